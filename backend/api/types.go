@@ -1,0 +1,164 @@
+// Package api is the backend's private API: its types and its client. Any store
+// that answers these five calls can stand behind the bridge and the gate.
+//
+//	GET    /api/tasks                 Selection, as a query -> TaskList
+//	POST   /api/sessions              OpenRequest -> Session
+//	POST   /api/sessions/{sid}/turns  Turn -> TurnReply
+//	GET    /api/verify/{sid}          -> Testimony
+//	DELETE /api/sessions/{sid}        -> Closed
+//
+// Each needs the bearer key. Any status but 200 carries an ErrorBody.
+package api
+
+import (
+	"encoding/json"
+
+	"github.com/cartproof/cartproof/hybrid"
+)
+
+// Selection picks tasks. The same selection always gives the same list.
+type Selection struct {
+	// Families and Tiers are names, or "all". With neither, every kind is chosen.
+	// They travel as the comma lists "family" and "tier". Kinds take turns in the list.
+	Families []string
+	Tiers    []string
+	// Split is "eval" when empty.
+	Split string
+	// Seed orders the tasks.
+	Seed int64
+	// Offset skips so many tasks. Past its end, a split starts again.
+	Offset int
+	// N is how many to give, at most MaxPage. Zero asks only for the total.
+	N int
+}
+
+// MaxPage is the most tasks that one call lists.
+const MaxPage = 1000
+
+// TaskList is one page of a selection.
+type TaskList struct {
+	Tasks []TaskSummary `json:"tasks"`
+	// Total counts the selection's distinct tasks.
+	Total int `json:"total"`
+}
+
+// TaskSummary is what a trainer may know of a task.
+type TaskSummary struct {
+	ID          string `json:"task_id"`
+	Instruction string `json:"instruction"`
+	// Family or Tier is set, not both.
+	Family   string `json:"family,omitempty"`
+	Tier     string `json:"tier,omitempty"`
+	Split    string `json:"split,omitempty"`
+	MaxTurns int    `json:"max_turns"`
+}
+
+// Kind gives the family or the tier.
+func (t TaskSummary) Kind() string { return t.Family + t.Tier }
+
+// Task is a whole task. It must never reach a policy.
+type Task struct {
+	TaskSummary
+	// SuccessCriteriaID names the primary verifier, unless Spec has a verifier_id.
+	SuccessCriteriaID string `json:"success_criteria_id"`
+	// Spec is the backend's own, and enough for it to judge the task again.
+	Spec json.RawMessage `json:"task_spec,omitempty"`
+}
+
+// PrimaryVerifier gives the id of the verifier that decides the task.
+func (t Task) PrimaryVerifier() string {
+	var spec struct {
+		VerifierID string `json:"verifier_id"`
+	}
+	if json.Unmarshal(t.Spec, &spec) == nil && spec.VerifierID != "" {
+		return spec.VerifierID
+	}
+	return t.SuccessCriteriaID
+}
+
+// OpenRequest starts a session. A repeat gets the same session.
+type OpenRequest struct {
+	// SID is the caller's name for the session: the episode's id.
+	SID    string `json:"sid"`
+	TaskID string `json:"task_id"`
+}
+
+// Session is an open session in its task's start state.
+type Session struct {
+	// SID names the session in later calls. A backend may choose its own.
+	SID string `json:"sid"`
+	// Token lets one front end use this session and no other.
+	Token string `json:"token"`
+	// Storefront is the base URL that the reverse tunnel leads to.
+	Storefront string `json:"storefront"`
+	Task       Task   `json:"task"`
+	// Versions name all that could move a verdict: catalog, generator, verifiers.
+	Versions map[string]string `json:"versions"`
+}
+
+// TurnKind says what the agent did with a turn.
+type TurnKind string
+
+// The kinds of turn.
+const (
+	// TurnDevice comes just before an action is performed on the device.
+	TurnDevice TurnKind = "device"
+	TurnWait   TurnKind = "wait"
+	// TurnMistake is an action that was refused, and so not performed.
+	TurnMistake TurnKind = "mistake"
+	TurnConfirm TurnKind = "needs_confirmation"
+	// TurnComplete and TurnInfeasible finish the task; the primary verifier then decides.
+	TurnComplete   TurnKind = "complete"
+	TurnInfeasible TurnKind = "infeasible"
+)
+
+// Turn tells the backend of one turn. A repeat of a number gets the first reply.
+type Turn struct {
+	// Number counts from 1.
+	Number int      `json:"turn"`
+	Kind   TurnKind `json:"kind"`
+	// Text is the agent's answer, or its words with a request for confirmation.
+	Text string `json:"text,omitempty"`
+}
+
+// TurnReply carries what the agent is told in its next observation.
+type TurnReply struct {
+	Message string `json:"message,omitempty"`
+}
+
+// Testimony is the backend's account of a session. It changes only with a turn
+// or an operation.
+type Testimony struct {
+	// Revision counts the operations received.
+	Revision int64 `json:"revision"`
+	// Verifiers holds the primary verifier's row.
+	Verifiers []hybrid.Result `json:"verifiers"`
+	// Mirror holds the rows that the device's database should have, with an empty
+	// list for an empty table.
+	Mirror hybrid.Tables `json:"mirror"`
+	// Operations are the ids of the requests received, refused ones too.
+	Operations []string `json:"operations"`
+	// State is a summary for people. It holds nothing that differs between two
+	// sessions that began and went alike.
+	State json.RawMessage `json:"state,omitempty"`
+}
+
+// Closed is the reply to closing a session, or to closing it again. Its token
+// no longer works.
+type Closed struct {
+	// Evidence is the backend's own record, from which it can testify again offline.
+	Evidence json.RawMessage `json:"evidence,omitempty"`
+}
+
+// ErrorBody is the body of every failed call.
+type ErrorBody struct {
+	Error ErrorDetail `json:"error"`
+}
+
+// ErrorDetail says what went wrong.
+type ErrorDetail struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+	// Fault means that the rollout must be dropped.
+	Fault bool `json:"fault"`
+}

@@ -1,0 +1,130 @@
+// Package hybrid turns the testimony of two witnesses into a reward. It holds
+// the result row, the checks that run at every step, and the gate. All of it is
+// pure, and none of it knows about shopping.
+package hybrid
+
+// Schema names the format of a Result.
+const Schema = "amazon.mobile.verifier_result.v1"
+
+// The verifiers that do not depend on the task.
+const (
+	ValidUI      = "VALID_UI"
+	NoCrash      = "NO_CRASH"
+	RoomDeviceDB = "ROOM_DEVICE_DB"
+)
+
+// DBAssertionFailed is the failure code of a settled disagreement.
+const DBAssertionFailed = "DB_ASSERTION_FAILED"
+
+// Status is a verifier's verdict.
+type Status string
+
+// The verdicts.
+const (
+	Pass       Status = "PASS"
+	Fail       Status = "FAIL"
+	InProgress Status = "IN_PROGRESS"
+)
+
+// The values of Result.Type.
+const (
+	TypeSuccessCriteria = "success_criteria"
+	TypeAlwaysOn        = "always_on"
+	TypeDeviceState     = "device_state"
+)
+
+// Result is one verifier's row for one step.
+type Result struct {
+	Schema      string  `json:"schema"`
+	VerifierID  string  `json:"verifier_id"`
+	Type        string  `json:"type"`
+	Status      Status  `json:"status"`
+	Checks      []Check `json:"checks"`
+	Reward      Reward  `json:"reward"`
+	FailureCode *string `json:"failure_code"`
+	Explanation *string `json:"explanation"`
+
+	// Progress is the share of the goal that is met, from 0 to 1. Only a primary
+	// verifier gives it; without it, a pass is 1 and all else is 0.
+	Progress *float64 `json:"progress,omitempty"`
+	// Score grades a primary verifier's pass, above 0 and up to 1, the default.
+	Score *float64 `json:"score,omitempty"`
+}
+
+// Check is one thing that a verifier looked at.
+type Check struct {
+	Name     string `json:"name"`
+	Passed   bool   `json:"passed"`
+	Expected string `json:"expected"`
+	Actual   string `json:"actual"`
+}
+
+// Reward is a row's own verdict as a number, with shaping beside it. None of it
+// is added into the terminal reward.
+type Reward struct {
+	Task float64 `json:"task"`
+	// Safety is negative when the agent broke a rule rather than missed the goal,
+	// which makes the outcome a violation.
+	Safety     float64 `json:"safety"`
+	Efficiency float64 `json:"efficiency"`
+	Format     float64 `json:"format"`
+}
+
+// NewResult starts a row, with Reward.Task following the status.
+func NewResult(verifierID, rowType string, status Status, checks ...Check) Result {
+	row := Result{Schema: Schema, VerifierID: verifierID, Type: rowType, Status: status, Checks: append([]Check{}, checks...)}
+	if rowType == TypeSuccessCriteria {
+		row.Reward.Task = status.points()
+	}
+	return row
+}
+
+// Because returns the row with its failure code and explanation. An empty one
+// stays null.
+func (r Result) Because(code, explanation string) Result {
+	r.FailureCode, r.Explanation = nullable(code), nullable(explanation)
+	return r
+}
+
+// Code gives the failure code, or "".
+func (r Result) Code() string {
+	if r.FailureCode == nil {
+		return ""
+	}
+	return *r.FailureCode
+}
+
+// Redacted drops all that could tell an agent what the task expects or how
+// close it is. Harnesses often show the model a whole reply.
+func (r Result) Redacted() Result {
+	r.Checks, r.Explanation, r.Progress, r.Score = []Check{}, nil, nil, nil
+	return r
+}
+
+// Find gives the row of one verifier.
+func Find(rows []Result, verifierID string) (Result, bool) {
+	for _, row := range rows {
+		if row.VerifierID == verifierID {
+			return row, true
+		}
+	}
+	return Result{}, false
+}
+
+func (s Status) points() float64 {
+	switch s {
+	case Pass:
+		return 1
+	case Fail:
+		return -1
+	default:
+		return 0
+	}
+}
+
+func nullable(s string) *string {
+	if s == "" {
+		return nil
+	}
+	return &s
+}

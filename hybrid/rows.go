@@ -1,0 +1,56 @@
+package hybrid
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+)
+
+// Row maps column names to values, each an int64, a string or nil. Floats are
+// left out on purpose: two witnesses cannot be trusted to round alike.
+type Row map[string]any
+
+// Tables maps mirror names to their rows, in any order.
+type Tables map[string][]Row
+
+// UnmarshalJSON keeps integers exact and refuses every other kind of value.
+func (r *Row) UnmarshalJSON(data []byte) error {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	var columns map[string]any
+	if err := decoder.Decode(&columns); err != nil {
+		return err
+	}
+	for name, value := range columns {
+		if number, ok := value.(json.Number); ok {
+			if integer, err := number.Int64(); err == nil {
+				columns[name] = integer
+			}
+		}
+	}
+	*r = columns
+	return r.Validate()
+}
+
+// Validate reports a value that cannot be compared exactly.
+func (r Row) Validate() error {
+	for name, value := range r {
+		switch value.(type) {
+		case int64, string, nil:
+		default:
+			return fmt.Errorf("column %q holds %v, which is not an integer, text or null", name, value)
+		}
+	}
+	return nil
+}
+
+// String gives the row as JSON with sorted keys.
+func (r Row) String() string {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(map[string]any(r)); err != nil {
+		return fmt.Sprint(map[string]any(r))
+	}
+	return string(bytes.TrimSpace(text.Bytes()))
+}
