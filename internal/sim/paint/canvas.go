@@ -1,0 +1,111 @@
+// Package paint draws the simulated phone's screenshots: anti-aliased text,
+// rounded rectangles and the line art of [wire.Shape]. All measures are pixels.
+package paint
+
+import (
+	"image"
+	"image/color"
+	"image/draw"
+	"math"
+
+	"github.com/cartproof/cartproof/backend/wire"
+)
+
+// Color is 0xAARRGGBB, not premultiplied. Zero draws nothing.
+type Color = wire.Color
+
+// Canvas draws over an image, inside a clip rectangle. It is a small value.
+type Canvas struct {
+	img   *image.RGBA
+	clip  image.Rectangle
+	fonts *Fonts
+}
+
+// NewCanvas draws on all of img.
+func NewCanvas(img *image.RGBA, fonts *Fonts) Canvas {
+	return Canvas{img: img, clip: img.Bounds(), fonts: fonts}
+}
+
+// Clip returns a canvas that draws only where c does and inside r.
+func (c Canvas) Clip(r image.Rectangle) Canvas {
+	c.clip = c.clip.Intersect(r)
+	return c
+}
+
+// Bounds is the area that c draws in.
+func (c Canvas) Bounds() image.Rectangle { return c.clip }
+
+// Fonts returns the fonts that c writes in.
+func (c Canvas) Fonts() *Fonts { return c.fonts }
+
+// Fill covers r.
+func (c Canvas) Fill(r image.Rectangle, fill Color) {
+	src := source(fill)
+	op := draw.Over
+	if src.Opaque() {
+		op = draw.Src // the same result, by copying rows
+	}
+	if fill != 0 {
+		draw.Draw(c.img, r.Intersect(c.clip), src, image.Point{}, op)
+	}
+}
+
+// RoundRect covers r, less its rounded corners.
+func (c Canvas) RoundRect(r image.Rectangle, radius int, fill Color) {
+	radius = max(0, min(radius, r.Dx()/2, r.Dy()/2))
+	c.Fill(image.Rect(r.Min.X, r.Min.Y+radius, r.Max.X, r.Max.Y-radius), fill)
+	c.Fill(image.Rect(r.Min.X+radius, r.Min.Y, r.Max.X-radius, r.Min.Y+radius), fill)
+	c.Fill(image.Rect(r.Min.X+radius, r.Max.Y-radius, r.Max.X-radius, r.Max.Y), fill)
+	c.corners(r, radius, radius+1, fill)
+}
+
+// Border draws a line of the given width just inside the edge of a rounded rectangle.
+func (c Canvas) Border(r image.Rectangle, radius, width int, ink Color) {
+	radius = min(max(radius, 0), r.Dx()/2, r.Dy()/2)
+	inset := max(radius, width)
+	c.Fill(image.Rect(r.Min.X+radius, r.Min.Y, r.Max.X-radius, r.Min.Y+width), ink)
+	c.Fill(image.Rect(r.Min.X+radius, r.Max.Y-width, r.Max.X-radius, r.Max.Y), ink)
+	c.Fill(image.Rect(r.Min.X, r.Min.Y+inset, r.Min.X+width, r.Max.Y-inset), ink)
+	c.Fill(image.Rect(r.Max.X-width, r.Min.Y+inset, r.Max.X, r.Max.Y-inset), ink)
+	c.corners(r, radius, width, ink)
+}
+
+// corners draws a quarter of a ring in each corner of r.
+func (c Canvas) corners(r image.Rectangle, radius, thickness int, ink Color) {
+	if radius <= 0 || ink == 0 || !r.Overlaps(c.clip) {
+		return
+	}
+	ring := image.NewAlpha(image.Rect(0, 0, 2*radius, 2*radius))
+	outer := float64(radius)
+	for y := range radius {
+		for x := range radius {
+			dx, dy := outer-float64(x)-0.5, outer-float64(y)-0.5
+			depth := outer - math.Sqrt(dx*dx+dy*dy) + 0.5
+			cover := clamp01(depth) - clamp01(depth-float64(thickness))
+			alpha := color.Alpha{A: uint8(cover*255 + 0.5)}
+			farX, farY := 2*radius-1-x, 2*radius-1-y
+			ring.SetAlpha(x, y, alpha)
+			ring.SetAlpha(farX, y, alpha)
+			ring.SetAlpha(x, farY, alpha)
+			ring.SetAlpha(farX, farY, alpha)
+		}
+	}
+	src := source(ink)
+	for _, corner := range []image.Point{{0, 0}, {1, 0}, {0, 1}, {1, 1}} {
+		from := corner.Mul(radius)
+		quarter := ring.SubImage(image.Rect(0, 0, radius, radius).Add(from)).(*image.Alpha)
+		c.stamp(quarter, r.Min.Add(image.Pt(corner.X*(r.Dx()-2*radius), corner.Y*(r.Dy()-2*radius))), src)
+	}
+}
+
+// stamp draws src through a mask that is moved by offset.
+func (c Canvas) stamp(mask *image.Alpha, offset image.Point, src *image.Uniform) {
+	area := mask.Rect.Add(offset).Intersect(c.clip)
+	draw.DrawMask(c.img, area, src, image.Point{}, mask, area.Min.Sub(offset), draw.Over)
+}
+
+func source(c Color) *image.Uniform {
+	return image.NewUniform(color.NRGBA{R: uint8(c >> 16), G: uint8(c >> 8), B: uint8(c), A: uint8(c >> 24)})
+}
+
+func clamp01(v float64) float64 { return max(0, min(1, v)) }

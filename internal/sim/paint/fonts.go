@@ -1,0 +1,140 @@
+package paint
+
+import (
+	"fmt"
+	"image"
+	"image/draw"
+	"math"
+	"slices"
+	"sync"
+
+	"golang.org/x/image/font"
+	"golang.org/x/image/font/gofont/gobold"
+	"golang.org/x/image/font/gofont/goregular"
+	"golang.org/x/image/font/opentype"
+	"golang.org/x/image/math/fixed"
+	"golang.org/x/image/vector"
+)
+
+const (
+	// phases is how many horizontal positions a glyph has within a pixel.
+	phases = 4
+	// maxGlyphs bounds the cache, as an agent can type any character.
+	maxGlyphs = 16384
+)
+
+// Fonts holds the Go fonts and a cache of their glyphs. It is safe for
+// concurrent use, and many phones should share one. It costs nothing until text
+// is drawn or measured.
+type Fonts struct {
+	mu     sync.RWMutex
+	faces  map[faceKey]font.Face
+	glyphs map[glyphKey]glyph
+}
+
+type faceKey struct {
+	size float64
+	bold bool
+}
+
+type glyphKey struct {
+	faceKey
+	char  rune
+	phase int
+}
+
+// glyph is a character's coverage, relative to its origin on the baseline.
+type glyph struct {
+	mask    *image.Alpha
+	advance float64
+}
+
+// NewFonts returns an empty cache.
+func NewFonts() *Fonts {
+	return &Fonts{faces: map[faceKey]font.Face{}, glyphs: map[glyphKey]glyph{}}
+}
+
+func (f *Fonts) glyph(char rune, style TextStyle, phase int) glyph {
+	key := glyphKey{faceKey{style.Size, style.Bold}, char, phase}
+	f.mu.RLock()
+	g, ok := f.glyphs[key]
+	f.mu.RUnlock()
+	if ok {
+		return g
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if len(f.glyphs) >= maxGlyphs {
+		clear(f.glyphs)
+		clear(f.faces)
+	}
+	g = f.render(key)
+	f.glyphs[key] = g
+	return g
+}
+
+func (f *Fonts) render(key glyphKey) glyph {
+	if figure := symbol(key.char); figure != nil {
+		origin := point{float64(key.phase) / phases, -0.86 * key.size}
+		reach := int(2*key.size) + 1
+		figure = place(figure, key.size/artSize, origin)
+		return glyph{rasterize(&vector.Rasterizer{}, figure, image.Rect(0, -reach, reach, reach)), key.size}
+	}
+	// A character that the font lacks comes back as its empty box.
+	dot := fixed.Point26_6{X: fixed.Int26_6(key.phase * 64 / phases)}
+	bounds, coverage, from, advance, _ := f.face(key.faceKey).Glyph(dot, key.char)
+	mask := image.NewAlpha(bounds)
+	if coverage != nil {
+		draw.Draw(mask, bounds, coverage, from, draw.Src) // the face reuses its buffer
+	}
+	return glyph{mask, float64(advance) / 64}
+}
+
+func (f *Fonts) face(key faceKey) font.Face {
+	if face, ok := f.faces[key]; ok {
+		return face
+	}
+	file := goregular.TTF
+	if key.bold {
+		file = gobold.TTF
+	}
+	parsed, err := opentype.Parse(file)
+	if err == nil {
+		f.faces[key], err = opentype.NewFace(parsed, &opentype.FaceOptions{Size: key.size, DPI: 72})
+	}
+	if err != nil {
+		panic(fmt.Sprintf("paint: the built-in font is damaged: %v", err))
+	}
+	return f.faces[key]
+}
+
+// symbol gives, on a square of artSize, the signs that shops use and that
+// Android's fonts have but the Go fonts lack.
+func symbol(char rune) []outline {
+	switch char {
+	case '★':
+		return []outline{star(48)}
+	case '☆':
+		hole := star(31)
+		slices.Reverse(hole)
+		return []outline{star(48), hole}
+	case '✓', '✔':
+		return stroke(11, []point{{16, 54}, {39, 77}, {84, 24}})
+	case '✕', '✖':
+		return append(stroke(10, []point{{22, 22}, {78, 78}}), stroke(10, []point{{78, 22}, {22, 78}})...)
+	}
+	return nil
+}
+
+func star(radius float64) outline {
+	o := make(outline, 10)
+	for i := range o {
+		reach := radius
+		if i%2 == 1 {
+			reach *= 0.45
+		}
+		sin, cos := math.Sincos(float64(i) * math.Pi / 5)
+		o[i] = point{50 + reach*sin, 53 - reach*cos}
+	}
+	return o
+}
