@@ -1,0 +1,166 @@
+// Package faults names the ways in which a simulated phone can be told to
+// misbehave, and keeps count of them. Each imitates a failure of real Android.
+package faults
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Kind is a fault that strikes when the phone next does the thing it spoils.
+type Kind string
+
+// Faults of input.
+const (
+	// LostInput drops the events of one input command, which still exits 0.
+	LostInput Kind = "lost-input"
+)
+
+// Faults of a UI dump, by the stock tool or the resident server.
+const (
+	// DumpNotIdle waits for [Delays.Idle], says that the screen never came to
+	// rest, exits 0 and leaves any old file.
+	DumpNotIdle Kind = "dump-not-idle"
+	// DumpNullRoot says that there is no root node, exits 0 and leaves any old file.
+	DumpNullRoot Kind = "dump-null-root"
+	// DumpCrash kills the dumper, which logs a fatal exception that is no app's.
+	DumpCrash Kind = "dump-crash"
+	// DumpTaken fails as if another client held the only UiAutomation connection.
+	DumpTaken Kind = "dump-taken"
+	// DumpKilled kills the dumper when half of the file is written.
+	DumpKilled Kind = "dump-killed"
+	// DumpUnwritten reports success and writes nothing.
+	DumpUnwritten Kind = "dump-unwritten"
+	// DumpStale gives the previous dump's tree again, as a stale node cache does.
+	DumpStale Kind = "dump-stale"
+	// IllegalLabel adds a label with a NUL, on which the XML serializer throws.
+	IllegalLabel Kind = "illegal-label"
+	// MisleadingLabels adds labels that read like the dumper's error messages.
+	MisleadingLabels Kind = "misleading-labels"
+)
+
+// Faults of the way to an app's database.
+const (
+	// RunAsUnknown makes run-as deny that the package exists.
+	RunAsUnknown Kind = "run-as-unknown"
+	// UnreadableDatabase refuses to open a file of a databases folder.
+	UnreadableDatabase Kind = "unreadable-database"
+	// ShortRead ends the reading of such a file early, with no error.
+	ShortRead Kind = "short-read"
+	// CheckpointMidCopy checkpoints the database and restarts its log while one
+	// of its files is being read. No row that the app wrote changes.
+	CheckpointMidCopy Kind = "checkpoint-mid-copy"
+)
+
+// Faults of launches and screenshots.
+const (
+	// MissingActivity makes "am start" report an unknown activity and exit 0.
+	MissingActivity Kind = "missing-activity"
+	// LaunchTimeout makes "am start -W" report a timeout for a launch that works.
+	LaunchTimeout Kind = "launch-timeout"
+	// ScreencapWarning makes screencap warn of several displays before the image.
+	ScreencapWarning Kind = "screencap-warning"
+)
+
+// Kinds lists every Kind.
+func Kinds() []Kind {
+	return []Kind{
+		LostInput, DumpNotIdle, DumpNullRoot, DumpCrash, DumpTaken, DumpKilled, DumpUnwritten,
+		DumpStale, IllegalLabel, MisleadingLabels, RunAsUnknown, UnreadableDatabase, ShortRead,
+		CheckpointMidCopy, MissingActivity, LaunchTimeout, ScreencapWarning,
+	}
+}
+
+// Parse finds the Kind with the given name.
+func Parse(name string) (Kind, error) {
+	if slices.Contains(Kinds(), Kind(name)) {
+		return Kind(name), nil
+	}
+	var names []string
+	for _, kind := range Kinds() {
+		names = append(names, string(kind))
+	}
+	return "", fmt.Errorf("unknown fault %q; choose from %s", name, strings.Join(names, ", "))
+}
+
+// Always, as a number of times, keeps a fault on until it is switched off.
+const Always = -1
+
+// Delays slow a phone down. The zero value is a phone that never waits.
+type Delays struct {
+	// Input is the time from an input command to its events reaching the window.
+	Input time.Duration
+	// Write is how long each write to an app's database waits.
+	Write time.Duration
+	// Dump is how long every stock dump takes; a second or more on Android.
+	Dump time.Duration
+	// Idle is how long a dump waits before [DumpNotIdle] fails it; ten seconds on Android.
+	Idle time.Duration
+	// ANR is the time from an app's hanging to the system's report; five seconds on Android.
+	ANR time.Duration
+}
+
+// Board holds one phone's switches. Its zero value has them all off, and it is
+// safe for concurrent use.
+type Board struct {
+	mu     sync.Mutex
+	left   map[Kind]int
+	struck map[Kind]int
+	delays Delays
+}
+
+// Inject makes a fault strike the next so many times. Zero switches it off.
+func (b *Board) Inject(kind Kind, times int) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.left == nil {
+		b.left, b.struck = map[Kind]int{}, map[Kind]int{}
+	}
+	b.left[kind] = times
+}
+
+// Strikes reports whether the fault is on, and uses up one of its times.
+func (b *Board) Strikes(kind Kind) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.left[kind] == 0 {
+		return false
+	}
+	if b.left[kind] > 0 {
+		b.left[kind]--
+	}
+	b.struck[kind]++
+	return true
+}
+
+// Struck counts the times that a fault has struck since the phone started.
+func (b *Board) Struck(kind Kind) int {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.struck[kind]
+}
+
+// SetDelays replaces all the delays.
+func (b *Board) SetDelays(delays Delays) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.delays = delays
+}
+
+// Delays gives the delays in force.
+func (b *Board) Delays() Delays {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.delays
+}
+
+// Clear switches off every fault and delay.
+func (b *Board) Clear() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	clear(b.left)
+	b.delays = Delays{}
+}
