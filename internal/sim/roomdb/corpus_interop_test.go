@@ -1,0 +1,41 @@
+//go:build interop
+
+package roomdb_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cartproof/cartproof/internal/sim/roomdb"
+)
+
+func TestInteropRealSchemasHashAndOpen(t *testing.T) {
+	files, err := filepath.Glob(filepath.Join(os.Getenv("CARTPROOF_CORPUS"), "room", "schema_*.json"))
+	require.NoError(t, err)
+	require.NotEmpty(t, files, "set CARTPROOF_CORPUS to the corpus's folder")
+	for _, file := range files {
+		t.Run(filepath.Base(file), func(t *testing.T) {
+			exported, err := os.ReadFile(file)
+			require.NoError(t, err)
+			schema, err := roomdb.ParseSchema(exported)
+			require.NoError(t, err)
+			assert.Equal(t, schema.IdentityHash, schema.ComputeHash())
+
+			path := filepath.Join(t.TempDir(), "app.db")
+			for range 2 { // create, then reopen
+				db, err := roomdb.Open(path, schema)
+				require.NoError(t, err)
+				assert.NoError(t, db.Write((*roomdb.Tx).Clear))
+				for _, view := range schema.Views {
+					_, err := db.Query("SELECT * FROM `" + view.ViewName + "`")
+					assert.NoError(t, err)
+				}
+				require.NoError(t, db.Kill())
+			}
+		})
+	}
+}

@@ -1,0 +1,78 @@
+package roomdb
+
+import (
+	"crypto/md5"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// ComputeHash works out the identity hash that Room's compiler gives the schema.
+func (s *Schema) ComputeHash() string {
+	return digest(slices.Concat(sortedKeys(s.Entities, Entity.key), sortedKeys(s.Views, View.key))...)
+}
+
+func (e Entity) key() string {
+	primaryKey := fmt.Sprintf("%t-[%s]", e.PrimaryKey.AutoGenerate, strings.Join(e.PrimaryKey.ColumnNames, ", "))
+	columns := sortedKeys(e.Fields, Field.key)
+	if e.FTSVersion != "" {
+		return digest(slices.Concat([]string{e.TableName}, columns, []string{e.FTSVersion, e.FTSOptions.key()})...)
+	}
+	foreignKeys := sortedKeys(e.ForeignKeys, func(k ForeignKey) string { return k.key(e.CreateSQL) })
+	return digest(slices.Concat([]string{e.TableName, primaryKey}, columns, sortedKeys(e.Indices, Index.key), foreignKeys)...)
+}
+
+func (f Field) key() string {
+	key := fmt.Sprintf("%s-%s-%t", f.ColumnName, f.Affinity, f.NotNull)
+	if f.DefaultValue != nil {
+		key += "-defaultValue=" + *f.DefaultValue
+	}
+	return key
+}
+
+func (i Index) key() string {
+	key := fmt.Sprintf("%t-%s-%s", i.Unique, i.Name, strings.Join(i.ColumnNames, ","))
+	if len(i.Orders) > 0 {
+		key += "-" + strings.Join(i.Orders, ",")
+	}
+	return key
+}
+
+// key needs the table's SQL, which alone says whether the key is deferred.
+func (k ForeignKey) key(createTable string) string {
+	deferred := strings.Contains(createTable, fmt.Sprintf(
+		"FOREIGN KEY(`%s`) REFERENCES `%s`(`%s`) ON UPDATE %s ON DELETE %s DEFERRABLE",
+		strings.Join(k.Columns, "`, `"), k.Table, strings.Join(k.ReferencedColumns, "`, `"), k.OnUpdate, k.OnDelete))
+	return fmt.Sprintf("%s-%s-%s-%s-%s-%t",
+		k.Table, strings.Join(k.ReferencedColumns, ","), strings.Join(k.Columns, ","), k.OnDelete, k.OnUpdate, deferred)
+}
+
+func (o FTSOptions) key() string {
+	prefixes := make([]string, len(o.PrefixSizes))
+	for i, size := range o.PrefixSizes {
+		prefixes[i] = size.String()
+	}
+	return digest(o.Tokenizer, strings.Join(o.TokenizerArgs, ", "), o.ContentTable, o.LanguageIDColumnName,
+		o.MatchInfo, strings.Join(o.NotIndexedColumns, ", "), strings.Join(prefixes, ", "), o.PreferredOrder)
+}
+
+func (v View) key() string {
+	_, query, _ := strings.Cut(v.CreateSQL, " AS ")
+	return digest(query)
+}
+
+func sortedKeys[T any](items []T, key func(T) string) []string {
+	keys := make([]string, len(items))
+	for i, item := range items {
+		keys[i] = key(item)
+	}
+	slices.SortStableFunc(keys, func(a, b string) int { return strings.Compare(strings.ToLower(a), strings.ToLower(b)) })
+	return keys
+}
+
+func digest(parts ...string) string {
+	const separator = "?:?"
+	sum := md5.Sum([]byte(strings.Join(parts, separator) + separator))
+	return hex.EncodeToString(sum[:])
+}

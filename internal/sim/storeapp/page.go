@@ -1,0 +1,140 @@
+package storeapp
+
+import (
+	"image"
+	"iter"
+	"math"
+
+	"github.com/cartproof/cartproof/backend/wire"
+)
+
+// page is a screen in its window, with what the user has done to it since it came.
+type page struct {
+	screen *wire.Screen
+	window image.Rectangle
+	// offset is how far the scroll node has moved, in units.
+	offset int
+	// field has the focus, or is nil.
+	field *field
+}
+
+// placed is a node at its place on the display.
+type placed struct {
+	*wire.Node
+	// index is its place among its siblings.
+	index int
+	// origin is its top left corner in units of the window, before scrolling;
+	// shift is how many pixels scrolling has moved it up.
+	origin image.Point
+	shift  int
+	// whole is in pixels, and visible is the part that its ancestors leave of it.
+	whole, visible image.Rectangle
+}
+
+// newPage keeps the previous page's scroll offset if the screen has its key.
+func newPage(screen *wire.Screen, window image.Rectangle, previous *page) *page {
+	p := &page{screen: screen, window: window}
+	if list := find(&screen.Root, isScroll); list != nil && previous != nil && previous.screen.Key == screen.Key {
+		p.offset = min(previous.offset, overflow(list))
+	}
+	if node := find(p.front().Node, func(n *wire.Node) bool { return n.Kind == wire.Field && n.Focused }); node != nil {
+		p.focus(node)
+	}
+	return p
+}
+
+// front is the layer that takes input and is in the accessibility tree.
+func (p *page) front() placed {
+	if p.screen.Overlay != nil {
+		return p.layer(p.screen.Overlay, 1)
+	}
+	return p.layer(&p.screen.Root, 0)
+}
+
+func (p *page) layer(node *wire.Node, index int) placed {
+	return p.place(node, index, placed{visible: p.window})
+}
+
+// place rounds edges, not sizes, so that neighbours touch at any scale.
+func (p *page) place(node *wire.Node, index int, parent placed) placed {
+	origin := parent.origin.Add(image.Pt(node.Box[0], node.Box[1]))
+	whole := image.Rectangle{Min: p.pixel(origin), Max: p.pixel(origin.Add(image.Pt(node.Box[2], node.Box[3])))}
+	whole = whole.Add(p.window.Min).Sub(image.Pt(0, parent.shift))
+	return placed{node, index, origin, parent.shift, whole, whole.Intersect(parent.visible)}
+}
+
+// children yields those that are at least partly visible.
+func (p *page) children(parent placed) iter.Seq[placed] {
+	if isScroll(parent.Node) {
+		parent.shift += p.pixel(image.Pt(0, p.offset)).Y
+	}
+	return func(yield func(placed) bool) {
+		for i := range parent.Children {
+			if child := p.place(&parent.Children[i], i, parent); !child.visible.Empty() && !yield(child) {
+				return
+			}
+		}
+	}
+}
+
+// scale gives the pixels in a unit.
+func (p *page) scale() (x, y float64) {
+	return float64(p.window.Dx()) / wire.Width, float64(p.window.Dy()) / wire.Height
+}
+
+func (p *page) pixel(units image.Point) image.Point {
+	x, y := p.scale()
+	return image.Pt(round(float64(units.X)*x), round(float64(units.Y)*y))
+}
+
+// deepest gives the innermost wanted node at a pixel, or nil.
+func (p *page) deepest(in placed, at image.Point, wanted func(*wire.Node) bool) *wire.Node {
+	if !at.In(in.visible) {
+		return nil
+	}
+	for child := range p.children(in) {
+		if node := p.deepest(child, at, wanted); node != nil {
+			return node
+		}
+	}
+	if wanted(in.Node) {
+		return in.Node
+	}
+	return nil
+}
+
+func (p *page) focus(node *wire.Node) {
+	p.field = &field{node: node}
+	p.field.moveTo(len(node.Text))
+}
+
+func (p *page) focused(node *wire.Node) bool { return p.field != nil && p.field.node == node }
+
+func find(node *wire.Node, wanted func(*wire.Node) bool) *wire.Node {
+	if wanted(node) {
+		return node
+	}
+	for i := range node.Children {
+		if found := find(&node.Children[i], wanted); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// overflow is how many units a scroll node can move.
+func overflow(list *wire.Node) int {
+	bottom := list.Box[3]
+	for i := range list.Children {
+		box := list.Children[i].Box
+		bottom = max(bottom, box[1]+box[3])
+	}
+	return bottom - list.Box[3]
+}
+
+func isScroll(n *wire.Node) bool { return n.Kind == wire.Scroll }
+
+func isClickable(n *wire.Node) bool { return n.Tap != "" || n.Kind == wire.Field }
+
+// round takes halves up, as Java does.
+func round(v float64) int { return int(math.Floor(v + 0.5)) }

@@ -1,0 +1,70 @@
+package storeapp
+
+import (
+	"cmp"
+
+	"github.com/cartproof/cartproof/backend/wire"
+	"github.com/cartproof/cartproof/internal/sim/app"
+)
+
+const idPrefix = wire.Package + ":id/"
+
+// tree is a page as accessibility reports it.
+type tree struct {
+	root   *app.View
+	marker wire.Marker
+	fields map[*app.View]*wire.Node
+}
+
+func (p *process) Tree() (*app.View, error) {
+	if p.page == nil {
+		return nil, nil
+	}
+	if marker := p.marker(); p.tree == nil || p.tree.marker != marker {
+		p.tree = &tree{marker: marker, fields: map[*app.View]*wire.Node{}}
+		p.tree.root = &app.View{
+			Class: class(wire.Group), ResourceID: idPrefix + wire.RootID, Description: marker.String(), Bounds: p.sys.Window,
+			Children: []*app.View{p.tree.view(p.page, p.page.front())},
+		}
+	}
+	return p.tree.root, nil
+}
+
+func (t *tree) view(page *page, node placed) *app.View {
+	view := &app.View{
+		Index: node.index, Class: class(node.Kind), Bounds: node.visible,
+		Text: cmp.Or(node.Text, node.Hint), Description: node.Description, Hint: node.Hint,
+		Checkable: node.Kind == wire.Toggle, Checked: node.Checked, Disabled: node.Disabled,
+		Clickable: isClickable(node.Node), Scrollable: isScroll(node.Node) && overflow(node.Node) > 0,
+	}
+	if node.ID != "" {
+		view.ResourceID = idPrefix + node.ID
+	}
+	if node.Kind == wire.Field {
+		view.Focusable, view.Focused = true, page.focused(node.Node)
+		t.fields[view] = node.Node
+	}
+	for child := range page.children(node) {
+		view.Children = append(view.Children, t.view(page, child))
+	}
+	return view
+}
+
+func class(kind wire.Kind) string {
+	switch kind {
+	case wire.Scroll:
+		return "android.widget.ScrollView"
+	case wire.Text:
+		return "android.widget.TextView"
+	case wire.Button:
+		return "android.widget.Button"
+	case wire.Toggle:
+		return "android.widget.ToggleButton"
+	case wire.Field:
+		return "android.widget.EditText"
+	case wire.Image:
+		return "android.widget.ImageView"
+	default:
+		return "android.widget.FrameLayout"
+	}
+}
