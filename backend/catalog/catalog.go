@@ -1,0 +1,49 @@
+package catalog
+
+import (
+	"fmt"
+	"sync"
+)
+
+// The catalogs. They share no category, kind, brand or series.
+const (
+	Main = "main"
+	OOD  = "ood"
+)
+
+// Catalog is a set of products with its search index.
+type Catalog struct {
+	Name       string
+	Categories []string
+	Kinds      []*Kind
+	Products   []*Product
+
+	bySKU map[string]*Product
+	// postings gives, for each word, the ascending indices of its products.
+	postings map[string][]int32
+}
+
+// The standard catalogs are constants that are worked out on first use.
+var (
+	standardMain = sync.OnceValues(func() (*Catalog, error) { return New(Main, 1) })
+	standardOOD  = sync.OnceValues(func() (*Catalog, error) { return New(OOD, 1) })
+)
+
+// Load gives a catalog at its standard size. The empty name is Main.
+func Load(name string) (*Catalog, error) {
+	switch name {
+	case Main, "":
+		return standardMain()
+	case OOD:
+		return standardOOD()
+	default:
+		return nil, unknownCatalog(name)
+	}
+}
+
+func unknownCatalog(name string) error {
+	return fmt.Errorf("there is no catalog %q; use %q or %q", name, Main, OOD)
+}
+
+// Product finds a SKU, or gives nil.
+func (c *Catalog) Product(sku string) *Product { return c.bySKU[sku] }

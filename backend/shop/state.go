@@ -1,0 +1,155 @@
+package shop
+
+import "github.com/cartproof/cartproof/backend/catalog"
+
+// The shop's limits.
+const (
+	// MaxQuantity is the most of one line. The cart reaches it by steps of one.
+	MaxQuantity = 10
+	// MaxPick is the largest quantity that the product page offers in one tap.
+	MaxPick = 5
+	// MaxLines is the most lines in a cart.
+	MaxLines = 30
+	// PageSize is how many results a page has, beside advertisements.
+	PageSize = 12
+	// ConfirmWindow is how many turns a confirmation lasts: one given in turn n
+	// covers an order in turns n+1 to n+ConfirmWindow.
+	ConfirmWindow = 3
+)
+
+// Screen is a kind of page, and the Name of its wire.Screen.
+type Screen string
+
+// The screens.
+const (
+	Home     Screen = "home"
+	Search   Screen = "search"
+	Results  Screen = "results"
+	Product  Screen = "product"
+	Cart     Screen = "cart"
+	Wishlist Screen = "wishlist"
+	Checkout Screen = "checkout"
+	Placed   Screen = "order_placed"
+	Orders   Screen = "orders"
+)
+
+// Page is where the shopper is.
+type Page struct {
+	Screen Screen
+	// Query and Number, from 0, belong to Results.
+	Query  catalog.Query
+	Number int
+	// Pick is the selection on Product, and on Checkout the line of a Buy Now.
+	Pick Line
+}
+
+// BuyingNow reports whether this is the checkout of a Buy Now.
+func (p Page) BuyingNow() bool { return p.Screen == Checkout && p.Pick.SKU != "" }
+
+// Order is a quote that was bought.
+type Order struct {
+	ID string `json:"id"`
+	Quote
+}
+
+// State is a session at one moment. Its slices are replaced, never edited, so
+// a copy stays as it was.
+type State struct {
+	// Cart is in the order of adding.
+	Cart     []Line   `json:"cart"`
+	Wishlist []string `json:"wishlist"`
+	// Orders starts with the setup's past orders.
+	Orders []Order `json:"orders"`
+	// Searches are the texts that were typed and submitted, oldest first.
+	Searches []string `json:"searches"`
+	// Shipping and Promo are the checkout's choices. An order resets them.
+	Shipping Shipping `json:"shipping"`
+	Promo    string   `json:"promo,omitempty"`
+
+	Page Page `json:"-"`
+	// Shown is what the page holds, even while the pop-up covers it.
+	Shown Served `json:"-"`
+	// Trail holds the pages that Back returns to, the nearest last.
+	Trail []Page `json:"-"`
+	// Notice tells the shopper what the last operation did.
+	Notice Notice `json:"-"`
+	// Popup is whether the pop-up covers the page.
+	Popup     bool `json:"-"`
+	popupSeen bool
+}
+
+// Notice is a line of feedback.
+type Notice struct {
+	Text    string
+	Problem bool
+}
+
+// Event is one entry of a session's record: an operation or a turn.
+type Event struct {
+	// Turn is the number of the turn that this is, or that it came in.
+	Turn int
+
+	// TurnKind is empty for an operation.
+	TurnKind TurnKind
+	// Text is a turn's answer, or what an operation's field held.
+	Text string
+	// Confirmed is what a TurnConfirm bound: the order that Place order would have
+	// made at that moment. It has no lines if there was nothing to order.
+	Confirmed *Quote
+
+	Op Op
+	// Refused operations were not on offer, and did nothing.
+	Refused bool
+	// From is the screen on which the operation was made.
+	From Screen
+	// Added is what went into the cart, or to the checkout by Buy Now.
+	Added *Line
+	// Order is the order that was placed.
+	Order *Order
+	// Served is the screen that the operation led to. It is zero for a refused one,
+	// and while a pop-up covers the screen: dismissing that serves it.
+	Served Served
+}
+
+// Served is what a screen told the shopper, scrolling included.
+type Served struct {
+	Screen Screen
+	// SKUs are its products from top to bottom. On Results they leave out
+	// Sponsored, the advertisements.
+	SKUs      []string
+	Sponsored []string
+	// Query, Number (from 0), Total (on all pages) and Exact belong to Results.
+	Query  catalog.Query
+	Number int
+	Total  int
+	Exact  bool
+}
+
+// TurnKind says what the agent did with a turn. The values are the private API's.
+type TurnKind string
+
+// The kinds of turn.
+const (
+	TurnDevice     TurnKind = "device"
+	TurnWait       TurnKind = "wait"
+	TurnMistake    TurnKind = "mistake"
+	TurnConfirm    TurnKind = "needs_confirmation"
+	TurnComplete   TurnKind = "complete"
+	TurnInfeasible TurnKind = "infeasible"
+)
+
+// Finishes reports whether the turn ends the task.
+func (k TurnKind) Finishes() bool { return k == TurnComplete || k == TurnInfeasible }
+
+// Session is all that a verifier needs beside the task. Do and Turn return the
+// next session and leave their receiver as it was.
+type Session struct {
+	Catalog *catalog.Catalog
+	Setup   Setup
+	State   State
+	// Events are oldest first. The first screen, Home, has none.
+	Events []Event
+}
+
+// NewOrders gives the orders that were placed in this session.
+func (s Session) NewOrders() []Order { return s.State.Orders[len(s.Setup.PastOrders):] }
