@@ -1,0 +1,113 @@
+// Package tasks makes the store's tasks and checks users' own. A task begins as
+// a goal and a start state. Its solution, its instruction and its reference
+// route are all worked out from those two, so they cannot drift apart.
+package tasks
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/cartproof/cartproof/backend/answer"
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/shop"
+)
+
+// Version changes whenever an id could give another task.
+const Version = "1"
+
+// Task is a whole task. Only its instruction and MaxTurns may reach a policy.
+type Task struct {
+	ID          string
+	Split       string
+	Instruction string
+	MaxTurns    int
+	Spec        Spec
+}
+
+// Spec is enough to set the shop up and to judge a session.
+type Spec struct {
+	// Kind also names the primary verifier.
+	Kind     Kind       `json:"verifier_id"`
+	Goal     Goal       `json:"goal"`
+	Setup    shop.Setup `json:"setup"`
+	Solution Solution   `json:"solution"`
+}
+
+// Solution is what a goal comes to in its start state.
+type Solution struct {
+	// Impossible says why the task cannot be done. It is empty if it can.
+	Impossible string `json:"impossible,omitempty"`
+	// Targets has one entry for each of the goal's items.
+	Targets []Target `json:"targets"`
+	// Keep and Drop divide the starting cart into the lines that must stay as
+	// they are and those that must go. A line whose quantity is to change is in neither.
+	Keep []shop.Line `json:"keep,omitempty"`
+	Drop []shop.Line `json:"drop,omitempty"`
+	// Wishlist holds the SKUs to be saved.
+	Wishlist []string `json:"wishlist,omitempty"`
+	// Answer is what the agent must say, if anything.
+	Answer *answer.Key `json:"answer,omitempty"`
+	// Cheapest is the least that the items can cost, where cheaper scores higher.
+	Cheapest catalog.Cents `json:"cheapest_cents,omitempty"`
+	// Proofs are the ways to learn the answer, or that the task is impossible.
+	// Until one of them has been served, saying so is a guess.
+	Proofs []Proof `json:"proofs,omitempty"`
+}
+
+// Target is the product that an item comes to.
+type Target struct {
+	// SKU is the right product, or with Any the one that the route takes. It is
+	// empty if there is none.
+	SKU string `json:"sku,omitempty"`
+	// Any means that every product which fits the item will do.
+	Any bool `json:"any,omitempty"`
+	// RunnerUp is the nearest wrong product that is in stock, if there is one.
+	RunnerUp string `json:"runner_up,omitempty"`
+}
+
+// Proof is sights that decide a matter when all of them have been served.
+type Proof []Sight
+
+// Sight is something that the store shows. Every field that is set must hold.
+type Sight struct {
+	// SKUs were all shown: on Screen if that is set, else in any list of offers
+	// or on their own pages.
+	SKUs   []string    `json:"skus,omitempty"`
+	Screen shop.Screen `json:"screen,omitempty"`
+	// Survey is an item whose candidates were surveyed, in results that were
+	// sorted to the purpose or served to their end. Those results held SKUs or,
+	// with none, would have held any product that fits.
+	Survey *Item `json:"survey,omitempty"`
+	// Promo is a code that was tried at checkout.
+	Promo string `json:"promo,omitempty"`
+}
+
+// Summary gives what a trainer may know of the task.
+func (t Task) Summary() api.TaskSummary {
+	summary := api.TaskSummary{ID: t.ID, Instruction: t.Instruction, Split: t.Split, MaxTurns: t.MaxTurns}
+	summary.Family, summary.Tier = t.Spec.Kind.familyAndTier()
+	return summary
+}
+
+// API gives the task as the private API carries it.
+func (t Task) API() api.Task {
+	spec, err := json.Marshal(t.Spec)
+	if err != nil {
+		panic(fmt.Sprintf("the spec of %s holds a number that is not finite: %v", t.ID, err))
+	}
+	return api.Task{TaskSummary: t.Summary(), SuccessCriteriaID: string(t.Spec.Kind), Spec: spec}
+}
+
+// FromAPI undoes API.
+func FromAPI(carried api.Task) (Task, error) {
+	task := Task{ID: carried.ID, Split: carried.Split, Instruction: carried.Instruction, MaxTurns: carried.MaxTurns}
+	if err := json.Unmarshal(carried.Spec, &task.Spec); err != nil {
+		return Task{}, fmt.Errorf("the task_spec of %q: %w", carried.ID, err)
+	}
+	spec := task.Spec
+	if spec.Kind.MaxTurns() == 0 || len(spec.Goal.Items) == 0 || len(spec.Goal.Items) != len(spec.Solution.Targets) {
+		return Task{}, fmt.Errorf("the task_spec of %q is not one of this store's", carried.ID)
+	}
+	return task, nil
+}
