@@ -3,6 +3,13 @@
 // pure, and none of it knows about shopping.
 package hybrid
 
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
 // Schema names the format of a Result.
 const Schema = "amazon.mobile.verifier_result.v1"
 
@@ -12,6 +19,11 @@ const (
 	NoCrash      = "NO_CRASH"
 	RoomDeviceDB = "ROOM_DEVICE_DB"
 )
+
+// IsBuiltIn reports whether the id is one of those three, and so no backend's.
+func IsBuiltIn(verifierID string) bool {
+	return verifierID == ValidUI || verifierID == NoCrash || verifierID == RoomDeviceDB
+}
 
 // DBAssertionFailed is the failure code of a settled disagreement.
 const DBAssertionFailed = "DB_ASSERTION_FAILED"
@@ -72,11 +84,30 @@ type Reward struct {
 
 // NewResult starts a row, with Reward.Task following the status.
 func NewResult(verifierID, rowType string, status Status, checks ...Check) Result {
-	row := Result{Schema: Schema, VerifierID: verifierID, Type: rowType, Status: status, Checks: append([]Check{}, checks...)}
-	if rowType == TypeSuccessCriteria {
-		row.Reward.Task = status.points()
+	return Result{VerifierID: verifierID, Type: rowType, Status: status, Checks: slices.Clone(checks)}.Completed()
+}
+
+// Completed fills in what a backend may leave out of a row.
+func (r Result) Completed() Result {
+	r.Schema, r.Type = Schema, cmp.Or(r.Type, TypeSuccessCriteria)
+	if r.Checks == nil {
+		r.Checks = []Check{}
 	}
-	return row
+	if r.Type == TypeSuccessCriteria {
+		r.Reward.Task = r.Status.points()
+	}
+	return r
+}
+
+// Summary gives the row on one line, with its first failed check.
+func (r Result) Summary() string {
+	text := strings.TrimSpace(fmt.Sprint(r.VerifierID, " ", r.Status, " ", r.Code()))
+	for _, check := range r.Checks {
+		if !check.Passed {
+			return fmt.Sprintf("%s: %s: expected %s, found %s", text, check.Name, check.Expected, check.Actual)
+		}
+	}
+	return text
 }
 
 // Because returns the row with its failure code and explanation. An empty one

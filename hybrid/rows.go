@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
+	"strconv"
 )
 
 // Row maps column names to values, each an int64, a string or nil. Floats are
@@ -44,13 +47,23 @@ func (r Row) Validate() error {
 	return nil
 }
 
-// String gives the row as JSON with sorted keys.
+// String gives the row with its columns in order. Two valid rows have the same
+// text only if they are equal.
 func (r Row) String() string {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(map[string]any(r)); err != nil {
-		return fmt.Sprint(map[string]any(r))
+	text := []byte{'{'}
+	for i, name := range slices.Sorted(maps.Keys(r)) {
+		if i > 0 {
+			text = append(text, ',')
+		}
+		text = append(strconv.AppendQuote(text, name), ':')
+		switch value := r[name].(type) {
+		case nil:
+			text = append(text, "null"...)
+		case string:
+			text = strconv.AppendQuote(text, value)
+		default:
+			text = fmt.Append(text, value)
+		}
 	}
-	return string(bytes.TrimSpace(text.Bytes()))
+	return string(append(text, '}'))
 }

@@ -1,0 +1,174 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	callTimeout  = 30 * time.Second
+	maxReplySize = 16 << 20
+	// idleConnections lets every phone of a large fleet keep its connection.
+	idleConnections = 1024
+)
+
+// Client calls a backend's private API. It is safe for concurrent use.
+type Client struct {
+	base string
+	auth string
+	http *http.Client
+}
+
+// NewClient makes a client for the backend at baseURL.
+func NewClient(baseURL, key string) *Client {
+	return &Client{
+		base: strings.TrimRight(baseURL, "/"),
+		auth: "Bearer " + key,
+		http: &http.Client{
+			Transport: &http.Transport{MaxIdleConnsPerHost: idleConnections, IdleConnTimeout: time.Minute, DisableCompression: true},
+			// A redirect would take the key somewhere that the profile never named.
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		},
+	}
+}
+
+// Close drops the idle connections.
+func (c *Client) Close() { c.http.CloseIdleConnections() }
+
+// StatusError is a reply other than 200.
+type StatusError struct {
+	Status int
+	ErrorDetail
+}
+
+func (e *StatusError) Error() string {
+	if e.Refused() && e.Message != "" {
+		return e.Message
+	}
+	return strings.TrimSuffix(fmt.Sprintf("the backend answered %d %s: %s", e.Status, http.StatusText(e.Status), e.Message), ": ")
+}
+
+// Refused reports whether the request named something that does not exist or
+// cannot be, as opposed to the backend failing.
+func (e *StatusError) Refused() bool {
+	return e.Status == http.StatusBadRequest || e.Status == http.StatusNotFound || e.Status == http.StatusUnprocessableEntity
+}
+
+// Tasks gives one page of a selection.
+func (c *Client) Tasks(ctx context.Context, s Selection) (TaskList, error) {
+	query := url.Values{"seed": {strconv.FormatInt(s.Seed, 10)}, "offset": {strconv.Itoa(s.Offset)}, "n": {strconv.Itoa(s.N)}}
+	for name, value := range map[string]string{"family": strings.Join(s.Families, ","), "tier": strings.Join(s.Tiers, ","), "split": s.Split} {
+		if value != "" {
+			query.Set(name, value)
+		}
+	}
+	return call[TaskList](ctx, c, http.MethodGet, "/api/tasks?"+query.Encode(), nil)
+}
+
+// EachTask yields the N tasks of a selection, however many pages they fill.
+func (c *Client) EachTask(ctx context.Context, s Selection) iter.Seq2[TaskSummary, error] {
+	// Small pages let the first episode start before the last task is made.
+	const pageSize = 50
+	return func(yield func(TaskSummary, error) bool) {
+		for page, left := s, s.N; left > 0; {
+			page.N = min(left, pageSize)
+			list, err := c.Tasks(ctx, page)
+			if err == nil && len(list.Tasks) == 0 {
+				err = errors.New("the backend has no tasks for this selection")
+			}
+			if err != nil {
+				yield(TaskSummary{}, err)
+				return
+			}
+			for _, task := range list.Tasks[:min(left, len(list.Tasks))] {
+				if !yield(task, nil) {
+					return
+				}
+			}
+			page.Offset += len(list.Tasks)
+			left -= len(list.Tasks)
+		}
+	}
+}
+
+// Open starts a session.
+func (c *Client) Open(ctx context.Context, request OpenRequest) (Session, error) {
+	session, err := call[Session](ctx, c, http.MethodPost, "/api/sessions", request)
+	if session.SID == "" {
+		session.SID = request.SID
+	}
+	return session, err
+}
+
+// NoteTurn tells the backend of a turn.
+func (c *Client) NoteTurn(ctx context.Context, sid string, turn Turn) (TurnReply, error) {
+	return call[TurnReply](ctx, c, http.MethodPost, "/api/sessions/"+url.PathEscape(sid)+"/turns", turn)
+}
+
+// Verify gives the backend's testimony.
+func (c *Client) Verify(ctx context.Context, sid string) (Testimony, error) {
+	return call[Testimony](ctx, c, http.MethodGet, "/api/verify/"+url.PathEscape(sid), nil)
+}
+
+// CloseSession ends a session and gives its evidence.
+func (c *Client) CloseSession(ctx context.Context, sid string) (Closed, error) {
+	return call[Closed](ctx, c, http.MethodDelete, "/api/sessions/"+url.PathEscape(sid), nil)
+}
+
+func call[Reply any](ctx context.Context, c *Client, method, path string, body any) (Reply, error) {
+	var reply Reply
+	data, err := c.exchange(ctx, method, path, body)
+	if err != nil {
+		return reply, err
+	}
+	if err := json.Unmarshal(data, &reply); err != nil {
+		return reply, fmt.Errorf("the backend's reply to %s %s: %w", method, path, err)
+	}
+	return reply, nil
+}
+
+func (c *Client) exchange(ctx context.Context, method, path string, body any) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	var payload []byte
+	if body != nil {
+		var err error
+		if payload, err = json.Marshal(body); err != nil {
+			return nil, err
+		}
+	}
+	request, err := http.NewRequestWithContext(ctx, method, c.base+path, bytes.NewReader(payload))
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Authorization", c.auth)
+	request.Header.Set("Content-Type", "application/json")
+	// Every call may be repeated. This unsent header lets net/http do so when a
+	// kept connection turns out to be closed.
+	request.Header["Idempotency-Key"] = nil
+	response, err := c.http.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	data, err := io.ReadAll(http.MaxBytesReader(nil, response.Body, maxReplySize))
+	if err != nil {
+		return nil, fmt.Errorf("reading the backend's reply to %s %s: %w", method, path, err)
+	}
+	if response.StatusCode != http.StatusOK {
+		var failure ErrorBody
+		_ = json.Unmarshal(data, &failure) // The status says enough when a proxy wrote the body.
+		return nil, &StatusError{Status: response.StatusCode, ErrorDetail: failure.Error}
+	}
+	return data, nil
+}

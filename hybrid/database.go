@@ -1,0 +1,182 @@
+package hybrid
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// OutboxCheck names the check that compares operations, not a table.
+const OutboxCheck = "outbox"
+
+// maxRowsShown bounds a check's text; Witnesses keeps every row.
+const maxRowsShown = 20
+
+// ErrIncomparable means that the witnesses do not describe the same tables,
+// which is a mistake in a profile and nothing that an agent did.
+var ErrIncomparable = errors.New("the witnesses cannot be compared")
+
+// Account is what one witness holds.
+type Account struct {
+	Tables Tables `json:"tables"`
+	// Operations are the ids that the backend received, or that the outbox held.
+	Operations []string `json:"operations"`
+}
+
+// Witnesses are the two accounts of one settled step, and how to compare them.
+type Witnesses struct {
+	Backend Account `json:"backend"`
+	Device  Account `json:"device"`
+	// Subsets names the tables of which the device may hold only a part.
+	Subsets   []string `json:"subsets,omitempty"`
+	HasOutbox bool     `json:"has_outbox"`
+}
+
+// CheckDatabase gives the ROOM_DEVICE_DB row. It compares rows as multisets, and
+// a failed check shows only the rows that the other side lacks.
+func CheckDatabase(w Witnesses) (Result, error) {
+	names := slices.Sorted(maps.Keys(w.Backend.Tables))
+	if onDevice := slices.Sorted(maps.Keys(w.Device.Tables)); !slices.Equal(names, onDevice) {
+		return Result{}, fmt.Errorf("%w: the backend mirrors %q, but the profile queries %q", ErrIncomparable, names, onDevice)
+	}
+	checks := make([]Check, 0, len(names)+1)
+	for _, name := range names {
+		expected, actual := w.Backend.Tables[name], w.Device.Tables[name]
+		missing, extra := difference(rowTexts(expected), rowTexts(actual))
+		if len(missing)+len(extra) > 0 {
+			if err := sameShape(expected, actual); err != nil {
+				return Result{}, fmt.Errorf("%w: in %s, %w", ErrIncomparable, name, err)
+			}
+		}
+		if slices.Contains(w.Subsets, name) && len(extra) == 0 {
+			missing = nil
+		}
+		checks = append(checks, tableCheck(name, len(expected), len(actual), missing, extra))
+	}
+	if w.HasOutbox {
+		missing, extra := difference(w.Backend.Operations, w.Device.Operations)
+		checks = append(checks, tableCheck(OutboxCheck, len(w.Backend.Operations), len(w.Device.Operations), missing, extra))
+	}
+	if failed := failedNames(checks); len(failed) > 0 {
+		return NewResult(RoomDeviceDB, TypeDeviceState, Fail, checks...).
+			Because(DBAssertionFailed, "device and backend differ in "+strings.Join(failed, ", ")), nil
+	}
+	return NewResult(RoomDeviceDB, TypeDeviceState, Pass, checks...), nil
+}
+
+// Canonical gives a text that is equal for two accounts exactly when they hold
+// the same, in whatever order.
+func (a Account) Canonical() string {
+	var text strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(a.Tables)) {
+		rows := rowTexts(a.Tables[name])
+		slices.Sort(rows)
+		fmt.Fprintf(&text, "%q %s\n", name, rows)
+	}
+	fmt.Fprintf(&text, "%q", slices.Sorted(slices.Values(a.Operations)))
+	return text.String()
+}
+
+func tableCheck(name string, expected, actual int, missing, extra []string) Check {
+	if len(missing)+len(extra) == 0 {
+		return Check{Name: name, Passed: true, Expected: countRows(expected), Actual: countRows(actual)}
+	}
+	return Check{Name: name, Expected: listRows(missing), Actual: listRows(extra)}
+}
+
+// difference gives, sorted, what each multiset has more of than the other.
+func difference(left, right []string) (onlyLeft, onlyRight []string) {
+	surplus := make(map[string]int, len(left))
+	for _, item := range left {
+		surplus[item]++
+	}
+	for _, item := range right {
+		surplus[item]--
+	}
+	for item, n := range surplus {
+		onlyLeft = append(onlyLeft, slices.Repeat([]string{item}, max(n, 0))...)
+		onlyRight = append(onlyRight, slices.Repeat([]string{item}, max(-n, 0))...)
+	}
+	slices.Sort(onlyLeft)
+	slices.Sort(onlyRight)
+	return onlyLeft, onlyRight
+}
+
+// sameShape catches a query whose rows could never equal the backend's: other
+// column names, or text where the backend has integers.
+func sameShape(backend, device []Row) error {
+	if len(backend) == 0 || len(device) == 0 {
+		return nil
+	}
+	columns := slices.Sorted(maps.Keys(device[0]))
+	for _, row := range backend {
+		if theirs := slices.Sorted(maps.Keys(row)); !slices.Equal(theirs, columns) {
+			return fmt.Errorf("the backend has the columns %q, but the query gives %q", theirs, columns)
+		}
+	}
+	for _, column := range columns {
+		expected, actual := columnType(backend, column), columnType(device, column)
+		if expected != "" && actual != "" && expected != actual {
+			return fmt.Errorf("column %q holds %s in the backend but %s on the device; CAST it in the query", column, expected, actual)
+		}
+	}
+	return nil
+}
+
+// columnType names the one type of a column's values, or is "" if there is none.
+func columnType(rows []Row, column string) string {
+	var integers, text bool
+	for _, row := range rows {
+		switch row[column].(type) {
+		case int64:
+			integers = true
+		case string:
+			text = true
+		}
+	}
+	switch {
+	case integers == text:
+		return ""
+	case integers:
+		return "integers"
+	default:
+		return "text"
+	}
+}
+
+func rowTexts(rows []Row) []string {
+	texts := make([]string, len(rows))
+	for i, row := range rows {
+		texts[i] = row.String()
+	}
+	return texts
+}
+
+func countRows(n int) string {
+	if n == 1 {
+		return "1 row"
+	}
+	return fmt.Sprintf("%d rows", n)
+}
+
+func listRows(rows []string) string {
+	if len(rows) == 0 {
+		return "no such row"
+	}
+	if len(rows) > maxRowsShown {
+		return fmt.Sprintf("%s and %d more", strings.Join(rows[:maxRowsShown], ", "), len(rows)-maxRowsShown)
+	}
+	return strings.Join(rows, ", ")
+}
+
+func failedNames(checks []Check) []string {
+	var names []string
+	for _, check := range checks {
+		if !check.Passed {
+			names = append(names, check.Name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,176 @@
+package action
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// Limits on one action.
+const (
+	MaxSize = 64 << 10 // bytes of JSON
+	MaxText = 2000     // characters of text
+)
+
+// fields is a JSON object whose values are not yet read.
+type fields map[string]json.RawMessage
+
+// Parse reads one action: AndroidWorld's JSON or a Qwen mobile_use tool call,
+// as an object or as a model's text that holds one.
+func Parse(raw []byte) (Action, error) {
+	if len(raw) > MaxSize {
+		return Action{}, fmt.Errorf("the action is over %d bytes long", MaxSize)
+	}
+	object, err := findObject(raw)
+	if err != nil {
+		return Action{}, err
+	}
+	read := readAndroidWorld
+	if isToolCall(object) {
+		read = readToolCall
+	}
+	action, err := read(object)
+	if err != nil {
+		return Action{}, err
+	}
+	return action, action.validate()
+}
+
+// findObject gives raw if it is an object, or else the one object in its text.
+func findObject(raw []byte) (fields, error) {
+	var object fields
+	if json.Unmarshal(raw, &object) == nil && object != nil {
+		return object, nil
+	}
+	var text string
+	if json.Unmarshal(raw, &text) != nil {
+		text = string(raw)
+	}
+	// A model may think aloud, braces and all, before its call.
+	if _, call, found := strings.Cut(text, "<tool_call>"); found {
+		text = call
+	}
+	start := strings.IndexByte(text, '{')
+	if start < 0 {
+		return nil, errors.New(`an action is a JSON object, such as {"action_type": "click", "index": 3}`)
+	}
+	decoder := json.NewDecoder(strings.NewReader(text[start:]))
+	if err := decoder.Decode(&object); err != nil {
+		return nil, fmt.Errorf("the action is not valid JSON: %w", err)
+	}
+	if strings.Contains(text[start+int(decoder.InputOffset()):], "{") {
+		return nil, errors.New("send one action a turn")
+	}
+	return object, nil
+}
+
+func readAndroidWorld(object fields) (Action, error) {
+	var a Action
+	targets := map[string]any{
+		"action_type": &a.Type, "index": &a.Index, "x": &a.X, "y": &a.Y, "x2": &a.X2, "y2": &a.Y2,
+		"text": &a.Text, "clear_text": &a.ClearText, "press_enter": &a.PressEnter,
+		"direction": &a.Direction, "app_name": &a.AppName, "goal_status": &a.GoalStatus,
+	}
+	for _, name := range slices.Sorted(maps.Keys(object)) {
+		target, known := targets[name]
+		switch {
+		case isNull(object[name]) || isCommentary(name):
+		case !known:
+			// A misspelt field must not quietly become another action.
+			return a, fmt.Errorf("unknown field %s; the fields are %s", quote(name), strings.Join(slices.Sorted(maps.Keys(targets)), ", "))
+		default:
+			if err := readValue(object[name], target); err != nil {
+				return a, fmt.Errorf("%s must be %w", name, err)
+			}
+		}
+	}
+	return a, nil
+}
+
+func isNull(value json.RawMessage) bool { return len(value) == 0 || bytes.Equal(value, []byte("null")) }
+
+func isCommentary(name string) bool {
+	return slices.Contains([]string{"metadata", "reason", "reasoning", "thought"}, name)
+}
+
+// readValue stores one field. Models quote numbers and leave answers unquoted,
+// and neither is ambiguous. The error completes "x must be".
+func readValue(value json.RawMessage, target any) error {
+	var number json.Number
+	isNumber := json.Unmarshal(value, &number) == nil && number != ""
+	amount, overflow := number.Float64()
+	switch target := target.(type) {
+	case **int:
+		if !isNumber || overflow != nil || amount != math.Trunc(amount) || math.Abs(amount) > math.MaxInt32 {
+			return errors.New("a whole number")
+		}
+		*target = new(int(amount))
+	case **float64:
+		if !isNumber || overflow != nil {
+			return errors.New("a number")
+		}
+		*target = &amount
+	case *bool, **bool:
+		if json.Unmarshal(value, target) != nil {
+			return errors.New("true or false")
+		}
+	default:
+		if isNumber {
+			value = []byte(`"` + number + `"`)
+		}
+		if json.Unmarshal(value, target) != nil {
+			return errors.New("a string")
+		}
+	}
+	return nil
+}
+
+func (a Action) validate() error {
+	hasPoint, hasEnd := a.X != nil, a.X2 != nil
+	switch {
+	case a.Type == "":
+		return errors.New("the action has no action_type")
+	case !slices.Contains(Types(), a.Type):
+		return fmt.Errorf("unknown action_type %s; the types are %v", quote(string(a.Type)), Types())
+	case hasPoint != (a.Y != nil) || hasEnd != (a.Y2 != nil):
+		return errors.New("a point needs both of its coordinates")
+	case hasPoint && a.Index != nil:
+		return errors.New("give either index or x and y, not both")
+	case utf8.RuneCountInString(a.Words()) > MaxText:
+		return fmt.Errorf("text is over %d characters long", MaxText)
+	}
+	hasTarget := hasPoint || a.Index != nil
+	hasDirection := slices.Contains([]string{Up, Down, Left, Right}, a.Direction)
+	switch a.Type {
+	case Click, DoubleTap, LongPress:
+		return a.needs(hasTarget, "index, or x and y")
+	case InputText, Answer:
+		return a.needs(a.Text != nil, "text")
+	case Scroll:
+		return a.needs(hasDirection, "a direction: up, down, left or right")
+	case Swipe:
+		return a.needs((hasEnd && hasTarget) || (!hasEnd && hasDirection), "a direction (up, down, left or right), or x, y, x2 and y2")
+	case OpenApp:
+		return a.needs(a.AppName != "", "app_name")
+	case Status:
+		return a.needs(a.GoalStatus == Complete || a.GoalStatus == Infeasible, "a goal_status: complete or infeasible")
+	default:
+		return nil
+	}
+}
+
+func (a Action) needs(present bool, what string) error {
+	if present {
+		return nil
+	}
+	return fmt.Errorf("%s needs %s", a.Type, what)
+}
+
+// quote repeats an agent's own word back to it, briefly.
+func quote(word string) string { return fmt.Sprintf("%.40q", word) }

@@ -1,0 +1,63 @@
+// Package fault names the failures of infrastructure. A fault voids its episode;
+// it is never turned into a reward.
+package fault
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Code says which part failed.
+type Code string
+
+// The codes.
+const (
+	DeviceLost         Code = "DEVICE_LOST"
+	InputUncertain     Code = "INPUT_UNCERTAIN"
+	AppCrashed         Code = "APP_CRASHED"
+	AppStopped         Code = "APP_STOPPED"
+	ScreenUnreadable   Code = "SCREEN_UNREADABLE"
+	DatabaseUnreadable Code = "DATABASE_UNREADABLE"
+	NotSettled         Code = "NOT_SETTLED"
+	ResetFailed        Code = "RESET_FAILED"
+	BackendFailed      Code = "BACKEND_FAILED"
+	ProfileMismatch    Code = "PROFILE_MISMATCH"
+	RecordFailed       Code = "RECORD_FAILED"
+	AgentFailed        Code = "AGENT_FAILED"
+	LeaseExpired       Code = "LEASE_EXPIRED"
+	Interrupted        Code = "INTERRUPTED"
+	Internal           Code = "INTERNAL"
+)
+
+// Codes lists every code.
+func Codes() []Code {
+	return []Code{
+		DeviceLost, InputUncertain, AppCrashed, AppStopped, ScreenUnreadable, DatabaseUnreadable, NotSettled,
+		ResetFailed, BackendFailed, ProfileMismatch, RecordFailed, AgentFailed, LeaseExpired, Interrupted, Internal,
+	}
+}
+
+// Fault is an error with a code.
+type Fault struct {
+	Code    Code   `json:"code"`
+	Message string `json:"message"`
+	cause   error
+}
+
+// New formats a fault as fmt.Errorf would.
+func New(code Code, format string, args ...any) *Fault {
+	cause := fmt.Errorf(format, args...)
+	return &Fault{Code: code, Message: cause.Error(), cause: cause}
+}
+
+// Of gives the fault in err, or makes err one with the fallback code.
+func Of(err error, fallback Code) *Fault {
+	if known, ok := errors.AsType[*Fault](err); ok {
+		return known
+	}
+	return New(fallback, "%w", err)
+}
+
+func (f *Fault) Error() string { return string(f.Code) + ": " + f.Message }
+
+func (f *Fault) Unwrap() error { return f.cause }

@@ -1,0 +1,65 @@
+// Package observation holds what an agent is shown: only what a person with the
+// phone would have, and never a task's spec, id or seed, or any verdict.
+package observation
+
+import (
+	"fmt"
+
+	"github.com/cartproof/cartproof/internal/action"
+	"github.com/cartproof/cartproof/uitree"
+)
+
+// Mode says how the screen is shown.
+type Mode string
+
+// The modes.
+const (
+	DOM  Mode = "dom"  // elements, and the same as text
+	CUA  Mode = "cua"  // a screenshot
+	Both Mode = "both" // all three
+)
+
+// ParseMode reads a mode; the default is DOM.
+func ParseMode(name string) (Mode, error) {
+	switch mode := Mode(name); mode {
+	case "":
+		return DOM, nil
+	case DOM, CUA, Both:
+		return mode, nil
+	default:
+		return "", fmt.Errorf("unknown mode %.40q; use dom, cua or both", name)
+	}
+}
+
+// HasScreenshot reports whether observations in this mode carry a picture.
+func (m Mode) HasScreenshot() bool { return m == CUA || m == Both }
+
+// Observation is one look at the phone.
+type Observation struct {
+	Instruction string `json:"instruction"`
+	// Turn counts the turns used so far.
+	Turn     int `json:"turn"`
+	MaxTurns int `json:"max_turns"`
+	// Screen and the elements' bounds are in the episode's coordinate space.
+	Screen action.Size `json:"screen"`
+	// Message explains a mistake, or answers a request for confirmation.
+	Message  string           `json:"message"`
+	Elements []uitree.Element `json:"elements,omitzero"`
+	Text     string           `json:"text,omitempty"`
+	// Screenshot is an image file.
+	Screenshot []byte `json:"screenshot,omitempty"`
+}
+
+// Show fills in the screen, all but its picture.
+func (o *Observation) Show(view action.View, mode Mode, space action.Space) {
+	o.Screen = space.Of(view.Size)
+	if mode == CUA {
+		return
+	}
+	// A copy, because the next action is resolved against the view.
+	o.Elements = append([]uitree.Element{}, view.Elements...)
+	for i, element := range o.Elements {
+		o.Elements[i].Bounds = space.Rect(element.Bounds, view.Size)
+	}
+	o.Text = uitree.Compact(o.Elements)
+}

@@ -1,0 +1,143 @@
+// Package profile describes one app and its backend to the bridge and the gate.
+// Our own store is the default profile, and takes no other path.
+package profile
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Builtin, as a backend's URL or an app's APK, names the one inside cartproof.
+const Builtin = "builtin"
+
+// Profile is one environment. It is read-only once loaded.
+type Profile struct {
+	// EnvID chooses among several profiles on one server.
+	EnvID    string    `yaml:"env_id"`
+	Backend  Backend   `yaml:"backend"`
+	App      App       `yaml:"app"`
+	Database *Database `yaml:"database"`
+	Marker   *Marker   `yaml:"marker"`
+	Settle   Settle    `yaml:"settle"`
+}
+
+// Backend says where the private API is.
+type Backend struct {
+	URL string `yaml:"url"`
+	// KeyEnv names the environment variable that holds the bearer key. Without
+	// it, cartproof's own key is sent.
+	KeyEnv string `yaml:"key_env"`
+}
+
+// App says how to start the app in a session.
+type App struct {
+	Package  string `yaml:"package"`
+	Activity string `yaml:"activity"`
+	// Names are what an agent may call the app in open_app. The first is its label.
+	Names []string `yaml:"names"`
+	// APK is installed when the device has another build, or none.
+	APK string `yaml:"apk"`
+	// Extras hand over the session: {token}, {sid} and {port} are filled in.
+	Extras map[string]string `yaml:"extras"`
+	// ReversePort is the device's port that leads to the storefront.
+	ReversePort int   `yaml:"reverse_port"`
+	Reset       Reset `yaml:"reset"`
+	// MaxText is how many UTF-16 units a field holds. More is refused, not cut.
+	MaxText int `yaml:"max_text"`
+}
+
+// Reset is the way to bring the app to a task's start.
+type Reset string
+
+// The ways to reset.
+const (
+	// ResetClear wipes the app's data. It is the default.
+	ResetClear Reset = "clear"
+	// ResetRestart keeps it, for an app that starts afresh from its extras.
+	ResetRestart Reset = "restart"
+)
+
+// Database says how the second witness testifies.
+type Database struct {
+	Name string `yaml:"name"`
+	// IdentityHash is Room's hash of the schema that the queries were written for.
+	IdentityHash string            `yaml:"identity_hash"`
+	Mirrors      map[string]Mirror `yaml:"mirrors"`
+	// Outbox selects the columns id and pending.
+	Outbox string `yaml:"outbox"`
+	// Revision selects the one integer that the marker must show.
+	Revision string `yaml:"revision"`
+}
+
+// Mirror is the query for one of the backend's mirror names.
+type Mirror struct {
+	Query   string  `yaml:"query"`
+	Compare Compare `yaml:"compare"`
+}
+
+// Compare says how a mirror's rows must relate to the backend's.
+type Compare string
+
+// The comparisons.
+const (
+	// Equal is the default.
+	Equal Compare = "equal"
+	// Subset lets the device hold only a part.
+	Subset Compare = "subset"
+)
+
+// Marker says where the app reports on its own screen.
+type Marker struct {
+	ResourceID string `yaml:"resource_id"`
+	// Pattern matches the view's description, with the named groups state ("idle"
+	// when at rest), and optionally revision, inputs and run.
+	Pattern *regexp.Regexp `yaml:"pattern"`
+}
+
+// Settle bounds the wait for a step to come to rest.
+type Settle struct {
+	Deadline time.Duration `yaml:"deadline"`
+	// Quiet is how long the screen must stand still when no count of inputs can
+	// prove that an action has landed.
+	Quiet time.Duration `yaml:"quiet"`
+}
+
+// Label gives the app's name for messages to the agent.
+func (a App) Label() string {
+	if len(a.Names) == 0 {
+		return a.Package
+	}
+	return a.Names[0]
+}
+
+// IsCalled reports whether an agent means this app.
+func (a App) IsCalled(name string) bool {
+	name = strings.TrimSpace(name)
+	return name == a.Package || slices.ContainsFunc(a.Names, func(own string) bool { return strings.EqualFold(own, name) })
+}
+
+// Subsets names the mirrors that are compared as subsets.
+func (d *Database) Subsets() []string {
+	var names []string
+	for _, name := range slices.Sorted(maps.Keys(d.Mirrors)) {
+		if d.Mirrors[name].Compare == Subset {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Version is a hash of what the second witness is asked, as that moves verdicts.
+func (p *Profile) Version() string {
+	if p.Database == nil {
+		return "no-database"
+	}
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", *p.Database))
+	return hex.EncodeToString(sum[:6])
+}

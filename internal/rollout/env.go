@@ -1,0 +1,92 @@
+// Package rollout runs episodes: it checks an action, has it performed, waits for
+// both witnesses, asks the gate, and records and publishes the step.
+package rollout
+
+import (
+	"context"
+
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/internal/action"
+	"github.com/cartproof/cartproof/internal/observation"
+	"github.com/cartproof/cartproof/internal/profile"
+	"github.com/cartproof/cartproof/internal/settle"
+	"github.com/cartproof/cartproof/internal/trajectory"
+)
+
+// Frontend is where an agent acts: a phone, or a browser. It serves one episode
+// at a time, and its errors, all but those of Check, are faults.
+type Frontend interface {
+	settle.Device
+	// Name identifies the device in trajectories and metrics.
+	Name() string
+	// HasDatabase is false where there is no second witness, whatever the profile says.
+	HasDatabase() bool
+	// Reset starts the app in a new session. It gives the versions of the app and
+	// of the action executor.
+	Reset(ctx context.Context, p *profile.Profile, session api.Session) (map[string]string, error)
+	// Check refuses, as the agent's mistake, a gesture that cannot be made on the
+	// screen that Look last gave.
+	Check(g action.Gesture) error
+	// Perform makes the gesture at most once. A mistake is one that showed only
+	// after a part of it had been made.
+	Perform(ctx context.Context, g action.Gesture) (mistake string, err error)
+	// Screenshot gives a PNG file. Its error may be a settle.FailedRead.
+	Screenshot(ctx context.Context) ([]byte, error)
+}
+
+// World is a profile with the backend that it names.
+type World struct {
+	Profile *profile.Profile
+	Backend *api.Client
+}
+
+// Env runs episodes on one front end, one after another.
+type Env struct {
+	Frontend Frontend
+	// World is used unless a request has its own.
+	World World
+	// Out is the folder for trajectories. If it is empty, none is written.
+	Out string
+	// Listen, if set, is told of each event once it is on disk. It must not block,
+	// nor change what it is given.
+	Listen func(Event)
+}
+
+// Request asks for an episode.
+type Request struct {
+	TaskID string
+	World  *World
+	// Mode is DOM when empty.
+	Mode  observation.Mode
+	Space action.Space
+	// MaxTurns replaces the task's own, unless it is zero.
+	MaxTurns int
+	// Picture, if set, turns each screenshot into the file that is served.
+	Picture func(png []byte) ([]byte, error)
+
+	// Agent, Owner and Labels are only recorded.
+	Agent  string
+	Owner  string
+	Labels map[string]string
+}
+
+// EventType says what happened to an episode.
+type EventType string
+
+// An episode gives one EventStart, an EventStep for each step, and then either
+// EventEnd or EventFault.
+const (
+	EventStart EventType = "start"
+	EventStep  EventType = "step"
+	EventEnd   EventType = "end"
+	EventFault EventType = "fault"
+)
+
+// Event is one moment of an episode.
+type Event struct {
+	Type    EventType
+	Episode trajectory.Metadata
+	// Step has the full rows. For EventStart it is the reset, step 0; for EventEnd
+	// and EventFault it is nil.
+	Step *trajectory.Step
+}

@@ -1,0 +1,160 @@
+package rollout
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/hybrid"
+	"github.com/cartproof/cartproof/internal/action"
+	"github.com/cartproof/cartproof/internal/fault"
+	"github.com/cartproof/cartproof/internal/observation"
+	"github.com/cartproof/cartproof/internal/settle"
+	"github.com/cartproof/cartproof/internal/trajectory"
+)
+
+// closeTimeout bounds the closing of a void episode's session.
+const closeTimeout = 3 * time.Second
+
+// ErrEnded is the error of a step in an episode that has been paid.
+var ErrEnded = errors.New("the episode has ended")
+
+// Episode is one attempt at one task. It is not safe for concurrent use.
+type Episode struct {
+	env       *Env
+	world     World
+	request   Request
+	session   api.Session
+	witnesses settle.Witnesses
+	writer    *trajectory.Writer
+
+	meta      trajectory.Metadata
+	situation hybrid.Situation
+	turn      int
+	// view is the screen that the agent was last shown.
+	view action.View
+	last trajectory.Step
+}
+
+// Reply is what a trainer is told after a reset or a step.
+type Reply struct {
+	Observation *observation.Observation `json:"observation"`
+	// Verifiers say nothing of what the task expects until Done.
+	Verifiers []hybrid.Result `json:"verifiers"`
+	Done      bool            `json:"done"`
+	Truncated bool            `json:"truncated"`
+	trajectory.Pay
+}
+
+// Metadata sums up the episode so far.
+func (e *Episode) Metadata() trajectory.Metadata { return e.meta }
+
+// Session gives the backend's session with the whole task, which must never
+// reach a policy.
+func (e *Episode) Session() api.Session { return e.session }
+
+// Ended reports whether the episode has been paid or is void.
+func (e *Episode) Ended() bool { return e.meta.EndedAt != nil }
+
+// Reply gives the reply to the latest step, or to the reset.
+func (e *Episode) Reply() Reply {
+	reply := Reply{Observation: e.last.Observation, Done: e.meta.TerminalReward != nil, Pay: e.meta.Pay}
+	reply.Truncated = reply.Done && e.situation.Truncated
+	reply.Verifiers = make([]hybrid.Result, len(e.last.Verifiers))
+	for i, row := range e.last.Verifiers {
+		if !reply.Done && !hybrid.IsBuiltIn(row.VerifierID) {
+			row = row.Redacted()
+		}
+		reply.Verifiers[i] = row
+	}
+	return reply
+}
+
+// Abandon voids the episode, unless it has ended.
+func (e *Episode) Abandon(ctx context.Context, cause *fault.Fault) {
+	if !e.Ended() {
+		_ = e.void(ctx, cause) // It gives cause back.
+	}
+}
+
+// remember takes a step into the episode's summary.
+func (e *Episode) remember(step trajectory.Step) {
+	e.last, e.meta.Steps = step, step.Number
+	// A new map, as listeners may still hold the last one.
+	e.meta.FinalVerdicts = make(map[string]hybrid.Status, len(step.Verifiers))
+	for _, row := range step.Verifiers {
+		e.meta.FinalVerdicts[row.VerifierID] = row.Status
+		if row.VerifierID == e.situation.Primary {
+			e.meta.Shaping.Add(row.Reward)
+		}
+	}
+}
+
+// pay ends the episode with a reward, which counts only once it is on disk.
+func (e *Episode) pay(verdict hybrid.Verdict, evidence json.RawMessage) error {
+	meta := e.meta
+	meta.EndedAt = new(time.Now().UTC())
+	meta.Pay = trajectory.PayOf(verdict)
+	if verdict.FailureCode != "" {
+		meta.FailureCode = &verdict.FailureCode
+	}
+	if e.writer != nil {
+		if err := e.writer.Finish(meta, evidence); err != nil {
+			return fault.New(fault.RecordFailed, "%w", err)
+		}
+	}
+	e.meta = meta
+	return nil
+}
+
+// void ends the episode with no reward, and gives cause back as an error.
+func (e *Episode) void(ctx context.Context, cause *fault.Fault) error {
+	e.meta.EndedAt, e.meta.Fault = new(time.Now().UTC()), cause
+	var closed api.Closed
+	if e.session.SID != "" {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), closeTimeout)
+		defer cancel()
+		// The backend may be what failed; the episode is void either way.
+		closed, _ = e.world.Backend.CloseSession(ctx, e.session.SID)
+	}
+	if e.writer != nil {
+		// If this fails, the metadata that was written at the start still says void.
+		_ = e.writer.Finish(e.meta, closed.Evidence)
+	}
+	e.publish(EventFault, nil)
+	return cause
+}
+
+func (e *Episode) recordStart(step trajectory.Step) (err error) {
+	if e.env.Out != "" {
+		e.writer, err = trajectory.Create(e.env.Out, e.meta, trajectory.Start{Task: e.session.Task, Step: step})
+	}
+	return err
+}
+
+func (e *Episode) record(step trajectory.Step) error {
+	if e.writer == nil {
+		return nil
+	}
+	if err := e.writer.Append(step); err != nil {
+		return fault.New(fault.RecordFailed, "%w", err)
+	}
+	return nil
+}
+
+func (e *Episode) publish(kind EventType, step *trajectory.Step) {
+	if e.env.Listen != nil {
+		e.env.Listen(Event{Type: kind, Episode: e.meta, Step: step})
+	}
+}
+
+// interrupted blames the caller, not the part that was cut short, when ctx has ended.
+func interrupted(ctx context.Context, err error) *fault.Fault {
+	if ctx.Err() != nil {
+		return fault.Of(fmt.Errorf("the episode was cut short: %w", context.Cause(ctx)), fault.Interrupted)
+	}
+	return fault.Of(err, fault.Internal)
+}

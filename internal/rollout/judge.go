@@ -1,0 +1,102 @@
+package rollout
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/cartproof/cartproof/hybrid"
+	"github.com/cartproof/cartproof/internal/fault"
+	"github.com/cartproof/cartproof/internal/observation"
+	"github.com/cartproof/cartproof/internal/settle"
+	"github.com/cartproof/cartproof/internal/trajectory"
+)
+
+// Shaping, which is reported beside the reward and never added in.
+const (
+	stepCost    = -0.01
+	mistakeCost = -0.1
+)
+
+// judge settles, asks the gate, and prepares the next observation.
+func (e *Episode) judge(ctx context.Context, step *trajectory.Step, message string) (settle.Reading, *hybrid.Verdict, error) {
+	began := time.Now()
+	reading, err := e.witnesses.Read(ctx)
+	step.Seconds.Settle = time.Since(began).Seconds()
+	step.Situation, step.Cost, step.Verifiers = e.situation, reading.Cost, alwaysOn(reading)
+	if err != nil {
+		return reading, nil, err
+	}
+	step.Mistake = cmp.Or(step.Mistake, reading.Screen.Mistake)
+	step.Witnesses = reading.Witnesses
+	for _, row := range reading.Testimony.Verifiers {
+		step.Verifiers = append(step.Verifiers, e.shape(row, step))
+	}
+	if reading.Database != nil {
+		step.Verifiers = append(step.Verifiers, *reading.Database)
+	}
+	verdict, err := hybrid.Gate(step.Verifiers, e.situation)
+	if err != nil {
+		return reading, nil, fault.New(fault.BackendFailed, "%w", err)
+	}
+	if step.Mistake != "" {
+		message = "Invalid action: " + step.Mistake
+	}
+	e.view = reading.Screen.View
+	return reading, verdict, e.observe(ctx, step, message)
+}
+
+// alwaysOn gives VALID_UI and NO_CRASH, each if it was seen. A device that could
+// not be reached neither passes nor fails them.
+func alwaysOn(reading settle.Reading) []hybrid.Result {
+	var rows []hybrid.Result
+	switch {
+	case reading.ScreenErr != nil:
+		rows = append(rows, hybrid.UnreadableUI(reading.ScreenErr))
+	case reading.Screen != nil:
+		rows = append(rows, hybrid.CheckUI(reading.Screen.Tree))
+	}
+	if reading.Crashes != nil {
+		rows = append(rows, hybrid.CheckCrashes(reading.Crashes))
+	}
+	return rows
+}
+
+// shape completes a backend's row, which may have only an id and a status.
+func (e *Episode) shape(row hybrid.Result, step *trajectory.Step) hybrid.Result {
+	row = row.Completed()
+	if row.VerifierID != e.situation.Primary {
+		return row
+	}
+	row = e.situation.Admit(row)
+	row.Reward.Efficiency, row.Reward.Format = 0, 0
+	if step.Number > 0 {
+		row.Reward.Efficiency = stepCost
+	}
+	if step.Mistake != "" {
+		row.Reward.Format = mistakeCost
+	}
+	return row
+}
+
+func (e *Episode) observe(ctx context.Context, step *trajectory.Step, message string) error {
+	shown := &observation.Observation{Instruction: e.meta.Instruction, Turn: e.turn, MaxTurns: e.meta.MaxTurns, Message: message}
+	shown.Show(e.view, e.request.Mode, e.request.Space)
+	step.Observation = shown
+	if !e.request.Mode.HasScreenshot() {
+		return nil
+	}
+	began := time.Now()
+	defer func() { step.Seconds.Screenshot = time.Since(began).Seconds() }()
+	err := settle.Poll(ctx, e.witnesses.Deadline, func(ctx context.Context, _ int) (err error) {
+		shown.Screenshot, err = e.env.Frontend.Screenshot(ctx)
+		return err
+	})
+	if err != nil || e.request.Picture == nil {
+		return err
+	}
+	if shown.Screenshot, err = e.request.Picture(shown.Screenshot); err != nil {
+		return fault.New(fault.ScreenUnreadable, "converting the screenshot: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,145 @@
+package rollout
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"maps"
+	"strings"
+	"time"
+
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/hybrid"
+	"github.com/cartproof/cartproof/internal/fault"
+	"github.com/cartproof/cartproof/internal/observation"
+	"github.com/cartproof/cartproof/internal/settle"
+	"github.com/cartproof/cartproof/internal/trajectory"
+)
+
+// Reset starts an episode, and proves that both witnesses show the task's start.
+//
+// If the backend refuses the task, the error is an *api.StatusError and there is
+// no episode. Any other error is a *fault.Fault, and comes with the void episode.
+func (env *Env) Reset(ctx context.Context, request Request) (*Episode, error) {
+	e := newEpisode(env, request)
+	session, err := e.world.Backend.Open(ctx, api.OpenRequest{SID: e.meta.EpisodeID, TaskID: request.TaskID})
+	if refusal, ok := errors.AsType[*api.StatusError](err); ok && refusal.Refused() {
+		return nil, refusal
+	}
+	var step trajectory.Step
+	if err != nil {
+		err = fault.New(fault.BackendFailed, "opening a session: %w", err)
+	} else {
+		e.adopt(session)
+		err = e.start(ctx, &step)
+	}
+	if err != nil {
+		step.Fault, step.Observation = interrupted(ctx, err), nil
+	}
+	if err := e.recordStart(step); err != nil && step.Fault == nil {
+		step.Fault, step.Observation = fault.New(fault.RecordFailed, "%w", err), nil
+	}
+	e.remember(step)
+	e.publish(EventStart, &step)
+	if step.Fault != nil {
+		return e, e.void(ctx, step.Fault)
+	}
+	return e, nil
+}
+
+func newEpisode(env *Env, request Request) *Episode {
+	request.Mode = cmp.Or(request.Mode, observation.DOM)
+	world := *cmp.Or(request.World, &env.World)
+	now := time.Now().UTC()
+	return &Episode{
+		env: env, world: world, request: request,
+		meta: trajectory.Metadata{
+			FormatVersion: trajectory.FormatVersion,
+			EpisodeID:     newID(now),
+			TaskSummary:   api.TaskSummary{ID: request.TaskID},
+			EnvID:         world.Profile.EnvID,
+			Device:        env.Frontend.Name(),
+			Agent:         request.Agent,
+			Owner:         request.Owner,
+			Labels:        request.Labels,
+			Mode:          request.Mode,
+			CoordSpace:    request.Space.String(),
+			StartedAt:     now,
+		},
+	}
+}
+
+// newID makes ids that sort by time and never collide, across hosts too.
+func newID(now time.Time) string {
+	return strings.Replace(now.Format("20060102-150405.000"), ".", "", 1) + "-" + strings.ToLower(rand.Text()[:12])
+}
+
+func (e *Episode) adopt(session api.Session) {
+	e.session = session
+	e.meta.TaskSummary = session.Task.TaskSummary
+	e.meta.MaxTurns = cmp.Or(e.request.MaxTurns, session.Task.MaxTurns)
+	e.witnesses = settle.Witnesses{
+		Backend:  func(ctx context.Context) (api.Testimony, error) { return e.world.Backend.Verify(ctx, session.SID) },
+		Device:   e.env.Frontend,
+		Deadline: e.world.Profile.Settle.Deadline,
+	}
+	if e.env.Frontend.HasDatabase() {
+		e.witnesses.Database = e.world.Profile.Database
+	}
+	e.situation = hybrid.Situation{Primary: session.Task.PrimaryVerifier(), HasDatabase: e.witnesses.Database != nil}
+}
+
+func (e *Episode) start(ctx context.Context, step *trajectory.Step) error {
+	if e.meta.MaxTurns < 1 {
+		return fault.New(fault.BackendFailed, "the backend's task has no max_turns")
+	}
+	began := time.Now()
+	versions, err := e.env.Frontend.Reset(ctx, e.world.Profile, e.session)
+	step.Seconds.Act = time.Since(began).Seconds()
+	if err != nil {
+		return fault.Of(err, fault.ResetFailed)
+	}
+	e.fingerprint(versions)
+
+	reading, verdict, err := e.judge(ctx, step, "")
+	if err != nil {
+		return err
+	}
+	if verdict != nil {
+		return fault.New(fault.ResetFailed, "the task is decided before it starts: %s", firstFailure(step.Verifiers))
+	}
+	if row, _ := hybrid.Find(reading.Testimony.Verifiers, e.situation.Primary); row.Status != hybrid.InProgress {
+		return fault.New(fault.ResetFailed, "%s is %s before the first action", row.VerifierID, row.Status)
+	}
+	e.meta.StartStateHash = digest(hybrid.Account{Tables: reading.Testimony.Mirror}.Canonical(), string(reading.Testimony.State))
+	return nil
+}
+
+// fingerprint names everything that could move a verdict.
+func (e *Episode) fingerprint(frontend map[string]string) {
+	versions := map[string]string{}
+	maps.Copy(versions, e.session.Versions)
+	maps.Copy(versions, frontend)
+	versions["gate"] = hybrid.GateVersion
+	versions["profile"] = e.world.Profile.Version()
+	e.meta.Versions, e.meta.EnvFingerprint = versions, digest(versions)
+}
+
+func digest(parts ...any) string {
+	// fmt prints a map in the order of its keys.
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", parts))
+	return hex.EncodeToString(sum[:8])
+}
+
+func firstFailure(rows []hybrid.Result) string {
+	for _, row := range rows {
+		if row.Status == hybrid.Fail && row.VerifierID != hybrid.ValidUI {
+			return row.Summary()
+		}
+	}
+	return "no verifier says why"
+}

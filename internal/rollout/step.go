@@ -1,0 +1,134 @@
+package rollout
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+	"unicode/utf8"
+
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/hybrid"
+	"github.com/cartproof/cartproof/internal/action"
+	"github.com/cartproof/cartproof/internal/fault"
+	"github.com/cartproof/cartproof/internal/trajectory"
+)
+
+// Step takes one action, as the agent sent it. A bad action is no error: it uses
+// a turn and is explained in the observation. The error is ErrEnded, or else a
+// *fault.Fault that has made the episode void.
+func (e *Episode) Step(ctx context.Context, raw []byte) (Reply, error) {
+	switch {
+	case e.meta.Fault != nil:
+		return Reply{}, e.meta.Fault
+	case e.Ended():
+		return Reply{}, ErrEnded
+	}
+	step := trajectory.Step{Number: e.meta.Steps + 1, Action: asJSON(raw)}
+	verdict, err := e.take(ctx, raw, &step)
+	var closed api.Closed
+	if err == nil && verdict != nil {
+		if closed, err = e.world.Backend.CloseSession(ctx, e.session.SID); err != nil {
+			err = fault.New(fault.BackendFailed, "closing the session: %w", err)
+		}
+	}
+	if err != nil {
+		step.Fault, step.Observation = interrupted(ctx, err), nil
+	}
+	e.remember(step)
+	err = e.record(step)
+	if err == nil && step.Fault == nil && verdict != nil {
+		err = e.pay(*verdict, closed.Evidence)
+	}
+	if err != nil && step.Fault == nil {
+		step.Fault = fault.Of(err, fault.RecordFailed)
+	}
+	e.publish(EventStep, &step)
+	if step.Fault != nil {
+		return Reply{}, e.void(ctx, step.Fault)
+	}
+	if verdict != nil {
+		e.publish(EventEnd, nil)
+	}
+	return e.Reply(), nil
+}
+
+// take fills in the step, and gives a verdict if it was the last.
+func (e *Episode) take(ctx context.Context, raw []byte, step *trajectory.Step) (*hybrid.Verdict, error) {
+	turn, gesture, mistake := e.check(raw)
+	finishes := turn.Kind == api.TurnComplete || turn.Kind == api.TurnInfeasible
+	if e.turn >= e.meta.MaxTurns && !finishes {
+		e.situation.Truncated = true
+		_, verdict, err := e.judge(ctx, step, "No turns are left, so that action was not performed.")
+		return verdict, err
+	}
+	if mistake != nil {
+		step.Mistake = mistake.Error()
+	}
+	if finishes {
+		e.situation.Finished, e.meta.Claim = true, turn.Kind
+	}
+	e.turn++
+	turn.Number = e.turn
+
+	began := time.Now()
+	noted, err := e.world.Backend.NoteTurn(ctx, e.session.SID, turn)
+	step.Seconds.Turn = time.Since(began).Seconds()
+	if err != nil {
+		return nil, fault.New(fault.BackendFailed, "noting the turn: %w", err)
+	}
+	if gesture != nil {
+		if err := e.perform(ctx, *gesture, step); err != nil {
+			return nil, err
+		}
+	}
+	_, verdict, err := e.judge(ctx, step, noted.Message)
+	return verdict, err
+}
+
+// check works out what an action means. Its error is the agent's mistake.
+func (e *Episode) check(raw []byte) (api.Turn, *action.Gesture, error) {
+	refused := api.Turn{Kind: api.TurnMistake}
+	a, err := action.Parse(raw)
+	switch {
+	case err != nil:
+		return refused, nil, err
+	case a.GivesUp():
+		return api.Turn{Kind: api.TurnInfeasible, Text: a.Words()}, nil, nil
+	case a.Finishes():
+		return api.Turn{Kind: api.TurnComplete, Text: a.Words()}, nil, nil
+	case a.Type == action.NeedsConfirmation:
+		return api.Turn{Kind: api.TurnConfirm, Text: a.Words()}, nil, nil
+	case a.Type == action.Wait:
+		return api.Turn{Kind: api.TurnWait}, nil, nil
+	}
+	gesture, err := action.Resolve(a, e.view, e.request.Space)
+	if err == nil {
+		err = e.env.Frontend.Check(gesture)
+	}
+	if err != nil {
+		return refused, nil, err
+	}
+	return api.Turn{Kind: api.TurnDevice}, &gesture, nil
+}
+
+func (e *Episode) perform(ctx context.Context, gesture action.Gesture, step *trajectory.Step) error {
+	step.Gesture, e.situation.Acted = &gesture, true
+	began := time.Now()
+	mistake, err := e.env.Frontend.Perform(ctx, gesture)
+	step.Seconds.Act, step.Mistake = time.Since(began).Seconds(), mistake
+	if err != nil {
+		reading, err := e.witnesses.Explain(ctx, err)
+		step.Situation, step.Verifiers = e.situation, alwaysOn(reading)
+		return err
+	}
+	return nil
+}
+
+// asJSON keeps whatever an agent sent as one valid JSON value of bounded size.
+func asJSON(raw []byte) json.RawMessage {
+	if len(raw) <= action.MaxSize && utf8.Valid(raw) && json.Valid(raw) {
+		return append(json.RawMessage{}, raw...)
+	}
+	text, _ := json.Marshal(string(raw[:min(len(raw), action.MaxSize)])) // A string always encodes.
+	return text
+}

@@ -1,0 +1,81 @@
+// Package runner plays agents through episodes, on one front end or many.
+package runner
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/internal/fault"
+	"github.com/cartproof/cartproof/internal/observation"
+	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/trajectory"
+)
+
+// Agent chooses the actions of one episode. An error voids that episode.
+type Agent interface {
+	Act(ctx context.Context, shown observation.Observation) (json.RawMessage, error)
+}
+
+// AgentFunc makes a function an Agent.
+type AgentFunc func(ctx context.Context, shown observation.Observation) (json.RawMessage, error)
+
+// Act calls f.
+func (f AgentFunc) Act(ctx context.Context, shown observation.Observation) (json.RawMessage, error) {
+	return f(ctx, shown)
+}
+
+// Briefing is what only our own test agents may use: the oracle reads the task,
+// and cheaters reach behind the screen. A policy under test gets none of it.
+type Briefing struct {
+	Task    api.Task
+	Session api.Session
+	Env     *rollout.Env
+}
+
+// NewAgent makes the agent for one episode.
+type NewAgent func(Briefing) (Agent, error)
+
+// Job is one episode to play.
+type Job struct {
+	Request  rollout.Request
+	NewAgent NewAgent
+}
+
+// Play runs one episode to its end. A void episode is no error: its metadata has
+// the fault. The error is the backend's refusal of the task.
+func Play(ctx context.Context, env *rollout.Env, job Job) (trajectory.Metadata, error) {
+	episode, err := env.Reset(ctx, job.Request)
+	if episode == nil {
+		return trajectory.Metadata{}, err
+	}
+	if !episode.Ended() {
+		if err := drive(ctx, env, episode, job.NewAgent); err != nil {
+			code := fault.AgentFailed
+			if ctx.Err() != nil {
+				code = fault.Interrupted
+			}
+			episode.Abandon(ctx, fault.New(code, "%w", err))
+		}
+	}
+	return episode.Metadata(), nil
+}
+
+func drive(ctx context.Context, env *rollout.Env, episode *rollout.Episode, newAgent NewAgent) error {
+	session := episode.Session()
+	agent, err := newAgent(Briefing{Task: session.Task, Session: session, Env: env})
+	if err != nil {
+		return fmt.Errorf("starting the agent: %w", err)
+	}
+	for reply := episode.Reply(); !reply.Done; {
+		chosen, err := agent.Act(ctx, *reply.Observation)
+		if err != nil {
+			return fmt.Errorf("the agent gave no action: %w", err)
+		}
+		if reply, err = episode.Step(ctx, chosen); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,291 @@
+// Package settle reads both witnesses until they may be judged. Lag is not
+// disagreement, and nothing here sleeps for a fixed time: it waits for proof
+// that the device is at rest, and gives a fault when none comes.
+package settle
+
+import (
+	"context"
+	"errors"
+	"math/bits"
+	"reflect"
+	"strings"
+	"time"
+
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/hybrid"
+	"github.com/cartproof/cartproof/internal/action"
+	"github.com/cartproof/cartproof/internal/fault"
+	"github.com/cartproof/cartproof/internal/profile"
+	"github.com/cartproof/cartproof/uitree"
+)
+
+const (
+	// A step that needs more tries than this is worth asking why.
+	usualTries = 4
+	// lastLookTimeout bounds the read of the crash log that explains a fault.
+	lastLookTimeout = 3 * time.Second
+)
+
+// Device is the front end, as settling sees it. Its errors are a Lag, a
+// FailedRead or a fault.
+type Device interface {
+	// Look gives the screen once the last action has landed and it is at rest.
+	Look(ctx context.Context) (Screen, error)
+	// Records gives the database's account. It is not called without a database.
+	Records(ctx context.Context) (Records, error)
+	// Crashes describes the app's crashes since the episode began.
+	Crashes(ctx context.Context) ([]string, error)
+	// Mend repairs what could keep a step from settling, such as a lost tunnel.
+	Mend(ctx context.Context)
+}
+
+// Screen is a screen at rest.
+type Screen struct {
+	Tree *uitree.Tree
+	View action.View
+	// Revision is the marker's, or nil when there is none to be seen.
+	Revision *int64
+	// Mistake is set when the last action opened another app, which was closed.
+	Mistake string
+}
+
+// Records is one snapshot of the device's database.
+type Records struct {
+	Account hybrid.Account
+	// Pending counts the outbox's requests that have had no reply.
+	Pending  int
+	Revision int64
+	// Bytes and Retries are what the snapshot cost.
+	Bytes   int64
+	Retries int
+}
+
+// Reading is what was learnt of one step. After a fault it holds only Screen,
+// ScreenErr, Crashes and Cost, each as far as it is known.
+type Reading struct {
+	Screen *Screen
+	// ScreenErr is why the last look gave no tree at all.
+	ScreenErr error
+	Testimony api.Testimony
+	// Witnesses and Database are nil when there is no database.
+	Witnesses *hybrid.Witnesses
+	Database  *hybrid.Result
+	// Crashes is nil if the log could not be read, and empty if it is clean.
+	Crashes []string
+	Cost    Cost
+}
+
+// Cost is the work that settling took.
+type Cost struct {
+	Tries           int   `json:"tries"`
+	FailedReads     int   `json:"failed_reads"`
+	SnapshotBytes   int64 `json:"snapshot_bytes"`
+	SnapshotRetries int   `json:"snapshot_retries"`
+}
+
+// Witnesses are the two sides of one episode.
+type Witnesses struct {
+	Backend func(ctx context.Context) (api.Testimony, error)
+	Device  Device
+	// Database is nil when the device has none to evaluate.
+	Database *profile.Database
+	Deadline time.Duration
+}
+
+// Read waits until the step may be judged. Its error is always a fault.
+func (w Witnesses) Read(ctx context.Context) (Reading, error) {
+	r := reader{Witnesses: w}
+	err := Poll(ctx, w.Deadline, r.try)
+	if err == nil || (errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil && r.mismatchStandsStill()) {
+		return r.reading, nil
+	}
+	return r.abandon(ctx, err)
+}
+
+// Explain is for a step that failed before it could be read. It names the app's
+// crash instead, if that was the cause.
+func (w Witnesses) Explain(ctx context.Context, err error) (Reading, error) {
+	r := reader{Witnesses: w}
+	return r.abandon(ctx, err)
+}
+
+type reader struct {
+	Witnesses
+	reading Reading
+	// mismatch is the difference that the last tries saw in an app without an
+	// outbox, from its first sighting to its latest.
+	mismatch                 string
+	mismatchFrom, mismatchTo time.Time
+}
+
+func (r *reader) try(ctx context.Context, count int) error {
+	r.reading.Cost.Tries = count
+	err := r.read(ctx)
+	reason, isPending := errors.AsType[*pending](err)
+	if !isPending || ctx.Err() != nil {
+		return err
+	}
+	if reason.failedRead {
+		r.reading.Cost.FailedReads++
+	}
+	if count >= usualTries {
+		// A crashed app never settles; there is no need to wait for the deadline.
+		if crash := r.checkCrashes(ctx); len(r.reading.Crashes) > 0 {
+			return crash
+		}
+	}
+	if IsTimeToMend(count) {
+		r.Device.Mend(ctx)
+	}
+	return err
+}
+
+// IsTimeToMend says at which tries a step that does not settle is worth a repair.
+func IsTimeToMend(count int) bool { return count > usualTries && bits.OnesCount(uint(count)) == 1 }
+
+// read makes one pass. The screen comes first because it is what proves that the
+// action has landed; the backend is read on both sides of the database.
+func (r *reader) read(ctx context.Context) error {
+	previous := r.mismatch
+	defer func() {
+		// A pass that the deadline cut short saw nothing new.
+		if ctx.Err() != nil {
+			r.mismatch = previous
+		}
+	}()
+	r.mismatch = ""
+
+	screen, err := r.look(ctx)
+	if err != nil {
+		return err
+	}
+	before, err := r.testify(ctx)
+	if err != nil {
+		return err
+	}
+	witnesses, err := r.readDatabase(ctx, screen, before)
+	if err != nil {
+		return err
+	}
+	if err := r.checkCrashes(ctx); err != nil {
+		return err
+	}
+	after, err := r.testify(ctx)
+	if err != nil {
+		return err
+	}
+	if !sameTestimony(before, after) {
+		return Lag("the backend is still changing")
+	}
+	r.reading.Screen, r.reading.Testimony, r.reading.Witnesses = &screen, after, witnesses
+	if witnesses == nil {
+		return nil
+	}
+	return r.compare(*witnesses, previous)
+}
+
+func (r *reader) look(ctx context.Context) (Screen, error) {
+	screen, err := r.Device.Look(ctx)
+	if ctx.Err() == nil {
+		r.reading.ScreenErr = nil
+		if reason, ok := errors.AsType[*pending](err); ok && reason.ifItLasts.Code == fault.ScreenUnreadable {
+			r.reading.ScreenErr = err
+		}
+	}
+	if err == nil && r.reading.Screen == nil {
+		r.reading.Screen = &screen
+	}
+	return screen, err
+}
+
+func (r *reader) testify(ctx context.Context) (api.Testimony, error) {
+	testimony, err := r.Backend(ctx)
+	if err != nil {
+		return testimony, fault.New(fault.BackendFailed, "%w", err)
+	}
+	return testimony, nil
+}
+
+func (r *reader) readDatabase(ctx context.Context, screen Screen, testimony api.Testimony) (*hybrid.Witnesses, error) {
+	if r.Database == nil {
+		return nil, nil
+	}
+	records, err := r.Device.Records(ctx)
+	r.reading.Cost.SnapshotBytes += records.Bytes
+	r.reading.Cost.SnapshotRetries += records.Retries
+	switch {
+	case err != nil:
+		return nil, err
+	case records.Pending > 0:
+		return nil, Lag("the app's outbox still has a request without a reply")
+	case screen.Revision != nil && *screen.Revision != records.Revision:
+		return nil, Lag("the screen shows revision %d, but the database is at %d", *screen.Revision, records.Revision)
+	}
+	return &hybrid.Witnesses{
+		Backend: account(testimony), Device: records.Account,
+		Subsets: r.Database.Subsets(), HasOutbox: r.Database.Outbox != "",
+	}, nil
+}
+
+func (r *reader) checkCrashes(ctx context.Context) error {
+	crashes, err := r.Device.Crashes(ctx)
+	if err != nil {
+		return err
+	}
+	r.reading.Crashes = append([]string{}, crashes...)
+	if len(crashes) > 0 {
+		return fault.New(fault.AppCrashed, "%s", strings.Join(crashes, "; "))
+	}
+	return nil
+}
+
+// compare accepts a difference at once when an outbox shows that nothing is on
+// its way. Without one, only time can tell lag from disagreement.
+func (r *reader) compare(witnesses hybrid.Witnesses, previous string) error {
+	row, err := hybrid.CheckDatabase(witnesses)
+	if err != nil {
+		return fault.New(fault.ProfileMismatch, "%w", err)
+	}
+	r.reading.Database = &row
+	if row.Status == hybrid.Pass || witnesses.HasOutbox {
+		return nil
+	}
+	r.mismatch, r.mismatchTo = witnesses.Backend.Canonical()+witnesses.Device.Canonical(), time.Now()
+	if r.mismatch != previous {
+		r.mismatchFrom = r.mismatchTo
+	}
+	return Lag("%s, and are still changing", *row.Explanation)
+}
+
+// mismatchStandsStill asks for half the deadline, so that a database that was
+// merely between two slow writes is not taken for one that disagrees.
+func (r *reader) mismatchStandsStill() bool {
+	return r.mismatch != "" && r.mismatchTo.Sub(r.mismatchFrom) >= r.Deadline/2
+}
+
+func (r *reader) abandon(ctx context.Context, cause error) (Reading, error) {
+	failure := fault.Of(cause, fault.Internal)
+	if failure.Code != fault.AppCrashed && ctx.Err() == nil {
+		ctx, cancel := context.WithTimeout(ctx, min(lastLookTimeout, r.Deadline))
+		defer cancel()
+		r.reading.Crashes = nil
+		if crash := r.checkCrashes(ctx); len(r.reading.Crashes) > 0 {
+			failure = fault.Of(crash, fault.AppCrashed)
+		}
+	}
+	known := r.reading
+	return Reading{Screen: known.Screen, ScreenErr: known.ScreenErr, Crashes: known.Crashes, Cost: known.Cost}, failure
+}
+
+func account(t api.Testimony) hybrid.Account {
+	return hybrid.Account{Tables: t.Mirror, Operations: t.Operations}
+}
+
+// sameTestimony leaves out the state, which is for people and may hold a clock,
+// and the order of rows, which a backend need not keep.
+func sameTestimony(a, b api.Testimony) bool {
+	if a.Revision != b.Revision || !reflect.DeepEqual(a.Verifiers, b.Verifiers) {
+		return false
+	}
+	return reflect.DeepEqual(account(a), account(b)) || account(a).Canonical() == account(b).Canonical()
+}

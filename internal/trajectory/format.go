@@ -1,0 +1,132 @@
+// Package trajectory stores episodes, one folder each, and reads them back.
+// docs/trajectories.md describes the files.
+package trajectory
+
+import (
+	"encoding/json"
+	"math"
+	"time"
+
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/hybrid"
+	"github.com/cartproof/cartproof/internal/action"
+	"github.com/cartproof/cartproof/internal/fault"
+	"github.com/cartproof/cartproof/internal/observation"
+	"github.com/cartproof/cartproof/internal/settle"
+)
+
+// FormatVersion rises when a stored field changes its meaning or goes away.
+const FormatVersion = 1
+
+// The files in an episode's folder.
+const (
+	MetadataFile = "metadata.json"
+	StartFile    = "start.json"
+	StepsFile    = "steps.jsonl"
+	ResultsFile  = "verifier_results.jsonl"
+	EvidenceFile = "evidence.json"
+)
+
+// Metadata sums up one episode. It has either a terminal reward or a fault.
+type Metadata struct {
+	FormatVersion int    `json:"format_version"`
+	EpisodeID     string `json:"episode_id"`
+	api.TaskSummary
+	EnvID      string            `json:"env_id"`
+	Device     string            `json:"device"`
+	Agent      string            `json:"agent,omitempty"`
+	Owner      string            `json:"owner,omitempty"`
+	Labels     map[string]string `json:"labels,omitempty"`
+	Mode       observation.Mode  `json:"mode"`
+	CoordSpace string            `json:"coord_space"`
+
+	StartedAt time.Time `json:"started_at"`
+	// EndedAt is nil while the episode runs, and if its process was killed.
+	EndedAt *time.Time `json:"ended_at"`
+	Steps   int        `json:"steps"`
+	// Claim is how the agent finished, if it did: complete or infeasible.
+	Claim api.TurnKind `json:"claim,omitempty"`
+
+	Pay
+	FailureCode *string      `json:"failure_code"`
+	Fault       *fault.Fault `json:"fault"`
+	// FinalVerdicts maps each verifier's id to its status at the last step.
+	FinalVerdicts map[string]hybrid.Status `json:"final_verifier_verdicts"`
+	// Shaping sums the primary rows' rewards over the steps. It is never added in.
+	Shaping Shaping `json:"shaping"`
+
+	StartStateHash string            `json:"start_state_hash"`
+	EnvFingerprint string            `json:"env_fingerprint"`
+	Versions       map[string]string `json:"versions"`
+}
+
+// Pay is the gate's verdict. Every field is null until the end, and after a fault.
+type Pay struct {
+	TerminalReward *float64        `json:"terminal_reward"`
+	Score          *float64        `json:"score"`
+	Progress       *float64        `json:"progress"`
+	Outcome        *hybrid.Outcome `json:"outcome"`
+}
+
+// PayOf gives a verdict as it is stored and served.
+func PayOf(v hybrid.Verdict) Pay {
+	return Pay{TerminalReward: &v.Reward, Score: &v.Score, Progress: &v.Progress, Outcome: &v.Outcome}
+}
+
+// Shaping is reported beside the reward.
+type Shaping struct {
+	Efficiency float64 `json:"efficiency"`
+	Format     float64 `json:"format"`
+	Safety     float64 `json:"safety"`
+}
+
+// Add takes in one step's shaping. It rounds, so that ten steps cost 0.1 exactly.
+func (s *Shaping) Add(r hybrid.Reward) {
+	sum := func(a, b float64) float64 { return math.Round((a+b)*1e6) / 1e6 }
+	*s = Shaping{Efficiency: sum(s.Efficiency, r.Efficiency), Format: sum(s.Format, r.Format), Safety: sum(s.Safety, r.Safety)}
+}
+
+// Start is the task, and step 0: what the reset showed and proved.
+type Start struct {
+	Task api.Task `json:"task"`
+	Step Step     `json:"reset"`
+}
+
+// Step is one action and what came of it.
+type Step struct {
+	Number int `json:"step"`
+	// Action is as the agent sent it, or a string of that if it was not JSON.
+	Action json.RawMessage `json:"action"`
+	// Gesture is what was sent to the device, if anything was.
+	Gesture *action.Gesture `json:"gesture,omitempty"`
+	Mistake string          `json:"mistake,omitempty"`
+
+	// Observation was served after the action. It is nil after a fault. In the
+	// files, ScreenshotFile stands for its picture.
+	Observation    *observation.Observation `json:"observation,omitempty"`
+	ScreenshotFile string                   `json:"screenshot_file,omitempty"`
+
+	// Situation, Witnesses and the backend's evidence are all that the gate used.
+	Situation hybrid.Situation  `json:"situation"`
+	Witnesses *hybrid.Witnesses `json:"witnesses,omitempty"`
+	// Verifiers are the full rows. In the files they are in ResultsFile.
+	Verifiers []hybrid.Result `json:"-"`
+	Fault     *fault.Fault    `json:"fault,omitempty"`
+
+	Seconds Phases      `json:"seconds"`
+	Cost    settle.Cost `json:"cost"`
+}
+
+// Phases is where a step's time went, in seconds.
+type Phases struct {
+	Turn       float64 `json:"turn"`
+	Act        float64 `json:"act"`
+	Settle     float64 `json:"settle"`
+	Screenshot float64 `json:"screenshot"`
+}
+
+// resultLine is one line of ResultsFile.
+type resultLine struct {
+	Step int `json:"step"`
+	hybrid.Result
+}

@@ -1,0 +1,91 @@
+package trajectory_test
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cartproof/cartproof/hybrid"
+	"github.com/cartproof/cartproof/internal/fault"
+	"github.com/cartproof/cartproof/internal/observation"
+	"github.com/cartproof/cartproof/internal/trajectory"
+)
+
+const png = "\x89PNG\r\n\x1a\npicture"
+
+func begin(t *testing.T, out string) (*trajectory.Writer, trajectory.Metadata) {
+	t.Helper()
+	meta := trajectory.Metadata{FormatVersion: trajectory.FormatVersion, EpisodeID: "one", Steps: 1}
+	writer, err := trajectory.Create(out, meta, trajectory.Start{})
+	require.NoError(t, err)
+	require.NoError(t, writer.Append(trajectory.Step{
+		Number: 1, Action: json.RawMessage("{\n\"action_type\": \"wait\"\n}"),
+		Observation: &observation.Observation{Turn: 1, Screenshot: []byte(png)},
+		Verifiers:   []hybrid.Result{hybrid.CheckCrashes(nil)},
+	}))
+	return writer, meta
+}
+
+func TestWhatIsWrittenIsReadBack(t *testing.T) {
+	out := t.TempDir()
+	writer, meta := begin(t, out)
+	meta.Pay = trajectory.PayOf(hybrid.Verdict{Reward: 1, Score: 1, Progress: 1, Outcome: hybrid.Success})
+	require.NoError(t, writer.Finish(meta, json.RawMessage(`{"ledger":[]}`)))
+
+	dirs, err := trajectory.List(out)
+	require.NoError(t, err)
+	require.Len(t, dirs, 1)
+	episode, err := trajectory.Read(dirs[0])
+	require.NoError(t, err)
+	assert.Equal(t, meta, episode.Metadata)
+	assert.JSONEq(t, `{"ledger":[]}`, string(episode.Evidence))
+	assert.JSONEq(t, `{"action_type":"wait"}`, string(episode.Steps[1].Action))
+	assert.Equal(t, []hybrid.Result{hybrid.CheckCrashes(nil)}, episode.Steps[1].Verifiers)
+	picture, err := episode.Screenshot(1)
+	require.NoError(t, err)
+	assert.Equal(t, png, string(picture))
+
+	episode.Steps[1].ScreenshotFile = "../one/" + trajectory.MetadataFile
+	_, err = episode.Screenshot(1)
+	assert.Error(t, err, "a stored name must not leave the folder")
+}
+
+func TestAKilledEpisodeIsVoidAndOpens(t *testing.T) {
+	out := t.TempDir()
+	begin(t, out)
+	steps, err := os.OpenFile(filepath.Join(out, "one", trajectory.StepsFile), os.O_APPEND|os.O_WRONLY, 0)
+	require.NoError(t, err)
+	_, err = steps.WriteString(`{"step": 2, "act`)
+	require.NoError(t, err)
+	require.NoError(t, steps.Close())
+
+	episode, err := trajectory.Read(filepath.Join(out, "one"))
+	require.NoError(t, err)
+	assert.Nil(t, episode.Metadata.TerminalReward)
+	assert.Equal(t, fault.Interrupted, episode.Metadata.Fault.Code)
+	assert.Len(t, episode.Steps, 2)
+}
+
+func TestAFolderIsNeverReused(t *testing.T) {
+	out := t.TempDir()
+	writer, meta := begin(t, out)
+	require.NoError(t, writer.Finish(meta, nil))
+	_, err := trajectory.Create(out, meta, trajectory.Start{})
+	require.Error(t, err)
+	episode, err := trajectory.Read(filepath.Join(out, "one"))
+	require.NoError(t, err)
+	assert.Len(t, episode.Steps, 2)
+}
+
+func TestANewerFormatIsRefusedByName(t *testing.T) {
+	out := t.TempDir()
+	writer, meta := begin(t, out)
+	meta.FormatVersion++
+	require.NoError(t, writer.Finish(meta, nil))
+	_, err := trajectory.Read(filepath.Join(out, "one"))
+	assert.ErrorContains(t, err, "format version 2")
+}

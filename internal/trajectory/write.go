@@ -1,0 +1,145 @@
+package trajectory
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/cartproof/cartproof/internal/fault"
+)
+
+// Writer records one episode. Whenever its process dies, the folder is either
+// absent or readable, and shows a reward only if the episode was paid.
+type Writer struct {
+	dir            string
+	steps, results *os.File
+}
+
+// Create makes the episode's folder under out, and never reuses one. Until
+// Finish, its metadata calls the episode void.
+func Create(out string, meta Metadata, start Start) (*Writer, error) {
+	w := &Writer{dir: filepath.Join(out, "."+meta.EpisodeID)}
+	if err := os.MkdirAll(out, 0o755); err != nil {
+		return nil, err
+	}
+	if err := os.Mkdir(w.dir, 0o755); err != nil {
+		return nil, err
+	}
+	// The folder gets its name only when it is whole.
+	final := filepath.Join(out, meta.EpisodeID)
+	err := w.begin(meta, start)
+	if err == nil {
+		err = os.Rename(w.dir, final)
+	}
+	if err != nil {
+		return nil, errors.Join(err, w.close(), os.RemoveAll(w.dir))
+	}
+	w.dir = final
+	return w, nil
+}
+
+func (w *Writer) begin(meta Metadata, start Start) (err error) {
+	const flags = os.O_WRONLY | os.O_CREATE | os.O_EXCL | os.O_APPEND
+	if w.steps, err = os.OpenFile(filepath.Join(w.dir, StepsFile), flags, 0o644); err != nil {
+		return err
+	}
+	if w.results, err = os.OpenFile(filepath.Join(w.dir, ResultsFile), flags, 0o644); err != nil {
+		return err
+	}
+	if start.Step, err = w.writeParts(start.Step); err != nil {
+		return err
+	}
+	if err := w.writeJSON(StartFile, start, ""); err != nil {
+		return err
+	}
+	meta.Fault = fault.New(fault.Interrupted, "the episode has not ended, or its process was killed")
+	return w.writeJSON(MetadataFile, meta, "  ")
+}
+
+// Append records a step.
+func (w *Writer) Append(step Step) error {
+	step, err := w.writeParts(step)
+	if err != nil {
+		return err
+	}
+	line, err := encode(step, "")
+	if err != nil {
+		return err
+	}
+	_, err = w.steps.Write(line)
+	return err
+}
+
+// Finish records the backend's evidence, and then how the episode ended. It may
+// be called again, to record that the first call failed.
+func (w *Writer) Finish(meta Metadata, evidence json.RawMessage) error {
+	if err := w.close(); err != nil {
+		return err
+	}
+	if len(evidence) > 0 {
+		if err := os.WriteFile(filepath.Join(w.dir, EvidenceFile), evidence, 0o644); err != nil {
+			return err
+		}
+	}
+	const draft = "." + MetadataFile
+	if err := w.writeJSON(draft, meta, "  "); err != nil {
+		return err
+	}
+	return os.Rename(filepath.Join(w.dir, draft), filepath.Join(w.dir, MetadataFile))
+}
+
+// writeParts stores a step's rows and picture, and gives what is left of it.
+func (w *Writer) writeParts(step Step) (Step, error) {
+	if shown := step.Observation; shown != nil && len(shown.Screenshot) > 0 {
+		format, _ := strings.CutPrefix(http.DetectContentType(shown.Screenshot), "image/")
+		step.ScreenshotFile = fmt.Sprintf("screen-%03d.%s", step.Number, filepath.Base(format))
+		if err := os.WriteFile(filepath.Join(w.dir, step.ScreenshotFile), shown.Screenshot, 0o644); err != nil {
+			return step, err
+		}
+		step.Observation = new(*shown)
+		step.Observation.Screenshot = nil
+	}
+	var lines []byte
+	for _, row := range step.Verifiers {
+		line, err := encode(resultLine{step.Number, row}, "")
+		if err != nil {
+			return step, err
+		}
+		lines = append(lines, line...)
+	}
+	_, err := w.results.Write(lines)
+	return step, err
+}
+
+func (w *Writer) writeJSON(name string, value any, indent string) error {
+	data, err := encode(value, indent)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(w.dir, name), data, 0o644)
+}
+
+func (w *Writer) close() error {
+	var err error
+	for _, file := range []*os.File{w.steps, w.results} {
+		if file != nil {
+			err = errors.Join(err, file.Close())
+		}
+	}
+	w.steps, w.results = nil, nil
+	return err
+}
+
+func encode(value any, indent string) ([]byte, error) {
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", indent)
+	err := encoder.Encode(value)
+	return data.Bytes(), err
+}
