@@ -62,9 +62,10 @@ const (
 	// look; the three buttons are outside the scroll area.
 	IDProductTitle = "product_title"
 	IDListPrice    = "list_price"
-	IDOption       = "option"   // a toggle with the value as its text
-	IDQuantity     = "quantity" // a toggle with the number as its text
-	IDSpec         = "spec"     // "Name: value unit"
+	IDStockCount   = "stock_count" // "37 units available"
+	IDOption       = "option"      // a toggle with the value as its text
+	IDQuantity     = "quantity"    // a toggle with the number as its text
+	IDSpec         = "spec"        // "Name: value unit"
 	IDWish         = "wishlist_toggle"
 	IDAddToCart    = "add_to_cart"
 	IDBuyNow       = "buy_now"
@@ -85,6 +86,7 @@ const (
 	IDShipOvernight = "shipping_overnight"
 	IDPromoField    = "promo_field" // Enter applies it
 	IDPromoApplied  = "promo_applied"
+	IDPromoLapsed   = "promo_lapsed" // in its place, when the order no longer qualifies
 	IDPromoRemove   = "promo_remove"
 	IDPromoOffer    = "promo_offer"
 	IDPromoApply    = "promo_apply" // ApplyLabel

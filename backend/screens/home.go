@@ -1,0 +1,82 @@
+package screens
+
+import (
+	"slices"
+
+	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/shop"
+	"github.com/cartproof/cartproof/backend/wire"
+)
+
+func (p *painter) homePage() body {
+	list := inList()
+	list.row(inset, p.banner())
+	list.row(6, p.section(IDHeading, "Shop by category"))
+	across := 4
+	if len(p.Catalog.Categories)%across != 0 {
+		across = 3
+	}
+	for categories := range slices.Chunk(p.Catalog.Categories, across) {
+		tiles := make([]wire.Node, len(categories))
+		for i, category := range categories {
+			tiles[i] = p.categoryTile(category, (cardWidth-6*(across-1))/across)
+		}
+		list.row(6, tiles...)
+	}
+	list.y += 6
+	list.row(6, p.section("", "Featured today"))
+	p.addItems(list, p.State.Shown.SKUs, nil)
+	return body{list: list}
+}
+
+func (p *painter) section(id, title string) wire.Node {
+	n := p.heading(id, title, large-1)
+	n.Pad = 4
+	return n
+}
+
+func (p *painter) banner() wire.Node {
+	s := &stack{x: 16, y: 16, width: 240}
+	s.row(2, bold(p.text("", "Welcome to "+storeName, large+1, p.ink)))
+	s.row(16, p.text("", "Free shipping from "+shop.FreeShippingFrom.String(), regular, p.accent))
+	s.nodes = append(s.nodes, drawing(parcelIcon().in(p.accent), wire.Box{276, s.y/2 - 24, 48, 48}))
+	n := p.cardOf(s)
+	n.Fill = p.tint
+	return n
+}
+
+func (p *painter) categoryTile(category string, width int) wire.Node {
+	kind := p.Catalog.Kinds[slices.IndexFunc(p.Catalog.Kinds, func(k *catalog.Kind) bool { return k.Category == category })]
+	label := aligned(wire.Center, p.text(IDCategory, category, regular-1, p.ink))
+	label.Tap = shop.Op{Verb: shop.Browse, Arg: category}.String()
+	picture := p.picture(kind.Products[0], "", wire.Box{3: 46})
+	picture.ID = ""
+	s := &stack{x: 4, y: 4, width: width - 8}
+	s.row(2, picture)
+	s.row(3, label)
+	tile := wide(width, p.cardOf(s))
+	tile.Tap = label.Tap
+	return tile
+}
+
+func (p *painter) searchPage() body {
+	list := inList()
+	p.addQueries(list, "Recent searches", IDRecent, shop.Recall, historyIcon(), p.RecentSearches())
+	p.addQueries(list, "Suggestions", IDSuggestion, shop.Suggest, searchIcon(), p.Suggestions())
+	return body{list: list}
+}
+
+func (p *painter) addQueries(list *stack, title, id string, verb shop.Verb, mark icon, queries []string) {
+	if len(queries) == 0 {
+		return
+	}
+	s := inCard()
+	s.row(2, p.heading("", title, regular))
+	for _, query := range queries {
+		row := p.link(id, query, shop.Op{Verb: verb, Arg: query})
+		row.Align, row.Ink, row.Pad, row.Size, row.Box[3] = wire.Start, p.ink, 6, p.size(regular+1), 44
+		s.row(0, drawing(mark.in(p.faint), wire.Box{0, 0, 18, 18}), row)
+	}
+	s.y += 4
+	list.row(gap, p.cardOf(s))
+}

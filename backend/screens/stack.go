@@ -1,0 +1,55 @@
+package screens
+
+import "github.com/cartproof/cartproof/backend/wire"
+
+// stack places rows of nodes from top to bottom. Rows are not nodes themselves,
+// which keeps the tree shallow and the reply small.
+type stack struct {
+	x, y, width int
+	nodes       []wire.Node
+}
+
+// inCard is a stack for the inside of a full-width card.
+func inCard() *stack { return &stack{x: inset, y: inset, width: innerWidth} }
+
+// inList is a stack for the inside of the scroll area.
+func inList() *stack { return &stack{x: gap, y: gap, width: cardWidth} }
+
+// row adds nodes side by side, centred on the tallest, and leaves a space below.
+// Those without a width share what the others leave.
+func (s *stack) row(below int, nodes ...wire.Node) {
+	const between = 6
+	spare, flexible, height := s.width-between*(len(nodes)-1), 0, 0
+	for _, n := range nodes {
+		spare, height = spare-n.Box[2], max(height, n.Box[3])
+		if n.Box[2] == 0 {
+			flexible++
+		}
+	}
+	x := s.x
+	for _, n := range nodes {
+		if n.Box[2] == 0 {
+			n.Box[2] = spare / flexible
+			spare, flexible = spare-n.Box[2], flexible-1
+		}
+		n.Box[0], n.Box[1] = x, s.y+(height-n.Box[3])/2
+		x += n.Box[2] + between
+		s.nodes = append(s.nodes, n)
+	}
+	s.y += height + below
+}
+
+// cardOf wraps a stack, whose last row has left the bottom margin.
+func (p *painter) cardOf(s *stack) wire.Node {
+	n := group(p.card, wire.Box{3: s.y}, s.nodes...)
+	n.Radius = cardRadius
+	return n
+}
+
+// panel wraps a stack as a band across the window, outside the scroll area.
+func (p *painter) panel(s *stack) wire.Node {
+	return group(p.card, wire.Box{0, 0, wire.Width, s.y}, s.nodes...)
+}
+
+// inPanel is a stack for the inside of a panel.
+func inPanel() *stack { return &stack{x: inset, y: gap, width: wire.Width - 2*inset} }
