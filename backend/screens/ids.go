@@ -55,17 +55,16 @@ const (
 	IDRating    = "rating"
 	IDPrime     = "prime"
 	IDSponsored = "sponsored"
-	IDStock     = "stock"     // in a list, only when out of stock
+	IDStock     = "stock"     // "In stock: 37 units"; in a list, only when out of stock
 	IDQuickAdd  = "quick_add" // AddLabel
 
 	// Product. Options, quantity and specs are in view without scrolling at every
 	// look; the three buttons are outside the scroll area.
 	IDProductTitle = "product_title"
 	IDListPrice    = "list_price"
-	IDStockCount   = "stock_count" // "37 units available"
-	IDOption       = "option"      // a toggle with the value as its text
-	IDQuantity     = "quantity"    // a toggle with the number as its text
-	IDSpec         = "spec"        // "Name: value unit"
+	IDOption       = "option"   // a toggle with the value as its text
+	IDQuantity     = "quantity" // a toggle with the number as its text
+	IDSpec         = "spec"     // "Name: value unit"
 	IDWish         = "wishlist_toggle"
 	IDAddToCart    = "add_to_cart"
 	IDBuyNow       = "buy_now"

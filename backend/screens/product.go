@@ -19,10 +19,10 @@ func (p *painter) productPage() body {
 	title := p.paragraph(IDProductTitle, product.Title, large, p.ink, 2)
 	title.Bold, title.Heading = true, true
 	top.row(0, title)
-	top.row(6, p.ratingAndPrime(product)...)
+	top.row(6, p.rating(product), p.stock(product, inStock))
 	// The picture takes the room that is left, even under a notice, so that no
 	// fact or choice needs a turn of scrolling.
-	price := p.priceRow(product, inStock)
+	price := p.priceRow(product)
 	room := wire.Height - barHeight - navHeight - noticeHeight - actions.Box[3] - 3*gap
 	room -= top.y + 6 + p.height(huge+2, 1) + 6 + choices.y + specs.Box[3]
 	top.row(6, p.picture(product, pick.Variant, wire.Box{3: min(room, 260)}))
@@ -39,7 +39,7 @@ func (p *painter) productPage() body {
 	return body{list: list, below: actions}
 }
 
-func (p *painter) priceRow(product *catalog.Product, inStock bool) []wire.Node {
+func (p *painter) priceRow(product *catalog.Product) []wire.Node {
 	price := p.price(product.Price, huge+2)
 	row := []wire.Node{wide(figuresWidth(price), price)}
 	if product.ListPrice > 0 {
@@ -47,11 +47,18 @@ func (p *painter) priceRow(product *catalog.Product, inStock bool) []wire.Node {
 		was.Strike = true
 		row = append(row, wide(figuresWidth(was), was))
 	}
-	stock := p.text(IDStock, LabelOutOfStock, regular, p.warn)
-	if inStock {
-		stock.Text, stock.Ink = LabelInStock, p.good
+	if product.Prime {
+		row = append(row, wide(0, p.primeMark()))
 	}
-	return append(row, aligned(wire.End, bold(stock)))
+	return row
+}
+
+func (p *painter) stock(product *catalog.Product, inStock bool) wire.Node {
+	n := p.text(IDStock, LabelOutOfStock, regular-1, p.warn)
+	if inStock {
+		n.Text, n.Ink = LabelInStock+": "+count(product.Stock, "unit"), p.good
+	}
+	return aligned(wire.End, bold(n))
 }
 
 // figuresWidth is enough for an amount of money: no font's figures exceed 0.58 em.
@@ -84,11 +91,7 @@ func (p *painter) choices(product *catalog.Product, inStock bool) *stack {
 func (p *painter) specs(product *catalog.Product) wire.Node {
 	s := inCard()
 	s.y = gap
-	heading := []wire.Node{p.heading("", "Specifications", regular)}
-	if p.Setup.Stock.InStock(product.SKU) {
-		heading = append(heading, aligned(wire.End, p.text(IDStockCount, count(product.Stock, "unit")+" available", regular-1, p.faint)))
-	}
-	s.row(2, heading...)
+	s.row(2, p.heading("", "Specifications", regular))
 	for _, spec := range product.Specs {
 		s.row(0, p.text(IDSpec, spec.Name+": "+spec.Text(), regular, p.ink))
 	}

@@ -1,0 +1,190 @@
+// Package ledger is the store's witness: an append-only SQLite file of every
+// session's operations and turns. Screens, rows and verdicts are all worked out
+// from those entries, so any call may be repeated, a session outlives its
+// process, and several processes may share one file.
+package ledger
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/shop"
+	"github.com/cartproof/cartproof/backend/wire"
+)
+
+// What one session may hold.
+const (
+	MaxOperations = 2000
+	MaxTurns      = 2000
+)
+
+// DefaultIdleTimeout is how long a session lasts without a turn or an operation.
+const DefaultIdleTimeout = 24 * time.Hour
+
+// The caller's mistakes. Any other error is the ledger's own.
+var (
+	ErrUnknownSession = errors.New("there is no such session")
+	ErrEnded          = errors.New("the session has ended")
+	ErrInvalid        = errors.New("invalid request")
+	ErrConflict       = errors.New("conflict")
+)
+
+// name is the form of a sid and of an operation's id.
+var name = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$`)
+
+const nameRule = "1 to 128 letters, digits and . _ : -, with a letter or digit first"
+
+// Options configure a Ledger. Only Read is required.
+type Options struct {
+	Read        Reader
+	IdleTimeout time.Duration
+	Now         func() time.Time
+}
+
+// Ledger is safe for concurrent use.
+type Ledger struct {
+	options Options
+	file    *file
+	cache   cache
+}
+
+// Open opens the ledger at path, making it if need be.
+func Open(ctx context.Context, path string, options Options) (*Ledger, error) {
+	options.IdleTimeout = cmp.Or(options.IdleTimeout, DefaultIdleTimeout)
+	if options.Now == nil {
+		options.Now = time.Now
+	}
+	f, err := openFile(ctx, path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot use %s as the ledger: %w; name another file", path, err)
+	}
+	return &Ledger{options: options, file: f}, nil
+}
+
+// Close closes the file. Open sessions stay open in it.
+func (l *Ledger) Close() error { return l.file.db.Close() }
+
+// Begin starts a session and gives its token. A repeat gets the same token.
+func (l *Ledger) Begin(sid string, task api.Task) (token string, err error) {
+	if !name.MatchString(sid) {
+		return "", fmt.Errorf("%w: a sid is %s", ErrInvalid, nameRule)
+	}
+	stored, err := json.Marshal(task)
+	if err != nil {
+		return "", err
+	}
+	if err := l.file.begin(header{sid: sid, token: rand.Text(), rules: rules, task: string(stored), opened: l.options.Now()}); err != nil {
+		return "", fmt.Errorf("writing to the ledger: %w", err)
+	}
+	return with(l, key{value: sid}, func(s *session) (string, error) {
+		if s.taskID != task.ID || s.ended != "" {
+			return "", fmt.Errorf("%w: the sid %q belongs to another session; choose a new one", ErrConflict, sid)
+		}
+		return s.token, nil
+	})
+}
+
+// Bootstrap gives a front end the current screen and every row.
+func (l *Ledger) Bootstrap(token string) (wire.Reply, error) {
+	return with(l, key{token, true}, func(s *session) (wire.Reply, error) {
+		if err := s.checkOpen(); err != nil {
+			return wire.Reply{}, err
+		}
+		return s.reply(nil), nil
+	})
+}
+
+// Operate applies a front end's request. A repeat of its id gets the first reply.
+func (l *Ledger) Operate(token string, request wire.Request) (wire.Reply, error) {
+	e := entry{Kind: kindOperation, ID: request.ID, Op: request.Op, Text: request.Text}
+	return with(l, key{token, true}, func(s *session) (none wire.Reply, err error) {
+		if err := s.checkOpen(); err != nil {
+			return none, err
+		}
+		switch first := slices.IndexFunc(s.entries, func(old entry) bool { return old.ID == e.ID }); {
+		case !name.MatchString(e.ID):
+			return none, fmt.Errorf("%w: an operation's id is %s", ErrInvalid, nameRule)
+		case first >= 0 && s.entries[first] != e:
+			return none, fmt.Errorf("%w: the id %q was used for another operation", ErrConflict, e.ID)
+		case first >= 0:
+			before := s.upTo(first)
+			return before.after(e).answer(before), nil
+		case len(s.operations) >= MaxOperations:
+			return none, fmt.Errorf("%w: a session takes %d operations at most", ErrConflict, MaxOperations)
+		}
+		before := s.record
+		if err := l.write(s, e); err != nil {
+			return none, err
+		}
+		return s.answer(before), nil
+	})
+}
+
+// NoteTurn records a turn. Turns come in order, and a repeat gets the first reply.
+func (l *Ledger) NoteTurn(sid string, turn api.Turn) (api.TurnReply, error) {
+	e := entry{Kind: string(turn.Kind), Text: turn.Text}
+	if !e.isTurn() {
+		return api.TurnReply{}, fmt.Errorf("%w: a turn's kind is device, wait, mistake, needs_confirmation, complete or infeasible", ErrInvalid)
+	}
+	if turn.Number < 1 || turn.Number > MaxTurns {
+		return api.TurnReply{}, fmt.Errorf("%w: a turn's number is from 1 to %d", ErrInvalid, MaxTurns)
+	}
+	return with(l, key{value: sid}, func(s *session) (none api.TurnReply, err error) {
+		if err := s.checkOpen(); err != nil {
+			return none, err
+		}
+		events := s.session.Events
+		switch first := slices.IndexFunc(events, func(event shop.Event) bool { return event.Turn == turn.Number }); {
+		case first >= 0 && s.entries[first] != e:
+			return none, fmt.Errorf("%w: turn %d was noted with another kind or text", ErrConflict, turn.Number)
+		case first >= 0:
+			return api.TurnReply{Message: s.session.Confirmation(events[first])}, nil
+		case slices.ContainsFunc(events, func(event shop.Event) bool { return event.TurnKind.Finishes() }):
+			return none, fmt.Errorf("%w: the task was finished in turn %d", ErrConflict, s.session.Turns())
+		case turn.Number != s.session.Turns()+1:
+			return none, fmt.Errorf("%w: the next turn is %d, not %d", ErrConflict, s.session.Turns()+1, turn.Number)
+		}
+		if err := l.write(s, e); err != nil {
+			return none, err
+		}
+		return api.TurnReply{Message: s.session.Confirmation(s.session.Last())}, nil
+	})
+}
+
+// Testify gives an api.Testimony as JSON, which the caller must not modify. A
+// closed session still testifies. An expired one does not, as it never ran its course.
+func (l *Ledger) Testify(sid string) (json.RawMessage, error) {
+	return with(l, key{value: sid}, func(s *session) (json.RawMessage, error) {
+		if s.ended == kindExpired {
+			return nil, s.checkOpen()
+		}
+		if s.testified != nil {
+			return s.testified, nil
+		}
+		testimony, err := s.testimony()
+		if err == nil {
+			s.testified, err = json.Marshal(testimony)
+		}
+		return s.testified, err
+	})
+}
+
+// End closes a session, if it is open, and gives the evidence that Replay takes.
+func (l *Ledger) End(sid string) (json.RawMessage, error) {
+	return with(l, key{value: sid}, func(s *session) (json.RawMessage, error) {
+		if s.ended == "" {
+			if err := l.write(s, entry{Kind: kindClosed}); err != nil {
+				return nil, err
+			}
+		}
+		return json.Marshal(evidence{Format: Format, Rules: rules, TaskID: s.taskID, Entries: listed(s.entries)})
+	})
+}

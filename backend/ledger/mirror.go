@@ -1,0 +1,107 @@
+package ledger
+
+import (
+	"maps"
+
+	"github.com/cartproof/cartproof/backend/shop"
+	"github.com/cartproof/cartproof/backend/wire"
+	"github.com/cartproof/cartproof/hybrid"
+)
+
+// mirror gives the rows that the app's database should hold.
+func mirror(s shop.Session) hybrid.Tables {
+	tables := hybrid.Tables{}
+	for _, name := range wire.MirroredTables() {
+		tables[name] = []hybrid.Row{}
+	}
+	add := func(table string, row hybrid.Row) { tables[table] = append(tables[table], row) }
+	lineRow := func(line shop.Line) hybrid.Row {
+		return hybrid.Row{
+			"sku": line.SKU, "variant": line.Variant, "quantity": int64(line.Quantity),
+			"unit_cents": int64(s.Catalog.Product(line.SKU).Price),
+		}
+	}
+	for _, line := range s.State.Cart {
+		add(wire.TableCart, lineRow(line))
+	}
+	for _, sku := range s.State.Wishlist {
+		add(wire.TableWishlist, hybrid.Row{"sku": sku})
+	}
+	for _, order := range s.State.Orders {
+		add(wire.TableOrders, hybrid.Row{
+			"id": order.ID, "subtotal_cents": int64(order.Subtotal), "promo": textOrNull(order.Promo),
+			"discount_cents": int64(order.Discount), "shipping": string(order.Shipping),
+			"shipping_cents": int64(order.ShippingCost), "total_cents": int64(order.Total),
+		})
+		for _, line := range order.Lines {
+			row := lineRow(line)
+			row["order_id"] = order.ID
+			add(wire.TableOrderItems, row)
+		}
+	}
+	for i, query := range s.State.Searches {
+		add(wire.TableSearches, hybrid.Row{"seq": int64(i + 1), "query": query})
+	}
+	add(wire.TableCheckout, hybrid.Row{"id": int64(1), "shipping": string(s.State.Shipping), "promo": textOrNull(s.State.Promo)})
+	return tables
+}
+
+func textOrNull(text string) any {
+	if text == "" {
+		return nil
+	}
+	return text
+}
+
+// primaryKey gives the columns of a row that name it in the app's schema.
+func primaryKey(table string, row hybrid.Row) hybrid.Row {
+	columns := []string{"id"}
+	switch table {
+	case wire.TableCart:
+		columns = []string{"sku", "variant"}
+	case wire.TableWishlist:
+		columns = []string{"sku"}
+	case wire.TableOrderItems:
+		columns = []string{"order_id", "sku", "variant"}
+	case wire.TableSearches:
+		columns = []string{"seq"}
+	}
+	key := make(hybrid.Row, len(columns))
+	for _, column := range columns {
+		key[column] = row[column]
+	}
+	return key
+}
+
+// changes turns one mirror into another. It names no row that stayed the same, so
+// a row that differs on the device stays different, for the gate to see.
+func changes(before, after hybrid.Tables) []wire.Change {
+	var list []wire.Change
+	for _, table := range wire.MirroredTables() {
+		old, current := before[table], after[table]
+		// Most operations leave a table alone or add to its end.
+		for len(old) > 0 && len(current) > 0 && maps.Equal(old[0], current[0]) {
+			old, current = old[1:], current[1:]
+		}
+		was, is := byKey(table, old), byKey(table, current)
+		for _, row := range old {
+			if key := primaryKey(table, row); is[key.String()] == nil {
+				list = append(list, wire.Change{Table: table, Row: key, Delete: true})
+			}
+		}
+		for _, row := range current {
+			if !maps.Equal(was[primaryKey(table, row).String()], row) {
+				list = append(list, wire.Change{Table: table, Row: row})
+			}
+		}
+	}
+	return list
+}
+
+func byKey(table string, rows []hybrid.Row) map[string]hybrid.Row {
+	index := make(map[string]hybrid.Row, len(rows))
+	for _, row := range rows {
+		index[primaryKey(table, row).String()] = row
+	}
+	return index
+}

@@ -1,0 +1,152 @@
+package ledger
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/screens"
+	"github.com/cartproof/cartproof/backend/shop"
+	"github.com/cartproof/cartproof/backend/wire"
+	"github.com/cartproof/cartproof/hybrid"
+)
+
+// Case is what the ledger needs to know of a task.
+type Case struct {
+	Setup shop.Setup
+	Judge func(shop.Session) hybrid.Result
+}
+
+// Reader reads a task as it is stored.
+type Reader func(api.Task) (Case, error)
+
+// The kinds of entry that are not turns. A turn's entry has its shop.TurnKind.
+const (
+	kindOperation = "operation"
+	kindClosed    = "closed"
+	kindExpired   = "expired"
+)
+
+// entry is one input. Only inputs are stored, as all else follows from them.
+type entry struct {
+	Kind string `json:"kind"`
+	// ID and Op belong to an operation.
+	ID   string `json:"id,omitempty"`
+	Op   string `json:"op,omitempty"`
+	Text string `json:"text,omitempty"`
+}
+
+func (e entry) isTurn() bool {
+	switch shop.TurnKind(e.Kind) {
+	case shop.TurnDevice, shop.TurnWait, shop.TurnMistake, shop.TurnConfirm, shop.TurnComplete, shop.TurnInfeasible:
+		return true
+	default:
+		return false
+	}
+}
+
+// record is a session as its entries make it. Its events and entries correspond
+// one to one.
+type record struct {
+	Case
+	session    shop.Session
+	entries    []entry
+	operations []string
+}
+
+func newRecord(task api.Task, read Reader) (record, error) {
+	c, err := read(task)
+	if err != nil {
+		return record{}, err
+	}
+	products, err := catalog.Load(c.Setup.Catalog)
+	if err == nil {
+		err = c.Setup.Validate(products)
+	}
+	if err != nil {
+		return record{}, fmt.Errorf("the start state of task %q: %w", task.ID, err)
+	}
+	return record{Case: c, session: shop.Start(products, c.Setup), operations: []string{}}, nil
+}
+
+// after gives the record with one more operation or turn.
+func (r record) after(e entry) record {
+	if e.Kind == kindOperation {
+		r.session = r.session.Do(shop.ParseOp(e.Op), e.Text)
+		r.operations = append(slices.Clip(r.operations), e.ID)
+	} else {
+		r.session = r.session.Turn(shop.TurnKind(e.Kind), e.Text)
+	}
+	r.entries = append(slices.Clip(r.entries), e)
+	return r
+}
+
+// upTo gives the record as it was with only its first n entries.
+func (r record) upTo(n int) record {
+	past := record{Case: r.Case, session: shop.Start(r.session.Catalog, r.Setup)}
+	for _, e := range r.entries[:n] {
+		past = past.after(e)
+	}
+	return past
+}
+
+// reply brings a front end whose tables were those given up to date.
+func (r record) reply(had hybrid.Tables) wire.Reply {
+	return wire.Reply{Revision: int64(len(r.operations)), Changes: changes(had, mirror(r.session)), Screen: screens.Render(r.session)}
+}
+
+// answer is the reply to the newest entry, an operation.
+func (r record) answer(before record) wire.Reply {
+	reply := r.reply(mirror(before.session))
+	reply.Refused = r.session.Last().Refused
+	return reply
+}
+
+func (r record) testimony() (api.Testimony, error) {
+	state, err := json.Marshal(summarize(r.session))
+	return api.Testimony{
+		Revision:   int64(len(r.operations)),
+		Verifiers:  []hybrid.Result{r.Judge(r.session)},
+		Mirror:     mirror(r.session),
+		Operations: r.operations,
+		State:      state,
+	}, err
+}
+
+// summary is a testimony's State.
+type summary struct {
+	Screen shop.Screen `json:"screen"`
+	shop.State
+	CartDelta struct {
+		Added   []shop.Line `json:"added"`
+		Removed []shop.Line `json:"removed"`
+	} `json:"cart_delta"`
+}
+
+func summarize(s shop.Session) summary {
+	sum := summary{Screen: s.State.Page.Screen, State: s.State}
+	sum.Cart, sum.Wishlist, sum.Orders, sum.Searches = listed(sum.Cart), listed(sum.Wishlist), listed(sum.Orders), listed(sum.Searches)
+	sum.CartDelta.Added, sum.CartDelta.Removed = surplus(s.State.Cart, s.Setup.Cart), surplus(s.Setup.Cart, s.State.Cart)
+	return sum
+}
+
+// listed makes an empty list [] in JSON, rather than null.
+func listed[T any](list []T) []T { return append([]T{}, list...) }
+
+// surplus gives the units that one cart has beyond another.
+func surplus(cart, other []shop.Line) []shop.Line {
+	extra := []shop.Line{}
+	for _, line := range cart {
+		for _, had := range other {
+			if had.SKU == line.SKU && had.Variant == line.Variant {
+				line.Quantity -= had.Quantity
+			}
+		}
+		if line.Quantity > 0 {
+			extra = append(extra, line)
+		}
+	}
+	return extra
+}

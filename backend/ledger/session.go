@@ -1,0 +1,121 @@
+package ledger
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/cartproof/cartproof/backend/api"
+)
+
+// session is a copy in memory of one session of the file. Several may exist, in
+// this process and in others: each reads what is new before it is used, and an
+// entry's number can be written only once.
+type session struct {
+	id         int64
+	sid, token string
+	taskID     string
+
+	mu sync.Mutex
+	record
+	// ended is kindClosed or kindExpired, after which there are no entries.
+	ended     string
+	lastEntry time.Time
+	// testified is the encoded testimony, until the next entry.
+	testified json.RawMessage
+}
+
+func (s *session) keys() [2]key { return [...]key{{s.sid, false}, {s.token, true}} }
+
+// with runs use on a session that is up to date, and again if another writer
+// came between that and its entry.
+func with[T any](l *Ledger, k key, use func(*session) (T, error)) (result T, err error) {
+	s, err := l.find(k)
+	if err != nil {
+		return result, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for err = errOvertaken; errors.Is(err, errOvertaken); {
+		if err = l.catchUp(s); err == nil {
+			result, err = use(s)
+		}
+	}
+	if s.ended != "" {
+		l.cache.drop(s)
+	}
+	return result, err
+}
+
+func (l *Ledger) find(k key) (*session, error) {
+	if s := l.cache.get(k); s != nil {
+		return s, nil
+	}
+	h, err := l.file.find(k)
+	if err != nil {
+		return nil, err
+	}
+	if h.rules != rules {
+		return nil, fmt.Errorf("%w: it was opened under %q, and this build has %q", ErrEnded, h.rules, rules)
+	}
+	var task api.Task
+	if err := json.Unmarshal([]byte(h.task), &task); err != nil {
+		return nil, fmt.Errorf("the ledger's copy of a task: %w", err)
+	}
+	r, err := newRecord(task, l.options.Read)
+	if err != nil {
+		return nil, err
+	}
+	s := &session{id: h.id, sid: h.sid, token: h.token, taskID: task.ID, record: r, lastEntry: h.opened}
+	l.cache.put(s)
+	return s, nil
+}
+
+// catchUp reads what others have written, and ends a session that was abandoned.
+func (l *Ledger) catchUp(s *session) error {
+	if s.ended != "" {
+		return nil
+	}
+	entries, newest, err := l.file.entriesAfter(s.id, len(s.entries))
+	if err != nil {
+		return fmt.Errorf("reading the ledger: %w", err)
+	}
+	for _, e := range entries {
+		s.take(e, newest)
+	}
+	if s.ended == "" && l.options.Now().Sub(s.lastEntry) > l.options.IdleTimeout {
+		return l.write(s, entry{Kind: kindExpired})
+	}
+	return nil
+}
+
+// write stores an entry before anything is made of it.
+func (l *Ledger) write(s *session, e entry) error {
+	now := l.options.Now()
+	if err := l.file.append(s.id, len(s.entries)+1, e, now); err != nil {
+		return err
+	}
+	s.take(e, now)
+	return nil
+}
+
+func (s *session) take(e entry, at time.Time) {
+	if e.Kind == kindClosed || e.Kind == kindExpired {
+		s.ended = e.Kind
+		return
+	}
+	s.record, s.lastEntry, s.testified = s.after(e), at, nil
+}
+
+func (s *session) checkOpen() error {
+	switch s.ended {
+	case kindClosed:
+		return fmt.Errorf("%w: it was closed", ErrEnded)
+	case kindExpired:
+		return fmt.Errorf("%w: it was idle for too long", ErrEnded)
+	default:
+		return nil
+	}
+}
