@@ -1,0 +1,101 @@
+// Package apps starts, stops and installs apps, and asks a device about itself.
+// Android's tools often fail with exit status 0, so their words are read too.
+package apps
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cartproof/cartproof/adb"
+)
+
+// commandTimeout leaves room for a cold start on a slow emulator.
+const commandTimeout = 90 * time.Second
+
+var (
+	// launchError matches "Error: Activity class {…} does not exist." and its kind.
+	launchError = regexp.MustCompile(`(?m)^(Error: |Security exception|Exception occurred|java\.lang\.\w+Exception).*`)
+	// launchDone matches a launch that worked. A timeout is only a slow first frame.
+	launchDone = regexp.MustCompile(`(?m)^(Status: (ok|timeout)|Warning: Activity not started)`)
+)
+
+// Start opens an activity as its icon would, with extras as strings. An app that
+// is running is brought to the front.
+func Start(ctx context.Context, sh adb.Runner, pkg, activity string, extras map[string]string) error {
+	component := activity
+	if !strings.Contains(activity, "/") {
+		component = pkg + "/" + activity
+	}
+	args := []string{"am", "start", "-W", "-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER", "-n", component}
+	for _, name := range slices.Sorted(maps.Keys(extras)) {
+		args = append(args, "--es", name, extras[name])
+	}
+	out, err := run(ctx, sh, adb.Quote(args...))
+	said := string(out.Stdout) + "\n" + string(out.Stderr)
+	switch complaint := launchError.FindString(said); {
+	case complaint != "":
+		return fmt.Errorf("cannot start %s: %.300q", component, strings.TrimSpace(complaint))
+	case err != nil:
+		return fmt.Errorf("cannot start %s: %w", component, err)
+	case !launchDone.MatchString(said):
+		return fmt.Errorf("cannot start %s: %w", component, unexpected(said))
+	}
+	return nil
+}
+
+// Clear stops an app and wipes its data.
+func Clear(ctx context.Context, sh adb.Runner, pkg string) error {
+	said, err := ask(ctx, sh, "pm", "clear", pkg)
+	if err == nil && !strings.HasSuffix(said, "Success") {
+		err = unexpected(said)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot clear %s: %w", pkg, err)
+	}
+	return nil
+}
+
+// ForceStop ends all of an app's processes, and keeps its data.
+func ForceStop(ctx context.Context, sh adb.Runner, pkg string) error {
+	if _, err := ask(ctx, sh, "am", "force-stop", pkg); err != nil {
+		return fmt.Errorf("cannot stop %s: %w", pkg, err)
+	}
+	return nil
+}
+
+// Running reports whether an app's main process is alive.
+func Running(ctx context.Context, sh adb.Runner, pkg string) (bool, error) {
+	pids, err := ask(ctx, sh, "pidof", pkg)
+	if err != nil && !foundNothing(err) {
+		return false, fmt.Errorf("cannot tell whether %s is running: %w", pkg, err)
+	}
+	return pids != "", nil
+}
+
+// foundNothing tells a search without a match from a tool that failed.
+func foundNothing(err error) bool {
+	exit, exited := errors.AsType[*adb.ExitError](err)
+	return exited && exit.ExitCode == 1 && len(exit.Stderr) == 0
+}
+
+// ask runs one command and gives its output, trimmed.
+func ask(ctx context.Context, sh adb.Runner, args ...string) (string, error) {
+	out, err := run(ctx, sh, adb.Quote(args...))
+	return strings.TrimSpace(string(out.Stdout)), err
+}
+
+func run(ctx context.Context, sh adb.Runner, script string) (adb.Output, error) {
+	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
+	defer cancel()
+	return sh.Run(ctx, script)
+}
+
+func unexpected(said string) error {
+	return fmt.Errorf("the device says %.200q", strings.TrimSpace(said))
+}

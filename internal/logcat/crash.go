@@ -1,0 +1,106 @@
+// Package logcat finds crashes and ANRs in Android's log. Kills for memory or by
+// the user, and processes that merely end, are neither.
+package logcat
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+)
+
+// MaxLine is the length of the longest line. Android's own limit is about 4 KB.
+const MaxLine = 1 << 20
+
+// ErrUnreadable means that there is no log to tell whether anything crashed.
+var ErrUnreadable = errors.New("the log is unreadable")
+
+// Kind is the way in which a process failed.
+type Kind string
+
+// The kinds.
+const (
+	Java   Kind = "java"
+	Native Kind = "native"
+	ANR    Kind = "anr"
+)
+
+// Crash is one failure of one process, however many messages report it.
+type Crash struct {
+	Kind Kind `json:"kind"`
+	// Process is empty for a shell tool, such as uiautomator, which has no name.
+	Process string `json:"process"`
+	// PID is zero where the log does not give it.
+	PID int `json:"pid,omitempty"`
+	// Time is as the log prints it.
+	Time string `json:"time,omitempty"`
+	// Reason is the exception, the signal or what timed out.
+	Reason string `json:"reason"`
+	// Line is where the first report starts, from 1.
+	Line int `json:"line"`
+
+	// reports are the messages that tell of it.
+	reports []reportID
+	// nameIsCut is true while Process is the kernel's name for it, of 15 characters.
+	nameIsCut bool
+}
+
+// kernelNameLength is as much of a process's name as the kernel keeps. Android
+// gives it the end of an app's name.
+const kernelNameLength = 15
+
+// String describes the crash in one line that is safe to print.
+func (c Crash) String() string {
+	what := map[Kind]string{Java: "Java crash", Native: "native crash", ANR: "ANR"}[c.Kind]
+	return fmt.Sprintf("%s in %q: %.300q", what, c.Process, c.Reason)
+}
+
+// Of reports whether the process is the package's main one, or one like "pkg:sync".
+func (c Crash) Of(pkg string) bool {
+	owner, _, _ := strings.Cut(c.Process, ":")
+	return owner == pkg || c.isNamed(pkg)
+}
+
+func (c Crash) isNamed(process string) bool {
+	return c.Process == process || (c.nameIsCut && strings.HasSuffix(process, c.Process))
+}
+
+// Only keeps the crashes of one package.
+func Only(pkg string, crashes []Crash) []Crash {
+	return slices.DeleteFunc(slices.Clone(crashes), func(c Crash) bool { return !c.Of(pkg) })
+}
+
+// Parse lists the crashes of all processes in a log, in order. It reads logcat's
+// formats threadtime, time, brief and long, and what Android Studio shows. Text
+// without a single log message is [ErrUnreadable].
+func Parse(log io.Reader) ([]Crash, error) {
+	var (
+		reader   lineReader
+		found    finder
+		readable bool
+		stray    string
+	)
+	lines := bufio.NewScanner(log)
+	lines.Buffer(nil, MaxLine)
+	for count := 1; lines.Scan(); count++ {
+		// A log that passed through a terminal twice has two carriage returns.
+		line := strings.TrimRight(lines.Text(), "\r")
+		if e, ok := reader.read(line); ok {
+			readable = true
+			found.add(e, count)
+		} else if stray == "" && !strings.HasPrefix(line, "--------- ") {
+			stray = strings.TrimSpace(line)
+		}
+	}
+	switch err := lines.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return nil, fmt.Errorf("%w: a line is over %d MB long", ErrUnreadable, MaxLine>>20)
+	case err != nil:
+		return nil, fmt.Errorf("%w: %w", ErrUnreadable, err)
+	case !readable && stray != "":
+		return nil, fmt.Errorf("%w: it is not logcat's output, and starts %.80q", ErrUnreadable, stray)
+	}
+	return merge(found.reports), nil
+}

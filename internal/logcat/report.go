@@ -1,0 +1,174 @@
+package logcat
+
+import (
+	"regexp"
+	"strings"
+)
+
+// source is who tells of a crash. Each tells of it at most once.
+type source int
+
+const (
+	fromProcess   source = iota // "FATAL EXCEPTION", "Fatal signal"
+	fromTombstone               // ">>> name <<<"
+	fromEvents                  // am_crash, am_anr
+	fromManager                 // "ANR in"
+)
+
+// reportID tells one message from all others, in any reading of the log.
+type reportID struct {
+	source source
+	time   string
+	// writer is the process that logged it.
+	writer int
+	text   string
+}
+
+// report is what one message says.
+type report struct {
+	Crash
+	id reportID
+}
+
+var (
+	processLine   = regexp.MustCompile(`^(?:Process: (\S+), )?PID: (\d+)$`)
+	signalLine    = regexp.MustCompile(`^Fatal signal (\d+ \(\w+\))(?:.*, pid (\d+) \((.*)\)|.*(?:tid|thread) (\d+) \((.*)\))?`)
+	tombstoneLine = regexp.MustCompile(`^pid: (\d+),.* >>> (.*) <<<`)
+	tombstoneWhy  = regexp.MustCompile(`^signal (\d+ \(.*?\))`)
+	anrLine       = regexp.MustCompile(`^ANR in (\S+)`)
+)
+
+// finder collects reports. Messages of several processes may be interleaved.
+type finder struct {
+	reports []*report
+	// unfinished has the reports that await a further line.
+	unfinished map[author]*report
+}
+
+type author struct {
+	pid int
+	tag string
+}
+
+func (f *finder) add(e entry, line int) {
+	who := author{e.pid, e.tag}
+	if r := f.unfinished[who]; r != nil && r.extend(e.text) {
+		if r.Reason != "" {
+			delete(f.unfinished, who)
+		}
+		return
+	}
+	r := startReport(e)
+	if r == nil {
+		return
+	}
+	r.Time, r.Line = e.time, line
+	r.id.time, r.id.writer, r.id.text = e.time, e.pid, e.text
+	f.reports = append(f.reports, r)
+	if r.Reason == "" && r.id.source != fromEvents {
+		if f.unfinished == nil {
+			f.unfinished = map[author]*report{}
+		}
+		f.unfinished[who] = r
+	}
+}
+
+// startReport gives nil for a line that starts none.
+func startReport(e entry) *report {
+	switch e.tag {
+	case "AndroidRuntime":
+		if strings.HasPrefix(e.text, "FATAL EXCEPTION") {
+			return newReport(fromProcess, Crash{Kind: Java, PID: e.pid})
+		}
+		if strings.HasPrefix(e.text, "*** FATAL EXCEPTION IN SYSTEM PROCESS") {
+			return newReport(fromProcess, Crash{Kind: Java, PID: e.pid, Process: "system_server"})
+		}
+	case "libc":
+		return signalReport(e)
+	case "DEBUG":
+		if m := tombstoneLine.FindStringSubmatch(e.text); m != nil {
+			return newReport(fromTombstone, Crash{Kind: Native, PID: number(m[1]), Process: m[2]})
+		}
+	case "ActivityManager":
+		if m := anrLine.FindStringSubmatch(e.text); m != nil {
+			return newReport(fromManager, Crash{Kind: ANR, Process: m[1]})
+		}
+	case "am_crash", "am_anr":
+		return eventReport(e)
+	}
+	return nil
+}
+
+func newReport(from source, c Crash) *report { return &report{c, reportID{source: from}} }
+
+func signalReport(e entry) *report {
+	m := signalLine.FindStringSubmatch(e.text)
+	if m == nil {
+		return nil
+	}
+	c := Crash{Kind: Native, PID: e.pid, Process: m[3], Reason: "signal " + m[1]}
+	// Before Android 8.1 only the thread is named, and the main one is the process.
+	if number(m[4]) == e.pid {
+		c.Process = m[5]
+	}
+	c.nameIsCut = len(c.Process) == kernelNameLength
+	return newReport(fromProcess, c)
+}
+
+// eventReport reads am_anr's [user,pid,process,flags,reason] and am_crash's
+// [pid,user,process,flags,exception,message,file,line]. Texts may hold commas,
+// and go on in further lines.
+func eventReport(e entry) *report {
+	list, isList := strings.CutPrefix(e.text, "[")
+	fields := strings.SplitN(strings.TrimSuffix(list, "]"), ",", 5)
+	if !isList || len(fields) < 5 {
+		return nil
+	}
+	// Android declares am_crash as user, pid and writes the reverse. No user's
+	// number comes near an app's pid.
+	c := Crash{Kind: ANR, PID: max(number(fields[0]), number(fields[1])), Process: fields[2], Reason: fields[4]}
+	if c.PID == 0 {
+		return nil
+	}
+	if e.tag == "am_crash" {
+		exception, rest, _ := strings.Cut(c.Reason, ",")
+		c.Kind, c.Reason = Java, exception+": "+eventTail.ReplaceAllString(rest, "")
+		if exception == "Native crash" {
+			// The pid here is system_server's.
+			c.Kind, c.PID = Native, 0
+		}
+	}
+	return newReport(fromEvents, c)
+}
+
+// eventTail is the file and line that end am_crash, and a flag since Android 14.
+var eventTail = regexp.MustCompile(`,[^,]*?[^,\d][^,]*,-?\d+(,[01])?$`)
+
+// extend takes a further line by the same author, and reports whether it belonged.
+func (r *report) extend(text string) bool {
+	switch m := processLine.FindStringSubmatch(text); {
+	case r.id.source == fromTombstone:
+		why := tombstoneWhy.FindStringSubmatch(text)
+		if why != nil {
+			r.Reason = "signal " + why[1]
+		}
+		return why != nil
+	case m != nil:
+		r.PID = number(m[2])
+		if m[1] != "" {
+			r.Process = m[1]
+		}
+		return true
+	case r.Kind == ANR:
+		reason, found := strings.CutPrefix(text, "Reason: ")
+		if found {
+			r.Reason = reason
+		}
+		return found
+	case strings.HasPrefix(text, "FATAL EXCEPTION"):
+		return false
+	default:
+		r.Reason = text
+		return true
+	}
+}
