@@ -2,10 +2,13 @@ package adb
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/cartproof/cartproof/adb/transport"
 )
 
 // Causes of failure, for use with [errors.Is].
@@ -21,11 +24,11 @@ var (
 	// ErrUnauthorized means that the device does not trust this host.
 	ErrUnauthorized = errors.New("device unauthorized")
 	// ErrRefused means that the server or the device declined the request.
-	ErrRefused = errors.New("refused")
+	ErrRefused = transport.ErrRefused
 	// ErrTruncated means that the reply stopped before its end.
 	ErrTruncated = errors.New("reply cut short")
 	// ErrProtocol means that the peer does not speak ADB.
-	ErrProtocol = errors.New("not the ADB protocol")
+	ErrProtocol = transport.ErrProtocol
 	// ErrTooLarge means that a request or a reply is past a stated limit.
 	ErrTooLarge = errors.New("too large")
 	// ErrClosed means that Close was called on the Device or the Shell.
@@ -50,7 +53,7 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
-	text := fmt.Sprintf("adb %s on %s: %v", e.Op, e.Serial, e.Err)
+	text := fmt.Sprintf("adb %s on %s: %v", e.Op, cmp.Or(e.Serial, "the only device"), e.Err)
 	if e.Sent {
 		text += " (outcome unknown)"
 	}
@@ -91,8 +94,17 @@ func excerpt(text []byte) string {
 }
 
 // truncated marks a failed read or write in the middle of an exchange.
-func truncated(err error) error {
-	return fmt.Errorf("%w: %v", ErrTruncated, err) //nolint:errorlint // Wrapping io.EOF would let a cut pass for an end.
+func truncated(err error) error { return because(ErrTruncated, err) }
+
+// because keeps only the words of detail: wrapping io.EOF would let a cut pass for an end.
+func because(cause, detail error) error { return fmt.Errorf("%w: %s", cause, detail.Error()) }
+
+// harmless marks a failure as one that came before the caller's request was sent.
+func harmless(err error) error {
+	if e, ok := errors.AsType[*Error](err); ok {
+		e.Sent = false
+	}
+	return err
 }
 
 // causeOf prefers the context's error, since cancelling works by closing the connection.

@@ -1,0 +1,152 @@
+package adb
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"net"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// State is a device's standing with the server.
+type State string
+
+// The usual states. There are others, such as "recovery" and "bootloader".
+const (
+	StateDevice        State = "device" // ready for use
+	StateOffline       State = "offline"
+	StateConnecting    State = "connecting"
+	StateAuthorizing   State = "authorizing"
+	StateUnauthorized  State = "unauthorized"
+	StateNoPermissions State = "no permissions" // the server's user may not open the USB device
+)
+
+// DeviceInfo is one line of "adb devices -l".
+type DeviceInfo struct {
+	Serial      string `json:"serial"`
+	State       State  `json:"state"`
+	Product     string `json:"product"`
+	Model       string `json:"model"`
+	Device      string `json:"device"`
+	TransportID uint64 `json:"transport_id"`
+}
+
+// Devices lists the devices that the server knows, in every state.
+func (c *Client) Devices(ctx context.Context) ([]DeviceInfo, error) {
+	text, err := c.query(ctx, "host:devices-l")
+	if err != nil {
+		return nil, c.fail(err)
+	}
+	list, err := parseDevices(text)
+	return list, c.fail(err)
+}
+
+// Track yields the list of devices now, and again whenever it changes. If ctx ends or the server goes
+// away, it yields that error and stops.
+func (c *Client) Track(ctx context.Context) iter.Seq2[[]DeviceInfo, error] {
+	return func(yield func([]DeviceInfo, error) bool) {
+		err := c.call(ctx, "host:track-devices-l", func(conn net.Conn) error {
+			var last []DeviceInfo
+			for first := true; ; first = false {
+				text, err := readString(conn)
+				if err != nil {
+					return fmt.Errorf("%w at %s any more", ErrNoServer, c.addr)
+				}
+				list, err := parseDevices(text)
+				if err != nil {
+					return err
+				}
+				if (first || !slices.Equal(list, last)) && !yield(slices.Clone(list), nil) {
+					return nil
+				}
+				last = list
+			}
+		})
+		if err != nil {
+			yield(nil, c.fail(err))
+		}
+	}
+}
+
+// Pick returns the device that adb would use: the one named by serial, or else by ANDROID_SERIAL, or
+// else the only one attached. Unlike [Client.Device] it checks that the server knows the device.
+func (c *Client) Pick(ctx context.Context, serial string) (*Device, error) {
+	if serial == "" {
+		serial = strings.TrimSpace(os.Getenv("ANDROID_SERIAL"))
+	}
+	list, err := c.Devices(ctx)
+	if err != nil {
+		return nil, err
+	}
+	serials := make([]string, len(list))
+	for i, info := range list {
+		serials[i] = info.Serial
+	}
+	attached := "attached: " + excerpt([]byte(strings.Join(serials, ", ")))
+	if len(list) == 0 {
+		attached = "none is attached"
+	}
+	switch {
+	case slices.Contains(serials, serial):
+		return c.Device(serial), nil
+	case serial != "":
+		return nil, fmt.Errorf("%w: %q (%s)", ErrNotFound, serial, attached)
+	case len(list) == 1:
+		return c.Device(serials[0]), nil
+	case len(list) == 0:
+		return nil, fmt.Errorf("%w (%s)", ErrNotFound, attached)
+	default:
+		return nil, fmt.Errorf("%w (%s)", ErrSeveralDevices, attached)
+	}
+}
+
+// A serial can hold spaces, as "(no serial number)" and mDNS names do, so a known state is tried first.
+var deviceLines = []*regexp.Regexp{
+	regexp.MustCompile(`^(\S.*?)\s+(no permissions|device|offline|connecting|authorizing|unauthorized|` +
+		`bootloader|recovery|rescue|sideload|host|unknown)(\s.*|;.*)?$`),
+	regexp.MustCompile(`^(\S+)\s+(\S+)(.*)$`),
+}
+
+func parseDevices(text string) ([]DeviceInfo, error) {
+	var list []DeviceInfo
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line == "" {
+			continue
+		}
+		info, err := parseDevice(line)
+		if err != nil {
+			return nil, fmt.Errorf("%w: a device listed as %q", ErrProtocol, excerpt([]byte(line)))
+		}
+		list = append(list, info)
+	}
+	return list, nil
+}
+
+func parseDevice(line string) (info DeviceInfo, err error) {
+	for _, pattern := range deviceLines {
+		match := pattern.FindStringSubmatch(line)
+		if match == nil {
+			continue
+		}
+		info.Serial, info.State = match[1], State(match[2])
+		for field := range strings.FieldsSeq(match[3]) {
+			switch key, value, _ := strings.Cut(field, ":"); key {
+			case "product":
+				info.Product = value
+			case "model":
+				info.Model = value
+			case "device":
+				info.Device = value
+			case "transport_id":
+				info.TransportID, err = strconv.ParseUint(value, 10, 64)
+			}
+		}
+		return info, err
+	}
+	return info, errors.New("no state")
+}

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package adb
+
+import "syscall"
+
+func quickAck(syscall.RawConn) {}

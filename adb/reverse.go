@@ -1,0 +1,124 @@
+package adb
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"sync"
+)
+
+// tunnels remembers the reverse tunnels that were asked for, because adbd forgets them whenever its
+// connection ends.
+type tunnels struct {
+	mu       sync.Mutex
+	wanted   map[int]int // the host's port by the device's
+	doubts   uint64      // how often the connection has been seen to break
+	verified uint64      // doubts, when the tunnels were last set up
+}
+
+func (t *tunnels) doubt() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.doubts++
+}
+
+// set records a tunnel, or forgets it if hostPort is 0, and returns the host's port that it had.
+func (t *tunnels) set(devicePort, hostPort int) (previous int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if len(t.wanted) == 0 {
+		t.wanted, t.verified = map[int]int{}, t.doubts
+	}
+	previous = t.wanted[devicePort]
+	if t.wanted[devicePort] = hostPort; hostPort == 0 {
+		delete(t.wanted, devicePort)
+	}
+	return previous
+}
+
+func (t *tunnels) hostPort(service string) (int, bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, port := range t.wanted {
+		if tcpSpec(port) == service {
+			return port, true
+		}
+	}
+	return 0, false
+}
+
+// Reverse makes a loopback port of the device lead to one of the host (through a server, of the
+// server's host). It replaces any tunnel that the device's port had.
+//
+// adbd drops its tunnels when its connection ends. The Device remembers them, and sets them up again
+// with the first stream that it opens after it has seen a break.
+func (d *Device) Reverse(ctx context.Context, devicePort, hostPort int) error {
+	if min(devicePort, hostPort) < 1 || max(devicePort, hostPort) > 65535 {
+		return d.fail(ctx, "reverse", false, fmt.Errorf("%w: ports run from 1 to 65535, not %d and %d", ErrRefused, devicePort, hostPort))
+	}
+	previous := d.tunnels.set(devicePort, hostPort) // first, since the device may use it at once
+	err := d.reverse(ctx, devicePort, hostPort)
+	if err != nil {
+		d.tunnels.set(devicePort, previous)
+	}
+	return err
+}
+
+func (d *Device) reverse(ctx context.Context, devicePort, hostPort int) error {
+	return d.editReverses(ctx, "forward:"+tcpSpec(devicePort)+";"+tcpSpec(hostPort))
+}
+
+func (d *Device) editReverses(ctx context.Context, request string) error {
+	return d.call(ctx, "reverse", "reverse:"+request, func(s *stream) error { return readStatus(s) })
+}
+
+// RemoveReverse undoes [Device.Reverse]. If the device has no such tunnel, the error is [ErrRefused].
+func (d *Device) RemoveReverse(ctx context.Context, devicePort int) error {
+	d.tunnels.set(devicePort, 0)
+	return d.editReverses(ctx, "killforward:"+tcpSpec(devicePort))
+}
+
+// Reverses asks the device for its reverse tunnels, whoever made them.
+func (d *Device) Reverses(ctx context.Context) (list []Mapping, err error) {
+	err = d.call(ctx, "reverse", "reverse:list-forward", func(s *stream) error {
+		text, err := readString(s)
+		if err == nil {
+			list, err = parseMappings(text, "")
+		}
+		return err
+	})
+	return list, err
+}
+
+// ReversesLost reports whether the connection has been seen to break since this Device last set up
+// its reverse tunnels. It does no I/O, so it cannot know of a tunnel that someone else removed.
+func (d *Device) ReversesLost() bool {
+	t := &d.tunnels
+	t.mu.Lock()
+	wanted, doubted := len(t.wanted) > 0, t.doubts != t.verified
+	t.mu.Unlock()
+	return wanted && (doubted || d.link.down(d.epoch.Load()))
+}
+
+// RestoreReverses sets up again every tunnel made with [Device.Reverse], lost or not.
+func (d *Device) RestoreReverses(ctx context.Context) error {
+	t := &d.tunnels
+	// Restoring may itself be what finds the new connection, so one more pass may be needed.
+	for range 2 {
+		t.mu.Lock()
+		wanted, doubts := maps.Clone(t.wanted), t.doubts
+		t.mu.Unlock()
+		for devicePort, hostPort := range wanted {
+			if err := d.reverse(ctx, devicePort, hostPort); err != nil {
+				return err
+			}
+		}
+		t.mu.Lock()
+		t.verified = doubts
+		t.mu.Unlock()
+		if !d.ReversesLost() {
+			break
+		}
+	}
+	return nil
+}

@@ -1,0 +1,206 @@
+package adbd
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"net"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/cartproof/cartproof/adb/transport"
+)
+
+// faults is guarded by Server.mu, but for the atomic fields.
+type faults struct {
+	offline bool
+	allowed context.Context // non-nil while unauthorized; ends when the user allows the host
+	allow   context.CancelFunc
+	cuts    []Cut
+	latency atomic.Int64
+	split   atomic.Int64
+}
+
+// Cut breaks one exchange in the middle.
+type Cut struct {
+	// Match picks the exchange: it is looked for in the service's name, in what is typed into an
+	// open shell, and in the path of a file transfer. Empty matches the next of any of those.
+	Match string
+	// After is how many bytes of the reply get through, framing included. A shorter reply is spared.
+	After int
+	// Before cuts before the device acts on the request.
+	Before bool
+	// Drop ends the whole connection. Otherwise the stream alone closes, as cleanly as a finished one.
+	Drop bool
+}
+
+// CutNext arms a cut, which strikes once.
+func (s *Server) CutNext(cut Cut) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.faults.cuts = append(s.faults.cuts, cut)
+}
+
+func (s *Server) takeCut(request []byte) *Cut {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for i := range s.faults.cuts {
+		if bytes.Contains(request, []byte(s.faults.cuts[i].Match)) {
+			cut := s.faults.cuts[i]
+			s.faults.cuts = slices.Delete(s.faults.cuts, i, i+1)
+			return &cut
+		}
+	}
+	return nil
+}
+
+// DropConnections hangs up on every host. Their streams and reverse tunnels end too.
+func (s *Server) DropConnections() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for h := range s.hosts {
+		h.socket.Close()
+		if h.conn != nil {
+			h.conn.Close()
+		}
+	}
+	clear(s.reverses)
+}
+
+// DropReverses forgets the reverse tunnels, tells nobody, and closes the connections made through them.
+func (s *Server) DropReverses() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, r := range s.reverses {
+		r.sever()
+	}
+	clear(s.reverses)
+}
+
+// SetOffline drops every connection and turns new ones away, until it is called with false.
+func (s *Server) SetOffline(offline bool) {
+	s.mu.Lock()
+	s.faults.offline = offline
+	s.mu.Unlock()
+	if offline {
+		s.DropConnections()
+	}
+}
+
+// SetUnauthorized revokes every host's key. Calling it with false is the user tapping "Allow".
+func (s *Server) SetUnauthorized(unauthorized bool) {
+	s.mu.Lock()
+	f := &s.faults
+	if unauthorized && f.allowed == nil {
+		f.allowed, f.allow = context.WithCancel(context.Background())
+	} else if !unauthorized && f.allowed != nil {
+		f.allow()
+		f.allowed = nil
+	}
+	s.mu.Unlock()
+	if unauthorized {
+		s.DropConnections()
+	}
+}
+
+// SetLatency adds d to each round trip: opening a stream, a shell's input, a file request.
+func (s *Server) SetLatency(d time.Duration) { s.faults.latency.Store(int64(d)) }
+
+// SetSplitWrites sends everything in pieces of at most size bytes, both as messages and on the
+// socket, so that every header is split across reads. Zero turns it off.
+func (s *Server) SetSplitWrites(size int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.faults.split.Store(int64(size))
+	for h := range s.hosts {
+		if h.conn != nil {
+			h.conn.LimitWrites(size)
+		}
+	}
+}
+
+// ClearFaults turns every fault off, and disarms the cuts that have not struck.
+func (s *Server) ClearFaults() {
+	s.SetOffline(false)
+	s.SetUnauthorized(false)
+	s.SetLatency(0)
+	s.SetSplitWrites(0)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.faults.cuts = nil
+}
+
+type splitSocket struct {
+	net.Conn
+	size *atomic.Int64
+}
+
+func (s splitSocket) Write(p []byte) (written int, err error) {
+	for written < len(p) && err == nil {
+		piece := p[written:]
+		if size := int(s.size.Load()); size > 0 {
+			piece = piece[:min(size, len(piece))]
+		}
+		var n int
+		n, err = s.Conn.Write(piece)
+		written += n
+	}
+	return written, err
+}
+
+// session is a stream as a service sees it, with the faults applied.
+type session struct {
+	*transport.Stream
+	server *Server
+	conn   *transport.Conn
+	root   bool
+
+	mu       sync.Mutex // held across a write
+	cut      atomic.Pointer[Cut]
+	answered bool // whether the cut's reply has begun
+}
+
+// begin is called with each request, and reports whether the device is to act on it.
+func (s *session) begin(request []byte) bool {
+	pause(s.Context(), time.Duration(s.server.faults.latency.Load()))
+	cut := s.server.takeCut(request)
+	if cut != nil && cut.Before {
+		s.Accept() // a refusal would tell the host more than a lost request does
+		s.sever(cut)
+		return false
+	}
+	if cut != nil || s.cut.Load() != nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if cut != nil || s.answered {
+			s.cut.Store(cut)
+			s.answered = false
+		}
+	}
+	return s.Context().Err() == nil
+}
+
+func (s *session) Write(p []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	cut := s.cut.Load()
+	if cut == nil {
+		return s.Stream.Write(p)
+	}
+	s.answered = true
+	n, err := s.Stream.Write(p[:max(0, min(len(p), cut.After))])
+	if cut.After -= n; n < len(p) {
+		s.sever(cut)
+		return n, io.ErrClosedPipe
+	}
+	return n, err
+}
+
+func (s *session) sever(cut *Cut) {
+	if cut.Drop {
+		s.conn.Shutdown()
+	}
+	s.Close()
+}
