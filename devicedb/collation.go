@@ -1,0 +1,39 @@
+package devicedb
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"sync"
+
+	"golang.org/x/text/collate"
+	"golang.org/x/text/language"
+)
+
+// registerCollations adds Android's collations, which are ICU's: UNICODE at full strength, and the
+// other two by letters alone in the locale that the database was last opened with.
+func (s *session) registerCollations(ctx context.Context) error {
+	rows, err := s.query(ctx, `SELECT locale FROM android_metadata LIMIT 1`, nil)
+	if err != nil && !errors.Is(err, ErrQuery) { // Only Android's own SQLite makes that table.
+		return err
+	}
+	var locale string
+	if len(rows.Values) > 0 {
+		locale, _ = rows.Values[0][0].(string)
+	}
+	localized := lazyCollation(func() *collate.Collator {
+		name, _, _ := strings.Cut(locale, "_#") // Java writes the script last: zh_CN_#Hans.
+		return collate.New(language.Make(name), collate.Loose)
+	})
+	return errors.Join(
+		s.conn.RegisterCollation("LOCALIZED", localized),
+		s.conn.RegisterCollation("PHONEBOOK", localized),
+		s.conn.RegisterCollation("UNICODE", lazyCollation(func() *collate.Collator { return collate.New(language.Und) })),
+	)
+}
+
+// lazyCollation spares the memory of a collator for the many databases that use none.
+func lazyCollation(build func() *collate.Collator) func(a, b string) int {
+	collator := sync.OnceValue(build)
+	return func(a, b string) int { return collator().CompareString(a, b) }
+}

@@ -1,0 +1,108 @@
+package devicedb
+
+import (
+	"context"
+	"time"
+
+	"github.com/cartproof/cartproof/adb"
+)
+
+const (
+	// smallSize is the size up to which a database is copied again whenever its main file changes.
+	// That takes one round trip, and needs no reasoning about checkpoints.
+	smallSize = 512 << 10
+	// usualWindow is how much of the log is asked for when it has changed by an unknown amount.
+	usualWindow = 48 << 10
+)
+
+// basis is what a replica's image rests on.
+type basis int
+
+const (
+	// unproven pages only save transfers: each is compared with the device's before it is used.
+	unproven basis = iota
+	// following means that the image is the database at the cursor.
+	following
+	// resting means that there is no log, and the image is the main file.
+	resting
+)
+
+// replica keeps an image in step with a database on a device.
+type replica struct {
+	remote
+	image   image
+	basis   basis
+	lineage uint64 // rises with each copy; within one, the image changes only by commits
+
+	main   sighting
+	listed string // the listing when the image was last up to date
+
+	cursor cursor
+	// checkpointed is how many of the generation's frames were in the main file at main's stamp, or more.
+	checkpointed int64
+	// drained says that the main file holds the whole log, so the next write will restart it.
+	drained bool
+	recent  int64        // a decaying maximum of the bytes that the log grew by between snapshots
+	logged  map[int]bool // during a copy: the pages that the log has supplied
+	stride  int          // blocks of the main file per round trip
+}
+
+func (r *replica) small() bool { return r.image.size() <= smallSize }
+
+// refresh returns a state that the database had since the call. The image is only lent.
+func (r *replica) refresh(ctx context.Context) (image, error) {
+	if r.basis == unproven {
+		return r.copyAfresh(ctx)
+	}
+	s := r.script()
+	s.listAndBranch()
+	quiet, busy := r.quietWindow(), r.window(max(usualWindow, r.recent+2*r.cursor.header.frameSize()))
+	if r.basis == resting {
+		s.branch(adb.Quote(r.listed), func() { r.askAtRest(s) })
+	} else {
+		s.branch(adb.Quote(r.listed), func() { askFrames(s, quiet) })
+		if r.small() && !r.drained {
+			s.branch(adb.Quote(r.main.line)+"*", func() { askFrames(s, busy) })
+		}
+	}
+	s.branch("*", func() {
+		if r.basis == resting || r.small() {
+			askCopy(s)
+		} else {
+			askFrames(s, busy)
+		}
+	})
+
+	sent := time.Now()
+	rep, err := r.run(ctx, s)
+	if err != nil {
+		return image{}, err
+	}
+	listed, err := rep.listing(stepList, r.files)
+	switch {
+	case err != nil:
+		return image{}, err
+	case rep.has(stepHeader):
+		return r.copyFrom(ctx, rep, sent)
+	case r.basis == resting:
+		return r.finishAtRest(ctx, rep, sent)
+	case listed.text == r.listed:
+		busy = quiet
+	}
+	before := r.cursor
+	if err := r.follow(ctx, look{rep, listed, busy, sent}); err != nil {
+		return image{}, err
+	}
+	if grown := r.cursor.start() - before.start(); grown > 0 && before.header == r.cursor.header {
+		r.recent = min(max(grown, r.recent-r.recent/8), firstWindow)
+	}
+	return r.image, nil
+}
+
+// window covers the anchor and the given number of bytes after it.
+func (r *replica) window(bytes int64) span {
+	return logSpan(r.cursor.start(), r.cursor.header.frameSize()+bytes)
+}
+
+// quietWindow is enough to see that no frame follows the anchor.
+func (r *replica) quietWindow() span { return r.window(frameHeaderSize) }

@@ -1,0 +1,154 @@
+package devicedb
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/cartproof/cartproof/adb"
+)
+
+const (
+	// maxRetries bounds the attempts that the app's own writes may spoil.
+	maxRetries = 100
+	// maxFailures bounds the attempts that end in a cut or a failed read. One alone may be no more
+	// than a file that was deleted or truncated at the wrong moment.
+	maxFailures = 4
+)
+
+// Source takes snapshots of one database of one app. It is safe for concurrent use; calls take turns.
+// It holds one copy of the database in memory, whose unchanged pages its snapshots share.
+type Source struct {
+	label   string
+	invalid error
+	turn    chan struct{} // a mutex that a context can give up on
+
+	replica replica
+	last    image
+	seq     uint64
+	engine  *engine // nil once closed
+}
+
+// NewSource names a database without touching the device. The name is the one that the app gives to
+// Room, such as "app.db". A name with a slash is a path, absolute or from the app's data folder:
+// "no_backup/androidx.work.workdb". An [adb.Shell] is the fastest Runner.
+func NewSource(sh adb.Runner, pkg, name string) *Source {
+	file := name
+	switch {
+	case !strings.Contains(name, "/"):
+		file = "databases/" + name
+	case strings.HasPrefix(name, "-"):
+		file = "./" + name
+	}
+	s := &Source{
+		label:   fmt.Sprintf("%s of %s", excerpt([]byte(file)), excerpt([]byte(pkg))),
+		turn:    make(chan struct{}, 1),
+		replica: replica{remote: newRemote(sh, pkg, file)},
+		engine:  newEngine(),
+	}
+	switch {
+	case !isPackageName(pkg):
+		s.invalid = fmt.Errorf("%w: %q is not a package name", ErrAccess, pkg)
+	case name == "" || path.Base(name) == ".." || strings.ContainsFunc(name, unicode.IsControl):
+		s.invalid = fmt.Errorf("%w: %q is not a file name", ErrNotFound, name)
+	}
+	return s
+}
+
+func isPackageName(pkg string) bool {
+	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	return pkg != "" && strings.Contains(letters, pkg[:1]) && strings.Trim(pkg, letters+"0123456789._") == ""
+}
+
+// Snapshot returns a state that the database had at some moment during the call. Close it after use.
+func (s *Source) Snapshot(ctx context.Context) (*Snapshot, error) {
+	if s.invalid != nil {
+		return nil, s.invalid
+	}
+	select {
+	case s.turn <- struct{}{}:
+		defer func() { <-s.turn }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	if s.engine == nil {
+		return nil, ErrClosed
+	}
+	im, err := s.read(ctx)
+	if err == nil {
+		err = im.check()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.label, err)
+	}
+	if !slices.Equal(im.pages, s.last.pages) {
+		s.last = im.clone()
+		s.seq++
+	}
+	snap := newSnapshot(s.last, s.replica.lineage, s.engine.retain())
+	snap.Seq, snap.Stats = s.seq, s.replica.stats
+	return snap, nil
+}
+
+// read tries until an attempt proves itself. It never waits: each attempt is a round trip.
+func (s *Source) read(ctx context.Context) (image, error) {
+	r := &s.replica
+	r.stats, r.stride = Stats{}, maxStride
+	for failures := 0; ; r.stats.Retries++ {
+		copying := r.basis == unproven
+		im, err := r.refresh(ctx)
+		if err == nil {
+			return im, nil
+		}
+		var why moved
+		var short wrongLength
+		switch {
+		case ctx.Err() != nil && r.stats.Retries > failures+1:
+			return image{}, fmt.Errorf("%w: %w", ErrBusy, ctx.Err())
+		case ctx.Err() != nil:
+			return image{}, ctx.Err()
+		case errors.As(err, &why):
+			r.basis = unproven
+			if copying {
+				r.stride = max(r.stride/2, 1)
+			}
+			if r.stats.Retries >= maxRetries {
+				return image{}, fmt.Errorf("%w: %s, %d times over", ErrBusy, why, r.stats.Retries)
+			}
+		case errors.As(err, &short) && r.stats.Retries < maxRetries:
+			// An app that truncates its log at every checkpoint causes this again and again.
+		case errors.Is(err, adb.ErrTruncated) || errors.Is(err, ErrUnreadable):
+			if failures++; failures >= maxFailures || r.stats.Retries >= maxRetries {
+				return image{}, err
+			}
+		default:
+			r.basis = unproven
+			return image{}, err
+		}
+	}
+}
+
+// Forget makes the next snapshot check every page against the device. Call it after clearing the
+// app's data, restoring an emulator's snapshot or reconnecting. The Source notices all of these by
+// itself; Forget makes that independent of the files' timestamps.
+func (s *Source) Forget() {
+	s.turn <- struct{}{}
+	defer func() { <-s.turn }()
+	s.replica.basis = unproven
+}
+
+// Close frees the Source's copy. Open snapshots stay usable, and the Runner stays open.
+func (s *Source) Close() error {
+	s.turn <- struct{}{}
+	defer func() { <-s.turn }()
+	if s.engine == nil {
+		return nil
+	}
+	engine := s.engine
+	s.engine, s.replica, s.last = nil, replica{}, image{}
+	return engine.release()
+}
