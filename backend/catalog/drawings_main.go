@@ -4,7 +4,8 @@ package catalog
 
 func headphones() []stroke {
 	return []stroke{
-		line(shade, 7, 22, 56, 23, 38, 32, 23, 50, 16, 68, 23, 77, 38, 78, 56), rect(dark, 26, 52, 11, 32, 5),
+		line(shade, 7, 22, 56, 22, 44, 24, 34, 29, 25, 36, 19, 45, 16, 55, 16, 64, 19, 71, 25, 76, 34, 78, 44, 78, 56),
+		rect(dark, 26, 52, 11, 32, 5),
 		rect(dark, 63, 52, 11, 32, 5), rect(body, 13, 50, 18, 36, 9), rect(body, 69, 50, 18, 36, 9),
 	}
 }

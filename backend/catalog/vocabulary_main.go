@@ -66,7 +66,7 @@ func homeDepartments() []department {
 			{"Toaster", "toasters", "Retro Digital Compact Stainless", 19, 110, option("Slots", "2-slice,4-slice"),
 				specs{watts(700, 1800, 25), centimeters("Cord length", 60, 130), warranty()}, toaster()},
 		}},
-		{"Home", []kindPlan{
+		{"Household", []kindPlan{
 			{"Lamp", "lamps", "Dimmable Bedside Reading Rechargeable", 15, 120, none,
 				specs{{"Brightness", 250, 1600, 10, "lumens"}, centimeters("Height", 24, 72), warranty()}, lamp()},
 			{"Fan", "fans", "Oscillating Quiet Pedestal Tabletop", 20, 140, none,

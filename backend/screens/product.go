@@ -107,6 +107,7 @@ func (p *painter) productActions(inStock bool) wire.Node {
 	wish.Box, wish.Radius, wish.Size, wish.Bold = wire.Box{0, 0, 76, height}, height/2, p.size(regular), true
 	if saved {
 		wish.Text, wish.Description = "Saved", "Saved to wishlist"
+		wish.Fill, wish.Border, wish.Ink = p.tint, p.accent, p.accent
 	}
 	add := p.button(IDAddToCart, "Add to cart", shop.Op{Verb: shop.Add}, height)
 	buy := p.button(IDBuyNow, "Buy now", shop.Op{Verb: shop.BuyNow}, height)

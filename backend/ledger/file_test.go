@@ -1,0 +1,127 @@
+package ledger
+
+import (
+	"database/sql"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/cartproof/cartproof/backend/wire"
+)
+
+func execute(t *testing.T, path, statement string) error {
+	db, err := sql.Open("sqlite3", path)
+	require.NoError(t, err)
+	defer db.Close()
+	_, err = db.Exec(statement)
+	return err
+}
+
+func TestASessionOutlivesItsProcess(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "new folder", "what? #1 100%.db")
+	l := openAt(t, path, Options{})
+	token := begin(t, l, "s")
+	operate(t, l, token, "a", "go:search", "")
+	reply, before := operate(t, l, token, "b", "search", "it's \x00 é"), testify(t, l, "s")
+	require.NoError(t, l.Close())
+
+	l = openAt(t, path, Options{})
+	assert.Equal(t, before, testify(t, l, "s"))
+	assert.Equal(t, reply, operate(t, l, token, "b", "search", "it's \x00 é"))
+	info, err := os.Stat(path)
+	require.NoError(t, err)
+	assert.NotZero(t, info.Size())
+	assert.Equal(t, os.FileMode(0o600), info.Mode().Perm())
+}
+
+func TestNothingCanBeChangedOrRemoved(t *testing.T) {
+	path := newPath(t)
+	l := openAt(t, path, Options{})
+	operate(t, l, begin(t, l, "s"), "a", "go:cart", "")
+	for _, statement := range []string{"UPDATE entries SET op = ''", "DELETE FROM entries", "UPDATE sessions SET task = ''", "DELETE FROM sessions"} {
+		assert.ErrorContains(t, execute(t, path, statement), "append-only")
+	}
+}
+
+func TestOtherFilesAreRefusedAndLeftAlone(t *testing.T) {
+	foreign, newer, text := newPath(t), newPath(t), newPath(t)
+	require.NoError(t, execute(t, foreign, "CREATE TABLE notes (body)"))
+	require.NoError(t, openAt(t, newer, Options{}).Close())
+	require.NoError(t, execute(t, newer, "PRAGMA user_version = 2"))
+	require.NoError(t, os.WriteFile(text, []byte("a shopping list, and no database at all\n"), 0o600))
+	for path, want := range map[string]string{foreign: "another program's database", newer: "has format 2", text: "not a database"} {
+		before, err := os.ReadFile(path)
+		require.NoError(t, err)
+		_, err = Open(t.Context(), path, Options{Read: readSetup})
+		require.ErrorContains(t, err, want)
+		after, err := os.ReadFile(path)
+		require.NoError(t, err)
+		assert.Equal(t, before, after)
+	}
+}
+
+func TestASessionOfOtherRulesIsNotReplayed(t *testing.T) {
+	l := openAt(t, newPath(t), Options{})
+	require.NoError(t, l.file.begin(header{sid: "s", token: "t", rules: "catalog 0, shop 0", task: "{}"}))
+	_, err := l.Testify("s")
+	require.ErrorContains(t, err, `opened under "catalog 0, shop 0"`)
+}
+
+func TestAFailedWriteChangesNothing(t *testing.T) {
+	l := openAt(t, newPath(t), Options{})
+	token := begin(t, l, "s")
+	_, err := l.file.db.Exec("PRAGMA query_only = ON")
+	require.NoError(t, err)
+	_, err = l.Operate(token, wire.Request{ID: "a", Op: "go:cart"})
+	require.ErrorContains(t, err, "writing to the ledger")
+	assert.Zero(t, testify(t, l, "s").Revision)
+}
+
+// Every process makes the file, opens one session, and sends both operations of
+// its own and ones that all the others send too.
+func TestProcessesShareAFile(t *testing.T) {
+	const variable, processes, each = "LEDGER_TEST_SHARED_FILE", 3, 40
+	if path := os.Getenv(variable); path != "" {
+		l := openAt(t, path, Options{})
+		token := begin(t, l, "s")
+		for i := range each {
+			operate(t, l, token, strconv.Itoa(i), "go:cart", "")
+			operate(t, l, token, fmt.Sprint(os.Getpid(), "-", i), "go:orders", "")
+		}
+		return
+	}
+	path := newPath(t)
+	var group errgroup.Group
+	for range processes {
+		group.Go(func() error {
+			child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
+			child.Env = append(os.Environ(), variable+"="+path)
+			if output, err := child.CombinedOutput(); err != nil {
+				return fmt.Errorf("%w: %s", err, output)
+			}
+			return nil
+		})
+	}
+	require.NoError(t, group.Wait())
+	assert.Len(t, testify(t, openAt(t, path, Options{}), "s").Operations, each*(processes+1))
+}
+
+func TestAnotherWritersEntriesAreSeenAtOnce(t *testing.T) {
+	path := newPath(t)
+	here, there := openAt(t, path, Options{}), openAt(t, path, Options{})
+	token := begin(t, here, "s")
+	assert.Zero(t, testify(t, here, "s").Revision)
+	operate(t, there, token, "a", "go:cart", "")
+	assert.Equal(t, int64(1), testify(t, here, "s").Revision)
+	_, err := there.End("s")
+	require.NoError(t, err)
+	_, err = here.Bootstrap(token)
+	require.ErrorIs(t, err, ErrEnded)
+}
