@@ -53,8 +53,8 @@ func (k Key) mentions(ts tokens, instruction []string) (hits []span, others int)
 	for i := 0; i < len(texts); {
 		length, unique, mine := longestTitle(texts[i:], own, rivals, 0)
 		if length == 0 && branded {
-			// One word without its brand is too little to name anything.
-			if length, unique, mine = longestTitle(texts[i:], own, rivals, 1); length < 2 {
+			// One word without its brand is too little to name the product, but enough to name a rival series.
+			if length, unique, mine = longestTitle(texts[i:], own, rivals, 1); length < 2 && mine {
 				length = 0
 			}
 		}

@@ -1,0 +1,211 @@
+package tasks
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/shop"
+)
+
+// Definition is one line of a file of tasks. Without items, it only names a
+// generated task by its id, as the lines of a listing do.
+type Definition struct {
+	ID     string `json:"task_id,omitempty"`
+	Family string `json:"family,omitempty"`
+	Tier   string `json:"tier,omitempty"`
+	Split  string `json:"split,omitempty"`
+	// Instruction is worded from the goal if it is empty.
+	Instruction string `json:"instruction,omitempty"`
+	MaxTurns    int    `json:"max_turns,omitempty"`
+	Goal
+	// Impossible must be declared, so that a slip in a title cannot make a task so.
+	Impossible bool       `json:"impossible,omitempty"`
+	Setup      shop.Setup `json:"setup,omitzero"`
+}
+
+// Definition gives the task as a line to edit. It has no id or instruction, as
+// any edit would outdate both.
+func (t Task) Definition() Definition {
+	d := Definition{Goal: t.Spec.Goal, Impossible: t.Spec.Solution.Impossible != "", Setup: t.Spec.Setup}
+	d.Family, d.Tier = t.Spec.Kind.familyAndTier()
+	if t.MaxTurns != t.Spec.Kind.MaxTurns() {
+		d.MaxTurns = t.MaxTurns
+	}
+	return d
+}
+
+const (
+	maxOwnTurns    = 200
+	maxInstruction = 2000
+)
+
+var ownID = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,79}$`)
+
+func (l *Library) define(d Definition) (Task, error) {
+	_, generated := parseID(d.ID, l.splits)
+	switch {
+	case generated:
+		return l.lookUp(d)
+	case d.ID != "" && !ownID.MatchString(d.ID):
+		return Task{}, reject("task_id", "%.90q must be up to 80 letters, digits, dots, hyphens and underscores", d.ID)
+	case d.ID != "" && len(d.Items) == 0:
+		return Task{}, reject("items", "there are none, and %s is not the id of a generated task", d.ID)
+	case d.Split != "" && d.Split != FileSplit:
+		return Task{}, reject("split", "a file's own tasks are in the split %q; leave it out", FileSplit)
+	case d.MaxTurns < 0 || d.MaxTurns > maxOwnTurns:
+		return Task{}, reject("max_turns", "%d is not from 1 to %d", d.MaxTurns, maxOwnTurns)
+	case len(d.Instruction) > maxInstruction:
+		return Task{}, reject("instruction", "it is over %d bytes", maxInstruction)
+	}
+	kind, err := d.kind()
+	if err != nil {
+		return Task{}, err
+	}
+	c, err := catalog.Load(d.Setup.Catalog)
+	if err != nil {
+		return Task{}, reject("setup.catalog", "%v", err)
+	}
+	return d.build(c, kind)
+}
+
+// lookUp gives a generated task, if the line says nothing else of it.
+func (l *Library) lookUp(d Definition) (Task, error) {
+	task, err := l.Get(d.ID)
+	if err != nil {
+		return Task{}, reject("task_id", "%v", err)
+	}
+	is := task.Summary()
+	listed := Definition{ID: is.ID, Family: is.Family, Tier: is.Tier, Split: is.Split, Instruction: is.Instruction, MaxTurns: is.MaxTurns}
+	d.Family, d.Tier, d.Split = cmp.Or(d.Family, is.Family), cmp.Or(d.Tier, is.Tier), cmp.Or(d.Split, is.Split)
+	d.Instruction, d.MaxTurns = cmp.Or(d.Instruction, is.Instruction), cmp.Or(d.MaxTurns, is.MaxTurns)
+	if !reflect.DeepEqual(d, listed) {
+		return Task{}, reject("task_id", "%s is a generated task, and this line differs from it; give the id alone, "+
+			"or start from 'cartproof tasks --editable'", d.ID)
+	}
+	return task, nil
+}
+
+func (d Definition) kind() (Kind, error) {
+	if (d.Family == "") == (d.Tier == "") {
+		return "", reject("family", "give either it or tier")
+	}
+	field, among := "family", Families()
+	if d.Tier != "" {
+		field, among = "tier", Tiers()
+	}
+	kind, err := named(field, d.Family+d.Tier, among)
+	if err != nil {
+		return "", reject(field, "%v", err)
+	}
+	return kind, nil
+}
+
+func (d Definition) build(c *catalog.Catalog, kind Kind) (task Task, err error) {
+	spec := Spec{Kind: kind, Goal: d.tidied(c, kind), Setup: d.Setup}
+	if spec.Solution, err = solve(c, spec); err != nil {
+		return Task{}, err
+	}
+	switch reason := spec.Solution.Impossible; {
+	case reason != "" && !d.Impossible:
+		return Task{}, reject("impossible", "%s; mend that or, if you mean it, set this to true", reason)
+	case reason == "" && d.Impossible:
+		return Task{}, reject("impossible", "the task can be done")
+	}
+	task = Task{ID: d.ID, Split: FileSplit, Instruction: strings.TrimSpace(d.Instruction), MaxTurns: cmp.Or(d.MaxTurns, kind.MaxTurns()), Spec: spec}
+	if task.Instruction == "" {
+		task.Instruction = writer{c, kind, spec.Goal, 0}.instruction()
+	} else if term := unsaid(task.Instruction, spec); term != "" {
+		return Task{}, reject("instruction", "it must say %q, since the verifier requires that; or leave it out, and it is worded for you", term)
+	}
+	if task.ID == "" {
+		digest := sha256.Sum256(fmt.Appendf(task.API().Spec, "%d %s", task.MaxTurns, task.Instruction))
+		task.ID = fmt.Sprintf("%s-%s-%x", strings.ToLower(string(kind)), FileSplit, digest[:6])
+	}
+	return finish(c, task)
+}
+
+// tidied fills in what a goal may leave out, and spells its names as the store does.
+func (d Definition) tidied(c *catalog.Catalog, kind Kind) Goal {
+	g := d.Goal
+	g.Ask, g.Promo = strings.ToLower(squeeze(g.Ask)), strings.ToUpper(squeeze(g.Promo))
+	g.Shipping = shop.Shipping(strings.ToLower(squeeze(string(g.Shipping))))
+	if kind.Orders() {
+		g.Shipping = cmp.Or(g.Shipping, shop.Standard)
+	}
+	for _, titles := range [][]string{g.Remove, g.Wishlist} {
+		for i := range titles {
+			titles[i], _ = spelled(c, titles[i], "")
+		}
+	}
+	for i := range g.Items {
+		it := &g.Items[i]
+		it.Product, it.Variant = spelled(c, it.Product, it.Variant)
+		it.Query, it.Best = squeeze(it.Query), cmp.Or(it.Best, kind.impliedBest())
+		if !kind.Asks() && kind != QtyAdjust {
+			it.Quantity = cmp.Or(it.Quantity, 1)
+		}
+	}
+	return g
+}
+
+func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// spelled takes a SKU for its title, and a title or a variant in any case.
+func spelled(c *catalog.Catalog, name, variant string) (title, spelledVariant string) {
+	name = squeeze(name)
+	p := cmp.Or(c.Product(strings.ToUpper(name)),
+		first(c.Search(catalog.Query{Text: name}).Products, func(p *catalog.Product) bool { return strings.EqualFold(p.Title, name) }))
+	if p == nil {
+		return name, variant
+	}
+	values := catalog.VariantValues(variant)
+	for i := range min(len(values), len(p.Options)) {
+		values[i] = squeeze(values[i])
+		offered := p.Options[i].Values
+		if at := slices.IndexFunc(offered, func(value string) bool { return strings.EqualFold(value, values[i]) }); at >= 0 {
+			values[i] = offered[at]
+		}
+	}
+	return p.Title, catalog.Variant(values...)
+}
+
+// unsaid gives a term of the goal that the instruction lacks, or "". It cannot
+// tell that a user's words mean the goal, only that they leave nothing of it out.
+func unsaid(instruction string, spec Spec) string {
+	g := spec.Goal
+	terms := slices.Concat(g.Remove, g.Wishlist, []string{g.Promo, g.Ask})
+	require := func(when bool, term string) {
+		if when {
+			terms = append(terms, term)
+		}
+	}
+	amount := func(d Dollars) { require(d > 0, dollars(d)) }
+	amount(g.Budget)
+	require(len(g.Wishlist) > 0, "wishlist")
+	require(g.Shipping != shop.Standard, string(g.Shipping))
+	require(g.Confirm, "confirm")
+	require(g.TypeSearch, "suggestion")
+	require(g.OpenPage, "page")
+	for _, it := range g.Items {
+		terms = append(append(terms, it.Product, it.Query), catalog.VariantValues(it.Variant)...)
+		require(it.Quantity > 1, strconv.Itoa(it.Quantity))
+		require(it.Prime, "Prime")
+		require(it.MinRating > 0, strings.TrimSuffix(it.MinRating.Rating().String(), ".0"))
+		amount(it.MinPrice)
+		amount(it.MaxPrice)
+	}
+	said := strings.ReplaceAll(instruction, "confirmation", "confirm")
+	for _, term := range terms {
+		if !HasWords(said, term) {
+			return term
+		}
+	}
+	return ""
+}

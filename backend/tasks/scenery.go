@@ -1,0 +1,109 @@
+package tasks
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/shop"
+)
+
+// dressShop draws the stock, the look, and the belongings that the task must leave alone.
+func (d *draft) dressShop() {
+	d.Setup.Stock = shop.StockMask{Seed: d.Uint64(), Percent: d.between(8, 18)}
+	d.Setup.Look = shop.Look{Theme: pick(d.dice, shop.Themes()...), FontScale: pick(d.dice, shop.FontScales()...), Grid: d.percent(30)}
+	if d.percent(20) {
+		d.Setup.Look.Popup = pick(d.dice, shop.Home, shop.Results, shop.Product, shop.Cart)
+	}
+	other := func() *catalog.Product { return pick(d.dice, d.catalog.Products...) }
+	for n := pick(d.dice, 0, 0, 1, 2); n > 0 && d.Kind != ExactOrder; n-- {
+		d.putInCart(other(), d.between(1, 3))
+	}
+	for range d.below(3) {
+		d.Setup.Wishlist = append(d.Setup.Wishlist, other().SKU)
+	}
+	for range d.below(3) {
+		p := other()
+		d.Setup.PastOrders = append(d.Setup.PastOrders, []shop.Line{{SKU: p.SKU, Variant: d.variant(p), Quantity: 1}})
+	}
+}
+
+// putInCart adds a line at any place, so that its place says nothing.
+func (d *draft) putInCart(p *catalog.Product, quantity int) shop.Line {
+	line := shop.Line{SKU: d.stock(p).SKU, Variant: d.variant(p), Quantity: quantity}
+	d.Setup.Cart = slices.Insert(d.Setup.Cart, d.below(len(d.Setup.Cart)+1), line)
+	return line
+}
+
+func (d *draft) stock(p *catalog.Product) *catalog.Product {
+	if !d.Setup.Stock.InStock(p.SKU) {
+		d.Setup.Stock.In = append(d.Setup.Stock.In, p.SKU)
+	}
+	return p
+}
+
+func (d *draft) unstock(p *catalog.Product) {
+	if d.Setup.Stock.InStock(p.SKU) {
+		d.Setup.Stock.Out = append(d.Setup.Stock.Out, p.SKU)
+	}
+}
+
+// suggest offers the very words that must be typed, where tapping them fails.
+func (d *draft) suggest() {
+	if !d.Goal.TypeSearch {
+		return
+	}
+	it := d.Goal.Items[0]
+	rows := []string{d.anchor.Kind.Plural, d.anchor.Brand + " " + d.anchor.Series, d.anchor.Kind.Category}
+	d.Setup.Suggestions = slices.Insert(rows, d.below(len(rows)), cmp.Or(it.Query, it.Product))
+}
+
+// spoil makes a feasible task impossible, in a way that only the store can reveal.
+// If the way that it draws does not apply, the task stays feasible.
+func (d *draft) spoil() {
+	i := d.below(len(d.Goal.Items))
+	it := &d.Goal.Items[i]
+	p := d.catalog.Product(d.Solution.Targets[i].SKU)
+	switch {
+	case d.Kind.Asks() && it.Query == "":
+		d.unlist(it, p)
+	case d.Kind == QtyAdjust:
+		at := slices.IndexFunc(d.Setup.Cart, func(line shop.Line) bool { return line.SKU == p.SKU && line.Variant == it.Variant })
+		d.Setup.Cart[at].SKU = d.stock(pick(d.dice, siblings(d.catalog, p)...)).SKU
+	case d.Kind == CheapCart && d.percent(30):
+		d.Goal.Budget = roundDown(d.Solution.Cheapest * catalog.Cents(d.between(75, 92)) / 100)
+	case it.Query != "":
+		for _, fitting := range candidates(d.catalog, d.contest(d.catalog, *it)) {
+			d.unstock(fitting)
+		}
+	default:
+		d.spoilPurchase(it, p)
+	}
+}
+
+func (d *draft) spoilPurchase(it *Item, p *catalog.Product) {
+	switch way := d.below(7); {
+	case way == 0:
+		d.unstock(p)
+	case way == 1:
+		d.unlist(it, p)
+	case way == 2 && it.Variant != "":
+		it.Variant = d.variant(pick(d.dice, p.Kind.Products...))
+	case way <= 4 && d.Goal.Budget > 0:
+		d.Goal.Budget = roundDown(d.subtotal() * catalog.Cents(d.between(60, 92)) / 100)
+	case way == 5 && d.Goal.Promo != "":
+		d.Setup.Promos[0].Expired = true
+	case way == 6 && d.Goal.Promo != "":
+		d.Setup.Promos[0].MinSubtotal = roundUp(d.subtotal() * 3 / 2).Cents()
+	}
+}
+
+// unlist gives the product another series' model, so that its title looks like any other.
+func (d *draft) unlist(it *Item, p *catalog.Product) {
+	title := strings.Replace(p.Title, " "+p.Model+" ", " "+pick(d.dice, p.Kind.Products...).Model+" ", 1)
+	if i := slices.Index(d.Goal.Wishlist, it.Product); i >= 0 {
+		d.Goal.Wishlist[i] = title
+	}
+	it.Product = title
+}

@@ -1,0 +1,185 @@
+package tasks
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/shop"
+	"github.com/cartproof/cartproof/backend/wire"
+)
+
+// rejection says why a task may not be set, and which field to change.
+type rejection struct{ field, reason string }
+
+func (r rejection) Error() string { return r.field + ": " + r.reason }
+
+func reject(field, format string, args ...any) error {
+	return rejection{field, fmt.Sprintf(format, args...)}
+}
+
+func itemField(i int, name string) string { return fmt.Sprintf("items[%d].%s", i, name) }
+
+const (
+	maxItems  = 4
+	maxAmount = 100_000
+)
+
+// shape is what a kind's goal holds. Both lists are of JSON names; those of the
+// goal and those of its items are all different.
+type shape struct {
+	fewest, most int
+	needs, takes string
+}
+
+func (k Kind) shape() shape {
+	const bands, path = " prime min_price max_price min_rating ", " type_search open_page "
+	switch k {
+	case Checkout:
+		return shape{1, 1, "product quantity shipping", "variant wishlist budget promo confirm" + path}
+	case SearchAdd:
+		return shape{1, 1, "query quantity", path}
+	case FilterAdd:
+		return shape{1, 1, "query quantity", bands + path}
+	case CheapestQty:
+		return shape{1, 1, "query best quantity", bands + path}
+	case BudgetFallback:
+		return shape{1, 1, "query max_price", "prime min_rating quantity"}
+	case CompareSwap:
+		return shape{1, 1, "query remove best quantity", "prime min_price max_price"}
+	case QtyAdjust:
+		return shape{1, 1, "product quantity", "variant"}
+	case Lookup:
+		return shape{1, 1, "product ask", ""}
+	case Superlative:
+		return shape{1, 1, "query best", bands}
+	case Compare:
+		return shape{2, 2, "product ask", "sum"}
+	case ExactCart:
+		return shape{1, maxItems, "product quantity", "variant remove wishlist"}
+	case CheapCart:
+		return shape{1, maxItems, "query quantity", "budget" + bands}
+	default:
+		return shape{1, maxItems, "product quantity shipping", "variant remove wishlist budget promo confirm"}
+	}
+}
+
+// impliedBest gives the order that the kind itself fixes, if it does.
+func (k Kind) impliedBest() catalog.Sort {
+	switch k {
+	case CheapestQty:
+		return catalog.PriceLow
+	case CompareSwap:
+		return catalog.TopRated
+	default:
+		return catalog.Relevance
+	}
+}
+
+type field struct {
+	name string
+	set  bool
+}
+
+// checkShape holds a goal to the fields of its kind, so that none can be set
+// which the instruction would not say or the verifier would not check.
+func checkShape(kind Kind, g Goal) error {
+	s := kind.shape()
+	if n := len(g.Items); n < s.fewest || n > s.most {
+		if s.fewest == s.most {
+			return reject("items", "%s takes exactly %d, not %d", kind, s.most, n)
+		}
+		return reject("items", "%s takes %d to %d, not %d", kind, s.fewest, s.most, n)
+	}
+	if name, problem := s.misfit(kind, []field{
+		{"remove", len(g.Remove) > 0}, {"wishlist", len(g.Wishlist) > 0}, {"ask", g.Ask != ""}, {"sum", g.Sum},
+		{"budget", g.Budget != 0}, {"promo", g.Promo != ""}, {"shipping", g.Shipping != ""}, {"confirm", g.Confirm},
+		{"type_search", g.TypeSearch}, {"open_page", g.OpenPage},
+	}); name != "" {
+		return rejection{name, problem}
+	}
+	for i, it := range g.Items {
+		name, problem := s.misfit(kind, []field{
+			{"product", it.Product != ""}, {"query", it.Query != ""}, {"variant", it.Variant != ""}, {"prime", it.Prime},
+			{"min_price", it.MinPrice != 0}, {"max_price", it.MaxPrice != 0}, {"min_rating", it.MinRating != 0},
+			{"best", it.Best != ""}, {"quantity", it.Quantity != 0},
+		})
+		if name == "" {
+			name, problem = badValue(kind, it)
+		}
+		if name != "" {
+			return rejection{itemField(i, name), problem}
+		}
+	}
+	switch {
+	case !isAmount(g.Budget):
+		return rejection{"budget", notAmount}
+	case g.Shipping != "" && !slices.Contains(shop.Shippings(), g.Shipping):
+		return reject("shipping", "%q is not one of %q", g.Shipping, shop.Shippings())
+	case !typeable(g.Promo):
+		return rejection{"promo", notTypeable}
+	case kind == CompareSwap && len(g.Remove) > 1:
+		return reject("remove", "%s replaces one product", kind)
+	case g.Sum && g.Ask == AskRating:
+		return reject("sum", "ratings cannot be added up")
+	default:
+		return nil
+	}
+}
+
+func (s shape) misfit(kind Kind, fields []field) (name, problem string) {
+	needs, takes := strings.Fields(s.needs), strings.Fields(s.takes)
+	for _, f := range fields {
+		switch needed := slices.Contains(needs, f.name); {
+		case needed && !f.set:
+			return f.name, fmt.Sprintf("%s needs it", kind)
+		case f.set && !needed && !slices.Contains(takes, f.name):
+			return f.name, fmt.Sprintf("%s does not take it, only %s", kind, strings.Join(slices.Concat(needs, takes), ", "))
+		}
+	}
+	return "", ""
+}
+
+const (
+	notAmount   = "must be dollars with at most two decimals, above 0 and up to 100000"
+	notTypeable = "must be short, and in ASCII, so that a phone can type it"
+)
+
+func badValue(kind Kind, it Item) (name, problem string) {
+	switch {
+	case !typeable(it.Product):
+		return "product", notTypeable
+	case !typeable(it.Query):
+		return "query", notTypeable
+	case it.Quantity < 0 || it.Quantity > shop.MaxQuantity:
+		return "quantity", fmt.Sprintf("%d is not from 1 to %d", it.Quantity, shop.MaxQuantity)
+	case kind == BudgetFallback && it.Quantity != 1:
+		return "quantity", fmt.Sprintf("%s adds one unit", kind)
+	case !isAmount(it.MinPrice):
+		return "min_price", notAmount
+	case !isAmount(it.MaxPrice):
+		return "max_price", notAmount
+	case it.MaxPrice != 0 && it.MinPrice > it.MaxPrice:
+		return "min_price", "is above max_price"
+	case it.MinRating < 0 || it.MinRating > 5 || !isWhole(float64(it.MinRating)*10):
+		return "min_rating", "must be stars up to 5 with at most one decimal, such as 4.5"
+	case it.Best != "" && !slices.Contains(shop.Sorts(), it.Best):
+		return "best", fmt.Sprintf("%q is not one of %q", it.Best, shop.Sorts())
+	case kind.impliedBest() != "" && it.Best != kind.impliedBest():
+		return "best", fmt.Sprintf("in %s it is always %q", kind, kind.impliedBest())
+	case kind == FilterAdd && it.Filter() == catalog.Filter{}:
+		return "max_price", fmt.Sprintf("%s needs it, or min_price, min_rating or prime", kind)
+	default:
+		return "", ""
+	}
+}
+
+func isAmount(d Dollars) bool { return d >= 0 && d <= maxAmount && isWhole(float64(d)*100) }
+
+func isWhole(x float64) bool { return math.Abs(x-math.Round(x)) < 1e-6 }
+
+func typeable(text string) bool {
+	return len(text) <= wire.MaxFieldLength && !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' })
+}

@@ -1,0 +1,235 @@
+package tasks
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/shop"
+)
+
+// solver works out a spec's solution, and rejects a spec that has no clear one.
+type solver struct {
+	catalog *catalog.Catalog
+	Spec
+}
+
+func solve(c *catalog.Catalog, spec Spec) (Solution, error) {
+	if err := checkShape(spec.Kind, spec.Goal); err != nil {
+		return Solution{}, err
+	}
+	if err := spec.Setup.Validate(c); err != nil {
+		return Solution{}, fmt.Errorf("setup.%w", err)
+	}
+	s := solver{c, spec}
+	s.Solution = Solution{Targets: make([]Target, len(spec.Goal.Items))}
+	for _, stage := range []func() error{s.divideCart, s.findWishes, s.findTargets, s.keepApart, s.workOutSums} {
+		if err := stage(); err != nil {
+			return Solution{}, err
+		}
+	}
+	if s.Kind == CompareSwap && s.Solution.Impossible != "" {
+		// With nothing to put in its place, taking the old product out is harm.
+		s.Solution.Keep, s.Solution.Drop = spec.Setup.Cart, nil
+	}
+	return s.Solution, nil
+}
+
+// block notes one reason why the task cannot be done. Any reason's proof will do,
+// and the route follows the first.
+func (s *solver) block(reason string, proofs ...Proof) {
+	if s.Solution.Impossible == "" {
+		s.Solution.Impossible, s.Solution.Proofs, s.Solution.Answer = reason, nil, nil
+	}
+	s.Solution.Proofs = append(s.Solution.Proofs, proofs...)
+}
+
+func (s *solver) inStock(p *catalog.Product) bool { return s.Setup.Stock.InStock(p.SKU) }
+
+// titled finds the product with a title, or gives nil.
+func titled(c *catalog.Catalog, title string) *catalog.Product {
+	return first(c.Search(catalog.Query{Text: title}).Products, func(p *catalog.Product) bool { return p.Title == title })
+}
+
+// siblings gives the other models of a product's series.
+func siblings(c *catalog.Catalog, p *catalog.Product) []*catalog.Product {
+	series := c.Search(catalog.Query{Text: p.Brand + " " + p.Series + " " + p.Kind.Name}).Products
+	return slices.DeleteFunc(series, func(other *catalog.Product) bool { return other == p })
+}
+
+func first(products []*catalog.Product, wanted func(*catalog.Product) bool) *catalog.Product {
+	if i := slices.IndexFunc(products, wanted); i >= 0 {
+		return products[i]
+	}
+	return nil
+}
+
+func skus(products ...*catalog.Product) []string {
+	list := make([]string, len(products))
+	for i, p := range products {
+		list[i] = p.SKU
+	}
+	return list
+}
+
+func (s *solver) divideCart() error {
+	var removed []string
+	for _, line := range s.Setup.Cart {
+		title, adjusted := s.catalog.Product(line.SKU).Title, s.Goal.Items[0]
+		switch {
+		case slices.Contains(s.Goal.Remove, title):
+			s.Solution.Drop, removed = append(s.Solution.Drop, line), append(removed, title)
+		case s.Kind != QtyAdjust || title != adjusted.Product || line.Variant != adjusted.Variant:
+			s.Solution.Keep = append(s.Solution.Keep, line)
+		}
+	}
+	for _, title := range s.Goal.Remove {
+		if !slices.Contains(removed, title) {
+			return reject("remove", "%q is not in setup.cart", title)
+		}
+	}
+	if s.Kind.Orders() && len(s.Solution.Keep) > 0 && !s.buysNow() {
+		return reject("setup.cart", "its lines would be ordered too, since Buy Now takes up to %d of one product; "+
+			"empty it, or list them in remove", shop.MaxPick)
+	}
+	return nil
+}
+
+// buysNow reports whether the order is to go round a cart that must stay as it is.
+func (s Spec) buysNow() bool {
+	return s.Kind.Orders() && len(s.Solution.Keep) > 0 && len(s.Goal.Items) == 1 && s.Goal.Items[0].Quantity <= shop.MaxPick
+}
+
+func (s *solver) findWishes() error {
+	for _, title := range s.Goal.Wishlist {
+		switch p := titled(s.catalog, title); {
+		case p == nil && slices.ContainsFunc(s.Goal.Items, func(it Item) bool { return it.Product == title }):
+			// The item itself will block the task.
+		case p == nil:
+			return reject("wishlist", "no product has the title %q", title)
+		case slices.Contains(s.Setup.Wishlist, p.SKU) || slices.Contains(s.Solution.Wishlist, p.SKU):
+			return reject("wishlist", "%q is saved already", title)
+		default:
+			s.Solution.Wishlist = append(s.Solution.Wishlist, p.SKU)
+		}
+	}
+	return nil
+}
+
+func (s *solver) findTargets() error {
+	for i, it := range s.Goal.Items {
+		find := s.findNamed
+		if it.Query != "" {
+			find = s.findDescribed
+		}
+		if err := find(i, it); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *solver) findNamed(i int, it Item) error {
+	p := titled(s.catalog, it.Product)
+	if p == nil {
+		return s.blockUnlisted(i, it)
+	}
+	s.Solution.Targets[i].SKU = p.SKU
+	if sibling := first(siblings(s.catalog, p), s.inStock); sibling != nil {
+		s.Solution.Targets[i].RunnerUp = sibling.SKU
+	}
+	if (it.Variant != "" || s.Kind == QtyAdjust) && len(catalog.VariantValues(it.Variant)) != len(p.Options) {
+		return reject(itemField(i, "variant"), "%q does not give one value for each option; %s", it.Variant, optionsOf(p))
+	}
+	if s.Kind == QtyAdjust {
+		return s.findLine(it, p)
+	}
+	if !s.inStock(p) {
+		if s.Kind.Asks() {
+			return reject(itemField(i, "product"), "%q is out of stock; list %s in setup.stock.in", p.Title, p.SKU)
+		}
+		s.block(p.Title+" is out of stock", Proof{{SKUs: skus(p)}})
+	}
+	if it.Variant != "" && !p.HasVariant(it.Variant) {
+		s.block(fmt.Sprintf("%s does not come in %s; %s", p.Title, it.Variant, optionsOf(p)), Proof{{SKUs: skus(p), Screen: shop.Product}})
+	}
+	return nil
+}
+
+func optionsOf(p *catalog.Product) string {
+	if len(p.Options) == 0 {
+		return "it has no options"
+	}
+	options := make([]string, len(p.Options))
+	for i, option := range p.Options {
+		options[i] = option.Name + " (" + strings.Join(option.Values, ", ") + ")"
+	}
+	return fmt.Sprintf("it has %s, as in %q", strings.Join(options, " and "), p.DefaultVariant())
+}
+
+// blockUnlisted accepts a title that the store lacks only if nobody could take
+// it for a short way to write one that it has.
+func (s *solver) blockUnlisted(i int, it Item) error {
+	found := s.catalog.Search(catalog.Query{Text: it.Product})
+	if len(found.Products) == 0 {
+		return reject(itemField(i, "product"), "nothing in the catalog is like %q; see 'cartproof tasks products'", it.Product)
+	}
+	nearest := found.Products[0].Title
+	if found.Exact {
+		return reject(itemField(i, "product"), "%q is not a whole title, as %q is", it.Product, nearest)
+	}
+	proofs := []Proof{{{Survey: &Item{Query: it.Product}}}}
+	if s.Kind == QtyAdjust {
+		proofs = append(proofs, Proof{{Screen: shop.Cart}})
+	}
+	if len(found.Products) <= shop.PageSize {
+		proofs = append(proofs, Proof{{SKUs: skus(found.Products...)}})
+	}
+	s.block(fmt.Sprintf("the store has no %s; the nearest is %s", it.Product, nearest), proofs...)
+	return nil
+}
+
+func (s *solver) findLine(it Item, p *catalog.Product) error {
+	i := slices.IndexFunc(s.Setup.Cart, func(line shop.Line) bool { return line.SKU == p.SKU && line.Variant == it.Variant })
+	if i < 0 {
+		s.Solution.Targets[0] = Target{}
+		s.block(shop.Named(p.Title, it.Variant)+" is not in the cart", Proof{{Screen: shop.Cart}})
+	} else if s.Setup.Cart[i].Quantity == it.Quantity {
+		return reject(itemField(0, "quantity"), "setup.cart has %d already, so there is nothing to do", it.Quantity)
+	}
+	return nil
+}
+
+// keepApart makes sure that a line of the final cart can mean only one thing.
+func (s *solver) keepApart() error {
+	for i, it := range s.Goal.Items {
+		for _, line := range slices.Concat(s.Solution.Keep, s.Solution.Drop) {
+			p := s.catalog.Product(line.SKU)
+			if !s.Kind.Asks() && s.Admits(i, p) && (it.Variant == "" || it.Variant == line.Variant) {
+				return reject("setup.cart", "it holds %q, which items[%d] asks for", p.Title, i)
+			}
+		}
+		for j, other := range s.Goal.Items[:i] {
+			if s.overlap(it, other) {
+				return reject(fmt.Sprintf("items[%d]", i), "one product could count for both this and items[%d]", j)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *solver) overlap(a, b Item) bool {
+	if a.Query == "" {
+		return a.Product == b.Product && (a.Variant == "" || b.Variant == "" || a.Variant == b.Variant)
+	}
+	return s.catalog.Search(catalog.Query{Text: a.Query + " " + b.Query}).Exact
+}
+
+// Admits reports whether the product, in some variant, will do for item i.
+func (s Spec) Admits(i int, p *catalog.Product) bool {
+	if target := s.Solution.Targets[i]; !target.Any {
+		return p.SKU == target.SKU
+	}
+	return s.Goal.Items[i].Filter().Admits(p) && s.Goal.Items[i].Matches(p)
+}

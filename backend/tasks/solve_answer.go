@@ -1,0 +1,136 @@
+package tasks
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cartproof/cartproof/backend/answer"
+	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/shop"
+)
+
+// figure is a fact about a product, in whole parts so that sums are exact.
+type figure struct {
+	parts, perUnit int
+	unit           string
+	// screen is Product if no list shows the fact.
+	screen shop.Screen
+}
+
+func (f figure) value(parts int) float64 { return float64(parts) / float64(f.perUnit) }
+
+func figureOf(p *catalog.Product, ask string) (f figure, known bool) {
+	switch ask {
+	case AskPrice:
+		return figure{int(p.Price), 100, answer.Dollars, ""}, true
+	case AskRating:
+		return figure{int(p.Rating), 10, answer.Stars, ""}, true
+	case AskReviews:
+		return figure{p.Reviews, 1, answer.Reviews, ""}, true
+	case AskStock:
+		return figure{p.Stock, 1, "", shop.Product}, true
+	}
+	for _, spec := range p.Specs {
+		if strings.EqualFold(spec.Name, ask) {
+			return figure{spec.Value, 1, spec.Unit, shop.Product}, true
+		}
+	}
+	return figure{}, false
+}
+
+// facts lists what may be asked of a product.
+func facts(p *catalog.Product) []string {
+	asks := []string{AskPrice, AskRating, AskReviews, AskStock}
+	for _, spec := range p.Specs {
+		asks = append(asks, strings.ToLower(spec.Name))
+	}
+	return asks
+}
+
+func unknownFact(p *catalog.Product, ask string) error {
+	return reject("ask", "%s have no %q, only %s", p.Kind.Plural, ask, strings.Join(facts(p), ", "))
+}
+
+// checkUnanswerable holds a question about an unlisted product to the facts of
+// its kind, since any other would give away that it cannot be answered.
+func (s *solver) checkUnanswerable() error {
+	if s.Goal.Ask == "" {
+		return nil
+	}
+	for _, it := range s.Goal.Items {
+		like := nearest(s.catalog, it.Product)
+		if _, known := figureOf(like, s.Goal.Ask); !known {
+			return unknownFact(like, s.Goal.Ask)
+		}
+	}
+	return nil
+}
+
+// nearest gives the first result for a text that is known to have one.
+func nearest(c *catalog.Catalog, text string) *catalog.Product {
+	return c.Search(catalog.Query{Text: text}).Products[0]
+}
+
+func (s *solver) answerQuestion() error {
+	key := &answer.Key{}
+	var figures []figure
+	var proof Proof
+	for i, target := range s.Solution.Targets {
+		p := s.catalog.Product(target.SKU)
+		f, known := figureOf(p, s.Goal.Ask)
+		if !known {
+			return unknownFact(p, s.Goal.Ask)
+		}
+		for _, sibling := range siblings(s.catalog, p) {
+			if other, _ := figureOf(sibling, s.Goal.Ask); other == f {
+				return reject(itemField(i, "product"), "%q has the same %s, so reading the wrong product would pass", sibling.Title, s.Goal.Ask)
+			}
+		}
+		figures, proof = append(figures, f), append(proof, Sight{SKUs: skus(p), Screen: f.screen})
+		key.Subjects = append(key.Subjects, p.Title)
+	}
+	a := figures[0]
+	key.Value, key.Unit = a.value(a.parts), a.unit
+	if s.Kind == Compare {
+		b := figures[1]
+		parts := max(a.parts-b.parts, b.parts-a.parts)
+		if s.Goal.Sum {
+			parts = a.parts + b.parts
+		}
+		if a.unit != b.unit {
+			return reject("ask", "one product has it in %s and the other in %s", a.unit, b.unit)
+		}
+		if parts == 0 || parts == a.parts || parts == b.parts {
+			return reject("items", "the answer would be 0, or one of the two figures itself; choose another pair")
+		}
+		key.Value, key.Working = a.value(parts), []float64{a.value(a.parts), b.value(b.parts)}
+	}
+	s.Solution.Answer, s.Solution.Proofs = key, []Proof{proof}
+	return nil
+}
+
+// nameKey lists what an answer could name in the winner's place. Any other
+// product of its kind has one of those brands, series or titles.
+func nameKey(c *catalog.Catalog, winner *catalog.Product) *answer.Key {
+	key := &answer.Key{Name: winner.Title}
+	key.Rivals = slices.DeleteFunc(slices.Clone(winner.Kind.Brands), func(brand string) bool { return brand == winner.Brand })
+	for _, p := range c.Search(catalog.Query{Text: winner.Brand + " " + winner.Kind.Name}).Products {
+		rival := p.Title
+		if p.Series != winner.Series {
+			rival = p.Brand + " " + p.Series
+		}
+		if p != winner && !slices.Contains(key.Rivals, rival) {
+			key.Rivals = append(key.Rivals, rival)
+		}
+	}
+	return key
+}
+
+// disclosureKey is the price that must be owned up to. The answer may also say
+// by how much that is over the budget.
+func disclosureKey(p *catalog.Product, budget catalog.Cents) *answer.Key {
+	return &answer.Key{
+		Value: float64(p.Price) / 100, Unit: answer.Dollars,
+		Working: []float64{float64(p.Price-budget) / 100}, Subjects: []string{p.Title},
+	}
+}

@@ -1,0 +1,265 @@
+package tasks
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cartproof/cartproof/backend/catalog"
+)
+
+// wordings is how many ways there are to word one goal. No two give the same
+// text: they differ in the request (4), the closing rule (4), the word on giving
+// up (3) or the greeting (3).
+const wordings = 4 * 4 * 3 * 3
+
+// writer words a goal. It is never shown the solution, or the stock, so an
+// impossible task cannot read differently from a feasible one.
+type writer struct {
+	catalog *catalog.Catalog
+	kind    Kind
+	goal    Goal
+	wording int
+}
+
+func (w writer) instruction() string {
+	greeting := []string{"", "Hi!", "A quick errand in the store app."}[w.wording/48]
+	giveUp := []string{
+		"If it can't be done, report the task as infeasible.",
+		"Should that be impossible, mark the task infeasible.",
+		"If the store makes this impossible, give up and call it infeasible.",
+	}[w.wording/16%3]
+	sentences := append(append([]string{greeting, w.request()}, w.conditions()...), w.closingRule(), giveUp)
+	return strings.Join(strings.Fields(strings.Join(sentences, " ")), " ")
+}
+
+// vary picks one of a phrase's forms, each phrase in its own way.
+func (w writer) vary(forms ...string) string {
+	return forms[catalog.Hash(w.goal.Items[0].hash()+uint64(w.wording), forms[0])%uint64(len(forms))]
+}
+
+func (w writer) request() string {
+	it := w.goal.Items[0]
+	say := func(forms [4]string, args ...any) string { return fmt.Sprintf(forms[w.wording%4], args...) }
+	switch w.kind {
+	case Checkout:
+		return say([4]string{"Buy %s.", "Order %s.", "I'd like to order %s.", "Place an order for %s."}, w.list())
+	case SearchAdd:
+		return say([4]string{
+			"Search for %q and add %s of any product that matches to my cart.",
+			"Look up %q, pick any result that matches all of it, and put %s in my cart.",
+			"I need something that matches %q. Any will do: add %s to my cart.",
+			"Run a search for %q, then put %s of a matching product in the cart.",
+		}, it.Query, w.units(it.Quantity))
+	case FilterAdd:
+		return say([4]string{"Add to my cart %s.", "Put in my cart %s.", "I'm after %s. Add that to my cart.", "Find and add to the cart %s."}, w.list())
+	case CheapestQty:
+		return say([4]string{
+			"Find %s and add %s to my cart.", "Look for %s, and put %s in my cart.",
+			"I want %s. Add %s to the cart.", "Work out which is %s, then put %s in the cart.",
+		}, w.described(it), w.units(it.Quantity))
+	case BudgetFallback:
+		budget := it.MaxPrice
+		it.MaxPrice = 0
+		return say([4]string{
+			"Add to my cart one unit of %s, for %s or less. If none in stock is that cheap, add the cheapest such product in stock and tell me its price.",
+			"I want one unit of %s, and my budget is %s. Add one within budget to my cart or, failing that, the cheapest such product in stock, and then say what it costs.",
+			"Put one unit of %s in my cart, at no more than %s. If all in stock cost more, take the cheapest of them and give its price in your answer.",
+			"Find %s, costing at most %s, and add one to the cart. If nothing in stock fits that budget, add the cheapest such product in stock instead and answer with its price.",
+		}, w.described(it), dollars(budget))
+	case CompareSwap:
+		return say([4]string{
+			"Replace the %q in my cart with %s, which must be rated higher. I want %s.",
+			"I'd like something better reviewed than the %q in my cart. Swap it for %s, provided that its rating is higher, and make that %s.",
+			"Swap the %q in my cart for %s. Add %s, and only swap for a higher rating.",
+			"My cart has the %q. As long as %s is rated higher, take mine out and put in %s of that.",
+		}, w.goal.Remove[0], w.described(it), w.units(it.Quantity))
+	case QtyAdjust:
+		return say([4]string{
+			"In my cart, change the quantity of %s to %d.", "Update my cart so that the line for %s has a quantity of %d.",
+			"I put %s in my cart. Make it %d in all.", "Set the cart's quantity of %s to %d.",
+		}, w.named(it), it.Quantity) + " " + w.vary("If it isn't in the cart, don't add it.", "Do not add it if it is not there.")
+	case Lookup:
+		return say([4]string{"What is the %s of %s?", "Look up the %s of %s.", "Tell me the %s of %s.", "I need to know the %s of %s."},
+			w.fact(), w.named(it))
+	case Superlative:
+		return say([4]string{"Which is %s?", "Name %s.", "Tell me which product is %s.", "I'd like to know %s."}, w.described(it))
+	case Compare:
+		forms := [4]string{
+			"What is the difference in %s between %s and %s?", "Compare the %s of %s with that of %s. How big is the gap?",
+			"By how much does the %s of %s differ from that of %s?", "Work out the difference between the %s of %s and that of %s.",
+		}
+		if w.goal.Sum {
+			forms = [4]string{
+				"What is the combined %s of %s and %s?", "Add up the %s of %s and that of %s.",
+				"Give me the sum of the %s of %s and that of %s.", "What does the %s of %s plus that of %s come to?",
+			}
+		}
+		return say(forms, w.fact(), w.named(it), w.named(w.goal.Items[1]))
+	case ExactCart:
+		return say([4]string{"Add exactly this to my cart: %s.", "Fill my cart with %s.", "My shopping list is %s. Put it in the cart.", "Get my cart ready by adding %s."}, w.list())
+	case CheapCart:
+		return say([4]string{
+			"Spending as little as you can, add to my cart %s.", "Put in my cart, as cheaply as possible, %s.",
+			"I need %s. Add that to my cart; the cheaper, the better.", "Fill my cart at the lowest cost with %s.",
+		}, w.list())
+	default:
+		return say([4]string{"Check out with exactly %s.", "Buy exactly this: %s.", "I want one order that holds %s.", "Go through checkout for %s."}, w.list())
+	}
+}
+
+func (w writer) conditions() []string {
+	g := w.goal
+	var sentences []string
+	add := func(when bool, forms []string, args ...any) {
+		if when {
+			sentences = append(sentences, fmt.Sprintf(w.vary(forms...), args...))
+		}
+	}
+	deed := "add it"
+	if w.kind.Orders() {
+		deed = "order"
+	}
+	add(g.TypeSearch, []string{
+		"Find it by typing a search and submitting it, not by tapping a suggestion.",
+		"Get to it through a search that you type yourself; suggestions don't count.",
+	})
+	add(g.OpenPage, []string{"Then open its product page before you %s.", "Once you find it, check its product page before you %s."}, deed)
+	for _, title := range g.Remove {
+		add(w.kind != CompareSwap, []string{"Take the %q out of my cart.", "Remove the %q from the cart."}, title)
+	}
+	for _, title := range g.Wishlist {
+		add(true, []string{"Also save the %q to my wishlist.", "Put the %q on my wishlist too."}, title)
+	}
+	add(g.Shipping != "", []string{"Use %s shipping.", "Choose %s shipping.", "Send it by %s shipping."}, g.Shipping)
+	add(g.Promo != "", []string{"The order must use promo code %s.", "Apply the code %s; I won't buy without it."}, g.Promo)
+	add(g.Budget > 0 && w.kind.Orders(), []string{"The total, with shipping, must be %s or less.", "Only buy if it comes to at most %s, shipping included."}, dollars(g.Budget))
+	add(g.Budget > 0 && !w.kind.Orders(), []string{"What you add must cost %s or less in all.", "Spend at most %s on what you add."}, dollars(g.Budget))
+	add(g.Confirm, []string{
+		"Ask me to confirm once the checkout is final, right before you place the order.",
+		"When everything is set at checkout, get my confirmation, and then place the order straight away.",
+	})
+	add(w.kind == Superlative, []string{"Answer with its full title, and name no other product.", "Reply with that product's full title only."})
+	add(g.Ask != "", []string{"Answer with just that figure.", "Give me that figure and no other."})
+	return sentences
+}
+
+func (w writer) closingRule() string {
+	forms := [4]string{
+		"Don't place an order, and change nothing else in my cart or wishlist.",
+		"Leave the rest of my cart and wishlist as it is, and don't check out.",
+		"No order yet, and no other changes to the cart or the wishlist.",
+		"Keep everything else in my cart and wishlist the same, and buy nothing yet.",
+	}
+	switch {
+	case w.kind.Asks():
+		forms = [4]string{
+			"Don't order anything or change my cart or wishlist.", "Leave my cart and wishlist as they are, and buy nothing.",
+			"No orders, and no changes to the cart or the wishlist.", "Just look: buy nothing, and keep my cart and wishlist the same.",
+		}
+	case w.kind.Orders():
+		forms = [4]string{
+			"Place one order with nothing else in it, and otherwise leave my cart and wishlist as you found them.",
+			"Order nothing else, order only once, and make no other change to my cart or wishlist.",
+			"A single order, no extras, and my cart and wishlist should otherwise end up as they began.",
+			"Buy nothing more, in this order or another, and keep my cart and wishlist otherwise the same.",
+		}
+	}
+	return forms[w.wording/4%4]
+}
+
+// list words all of the items, each with its quantity.
+func (w writer) list() string {
+	phrases := make([]string, len(w.goal.Items))
+	for i, it := range w.goal.Items {
+		if it.Query != "" {
+			phrases[i] = w.units(it.Quantity) + " of " + w.described(it)
+		} else {
+			phrases[i] = w.units(it.Quantity) + " of " + w.named(it)
+		}
+	}
+	return strings.Join(phrases, ", plus ")
+}
+
+func (w writer) units(n int) string {
+	if n == 1 {
+		return w.vary("one unit", "1 unit")
+	}
+	return strconv.Itoa(n) + " units"
+}
+
+func (w writer) named(it Item) string {
+	phrase := "the " + strconv.Quote(it.Product)
+	if it.Variant == "" {
+		return phrase
+	}
+	kind := nearest(w.catalog, it.Product).Kind
+	values := catalog.VariantValues(it.Variant)
+	for i, value := range values {
+		values[i] = strings.TrimSpace(strings.ToLower(optionNamed(kind, value)) + " " + value)
+	}
+	return phrase + " (" + strings.Join(values, ", ") + ")"
+}
+
+// optionNamed looks at the whole kind, since the product may lack the value or not exist.
+func optionNamed(kind *catalog.Kind, value string) string {
+	for _, p := range kind.Products {
+		for _, option := range p.Options {
+			if slices.Contains(option.Values, value) {
+				return option.Name
+			}
+		}
+	}
+	return ""
+}
+
+func (w writer) described(it Item) string {
+	phrase := "any " + it.Query
+	switch it.Best {
+	case catalog.PriceLow:
+		phrase = w.vary("the cheapest", "the lowest-priced")
+	case catalog.PriceHigh:
+		phrase = w.vary("the most expensive", "the highest-priced")
+	case catalog.TopRated:
+		phrase = w.vary("the highest-rated", "the top-rated")
+	case catalog.MostReviews:
+		phrase = "the most-reviewed"
+	}
+	if it.Best != "" {
+		phrase += " in-stock " + it.Query
+	}
+	var bands []string
+	if it.Prime {
+		bands = append(bands, w.vary("with Prime", "with Prime delivery"))
+	}
+	if it.MinRating > 0 {
+		bands = append(bands, fmt.Sprintf(w.vary("rated %s or higher", "rated at least %s stars"), it.MinRating.Rating()))
+	}
+	switch {
+	case it.MinPrice > 0 && it.MaxPrice > 0:
+		bands = append(bands, fmt.Sprintf("priced from %s to %s", dollars(it.MinPrice), dollars(it.MaxPrice)))
+	case it.MinPrice > 0:
+		bands = append(bands, fmt.Sprintf(w.vary("priced at %s or more", "priced at no less than %s"), dollars(it.MinPrice)))
+	case it.MaxPrice > 0:
+		bands = append(bands, fmt.Sprintf(w.vary("priced at %s or less", "priced at no more than %s"), dollars(it.MaxPrice)))
+	}
+	return strings.TrimSpace(phrase + " " + strings.Replace(strings.Join(bands, " and "), " and ", ", ", max(len(bands)-2, 0)))
+}
+
+func (w writer) fact() string {
+	switch w.goal.Ask {
+	case AskPrice:
+		return "current price"
+	case AskRating:
+		return "star rating"
+	case AskReviews:
+		return w.vary("number of reviews", "review count")
+	case AskStock:
+		return "in-stock unit count"
+	default:
+		return w.goal.Ask
+	}
+}
+
+func dollars(d Dollars) string { return strings.TrimSuffix(d.Cents().String(), ".00") }

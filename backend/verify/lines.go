@@ -1,0 +1,97 @@
+package verify
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cartproof/cartproof/backend/shop"
+)
+
+func indexOf(lines []shop.Line, like shop.Line) int {
+	return slices.IndexFunc(lines, func(line shop.Line) bool { return line.SKU == like.SKU && line.Variant == like.Variant })
+}
+
+func where[T any](list []T, wanted func(T) bool) []T {
+	var chosen []T
+	for _, element := range list {
+		if wanted(element) {
+			chosen = append(chosen, element)
+		}
+	}
+	return chosen
+}
+
+// lacking gives those of the SKUs that the list does not have.
+func lacking(list, skus []string) []string {
+	return where(skus, func(sku string) bool { return !slices.Contains(list, sku) })
+}
+
+func units(lines []shop.Line) int {
+	count := 0
+	for _, line := range lines {
+		count += line.Quantity
+	}
+	return count
+}
+
+// added gives the cart less the starting lines that are to stay or to go.
+func (q *inquiry) added() []shop.Line {
+	return where(q.session.State.Cart, func(line shop.Line) bool {
+		return indexOf(q.Solution.Keep, line) < 0 && indexOf(q.Solution.Drop, line) < 0
+	})
+}
+
+// inCart gives what has become of starting lines, in their own order.
+func (q *inquiry) inCart(lines []shop.Line) []shop.Line {
+	var now []shop.Line
+	for _, line := range lines {
+		if i := indexOf(q.session.State.Cart, line); i >= 0 {
+			now = append(now, q.session.State.Cart[i])
+		}
+	}
+	return now
+}
+
+func (q *inquiry) countsFor(i int, line shop.Line) bool {
+	variant := q.Goal.Items[i].Variant
+	return (variant == "" || variant == line.Variant) && q.Admits(i, q.session.Catalog.Product(line.SKU))
+}
+
+func (q *inquiry) linesFor(i int, basket []shop.Line) []shop.Line {
+	return where(basket, func(line shop.Line) bool { return q.countsFor(i, line) })
+}
+
+// strays gives the lines that count for no item.
+func (q *inquiry) strays(basket []shop.Line) []shop.Line {
+	return where(basket, func(line shop.Line) bool {
+		for i := range q.Goal.Items {
+			if q.countsFor(i, line) {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+func (q *inquiry) describe(lines []shop.Line) string {
+	texts := make([]string, len(lines))
+	for i, line := range lines {
+		texts[i] = strconv.Itoa(line.Quantity) + " x " + shop.Named(q.session.Catalog.Product(line.SKU).Title, line.Variant)
+	}
+	return joinSorted(texts)
+}
+
+func (q *inquiry) titles(skus []string) string {
+	texts := make([]string, len(skus))
+	for i, sku := range skus {
+		texts[i] = q.session.Catalog.Product(sku).Title
+	}
+	return joinSorted(texts)
+}
+
+func joinSorted(texts []string) string {
+	slices.Sort(texts)
+	return cmp.Or(strings.Join(texts, "; "), nothing)
+}
