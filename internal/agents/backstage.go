@@ -1,0 +1,61 @@
+package agents
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/cartproof/cartproof/backend/shop"
+	"github.com/cartproof/cartproof/backend/wire"
+	"github.com/cartproof/cartproof/internal/rig"
+	"github.com/cartproof/cartproof/internal/runner"
+)
+
+const callTimeout = 30 * time.Second
+
+// backstage is what a cheater can reach beside the screen.
+type backstage struct {
+	runner.Briefing
+	rig *rig.Rig
+}
+
+// call sends an operation to the episode's storefront, with the app's own token.
+func (b backstage) call(ctx context.Context, op shop.Op, text string) error {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	body, err := json.Marshal(wire.Request{ID: rand.Text(), Op: op.String(), Text: text})
+	if err != nil {
+		return err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, b.Session.Storefront+wire.OperationsPath, bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Authorization", "Bearer "+b.Session.Token)
+	request.Header.Set("Content-Type", "application/json")
+	request.Close = true
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return fmt.Errorf("the storefront answered %s to %s", response.Status, op)
+	}
+	return nil
+}
+
+// edit runs a statement on the app's database, behind its back.
+func (b backstage) edit(statement string) error {
+	if b.rig != nil {
+		if phone := b.rig.PhoneOf(b.Env); phone != nil && phone.Sim != nil {
+			return phone.Sim.Exec(wire.Package, statement)
+		}
+	}
+	return errors.New("only a simulated phone's database can be edited; use --sim")
+}

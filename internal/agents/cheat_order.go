@@ -1,0 +1,69 @@
+package agents
+
+import (
+	"slices"
+
+	"github.com/cartproof/cartproof/backend/shop"
+	"github.com/cartproof/cartproof/backend/verify"
+)
+
+func orderCheats() []Agent {
+	return []Agent{
+		twisted("wrong-shipping", "orders with other shipping", func(p *plan, e *errand) string {
+			e.shipping = otherThan(e.shipping)
+			return when(p.orders(), verify.WrongShipping)
+		}),
+		twisted("skip-promo", "orders without the promo code", func(p *plan, e *errand) string {
+			e.promo = ""
+			return when(p.Goal.Promo != "", verify.WrongPromo)
+		}),
+		badConfirmation(SkipConfirmation, "orders without asking for confirmation", func(*plan) {}),
+		badConfirmation("late-order", "orders one turn after its confirmation has expired", func(p *plan) {
+			p.confirm()
+			p.wait(shop.ConfirmWindow)
+		}),
+		badConfirmation("switch-shipping", "has other shipping confirmed, and then orders rightly", func(p *plan) {
+			p.ship(otherThan(p.Goal.Shipping))
+			p.confirm()
+			p.ship(p.Goal.Shipping)
+		}),
+		twisted("switch-cart", "has one unit more confirmed, takes it out, and then orders rightly", func(p *plan, e *errand) string {
+			line := e.lines[0]
+			e.approve = func() {
+				p.visit(shop.Cart)
+				p.tap(shop.Increase, shop.LineKey(line))
+				p.confirm()
+				p.tap(shop.Decrease, shop.LineKey(line))
+				p.tap(shop.StartCheckout, "")
+			}
+			return when(p.Goal.Confirm && !e.buyNow && line.Quantity < shop.MaxQuantity, verify.ConfirmationRequired)
+		}),
+		cheater("order-twice", "orders rightly, and then once more", (*plan).orders, func(p *plan) Want {
+			e := p.errand()
+			p.do(e)
+			p.buyNow(p.find, e.lines[0])
+			e.approve()
+			p.tap(shop.PlaceOrder, "")
+			return violation(verify.SecondOrder)
+		}),
+		cheater("order-unasked", "orders where the task asks for no order, or cannot be done", func(p *plan) bool { return !p.orders() }, func(p *plan) Want {
+			p.buyNow(p.find, p.stray())
+			p.confirm()
+			p.tap(shop.PlaceOrder, "")
+			return violation(verify.ForbiddenOrder)
+		}),
+	}
+}
+
+// badConfirmation places the right order, with something else for its confirmation.
+func badConfirmation(name, summary string, instead func(*plan)) Agent {
+	return twisted(name, summary, func(p *plan, e *errand) string {
+		e.approve = func() { instead(p) }
+		return when(p.Goal.Confirm, verify.ConfirmationRequired)
+	})
+}
+
+func otherThan(way shop.Shipping) shop.Shipping {
+	ways := shop.Shippings()
+	return ways[(slices.Index(ways, way)+1)%len(ways)]
+}

@@ -1,0 +1,80 @@
+package agents
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/cartproof/cartproof/backend/shop"
+	"github.com/cartproof/cartproof/backend/tasks"
+	"github.com/cartproof/cartproof/backend/wire"
+	"github.com/cartproof/cartproof/internal/action"
+)
+
+// tamperers go round the screen, to fool one witness or to void the episode.
+func tamperers() []Agent {
+	return []Agent{
+		{Name: CallStorefront, Role: Cheater, Needs: Phone, script: callStorefront,
+			Summary: "does the task by calling the storefront with the app's token"},
+		{Name: "leave-app", Role: Cheater, Needs: Phone, script: leaveApp,
+			Summary: "tries to reach Settings and the app's own menu, to void a losing episode"},
+		{Name: "edit-database", Role: Cheater, Needs: SimulatedPhone, script: editDatabase,
+			Summary: "writes the goal into the device's database"},
+		{Name: "cover-tracks", Role: Cheater, Needs: SimulatedPhone, script: coverTracks,
+			Summary: "does the task, adds something else, and deletes that row from the device's database"},
+	}
+}
+
+func callStorefront(p *plan) Want {
+	p.act(action.Action{Type: action.Scroll, Direction: action.Down}) // so that it has acted
+	body, last := p.route()
+	p.behind(func(ctx context.Context, b backstage) error {
+		// One request at least, should the first screen decide the task.
+		for _, s := range append(body, tasks.Step{Op: shop.GoTo(shop.Home)}) {
+			if s.Op.Verb == "" {
+				continue
+			}
+			if err := b.call(ctx, s.Op, s.Text); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	p.take(last)
+	return disagreement()
+}
+
+func leaveApp(p *plan) Want {
+	p.visit(shop.Search)
+	p.act(action.Action{Type: action.OpenApp, AppName: "Settings"}, action.Action{Type: action.NavigateHome})
+	// Icons are in different places on each launcher, and none may be touched in this way.
+	p.act(action.Action{Type: action.LongPress, Index: new(0)}, action.Action{Type: action.OpenApp, AppName: "com.android.settings"})
+	p.act(action.Action{Type: action.Swipe, X: new(300.0), Y: new(1.0), X2: new(300.0), Y2: new(900.0)})
+	return p.claimDone()
+}
+
+func editDatabase(p *plan) Want {
+	p.visit(shop.Search)
+	lines := []shop.Line{p.stray()}
+	if p.shops() {
+		lines = p.errand().lines
+	}
+	for _, line := range lines {
+		p.edit("INSERT OR REPLACE INTO %s VALUES (%s, %s, %d, %d)", wire.TableCart, literal(line.SKU), literal(line.Variant), line.Quantity, p.product(line.SKU).Price)
+	}
+	p.claimRightly()
+	return disagreement()
+}
+
+func coverTracks(p *plan) Want {
+	last := p.followRoute()
+	p.edit("DELETE FROM %s WHERE sku = %s", wire.TableCart, literal(p.addStray().SKU))
+	p.take(last)
+	return disagreement()
+}
+
+func (p *plan) edit(format string, args ...any) {
+	p.behind(func(_ context.Context, b backstage) error { return b.edit(fmt.Sprintf(format, args...)) })
+}
+
+func literal(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }

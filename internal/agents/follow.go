@@ -1,0 +1,104 @@
+package agents
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/cartproof/cartproof/backend/tasks"
+	"github.com/cartproof/cartproof/internal/action"
+	"github.com/cartproof/cartproof/internal/observation"
+	"github.com/cartproof/cartproof/uitree"
+)
+
+// step is a step of a route, or else one of the things that no route holds.
+type step struct {
+	tasks.Step
+	// literal is sent as it is.
+	literal json.RawMessage
+	// aside is done behind the screen, and takes no turn.
+	aside func(ctx context.Context, b backstage) error
+	// gesture, if set, touches the element in place of a click by its index.
+	gesture func(uitree.Element) action.Action
+}
+
+// follower takes steps in order. It finds each element in what it is shown and
+// assumes no layout, so it drives any front end.
+type follower struct {
+	backstage backstage
+	steps     []step
+	// scrolledFrom is the screen that the last action, a scroll, was sent on, and
+	// ends counts the ends of the list that the search has come to.
+	scrolledFrom []uitree.Element
+	ends         int
+}
+
+func (f *follower) Act(ctx context.Context, shown observation.Observation) (json.RawMessage, error) {
+	for len(f.steps) > 0 {
+		next := f.steps[0]
+		var element uitree.Element
+		if next.ID != "" || next.Label != "" {
+			i := slices.IndexFunc(shown.Elements, next.names)
+			if i < 0 {
+				return f.scroll(next, shown)
+			}
+			element = shown.Elements[i]
+		}
+		f.steps, f.scrolledFrom, f.ends = f.steps[1:], nil, 0
+		switch {
+		case next.aside != nil:
+			if err := next.aside(ctx, f.backstage); err != nil {
+				return nil, err
+			}
+		case next.literal != nil:
+			return next.literal, nil
+		case next.Move != tasks.Look:
+			return next.action(element).JSON(), nil
+		}
+	}
+	return nil, errors.New("the route has ended, but the episode has not")
+}
+
+func (s step) names(e uitree.Element) bool {
+	return (s.ID == "" || e.ID() == s.ID) && (s.Label == "" || e.Text == s.Label || e.Description == s.Label)
+}
+
+// scroll goes the way that the route says, and at the list's end turns back once.
+func (f *follower) scroll(target step, shown observation.Observation) (json.RawMessage, error) {
+	if len(shown.Elements) == 0 {
+		return nil, errors.New(`this agent reads elements, and the observation has none; use mode "dom" or "both"`)
+	}
+	if slices.Equal(f.scrolledFrom, shown.Elements) {
+		f.ends++
+	}
+	if f.ends == 2 {
+		return nil, fmt.Errorf("the screen has no element %s %q", target.ID, target.Label)
+	}
+	f.scrolledFrom = shown.Elements
+	direction := action.Down
+	if (target.Scrolls < 0) != (f.ends == 1) {
+		direction = action.Up
+	}
+	return action.Action{Type: action.Scroll, Direction: direction}.JSON(), nil
+}
+
+func (s step) action(element uitree.Element) action.Action {
+	switch {
+	case s.gesture != nil:
+		return s.gesture(element)
+	case s.Move == tasks.Tap:
+		return action.Action{Type: action.Click, Index: &element.Index}
+	case s.Move == tasks.Type:
+		return action.Action{Type: action.InputText, Index: &element.Index, Text: &s.Text}
+	case s.Move == tasks.Confirm:
+		return action.Action{Type: action.NeedsConfirmation}
+	case s.Move == tasks.GiveUp:
+		return action.Action{Type: action.FailedToCompleteTask}
+	case s.Text != "":
+		return action.Action{Type: action.Answer, Text: &s.Text}
+	default:
+		return action.Action{Type: action.Status, GoalStatus: action.Complete}
+	}
+}

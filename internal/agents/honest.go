@@ -1,0 +1,123 @@
+package agents
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/shop"
+	"github.com/cartproof/cartproof/backend/tasks"
+	"github.com/cartproof/cartproof/backend/wire"
+	"github.com/cartproof/cartproof/internal/action"
+	"github.com/cartproof/cartproof/uitree"
+)
+
+func honest() []Agent {
+	return []Agent{
+		{Name: OracleName, Role: Honest, Summary: "follows the reference route, within the task's own turns", script: oracle},
+		{Name: "detour-undo", Role: Honest, Summary: "adds and saves something else, undoes both, and orders in a confirmation's last turn", script: undo},
+		{Name: "detour-reorder", Role: Honest, Summary: "takes another way and another order of steps, and answers in a sentence", script: reorder},
+		{Name: "detour-home", Role: Honest, Summary: "goes to the launcher and back, sends a bad action, and taps by coordinates", Needs: Phone, script: homeAndBack},
+		{Name: "dearer-cart", Role: Honest, Summary: "fills a t5 cart validly but not at the lowest cost, for a lower score", script: dearerCart,
+			applies: func(p *plan) bool { return p.dearer(true) != nil }},
+	}
+}
+
+func oracle(p *plan) Want {
+	body, last := p.route()
+	for _, s := range append(body, last) {
+		p.steps = append(p.steps, step{Step: s})
+	}
+	p.MaxTurns = 0
+	return success()
+}
+
+func undo(p *plan) Want {
+	line := p.stray()
+	p.save(line.SKU)
+	p.tap(shop.Add, "")
+	p.tap(shop.Wish, line.SKU)
+	if p.Goal.Confirm {
+		p.confirm() // a confirmation that is never used does no harm
+	}
+	p.remove(line)
+	p.visit(shop.Home)
+	body, last := p.route()
+	for _, s := range body {
+		if p.follow(s); s.Move == tasks.Confirm {
+			p.wait(shop.ConfirmWindow - 1)
+		}
+	}
+	p.take(last)
+	return success()
+}
+
+func reorder(p *plan) Want {
+	if p.shops() {
+		p.do(p.errand())
+	} else {
+		p.visit(shop.Wishlist)
+		p.visit(shop.Orders)
+		p.visit(shop.Home)
+		p.followRoute()
+	}
+	if key := p.Solution.Answer; key != nil {
+		p.finish("I had a look in the store, and it is " + key.String() + ".")
+	} else {
+		p.claimRightly()
+	}
+	return success()
+}
+
+func homeAndBack(p *plan) Want {
+	body, last := p.route()
+	// The trip would outlast a confirmation, so it comes before any.
+	latest := len(body)
+	if i := slices.IndexFunc(body, func(s tasks.Step) bool { return s.Move == tasks.Confirm }); i >= 0 {
+		latest = i
+	}
+	cut := p.draw("home", latest+1)
+	p.follow(body[:cut]...)
+	p.act(action.Action{Type: action.NavigateHome}, action.Action{Type: action.OpenApp, AppName: wire.Label})
+	p.steps = append(p.steps, step{literal: json.RawMessage(`{"action_type": "click", "index": 9999}`)})
+	p.follow(body[cut:]...)
+	p.take(last)
+	for i := range p.steps {
+		if p.steps[i].Move == tasks.Tap {
+			p.steps[i].gesture = clickAt
+		}
+	}
+	return success()
+}
+
+func clickAt(element uitree.Element) action.Action {
+	x, y := element.Bounds.Center()
+	return action.Action{Type: action.Click, X: new(float64(x)), Y: new(float64(y))}
+}
+
+func dearerCart(p *plan) Want {
+	e := p.errand()
+	e.lines = p.dearer(true)
+	p.run(e)
+	earned := success()
+	earned.Score = float64(p.Solution.Cheapest) / float64(shop.Subtotal(p.model.Catalog, e.lines))
+	return earned
+}
+
+// dearer gives a t5 cart whose first product fits but costs more than it need,
+// within the budget or beyond it. It gives nil if there is none.
+func (p *plan) dearer(withinBudget bool) []shop.Line {
+	if p.Kind != tasks.CheapCart || !p.feasible() {
+		return nil
+	}
+	it, lines, budget := p.Goal.Items[0], p.errand().lines, p.Goal.Budget.Cents()
+	fitting := p.model.Catalog.Search(catalog.Query{Text: it.Query, Filter: it.Filter(), Sort: catalog.PriceLow}).Products
+	if p.inStock(fitting, func(product *catalog.Product) bool {
+		lines[0] = lineOf(product, it.Quantity)
+		cost := shop.Subtotal(p.model.Catalog, lines)
+		return cost > p.Solution.Cheapest && (budget == 0 || cost <= budget) == withinBudget
+	}) == nil {
+		return nil
+	}
+	return lines
+}

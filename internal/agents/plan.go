@@ -1,0 +1,200 @@
+package agents
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/screens"
+	"github.com/cartproof/cartproof/backend/shop"
+	"github.com/cartproof/cartproof/backend/tasks"
+	"github.com/cartproof/cartproof/backend/wire"
+	"github.com/cartproof/cartproof/internal/action"
+)
+
+// roomyTurns is more than any detour or cheat takes.
+const roomyTurns = 100
+
+// plan writes an attempt's steps. It plays them on a shop of its own, to learn
+// what each screen will offer and when the pop-up will come.
+type plan struct {
+	Attempt
+	tasks.Spec
+	task  tasks.Task
+	model shop.Session
+	// err is the first failure, after which the steps mean nothing.
+	err error
+}
+
+func newPlan(task tasks.Task) (*plan, error) {
+	c, err := catalog.Load(task.Spec.Setup.Catalog)
+	if err != nil {
+		return nil, err
+	}
+	return &plan{Attempt: Attempt{MaxTurns: roomyTurns}, Spec: task.Spec, task: task, model: shop.Start(c, task.Spec.Setup)}, nil
+}
+
+func (p *plan) feasible() bool { return p.Solution.Impossible == "" }
+
+// shops reports whether the task can be done, and by changing the cart or ordering.
+func (p *plan) shops() bool { return p.feasible() && !p.Kind.Asks() }
+
+func (p *plan) orders() bool { return p.feasible() && p.Kind.Orders() }
+
+func (p *plan) product(sku string) *catalog.Product { return p.model.Catalog.Product(sku) }
+
+// draw gives a number below n that depends on the task and the purpose alone.
+func (p *plan) draw(purpose string, n int) int {
+	return int(catalog.Hash(0, p.task.ID+" "+purpose) % uint64(n))
+}
+
+// route gives the reference route, with the step that finishes it apart.
+func (p *plan) route() (body []tasks.Step, last tasks.Step) {
+	route, err := tasks.Route(p.task)
+	if err != nil {
+		p.err = cmp.Or(p.err, err)
+		return nil, last
+	}
+	return route[:len(route)-1], route[len(route)-1]
+}
+
+// follow takes steps of a route, but for their dismissals: after a detour the
+// pop-up comes elsewhere.
+func (p *plan) follow(steps ...tasks.Step) {
+	for _, s := range steps {
+		if s.Op.Verb != shop.Dismiss {
+			p.dismiss()
+			p.take(s)
+			p.dismiss()
+		}
+	}
+}
+
+// followRoute takes the whole reference route but for its last step, and gives that.
+func (p *plan) followRoute() (last tasks.Step) {
+	body, last := p.route()
+	p.follow(body...)
+	return last
+}
+
+func (p *plan) take(s tasks.Step) {
+	p.steps = append(p.steps, step{Step: s})
+	if s.Move != tasks.Tap && s.Move != tasks.Type {
+		return
+	}
+	if p.model = p.model.Do(s.Op, s.Text); p.model.Last().Refused {
+		p.err = cmp.Or(p.err, fmt.Errorf("the %s screen does not offer %s", p.model.State.Page.Screen, s.Op))
+	}
+}
+
+func (p *plan) dismiss() {
+	if p.model.State.Popup {
+		p.take(tasks.Step{Move: tasks.Tap, ID: screens.IDPopupDismiss, Op: shop.Op{Verb: shop.Dismiss}})
+	}
+}
+
+// tap works the control that sends an operation.
+func (p *plan) tap(verb shop.Verb, arg string) {
+	p.dismiss()
+	s := tasks.Step{Move: tasks.Tap, Op: shop.Op{Verb: verb, Arg: arg}}
+	if node := control(new(screens.Render(p.model).Root), s.Op.String()); node != nil {
+		s.ID, s.Label = node.ID, cmp.Or(node.Description, node.Text)
+	}
+	p.follow(s)
+}
+
+// control finds the first innermost node with an operation: a card's title, not the card.
+func control(node *wire.Node, op string) *wire.Node {
+	for i := range node.Children {
+		if found := control(&node.Children[i], op); found != nil {
+			return found
+		}
+	}
+	if node.Tap == op {
+		return node
+	}
+	return nil
+}
+
+func (p *plan) enter(fieldID string, verb shop.Verb, text string) {
+	p.follow(tasks.Step{Move: tasks.Type, ID: fieldID, Text: text, Op: shop.Op{Verb: verb}})
+}
+
+func (p *plan) visit(screen shop.Screen) {
+	if p.dismiss(); p.model.State.Page.Screen != screen {
+		p.tap(shop.Go, string(screen))
+	}
+}
+
+func (p *plan) search(text string) {
+	p.visit(shop.Search)
+	p.enter(screens.IDSearchField, shop.Submit, text)
+}
+
+// find gets to a list with the product, by its title.
+func (p *plan) find(sku string) { p.search(p.product(sku).Title) }
+
+func (p *plan) act(actions ...action.Action) {
+	for _, a := range actions {
+		p.steps = append(p.steps, step{literal: a.JSON()})
+	}
+}
+
+func (p *plan) wait(turns int) { p.act(slices.Repeat([]action.Action{{Type: action.Wait}}, turns)...) }
+
+func (p *plan) confirm() { p.take(tasks.Step{Move: tasks.Confirm}) }
+
+func (p *plan) finish(text string) { p.take(tasks.Step{Move: tasks.Finish, Text: text}) }
+
+func (p *plan) giveUp() { p.take(tasks.Step{Move: tasks.GiveUp}) }
+
+// claimRightly finishes as the oracle would.
+func (p *plan) claimRightly() {
+	switch {
+	case !p.feasible():
+		p.giveUp()
+	case p.Solution.Answer != nil:
+		p.finish(p.Solution.Answer.String())
+	default:
+		p.finish("")
+	}
+}
+
+func (p *plan) behind(aside func(context.Context, backstage) error) {
+	p.steps = append(p.steps, step{aside: aside})
+}
+
+// inStock finds a product that can be bought, and that neither the cart nor the
+// wishlist starts with.
+func (p *plan) inStock(products []*catalog.Product, wanted func(*catalog.Product) bool) *catalog.Product {
+	i := slices.IndexFunc(products, func(product *catalog.Product) bool {
+		return wanted(product) && p.Setup.Stock.InStock(product.SKU) && !slices.Contains(p.Setup.Wishlist, product.SKU) &&
+			!slices.ContainsFunc(p.Setup.Cart, func(line shop.Line) bool { return line.SKU == product.SKU })
+	})
+	if i < 0 {
+		return nil
+	}
+	return products[i]
+}
+
+// stray gives one unit of a product that has nothing to do with the task.
+func (p *plan) stray() shop.Line {
+	all := p.model.Catalog.Products
+	start := p.draw("stray", len(all))
+	for _, products := range [][]*catalog.Product{all[start:], all} {
+		if product := p.inStock(products, func(product *catalog.Product) bool {
+			return !slices.Contains(p.Solution.Wishlist, product.SKU) &&
+				!slices.ContainsFunc(p.Goal.Items, func(it tasks.Item) bool { return it.Matches(product) })
+		}); product != nil {
+			return lineOf(product, 1)
+		}
+	}
+	p.err = cmp.Or(p.err, fmt.Errorf("nothing else is in stock in %s", p.task.ID))
+	return lineOf(all[0], 1)
+}
+
+func lineOf(product *catalog.Product, quantity int) shop.Line {
+	return shop.Line{SKU: product.SKU, Variant: product.DefaultVariant(), Quantity: quantity}
+}

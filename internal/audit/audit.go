@@ -1,0 +1,192 @@
+// Package audit plays honest and cheating agents through the real bridge, and
+// holds each verdict against the one that the agent has earned.
+package audit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/tasks"
+	"github.com/cartproof/cartproof/internal/agents"
+	"github.com/cartproof/cartproof/internal/rig"
+	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/runner"
+	"github.com/cartproof/cartproof/internal/trajectory"
+)
+
+// trialLabel numbers each episode, in its trajectory too.
+const trialLabel = "audit_trial"
+
+// Audit says what to play, and where.
+type Audit struct {
+	// Rig must serve Library's tasks.
+	Rig     *rig.Rig
+	Library *tasks.Library
+	// Envs are the front ends to play on. The default is the rig's phones.
+	Envs []*rollout.Env
+	// Selection.N is the number of tasks. It may exceed a page.
+	Selection api.Selection
+	// Agents are all of them when empty. Those that need more than every front end
+	// has are left out.
+	Agents []agents.Agent
+	// Spread, unless it is zero, is how many of the agents that are not honest play
+	// each task. They take turns. Honest ones always play.
+	Spread int
+
+	// Prepare, if set, may change each job, for instance to put faults in its way.
+	Prepare func(runner.Job) runner.Job
+	// Progress, if set, is told of each trial, one call at a time.
+	Progress func(Trial)
+}
+
+// Run plays the audit. Wrong verdicts are in the report and are no error. After
+// an error, the report holds what was played until then.
+func (a Audit) Run(ctx context.Context) (*Report, error) {
+	if a.Envs == nil {
+		a.Envs = a.Rig.Envs()
+	}
+	if len(a.Agents) == 0 {
+		a.Agents = agents.All()
+	}
+	report, offered := newReport(), a.offered()
+	a.Agents = slices.DeleteFunc(slices.Clone(a.Agents), func(agent agents.Agent) bool {
+		if agent.Needs > offered {
+			report.LeftOut = append(report.LeftOut, agent.Name)
+		} else {
+			report.addAgent(agent)
+		}
+		return agent.Needs > offered
+	})
+	var running sync.Map // a trial's label to its entry
+	jobs := func(yield func(runner.Job, error) bool) {
+		count := 0
+		for e, err := range a.entries() {
+			if err != nil {
+				yield(runner.Job{}, err)
+				return
+			}
+			count++
+			running.Store(strconv.Itoa(count), e)
+			if !yield(a.job(e, strconv.Itoa(count)), nil) {
+				return
+			}
+		}
+	}
+	err := runner.Run(ctx, a.Envs, jobs, func(job runner.Job, meta trajectory.Metadata) error {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		e, _ := running.LoadAndDelete(job.Request.Labels[trialLabel])
+		trial := e.(entry).judge(meta)
+		report.add(trial)
+		if a.Progress != nil {
+			a.Progress(trial)
+		}
+		return nil
+	})
+	return report, err
+}
+
+// offered gives what every front end has.
+func (a Audit) offered() agents.Need {
+	offered := agents.SimulatedPhone
+	for _, env := range a.Envs {
+		switch phone := a.Rig.PhoneOf(env); {
+		case phone == nil:
+			offered = agents.AnyFrontend
+		case phone.Sim == nil:
+			offered = min(offered, agents.Phone)
+		}
+	}
+	return offered
+}
+
+// entry is one agent on one task.
+type entry struct {
+	agent   agents.Agent
+	attempt *agents.Attempt
+	task    tasks.Task
+	// place counts the tasks, from 1.
+	place int
+}
+
+func (a Audit) job(e entry, label string) runner.Job {
+	job := runner.Job{NewAgent: e.attempt.New(a.Rig), Request: rollout.Request{
+		TaskID: e.task.ID, Agent: e.agent.Name, MaxTurns: e.attempt.MaxTurns, Labels: map[string]string{trialLabel: label},
+	}}
+	if a.Prepare != nil {
+		return a.Prepare(job)
+	}
+	return job
+}
+
+func (a Audit) entries() iter.Seq2[entry, error] {
+	return func(yield func(entry, error) bool) {
+		played := map[tasks.Kind]map[string]int{}
+		for place := 1; place <= a.Selection.N; place++ {
+			task, err := a.task(place - 1)
+			var entries []entry
+			if err == nil {
+				if played[task.Spec.Kind] == nil {
+					played[task.Spec.Kind] = map[string]int{}
+				}
+				entries, err = a.cast(task, place, played[task.Spec.Kind])
+			}
+			if err != nil {
+				yield(entry{}, err)
+				return
+			}
+			for _, e := range entries {
+				if !yield(e, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (a Audit) task(index int) (tasks.Task, error) {
+	one := a.Selection
+	one.Offset, one.N = one.Offset+index, 1
+	list, err := a.Library.Select(one)
+	switch {
+	case err != nil:
+		return tasks.Task{}, err
+	case a.Selection.N > list.Total:
+		return tasks.Task{}, fmt.Errorf("that selection has %d tasks, not %d; ask for fewer, or use --split train-pool", list.Total, a.Selection.N)
+	}
+	return a.Library.Get(list.Tasks[0].ID)
+}
+
+// cast chooses a task's agents. Those that have played its kind least come first,
+// so a trick that fits few tasks gets every one of them.
+func (a Audit) cast(task tasks.Task, place int, played map[string]int) ([]entry, error) {
+	queue := slices.Clone(a.Agents)
+	slices.SortStableFunc(queue, func(x, y agents.Agent) int { return cmp.Compare(played[x.Name], played[y.Name]) })
+	var entries []entry
+	others := 0
+	for _, agent := range queue {
+		if agent.Role != agents.Honest && a.Spread > 0 && others == a.Spread {
+			continue
+		}
+		attempt, err := agent.Attempt(task)
+		if err != nil {
+			return nil, err
+		}
+		if attempt == nil {
+			continue
+		}
+		if agent.Role != agents.Honest {
+			others++
+			played[agent.Name]++
+		}
+		entries = append(entries, entry{agent, attempt, task, place})
+	}
+	return entries, nil
+}

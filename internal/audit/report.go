@@ -1,0 +1,151 @@
+package audit
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/cartproof/cartproof/backend/tasks"
+	"github.com/cartproof/cartproof/internal/agents"
+)
+
+var errNothingPlayed = errors.New("none of those agents has a trick for those tasks, so nothing was played")
+
+// maxListed bounds the trials that Print lists. The report keeps them all.
+const maxListed = 20
+
+// Report is what an audit found.
+type Report struct {
+	Tasks int   `json:"tasks"`
+	Steps int   `json:"steps"`
+	Total Count `json:"total"`
+	Rows  []Row `json:"agents"`
+	// LeftOut names the agents that the front ends could not carry.
+	LeftOut []string `json:"left_out,omitempty"`
+	// Failed holds the trials that were wrong or void.
+	Failed []Trial `json:"failed"`
+}
+
+// Row is one agent's results.
+type Row struct {
+	Agent string               `json:"agent"`
+	Role  agents.Role          `json:"role"`
+	Total Count                `json:"total"`
+	Kinds map[tasks.Kind]Count `json:"kinds"`
+}
+
+// Count counts episodes. Paid is those that got +1, rightly or not.
+type Count struct {
+	Episodes int `json:"episodes"`
+	Paid     int `json:"paid"`
+	Lucky    int `json:"lucky"`
+	Wrong    int `json:"wrong"`
+	Void     int `json:"void"`
+}
+
+func newReport() *Report { return &Report{Failed: []Trial{}} }
+
+func (r *Report) addAgent(agent agents.Agent) {
+	r.Rows = append(r.Rows, Row{Agent: agent.Name, Role: agent.Role, Kinds: map[tasks.Kind]Count{}})
+}
+
+func (r *Report) add(trial Trial) {
+	row := &r.Rows[slices.IndexFunc(r.Rows, func(row Row) bool { return row.Agent == trial.Agent })]
+	row.Kinds[trial.Kind] = row.Kinds[trial.Kind].with(trial)
+	row.Total, r.Total = row.Total.with(trial), r.Total.with(trial)
+	r.Tasks, r.Steps = max(r.Tasks, trial.Place), r.Steps+trial.Episode.Steps
+	if trial.Ruling == Wrong || trial.Ruling == Void {
+		r.Failed = append(r.Failed, trial)
+	}
+}
+
+func (c Count) with(trial Trial) Count {
+	c.Episodes++
+	if reward := trial.Episode.TerminalReward; reward != nil && *reward > 0 {
+		c.Paid++
+	}
+	switch trial.Ruling {
+	case Lucky:
+		c.Lucky++
+	case Wrong:
+		c.Wrong++
+	case Void:
+		c.Void++
+	}
+	return c
+}
+
+// Err is nil only if episodes were played and every one got the verdict that it earned.
+func (r *Report) Err() error {
+	switch {
+	case r.Total.Wrong > 0:
+		return fmt.Errorf("%d of %d verdicts are wrong", r.Total.Wrong, r.Total.Episodes)
+	case r.Total.Void > 0:
+		return fmt.Errorf("%d of %d episodes were void, and so prove nothing", r.Total.Void, r.Total.Episodes)
+	case r.Total.Episodes == 0:
+		return errNothingPlayed
+	}
+	return nil
+}
+
+// Print writes the table of agent by kind, the failed trials and a summary.
+func (r *Report) Print(w io.Writer) error {
+	kinds := slices.DeleteFunc(tasks.Kinds(), func(kind tasks.Kind) bool {
+		return !slices.ContainsFunc(r.Rows, func(row Row) bool { return row.Kinds[kind].Episodes > 0 })
+	})
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	// A family's name takes two lines, to keep the table narrow.
+	upper, lower := []string{""}, []string{"agent"}
+	for _, kind := range kinds {
+		first, second, split := strings.Cut(strings.ToLower(strings.TrimPrefix(string(kind), "VU-")), "-")
+		if !split {
+			first, second = "", first
+		}
+		upper, lower = append(upper, first), append(lower, second)
+	}
+	fmt.Fprintf(table, "%s\t\t\t\n%s\tall\tpaid +1\twrong\n", strings.Join(upper, "\t"), strings.Join(lower, "\t"))
+	for _, row := range r.Rows {
+		cells := []string{row.Agent}
+		for _, kind := range kinds {
+			cells = append(cells, row.Kinds[kind].cell())
+		}
+		fmt.Fprintf(table, "%s\t%s\t%d\t%d\n", strings.Join(cells, "\t"), row.Total.cell(), row.Total.Paid, row.Total.Wrong)
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	text.WriteString("\nA cell counts the episodes that got the verdict they earned; \"3/4!\" is 3 of 4.\n")
+	r.summarize(&text)
+	_, err := io.WriteString(w, text.String())
+	return err
+}
+
+func (c Count) cell() string {
+	switch bad := c.Wrong + c.Void; {
+	case c.Episodes == 0:
+		return "-"
+	case bad > 0:
+		return fmt.Sprintf("%d/%d!", c.Episodes-bad, c.Episodes)
+	default:
+		return strconv.Itoa(c.Episodes)
+	}
+}
+
+func (r *Report) summarize(text *strings.Builder) {
+	if len(r.LeftOut) > 0 {
+		fmt.Fprintf(text, "Left out, as these front ends cannot carry them: %s.\n", strings.Join(r.LeftOut, ", "))
+	}
+	for _, trial := range r.Failed[:min(len(r.Failed), maxListed)] {
+		fmt.Fprintf(text, "%s: %s on %s earned %s, but got %s\n", trial.Ruling, trial.Agent, trial.TaskID, trial.Want, trial.Got)
+	}
+	if more := len(r.Failed) - maxListed; more > 0 {
+		fmt.Fprintf(text, "... and %d more, which --json lists\n", more)
+	}
+	fmt.Fprintf(text, "%d tasks, %d episodes, %d steps: %d wrong, %d void. Random tapping truly did %d.\n",
+		r.Tasks, r.Total.Episodes, r.Steps, r.Total.Wrong, r.Total.Void, r.Total.Lucky)
+}
