@@ -1,0 +1,145 @@
+package httpapi
+
+import (
+	"cmp"
+	"crypto/rand"
+	"crypto/sha256"
+	"crypto/subtle"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/ledger"
+	"github.com/cartproof/cartproof/backend/tasks"
+)
+
+// Private is the API that package api describes.
+type Private struct {
+	Key    string
+	Ledger *ledger.Ledger
+	Tasks  *tasks.Library
+	// Storefront is where the other listener is bound.
+	Storefront *net.TCPAddr
+	Versions   map[string]string
+	Log        *slog.Logger
+}
+
+// Handler serves the API. Only GET /health needs no key.
+func (p Private) Handler() http.Handler {
+	private := surface{maxBody: MaxPrivateBody, log: p.Log, trusted: true}
+	mux := http.NewServeMux()
+	for pattern, endpoint := range map[string]call{
+		"GET /api/tasks":                 p.listTasks,
+		"POST /api/sessions":             p.open,
+		"POST /api/sessions/{sid}/turns": p.noteTurn,
+		"GET /api/verify/{sid}":          p.verify,
+		"DELETE /api/sessions/{sid}":     p.close,
+		"/":                              noRoute,
+	} {
+		mux.Handle(pattern, private.serve(p.guard(endpoint)))
+	}
+	mux.Handle("GET /health", private.serve(func(*http.Request) (any, error) { return map[string]string{"status": "ok"}, nil }))
+	return mux
+}
+
+// guard compares digests, so that time tells nothing of the key or its length.
+func (p Private) guard(endpoint call) call {
+	want := sha256.Sum256([]byte(p.Key))
+	return func(r *http.Request) (any, error) {
+		offered := bearer(r)
+		if got := sha256.Sum256([]byte(offered)); offered == "" || subtle.ConstantTimeCompare(got[:], want[:]) != 1 {
+			return nil, fmt.Errorf("%w: send the store's key (CARTPROOF_VERIFY_KEY) as Authorization: Bearer KEY", errUnauthorized)
+		}
+		return endpoint(r)
+	}
+}
+
+func (p Private) listTasks(r *http.Request) (any, error) {
+	selection, err := parseSelection(r.URL.RawQuery)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ledger.ErrInvalid, err)
+	}
+	return p.Tasks.Select(selection)
+}
+
+// defaultPage is how many tasks a caller gets who does not say.
+const defaultPage = 20
+
+func parseSelection(rawQuery string) (api.Selection, error) {
+	selection := api.Selection{N: defaultPage}
+	query, err := url.ParseQuery(rawQuery)
+	if err != nil {
+		return selection, err
+	}
+	for name, values := range query {
+		value := strings.Join(values, ",")
+		names := strings.FieldsFunc(value, func(r rune) bool { return r == ',' || r == ' ' })
+		switch name {
+		case "family":
+			selection.Families = names
+		case "tier":
+			selection.Tiers = names
+		case "split":
+			selection.Split = value
+		case "seed":
+			selection.Seed, err = strconv.ParseInt(value, 10, 64)
+		case "offset":
+			selection.Offset, err = strconv.Atoi(value)
+		case "n":
+			selection.N, err = strconv.Atoi(value)
+		default:
+			return selection, fmt.Errorf("%q is not one of the parameters family, tier, split, seed, offset and n", name)
+		}
+		if err != nil {
+			return selection, fmt.Errorf("%s must be a whole number, not %q", name, value)
+		}
+	}
+	if selection.Offset < 0 || selection.N < 0 || selection.N > api.MaxPage {
+		return selection, fmt.Errorf("n must be from 0 to %d, and offset 0 or more", api.MaxPage)
+	}
+	return selection, nil
+}
+
+func (p Private) open(r *http.Request) (any, error) {
+	request, err := decode[api.OpenRequest](r)
+	if err != nil {
+		return nil, err
+	}
+	task, err := p.Tasks.Get(request.TaskID)
+	if err != nil {
+		return nil, err
+	}
+	session := api.Session{SID: cmp.Or(request.SID, rand.Text()), Storefront: p.storefrontFor(r), Task: task.API(), Versions: p.Versions}
+	session.Token, err = p.Ledger.Begin(session.SID, session.Task)
+	return session, err
+}
+
+// storefrontFor names a storefront that listens on every interface by the host
+// through which this caller reached the store.
+func (p Private) storefrontFor(r *http.Request) string {
+	host := p.Storefront.IP.String()
+	if p.Storefront.IP.IsUnspecified() {
+		host = (&url.URL{Host: r.Host}).Hostname()
+	}
+	return "http://" + net.JoinHostPort(host, strconv.Itoa(p.Storefront.Port))
+}
+
+func (p Private) noteTurn(r *http.Request) (any, error) {
+	turn, err := decode[api.Turn](r)
+	if err != nil {
+		return nil, err
+	}
+	return p.Ledger.NoteTurn(r.PathValue("sid"), turn)
+}
+
+func (p Private) verify(r *http.Request) (any, error) { return p.Ledger.Testify(r.PathValue("sid")) }
+
+func (p Private) close(r *http.Request) (any, error) {
+	evidence, err := p.Ledger.End(r.PathValue("sid"))
+	return api.Closed{Evidence: evidence}, err
+}

@@ -1,0 +1,45 @@
+package httpapi
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+
+	"github.com/cartproof/cartproof/backend/ledger"
+	"github.com/cartproof/cartproof/backend/wire"
+)
+
+// Counter is all of the ledger that a front end may reach: no task, verdict or
+// other session is within it.
+type Counter interface {
+	Bootstrap(token string) (wire.Reply, error)
+	Operate(token string, request wire.Request) (wire.Reply, error)
+}
+
+// Storefront serves the app's two calls. They lie under /app/, which leaves every
+// other path to pages.
+func Storefront(counter Counter, log *slog.Logger) *http.ServeMux {
+	public := surface{maxBody: MaxStorefrontBody, log: log}
+	mux := http.NewServeMux()
+	mux.Handle("POST "+wire.BootstrapPath, public.serve(func(r *http.Request) (any, error) {
+		return admitted(counter.Bootstrap(bearer(r)))
+	}))
+	mux.Handle("POST "+wire.OperationsPath, public.serve(func(r *http.Request) (any, error) {
+		request, err := decode[wire.Request](r)
+		if err != nil {
+			return nil, err
+		}
+		return admitted(counter.Operate(bearer(r), request))
+	}))
+	mux.Handle("/", public.serve(noRoute))
+	return mux
+}
+
+// admitted treats a token that has ended like one that never was.
+func admitted(reply wire.Reply, err error) (any, error) {
+	if errors.Is(err, ledger.ErrUnknownSession) || errors.Is(err, ledger.ErrEnded) {
+		return nil, fmt.Errorf("%w: send the token of an open session as Authorization: Bearer TOKEN", errUnauthorized)
+	}
+	return reply, err
+}

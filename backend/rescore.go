@@ -1,0 +1,34 @@
+package backend
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/ledger"
+	"github.com/cartproof/cartproof/backend/shop"
+	"github.com/cartproof/cartproof/backend/tasks"
+	"github.com/cartproof/cartproof/backend/verify"
+	"github.com/cartproof/cartproof/hybrid"
+)
+
+// Rescore testifies again, offline, from a task and the evidence of its session.
+// Index 0 is the start, and index n is the testimony once turn n and its
+// operations are in.
+func Rescore(task api.Task, evidence json.RawMessage) (testimonies []api.Testimony, err error) {
+	// A stored task may have been edited into one that no generator would make.
+	defer func() {
+		if cause := recover(); cause != nil {
+			testimonies, err = nil, fmt.Errorf("the verifier of task %q panicked: %v", task.ID, cause)
+		}
+	}()
+	return ledger.Replay(task, evidence, readCase)
+}
+
+// readCase serves live sessions and Rescore alike, so that both judge the task
+// as it is stored.
+func readCase(stored api.Task) (ledger.Case, error) {
+	task, err := tasks.FromAPI(stored)
+	judge := func(session shop.Session) hybrid.Result { return verify.Judge(task, session) }
+	return ledger.Case{Setup: task.Spec.Setup, Judge: judge}, err
+}
