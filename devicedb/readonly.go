@@ -41,6 +41,8 @@ func pragmaOnlyReports(name string, hasArgument bool) bool {
 	return false
 }
 
+const sqlSpace = " \t\n\v\f\r"
+
 // Statements splits SQL at the semicolons outside quotes and comments, and leaves out the parts that
 // hold no statement.
 func Statements(sql string) []string {
@@ -51,7 +53,7 @@ func Statements(sql string) []string {
 		switch {
 		case rest == "" || rest[0] == ';':
 			if !blank {
-				statements = append(statements, strings.TrimSpace(sql[start:i]))
+				statements = append(statements, strings.Trim(sql[start:i], sqlSpace))
 			}
 			start, blank = i+1, true
 		case strings.HasPrefix(rest, "--"):
@@ -64,7 +66,7 @@ func Statements(sql string) []string {
 			i, blank = i+lastOf(rest, 1, "]"), false
 		case strings.HasPrefix(rest, "\ufeff"): // White space to SQLite.
 			i += len("\ufeff") - 1
-		case !strings.Contains(" \t\n\v\f\r", rest[:1]):
+		case !strings.Contains(sqlSpace, rest[:1]):
 			blank = false
 		}
 	}

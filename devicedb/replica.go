@@ -12,7 +12,7 @@ const (
 	// That takes one round trip, and needs no reasoning about checkpoints.
 	smallSize = 512 << 10
 	// usualWindow is how much of the log is asked for when it has changed by an unknown amount.
-	usualWindow = 48 << 10
+	usualWindow = 36 << 10
 )
 
 // basis is what a replica's image rests on.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -53,8 +52,8 @@ func NewSource(sh adb.Runner, pkg, name string) *Source {
 	switch {
 	case !isPackageName(pkg):
 		s.invalid = fmt.Errorf("%w: %q is not a package name", ErrAccess, pkg)
-	case name == "" || path.Base(name) == ".." || strings.ContainsFunc(name, unicode.IsControl):
-		s.invalid = fmt.Errorf("%w: %q is not a file name", ErrNotFound, name)
+	case name == "" || strings.Contains(name, `\`) || strings.ContainsFunc(name, unicode.IsControl): // mksh's echo would alter it.
+		s.invalid = fmt.Errorf("%w: %q is not a file name, or has a backslash or a control character", ErrNotFound, name)
 	}
 	return s
 }

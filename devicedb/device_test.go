@@ -1,0 +1,203 @@
+package devicedb_test
+
+import (
+	"bytes"
+	"context"
+	"crypto/md5"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"mvdan.cc/sh/v3/interp"
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/cartproof/cartproof/adb"
+	"github.com/cartproof/cartproof/devicedb"
+)
+
+const testPackage = "com.example.app"
+
+// device runs scripts in this process, over a temporary folder. It lets a test act between any two
+// reads, where a real app could.
+type device struct {
+	dir string
+	// beforeRead runs before each command that looks at a file, and before each unit that dd reads.
+	beforeRead func(args []string)
+	// replace may run a command in place of the device's own.
+	replace func(args []string, stdout, stderr io.Writer) (status uint8, done bool)
+	// tamper may alter a whole reply.
+	tamper func(adb.Output) adb.Output
+
+	runAsError string // what run-as says, if it refuses
+	root, su   bool
+
+	mu      sync.Mutex
+	seen    []os.FileInfo // the position is the inode number
+	scripts []string
+}
+
+func newDevice(t testing.TB) *device {
+	d := &device{dir: t.TempDir()}
+	require.NoError(t, os.Mkdir(filepath.Join(d.dir, "databases"), 0o700))
+	return d
+}
+
+func (d *device) path() string { return filepath.Join(d.dir, "databases", "app.db") }
+
+func (d *device) source(t testing.TB) *devicedb.Source {
+	source := devicedb.NewSource(d, testPackage, "app.db")
+	t.Cleanup(func() { require.NoError(t, source.Close()) })
+	return source
+}
+
+func (d *device) Stream(context.Context, string, io.Writer) (adb.Output, error) {
+	return adb.Output{}, errors.ErrUnsupported
+}
+
+func (d *device) Run(ctx context.Context, script string) (adb.Output, error) {
+	d.scripts = append(d.scripts, script)
+	var stdout, stderr bytes.Buffer
+	err := d.shell(ctx, script, &stdout, &stderr)
+	out := adb.Output{Stdout: stdout.Bytes(), Stderr: stderr.Bytes()}
+	if status := interp.ExitStatus(0); errors.As(err, &status) {
+		out.ExitCode = int(status)
+		err = &adb.ExitError{ExitCode: out.ExitCode, Stderr: out.Stderr}
+	}
+	if d.tamper != nil {
+		out = d.tamper(out)
+	}
+	return out, err
+}
+
+func (d *device) shell(ctx context.Context, script string, stdout, stderr io.Writer) error {
+	file, err := syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(script), "")
+	if err != nil {
+		return err
+	}
+	runner, err := interp.New(interp.Dir(d.dir), interp.StdIO(nil, stdout, stderr),
+		interp.ExecHandlers(func(interp.ExecHandlerFunc) interp.ExecHandlerFunc { return d.exec }))
+	if err != nil {
+		return err
+	}
+	return runner.Run(ctx, file)
+}
+
+func (d *device) exec(ctx context.Context, args []string) error {
+	h := interp.HandlerCtx(ctx)
+	fail := func(status uint8, text string) error {
+		fmt.Fprintln(h.Stderr, text)
+		return interp.ExitStatus(status)
+	}
+	if d.replace != nil {
+		if status, done := d.replace(args, h.Stdout, h.Stderr); done && status == 0 {
+			return nil
+		} else if done {
+			return interp.ExitStatus(status)
+		}
+	}
+	script := args[len(args)-1]
+	var err error
+	switch name := args[0]; {
+	case name == "run-as" && d.runAsError != "":
+		return fail(1, d.runAsError)
+	case name == "run-as":
+		return d.shell(ctx, script, h.Stdout, h.Stderr)
+	case name == "sh" && d.root, name == "su" && d.su:
+		return d.shell(ctx, strings.Replace(script, "/data/data/"+testPackage, adb.Quote(d.dir), 1), h.Stdout, h.Stderr)
+	case name == "sh":
+		return fail(1, "sh: cd: Permission denied")
+	case name == "stat":
+		err = d.stat(args, h.Stdout)
+	case name == "dd":
+		err = d.dd(args, h.Stdout)
+	case name == "md5sum":
+		err = d.md5sum(args, h.Stdin, h.Stdout)
+	default:
+		return fail(127, name+": inaccessible or not found")
+	}
+	if errors.Is(err, os.ErrNotExist) {
+		return fail(1, args[0]+": No such file or directory")
+	} else if err != nil {
+		return fail(1, err.Error())
+	}
+	return nil
+}
+
+func (d *device) pause(args []string) {
+	if d.beforeRead != nil {
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		d.beforeRead(args)
+	}
+}
+
+func (d *device) stat(args []string, out io.Writer) (failed error) {
+	for _, name := range args[3:] {
+		d.pause(args)
+		info, err := os.Stat(filepath.Join(d.dir, name))
+		if err != nil {
+			failed = err
+			continue
+		}
+		inode := slices.IndexFunc(d.seen, func(other os.FileInfo) bool { return os.SameFile(info, other) })
+		if inode < 0 {
+			inode, d.seen = len(d.seen), append(d.seen, info)
+		}
+		when := info.ModTime().Format("2006-01-02 15:04:05.000000000 -0700")
+		fmt.Fprintln(out, inode, info.Size(), when, when, name)
+	}
+	return failed
+}
+
+func (d *device) dd(args []string, out io.Writer) error {
+	number := func(arg string) int64 {
+		_, text, _ := strings.Cut(arg, "=")
+		n, _ := strconv.ParseInt(text, 10, 64)
+		return n
+	}
+	unit, skip, count := number(args[2]), number(args[3]), number(args[4])
+	d.pause(args)
+	return d.copyUnits(args, strings.TrimPrefix(args[1], "if="), unit, skip, count, out)
+}
+
+func (d *device) copyUnits(args []string, name string, unit, skip, count int64, out io.Writer) error {
+	file, err := os.Open(filepath.Join(d.dir, name))
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	buffer := make([]byte, unit)
+	for at := skip * unit; count > 0; count-- {
+		d.pause(args)
+		n, _ := file.ReadAt(buffer, at)
+		if n == 0 {
+			break
+		}
+		at += int64(n)
+		if _, err := out.Write(buffer[:n]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *device) md5sum(args []string, in io.Reader, out io.Writer) (err error) {
+	hash := md5.New()
+	if len(args) == 1 {
+		_, err = io.Copy(hash, in)
+	} else {
+		err = d.copyUnits(args, args[1], 64<<10, 0, 1<<20, hash)
+	}
+	if err == nil {
+		fmt.Fprintf(out, "%x  -\n", hash.Sum(nil))
+	}
+	return err
+}
