@@ -35,6 +35,18 @@ type Driver interface {
 	Close() error
 }
 
+// Open gives the uiautomator2 driver if a jar is named, and else the stock one.
+func Open(ctx context.Context, device *adb.Device, jarPath string) (Driver, error) {
+	if jarPath == "" {
+		return NewStock(device), nil
+	}
+	resident, err := StartUIAutomator2(ctx, device, jarPath)
+	if err != nil {
+		return nil, err
+	}
+	return resident, nil
+}
+
 // Key is an Android key code.
 type Key int
 

@@ -112,7 +112,7 @@ func (s *server) answers(ctx context.Context) bool {
 func (s *server) exchange(ctx context.Context, method, path string, body []byte) (reply []byte, sent bool, err error) {
 	var connected atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
-	request, err := http.NewRequestWithContext(ctx, method, "http://localhost:"+serverPort+path, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, method, "http://localhost"+path, bytes.NewReader(body))
 	if err != nil {
 		return nil, false, err
 	}

@@ -16,9 +16,9 @@ import (
 )
 
 const (
-	serverPort    = "9008"
+	serverPort    = 9008
 	deviceJar     = "/data/local/tmp/cartproof-u2.jar"
-	serverCommand = "CLASSPATH=" + deviceJar + " app_process / com.wetest.uia2.Main -p " + serverPort + " 2>&1"
+	serverCommand = "CLASSPATH=" + deviceJar + " app_process / com.wetest.uia2.Main -p 9008 2>&1"
 
 	startTimeout = time.Minute
 	stopTimeout  = 5 * time.Second
@@ -74,7 +74,7 @@ func newServer(device *adb.Device, jar string) *server {
 		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
 			ctx, cancel := context.WithTimeout(ctx, dumpTimeout)
 			defer cancel()
-			return device.Open(ctx, "tcp:"+serverPort)
+			return device.Dial(ctx, serverPort)
 		},
 		// The server leaks memory when it compresses.
 		DisableCompression: true,

@@ -9,6 +9,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 )
 
 // MaxLine is the length of the longest line. Android's own limit is about 4 KB.
@@ -54,7 +55,20 @@ const kernelNameLength = 15
 // String describes the crash in one line that is safe to print.
 func (c Crash) String() string {
 	what := map[Kind]string{Java: "Java crash", Native: "native crash", ANR: "ANR"}[c.Kind]
-	return fmt.Sprintf("%s in %q: %.300q", what, c.Process, c.Reason)
+	if c.Process == "" {
+		return fmt.Sprintf("%s in a process without a name: %.300q", what, c.Reason)
+	}
+	return fmt.Sprintf("%s in %.200q: %.300q", what, c.Process, c.Reason)
+}
+
+// ReadableTime gives Time, with seconds since 1970 as a local date and time.
+func (c Crash) ReadableTime() string {
+	// Less would be seconds since boot, which the monotonic format prints.
+	const year2001 = 1e9
+	if at := clock(c.Time); at.Unix() >= year2001 && !strings.Contains(c.Time, " ") {
+		return at.Format(time.DateTime)
+	}
+	return c.Time
 }
 
 // Of reports whether the process is the package's main one, or one like "pkg:sync".
@@ -74,7 +88,8 @@ func Only(pkg string, crashes []Crash) []Crash {
 
 // Parse lists the crashes of all processes in a log, in order. It reads logcat's
 // formats threadtime, time, brief and long, and what Android Studio shows. Text
-// without a single log message is [ErrUnreadable].
+// without a single log message is [ErrUnreadable], unless it is the list of
+// windows from a bug report, which has no crash to tell of.
 func Parse(log io.Reader) ([]Crash, error) {
 	var (
 		reader   lineReader
@@ -90,6 +105,8 @@ func Parse(log io.Reader) ([]Crash, error) {
 		if e, ok := reader.read(line); ok {
 			readable = true
 			found.add(e, count)
+		} else if strings.HasPrefix(line, "WINDOW MANAGER ") {
+			readable = true
 		} else if stray == "" && !strings.HasPrefix(line, "--------- ") {
 			stray = strings.TrimSpace(line)
 		}

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cartproof/cartproof/adb"
+	"github.com/cartproof/cartproof/internal/doctor"
+	"github.com/cartproof/cartproof/internal/profile"
+)
+
+func newDoctorCommand() *cobra.Command {
+	var (
+		device  deviceFlags
+		options doctor.Options
+		asJSON  bool
+	)
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check a device end to end, and say how to mend it",
+		Long: `Check and time the adb server, the device, its authorization, boot and API level,
+the app, run-as, the app's database, the UI tree, the crash log and a reverse
+tunnel. Whatever fails comes with the way to mend it, and the exit status is 1.
+
+The app is cartproof's store, or any debuggable one that --package names. Nothing
+is installed, cleared or typed.`,
+		Example: `  cartproof doctor
+  cartproof doctor -s emulator-5554 --package com.example.shop --db shop.db`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if options.Client, err = adb.FromEnv(); err != nil {
+				return err
+			}
+			options.Serial = device.serial
+			if options.Package == "" {
+				doctorUseProfile(&options, profile.Default())
+			}
+			var printErr error
+			err = doctor.Run(cmd.Context(), options, func(result doctor.Result) {
+				if asJSON {
+					printErr = uiEncoder(cmd).Encode(result)
+				} else {
+					printErr = doctorPrint(cmd.OutOrStdout(), result)
+				}
+			})
+			return cmp.Or(err, printErr)
+		},
+	}
+	device.register(cmd)
+	cmd.Flags().StringVar(&options.Package, "package", "", "the app to check (default: the store)")
+	cmd.Flags().StringVar(&options.Database, "db", "", "the `NAME` of its database (default: the first that it has)")
+	cmd.Flags().StringVar(&options.UIAutomator2Jar, "uiautomator2", "", uiJarUsage)
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print a line of JSON for each check")
+	return cmd
+}
+
+func doctorUseProfile(options *doctor.Options, p *profile.Profile) {
+	options.Package, options.InstalledByRun = p.App.Package, p.App.APK != ""
+	if options.Database == "" && p.Database != nil {
+		options.Database = p.Database.Name
+	}
+}
+
+func doctorPrint(out io.Writer, result doctor.Result) error {
+	took := fmt.Sprintf("%.1f ms", result.Millis)
+	if result.Status == doctor.Skip {
+		took = ""
+	}
+	text := fmt.Sprintf("%-4s  %-13s %10s  %s\n", result.Status, result.Check, took, result.Detail)
+	if result.Fix != "" {
+		text += "      fix: " + result.Fix + "\n"
+	}
+	_, err := io.WriteString(out, text)
+	return err
+}

@@ -1,0 +1,137 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/cartproof/cartproof/internal/driver"
+	"github.com/cartproof/cartproof/uitree"
+)
+
+const (
+	uiJarUsage = "read the screen through a uiautomator2 server started from this `JAR`"
+	// A dump that fails between two screens fails at once, and is worth repeating.
+	// One that waited for a restless screen is not.
+	uiAttempts  = 3
+	uiRetryTime = 5 * time.Second
+)
+
+func newUICommand() *cobra.Command {
+	var (
+		device    deviceFlags
+		file, jar string
+		asJSON    bool
+	)
+	cmd := &cobra.Command{
+		Use:   "ui",
+		Short: "Show a device's screen as an agent reads it",
+		Long: `Print the elements on the screen, one a line, with the index that an action uses.
+With --file, read a saved dump of uiautomator, Appium or uiautomator2 instead.
+
+--json prints one object. Its "elements" are the same list with bounds and flags,
+and its "nodes" are every node under the root, flat, in document order.`,
+		Example: `  cartproof ui -s emulator-5554
+  cartproof ui --file window_dump.xml --json | jq '.nodes[] | select(.clickable)'`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			var tree *uitree.Tree
+			if cmd.Flags().Changed("file") {
+				tree, err = uiParseText(cmd, file, uiParseDump)
+			} else {
+				tree, err = uiDump(cmd.Context(), device, jar)
+			}
+			if err != nil {
+				return err
+			}
+			return uiPrint(cmd, tree, asJSON)
+		},
+	}
+	device.register(cmd)
+	cmd.Flags().StringVar(&file, "file", "", "read a saved dump, or stdin for -")
+	cmd.Flags().StringVar(&jar, "uiautomator2", "", uiJarUsage)
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print elements and nodes as JSON")
+	cmd.MarkFlagsMutuallyExclusive("file", "uiautomator2")
+	cmd.MarkFlagsMutuallyExclusive("file", "serial")
+	return cmd
+}
+
+// uiParseText gives parse the text of a --file, which PowerShell saves as UTF-16.
+func uiParseText[T any](cmd *cobra.Command, path string, parse func(io.Reader) (T, error)) (parsed T, err error) {
+	source, name := cmd.InOrStdin(), "stdin"
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return parsed, fmt.Errorf("cannot read --file: %w", err)
+		}
+		defer file.Close()
+		source, name = file, path
+	}
+	if parsed, err = parse(transform.NewReader(source, unicode.BOMOverride(unicode.UTF8.NewDecoder()))); err != nil {
+		return parsed, fmt.Errorf("%s: %w", name, err)
+	}
+	return parsed, nil
+}
+
+func uiParseDump(text io.Reader) (*uitree.Tree, error) {
+	dump, err := io.ReadAll(io.LimitReader(text, uitree.MaxSize+1))
+	if err != nil {
+		return nil, err
+	}
+	return uitree.Parse(dump)
+}
+
+func uiDump(ctx context.Context, flags deviceFlags, jar string) (*uitree.Tree, error) {
+	device, err := flags.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer device.Close()
+	d, err := driver.Open(ctx, device, jar)
+	if err != nil {
+		return nil, err
+	}
+	defer d.Close()
+	start := time.Now()
+	for attempt := 1; ; attempt++ {
+		tree, err := d.Tree(ctx)
+		if !errors.Is(err, uitree.ErrNoTree) {
+			return tree, err
+		}
+		if attempt == uiAttempts || time.Since(start) > uiRetryTime {
+			return nil, fmt.Errorf("%w; 'cartproof doctor' says how to mend it", err)
+		}
+	}
+}
+
+func uiPrint(cmd *cobra.Command, tree *uitree.Tree, asJSON bool) error {
+	elements := tree.Elements()
+	if asJSON {
+		return uiEncoder(cmd).Encode(struct {
+			Rotation int              `json:"rotation"`
+			Elements []uitree.Element `json:"elements"`
+			Nodes    []*uitree.Node   `json:"nodes"`
+		}{tree.Rotation, elements, tree.Nodes()})
+	}
+	if len(elements) == 0 {
+		cmd.PrintErrln("The screen has nothing to read or tap; --json lists its nodes.")
+		return nil
+	}
+	_, err := fmt.Fprintln(cmd.OutOrStdout(), uitree.Compact(elements))
+	return err
+}
+
+// uiEncoder writes JSON Lines to stdout.
+func uiEncoder(cmd *cobra.Command) *json.Encoder {
+	encoder := json.NewEncoder(cmd.OutOrStdout())
+	encoder.SetEscapeHTML(false)
+	return encoder
+}

@@ -1,0 +1,151 @@
+// Package doctor checks, link by link, that a device and an app can be used, and
+// says how to mend what cannot. It installs, clears and types nothing.
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/cartproof/cartproof/adb"
+)
+
+// checkTimeout leaves room for a large database and for starting uiautomator2.
+const checkTimeout = 90 * time.Second
+
+// Status is a check's verdict.
+type Status string
+
+// The verdicts.
+const (
+	OK Status = "ok"
+	// Warn is for what does not work yet, but needs no mending before a run.
+	Warn Status = "warn"
+	Fail Status = "fail"
+	// Skip is for a check that needs another, which did not pass.
+	Skip Status = "skip"
+)
+
+// Finding is what one check has to say.
+type Finding struct {
+	Status Status `json:"status"`
+	Detail string `json:"detail"`
+	// Fix says what to do about a warning or a failure.
+	Fix string `json:"fix,omitempty"`
+}
+
+// Result is a check's finding, and the time that it took.
+type Result struct {
+	Check string `json:"check"`
+	Finding
+	Millis float64 `json:"ms"`
+}
+
+// Check is one link.
+type Check struct {
+	Name string
+	// Needs names the earlier checks that must have passed.
+	Needs []string
+	// Run gets the device once the check named device has passed.
+	Run func(ctx context.Context, device *adb.Device) Finding
+}
+
+// Options say what to examine.
+type Options struct {
+	// Client is the adb server to ask, and Serial the device, as for [adb.Client.Pick].
+	Client *adb.Client
+	Serial string
+
+	Package string
+	// Database is a name in the app's databases folder. Without it, one is looked for.
+	Database string
+	// InstalledByRun is for an app that a run installs and starts, so that it is
+	// no failure if it, or its database, is not there yet.
+	InstalledByRun bool
+	// UIAutomator2Jar has the tree read by that server and not by the stock tool.
+	UIAutomator2Jar string
+
+	// More are further checks, run after the usual ones.
+	More []Check
+}
+
+// Run makes the checks in order, and reports each as it ends. The error names those that failed.
+func Run(ctx context.Context, options Options, report func(Result)) error {
+	e := examination{Options: options}
+	defer e.close()
+	var passed, failed []string
+	for _, check := range append(e.checks(), options.More...) {
+		result := Result{Check: check.Name}
+		if i := slices.IndexFunc(check.Needs, func(need string) bool { return !slices.Contains(passed, need) }); i >= 0 {
+			result.Finding = Finding{Status: Skip, Detail: "needs " + check.Needs[i]}
+		} else {
+			start := time.Now()
+			result.Finding = e.run(ctx, check)
+			result.Millis = float64(time.Since(start).Microseconds()) / 1000
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		switch report(result); result.Status {
+		case OK:
+			passed = append(passed, check.Name)
+		case Fail:
+			failed = append(failed, check.Name)
+		}
+	}
+	if failed != nil {
+		return fmt.Errorf("failed checks: %v; each says how to mend it", failed)
+	}
+	return nil
+}
+
+// examination holds what the checks learn.
+type examination struct {
+	Options
+	device *adb.Device
+}
+
+func (e *examination) checks() []Check {
+	return []Check{
+		{"server", nil, e.checkServer},
+		{"device", []string{"server"}, e.checkDevice},
+		{"authorization", []string{"device"}, checkAuthorization},
+		{"boot", []string{"authorization"}, checkBoot},
+		{"api", []string{"authorization"}, checkAPILevel},
+		{"app", []string{"boot"}, e.checkApp},
+		{"run-as", []string{"app"}, e.checkAccess},
+		{"database", []string{"run-as"}, e.checkDatabase},
+		{"tree", []string{"boot"}, e.checkTree},
+		{"log", []string{"boot"}, e.checkLog},
+		{"tunnel", []string{"authorization"}, checkTunnel},
+	}
+}
+
+func (e *examination) run(ctx context.Context, check Check) Finding {
+	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
+	defer cancel()
+	return check.Run(ctx, e.device)
+}
+
+func (e *examination) close() {
+	if e.device != nil {
+		_ = e.device.Close()
+	}
+}
+
+func found(format string, args ...any) Finding {
+	return Finding{Status: OK, Detail: fmt.Sprintf(format, args...)}
+}
+
+// failure gives fix, unless the connection is to blame.
+func failure(err error, fix string) Finding {
+	switch {
+	case errors.Is(err, adb.ErrUnauthorized):
+		fix = "unlock the device and allow USB debugging for this computer; if nothing asks, revoke the authorizations in Developer options and plug it in again"
+	case errors.Is(err, adb.ErrOffline), errors.Is(err, adb.ErrTruncated):
+		fix = "wait for the device to start, or run 'adb reconnect offline'"
+	}
+	return Finding{Status: Fail, Detail: err.Error(), Fix: fix}
+}
