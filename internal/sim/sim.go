@@ -1,42 +1,87 @@
-// Package sim starts simulated Android phones.
+// Package sim starts simulated Android phones. To a bridge one is just a phone:
+// it speaks the ADB wire protocol on a TCP port, runs a shell, and keeps its
+// apps' real SQLite files. Its faults can be switched on while it runs.
 package sim
 
 import (
 	"context"
 	"errors"
+	"maps"
+	"net"
+	"sync"
 	"time"
 
 	"github.com/cartproof/cartproof/internal/sim/adbd"
 	"github.com/cartproof/cartproof/internal/sim/app"
-	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/phone"
+	"github.com/cartproof/cartproof/internal/sim/storeapp"
+	"github.com/cartproof/cartproof/internal/sim/tools"
+	"github.com/cartproof/cartproof/internal/sim/toybox"
+	"github.com/cartproof/cartproof/internal/sim/u2"
 )
 
+// Options describe a phone. The zero value has the store app, on a free loopback port.
 type Options struct {
-	Listen      string
-	Apps        []app.App
-	APK         []byte
-	AllowRoot   bool
+	// Listen is the daemon's address.
+	Listen string
+	// Apps are installed beside the launcher and Settings; nil is the store app.
+	// Phones that share an App share its caches.
+	Apps []app.App
+	// APK is the file of the default store app, so that it need not be installed.
+	APK []byte
+	// AllowRoot makes a userdebug build, which has su and on which "adb root" works.
+	AllowRoot bool
+	// RestartTime is how long the phone is offline after "adb root" or a Restore.
 	RestartTime time.Duration
 }
-type Phone struct{}
-type Snapshot struct{}
 
-func Start(ctx context.Context, opts Options) (*Phone, error)  { return nil, errors.ErrUnsupported }
-func (p *Phone) Addr() string                                  { return "" }
-func (p *Phone) Close() error                                  { return nil }
-func (p *Phone) Transport() *adbd.Server                       { return nil }
-func (p *Phone) Inject(kind faults.Kind, times int)            {}
-func (p *Phone) Struck(kind faults.Kind) int                   { return 0 }
-func (p *Phone) SetDelays(delays faults.Delays)                {}
-func (p *Phone) ClearFaults()                                  {}
-func (p *Phone) CrashApp(pkg string) error                     { return nil }
-func (p *Phone) CrashAppNatively(pkg string) error             { return nil }
-func (p *Phone) HangApp(pkg string) error                      { return nil }
-func (p *Phone) KillApp(pkg string) error                      { return nil }
-func (p *Phone) RestartApp(pkg string) error                   { return nil }
-func (p *Phone) HangSystemUI()                                 {}
-func (p *Phone) Exec(pkg, statement string) error              { return nil }
-func (p *Phone) Checkpoint(pkg string) error                   { return nil }
-func (p *Phone) ReplaceFile(path string, content []byte) error { return nil }
-func (p *Phone) Save() (*Snapshot, error)                      { return nil, nil }
-func (p *Phone) Restore(s *Snapshot) error                     { return nil }
+// Phone is a running phone. It is safe for concurrent use.
+type Phone struct {
+	os          *phone.Phone
+	daemon      *adbd.Server
+	restartTime time.Duration
+	unwatch     func() bool
+	shutDown    func() error
+}
+
+// Start boots a phone, which runs until Close or the end of ctx.
+func Start(ctx context.Context, opts Options) (*Phone, error) {
+	if opts.Apps == nil {
+		opts.Apps = []app.App{storeapp.New(opts.APK)}
+	}
+	p := &Phone{restartTime: opts.RestartTime}
+	started := make(chan struct{})
+	defer close(started)
+	var err error
+	p.os, err = phone.Boot(phone.Config{Apps: opts.Apps, Tunnel: func(ctx context.Context, port int) (net.Conn, error) {
+		<-started
+		return p.daemon.DialReverse(ctx, port)
+	}})
+	if err != nil {
+		return nil, err
+	}
+	programs := toybox.Programs()
+	maps.Copy(programs, tools.Programs(p.os, opts.AllowRoot))
+	programs["app_process"] = u2.AppProcess(p.os)
+	p.os.Machine.Install(programs)
+
+	p.daemon, err = adbd.Start(ctx, system{p.os}, adbd.Config{
+		Listen: opts.Listen, Product: phone.Product, Model: phone.Model, Device: phone.Device,
+		AllowRoot: opts.AllowRoot, RestartTime: opts.RestartTime,
+	})
+	if err != nil {
+		return nil, errors.Join(err, p.os.Close())
+	}
+	p.shutDown = sync.OnceValue(func() error { return errors.Join(p.daemon.Close(), p.os.Close()) })
+	p.unwatch = context.AfterFunc(ctx, func() { _ = p.shutDown() }) // Close gives the same error again
+	return p, nil
+}
+
+// Addr is what "adb connect" takes.
+func (p *Phone) Addr() string { return p.daemon.Addr() }
+
+// Close switches the phone off and deletes its files.
+func (p *Phone) Close() error {
+	p.unwatch()
+	return p.shutDown()
+}

@@ -34,6 +34,8 @@ const (
 	DumpKilled Kind = "dump-killed"
 	// DumpUnwritten reports success and writes nothing.
 	DumpUnwritten Kind = "dump-unwritten"
+	// DumpErrorText reports success and writes an error message in place of the XML.
+	DumpErrorText Kind = "dump-error-text"
 	// DumpStale gives the previous dump's tree again, as a stale node cache does.
 	DumpStale Kind = "dump-stale"
 	// IllegalLabel adds a label with a NUL, on which the XML serializer throws.
@@ -55,8 +57,10 @@ const (
 	CheckpointMidCopy Kind = "checkpoint-mid-copy"
 )
 
-// Faults of launches and screenshots.
+// Faults of launches, logs and screenshots.
 const (
+	// UnreadableLog makes logcat fail before it prints anything.
+	UnreadableLog Kind = "unreadable-log"
 	// MissingActivity makes "am start" report an unknown activity and exit 0.
 	MissingActivity Kind = "missing-activity"
 	// LaunchTimeout makes "am start -W" report a timeout for a launch that works.
@@ -69,8 +73,8 @@ const (
 func Kinds() []Kind {
 	return []Kind{
 		LostInput, DumpNotIdle, DumpNullRoot, DumpCrash, DumpTaken, DumpKilled, DumpUnwritten,
-		DumpStale, IllegalLabel, MisleadingLabels, RunAsUnknown, UnreadableDatabase, ShortRead,
-		CheckpointMidCopy, MissingActivity, LaunchTimeout, ScreencapWarning,
+		DumpErrorText, DumpStale, IllegalLabel, MisleadingLabels, RunAsUnknown, UnreadableDatabase,
+		ShortRead, CheckpointMidCopy, UnreadableLog, MissingActivity, LaunchTimeout, ScreencapWarning,
 	}
 }
 
@@ -120,6 +124,13 @@ func (b *Board) Inject(kind Kind, times int) {
 		b.left, b.struck = map[Kind]int{}, map[Kind]int{}
 	}
 	b.left[kind] = times
+}
+
+// Armed reports whether the fault is on.
+func (b *Board) Armed(kind Kind) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.left[kind] != 0
 }
 
 // Strikes reports whether the fault is on, and uses up one of its times.

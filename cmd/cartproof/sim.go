@@ -1,0 +1,153 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"net"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cartproof/cartproof/android"
+	"github.com/cartproof/cartproof/internal/sim"
+	"github.com/cartproof/cartproof/internal/sim/app"
+	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/storeapp"
+)
+
+// An adb server takes whatever listens on these ports for an emulator.
+const simFirstEmulatorPort, simLastEmulatorPort = 5554, 5585
+
+type simFlags struct {
+	count  int
+	listen string
+	root   bool
+	faults []string
+	delays faults.Delays
+}
+
+func newSimCommand() *cobra.Command {
+	var flags simFlags
+	cmd := &cobra.Command{
+		Use:   "sim",
+		Short: "Run simulated phones for adb connect",
+		Long: `Run simulated phones, each with the store app installed, until Ctrl-C.
+
+Each phone's address is printed on a line of its own. Give it to "adb connect",
+and the phone is a device like any other. A phone asks for no authorization, so
+it listens on loopback only. Its files are deleted when it stops.
+
+The faults that --fault takes:
+` + simFaultList(),
+		Example: `  cartproof sim
+  cartproof sim -n 4 --listen 127.0.0.1:6100
+  cartproof sim --fault dump-null-root=3 --input-delay 200ms`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return flags.run(cmd) },
+	}
+	set := cmd.Flags()
+	set.IntVarP(&flags.count, "count", "n", 1, "how many phones")
+	set.StringVar(&flags.listen, "listen", "127.0.0.1:0", "the first phone's address; the others take the next ports (0: any free ports)")
+	set.BoolVar(&flags.root, "root", false, "be a userdebug build, with su and adb root")
+	set.StringSliceVar(&flags.faults, "fault", nil, "switch on a fault: NAME for good, or NAME=N for the next N times")
+	set.DurationVar(&flags.delays.Input, "input-delay", 0, "how late input lands")
+	set.DurationVar(&flags.delays.Write, "write-delay", 0, "how long each database write waits")
+	set.DurationVar(&flags.delays.Dump, "dump-delay", 0, "how long each uiautomator dump takes")
+	return cmd
+}
+
+func simFaultList() string {
+	var list strings.Builder
+	for _, kind := range faults.Kinds() {
+		fmt.Fprintf(&list, "\n  %s", kind)
+	}
+	return list.String()
+}
+
+func (f simFlags) run(cmd *cobra.Command) (err error) {
+	addresses, err := f.addresses()
+	if err != nil {
+		return err
+	}
+	injected, err := f.injected()
+	if err != nil {
+		return err
+	}
+	apps := []app.App{storeapp.New(android.APK())}
+	var phones []*sim.Phone
+	defer func() {
+		for _, phone := range phones {
+			err = errors.Join(err, phone.Close())
+		}
+	}()
+	for _, address := range addresses {
+		phone, err := sim.Start(context.WithoutCancel(cmd.Context()), sim.Options{Listen: address, Apps: apps, AllowRoot: f.root})
+		if errors.Is(err, syscall.EADDRINUSE) {
+			return fmt.Errorf("%s is already in use; choose another port with --listen, or leave it out for a free one", address)
+		} else if err != nil {
+			return fmt.Errorf("start phone %d: %w", len(phones)+1, err)
+		}
+		phones = append(phones, phone)
+		phone.SetDelays(f.delays)
+		for kind, times := range injected {
+			phone.Inject(kind, times)
+		}
+	}
+	for _, phone := range phones {
+		fmt.Fprintln(cmd.OutOrStdout(), phone.Addr())
+	}
+	fmt.Fprintf(cmd.ErrOrStderr(), "Ready. Try: adb connect %s (Ctrl-C stops)\n", phones[0].Addr())
+	<-cmd.Context().Done()
+	return nil
+}
+
+func (f simFlags) addresses() ([]string, error) {
+	if f.count < 1 || f.count > 10000 {
+		return nil, fmt.Errorf("-n is %d; give a number of phones from 1 to 10000", f.count)
+	}
+	host, service, err := net.SplitHostPort(f.listen)
+	port, errPort := strconv.ParseUint(service, 10, 16)
+	if err != nil || errPort != nil {
+		return nil, fmt.Errorf("--listen %q is not HOST:PORT; try 127.0.0.1:6100", f.listen)
+	}
+	if host == "" {
+		host = "127.0.0.1"
+	}
+	first, last := int(port), int(port)+f.count-1
+	switch {
+	case host != "localhost" && !net.ParseIP(host).IsLoopback():
+		return nil, fmt.Errorf("--listen %q is not on loopback, and a simulated phone lets anyone in; use 127.0.0.1, and a tunnel to reach it from elsewhere", f.listen)
+	case first != 0 && first <= simLastEmulatorPort && last >= simFirstEmulatorPort:
+		return nil, fmt.Errorf("adb takes ports %d to %d for emulators; choose others with --listen, such as 127.0.0.1:6100", simFirstEmulatorPort, simLastEmulatorPort)
+	case last > math.MaxUint16:
+		return nil, fmt.Errorf("%d phones do not fit above port %d; choose a lower one with --listen", f.count, first)
+	}
+	addresses := make([]string, f.count)
+	for i := range addresses {
+		addresses[i] = net.JoinHostPort(host, strconv.Itoa(first+i*min(first, 1)))
+	}
+	return addresses, nil
+}
+
+func (f simFlags) injected() (map[faults.Kind]int, error) {
+	injected := map[faults.Kind]int{}
+	for _, flag := range f.faults {
+		name, count, counted := strings.Cut(flag, "=")
+		kind, err := faults.Parse(name)
+		if err != nil {
+			return nil, err
+		}
+		times := faults.Always
+		if counted {
+			if times, err = strconv.Atoi(count); err != nil || times < 1 {
+				return nil, fmt.Errorf("--fault %q needs a number of times above 0, as in %s=3", flag, name)
+			}
+		}
+		injected[kind] = times
+	}
+	return injected, nil
+}

@@ -1,0 +1,150 @@
+// Package phone is a simulated phone's system server: it installs apps, runs
+// their processes, routes input to them and shows their windows. The commands
+// that drive it from a shell are in package tools.
+package phone
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"image"
+	"io/fs"
+	"net"
+	"os"
+	"sync"
+
+	"github.com/cartproof/cartproof/internal/sim/app"
+	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/logd"
+	"github.com/cartproof/cartproof/internal/sim/shell"
+	"github.com/cartproof/cartproof/internal/sim/sysui"
+	"github.com/cartproof/cartproof/internal/sim/vfs"
+)
+
+// The display.
+const (
+	Width   = 720
+	Height  = 1600
+	Density = 320
+
+	statusBarHeight  = 48
+	gestureBarHeight = 32
+)
+
+// What the phone says it is.
+const (
+	APILevel = 34
+	Release  = "14"
+	Product  = "cartproof_sim"
+	Model    = "Cartproof Simulator"
+	Device   = "sim"
+)
+
+// The processes that run from boot.
+const (
+	systemServerPID = 500
+	systemUIPID     = 700
+)
+
+func screen() image.Rectangle { return image.Rect(0, 0, Width, Height) }
+
+func window() image.Rectangle { return image.Rect(0, statusBarHeight, Width, Height-gestureBarHeight) }
+
+// Config says what a phone comes with.
+type Config struct {
+	// Apps are installed, and are the only ones that can be installed again.
+	Apps []app.App
+	// Tunnel connects to the host through a port's reverse tunnel.
+	Tunnel func(ctx context.Context, port int) (net.Conn, error)
+}
+
+// Phone is a running system. It is safe for concurrent use.
+type Phone struct {
+	Machine *shell.Machine
+	Log     logd.Log
+	Faults  faults.Board
+
+	life   context.Context
+	end    context.CancelFunc
+	dir    string
+	tunnel func(ctx context.Context, port int) (net.Conn, error)
+	bars   []app.Process
+	// packages has every app that the phone can run. The map never changes.
+	packages map[string]*installation
+
+	inputs  queue
+	gesture gesture // belongs to the goroutine of inputs
+
+	mu        sync.Mutex
+	front     *process // nil stands for the launcher, until it is needed
+	dialog    *dialog
+	settings  map[setting]string
+	clipboard string
+	listeners map[int]*listener
+	automated bool
+	lastDump  dump
+}
+
+// Boot starts a phone, whose apps keep their data in a new temporary folder until Close.
+func Boot(cfg Config) (*Phone, error) {
+	dir, err := os.MkdirTemp("", "cartproof-phone-")
+	if err != nil {
+		return nil, fmt.Errorf("make the simulated phone's storage: %w", err)
+	}
+	p := &Phone{
+		dir: dir, tunnel: cfg.Tunnel, bars: sysui.Bars(screen(), window()),
+		packages: map[string]*installation{}, settings: defaultSettings(), listeners: map[int]*listener{},
+	}
+	p.life, p.end = context.WithCancel(context.Background())
+	p.Machine = shell.NewMachine(p.life, layOutFiles())
+	p.Machine.Register(shell.Task{PID: systemServerPID, Name: "system_server", User: systemUser(), Kill: func() {}})
+	p.Machine.Register(shell.Task{PID: systemUIPID, Name: sysui.BarsPackage, User: systemUser(), Kill: func() {}})
+	builtins := []app.App{sysui.Launcher(p), sysui.Settings(p)}
+	for i, program := range append(builtins, cfg.Apps...) {
+		if err := p.add(program, i < len(builtins)); err != nil {
+			p.Close()
+			return nil, err
+		}
+	}
+	return p, nil
+}
+
+// Close ends every process and deletes the apps' data.
+func (p *Phone) Close() error {
+	p.mu.Lock()
+	p.end()
+	p.mu.Unlock()
+	p.Machine.Wait()
+	p.inputs.drain()
+	for _, inst := range p.packages {
+		_ = p.whileStopped(inst, "shutdown", nil) // no work, so no error
+	}
+	return os.RemoveAll(p.dir)
+}
+
+func systemUser() vfs.User { return vfs.User{ID: 1000, Name: "system"} }
+
+func layOutFiles() *vfs.FS {
+	const dir = fs.ModeDir
+	files := vfs.New()
+	files.Put(
+		vfs.Entry{Path: "/data", Mode: dir | 0o771, Owner: systemUser()},
+		vfs.Entry{Path: "/data/app", Mode: dir | 0o771, Owner: systemUser()},
+		vfs.Entry{Path: "/data/data", Mode: dir | 0o771, Owner: systemUser()},
+		vfs.Entry{Path: "/data/user", Mode: dir | 0o511, Owner: systemUser()},
+		vfs.Entry{Path: "/data/user/0", Target: "/data/data"},
+		vfs.Entry{Path: "/data/local", Mode: dir | 0o751},
+		vfs.Entry{Path: "/data/local/tmp", Mode: dir | 0o771, Owner: vfs.Shell()},
+		vfs.Entry{Path: "/storage/emulated/0", Mode: dir | 0o770, Owner: vfs.Shell()},
+		vfs.Entry{Path: "/storage/emulated/0/Download", Mode: dir | 0o770, Owner: vfs.Shell()},
+		vfs.Entry{Path: "/sdcard", Target: "/storage/emulated/0"},
+		vfs.Entry{Path: "/bin", Target: shell.Bin},
+		vfs.Entry{Path: "/dev/null", Mode: 0o666, Device: vfs.Null()},
+		vfs.Entry{Path: "/dev/urandom", Mode: 0o666, Device: vfs.Device(rand.Read)},
+		vfs.Entry{Path: "/dev/zero", Mode: 0o666, Device: vfs.Device(func(p []byte) (int, error) {
+			clear(p)
+			return len(p), nil
+		})},
+	)
+	return files
+}

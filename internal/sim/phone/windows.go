@@ -1,0 +1,148 @@
+package phone
+
+import (
+	"context"
+	"errors"
+	"image"
+	"slices"
+	"sync"
+
+	"github.com/cartproof/cartproof/internal/sim/app"
+	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/hierarchy"
+	"github.com/cartproof/cartproof/internal/sim/sysui"
+)
+
+// ErrNullRoot says that the active window has no tree now.
+var ErrNullRoot = errors.New("null root node")
+
+// ErrAutomationTaken is the exception that a second UiAutomation client gets.
+var ErrAutomationTaken = errors.New("java.lang.IllegalStateException: UiAutomationService " +
+	"android.accessibilityservice.IAccessibilityServiceClient$Stub$Proxy@5deffd5already registered!") //nolint:staticcheck // Android's words
+
+// ConnectAutomation takes the only UiAutomation connection, until release is called.
+func (p *Phone) ConnectAutomation() (release func(), err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.automated || p.Faults.Strikes(faults.DumpTaken) {
+		return nil, ErrAutomationTaken
+	}
+	p.automated = true
+	return func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.automated = false
+	}, nil
+}
+
+// ActiveWindow gives the tree of the dialog, or else of the app in front.
+func (p *Phone) ActiveWindow(ctx context.Context) (hierarchy.Window, error) {
+	front, dialog := p.top()
+	if dialog != nil {
+		root, err := dialog.ui.Tree()
+		return hierarchy.Window{Package: sysui.DialogPackage, Root: root}, err
+	}
+	active := hierarchy.Window{Package: front.inst.pkg.Package}
+	err := front.call(ctx, func() (err error) {
+		active.Root, err = front.app.Tree()
+		return err
+	})
+	if err != nil || active.Root == nil {
+		return hierarchy.Window{}, ErrNullRoot
+	}
+	return active, nil
+}
+
+// Bars gives the trees of the status bar and the gesture bar.
+func (p *Phone) Bars() []hierarchy.Window {
+	var windows []hierarchy.Window
+	for _, bar := range p.bars {
+		root, _ := bar.Tree() // the system's own windows never fail
+		windows = append(windows, hierarchy.Window{Package: sysui.BarsPackage, Root: root})
+	}
+	return windows
+}
+
+// dump is the latest one, kept because a settling bridge asks for the same screen again.
+type dump struct {
+	active   hierarchy.Window
+	style    hierarchy.Style
+	withBars bool
+	xml      []byte
+}
+
+// Dump gives the active window's XML, which the caller must not change.
+func (p *Phone) Dump(ctx context.Context, style hierarchy.Style, withBars bool) ([]byte, error) {
+	active, err := p.ActiveWindow(ctx)
+	if err != nil || p.Faults.Strikes(faults.DumpNullRoot) {
+		return nil, ErrNullRoot
+	}
+	p.mu.Lock()
+	last := p.lastDump
+	p.mu.Unlock()
+	if last.xml != nil && p.Faults.Strikes(faults.DumpStale) {
+		active = last.active
+	}
+	if p.Faults.Strikes(faults.MisleadingLabels) {
+		active = withLabels(active, "Killed", "ERROR: could not get idle state.", "UI hierchary dumped to: /dev/tty")
+	}
+	if p.Faults.Strikes(faults.IllegalLabel) {
+		active = withLabels(active, "\U0001F600", "\x00")
+	}
+	if last.active == active && last.style == style && last.withBars == withBars {
+		return last.xml, nil
+	}
+	windows := []hierarchy.Window{active}
+	if withBars {
+		windows = append(p.Bars(), active)
+	}
+	xml, err := hierarchy.Append(make([]byte, 0, len(last.xml)+len(last.xml)/8), style, windows...)
+	if err != nil {
+		return nil, err
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.lastDump = dump{active, style, withBars, xml}
+	return xml, nil
+}
+
+// withLabels adds labels after everything else, so that no element's index moves.
+func withLabels(w hierarchy.Window, texts ...string) hierarchy.Window {
+	root := *w.Root
+	root.Children = slices.Clone(root.Children)
+	for _, text := range texts {
+		bounds := image.Rect(0, -2, 2, 0).Add(image.Pt(root.Bounds.Min.X, root.Bounds.Max.Y))
+		root.Children = append(root.Children, &app.View{Class: "android.widget.TextView", Text: text, Bounds: bounds})
+	}
+	return hierarchy.Window{Package: w.Package, Root: &root}
+}
+
+// frames are lent for one screenshot each, as one is larger than all the rest of a phone.
+var frames = sync.Pool{New: func() any { return image.NewRGBA(screen()) }}
+
+// Screenshot paints the screen and shows it to use, which must not keep it.
+// An app that gives no answer is a white window.
+func (p *Phone) Screenshot(ctx context.Context, use func(*image.RGBA)) {
+	frame := frames.Get().(*image.RGBA)
+	defer frames.Put(frame)
+	front, dialog := p.top()
+	whiten(frame.Pix)
+	if front.call(ctx, func() error { return front.app.Draw(frame) }) != nil {
+		whiten(frame.Pix)
+	}
+	windows := p.bars
+	if dialog != nil {
+		windows = append(slices.Clone(windows), dialog.ui)
+	}
+	for _, window := range windows {
+		_ = window.Draw(frame) // the system's own windows never fail
+	}
+	use(frame)
+}
+
+func whiten(pixels []byte) {
+	pixels[0] = 0xff
+	for done := 1; done < len(pixels); done *= 2 {
+		copy(pixels[done:], pixels[:done])
+	}
+}

@@ -1,0 +1,128 @@
+package tools
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cartproof/cartproof/internal/sim/phone"
+	"github.com/cartproof/cartproof/internal/sim/shell"
+)
+
+const displayID = "0"
+
+func (t *tools) getprop(p *shell.Process) int {
+	build, debuggable := "user", "0"
+	if t.userdebug {
+		build, debuggable = "userdebug", "1"
+	}
+	props := map[string]string{
+		"dev.bootcomplete": "1", "sys.boot_completed": "1", "init.svc.bootanim": "stopped",
+		"persist.sys.locale": "en-US", "persist.sys.timezone": "UTC",
+		"ro.build.fingerprint": fmt.Sprintf("cartproof/%s/%s:%s/SIM/1:%s/test-keys", phone.Product, phone.Device, phone.Release, build),
+		"ro.build.type":        build, "ro.debuggable": debuggable,
+		"ro.build.version.release": phone.Release, "ro.build.version.sdk": strconv.Itoa(phone.APILevel),
+		"ro.product.brand": "cartproof", "ro.product.manufacturer": "cartproof", "ro.product.cpu.abi": "x86_64",
+		"ro.product.name": phone.Product, "ro.product.model": phone.Model, "ro.product.device": phone.Device,
+		"ro.serialno": "SIMULATED", "ro.sf.lcd_density": strconv.Itoa(phone.Density),
+	}
+	w := newWords(p)
+	if strings.HasPrefix(w.verb, "-") {
+		return p.Failf("invalid option %s", w.verb)
+	}
+	if w.verb != "" {
+		value, found := props[w.verb]
+		if !found {
+			value = w.next()
+		}
+		return p.Printf("%s\n", value)
+	}
+	var all []string
+	for _, name := range slices.Sorted(maps.Keys(props)) {
+		all = append(all, fmt.Sprintf("[%s]: [%s]", name, props[name]))
+	}
+	return lines(p, all)
+}
+
+func (t *tools) settings(p *shell.Process) int {
+	w := newWords(p)
+	count, known := map[string]int{"list": 1, "get": 2, "delete": 2, "put": 3}[w.verb]
+	if !known {
+		return w.unknownCommand()
+	}
+	if len(w.rest) != count {
+		return w.invalid()
+	}
+	namespace, key := w.next(), w.next()
+	if !slices.Contains([]string{"global", "secure", "system"}, namespace) {
+		return w.illegal("Invalid namespace '%s'", namespace)
+	}
+	switch w.verb {
+	case "list":
+		return lines(p, t.phone.Settings(namespace))
+	case "put":
+		t.phone.PutSetting(namespace, key, w.next())
+		return 0
+	case "delete":
+		rows := 0
+		if t.phone.DeleteSetting(namespace, key) {
+			rows = 1
+		}
+		return p.Printf("Deleted %d rows\n", rows)
+	}
+	value, found := t.phone.Setting(namespace, key)
+	if !found {
+		value = "null"
+	}
+	return p.Printf("%s\n", value)
+}
+
+// dumpsys prints, of each service, the few lines that tools search for.
+func (t *tools) dumpsys(p *shell.Process) int {
+	w := newWords(p)
+	focus := t.phone.Focus()
+	record := fmt.Sprintf("ActivityRecord{%x u0 %s t%d}", focus.PID, focus.Package.Component(), focus.Package.User.ID%100)
+	switch w.verb {
+	case "", "-l":
+		return p.Printf("Currently running services:\n  SurfaceFlinger\n  activity\n  display\n  package\n  power\n  window\n")
+	case "window":
+		return p.Printf("WINDOW MANAGER DISPLAY CONTENTS (dumpsys window displays)\n  Display: mDisplayId=0\n"+
+			"    init=%dx%d %ddpi\n  mCurrentFocus=Window{%x u0 %s}\n  mFocusedApp=%s\n",
+			phone.Width, phone.Height, phone.Density, focus.PID, focus.Window, record)
+	case "activity":
+		if section := w.next(); section != "" && section != "top" && section != "activities" {
+			return p.Printf("Bad activity command, or no activities match: %s\n", section)
+		}
+		return p.Printf("ACTIVITY MANAGER ACTIVITIES (dumpsys activity activities)\n  topResumedActivity=%s\n  ACTIVITY %s %x pid=%[3]d\n",
+			record, focus.Package.Component(), focus.PID)
+	case "display":
+		return p.Printf("DISPLAY MANAGER (dumpsys display)\n  mViewports=[DisplayViewport{type=INTERNAL, valid=true, "+
+			"displayId=0, orientation=0, deviceWidth=%d, deviceHeight=%d}]\n", phone.Width, phone.Height)
+	case "SurfaceFlinger":
+		return p.Printf("Display %s (HWC display 0): port=0\n", displayID)
+	case "power":
+		return p.Printf("POWER MANAGER (dumpsys power)\n  mWakefulness=Awake\n  mHoldingDisplaySuspendBlocker=true\n")
+	case "package":
+		return t.dumpPackage(p, w.next())
+	}
+	fmt.Fprintf(p.Stderr, "Can't find service: %s\n", w.verb)
+	return 0
+}
+
+func (t *tools) dumpPackage(p *shell.Process, name string) int {
+	pkg, found := t.phone.Package(name)
+	if !found {
+		return p.Printf("Unable to find package: %s\n", name)
+	}
+	flags := "HAS_CODE"
+	if pkg.System {
+		flags = "SYSTEM " + flags
+	} else if pkg.Debuggable {
+		flags = "DEBUGGABLE " + flags
+	}
+	return p.Printf("Packages:\n  Package [%s] (%x):\n    appId=%[2]d\n    versionCode=%d minSdk=26 targetSdk=%d\n"+
+		"    versionName=%s\n    dataDir=/data/user/0/%[1]s\n    pkgFlags=[ %[6]s ]\n",
+		name, pkg.User.ID, pkg.VersionCode, phone.APILevel, pkg.VersionName, flags)
+}

@@ -1,0 +1,69 @@
+package tools
+
+import (
+	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/shell"
+	"github.com/cartproof/cartproof/internal/sim/vfs"
+)
+
+func isPrivileged(p *shell.Process) bool { return p.User == vfs.Shell() || p.User == vfs.Root() }
+
+func (t *tools) runAs(p *shell.Process) int {
+	if len(p.Args) < 2 {
+		return p.Failf("usage: run-as <package-name> [--user <uid>] <command> [<args>]")
+	}
+	name, args := p.Args[1], p.Args[2:]
+	pkg, found := t.phone.Package(name)
+	switch {
+	case !isPrivileged(p):
+		return p.Failf("only 'shell' or 'root' users can run this program")
+	case !found || t.phone.Faults.Strikes(faults.RunAsUnknown):
+		return p.Failf("unknown package: %s", name)
+	case pkg.System:
+		return p.Failf("package not an application: %s", name)
+	case !pkg.Debuggable:
+		return p.Failf("package not debuggable: %s", name)
+	}
+	if len(args) >= 2 && args[0] == "--user" {
+		if args[1] != "0" {
+			return p.Failf("couldn't stat /data/user/%s/%s: No such file or directory", args[1], name)
+		}
+		args = args[2:]
+	}
+	p.Dir = "/data/user/0/" + name
+	p.Setenv("HOME=" + p.Dir)
+	return become(p, pkg.User, args)
+}
+
+// su has Android's syntax, "su 0 COMMAND", and so no -c.
+func su(p *shell.Process) int {
+	args, user := p.Args[1:], vfs.Root()
+	if !isPrivileged(p) {
+		return p.Failf("not allowed")
+	}
+	if len(args) > 0 {
+		switch args[0] {
+		case "0", "root":
+		case "2000", "shell":
+			user = vfs.Shell()
+		default:
+			return p.Failf("invalid uid/gid '%s'", args[0])
+		}
+		args = args[1:]
+	}
+	return become(p, user, args)
+}
+
+// become runs a program as another user, with no shell between; or a shell, if there are no args.
+func become(p *shell.Process, user vfs.User, args []string) int {
+	p.User = user
+	p.Setenv("USER=" + user.Name)
+	if len(args) == 0 {
+		return p.Shell("")
+	}
+	status, err := p.Exec(args...)
+	if err != nil {
+		return p.Failf("exec failed for %s: %s", args[0], vfs.Reason(err))
+	}
+	return status
+}

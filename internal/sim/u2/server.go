@@ -1,0 +1,165 @@
+// Package u2 answers the protocol of openatx's resident uiautomator2 server on a
+// simulated phone. It is started as the real one is, and holds the phone's only
+// UiAutomation connection for as long as it runs.
+package u2
+
+import (
+	"archive/zip"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/cartproof/cartproof/internal/sim/phone"
+	"github.com/cartproof/cartproof/internal/sim/shell"
+)
+
+const (
+	mainClass   = "com.wetest.uia2.Main"
+	defaultPort = 9008
+	maxRequest  = 1 << 20
+	exitAborted = 128 + 6
+)
+
+// AppProcess is the app_process command. It runs no Java: it checks that CLASSPATH
+// is an archive with a classes.dex, and knows only the server's main class.
+func AppProcess(os *phone.Phone) shell.Program {
+	return func(p *shell.Process) int {
+		if len(p.Args) < 3 || p.Args[2] != mainClass || !isJar(p, p.Getenv("CLASSPATH")) {
+			os.Log.Write(phone.FatalException(p.Machine.NewPID(), "", "java.lang.ClassNotFoundException: "+p.Args[min(2, len(p.Args)-1)]))
+			fmt.Fprintln(p.Stderr, "Aborted")
+			return exitAborted
+		}
+		port, err := parsePort(p.Args[3:])
+		if err == nil {
+			p.Printf("[server] INFO: [UiAutomator2Server] Starting Server\n")
+			err = serve(p, os, port)
+		}
+		if err != nil {
+			fmt.Fprintln(p.Stderr, err)
+			return 1
+		}
+		return shell.ExitKilled
+	}
+}
+
+func isJar(p *shell.Process, name string) bool {
+	jar, err := p.ReadFile(name)
+	if err != nil {
+		return false
+	}
+	archive, err := zip.NewReader(bytes.NewReader(jar), int64(len(jar)))
+	if err != nil {
+		return false
+	}
+	_, err = archive.Open("classes.dex")
+	return err == nil
+}
+
+func parsePort(args []string) (int, error) {
+	if len(args) == 0 {
+		return defaultPort, nil
+	}
+	if len(args) == 2 && args[0] == "-p" {
+		if port, err := strconv.ParseUint(args[1], 10, 16); err == nil {
+			return int(port), nil
+		}
+	}
+	return 0, errors.New("usage: " + mainClass + " [-p PORT]")
+}
+
+// serve returns nil when the process is killed or its shell hangs up.
+func serve(p *shell.Process, os *phone.Phone, port int) error {
+	release, err := os.ConnectAutomation()
+	if err != nil {
+		return err
+	}
+	defer release()
+	listener, err := os.Listen(port)
+	if err != nil {
+		return fmt.Errorf("java.net.BindException: %w", err)
+	}
+	_, stop := p.Daemonize("app_process")
+	defer stop()
+
+	routes := http.NewServeMux()
+	routes.HandleFunc("GET /ping", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "pong") })
+	routes.Handle("POST /jsonrpc/0", service{os})
+	server := &http.Server{
+		Handler: routes, ReadHeaderTimeout: time.Minute,
+		BaseContext: func(net.Listener) context.Context { return p.Ctx },
+	}
+	context.AfterFunc(p.Ctx, func() { server.Close() })
+	_ = server.Serve(listener) // the listener fails only by being closed
+	return nil
+}
+
+// rpcError is a JSON-RPC error. For an exception, the message starts with its Java class.
+type rpcError struct {
+	Code    int    `json:"code"`
+	Message string `json:"message"`
+}
+
+func (e *rpcError) Error() string { return e.Message }
+
+const codeException = -32001
+
+func (s service) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	var request struct {
+		ID     any
+		Method string
+		Params json.RawMessage
+	}
+	var result any
+	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequest)).Decode(&request)
+	if err != nil {
+		err = &rpcError{-32700, "JSON parse error"}
+	} else {
+		result, err = s.call(r.Context(), request.Method, newParams(request.Params))
+	}
+	reply := map[string]any{"jsonrpc": "2.0", "id": request.ID}
+	if refusal, ok := errors.AsType[*rpcError](err); ok {
+		reply["error"] = refusal
+	} else if err != nil {
+		reply["error"] = rpcError{codeException, err.Error()}
+	} else {
+		reply["result"] = result
+	}
+	var body bytes.Buffer
+	encoder := json.NewEncoder(&body)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(reply) // it holds only plain data
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Content-Length", strconv.Itoa(body.Len()))
+	_, _ = body.WriteTo(w)
+}
+
+// params are a call's positional arguments.
+type params struct {
+	list  []json.RawMessage
+	valid bool
+}
+
+func newParams(raw json.RawMessage) params {
+	var p params
+	p.valid = len(raw) == 0 || string(raw) == "{}" || json.Unmarshal(raw, &p.list) == nil
+	return p
+}
+
+// scan fills the targets, of which the first so many are required.
+func (p params) scan(required int, targets ...any) error {
+	valid := p.valid && required <= len(p.list) && len(p.list) <= len(targets)
+	for i := 0; valid && i < len(p.list); i++ {
+		valid = json.Unmarshal(p.list[i], targets[i]) == nil
+	}
+	if !valid {
+		return &rpcError{-32602, "method parameters invalid"}
+	}
+	return nil
+}
