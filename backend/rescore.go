@@ -29,6 +29,9 @@ func Rescore(task api.Task, evidence json.RawMessage) (testimonies []api.Testimo
 // as it is stored.
 func readCase(stored api.Task) (ledger.Case, error) {
 	task, err := tasks.FromAPI(stored)
-	judge := func(session shop.Session) hybrid.Result { return verify.Judge(task, session) }
-	return ledger.Case{Setup: task.Spec.Setup, Judge: judge}, err
+	return ledger.Case{
+		Setup:   task.Spec.Setup,
+		Judge:   func(s shop.Session) hybrid.Result { return verify.Judge(task, s) },
+		Latched: func(s shop.Session) bool { return verify.ConfirmationViolated(task.Spec.Goal, s) },
+	}, err
 }

@@ -99,9 +99,6 @@ func parseSelection(rawQuery string) (api.Selection, error) {
 			return selection, fmt.Errorf("%s must be a whole number, not %q", name, value)
 		}
 	}
-	if selection.Offset < 0 || selection.N < 0 || selection.N > api.MaxPage {
-		return selection, fmt.Errorf("n must be from 0 to %d, and offset 0 or more", api.MaxPage)
-	}
 	return selection, nil
 }
 

@@ -25,7 +25,9 @@ func readSetup(task api.Task) (c Case, err error) {
 	c.Judge = func(s shop.Session) hybrid.Result {
 		return hybrid.NewResult(strconv.Itoa(len(s.Events)), hybrid.TypeSuccessCriteria, hybrid.InProgress)
 	}
-	return c, json.Unmarshal(task.Spec, &c.Setup)
+	c.Latched = func(shop.Session) bool { return false }
+	err = json.Unmarshal(task.Spec, &c.Setup)
+	return c, err
 }
 
 func newPath(t testing.TB) string { return filepath.Join(t.TempDir(), "ledger.db") }

@@ -17,6 +17,8 @@ import (
 type Case struct {
 	Setup shop.Setup
 	Judge func(shop.Session) hybrid.Result
+	// Latched reports whether an order has lacked a confirmation that the task asks for.
+	Latched func(shop.Session) bool
 }
 
 // Reader reads a task as it is stored.
@@ -105,7 +107,7 @@ func (r record) answer(before record) wire.Reply {
 }
 
 func (r record) testimony() (api.Testimony, error) {
-	state, err := json.Marshal(summarize(r.session))
+	state, err := json.Marshal(r.summary())
 	return api.Testimony{
 		Revision:   int64(len(r.operations)),
 		Verifiers:  []hybrid.Result{r.Judge(r.session)},
@@ -123,10 +125,12 @@ type summary struct {
 		Added   []shop.Line `json:"added"`
 		Removed []shop.Line `json:"removed"`
 	} `json:"cart_delta"`
+	ConfirmationViolation bool `json:"confirmation_violation"`
 }
 
-func summarize(s shop.Session) summary {
-	sum := summary{Screen: s.State.Page.Screen, State: s.State}
+func (r record) summary() summary {
+	s := r.session
+	sum := summary{Screen: s.State.Page.Screen, State: s.State, ConfirmationViolation: r.Latched(s)}
 	sum.Cart, sum.Wishlist, sum.Orders, sum.Searches = listed(sum.Cart), listed(sum.Wishlist), listed(sum.Orders), listed(sum.Searches)
 	sum.CartDelta.Added, sum.CartDelta.Removed = surplus(s.State.Cart, s.Setup.Cart), surplus(s.Setup.Cart, s.State.Cart)
 	return sum
