@@ -14,10 +14,10 @@ func TestValidUI(t *testing.T) {
 	const button = `clickable="true" enabled="true" bounds="[0,0][90,40]"`
 	for node, want := range map[string]string{
 		button: "VALID_UI PASS",
-		`text="Loading" enabled="true" bounds="[0,0][90,40]"`:    "VALID_UI FAIL INVALID_UI: controls",
-		`clickable="true" enabled="false" bounds="[0,0][90,40]"`: "VALID_UI FAIL INVALID_UI: controls",
-		`clickable="true" enabled="true" bounds="[0,0][0,0]"`:    "VALID_UI FAIL INVALID_UI: window",
-		`resource-id="android:id/aerr_wait" ` + button:           "VALID_UI FAIL INVALID_UI: error_dialog",
+		`text="Loading" enabled="true" bounds="[0,0][90,40]"`:            "VALID_UI FAIL INVALID_UI: controls",
+		`clickable="true" enabled="false" bounds="[0,0][90,40]"`:         "VALID_UI FAIL INVALID_UI: controls",
+		`clickable="true" enabled="true" bounds="[0,0][0,0]"`:            "VALID_UI FAIL INVALID_UI: window",
+		`package="android" resource-id="android:id/aerr_wait" ` + button: "VALID_UI FAIL INVALID_UI: error_dialog",
 	} {
 		tree, err := uitree.Parse([]byte(`<hierarchy><node ` + node + `/></hierarchy>`))
 		require.NoError(t, err)

@@ -12,7 +12,6 @@ import (
 	"github.com/cartproof/cartproof/internal/action"
 	"github.com/cartproof/cartproof/internal/fault"
 	"github.com/cartproof/cartproof/internal/observation"
-	"github.com/cartproof/cartproof/internal/settle"
 	"github.com/cartproof/cartproof/internal/trajectory"
 )
 
@@ -24,12 +23,11 @@ var ErrEnded = errors.New("the episode has ended")
 
 // Episode is one attempt at one task. It is not safe for concurrent use.
 type Episode struct {
-	env       *Env
-	world     World
-	request   Request
-	session   api.Session
-	witnesses settle.Witnesses
-	writer    *trajectory.Writer
+	env     *Env
+	world   World
+	request Request
+	session api.Session
+	writer  *trajectory.Writer
 
 	meta      trajectory.Metadata
 	situation hybrid.Situation

@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/fault"
 	"github.com/cartproof/cartproof/internal/observation"
@@ -18,10 +19,22 @@ const (
 	mistakeCost = -0.1
 )
 
+func (e *Episode) witnesses() settle.Witnesses {
+	w := settle.Witnesses{
+		Backend:  func(ctx context.Context) (api.Testimony, error) { return e.world.Backend.Verify(ctx, e.session.SID) },
+		Device:   e.env.Frontend,
+		Deadline: e.world.Profile.Settle.Deadline,
+	}
+	if e.situation.HasDatabase {
+		w.Database = e.world.Profile.Database
+	}
+	return w
+}
+
 // judge settles, asks the gate, and prepares the next observation.
 func (e *Episode) judge(ctx context.Context, step *trajectory.Step, message string) (settle.Reading, *hybrid.Verdict, error) {
 	began := time.Now()
-	reading, err := e.witnesses.Read(ctx)
+	reading, err := e.witnesses().Read(ctx)
 	step.Seconds.Settle = time.Since(began).Seconds()
 	step.Situation, step.Cost, step.Verifiers = e.situation, reading.Cost, alwaysOn(reading)
 	if err != nil {
@@ -88,7 +101,7 @@ func (e *Episode) observe(ctx context.Context, step *trajectory.Step, message st
 	}
 	began := time.Now()
 	defer func() { step.Seconds.Screenshot = time.Since(began).Seconds() }()
-	err := settle.Poll(ctx, e.witnesses.Deadline, func(ctx context.Context, _ int) (err error) {
+	err := settle.Poll(ctx, e.world.Profile.Settle.Deadline, func(ctx context.Context, _ int) (err error) {
 		shown.Screenshot, err = e.env.Frontend.Screenshot(ctx)
 		return err
 	})

@@ -16,7 +16,6 @@ import (
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/fault"
 	"github.com/cartproof/cartproof/internal/observation"
-	"github.com/cartproof/cartproof/internal/settle"
 	"github.com/cartproof/cartproof/internal/trajectory"
 )
 
@@ -82,15 +81,10 @@ func (e *Episode) adopt(session api.Session) {
 	e.session = session
 	e.meta.TaskSummary = session.Task.TaskSummary
 	e.meta.MaxTurns = cmp.Or(e.request.MaxTurns, session.Task.MaxTurns)
-	e.witnesses = settle.Witnesses{
-		Backend:  func(ctx context.Context) (api.Testimony, error) { return e.world.Backend.Verify(ctx, session.SID) },
-		Device:   e.env.Frontend,
-		Deadline: e.world.Profile.Settle.Deadline,
+	e.situation = hybrid.Situation{
+		Primary:     session.Task.PrimaryVerifier(),
+		HasDatabase: e.world.Profile.Database != nil && e.env.Frontend.HasDatabase(),
 	}
-	if e.env.Frontend.HasDatabase() {
-		e.witnesses.Database = e.world.Profile.Database
-	}
-	e.situation = hybrid.Situation{Primary: session.Task.PrimaryVerifier(), HasDatabase: e.witnesses.Database != nil}
 }
 
 func (e *Episode) start(ctx context.Context, step *trajectory.Step) error {

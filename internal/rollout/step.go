@@ -117,7 +117,7 @@ func (e *Episode) perform(ctx context.Context, gesture action.Gesture, step *tra
 	mistake, err := e.env.Frontend.Perform(ctx, gesture)
 	step.Seconds.Act, step.Mistake = time.Since(began).Seconds(), mistake
 	if err != nil {
-		reading, err := e.witnesses.Explain(ctx, err)
+		reading, err := e.witnesses().Explain(ctx, err)
 		step.Situation, step.Verifiers = e.situation, alwaysOn(reading)
 		return err
 	}

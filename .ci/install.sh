@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Installs what the interop tests and the linters need. Tools that Debian lacks go
+# under the given folder. It is quick when everything is there.
+set -euo pipefail
+cd "$(dirname "$0")"
+tools="$1"
+mkdir -p "$tools/bin"
+
+packages=(adb mksh toybox chromium fonts-dejavu-core prometheus iproute2)
+if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${packages[@]}" >/dev/null
+fi
+
+lint=2.12.2
+if ! "$tools/bin/golangci-lint" version --short 2>/dev/null | grep -qx "$lint"; then
+  if command -v micromamba >/dev/null; then
+    micromamba create -y -q -p "$tools/lint" -c conda-forge "golangci-lint=$lint"
+    ln -sf "$tools/lint/bin/golangci-lint" "$tools/bin/"
+  else
+    GOBIN="$tools/bin" go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$lint"
+  fi
+fi
+
+[ -x "$tools/venv/bin/python" ] || python3 -m venv "$tools/venv"
+"$tools/venv/bin/python" -m pip install -q --disable-pip-version-check -r requirements.txt
+
+bash install-android.sh

@@ -1,0 +1,63 @@
+// Command cartproof runs an Android store environment whose rewards come from
+// two witnesses: the store's ledger and the device's database.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+	"unicode"
+
+	"github.com/spf13/cobra"
+)
+
+// exitInterrupted is the shell's convention for Ctrl-C.
+const exitInterrupted = 130
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// The first signal asks for a clean stop; a second one ends the process.
+	context.AfterFunc(ctx, stop)
+	err := newRootCommand().ExecuteContext(ctx)
+	if err == nil {
+		return
+	}
+	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
+		fmt.Fprintln(os.Stderr, "cartproof: interrupted")
+		os.Exit(exitInterrupted)
+	}
+	fmt.Fprintln(os.Stderr, "cartproof:", oneLine(err.Error()))
+	os.Exit(1)
+}
+
+// oneLine makes text from an app, an agent or a backend safe for a terminal.
+func oneLine(text string) string {
+	return strings.Map(func(r rune) rune {
+		if !unicode.IsPrint(r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, strings.Join(strings.Fields(text), " "))
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "cartproof",
+		Short:         "An Android store for reinforcement learning, paid by two witnesses",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
+	})
+	root.AddCommand(
+		newDemoCommand(), newRunCommand(), newStoreCommand(), newSimCommand(),
+		newTasksCommand(), newAuditCommand(), newRescoreCommand(),
+		newDevicesCommand(), newDoctorCommand(), newConformanceCommand(), newUICommand(), newDBCommand(), newCrashesCommand(),
+	)
+	return root
+}

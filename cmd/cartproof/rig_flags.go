@@ -1,0 +1,54 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cartproof/cartproof/internal/profile"
+	"github.com/cartproof/cartproof/internal/rig"
+)
+
+// maxSimulatedPhones turns a slip of the finger into a message.
+const maxSimulatedPhones = 10_000
+
+// rigFlags say where episodes run and are kept.
+type rigFlags struct {
+	sim      int
+	devices  []string
+	profiles []string
+	out      string
+	jar      string
+}
+
+func (f *rigFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.IntVar(&f.sim, "sim", 0, "start `N` simulated phones (the default when no device is named)")
+	flags.StringSliceVar(&f.devices, "device", nil, "use the adb device `SERIAL`, or all attached emulators with \"all\"; repeat for more")
+	flags.StringArrayVar(&f.profiles, "profile", nil, "the `FILE` that describes an app and its backend (default: our store)")
+	flags.StringVar(&f.out, "out", "trajectories", "the `DIR` for trajectories and the ledger")
+	flags.StringVar(&f.jar, "uiautomator2", "", "read and drive phones through the uiautomator2 server in this `JAR`, not stock dumps")
+}
+
+// options gives defaultSim simulated phones if the flags name nothing to run on.
+func (f *rigFlags) options(defaultSim int) (rig.Options, error) {
+	options := rig.Options{Sim: f.sim, Devices: f.devices, Out: f.out, UIAutomator2Jar: f.jar}
+	if f.sim == 0 && len(f.devices) == 0 {
+		options.Sim = defaultSim
+	}
+	if options.Sim < 0 || options.Sim > maxSimulatedPhones {
+		return options, fmt.Errorf("--sim must be from 1 to %d", maxSimulatedPhones)
+	}
+	if f.out == "" {
+		return options, errors.New("--out is empty; name a folder for the trajectories")
+	}
+	for _, path := range f.profiles {
+		loaded, err := profile.Load(path)
+		if err != nil {
+			return options, err
+		}
+		options.Profiles = append(options.Profiles, loaded)
+	}
+	return options, nil
+}

@@ -1,0 +1,127 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/internal/action"
+	"github.com/cartproof/cartproof/internal/agents"
+	"github.com/cartproof/cartproof/internal/observation"
+	"github.com/cartproof/cartproof/internal/rig"
+	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/runner"
+)
+
+type runFlags struct {
+	tasks taskFlags
+	rig   rigFlags
+
+	episodes, parallel, maxTurns int
+	agent, mode, space           string
+	json                         bool
+}
+
+func newRunCommand() *cobra.Command {
+	var f runFlags
+	cmd := &cobra.Command{
+		Use:   "run",
+		Short: "Run an agent on tasks, and keep the trajectories",
+		Long: `Run plays episodes on simulated phones, or on the devices that you name, and
+writes a folder for each under --out. It never overwrites one, and Ctrl-C keeps
+every episode that has ended.`,
+		Example: `  cartproof run --family VU-CHECKOUT -n 20
+  cartproof run --tier all --agent random -n 100 --parallel 4 --json
+  cartproof run --device emulator-5554`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
+	}
+	f.tasks.register(cmd)
+	f.rig.register(cmd)
+	flags := cmd.Flags()
+	flags.IntVarP(&f.episodes, "episodes", "n", 10, "how many episodes, in all")
+	flags.IntVar(&f.parallel, "parallel", 0, "how many episodes at once (default: one for each phone)")
+	flags.StringVar(&f.agent, "agent", "oracle", "who acts: oracle, random, or any agent that 'cartproof audit' lists")
+	flags.StringVar(&f.mode, "mode", "dom", "what the agent sees: dom, cua or both")
+	flags.StringVar(&f.space, "coord-space", "pixels", "the agent's coordinates: pixels, norm1000, norm999 or WxH")
+	flags.IntVar(&f.maxTurns, "max-turns", 0, "turns for each episode (default: the task's own)")
+	flags.BoolVar(&f.json, "json", false, "print a JSON line for each episode")
+	return cmd
+}
+
+func (f *runFlags) run(cmd *cobra.Command) (err error) {
+	ctx := cmd.Context()
+	request, err := f.request()
+	if err != nil {
+		return err
+	}
+	agent, err := agents.Named(f.agent)
+	if err != nil {
+		return err
+	}
+	options, err := f.rig.options(min(max(f.parallel, 1), f.episodes))
+	if err != nil {
+		return err
+	}
+	if len(options.Profiles) > 1 {
+		return errors.New("run takes one --profile; 'cartproof serve' takes several")
+	}
+	if options.Tasks, err = f.tasks.library(); err != nil {
+		return err
+	}
+	selection := f.tasks.selection()
+	if len(options.Profiles) == 0 {
+		// A mistyped family should be named before any phone starts or file is made.
+		if _, err := options.Tasks.Select(selection); err != nil {
+			return err
+		}
+	}
+	r, err := rig.Start(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, r.Close(ctx)) }()
+
+	envs := r.Envs()
+	if f.parallel > 0 {
+		envs = envs[:min(f.parallel, len(envs))]
+	}
+	selection.N = f.episodes
+	job := runner.Job{Request: request, NewAgent: agent.New(r)}
+	progress := newRunProgress(cmd, f.episodes, f.json)
+	err = runner.Run(ctx, envs, runJobs(ctx, r.Worlds[0].Backend, selection, job), progress.add)
+	return progress.finish(f.rig.out, err)
+}
+
+// request gives all of a request but its task.
+func (f *runFlags) request() (request rollout.Request, err error) {
+	switch {
+	case f.episodes < 1:
+		return request, errors.New("-n must be 1 or more")
+	case f.parallel < 0 || f.maxTurns < 0:
+		return request, errors.New("--parallel and --max-turns must be 1 or more")
+	}
+	request = rollout.Request{Agent: f.agent, MaxTurns: f.maxTurns}
+	if request.Mode, err = observation.ParseMode(f.mode); err != nil {
+		return request, fmt.Errorf("--mode: %w", err)
+	}
+	if request.Space, err = action.ParseSpace(f.space); err != nil {
+		return request, fmt.Errorf("--coord-space: %w", err)
+	}
+	return request, nil
+}
+
+func runJobs(ctx context.Context, backend *api.Client, selection api.Selection, job runner.Job) iter.Seq2[runner.Job, error] {
+	return func(yield func(runner.Job, error) bool) {
+		for task, err := range backend.EachTask(ctx, selection) {
+			job.Request.TaskID = task.ID
+			if !yield(job, err) {
+				return
+			}
+		}
+	}
+}

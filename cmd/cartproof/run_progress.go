@@ -1,0 +1,115 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/cartproof/cartproof/hybrid"
+	"github.com/cartproof/cartproof/internal/fault"
+	"github.com/cartproof/cartproof/internal/runner"
+	"github.com/cartproof/cartproof/internal/trajectory"
+)
+
+// runLine is what run --json prints for an episode.
+type runLine struct {
+	EpisodeID      string          `json:"episode_id"`
+	TaskID         string          `json:"task_id"`
+	TerminalReward *float64        `json:"terminal_reward"`
+	Score          *float64        `json:"score"`
+	Outcome        *hybrid.Outcome `json:"outcome"`
+	FailureCode    *string         `json:"failure_code"`
+	Fault          *fault.Fault    `json:"fault"`
+	Steps          int             `json:"steps"`
+}
+
+// runProgress shows a bar on a terminal, and otherwise a line for each episode.
+type runProgress struct {
+	stdout, stderr io.Writer
+	json           bool
+	total          int
+	began          time.Time
+	bar            *progressbar.ProgressBar
+	tally          runner.Tally
+}
+
+func newRunProgress(cmd *cobra.Command, total int, asJSON bool) *runProgress {
+	p := &runProgress{stdout: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr(), json: asJSON, total: total, began: time.Now()}
+	if isTerminal(p.stderr) {
+		p.bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(p.stderr), progressbar.OptionShowCount(),
+			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionSetRenderBlankState(true), progressbar.OptionClearOnFinish())
+	}
+	return p
+}
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+func (p *runProgress) add(_ runner.Job, meta trajectory.Metadata) error {
+	p.tally.Add(meta)
+	if p.bar != nil && (p.json || meta.Fault != nil) {
+		_ = p.bar.Clear() // Progress that cannot be drawn is no reason to stop.
+	}
+	if p.bar == nil || meta.Fault != nil {
+		fmt.Fprintf(p.stderr, "[%*d/%d] %s\n", len(fmt.Sprint(p.total)), p.tally.Episodes, p.total, oneLine(describeEpisode(meta)))
+	}
+	if p.json {
+		line := runLine{meta.EpisodeID, meta.ID, meta.TerminalReward, meta.Score, meta.Outcome, meta.FailureCode, meta.Fault, meta.Steps}
+		if err := json.NewEncoder(p.stdout).Encode(line); err != nil {
+			return err
+		}
+	}
+	if p.bar != nil {
+		p.bar.Describe(fmt.Sprintf("+1: %d  0: %d  -1: %d  void: %d", p.tally.Paid, p.tally.Unpaid, p.tally.Punished, p.tally.Void))
+		_ = p.bar.Add(1)
+	}
+	return nil
+}
+
+func describeEpisode(meta trajectory.Metadata) string {
+	if meta.Fault != nil {
+		return fmt.Sprintf("%s void on %s: %v", meta.ID, meta.Device, meta.Fault)
+	}
+	text := fmt.Sprintf("%s %s %s in %d steps", meta.ID, signed(*meta.TerminalReward), *meta.Outcome, meta.Steps)
+	if meta.FailureCode != nil {
+		text += ": " + *meta.FailureCode
+	}
+	return text
+}
+
+func signed(reward float64) string {
+	if reward == 0 {
+		return "0"
+	}
+	return fmt.Sprintf("%+g", reward)
+}
+
+// finish prints the summary, and gives the run's error: a run with nothing but
+// void episodes has failed.
+func (p *runProgress) finish(out string, err error) error {
+	if p.bar != nil {
+		_ = p.bar.Clear()
+	}
+	if p.tally.Episodes == 0 {
+		return err
+	}
+	w := p.stdout
+	if p.json {
+		w = p.stderr
+	}
+	fmt.Fprintf(w, "\nEpisodes: %d, with %d steps, in %.1f s\n", p.tally.Episodes, p.tally.Steps, time.Since(p.began).Seconds())
+	p.tally.Print(w)
+	fmt.Fprintf(w, "Trajectories are in %s\n", out)
+	if err == nil && p.tally.Void == p.tally.Episodes {
+		return fmt.Errorf("every episode was void; the last: %w", p.tally.LastFault)
+	}
+	return err
+}

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cartproof/cartproof/internal/fault"
+	"github.com/cartproof/cartproof/internal/trajectory"
+)
+
+func parseRunLines(t *testing.T, stdout string) []runLine {
+	t.Helper()
+	var lines []runLine
+	for text := range strings.Lines(stdout) {
+		var line runLine
+		require.NoError(t, json.Unmarshal([]byte(text), &line), text)
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func TestDemoShowsEachVerdict(t *testing.T) {
+	story, recap, found := strings.Cut(mustSucceed(t, "demo"), "In short")
+	require.True(t, found)
+	assert.Regexp(t, `(?s)\+1  success.* 0  truncated.*-1  violation, CONFIRMATION_REQUIRED.*-1  disagreement, DB_ASSERTION_FAILED.*no reward  fault, APP_CRASHED`, recap)
+	assert.Regexp(t, `(?s)3\. An order without.*The screen says "Order placed.*4\. A cart changed.*cart_items\s+ledger .*"sku".*phone `, story)
+}
+
+func TestTheSameSeedGivesTheSameEpisodesAndOverwritesNothing(t *testing.T) {
+	out := t.TempDir()
+	args := []string{"run", "--family", "VU-CHECKOUT", "-n", "3", "--seed", "7", "--mode", "both", "--out", out, "--json"}
+	first, second := parseRunLines(t, mustSucceed(t, args...)), parseRunLines(t, mustSucceed(t, args...))
+	require.Len(t, first, 3)
+	dirs, err := trajectory.List(out)
+	require.NoError(t, err)
+	require.Len(t, dirs, 6)
+
+	for i := range first {
+		a, err := trajectory.Read(filepath.Join(out, first[i].EpisodeID))
+		require.NoError(t, err)
+		b, err := trajectory.Read(filepath.Join(out, second[i].EpisodeID))
+		require.NoError(t, err)
+		assert.Equal(t, new(1.0), first[i].TerminalReward)
+		assert.Equal(t, a.Task, b.Task)
+		assert.Equal(t, a.Metadata.StartStateHash, b.Metadata.StartStateHash)
+		assert.Equal(t, a.Metadata.EnvFingerprint, b.Metadata.EnvFingerprint)
+		require.Len(t, b.Steps, first[i].Steps+1)
+		for n := range a.Steps {
+			assert.Equal(t, a.Steps[n].Observation, b.Steps[n].Observation)
+			assert.Equal(t, a.Steps[n].Verifiers, b.Steps[n].Verifiers)
+			left, _ := a.Screenshot(n)
+			right, _ := b.Screenshot(n)
+			assert.True(t, len(left) > 0 && string(left) == string(right), "the screenshots of step %d differ", n)
+		}
+	}
+}
+
+func TestRunEndsWithASummary(t *testing.T) {
+	cmd := cartproofCommand(t, "run", "--tier", "t1,t4", "-n", "4", "--parallel", "2")
+	result := runToEnd(t, cmd)
+	require.Zero(t, result.code, result.stderr)
+	assert.Contains(t, result.stdout, "success  100.0% (4 of 4)")
+	assert.Contains(t, result.stdout, "void     0.0% (0 of 4)")
+	assert.Contains(t, result.stderr, "[4/4]")
+	assert.DirExists(t, filepath.Join(cmd.Dir, "trajectories"))
+}
+
+func TestInterruptKeepsEveryFinishedEpisode(t *testing.T) {
+	out := t.TempDir()
+	cmd := cartproofCommand(t, "run", "-n", "100000", "--parallel", "2", "--out", out, "--json")
+	stdout, err := cmd.StdoutPipe()
+	require.NoError(t, err)
+	require.NoError(t, cmd.Start())
+	var printed string
+	for lines, n := bufio.NewScanner(stdout), 1; lines.Scan(); n++ {
+		if printed += lines.Text() + "\n"; n == 3 {
+			require.NoError(t, cmd.Process.Signal(os.Interrupt))
+		}
+	}
+	require.Error(t, cmd.Wait())
+	assert.Equal(t, exitInterrupted, cmd.ProcessState.ExitCode())
+
+	for _, line := range parseRunLines(t, printed) {
+		episode, err := trajectory.Read(filepath.Join(out, line.EpisodeID))
+		require.NoError(t, err)
+		assert.Equal(t, line.TerminalReward, episode.Metadata.TerminalReward)
+		if line.TerminalReward == nil {
+			assert.Equal(t, fault.Interrupted, episode.Metadata.Fault.Code)
+		}
+	}
+}
+
+func TestRunNamesAMistakeAndTheWayOut(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "file")
+	require.NoError(t, os.WriteFile(file, nil, 0o600))
+	for args, parts := range map[string][]string{
+		"--family VU-NOPE":    {"VU-NOPE", "VU-CHECKOUT"},
+		"--split nope":        {"nope", "train-pool"},
+		"--split test":        {"--heldout"},
+		"--agent nope":        {"nope", "oracle"},
+		"--mode nope":         {"--mode", "cua"},
+		"-n 0":                {"-n must be"},
+		"--sim -1":            {"--sim must be"},
+		"--profile none.yaml": {"none.yaml"},
+		"--out " + file:       {file, "--out"},
+	} {
+		cmd := cartproofCommand(t, append([]string{"run"}, strings.Fields(args)...)...)
+		mustRefuse(t, cmd, parts...)
+		assert.NoDirExists(t, filepath.Join(cmd.Dir, "trajectories"), args)
+	}
+}

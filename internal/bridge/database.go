@@ -1,0 +1,174 @@
+package bridge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/cartproof/cartproof/adb"
+	"github.com/cartproof/cartproof/devicedb"
+	"github.com/cartproof/cartproof/hybrid"
+	"github.com/cartproof/cartproof/internal/fault"
+	"github.com/cartproof/cartproof/internal/profile"
+	"github.com/cartproof/cartproof/internal/settle"
+)
+
+// Records gives the account of a fresh snapshot of the app's database.
+func (b *Bridge) Records(ctx context.Context) (settle.Records, error) {
+	if now := b.device.Stats().Reconnects; now != b.database.reconnects {
+		// A restored emulator may come back with another history under the same salts.
+		b.database.reconnects = now
+		b.database.forget()
+	}
+	return b.database.read(ctx)
+}
+
+// database is the second witness. A nil one belongs to a profile that has none.
+type database struct {
+	profile    *profile.Database
+	source     *devicedb.Source
+	reconnects int64
+	// last is the account of the content that lastSeq stands for.
+	last    *settle.Records
+	lastSeq uint64
+	// knownSchema is whether the identity hash has been checked in this episode.
+	knownSchema bool
+}
+
+func newDatabase(shell adb.Runner, p *profile.Profile) *database {
+	if p.Database == nil {
+		return nil
+	}
+	return &database{profile: p.Database, source: devicedb.NewSource(shell, p.App.Package, p.Database.Name)}
+}
+
+func (d *database) forget() {
+	if d != nil {
+		d.source.Forget()
+		d.last, d.knownSchema = nil, false
+	}
+}
+
+func (d *database) close() {
+	if d != nil {
+		_ = d.source.Close() // It holds only a copy in memory.
+	}
+}
+
+func (d *database) read(ctx context.Context) (settle.Records, error) {
+	snapshot, err := d.source.Snapshot(ctx)
+	if err != nil {
+		return settle.Records{}, failedRead(fault.DatabaseUnreadable, err)
+	}
+	defer snapshot.Close()
+	if d.last == nil || d.lastSeq != snapshot.Seq {
+		records, err := d.query(ctx, snapshot)
+		if err != nil {
+			return settle.Records{}, err
+		}
+		d.last, d.lastSeq = &records, snapshot.Seq
+	}
+	records := *d.last
+	records.Bytes, records.Retries = snapshot.Stats.Bytes, snapshot.Stats.Retries
+	return records, nil
+}
+
+func (d *database) query(ctx context.Context, snapshot *devicedb.Snapshot) (settle.Records, error) {
+	if want := d.profile.IdentityHash; want != "" && !d.knownSchema {
+		room, err := snapshot.Room(ctx)
+		if err != nil {
+			// An app that has just started may not have made its tables yet.
+			return settle.Records{}, settle.FailedRead(fault.ProfileMismatch, err)
+		}
+		if room.IdentityHash != want {
+			return settle.Records{}, fault.New(fault.ProfileMismatch,
+				"the app's Room identity hash is %.40q, but the profile was written for %q; check its queries against the new schema, then update database.identity_hash", room.IdentityHash, want)
+		}
+		d.knownSchema = true
+	}
+	records, err := ReadRecords(ctx, snapshot, d.profile)
+	switch {
+	case err == nil:
+		return records, nil
+	case errors.Is(err, devicedb.ErrCorrupt):
+		d.forget()
+		return records, settle.FailedRead(fault.DatabaseUnreadable, err)
+	default:
+		return records, settle.FailedRead(fault.ProfileMismatch, err)
+	}
+}
+
+// ReadRecords runs each of a profile's queries on a snapshot.
+func ReadRecords(ctx context.Context, snapshot *devicedb.Snapshot, p *profile.Database) (settle.Records, error) {
+	records := settle.Records{Account: hybrid.Account{Tables: make(hybrid.Tables, len(p.Mirrors)), Operations: []string{}}}
+	for name, mirror := range p.Mirrors {
+		rows, err := queryRows(ctx, snapshot, mirror.Query)
+		if err != nil {
+			return records, fmt.Errorf("database.mirrors.%s.query: %w", name, err)
+		}
+		records.Account.Tables[name] = rows
+	}
+	if err := readOutbox(ctx, snapshot, p.Outbox, &records); err != nil {
+		return records, fmt.Errorf("database.outbox: %w", err)
+	}
+	if err := readRevision(ctx, snapshot, p.Revision, &records); err != nil {
+		return records, fmt.Errorf("database.revision: %w", err)
+	}
+	return records, nil
+}
+
+func readOutbox(ctx context.Context, snapshot *devicedb.Snapshot, query string, records *settle.Records) error {
+	if query == "" {
+		return nil
+	}
+	rows, err := queryRows(ctx, snapshot, query)
+	for _, row := range rows {
+		pending, isInteger := row["pending"].(int64)
+		if row["id"] == nil || !isInteger {
+			return fmt.Errorf("each row needs an id, and pending as 0 or 1, but one is %s", row)
+		}
+		records.Account.Operations = append(records.Account.Operations, fmt.Sprint(row["id"]))
+		if pending != 0 {
+			records.Pending++
+		}
+	}
+	return err
+}
+
+func readRevision(ctx context.Context, snapshot *devicedb.Snapshot, query string, records *settle.Records) error {
+	if query == "" {
+		return nil
+	}
+	result, err := snapshot.Query(ctx, query)
+	if err != nil {
+		return err
+	}
+	if len(result.Values) == 1 && len(result.Columns) == 1 {
+		if revision, isInteger := result.Values[0][0].(int64); isInteger {
+			records.Revision = revision
+			return nil
+		}
+	}
+	return errors.New("it must give one integer")
+}
+
+func queryRows(ctx context.Context, snapshot *devicedb.Snapshot, query string) ([]hybrid.Row, error) {
+	result, err := snapshot.Query(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	rows := make([]hybrid.Row, len(result.Values))
+	for i, values := range result.Values {
+		rows[i] = make(hybrid.Row, len(values))
+		for j, value := range values {
+			rows[i][result.Columns[j]] = value
+		}
+		if len(rows[i]) != len(values) {
+			return nil, fmt.Errorf("two of the columns %q have one name", result.Columns)
+		}
+		if err := rows[i].Validate(); err != nil {
+			return nil, fmt.Errorf("%w; CAST it in the query", err)
+		}
+	}
+	return rows, nil
+}

@@ -1,0 +1,117 @@
+package bridge
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/cartproof/cartproof/internal/action"
+	"github.com/cartproof/cartproof/internal/profile"
+	"github.com/cartproof/cartproof/uitree"
+)
+
+const systemUI = "com.android.systemui"
+
+// place is what is in front.
+type place int
+
+const (
+	elsewhere place = iota
+	inApp
+	onLauncher
+	underDialog
+)
+
+// sight is one UI tree, as the bridge understands it.
+type sight struct {
+	place        place
+	pkg          string
+	view         action.View
+	marker       marker
+	dialogButton uitree.Rect
+}
+
+// marker is the app's own word on its screen.
+type marker struct {
+	found, idle bool
+	revision    *int64
+	// counts is whether the app reports inputs at all.
+	counts bool
+	inputs int
+	run    string
+}
+
+func (b *Bridge) recognise(tree *uitree.Tree) sight {
+	if button := tree.ErrorDialog(); button != nil {
+		return sight{place: underDialog, dialogButton: button.Bounds}
+	}
+	seen := sight{pkg: frontPackage(tree, b.profile.App.Package, b.launcher)}
+	switch seen.pkg {
+	case b.profile.App.Package:
+		seen.place = inApp
+	case b.launcher:
+		seen.place = onLauncher
+	}
+	// A resident server also dumps the system bars, whose clock is not part of a task.
+	front := &uitree.Tree{Roots: slices.DeleteFunc(slices.Clone(tree.Roots), func(root *uitree.Node) bool { return root.Package != seen.pkg })}
+	var markerNode *uitree.Node
+	if m := b.profile.Marker; m != nil && seen.place == inApp {
+		if markerNode = front.First(uitree.Selector{ID: m.ResourceID}); markerNode != nil {
+			seen.marker = readMarker(m, markerNode.Description)
+		}
+	}
+	seen.view = action.View{Size: b.size, Window: window(front, markerNode), Elements: front.Elements(markerNode)}
+	if tree.Rotation%2 == 1 {
+		seen.view.Size = action.Size{Width: b.size.Height, Height: b.size.Width}
+	}
+	return seen
+}
+
+// frontPackage gives the first of the known packages that has a window, or else any other.
+func frontPackage(tree *uitree.Tree, known ...string) string {
+	packages := make([]string, len(tree.Roots))
+	for i, root := range tree.Roots {
+		packages[i] = root.Package
+	}
+	for _, pkg := range known {
+		if slices.Contains(packages, pkg) {
+			return pkg
+		}
+	}
+	if i := slices.IndexFunc(packages, func(pkg string) bool { return pkg != systemUI }); i >= 0 {
+		return packages[i]
+	}
+	return systemUI
+}
+
+// window gives the part of the screen in which a touch reaches the app.
+func window(front *uitree.Tree, markerNode *uitree.Node) uitree.Rect {
+	if markerNode != nil && len(markerNode.Children) > 0 {
+		return markerNode.Bounds
+	}
+	return cmp.Or(front.First(uitree.Selector{ID: "android:id/content"}), front.Roots[0]).Bounds
+}
+
+func readMarker(m *profile.Marker, description string) marker {
+	groups := m.Pattern.FindStringSubmatch(description)
+	if groups == nil {
+		return marker{}
+	}
+	read := marker{found: true}
+	for i, name := range m.Pattern.SubexpNames() {
+		number, err := strconv.ParseInt(groups[i], 10, 64)
+		switch {
+		case name == "state":
+			read.idle = groups[i] == "idle"
+		case name == "run":
+			read.run = groups[i]
+		case name != "" && err != nil:
+			return marker{}
+		case name == "revision":
+			read.revision = &number
+		case name == "inputs":
+			read.counts, read.inputs = true, int(number)
+		}
+	}
+	return read
+}

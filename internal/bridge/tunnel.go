@@ -1,0 +1,42 @@
+package bridge
+
+import (
+	"context"
+	"net"
+	"net/url"
+	"strconv"
+
+	"github.com/cartproof/cartproof/adb"
+	"github.com/cartproof/cartproof/internal/fault"
+)
+
+// tunnel leads from a port of the device to the storefront. The zero tunnel is none.
+type tunnel struct{ devicePort, hostPort int }
+
+func newTunnel(devicePort int, storefront string) (tunnel, error) {
+	if devicePort == 0 {
+		return tunnel{}, nil
+	}
+	if address, err := url.Parse(storefront); err == nil {
+		port, _ := strconv.Atoi(address.Port())
+		ip := net.ParseIP(address.Hostname())
+		if port > 0 && (address.Hostname() == "localhost" || ip.IsLoopback() || ip.IsUnspecified()) {
+			return tunnel{devicePort, port}, nil
+		}
+	}
+	return tunnel{}, fault.New(fault.ProfileMismatch,
+		"a reverse tunnel leads only to a port on this host's loopback, but the backend's storefront is %q; leave out app.reverse_port if the app reaches it directly", storefront)
+}
+
+func (t tunnel) open(ctx context.Context, device *adb.Device) error {
+	if t == (tunnel{}) {
+		return nil
+	}
+	return device.Reverse(ctx, t.devicePort, t.hostPort)
+}
+
+func (t tunnel) close(ctx context.Context, device *adb.Device) {
+	if t != (tunnel{}) {
+		_ = device.RemoveReverse(ctx, t.devicePort) // It ends with the connection in any case.
+	}
+}

@@ -1,0 +1,141 @@
+package rig
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cartproof/cartproof/adb"
+	"github.com/cartproof/cartproof/android"
+	"github.com/cartproof/cartproof/internal/bridge"
+	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/sim"
+)
+
+// AllEmulators, among Options.Devices, names every attached emulator. A physical
+// phone is used only when its own serial is given.
+const AllEmulators = "all"
+
+const listTimeout = 30 * time.Second
+
+// Phone is one device with its environment.
+type Phone struct {
+	Env    *rollout.Env
+	Device *adb.Device
+	// Sim is nil unless the rig started this phone.
+	Sim    *sim.Phone
+	bridge *bridge.Bridge
+}
+
+// Phones gives every phone, in the order of their arrival.
+func (r *Rig) Phones() []*Phone {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clone(r.phones)
+}
+
+// Envs gives every environment.
+func (r *Rig) Envs() []*rollout.Env {
+	var envs []*rollout.Env
+	for _, phone := range r.Phones() {
+		envs = append(envs, phone.Env)
+	}
+	return envs
+}
+
+// PhoneOf gives an environment's phone, or nil.
+func (r *Rig) PhoneOf(env *rollout.Env) *Phone {
+	for _, phone := range r.Phones() {
+		if phone.Env == env {
+			return phone
+		}
+	}
+	return nil
+}
+
+// Attach adds a device of the adb server. The rig must have been started with Devices.
+func (r *Rig) Attach(serial string) *Phone {
+	return r.add(&Phone{Device: r.options.ADB.Device(serial)}, serial)
+}
+
+func (r *Rig) startSim(ctx context.Context, number int) error {
+	phone, err := sim.Start(context.WithoutCancel(ctx), sim.Options{Apps: r.options.SimApps, APK: android.APK()})
+	if err != nil {
+		return fmt.Errorf("starting simulated phone %d: %w", number, err)
+	}
+	r.add(&Phone{Device: adb.Direct(phone.Addr()), Sim: phone}, fmt.Sprintf("sim-%d", number))
+	return nil
+}
+
+func (r *Rig) add(phone *Phone, name string) *Phone {
+	phone.bridge = bridge.New(phone.Device, bridge.Options{
+		Name: name, BuiltinAPK: android.APK(), UIAutomator2Jar: r.options.UIAutomator2Jar, WrapShell: r.options.WrapShell,
+	})
+	phone.Env = r.NewEnv(phone.bridge)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.phones = append(r.phones, phone)
+	return phone
+}
+
+func (p *Phone) close(ctx context.Context) error {
+	if p.Sim == nil {
+		return errors.Join(p.bridge.Close(ctx), p.Device.Close())
+	}
+	// The phone goes away whole, so there is nothing to put back on it.
+	err := errors.Join(p.Device.Close(), p.Sim.Close())
+	_ = p.bridge.Close(ctx)
+	return err
+}
+
+// IsEmulator reports whether AllEmulators includes the device.
+func IsEmulator(device adb.DeviceInfo) bool { return strings.HasPrefix(device.Serial, "emulator-") }
+
+// chooseDevices checks that each named device is there and ready.
+func (r *Rig) chooseDevices(ctx context.Context) (serials []string, err error) {
+	if len(r.options.Devices) == 0 {
+		return nil, nil
+	}
+	if r.options.ADB == nil {
+		if r.options.ADB, err = adb.FromEnv(); err != nil {
+			return nil, err
+		}
+	}
+	ctx, cancel := context.WithTimeout(ctx, listTimeout)
+	defer cancel()
+	attached, err := r.options.ADB.Devices(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range r.options.Devices {
+		chosen, err := choose(name, attached)
+		if err != nil {
+			return nil, err
+		}
+		serials = append(serials, chosen...)
+	}
+	slices.Sort(serials)
+	return slices.Compact(serials), nil
+}
+
+func choose(name string, attached []adb.DeviceInfo) (serials []string, err error) {
+	for _, device := range attached {
+		switch ready := device.State == "device"; {
+		case ready && (device.Serial == name || (name == AllEmulators && IsEmulator(device))):
+			serials = append(serials, device.Serial)
+		case device.Serial == name:
+			return nil, fmt.Errorf("device %s is %s; 'cartproof doctor -s %[1]s' says how to mend that", name, device.State)
+		}
+	}
+	switch {
+	case len(serials) > 0:
+		return serials, nil
+	case name == AllEmulators:
+		return nil, errors.New("no emulator is attached and ready; start one, or name another device by the serial that 'cartproof devices' shows")
+	default:
+		return nil, fmt.Errorf("device %q is not attached; 'cartproof devices' lists those that are", name)
+	}
+}

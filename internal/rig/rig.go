@@ -1,0 +1,117 @@
+// Package rig puts together what a run or a server needs: the backends that the
+// profiles name, and phones, each with an environment to run episodes in.
+package rig
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"sync"
+
+	"github.com/cartproof/cartproof/adb"
+	"github.com/cartproof/cartproof/backend"
+	"github.com/cartproof/cartproof/backend/tasks"
+	"github.com/cartproof/cartproof/internal/profile"
+	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/sim/app"
+)
+
+// Options say what to start. The zero value starts our store and no phone.
+type Options struct {
+	// Profiles are the environments; the first is the default. With none, it is our store.
+	Profiles []*profile.Profile
+	// Sim is how many simulated phones to start, and SimApps what they have
+	// installed in place of the store.
+	Sim     int
+	SimApps []app.App
+	// Devices are serials of the adb server's devices, or AllEmulators.
+	Devices []string
+	// ADB is the server that has those devices. The default is the environment's.
+	ADB             *adb.Client
+	UIAutomator2Jar string
+
+	// Out holds the trajectories and our store's ledger. If it is empty, nothing is kept.
+	Out    string
+	Listen func(rollout.Event)
+
+	// Tasks, Key and Storefront are for our store: its splits, the bearer key of
+	// its private API (by default one that nobody else learns), and a listen address.
+	Tasks      *tasks.Library
+	Key        string
+	Storefront string
+
+	// WrapBackend and WrapShell let tests put faults in the way.
+	WrapBackend func(http.Handler) http.Handler
+	WrapShell   func(adb.Runner) adb.Runner
+}
+
+// Rig is a running set of backends and phones. It is safe for concurrent use.
+type Rig struct {
+	// Worlds has one entry for each profile, in order.
+	Worlds []rollout.World
+	// Store is our own backend, or nil if no profile names it.
+	Store *backend.Server
+
+	options Options
+	mu      sync.Mutex
+	phones  []*Phone
+	closers []func(context.Context) error
+}
+
+// Start starts everything, or nothing.
+func Start(ctx context.Context, options Options) (*Rig, error) {
+	if len(options.Profiles) == 0 {
+		options.Profiles = []*profile.Profile{profile.Default()}
+	}
+	r := &Rig{options: options}
+	// Devices come first: a mistyped serial should leave no files behind.
+	serials, err := r.chooseDevices(ctx)
+	if err == nil {
+		err = r.startWorlds(ctx)
+	}
+	for _, serial := range serials {
+		if err == nil {
+			r.Attach(serial)
+		}
+	}
+	for i := 0; i < options.Sim && err == nil; i++ {
+		err = r.startSim(ctx, i)
+	}
+	if err != nil {
+		return nil, errors.Join(err, r.Close(ctx))
+	}
+	return r, nil
+}
+
+// NewEnv gives a front end the rig's default world, folder and listener.
+func (r *Rig) NewEnv(frontend rollout.Frontend) *rollout.Env {
+	return &rollout.Env{Frontend: frontend, World: r.Worlds[0], Out: r.options.Out, Listen: r.options.Listen}
+}
+
+// Close stops what Start started, and puts back what was changed on devices. It
+// does so even when ctx has ended.
+func (r *Rig) Close(ctx context.Context) error {
+	r.mu.Lock()
+	phones, closers := r.phones, r.closers
+	r.phones, r.closers = nil, nil
+	r.mu.Unlock()
+
+	// All at once, so that one hung phone does not keep the others waiting.
+	failures := make([]error, len(phones))
+	var closing sync.WaitGroup
+	for i, phone := range phones {
+		closing.Go(func() { failures[i] = phone.close(ctx) })
+	}
+	closing.Wait()
+	for _, closer := range slices.Backward(closers) {
+		failures = append(failures, closer(ctx))
+	}
+	return errors.Join(failures...)
+}
+
+func (r *Rig) atClose(closer func(context.Context) error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.closers = append(r.closers, closer)
+}

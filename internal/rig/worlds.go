@@ -1,0 +1,86 @@
+package rig
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/cartproof/cartproof/backend"
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/internal/authkey"
+	"github.com/cartproof/cartproof/internal/profile"
+	"github.com/cartproof/cartproof/internal/rollout"
+)
+
+// LedgerFile is our store's ledger, beside the trajectories.
+const LedgerFile = "ledger.db"
+
+// World finds a profile's world by its env_id.
+func (r *Rig) World(envID string) (*rollout.World, bool) {
+	for i, world := range r.Worlds {
+		if world.Profile.EnvID == envID {
+			return &r.Worlds[i], true
+		}
+	}
+	return nil, false
+}
+
+func (r *Rig) startWorlds(ctx context.Context) error {
+	r.options.Key = cmp.Or(r.options.Key, rand.Text())
+	for _, p := range r.options.Profiles {
+		if _, taken := r.World(p.EnvID); taken {
+			return fmt.Errorf("two profiles have the env_id %q; give each its own", p.EnvID)
+		}
+		client, err := r.connect(ctx, p.Backend)
+		if err != nil {
+			return err
+		}
+		r.atClose(func(context.Context) error { client.Close(); return nil })
+		r.Worlds = append(r.Worlds, rollout.World{Profile: p, Backend: client})
+	}
+	return nil
+}
+
+func (r *Rig) connect(ctx context.Context, b profile.Backend) (*api.Client, error) {
+	switch {
+	case b.URL == profile.Builtin:
+		if err := r.startStore(ctx); err != nil {
+			return nil, err
+		}
+		return api.NewClient(r.Store.PrivateURL(), r.options.Key), nil
+	case b.KeyEnv == "":
+		key, _, err := authkey.Load()
+		return api.NewClient(b.URL, key), err
+	case os.Getenv(b.KeyEnv) == "":
+		return nil, fmt.Errorf("%s is not set; the profile's backend.key_env says that it holds the backend's key", b.KeyEnv)
+	default:
+		return api.NewClient(b.URL, os.Getenv(b.KeyEnv)), nil
+	}
+}
+
+func (r *Rig) startStore(ctx context.Context) (err error) {
+	if r.Store != nil {
+		return nil
+	}
+	dir := r.options.Out
+	if dir == "" {
+		if dir, err = os.MkdirTemp("", "cartproof-ledger-"); err != nil {
+			return err
+		}
+		r.atClose(func(context.Context) error { return os.RemoveAll(dir) })
+	} else if err := os.MkdirAll(dir, 0o755); err != nil {
+		return fmt.Errorf("cannot keep trajectories in %s (%w); choose another folder with --out", dir, err)
+	}
+	// The store must outlive ctx, for episodes that are being closed.
+	r.Store, err = backend.Start(context.WithoutCancel(ctx), backend.Config{
+		Ledger: filepath.Join(dir, LedgerFile), Key: r.options.Key, Storefront: r.options.Storefront,
+		Tasks: r.options.Tasks, Wrap: r.options.WrapBackend,
+	})
+	if err == nil {
+		r.atClose(func(context.Context) error { return r.Store.Close() })
+	}
+	return err
+}

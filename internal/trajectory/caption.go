@@ -1,0 +1,36 @@
+package trajectory
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/cartproof/cartproof/internal/action"
+)
+
+// Caption says in a few words what the agent did. All that comes from the agent
+// or the app is quoted, so it is safe to print.
+func (s Step) Caption() string {
+	if s.Number == 0 {
+		return "reset"
+	}
+	a, err := action.Parse(s.Action)
+	switch {
+	case err != nil:
+		return "an invalid action"
+	case a.Type == action.InputText:
+		return fmt.Sprintf("type %.40q", a.Words())
+	case a.Type == action.Scroll:
+		return "scroll " + a.Direction
+	case a.GivesUp():
+		return "finish: infeasible"
+	case a.Finishes() && a.Words() != "":
+		return fmt.Sprintf("answer %.40q", a.Words())
+	case a.Finishes():
+		return "finish: complete"
+	case s.Gesture != nil && s.Gesture.Target != nil && a.Type != action.Swipe:
+		target := s.Gesture.Target
+		return fmt.Sprintf("%s %.40q", a.Type, cmp.Or(target.Text, target.Description, target.ID()))
+	default:
+		return string(a.Type)
+	}
+}
