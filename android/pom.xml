@@ -14,6 +14,9 @@
     <dependency>
       <groupId>junit</groupId><artifactId>junit</artifactId><version>4.13.2</version>
     </dependency>
+    <dependency>
+      <groupId>org.robolectric</groupId><artifactId>android-all</artifactId><version>15-robolectric-14663667-2</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,0 +1,24 @@
+package com.cartproof.host;
+
+import org.junit.runner.JUnitCore;
+import org.junit.runner.Result;
+import org.junit.runner.Runner;
+import org.robolectric.RobolectricTestRunner;
+
+/**
+ * Runs the app under Robolectric for the Go package internal/sim/robolectric. Each life of the app's
+ * process is one run of {@link AppProcess}, for which Robolectric makes a new Application.
+ */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] args) throws Exception {
+    Runner runner = new RobolectricTestRunner(AppProcess.class);
+    Result result;
+    do {
+      result = new JUnitCore().run(runner);
+    } while (result.wasSuccessful() && result.getRunCount() > 0);
+    result.getFailures().forEach(failure -> System.err.println(failure.getTrace()));
+    System.exit(1);
+  }
+}

@@ -1,0 +1,99 @@
+// Package conformance proves that a device runs the store as the simulated phone
+// does. Every episode is played on both, and must show the same elements, leave
+// the same rows and earn the same verdict.
+package conformance
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/cartproof/cartproof/backend/tasks"
+	"github.com/cartproof/cartproof/internal/apps"
+	"github.com/cartproof/cartproof/internal/rig"
+)
+
+// giveUpAfter is how many void episodes in a row end the suite. Each takes a whole deadline.
+const giveUpAfter = 3
+
+// Options say what to try.
+type Options struct {
+	// Rig must give exactly one phone. Its hooks and tasks are the suite's to set.
+	Rig rig.Options
+	// Tasks is how many to play; the families and tiers take turns. The default is one of each.
+	Tasks int
+	Seed  int64
+	// Progress, if set, is told of each episode as it ends.
+	Progress func(line string)
+}
+
+type suite struct {
+	Options
+	library *tasks.Library
+	taskIDs []string
+	// device is under test, and reference is a simulated phone.
+	device, reference *side
+	report            *Report
+	voidsInARow       int
+}
+
+// Run plays the suite. A failed check is in the report, and is no error.
+func Run(ctx context.Context, options Options) (report *Report, err error) {
+	options.Tasks = cmp.Or(options.Tasks, len(tasks.Kinds()))
+	s := &suite{Options: options, report: &Report{}}
+	if s.library, err = tasks.NewLibrary(tasks.Options{}); err != nil {
+		return nil, err
+	}
+	if s.taskIDs, err = s.selectTasks(); err != nil {
+		return nil, err
+	}
+	if s.device, err = startSide(ctx, options.Rig, s.library); err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, s.device.rig.Close(ctx)) }()
+	if s.reference, err = startSide(ctx, rig.Options{Sim: 1}, s.library); err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, s.reference.rig.Close(ctx)) }()
+
+	s.report.Device = s.device.phone.Env.Frontend.Name()
+	if s.report.API, err = apps.APILevel(ctx, s.device.phone.Device); err != nil {
+		return nil, err
+	}
+	for _, part := range []func(context.Context) error{s.playScripts, s.playAgents, s.interrupt} {
+		if err := part(ctx); err != nil {
+			return nil, err
+		}
+	}
+	s.report.Reset, s.report.Step = summarise(s.device.resets), summarise(s.device.steps)
+	return s.report, nil
+}
+
+// note records one try of a check. Its error ends the suite.
+func (s *suite) note(ctx context.Context, check, subject string, problem error) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	s.report.add(check, subject, problem)
+	if s.Progress != nil && (check != checkParity || problem != nil) {
+		s.Progress(fmt.Sprintf("%s  %s: %s", mark(problem == nil), check, describe(subject, problem)))
+	}
+	return nil
+}
+
+// compare counts an episode that both sides have just played, and holds one against the other.
+func (s *suite) compare(ctx context.Context, subject string) error {
+	s.report.Episodes++
+	if cause := s.device.episode.Fault; cause != nil {
+		s.report.Void++
+		if s.voidsInARow++; s.voidsInARow == giveUpAfter && ctx.Err() == nil {
+			return fmt.Errorf("stopped after %d void episodes in a row (the last: %w); 'cartproof doctor -s %s' looks for the cause",
+				giveUpAfter, cause, s.report.Device)
+		}
+		return nil
+	}
+	s.voidsInARow = 0
+	s.report.StepsCompared += len(s.device.played)
+	return s.note(ctx, checkParity, subject, difference(ctx, s.device, s.reference))
+}

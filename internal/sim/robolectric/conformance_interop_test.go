@@ -1,0 +1,34 @@
+//go:build interop
+
+package robolectric_test
+
+import (
+	"flag"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cartproof/cartproof/backend/tasks"
+	"github.com/cartproof/cartproof/internal/conformance"
+	"github.com/cartproof/cartproof/internal/rig"
+	"github.com/cartproof/cartproof/internal/sim/app"
+	"github.com/cartproof/cartproof/internal/sim/robolectric"
+)
+
+var taskCount = flag.Int("tasks", len(tasks.Kinds()), "how many tasks the real app plays at each API level")
+
+// The oracle earns +1 on every family and tier, the cheaters get what they have
+// earned, and every step is the same as on the simulated phone.
+func TestInteropRealAppConforms(t *testing.T) {
+	onEachAPI(t, func(t *testing.T, host *robolectric.Host) {
+		report, err := conformance.Run(t.Context(), conformance.Options{
+			Rig: rig.Options{Sim: 1, SimApps: []app.App{host}}, Tasks: *taskCount,
+		})
+		require.NoError(t, err)
+		t.Log(report)
+		assert.Empty(t, report.Failures())
+		assert.Zero(t, report.Void)
+		assert.Greater(t, report.Episodes, 2**taskCount)
+	})
+}
