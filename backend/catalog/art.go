@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cartproof/cartproof/backend/wire"
 )
@@ -54,8 +55,16 @@ func paint(drawing []stroke, rgb int64) []wire.Shape {
 		dark: 0x23272F, steel: 0xA3ACB9, paper: 0xFFFFFF, glass: 0xB5DDF2, glow: 0xFFD166, leaf: 0x4C9F5A, wood: 0xA9744A,
 	}
 	shapes := make([]wire.Shape, len(drawing))
+	size := 0
+	for _, s := range drawing {
+		size += 2 + len(s.numbers)
+	}
+	// One array holds them all, as a page of results has a hundred shapes.
+	numbers := make([]int64, 0, size)
 	for i, s := range drawing {
-		shapes[i] = slices.Concat([]int64{s.form, opaque | colors[s.pigment]}, s.numbers)
+		from := len(numbers)
+		numbers = append(append(numbers, s.form, opaque|colors[s.pigment]), s.numbers...)
+		shapes[i] = slices.Clip(numbers[from:])
 	}
 	return shapes
 }
@@ -74,10 +83,9 @@ func bodyColor(p *Product, variant string) int64 {
 		unnamed := [...]int64{0x4F7CAC, 0x5B6472, 0xC8705A, 0x4E9A86, 0x8A76B5}
 		return unnamed[p.tint%len(unnamed)]
 	}
-	if !p.HasVariant(variant) {
-		variant = p.DefaultVariant()
-	}
-	return swatches[VariantValues(variant)[0]]
+	offered := p.Options[0].Values
+	chosen, _, _ := strings.Cut(variant, "/")
+	return swatches[offered[max(0, slices.Index(offered, chosen))]]
 }
 
 var swatches = map[string]int64{

@@ -164,9 +164,15 @@ func TestMemoryHoldsOnlyRecentOpenSessions(t *testing.T) {
 	assert.Nil(t, l.cache.get(key{token, true}))
 }
 
-// BenchmarkSession plays ten steps as a bridge does, and abandons every other
+// BenchmarkSession plays steps as a bridge does, and abandons every other
 // session. Its heap stays level however many run: try -benchtime 100000x.
 func BenchmarkSession(b *testing.B) {
+	for _, steps := range []int{1, 10} {
+		b.Run("steps="+strconv.Itoa(steps), func(b *testing.B) { benchmarkSession(b, steps) })
+	}
+}
+
+func benchmarkSession(b *testing.B, steps int) {
 	l := openAt(b, newPath(b), Options{})
 	sessions := 0
 	b.ReportAllocs()
@@ -174,7 +180,7 @@ func BenchmarkSession(b *testing.B) {
 		sessions++
 		sid := strconv.Itoa(sessions)
 		token := begin(b, l, sid)
-		for turn := 1; turn <= 10; turn++ {
+		for turn := 1; turn <= steps; turn++ {
 			_, err := l.NoteTurn(sid, api.Turn{Number: turn, Kind: api.TurnDevice})
 			require.NoError(b, err)
 			operate(b, l, token, strconv.Itoa(turn), []string{"back", "browse:Audio"}[turn%2], "")

@@ -36,7 +36,7 @@ func (p *painter) section(id, title string) wire.Node {
 }
 
 func (p *painter) banner() wire.Node {
-	s := &stack{x: 16, y: 16, width: 240}
+	s := newStack(16, 16, 240, 3)
 	s.row(2, bold(p.text("", "Welcome to "+storeName, large+1, p.ink)))
 	s.row(16, p.text("", "Free shipping from "+shop.FreeShippingFrom.String(), regular, p.accent))
 	s.nodes = append(s.nodes, drawing(parcelIcon().in(p.accent), wire.Box{276, s.y/2 - 24, 48, 48}))
@@ -51,7 +51,7 @@ func (p *painter) categoryTile(category string, width int) wire.Node {
 	label.Tap = shop.Op{Verb: shop.Browse, Arg: category}.String()
 	picture := p.picture(kind.Products[0], "", wire.Box{3: 46})
 	picture.ID = ""
-	s := &stack{x: 4, y: 4, width: width - 8}
+	s := newStack(4, 4, width-8, 2)
 	s.row(2, picture)
 	s.row(3, label)
 	tile := wide(width, p.cardOf(s))

@@ -15,6 +15,7 @@ const (
 
 // addItems lists products, in rows or in a grid of two as the look says.
 func (p *painter) addItems(list *stack, skus, ads []string) {
+	list.nodes = slices.Grow(list.nodes, len(skus)+2) // the two buttons of a pager may follow
 	if !p.Setup.Look.Grid {
 		for _, sku := range skus {
 			list.row(6, p.itemRow(p.product(sku), slices.Contains(ads, sku)))
@@ -48,7 +49,7 @@ func (p *painter) itemRow(product *catalog.Product, sponsored bool, controls ...
 
 func besidePicture() *stack {
 	const x = thumbnail + 2*gap + 2
-	return &stack{x: x, y: gap, width: cardWidth - x - gap}
+	return newStack(x, gap, cardWidth-x-gap, 6)
 }
 
 // pictured makes a card of a picture and the stack beside it.
@@ -65,7 +66,7 @@ func (p *painter) item(product *catalog.Product, s *stack) wire.Node {
 
 // itemTile has one height whatever it holds, so that the grid stays even.
 func (p *painter) itemTile(product *catalog.Product, sponsored bool) wire.Node {
-	s := &stack{x: gap, y: gap, width: tileWidth - 2*gap}
+	s := newStack(gap, gap, tileWidth-2*gap, 6)
 	const pictureHeight = 96
 	if sponsored {
 		s.row(0, p.text(IDSponsored, LabelSponsored, small, p.faint))

@@ -15,7 +15,7 @@ func (p *painter) productPage() body {
 	inStock := p.Setup.Stock.InStock(pick.SKU)
 	actions, choices, specs := p.productActions(inStock), p.choices(product, inStock), p.specs(product)
 
-	top := inCard()
+	top := newStack(inset, inset, innerWidth, 7+len(choices.nodes))
 	title := p.paragraph(IDProductTitle, product.Title, large, p.ink, 2)
 	title.Bold, title.Heading = true, true
 	top.row(0, title)
@@ -66,7 +66,7 @@ func figuresWidth(n wire.Node) int { return len(n.Text) * n.Size * 58 / 100 }
 
 func (p *painter) choices(product *catalog.Product, inStock bool) *stack {
 	pick := p.State.Page.Pick
-	s := &stack{x: inset, width: innerWidth}
+	s := newStack(inset, 0, innerWidth, 16)
 	label := func(name string) []wire.Node { return []wire.Node{wide(70, p.text("", name, regular-1, p.faint))} }
 	for i, option := range product.Options {
 		row := label(option.Name)

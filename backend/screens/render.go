@@ -75,7 +75,7 @@ func (p *painter) frame(b body) wire.Node {
 	notice := p.notice()
 	list := wire.Node{Kind: wire.Scroll, ID: IDList, Children: b.list.nodes}
 	list.Box = wire.Box{0, 0, wire.Width, wire.Height - barHeight - navHeight - b.above.Box[3] - b.below.Box[3] - notice.Box[3]}
-	window := stack{width: wire.Width}
+	window := newStack(0, 0, wire.Width, 6)
 	for _, band := range []wire.Node{p.topBar(), b.above, list, notice, b.below, p.navigation()} {
 		if band.Kind != "" {
 			window.row(0, band)
@@ -154,7 +154,7 @@ func (p *painter) notice() wire.Node {
 
 func (p *painter) popup() wire.Node {
 	const width = 288
-	s := &stack{x: 24, y: 24, width: width - 48}
+	s := newStack(24, 24, width-48, 4)
 	s.row(inset, drawing(parcelIcon().in(p.accent), wire.Box{3: 64}))
 	s.row(gap, aligned(wire.Center, p.heading("", "Never miss a deal", huge)))
 	s.row(16, aligned(wire.Center, p.paragraph("", "Our weekly offers are on the home page every Monday.", regular, p.faint, 2)))

@@ -9,8 +9,14 @@ type stack struct {
 	nodes       []wire.Node
 }
 
+// newStack makes room for so many nodes at once: they are large, and growing by
+// appends would be most of a screen's cost.
+func newStack(x, y, width, expected int) *stack {
+	return &stack{x: x, y: y, width: width, nodes: make([]wire.Node, 0, expected)}
+}
+
 // inCard is a stack for the inside of a full-width card.
-func inCard() *stack { return &stack{x: inset, y: inset, width: innerWidth} }
+func inCard() *stack { return newStack(inset, inset, innerWidth, 4) }
 
 // inList is a stack for the inside of the scroll area.
 func inList() *stack { return &stack{x: gap, y: gap, width: cardWidth} }
@@ -52,4 +58,4 @@ func (p *painter) panel(s *stack) wire.Node {
 }
 
 // inPanel is a stack for the inside of a panel.
-func inPanel() *stack { return &stack{x: inset, y: gap, width: wire.Width - 2*inset} }
+func inPanel() *stack { return newStack(inset, gap, wire.Width-2*inset, 11) }

@@ -58,6 +58,11 @@ func (o Op) String() string {
 	return string(o.Verb) + ":" + o.Arg
 }
 
+// takesText reports whether the operation comes from a field.
+func (o Op) takesText() bool {
+	return o.Verb == Submit || o.Verb == FilterMin || o.Verb == FilterMax || o == Op{Verb: ApplyPromo}
+}
+
 // ParseOp undoes String.
 func ParseOp(text string) Op {
 	verb, arg, _ := strings.Cut(text, ":")

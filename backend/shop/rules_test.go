@@ -71,6 +71,7 @@ func TestOnlyTypedSearchesAreHistory(t *testing.T) {
 	s := Start(mainCatalog(t), Setup{Suggestions: []string{"kettles"}})
 	s = play(t, s, "browse:Audio", "go:search", "suggest:kettles", "go:search", "search= \t", "search= red\x00\n tent ", "go:search", "recall:red tent")
 	assert.Equal(t, []string{"red tent"}, s.State.Searches)
+	assert.Empty(t, play(t, s, "go:search", "suggest:kettles=tents").Last().Text, "a button has no text to send")
 	assert.True(t, play(t, s, "go:search").Do(Op{Verb: Submit}, strings.Repeat("😀", 101)).Last().Refused)
 }
 

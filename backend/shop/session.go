@@ -32,7 +32,9 @@ func (s Session) Do(op Op, text string) Session {
 		event.Refused = true
 		return s.record(event)
 	}
-	event.Text = tidy(text)
+	if op.takesText() {
+		event.Text = tidy(text)
+	}
 	s.State.Notice = Notice{}
 	s.apply(&event)
 	s.show()
