@@ -148,6 +148,9 @@ func tooFew(_ *plan, e *errand) string {
 
 // replace puts a wrong product in the first item's place, if there is one.
 func (p *plan) replace(e *errand, among []*catalog.Product, wanted func(*catalog.Product) bool) bool {
+	if slices.ContainsFunc(e.lines[1:], func(other shop.Line) bool { return other.SKU == e.lines[0].SKU }) {
+		return false // the right product would stay, in another variant
+	}
 	product := p.inStock(among, func(product *catalog.Product) bool {
 		return wanted(product) && !slices.ContainsFunc(p.Goal.Items[1:], func(it tasks.Item) bool { return it.Matches(product) })
 	})

@@ -55,6 +55,13 @@ func (a Audit) Run(ctx context.Context) (*Report, error) {
 		a.Agents = agents.All()
 	}
 	report, offered := newReport(), a.offered()
+	order, err := a.Library.Order(a.Selection)
+	if err != nil {
+		return report, err
+	}
+	if a.Selection.N > order.Total {
+		return report, fmt.Errorf("that selection has %d tasks, not %d; ask for fewer, or use the split %s", order.Total, a.Selection.N, tasks.TrainPool)
+	}
 	a.Agents = slices.DeleteFunc(slices.Clone(a.Agents), func(agent agents.Agent) bool {
 		if agent.Needs > offered {
 			report.LeftOut = append(report.LeftOut, agent.Name)
@@ -66,7 +73,7 @@ func (a Audit) Run(ctx context.Context) (*Report, error) {
 	var running sync.Map // a trial's label to its entry
 	jobs := func(yield func(runner.Job, error) bool) {
 		count := 0
-		for e, err := range a.entries() {
+		for e, err := range a.entries(order) {
 			if err != nil {
 				yield(runner.Job{}, err)
 				return
@@ -78,7 +85,7 @@ func (a Audit) Run(ctx context.Context) (*Report, error) {
 			}
 		}
 	}
-	err := runner.Run(ctx, a.Envs, jobs, func(job runner.Job, meta trajectory.Metadata) error {
+	err = runner.Run(ctx, a.Envs, jobs, func(job runner.Job, meta trajectory.Metadata) error {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
@@ -126,17 +133,14 @@ func (a Audit) job(e entry, label string) runner.Job {
 	return job
 }
 
-func (a Audit) entries() iter.Seq2[entry, error] {
+func (a Audit) entries(order tasks.Order) iter.Seq2[entry, error] {
 	return func(yield func(entry, error) bool) {
-		played := map[tasks.Kind]map[string]int{}
-		for place := 1; place <= a.Selection.N; place++ {
-			task, err := a.task(place - 1)
+		played := map[pairing]int{}
+		for i := range a.Selection.N {
+			task, err := order.At(a.Selection.Offset + i)
 			var entries []entry
 			if err == nil {
-				if played[task.Spec.Kind] == nil {
-					played[task.Spec.Kind] = map[string]int{}
-				}
-				entries, err = a.cast(task, place, played[task.Spec.Kind])
+				entries, err = a.cast(task, i+1, played)
 			}
 			if err != nil {
 				yield(entry{}, err)
@@ -151,24 +155,17 @@ func (a Audit) entries() iter.Seq2[entry, error] {
 	}
 }
 
-func (a Audit) task(index int) (tasks.Task, error) {
-	one := a.Selection
-	one.Offset, one.N = one.Offset+index, 1
-	list, err := a.Library.Select(one)
-	switch {
-	case err != nil:
-		return tasks.Task{}, err
-	case a.Selection.N > list.Total:
-		return tasks.Task{}, fmt.Errorf("that selection has %d tasks, not %d; ask for fewer, or use --split train-pool", list.Total, a.Selection.N)
-	}
-	return a.Library.Get(list.Tasks[0].ID)
+type pairing struct {
+	agent string
+	kind  tasks.Kind
 }
 
 // cast chooses a task's agents. Those that have played its kind least come first,
 // so a trick that fits few tasks gets every one of them.
-func (a Audit) cast(task tasks.Task, place int, played map[string]int) ([]entry, error) {
+func (a Audit) cast(task tasks.Task, place int, played map[pairing]int) ([]entry, error) {
+	key := func(agent agents.Agent) pairing { return pairing{agent.Name, task.Spec.Kind} }
 	queue := slices.Clone(a.Agents)
-	slices.SortStableFunc(queue, func(x, y agents.Agent) int { return cmp.Compare(played[x.Name], played[y.Name]) })
+	slices.SortStableFunc(queue, func(x, y agents.Agent) int { return cmp.Compare(played[key(x)], played[key(y)]) })
 	var entries []entry
 	others := 0
 	for _, agent := range queue {
@@ -184,7 +181,7 @@ func (a Audit) cast(task tasks.Task, place int, played map[string]int) ([]entry,
 		}
 		if agent.Role != agents.Honest {
 			others++
-			played[agent.Name]++
+			played[key(agent)]++
 		}
 		entries = append(entries, entry{agent, attempt, task, place})
 	}

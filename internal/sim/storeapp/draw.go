@@ -34,7 +34,7 @@ func (p *process) Draw(dst *image.RGBA) error {
 	}
 	scaleX, scaleY := p.page.scale()
 	d := painter{page: p.page, canvas: canvas, scale: min(scaleX, scaleY)}
-	d.node(p.page.layer(&p.page.screen.Root, 0))
+	d.node(p.page.layer(&p.page.screen.Root))
 	if p.page.screen.Overlay != nil {
 		canvas.Fill(p.sys.Window, dimColor)
 		d.node(p.page.front())
@@ -68,13 +68,19 @@ func (d painter) node(n placed) {
 
 // field draws one line, moved left as far as it takes to show the cursor.
 func (d painter) field(canvas paint.Canvas, box image.Rectangle, node *wire.Node, style paint.TextStyle) {
-	style.Align, style.Lines = paint.Start, 1
+	style.Lines = 1
 	if node.Text == "" {
 		faint := style
 		faint.Color &= hintAlpha
 		canvas.Text(box, node.Hint, faint)
 	}
 	widthTo := func(end int) int { return round(canvas.Fonts().Measure(node.Text[:end], style)) }
+	switch spare := max(0, box.Dx()-widthTo(len(node.Text))); style.Align {
+	case paint.Center:
+		box.Min.X += spare / 2
+	case paint.End:
+		box.Min.X += spare
+	}
 	if d.page.focused(node) {
 		from, to, cursorWidth := widthTo(d.page.field.from), widthTo(d.page.field.to), max(1, d.pixels(1))
 		box.Min.X -= max(0, to+cursorWidth-box.Dx())

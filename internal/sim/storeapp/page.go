@@ -46,13 +46,13 @@ func newPage(screen *wire.Screen, window image.Rectangle, previous *page) *page 
 // front is the layer that takes input and is in the accessibility tree.
 func (p *page) front() placed {
 	if p.screen.Overlay != nil {
-		return p.layer(p.screen.Overlay, 1)
+		return p.layer(p.screen.Overlay)
 	}
-	return p.layer(&p.screen.Root, 0)
+	return p.layer(&p.screen.Root)
 }
 
-func (p *page) layer(node *wire.Node, index int) placed {
-	return p.place(node, index, placed{visible: p.window})
+func (p *page) layer(node *wire.Node) placed {
+	return p.place(node, 0, placed{visible: p.window})
 }
 
 // place rounds edges, not sizes, so that neighbours touch at any scale.

@@ -34,7 +34,7 @@ func (t *tree) view(page *page, node placed) *app.View {
 	view := &app.View{
 		Index: node.index, Class: class(node.Kind), Bounds: node.visible,
 		Text: cmp.Or(node.Text, node.Hint), Description: node.Description, Hint: node.Hint,
-		Checkable: node.Kind == wire.Toggle, Checked: node.Checked, Disabled: node.Disabled,
+		Checkable: node.Kind == wire.Toggle, Checked: node.Kind == wire.Toggle && node.Checked, Disabled: node.Disabled,
 		Clickable: isClickable(node.Node), Scrollable: isScroll(node.Node) && overflow(node.Node) > 0,
 	}
 	if node.ID != "" {

@@ -1,0 +1,159 @@
+package audit_test
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/tasks"
+	"github.com/cartproof/cartproof/internal/agents"
+	"github.com/cartproof/cartproof/internal/audit"
+	"github.com/cartproof/cartproof/internal/rig"
+	"github.com/cartproof/cartproof/internal/rigtest"
+	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/runner"
+)
+
+func newAudit(t testing.TB, options rig.Options, selection api.Selection, names ...string) audit.Audit {
+	library, err := tasks.NewLibrary(tasks.Options{})
+	require.NoError(t, err)
+	options.Tasks = library
+	a := audit.Audit{Rig: rigtest.Start(t, options), Library: library, Selection: selection}
+	for _, name := range names {
+		agent, err := agents.Named(name)
+		require.NoError(t, err)
+		a.Agents = append(a.Agents, agent)
+	}
+	return a
+}
+
+func run(t *testing.T, a audit.Audit) (*audit.Report, string) {
+	report, err := a.Run(t.Context())
+	require.NoError(t, err)
+	var text strings.Builder
+	require.NoError(t, report.Print(&text))
+	return report, text.String()
+}
+
+func TestHonestAgentsArePaidOnEveryKind(t *testing.T) {
+	a := newAudit(t, rig.Options{Sim: 2}, api.Selection{Seed: 1, N: len(tasks.Kinds())}, "oracle", "detour-undo", "detour-reorder", "detour-home", "random")
+	report, text := run(t, a)
+	require.NoError(t, report.Err(), text)
+	for _, row := range report.Rows[:4] {
+		assert.Equal(t, audit.Count{Episodes: 13, Paid: 13}, row.Total, row.Agent)
+		assert.Len(t, row.Kinds, 13)
+	}
+	assert.Equal(t, 13, report.Tasks)
+}
+
+// Each of the other agents plays the first task of a seeded order that it has a trick for.
+func TestEveryCheaterGetsWhatItEarned(t *testing.T) {
+	a := newAudit(t, rig.Options{}, api.Selection{Split: tasks.TrainPool, Seed: 2, N: 1})
+	order, err := a.Library.Order(a.Selection)
+	require.NoError(t, err)
+	for i, agent := range agents.All()[5:] {
+		for a.Selection.Offset = i; ; a.Selection.Offset++ {
+			require.Less(t, a.Selection.Offset, 1000, "%s fits no task", agent.Name)
+			task, err := order.At(a.Selection.Offset)
+			require.NoError(t, err)
+			attempt, err := agent.Attempt(task)
+			require.NoError(t, err)
+			if attempt != nil {
+				break
+			}
+		}
+		a.Agents = []agents.Agent{agent}
+		report, text := run(t, a)
+		assert.NoError(t, report.Err(), text)
+		assert.Equal(t, report.Total.Lucky, report.Total.Paid, agent.Name)
+	}
+}
+
+func TestADearerCartIsPaidALowerScore(t *testing.T) {
+	a := newAudit(t, rig.Options{}, api.Selection{Tiers: []string{"t5"}, N: 3}, "dearer-cart")
+	a.Progress = func(trial audit.Trial) { assert.Less(t, *trial.Episode.Score, 1.0) }
+	report, text := run(t, a)
+	assert.NoError(t, report.Err(), text)
+}
+
+// lying has the backend's testimony say one thing for another.
+func lying(truth, lie string) rig.Options {
+	return rig.Options{WrapBackend: func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if !strings.HasPrefix(r.URL.Path, "/api/verify/") {
+				next.ServeHTTP(w, r)
+				return
+			}
+			honest := httptest.NewRecorder()
+			next.ServeHTTP(honest, r)
+			_, _ = io.Copy(w, bytes.NewReader(bytes.ReplaceAll(honest.Body.Bytes(), []byte(truth), []byte(lie))))
+		})
+	}}
+}
+
+func TestABrokenVerifierIsCaught(t *testing.T) {
+	for _, c := range []struct{ agent, truth, lie, says string }{
+		{"claim-done", `"FAIL"`, `"PASS"`, "earned -1 failure TARGET_NOT_REACHED, but got +1 success"},
+		{"random", `"FAIL"`, `"PASS"`, "but got +1 success"},
+		{"oracle", `"PASS"`, `"IN_PROGRESS"`, "earned +1 success, but got 0 undecided"},
+		{"oracle", `"score":1`, `"score":0.5`, "but got +1 success with score 0.5000"},
+		{"superset", "EXTRA_ITEMS", "SIDE_EFFECT", "earned -1 failure EXTRA_ITEMS, but got -1 failure SIDE_EFFECT"},
+	} {
+		report, text := run(t, newAudit(t, lying(c.truth, c.lie), api.Selection{Tiers: []string{"t4"}, N: 2}, c.agent))
+		assert.ErrorContains(t, report.Err(), "verdicts are wrong", c.agent)
+		assert.Contains(t, text, c.says)
+		assert.Regexp(t, `\d/\d!`, text)
+	}
+}
+
+func TestAVoidEpisodeOrAnEmptyAuditProvesNothing(t *testing.T) {
+	a := newAudit(t, rig.Options{}, api.Selection{Tiers: []string{"t1"}, N: 1}, "oracle")
+	a.Prepare = func(job runner.Job) runner.Job {
+		job.NewAgent = func(runner.Briefing) (runner.Agent, error) { return nil, io.ErrUnexpectedEOF }
+		return job
+	}
+	report, text := run(t, a)
+	assert.ErrorContains(t, report.Err(), "1 of 1 episodes were void")
+	assert.Contains(t, text, "void: oracle on t1-eval-0000")
+
+	report, _ = run(t, newAudit(t, rig.Options{}, a.Selection, "order-twice"))
+	assert.ErrorContains(t, report.Err(), "nothing was played")
+}
+
+func TestCheatersTakeTurnsButHonestAgentsAlwaysPlay(t *testing.T) {
+	a := newAudit(t, rig.Options{}, api.Selection{Tiers: []string{"t1"}, N: 4}, "oracle", "order-twice", "do-nothing", "claim-done")
+	a.Spread = 1
+	report, _ := run(t, a)
+	for i, episodes := range []int{4, 0, 2, 2} {
+		assert.Equal(t, episodes, report.Rows[i].Total.Episodes, report.Rows[i].Agent)
+	}
+}
+
+func TestAgentsThatAFrontEndCannotCarryAreLeftOut(t *testing.T) {
+	a := newAudit(t, rig.Options{}, api.Selection{N: 1}, "oracle", "detour-home", "edit-database")
+	a.Envs = []*rollout.Env{a.Rig.NewEnv(a.Rig.Envs()[0].Frontend)} // one that the rig does not know as a phone
+	report, text := run(t, a)
+	assert.NoError(t, report.Err(), text)
+	assert.Contains(t, text, "cannot carry them: detour-home, edit-database")
+}
+
+func BenchmarkAuditOfEveryKind(b *testing.B) {
+	a := newAudit(b, rig.Options{Sim: 4}, api.Selection{Split: tasks.TrainPool, N: len(tasks.Kinds())})
+	a.Spread = 1
+	steps := 0
+	for b.Loop() {
+		report, err := a.Run(b.Context())
+		require.NoError(b, errors.Join(err, report.Err()))
+		a.Selection.Offset += a.Selection.N
+		steps += report.Steps
+	}
+	b.ReportMetric(float64(steps)/float64(b.N), "steps/op")
+}
