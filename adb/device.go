@@ -22,8 +22,6 @@ type link interface {
 	// open starts a service. The epoch changes when the link finds that the device has reconnected.
 	// On failure, sent says whether the device may have started the service.
 	open(ctx context.Context, service string) (conn net.Conn, epoch uint64, sent bool, err error)
-	// down reports, without any I/O, whether the connection of that epoch is known to be gone.
-	down(epoch uint64) bool
 	features(ctx context.Context) ([]string, error)
 	forward(ctx context.Context, hostPort, devicePort int) (int, error)
 	removeForward(ctx context.Context, hostPort int) error
@@ -95,7 +93,16 @@ func (d *Device) Dial(ctx context.Context, port int) (net.Conn, error) {
 
 func tcpSpec(port int) string { return "tcp:" + strconv.Itoa(port) }
 
+// open starts a service, and mends lost tunnels before the caller can use it.
 func (d *Device) open(ctx context.Context, op, service string) (*stream, error) {
+	s, err := d.start(ctx, op, service)
+	if err == nil && !strings.HasPrefix(service, "reverse:") && d.ReversesLost() {
+		_ = d.RestoreReverses(ctx) // on failure ReversesLost stays true, and the next stream tries again
+	}
+	return s, err
+}
+
+func (d *Device) start(ctx context.Context, op, service string) (*stream, error) {
 	if len(service) > maxService {
 		return nil, d.fail(ctx, op, false, fmt.Errorf("%w: a service name of %d bytes (limit %d)", ErrTooLarge, len(service), maxService))
 	}
@@ -113,10 +120,7 @@ func (d *Device) open(ctx context.Context, op, service string) (*stream, error) 
 	d.roundTrips.Add(1)
 	if old := d.epoch.Swap(epoch); old != epoch && old != 0 {
 		d.reconnects.Add(1)
-		d.tunnels.doubt()
-	}
-	if !strings.HasPrefix(service, "reverse:") && d.ReversesLost() {
-		_ = d.RestoreReverses(opening) // on failure ReversesLost stays true, and the next stream tries again
+		d.tunnels.drop()
 	}
 	s := &stream{Conn: conn}
 	s.release = context.AfterFunc(d.closed, s.abort)
@@ -144,8 +148,8 @@ func (d *Device) fail(ctx context.Context, op string, sent bool, err error) erro
 	if err = causeOf(ctx, err); d.closed.Err() != nil {
 		err = ErrClosed
 	}
-	if errors.Is(err, ErrTruncated) || isAbsent(err) {
-		d.tunnels.doubt()
+	if isAbsent(err) {
+		d.tunnels.drop()
 	}
 	return &Error{Op: op, Serial: d.serial, Sent: sent, Err: err}
 }

@@ -1,6 +1,7 @@
 package adb
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // State is a device's standing with the server.
@@ -38,12 +40,16 @@ type DeviceInfo struct {
 
 // Devices lists the devices that the server knows, in every state.
 func (c *Client) Devices(ctx context.Context) ([]DeviceInfo, error) {
+	list, err := c.devices(ctx)
+	return list, c.fail(err)
+}
+
+func (c *Client) devices(ctx context.Context) ([]DeviceInfo, error) {
 	text, err := c.query(ctx, "host:devices-l")
 	if err != nil {
-		return nil, c.fail(err)
+		return nil, err
 	}
-	list, err := parseDevices(text)
-	return list, c.fail(err)
+	return parseDevices(text)
 }
 
 // Track yields the list of devices now, and again whenever it changes. If ctx ends or the server goes
@@ -51,13 +57,10 @@ func (c *Client) Devices(ctx context.Context) ([]DeviceInfo, error) {
 func (c *Client) Track(ctx context.Context) iter.Seq2[[]DeviceInfo, error] {
 	return func(yield func([]DeviceInfo, error) bool) {
 		err := c.call(ctx, "host:track-devices-l", func(conn net.Conn) error {
+			r := bufio.NewReader(conn)
 			var last []DeviceInfo
 			for first := true; ; first = false {
-				text, err := readString(conn)
-				if err != nil {
-					return fmt.Errorf("%w at %s any more", ErrNoServer, c.addr)
-				}
-				list, err := parseDevices(text)
+				list, err := c.nextList(ctx, conn, r, last)
 				if err != nil {
 					return err
 				}
@@ -71,6 +74,26 @@ func (c *Client) Track(ctx context.Context) iter.Seq2[[]DeviceInfo, error] {
 			yield(nil, c.fail(err))
 		}
 	}
+}
+
+// nextList waits for the server to announce a list. It does not announce every change: a device goes
+// from "offline" to "unauthorized" in silence. So while one is not ready, we also ask.
+func (c *Client) nextList(ctx context.Context, conn net.Conn, r *bufio.Reader, last []DeviceInfo) ([]DeviceInfo, error) {
+	if slices.ContainsFunc(last, func(info DeviceInfo) bool { return info.State != StateDevice }) {
+		_ = conn.SetReadDeadline(time.Now().Add(500 * time.Millisecond)) // a dead socket fails the read
+	}
+	_, err := r.Peek(1)
+	_ = conn.SetReadDeadline(time.Time{})
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		return c.devices(ctx)
+	}
+	text, err := readString(r)
+	if errors.Is(err, ErrTruncated) {
+		return nil, fmt.Errorf("%w at %s any more", ErrNoServer, c.addr)
+	} else if err != nil {
+		return nil, err
+	}
+	return parseDevices(text)
 }
 
 // Pick returns the device that adb would use: the one named by serial, or else by ANDROID_SERIAL, or

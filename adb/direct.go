@@ -132,11 +132,6 @@ func (l *directLink) open(ctx context.Context, service string) (net.Conn, uint64
 	return s, c.epoch, true, nil
 }
 
-func (l *directLink) down(epoch uint64) bool {
-	c, ok := l.live()
-	return !ok || c.epoch != epoch
-}
-
 func (l *directLink) features(ctx context.Context) ([]string, error) {
 	c, err := l.connect(ctx)
 	return slices.Clone(c.features), err

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"net"
 	"os"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -143,4 +144,23 @@ func requireEcho(t testing.TB, conn net.Conn, err error) {
 func requireSame(t testing.TB, want, got []byte) {
 	t.Helper()
 	require.True(t, string(want) == string(got), "got %d bytes that differ from the %d expected", len(got), len(want))
+}
+
+// exampleTest stands in for the testing.T that examples lack.
+type exampleTest struct {
+	testing.TB
+	cleanups []func()
+}
+
+func (*exampleTest) Helper()                  {}
+func (*exampleTest) Context() context.Context { return context.Background() }
+func (e *exampleTest) Cleanup(f func())       { e.cleanups = append(e.cleanups, f) }
+
+func startExamplePhone() (addr string, stop func()) {
+	t := new(exampleTest)
+	return adbtest.StartPlainDevice(t).Addr(), func() {
+		for _, cleanup := range slices.Backward(t.cleanups) {
+			cleanup()
+		}
+	}
 }

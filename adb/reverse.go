@@ -10,24 +10,32 @@ import (
 // tunnels remembers the reverse tunnels that were asked for, because adbd forgets them whenever its
 // connection ends.
 type tunnels struct {
-	mu       sync.Mutex
-	wanted   map[int]int // the host's port by the device's
-	doubts   uint64      // how often the connection has been seen to break
-	verified uint64      // doubts, when the tunnels were last set up
+	mu     sync.Mutex
+	wanted map[int]int // the host's port by the device's
+	// canary is an idle stream, opened before the tunnels were. It ends with the connection as they
+	// do, which is the only sign of it: a server that reconnects may keep the same transport id.
+	canary *stream
 }
 
-func (t *tunnels) doubt() {
+// watch replaces the canary.
+func (t *tunnels) watch(canary *stream) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.doubts++
+	if t.canary != nil {
+		t.canary.discard()
+	}
+	t.canary = canary
 }
+
+// drop takes the tunnels for lost, without waiting for the canary to show it.
+func (t *tunnels) drop() { t.watch(nil) }
 
 // set records a tunnel, or forgets it if hostPort is 0, and returns the host's port that it had.
 func (t *tunnels) set(devicePort, hostPort int) (previous int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if len(t.wanted) == 0 {
-		t.wanted, t.verified = map[int]int{}, t.doubts
+	if t.wanted == nil {
+		t.wanted = map[int]int{}
 	}
 	previous = t.wanted[devicePort]
 	if t.wanted[devicePort] = hostPort; hostPort == 0 {
@@ -51,21 +59,17 @@ func (t *tunnels) hostPort(service string) (int, bool) {
 // server's host). It replaces any tunnel that the device's port had.
 //
 // adbd drops its tunnels when its connection ends. The Device remembers them, and sets them up again
-// with the first stream that it opens after it has seen a break.
+// with the first stream that it opens after that.
 func (d *Device) Reverse(ctx context.Context, devicePort, hostPort int) error {
 	if min(devicePort, hostPort) < 1 || max(devicePort, hostPort) > 65535 {
 		return d.fail(ctx, "reverse", false, fmt.Errorf("%w: ports run from 1 to 65535, not %d and %d", ErrRefused, devicePort, hostPort))
 	}
 	previous := d.tunnels.set(devicePort, hostPort) // first, since the device may use it at once
-	err := d.reverse(ctx, devicePort, hostPort)
+	err := d.RestoreReverses(ctx)
 	if err != nil {
 		d.tunnels.set(devicePort, previous)
 	}
 	return err
-}
-
-func (d *Device) reverse(ctx context.Context, devicePort, hostPort int) error {
-	return d.editReverses(ctx, "forward:"+tcpSpec(devicePort)+";"+tcpSpec(hostPort))
 }
 
 func (d *Device) editReverses(ctx context.Context, request string) error {
@@ -90,35 +94,34 @@ func (d *Device) Reverses(ctx context.Context) (list []Mapping, err error) {
 	return list, err
 }
 
-// ReversesLost reports whether the connection has been seen to break since this Device last set up
-// its reverse tunnels. It does no I/O, so it cannot know of a tunnel that someone else removed.
+// ReversesLost reports whether the device's connection has ended since its reverse tunnels were last
+// set up. It costs no round trip, so it cannot know of a tunnel that someone else removed.
 func (d *Device) ReversesLost() bool {
 	t := &d.tunnels
 	t.mu.Lock()
-	wanted, doubted := len(t.wanted) > 0, t.doubts != t.verified
-	t.mu.Unlock()
-	return wanted && (doubted || d.link.down(d.epoch.Load()))
+	defer t.mu.Unlock()
+	return len(t.wanted) > 0 && (t.canary == nil || !t.canary.quiet())
 }
 
 // RestoreReverses sets up again every tunnel made with [Device.Reverse], lost or not.
 func (d *Device) RestoreReverses(ctx context.Context) error {
 	t := &d.tunnels
-	// Restoring may itself be what finds the new connection, so one more pass may be needed.
-	for range 2 {
-		t.mu.Lock()
-		wanted, doubts := maps.Clone(t.wanted), t.doubts
-		t.mu.Unlock()
-		for devicePort, hostPort := range wanted {
-			if err := d.reverse(ctx, devicePort, hostPort); err != nil {
-				return err
-			}
-		}
-		t.mu.Lock()
-		t.verified = doubts
-		t.mu.Unlock()
-		if !d.ReversesLost() {
-			break
+	t.mu.Lock()
+	wanted := maps.Clone(t.wanted)
+	t.mu.Unlock()
+	if len(wanted) == 0 {
+		return nil
+	}
+	canary, err := d.start(ctx, "reverse", "sync:")
+	if err != nil {
+		return harmless(err)
+	}
+	for devicePort, hostPort := range wanted {
+		if err := d.editReverses(ctx, "forward:"+tcpSpec(devicePort)+";"+tcpSpec(hostPort)); err != nil {
+			canary.discard()
+			return err
 		}
 	}
+	t.watch(canary)
 	return nil
 }

@@ -70,7 +70,7 @@ func (d *Device) Stream(ctx context.Context, script string, stdout io.Writer) (O
 		return err
 	})
 	if err != nil {
-		return Output{}, explainRefusal(err)
+		return Output{}, d.explainRefusal(ctx, err)
 	}
 	return finished(code, stderr)
 }
@@ -102,10 +102,16 @@ func checkScript(script string) error {
 	return nil
 }
 
-// explainRefusal names the usual reason why a device will not open a shell.
-func explainRefusal(err error) error {
-	if e, ok := errors.AsType[*Error](err); ok && errors.Is(err, ErrRefused) {
-		e.Err = fmt.Errorf("%w; the shell protocol needs Android 7 (API 24) or later", e.Err)
+// explainRefusal says why a device would not open a shell: it is too old, or it lost the request.
+func (d *Device) explainRefusal(ctx context.Context, err error) error {
+	if !errors.Is(err, ErrRefused) {
+		return err
+	}
+	if features, failure := d.Features(ctx); failure == nil && !slices.Contains(features, "shell_v2") {
+		return d.fail(ctx, "shell", false, fmt.Errorf("%w: the shell protocol needs Android 7 (API 24) or later", ErrRefused))
+	}
+	if errors.Is(err, errServiceClosed) {
+		return d.fail(ctx, "shell", true, fmt.Errorf("%w: the device closed the stream", ErrTruncated))
 	}
 	return err
 }

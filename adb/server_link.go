@@ -69,8 +69,6 @@ func (l serverLink) whyClosed(ctx context.Context, closed error) error {
 	return closed
 }
 
-func (serverLink) down(uint64) bool { return false }
-
 func (serverLink) close() {}
 
 func (l serverLink) features(ctx context.Context) ([]string, error) {

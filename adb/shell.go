@@ -77,7 +77,6 @@ func (s *Shell) ready(ctx context.Context) (*stream, error) {
 			return conn, nil
 		}
 		s.drop(conn)
-		d.tunnels.doubt()
 	}
 	conn, err := d.open(ctx, "shell", shellService)
 	if isUnsure(err) {
@@ -85,7 +84,7 @@ func (s *Shell) ready(ctx context.Context) (*stream, error) {
 		conn, err = d.open(ctx, "shell", shellService)
 	}
 	if err != nil {
-		return nil, explainRefusal(harmless(err))
+		return nil, harmless(d.explainRefusal(ctx, err))
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -60,7 +60,7 @@ func (d *Device) restart(ctx context.Context, op, settled string) error {
 		}
 		if answer != settled {
 			asked = true
-			d.tunnels.doubt()
+			d.tunnels.drop()
 		}
 		return answer == settled, nil
 	})

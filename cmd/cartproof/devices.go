@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"strconv"
-	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -67,20 +65,15 @@ func devicesPrint(stdout, stderr io.Writer, list []adb.DeviceInfo, asJSON bool) 
 	table := tabwriter.NewWriter(stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "SERIAL\tSTATE\tMODEL")
 	for _, info := range list {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", devicesCell(info.Serial), devicesCell(string(info.State)), devicesCell(info.Model))
+		fmt.Fprintf(table, "%s\t%s\t%s\n", oneLine(info.Serial), oneLine(string(info.State)), cmp.Or(oneLine(info.Model), "-"))
 	}
 	err := table.Flush()
 	for _, info := range list {
 		if advice := devicesAdvice(info.State); advice != "" {
-			fmt.Fprintf(stderr, "%s: %s.\n", devicesCell(info.Serial), advice)
+			fmt.Fprintf(stderr, "%s: %s.\n", oneLine(info.Serial), advice)
 		}
 	}
 	return err
-}
-
-// devicesCell keeps a device's own words from steering the terminal.
-func devicesCell(text string) string {
-	return cmp.Or(strings.Trim(strconv.Quote(text), `"`), "-")
 }
 
 func devicesAdvice(state adb.State) string {

@@ -122,7 +122,7 @@ func (s *Server) Connect(t testing.TB, addr string) string {
 	return addr
 }
 
-// Reconnect attaches a daemon afresh, under a new transport id. Left alone, the server takes up to
+// Reconnect attaches a daemon afresh, under a new transport id. Left alone, the server can take
 // ten seconds to reconnect to one that dropped.
 func (s *Server) Reconnect(t testing.TB, addr string) {
 	t.Helper()
