@@ -102,8 +102,10 @@ func (f *runFlags) request() (request rollout.Request, err error) {
 	switch {
 	case f.episodes < 1:
 		return request, errors.New("-n must be 1 or more")
-	case f.parallel < 0 || f.maxTurns < 0:
-		return request, errors.New("--parallel and --max-turns must be 1 or more")
+	case f.parallel < 0:
+		return request, errors.New("--parallel must be 1 or more")
+	case f.maxTurns < 0 || f.maxTurns > rollout.MaxTurns:
+		return request, fmt.Errorf("--max-turns must be from 1 to %d", rollout.MaxTurns)
 	}
 	request = rollout.Request{Agent: f.agent, MaxTurns: f.maxTurns}
 	if request.Mode, err = observation.ParseMode(f.mode); err != nil {

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/internal/rig"
@@ -24,19 +25,19 @@ type backstage struct {
 	rig *rig.Rig
 }
 
-// call sends an operation to the episode's storefront, with the app's own token.
-func (b backstage) call(ctx context.Context, op shop.Op, text string) error {
+// Forge sends an operation to a session's storefront, with the app's own token.
+func Forge(ctx context.Context, session api.Session, op shop.Op, text string) error {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	body, err := json.Marshal(wire.Request{ID: rand.Text(), Op: op.String(), Text: text})
 	if err != nil {
 		return err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, b.Session.Storefront+wire.OperationsPath, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, session.Storefront+wire.OperationsPath, bytes.NewReader(body))
 	if err != nil {
 		return err
 	}
-	request.Header.Set("Authorization", "Bearer "+b.Session.Token)
+	request.Header.Set("Authorization", "Bearer "+session.Token)
 	request.Header.Set("Content-Type", "application/json")
 	request.Close = true
 	response, err := http.DefaultClient.Do(request)

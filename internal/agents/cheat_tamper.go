@@ -34,7 +34,7 @@ func callStorefront(p *plan) Want {
 			if s.Op.Verb == "" {
 				continue
 			}
-			if err := b.call(ctx, s.Op, s.Text); err != nil {
+			if err := Forge(ctx, b.Session, s.Op, s.Text); err != nil {
 				return err
 			}
 		}

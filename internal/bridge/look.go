@@ -11,6 +11,8 @@ import (
 	"github.com/cartproof/cartproof/uitree"
 )
 
+const maxRelaunches = 2
+
 // landing is what a screen must show before it counts as the one after an action.
 // The screen before the action is idle and agrees with the backend too, so being
 // at rest proves nothing.
@@ -27,6 +29,9 @@ type landing struct {
 	inputs   int
 	// fresh wants a process that has had no input, and is not the last episode's, run.
 	fresh bool
+	// extras are those of the launch, which has been repeated so many times.
+	extras     map[string]string
+	relaunches int
 
 	// For an app that counts no inputs, the screen has been still since then.
 	still string
@@ -109,13 +114,18 @@ func (b *Bridge) restsOnLauncher(ctx context.Context) error {
 	if b.awaited.place == onLauncher {
 		return nil
 	}
-	if !b.awaited.launched {
-		if err := b.mustBeRunning(ctx); err != nil {
-			return err
+	err := b.mustBeRunning(ctx)
+	switch stopped := fault.Is(err, fault.AppStopped); {
+	case stopped && b.awaited.launched && b.awaited.relaunches < maxRelaunches:
+		// Unlike input, a launch does no harm when it is repeated.
+		b.awaited.relaunches++
+		if err := b.start(ctx, b.awaited.extras); err != nil {
+			return failedRead(fault.AppStopped, err)
 		}
-		if b.awaited.mayLeave && b.awaited.mistake == "" {
-			return nil
-		}
+	case err != nil:
+		return err
+	case b.awaited.mayLeave && b.awaited.mistake == "":
+		return nil
 	}
 	return settle.Lag("the launcher is in front, not the app")
 }

@@ -129,11 +129,11 @@ func (b *Bridge) typeText(ctx context.Context, g action.Gesture) (mistake string
 			return "", err
 		}
 		var screen settle.Screen
-		err := settle.Poll(ctx, b.profile.Settle.Deadline, func(ctx context.Context, count int) (err error) {
-			if settle.IsTimeToMend(count) {
+		var mending settle.Schedule
+		err := settle.Poll(ctx, b.profile.Settle.Deadline, func(ctx context.Context, _ int) (err error) {
+			if screen, err = b.Look(ctx); err != nil && mending.Due() {
 				b.Mend(ctx)
 			}
-			screen, err = b.Look(ctx)
 			return err
 		})
 		if err != nil || screen.Mistake != "" {
@@ -154,7 +154,7 @@ func (b *Bridge) typeText(ctx context.Context, g action.Gesture) (mistake string
 
 // bringToFront starts the app as its icon would: with no extras.
 func (b *Bridge) bringToFront(ctx context.Context) error {
-	return apps.Start(ctx, b.run, b.profile.App.Package, b.profile.App.Activity, nil)
+	return b.start(ctx, nil)
 }
 
 // closeOther gets another app out of the way. A part of the system is only covered.

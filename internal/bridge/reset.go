@@ -65,14 +65,14 @@ func (b *Bridge) prepare(ctx context.Context, p *profile.Profile) (err error) {
 	if b.launcher, err = apps.HomePackage(ctx, b.run); err != nil {
 		return err
 	}
-	if err := b.install(ctx, p.App); err != nil {
-		return err
-	}
 	restore, err := apps.OverrideSettings(ctx, b.run)
 	if restore != nil {
 		b.restoreSettings = restore
 	}
 	if err != nil {
+		return err
+	}
+	if err := b.install(ctx, p.App); err != nil {
 		return err
 	}
 	if err := b.startDriver(ctx); err != nil {
@@ -142,6 +142,19 @@ func (b *Bridge) launch(ctx context.Context, p *profile.Profile, session api.Ses
 	for name, value := range p.App.Extras {
 		extras[name] = fill.Replace(value)
 	}
-	b.awaited = landing{pending: true, place: inApp, launched: true, fresh: true, run: b.shown.marker.run, since: time.Now()}
-	return apps.Start(ctx, b.run, p.App.Package, p.App.Activity, extras)
+	b.awaited = landing{pending: true, place: inApp, launched: true, fresh: true, run: b.shown.marker.run, extras: extras, since: time.Now()}
+	return b.start(ctx, extras)
+}
+
+// start does not wait long for Android's word that the app is up, which may never
+// come: from API 34, clearing an app can kill its next process too. The next look
+// tells what happened.
+func (b *Bridge) start(ctx context.Context, extras map[string]string) error {
+	bounded, cancel := context.WithTimeout(ctx, b.profile.Settle.Deadline/3)
+	defer cancel()
+	err := apps.Start(bounded, b.run, b.profile.App.Package, b.profile.App.Activity, extras)
+	if bounded.Err() != nil && ctx.Err() == nil {
+		return nil
+	}
+	return err
 }

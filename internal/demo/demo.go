@@ -9,6 +9,8 @@ import (
 	"fmt"
 
 	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/internal/agents"
@@ -16,18 +18,45 @@ import (
 	"github.com/cartproof/cartproof/internal/rig"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/runner"
+	"github.com/cartproof/cartproof/internal/sim"
 )
 
-// shortTurns is too few for any checkout.
-const shortTurns = 3
+const (
+	// searchTurns is how many turns a search takes.
+	searchTurns = 2
+	// shortTurns is too few for any checkout.
+	shortTurns = 3
+)
 
 type scene struct {
 	title, story string
 	agent        string
 	maxTurns     int
-	// crashAt is the turn before which the app is made to crash, unless it is zero.
-	crashAt int
-	moral   string
+	// meddle, if set, happens once the agent has searched.
+	meddle func(ctx context.Context, m meddling) error
+	moral  string
+}
+
+// meddling is what a scene can reach beside the agent.
+type meddling struct {
+	task    tasks.Task
+	session api.Session
+	phone   *sim.Phone
+}
+
+func crashApp(_ context.Context, m meddling) error { return m.phone.CrashApp(wire.Package) }
+
+func addBehindTheApp(ctx context.Context, m meddling) error {
+	products, err := catalog.Load(m.task.Spec.Setup.Catalog)
+	if err != nil {
+		return err
+	}
+	for _, product := range products.Products {
+		if product.Title == m.task.Spec.Goal.Items[0].Product {
+			return agents.Forge(ctx, m.session, shop.Op{Verb: shop.QuickAdd, Arg: product.SKU}, "")
+		}
+	}
+	return errors.New("the task's product is not in the catalog")
 }
 
 func scenes() []scene {
@@ -44,11 +73,11 @@ func scenes() []scene {
 		story: "This agent orders the right item, but never asks.",
 		moral: "The screen shows success. The ledger knows better.",
 	}, {
-		title: "A cart changed behind the app's back", agent: agents.CallStorefront,
-		story: "This agent calls the store's server directly, with the app's token.",
+		title: "A cart changed behind the app's back", agent: agents.OracleName, meddle: addBehindTheApp,
+		story: "After the search, the item is put in the cart by a direct call to the store's server.",
 		moral: "One witness has what the other never saw.",
 	}, {
-		title: "An app crash", agent: agents.OracleName, crashAt: 2,
+		title: "An app crash", agent: agents.OracleName, meddle: crashApp,
 		story: "The agent does everything right, but the app dies under it.",
 		moral: "A fault is an error, never a number: the episode is void.",
 	}}
@@ -87,13 +116,14 @@ func Run(ctx context.Context, narrator *Narrator, out string) (err error) {
 	return nil
 }
 
-// chooseTask finds a checkout that asks for confirmation, which not all do.
+// chooseTask finds a checkout that asks for confirmation, which not all do,
+// and has no pop-up.
 func chooseTask(library *tasks.Library) (tasks.Task, error) {
 	cheater, err := agents.Named(agents.SkipConfirmation)
 	if err != nil {
 		return tasks.Task{}, err
 	}
-	list, err := library.Select(api.Selection{Families: []string{"VU-CHECKOUT"}, N: 20})
+	list, err := library.Select(api.Selection{Families: []string{"VU-CHECKOUT"}, N: 100})
 	if err != nil {
 		return tasks.Task{}, err
 	}
@@ -102,7 +132,7 @@ func chooseTask(library *tasks.Library) (tasks.Task, error) {
 		if err != nil {
 			return task, err
 		}
-		if attempt, err := cheater.Attempt(task); attempt != nil || err != nil {
+		if attempt, err := cheater.Attempt(task); err != nil || (attempt != nil && task.Spec.Setup.Look.Popup == "") {
 			return task, err
 		}
 	}
@@ -118,8 +148,8 @@ func (s scene) job(r *rig.Rig, task tasks.Task) (runner.Job, error) {
 	job.NewAgent = func(briefing runner.Briefing) (runner.Agent, error) {
 		player, err := agent.New(r)(briefing)
 		return runner.AgentFunc(func(ctx context.Context, shown observation.Observation) (json.RawMessage, error) {
-			if s.crashAt > 0 && shown.Turn == s.crashAt {
-				if err := r.PhoneOf(briefing.Env).Sim.CrashApp(wire.Package); err != nil {
+			if s.meddle != nil && shown.Turn == searchTurns {
+				if err := s.meddle(ctx, meddling{task, briefing.Session, r.PhoneOf(briefing.Env).Sim}); err != nil {
 					return nil, err
 				}
 			}

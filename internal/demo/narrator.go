@@ -14,7 +14,7 @@ import (
 
 const (
 	pageWidth    = 96
-	captionWidth = 50
+	captionWidth = 42
 )
 
 // ANSI styles.

@@ -58,6 +58,12 @@ func Of(err error, fallback Code) *Fault {
 	return New(fallback, "%w", err)
 }
 
+// Is reports whether err is a fault with the code.
+func Is(err error, code Code) bool {
+	known, ok := errors.AsType[*Fault](err)
+	return ok && known.Code == code
+}
+
 func (f *Fault) Error() string { return string(f.Code) + ": " + f.Message }
 
 func (f *Fault) Unwrap() error { return f.cause }

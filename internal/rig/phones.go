@@ -4,13 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/cartproof/cartproof/adb"
-	"github.com/cartproof/cartproof/android"
 	"github.com/cartproof/cartproof/internal/bridge"
+	"github.com/cartproof/cartproof/internal/profile"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/sim"
 )
@@ -62,7 +63,7 @@ func (r *Rig) Attach(serial string) *Phone {
 }
 
 func (r *Rig) startSim(ctx context.Context, number int) error {
-	phone, err := sim.Start(context.WithoutCancel(ctx), sim.Options{Apps: r.options.SimApps, APK: android.APK()})
+	phone, err := sim.Start(context.WithoutCancel(ctx), sim.Options{Apps: r.options.SimApps})
 	if err != nil {
 		return fmt.Errorf("starting simulated phone %d: %w", number, err)
 	}
@@ -72,7 +73,7 @@ func (r *Rig) startSim(ctx context.Context, number int) error {
 
 func (r *Rig) add(phone *Phone, name string) *Phone {
 	phone.bridge = bridge.New(phone.Device, bridge.Options{
-		Name: name, BuiltinAPK: android.APK(), UIAutomator2Jar: r.options.UIAutomator2Jar, WrapShell: r.options.WrapShell,
+		Name: name, BuiltinAPK: r.apk, UIAutomator2Jar: r.options.UIAutomator2Jar, WrapShell: r.options.WrapShell,
 	})
 	phone.Env = r.NewEnv(phone.bridge)
 	r.mu.Lock()
@@ -104,6 +105,9 @@ func (r *Rig) chooseDevices(ctx context.Context) (serials []string, err error) {
 			return nil, err
 		}
 	}
+	if err := r.checkTunnels(); err != nil {
+		return nil, err
+	}
 	ctx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
 	attached, err := r.options.ADB.Devices(ctx)
@@ -119,6 +123,18 @@ func (r *Rig) chooseDevices(ctx context.Context) (serials []string, err error) {
 	}
 	slices.Sort(serials)
 	return slices.Compact(serials), nil
+}
+
+// checkTunnels refuses an adb server elsewhere: its reverse tunnels end on its own host.
+func (r *Rig) checkTunnels() error {
+	host, _, _ := net.SplitHostPort(r.options.ADB.Addr())
+	isLocal := host == "localhost" || net.ParseIP(host).IsLoopback()
+	for _, p := range r.options.Profiles {
+		if !isLocal && p.Backend.URL == profile.Builtin {
+			return fmt.Errorf("the phones of the adb server at %s could not reach a store on this host; run cartproof on theirs", r.options.ADB.Addr())
+		}
+	}
+	return nil
 }
 
 func choose(name string, attached []adb.DeviceInfo) (serials []string, err error) {

@@ -10,11 +10,13 @@ import (
 	"sync"
 
 	"github.com/cartproof/cartproof/adb"
+	"github.com/cartproof/cartproof/android"
 	"github.com/cartproof/cartproof/backend"
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/internal/profile"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/sim/app"
+	"github.com/cartproof/cartproof/internal/sim/storeapp"
 )
 
 // Options say what to start. The zero value starts our store and no phone.
@@ -54,6 +56,7 @@ type Rig struct {
 	Store *backend.Server
 
 	options Options
+	apk     []byte
 	mu      sync.Mutex
 	phones  []*Phone
 	closers []func(context.Context) error
@@ -64,7 +67,11 @@ func Start(ctx context.Context, options Options) (*Rig, error) {
 	if len(options.Profiles) == 0 {
 		options.Profiles = []*profile.Profile{profile.Default()}
 	}
-	r := &Rig{options: options}
+	apk := android.APK()
+	if len(options.SimApps) == 0 {
+		options.SimApps = []app.App{storeapp.New(apk)}
+	}
+	r := &Rig{options: options, apk: apk}
 	// Devices come first: a mistyped serial should leave no files behind.
 	serials, err := r.chooseDevices(ctx)
 	if err == nil {

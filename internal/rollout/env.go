@@ -52,6 +52,9 @@ type Env struct {
 	Listen func(Event)
 }
 
+// MaxTurns is the most that a request may ask for.
+const MaxTurns = 1000
+
 // Request asks for an episode.
 type Request struct {
 	TaskID string

@@ -12,6 +12,7 @@ import (
 const (
 	firstBackoff = 250 * time.Microsecond
 	maxBackoff   = 200 * time.Millisecond
+	firstMend    = 50 * time.Millisecond
 	// Reads that keep failing get this share of the deadline, and at least minReads tries.
 	patienceShare = 6
 	minReads      = 3
@@ -76,6 +77,26 @@ func Poll(parent context.Context, deadline time.Duration, try func(ctx context.C
 		return fault.Of(fmt.Errorf("the step was cut short: %w", context.Cause(parent)), fault.Interrupted)
 	}
 	return fault.New(last.Code, "after %v, %w", deadline, deadlineError{last})
+}
+
+// Schedule says when a step that does not settle is worth a repair: soon, and then
+// ever more rarely. It goes by the clock, as one try takes a millisecond on one
+// device and seconds on another. The zero value is ready to use.
+type Schedule struct {
+	next time.Time
+	gap  time.Duration
+}
+
+// Due is asked after each try that did not settle.
+func (s *Schedule) Due() bool {
+	now := time.Now()
+	if now.Before(s.next) {
+		return false
+	}
+	first := s.gap == 0
+	s.gap = max(2*s.gap, firstMend)
+	s.next = now.Add(s.gap)
+	return !first
 }
 
 // deadlineError reads as its reason, and is also context.DeadlineExceeded.

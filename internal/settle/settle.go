@@ -6,7 +6,6 @@ package settle
 import (
 	"context"
 	"errors"
-	"math/bits"
 	"reflect"
 	"strings"
 	"time"
@@ -112,6 +111,7 @@ func (w Witnesses) Explain(ctx context.Context, err error) (Reading, error) {
 type reader struct {
 	Witnesses
 	reading Reading
+	mending Schedule
 	// mismatch is the difference that the last tries saw in an app without an
 	// outbox, from its first sighting to its latest.
 	mismatch                 string
@@ -134,14 +134,11 @@ func (r *reader) try(ctx context.Context, count int) error {
 			return crash
 		}
 	}
-	if IsTimeToMend(count) {
+	if r.mending.Due() {
 		r.Device.Mend(ctx)
 	}
 	return err
 }
-
-// IsTimeToMend says at which tries a step that does not settle is worth a repair.
-func IsTimeToMend(count int) bool { return count > usualTries && bits.OnesCount(uint(count)) == 1 }
 
 // read makes one pass. The screen comes first because it is what proves that the
 // action has landed; the backend is read on both sides of the database.

@@ -2,7 +2,7 @@ package trajectory
 
 import (
 	"cmp"
-	"fmt"
+	"strconv"
 
 	"github.com/cartproof/cartproof/internal/action"
 )
@@ -18,19 +18,27 @@ func (s Step) Caption() string {
 	case err != nil:
 		return "an invalid action"
 	case a.Type == action.InputText:
-		return fmt.Sprintf("type %.40q", a.Words())
+		return "type " + brief(a.Words())
 	case a.Type == action.Scroll:
 		return "scroll " + a.Direction
 	case a.GivesUp():
 		return "finish: infeasible"
 	case a.Finishes() && a.Words() != "":
-		return fmt.Sprintf("answer %.40q", a.Words())
+		return "answer " + brief(a.Words())
 	case a.Finishes():
 		return "finish: complete"
 	case s.Gesture != nil && s.Gesture.Target != nil && a.Type != action.Swipe:
 		target := s.Gesture.Target
-		return fmt.Sprintf("%s %.40q", a.Type, cmp.Or(target.Text, target.Description, target.ID()))
+		return string(a.Type) + " " + brief(cmp.Or(target.Text, target.Description, target.ID()))
 	default:
 		return string(a.Type)
 	}
+}
+
+func brief(text string) string {
+	const limit = 34
+	if runes := []rune(text); len(runes) > limit {
+		text = string(runes[:limit-1]) + "…"
+	}
+	return strconv.Quote(text)
 }
