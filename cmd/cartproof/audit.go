@@ -106,17 +106,11 @@ func (o *auditOptions) run(cmd *cobra.Command) error {
 	if a.Rig, err = rig.Start(cmd.Context(), o.rig); err != nil {
 		return err
 	}
-	bar := progressbar.NewOptions(a.Selection.N, progressbar.OptionSetWriter(cmd.ErrOrStderr()), progressbar.OptionSetDescription("tasks"),
-		progressbar.OptionShowCount(), progressbar.OptionThrottle(time.Second), progressbar.OptionClearOnFinish())
-	begun := 0
-	a.Progress = func(trial audit.Trial) {
-		begun = max(begun, trial.Place)
-		_ = bar.Set(begun - 1) // Progress that cannot be shown is no reason to stop.
-	}
+	progress := newAuditProgress(cmd.ErrOrStderr(), a.Selection.N)
+	a.Progress = progress.add
 	report, err := a.Run(cmd.Context())
 	err = errors.Join(err, a.Rig.Close(cmd.Context()))
-	if report.Total.Episodes > 0 {
-		_ = bar.Finish()
+	if progress.clear(); report.Total.Episodes > 0 {
 		err = errors.Join(err, o.print(cmd.OutOrStdout(), report))
 	}
 	if err != nil {
@@ -130,4 +124,44 @@ func (o *auditOptions) print(out io.Writer, report *audit.Report) error {
 		return json.NewEncoder(out).Encode(report)
 	}
 	return report.Print(out)
+}
+
+// auditProgress shows a bar on a terminal, and otherwise a line now and then. A
+// failed trial is shown at once, as a long audit may be worth stopping for it.
+type auditProgress struct {
+	stderr      io.Writer
+	bar         *progressbar.ProgressBar
+	total, task int
+	nextLine    time.Time
+}
+
+const auditLineInterval = 10 * time.Second
+
+func newAuditProgress(stderr io.Writer, total int) *auditProgress {
+	p := &auditProgress{stderr: stderr, total: total, nextLine: time.Now().Add(auditLineInterval)}
+	if isTerminal(stderr) {
+		p.bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(stderr), progressbar.OptionSetDescription("tasks"),
+			progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond))
+	}
+	return p
+}
+
+func (p *auditProgress) add(trial audit.Trial) {
+	p.task = max(p.task, trial.Place)
+	if trial.Failed() {
+		p.clear()
+		fmt.Fprintln(p.stderr, oneLine(trial.String()))
+	}
+	if p.bar != nil {
+		_ = p.bar.Set(p.task - 1) // Progress that cannot be drawn is no reason to stop.
+	} else if time.Now().After(p.nextLine) {
+		p.nextLine = time.Now().Add(auditLineInterval)
+		fmt.Fprintf(p.stderr, "task %d of %d\n", p.task, p.total)
+	}
+}
+
+func (p *auditProgress) clear() {
+	if p.bar != nil {
+		_ = p.bar.Clear()
+	}
 }

@@ -58,7 +58,7 @@ func (r *Report) add(trial Trial) {
 	row.Kinds[trial.Kind] = row.Kinds[trial.Kind].with(trial)
 	row.Total, r.Total = row.Total.with(trial), r.Total.with(trial)
 	r.Tasks, r.Steps = max(r.Tasks, trial.Place), r.Steps+trial.Episode.Steps
-	if trial.Ruling == Wrong || trial.Ruling == Void {
+	if trial.Failed() {
 		r.Failed = append(r.Failed, trial)
 	}
 }
@@ -141,7 +141,7 @@ func (r *Report) summarize(text *strings.Builder) {
 		fmt.Fprintf(text, "Left out, as these front ends cannot carry them: %s.\n", strings.Join(r.LeftOut, ", "))
 	}
 	for _, trial := range r.Failed[:min(len(r.Failed), maxListed)] {
-		fmt.Fprintf(text, "%s: %s on %s earned %s, but got %s\n", trial.Ruling, trial.Agent, trial.TaskID, trial.Want, trial.Got)
+		fmt.Fprintln(text, trial)
 	}
 	if more := len(r.Failed) - maxListed; more > 0 {
 		fmt.Fprintf(text, "... and %d more, which --json lists\n", more)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/cartproof/cartproof/backend/tasks"
@@ -38,6 +39,16 @@ type Trial struct {
 	// Place counts the audit's tasks, from 1.
 	Place   int                 `json:"-"`
 	Episode trajectory.Metadata `json:"-"`
+}
+
+// Failed reports whether the trial fails the audit.
+func (t Trial) Failed() bool { return t.Ruling == Wrong || t.Ruling == Void }
+
+// String sets a failed trial's verdict against the one that it earned. A fault
+// may quote a device, so what was got is escaped.
+func (t Trial) String() string {
+	got := strconv.QuoteToGraphic(t.Got)
+	return fmt.Sprintf("%s: %s on %s earned %s, but got %s", t.Ruling, t.Agent, t.TaskID, t.Want, got[1:len(got)-1])
 }
 
 // scoreTolerance allows for two ways of dividing the same cents.
