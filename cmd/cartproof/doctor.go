@@ -69,9 +69,9 @@ func doctorPrint(out io.Writer, result doctor.Result) error {
 	if result.Status == doctor.Skip {
 		took = ""
 	}
-	text := fmt.Sprintf("%-4s  %-13s %10s  %s\n", result.Status, result.Check, took, result.Detail)
+	text := fmt.Sprintf("%-4s  %-13s %10s  %s\n", result.Status, result.Check, took, oneLine(result.Detail))
 	if result.Fix != "" {
-		text += "      fix: " + result.Fix + "\n"
+		text += "      fix: " + oneLine(result.Fix) + "\n"
 	}
 	_, err := io.WriteString(out, text)
 	return err

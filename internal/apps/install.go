@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/cartproof/cartproof/adb"
@@ -62,8 +64,8 @@ type Installer interface {
 }
 
 // EnsureInstalled installs apk unless the device has those very bytes, and
-// reports whether it did. A build that Android will not upgrade, because it is
-// newer or signed with another key, is removed first, with its data.
+// reports whether it did. A build that is signed with another key, which Android
+// will not upgrade, is removed first, with its data.
 func EnsureInstalled(ctx context.Context, device Installer, pkg string, apk []byte) (installed bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, installTimeout)
 	defer cancel()
@@ -73,7 +75,7 @@ func EnsureInstalled(ctx context.Context, device Installer, pkg string, apk []by
 		return false, err
 	}
 	install := func() error { return device.Install(ctx, apk, "-r", "-d", "-t") }
-	if err = install(); have != "" && cannotUpgrade(err) {
+	if err = install(); hasAnotherKey(err, pkg) {
 		if err = device.Uninstall(ctx, pkg); err == nil {
 			err = install()
 		}
@@ -87,7 +89,8 @@ func EnsureInstalled(ctx context.Context, device Installer, pkg string, apk []by
 	return true, err
 }
 
-func cannotUpgrade(err error) bool {
+// hasAnotherKey wants pkg named, so that a wrong APK cannot cost pkg its data.
+func hasAnotherKey(err error, pkg string) bool {
 	refusal, refused := errors.AsType[*adb.InstallError](err)
-	return refused && (refusal.Code == "INSTALL_FAILED_UPDATE_INCOMPATIBLE" || refusal.Code == "INSTALL_FAILED_VERSION_DOWNGRADE")
+	return refused && refusal.Code == "INSTALL_FAILED_UPDATE_INCOMPATIBLE" && slices.Contains(strings.Fields(refusal.Message), pkg)
 }

@@ -48,7 +48,8 @@ func OverrideSettings(ctx context.Context, sh adb.Runner) (restore func(context.
 	if err != nil {
 		return nil, err
 	}
-	change := []string{adb.Quote("echo", string(saved)) + " >" + savedFile}
+	// mksh's echo would read the backslashes.
+	change := []string{adb.Quote("print", "-r", "--", string(saved)) + " >" + savedFile}
 	var undo []string
 	for _, setting := range Overrides() {
 		if original := originals[setting.Key]; original != setting.Value {

@@ -36,7 +36,7 @@ func (e *examination) checkDevice(ctx context.Context, _ *adb.Device) Finding {
 	case err != nil:
 		return failure(err, "start an emulator, plug in a phone with USB debugging on, or run 'cartproof sim' and 'adb connect' to it")
 	}
-	e.device = device
+	e.Device = device
 	return found("%s", device.Serial())
 }
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/cartproof/cartproof/adb"
@@ -48,7 +49,7 @@ type Check struct {
 	Name string
 	// Needs names the earlier checks that must have passed.
 	Needs []string
-	// Run gets the device once the check named device has passed.
+	// Run has a device if it needs authorization, or any later check.
 	Run func(ctx context.Context, device *adb.Device) Finding
 }
 
@@ -57,6 +58,9 @@ type Options struct {
 	// Client is the adb server to ask, and Serial the device, as for [adb.Client.Pick].
 	Client *adb.Client
 	Serial string
+	// Device, in their place, is one that the caller has and closes. The checks
+	// server and device are then left out.
+	Device *adb.Device
 
 	Package string
 	// Database is a name in the app's databases folder. Without it, one is looked for.
@@ -74,7 +78,11 @@ type Options struct {
 // Run makes the checks in order, and reports each as it ends. The error names those that failed.
 func Run(ctx context.Context, options Options, report func(Result)) error {
 	e := examination{Options: options}
-	defer e.close()
+	defer func() {
+		if options.Device == nil && e.Device != nil {
+			_ = e.Device.Close()
+		}
+	}()
 	var passed, failed []string
 	for _, check := range append(e.checks(), options.More...) {
 		result := Result{Check: check.Name}
@@ -96,22 +104,24 @@ func Run(ctx context.Context, options Options, report func(Result)) error {
 		}
 	}
 	if failed != nil {
-		return fmt.Errorf("failed checks: %v; each says how to mend it", failed)
+		return fmt.Errorf("these checks failed: %s; each has a fix beside it", strings.Join(failed, ", "))
 	}
 	return nil
 }
 
-// examination holds what the checks learn.
-type examination struct {
-	Options
-	device *adb.Device
-}
+// examination is the options, with the Device once it has been picked.
+type examination struct{ Options }
 
 func (e *examination) checks() []Check {
-	return []Check{
-		{"server", nil, e.checkServer},
-		{"device", []string{"server"}, e.checkDevice},
-		{"authorization", []string{"device"}, checkAuthorization},
+	reach := []Check{{"authorization", nil, checkAuthorization}}
+	if e.Device == nil {
+		reach = []Check{
+			{"server", nil, e.checkServer},
+			{"device", []string{"server"}, e.checkDevice},
+			{"authorization", []string{"device"}, checkAuthorization},
+		}
+	}
+	return append(reach, []Check{
 		{"boot", []string{"authorization"}, checkBoot},
 		{"api", []string{"authorization"}, checkAPILevel},
 		{"app", []string{"boot"}, e.checkApp},
@@ -120,19 +130,13 @@ func (e *examination) checks() []Check {
 		{"tree", []string{"boot"}, e.checkTree},
 		{"log", []string{"boot"}, e.checkLog},
 		{"tunnel", []string{"authorization"}, checkTunnel},
-	}
+	}...)
 }
 
 func (e *examination) run(ctx context.Context, check Check) Finding {
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
-	return check.Run(ctx, e.device)
-}
-
-func (e *examination) close() {
-	if e.device != nil {
-		_ = e.device.Close()
-	}
+	return check.Run(ctx, e.Device)
 }
 
 func found(format string, args ...any) Finding {

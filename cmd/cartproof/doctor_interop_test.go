@@ -1,0 +1,54 @@
+//go:build interop
+
+package main
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cartproof/cartproof/internal/adbtest"
+	"github.com/cartproof/cartproof/internal/driver/drivertest"
+	"github.com/cartproof/cartproof/internal/sim"
+	"github.com/cartproof/cartproof/internal/sim/faults"
+)
+
+func TestInteropDoctorUIAndCrashesThroughTheRealServer(t *testing.T) {
+	server := adbtest.StartServer(t)
+	command := func(args ...string) *exec.Cmd {
+		cmd := cartproofCommand(t, args...)
+		cmd.Env = append(cmd.Env, server.Env()...)
+		return cmd
+	}
+	succeed := func(args ...string) string {
+		result := runToEnd(t, command(args...))
+		require.Zero(t, result.code, result.stdout+result.stderr)
+		return result.stdout
+	}
+	mustRefuse(t, command("doctor"), "failed: device")
+
+	phone := drivertest.Start(t, sim.Options{})
+	serial := server.Connect(t, phone.Addr())
+	report := succeed("doctor", "--package", drivertest.Package, "--json")
+	assert.Equal(t, 11, strings.Count(report, `"status":"ok"`), report)
+	assert.Contains(t, succeed("doctor"), "fix: 'cartproof run --device "+serial+"' installs it")
+
+	phone.Inject(faults.DumpNullRoot, 1)
+	screen := succeed("ui", "-s", serial)
+	assert.Contains(t, screen, `[0] input "`+drivertest.Hint+`" focused`)
+	assert.Equal(t, screen, succeed("ui", "--uiautomator2", drivertest.Jar(t, "classes.dex")))
+	phone.Inject(faults.DumpNotIdle, faults.Always)
+	mustRefuse(t, command("ui"), "cartproof doctor")
+
+	require.NoError(t, phone.CrashAppNatively(drivertest.Package))
+	assert.Contains(t, succeed("crashes", "--package", drivertest.Package, "--json"), `{"kind":"native","process":"`+drivertest.Package+`"`)
+
+	phone.Transport().SetUnauthorized(true)
+	require.Eventually(t, func() bool {
+		return strings.Contains(runToEnd(t, command("doctor")).stdout, "allow USB debugging")
+	}, time.Minute, 200*time.Millisecond)
+}
