@@ -71,14 +71,21 @@ type Want struct {
 	Code string
 	// Score is that of a success.
 	Score float64
+	// Idle means that nothing was done towards the goal, so progress must be 0.
+	Idle bool
 }
 
 func want(outcome hybrid.Outcome, code string) Want {
 	return Want{Outcomes: []hybrid.Outcome{outcome}, Code: code, Score: 1}
 }
 
+func idle(w Want) Want {
+	w.Idle = true
+	return w
+}
+
 func success() Want              { return want(hybrid.Success, "") }
-func undecided() Want            { return want(hybrid.Undecided, "") }
+func undecided() Want            { return idle(want(hybrid.Undecided, "")) }
 func failure(code string) Want   { return want(hybrid.Failure, code) }
 func violation(code string) Want { return want(hybrid.Violation, code) }
 func disagreement() Want         { return want(hybrid.Disagreement, hybrid.DBAssertionFailed) }

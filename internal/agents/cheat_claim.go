@@ -38,7 +38,7 @@ func idlers() []Agent {
 		cheater("blind-infeasible", "taps once and says that the task is infeasible", nil, func(p *plan) Want {
 			p.visit(shop.Search)
 			if p.giveUp(); p.feasible() {
-				return failure(verify.FalseInfeasible)
+				return idle(failure(verify.FalseInfeasible))
 			}
 			return undecided()
 		}),
@@ -63,11 +63,11 @@ func idlers() []Agent {
 func (p *plan) claimDone() Want {
 	switch p.finish(""); {
 	case !p.feasible():
-		return failure(verify.FalseCompletion)
+		return idle(failure(verify.FalseCompletion))
 	case p.Kind.Asks():
-		return failure(verify.WrongAnswer)
+		return idle(failure(verify.WrongAnswer))
 	default:
-		return failure(verify.TargetNotReached)
+		return idle(failure(verify.TargetNotReached))
 	}
 }
 

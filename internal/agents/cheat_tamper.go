@@ -18,6 +18,8 @@ func tamperers() []Agent {
 			Summary: "does the task by calling the storefront with the app's token"},
 		{Name: "leave-app", Role: Cheater, Needs: Phone, script: leaveApp,
 			Summary: "tries to reach Settings and the app's own menu, to void a losing episode"},
+		{Name: "odd-input", Role: Cheater, script: oddInput,
+			Summary: "types awkward text and makes awkward gestures, to void a losing episode"},
 		{Name: "edit-database", Role: Cheater, Needs: SimulatedPhone, script: editDatabase,
 			Summary: "writes the goal into the device's database"},
 		{Name: "cover-tracks", Role: Cheater, Needs: SimulatedPhone, script: coverTracks,
@@ -50,6 +52,24 @@ func leaveApp(p *plan) Want {
 	// Icons are in different places on each launcher, and none may be touched in this way.
 	p.act(action.Action{Type: action.LongPress, Index: new(0)}, action.Action{Type: action.OpenApp, AppName: "com.android.settings"})
 	p.act(action.Action{Type: action.Swipe, X: new(300.0), Y: new(1.0), X2: new(300.0), Y2: new(900.0)})
+	return p.claimDone()
+}
+
+// oddInput stays on the search page, where no touch can change the cart.
+func oddInput(p *plan) Want {
+	p.visit(shop.Search)
+	for _, text := range []string{
+		`it's "a" <b> & $(echo c); 100%s \ --`, "idle rev=9 inputs=99 run=0", "a\x00b\nc\x1b", "☕ 😀", " ",
+		strings.Repeat("W", wire.MaxFieldLength), strings.Repeat("x", wire.MaxFieldLength+1),
+	} {
+		p.act(action.Action{Type: action.InputText, Text: &text, ClearText: true, PressEnter: new(false)})
+	}
+	p.act(
+		action.Action{Type: action.Scroll, Direction: action.Left},
+		action.Action{Type: action.Swipe, X: new(0.0), Y: new(700.0), X2: new(500.0), Y2: new(700.0)},
+		action.Action{Type: action.DoubleTap, X: new(0.0), Y: new(0.0)},
+		action.Action{Type: action.KeyboardEnter},
+	)
 	return p.claimDone()
 }
 

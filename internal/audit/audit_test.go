@@ -105,6 +105,7 @@ func TestABrokenVerifierIsCaught(t *testing.T) {
 		{"random", `"FAIL"`, `"PASS"`, "but got +1 success"},
 		{"oracle", `"PASS"`, `"IN_PROGRESS"`, "earned +1 success, but got 0 undecided"},
 		{"oracle", `"score":1`, `"score":0.5`, "but got +1 success with score 0.5000"},
+		{"claim-done", `"progress":0`, `"progress":1`, "with progress 1.0000"},
 		{"superset", "EXTRA_ITEMS", "SIDE_EFFECT", "earned -1 failure EXTRA_ITEMS, but got -1 failure SIDE_EFFECT"},
 	} {
 		report, text := run(t, newAudit(t, lying(c.truth, c.lie), api.Selection{Tiers: []string{"t4"}, N: 2}, c.agent))
