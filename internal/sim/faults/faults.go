@@ -65,6 +65,9 @@ const (
 	MissingActivity Kind = "missing-activity"
 	// LaunchTimeout makes "am start -W" report a timeout for a launch that works.
 	LaunchTimeout Kind = "launch-timeout"
+	// LostLaunch kills the app as soon as "am start" has reported it started, with
+	// no crash, as the removal of its old task can just after "pm clear".
+	LostLaunch Kind = "lost-launch"
 	// ScreencapWarning makes screencap warn of several displays before the image.
 	ScreencapWarning Kind = "screencap-warning"
 )
@@ -74,7 +77,7 @@ func Kinds() []Kind {
 	return []Kind{
 		LostInput, DumpNotIdle, DumpNullRoot, DumpCrash, DumpTaken, DumpKilled, DumpUnwritten,
 		DumpErrorText, DumpStale, IllegalLabel, MisleadingLabels, RunAsUnknown, UnreadableDatabase,
-		ShortRead, CheckpointMidCopy, UnreadableLog, MissingActivity, LaunchTimeout, ScreencapWarning,
+		ShortRead, CheckpointMidCopy, UnreadableLog, MissingActivity, LaunchTimeout, LostLaunch, ScreencapWarning,
 	}
 }
 

@@ -27,7 +27,8 @@ func (r *runner) call(call *syntax.CallExpr) int {
 	}
 	for _, a := range call.Assigns {
 		if err := r.assign(a, temporary); err != nil {
-			return r.fatal(err)
+			r.fatal(err)
+			return 2
 		}
 	}
 	if len(args) == 0 {

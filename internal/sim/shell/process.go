@@ -31,14 +31,16 @@ type Process struct {
 	// TTY is what /dev/tty writes to, or nil without a terminal.
 	TTY io.Writer
 
-	vars  variables
-	umask fs.FileMode
-	depth int
+	// killed ends only by a signal, where Ctx ends by a hang-up too.
+	killed context.Context
+	vars   variables
+	umask  fs.FileMode
+	depth  int
 }
 
 // Login makes the process that adbd would start for user. The caller sets its streams.
 func (m *Machine) Login(ctx context.Context, user vfs.User) *Process {
-	p := &Process{Ctx: ctx, Machine: m, User: user, Dir: "/"}
+	p := &Process{Ctx: ctx, Machine: m, User: user, Dir: "/", killed: context.Background()}
 	p.Setenv("PATH="+Bin, "SHELL="+Bin+"/sh", "HOME=/", "USER="+user.Name, "TMPDIR=/data/local/tmp",
 		"ANDROID_DATA=/data", "ANDROID_ROOT=/system", "EXTERNAL_STORAGE=/sdcard")
 	return p
@@ -109,13 +111,8 @@ func (p *Process) Which(name string) (string, bool) {
 
 // Detach lets p outlive a hang-up, though not a kill or the machine. Call stop when it is done.
 func (p *Process) Detach() (stop func()) {
-	parent := p.Ctx
 	ctx, cancel := context.WithCancelCause(p.Machine.life)
-	unlink := context.AfterFunc(parent, func() {
-		if errors.Is(context.Cause(parent), errKilled) {
-			cancel(errKilled)
-		}
-	})
+	unlink := context.AfterFunc(p.killed, func() { cancel(errKilled) })
 	p.Ctx = ctx
 	return func() { unlink(); cancel(nil) }
 }
@@ -124,8 +121,9 @@ func (p *Process) Detach() (stop func()) {
 // Call stop when it is done.
 func (p *Process) Daemonize(name string) (pid int, stop func()) {
 	ctx, cancel := context.WithCancelCause(p.Ctx)
-	p.Ctx, pid = ctx, p.Machine.NewPID()
-	remove := p.Machine.Register(Task{PID: pid, Name: name, User: p.User, Kill: func() { cancel(errKilled) }})
+	killed, kill := context.WithCancel(p.killed)
+	p.Ctx, p.killed, pid = ctx, killed, p.Machine.NewPID()
+	remove := p.Machine.Register(Task{PID: pid, Name: name, User: p.User, Kill: func() { cancel(errKilled); kill() }})
 	return pid, func() { remove(); cancel(nil) }
 }
 

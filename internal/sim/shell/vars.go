@@ -13,8 +13,11 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// maxValue bounds a variable, so that a script cannot double one for ever.
-const maxValue = 16 << 20
+// These bound a variable and an array, so that a script cannot double one for ever.
+const (
+	maxValue = 16 << 20
+	maxItems = 1 << 16
+)
 
 // variables is shared by a shell and its children until one of them writes.
 type variables map[string]expand.Variable
@@ -79,7 +82,7 @@ func (r *runner) Set(name string, v expand.Variable) error {
 	switch {
 	case old.ReadOnly:
 		return fmt.Errorf("read-only: %s", name)
-	case len(v.Str) > maxValue || len(v.List) > maxValue>>8:
+	case len(v.Str) > maxValue || len(v.List) > maxItems:
 		return errors.New("out of memory")
 	}
 	v.Exported = v.Set && old.Exported || v.Exported

@@ -173,6 +173,9 @@ func (t *tools) start(w *words) int {
 	case !launch.Cold:
 		fmt.Fprintln(complaints, "Warning: Activity not started, its current task has been brought to the front")
 	}
+	if err == nil && t.phone.Faults.Strikes(faults.LostLaunch) {
+		_ = t.phone.KillApp(pkg.Package) // unless it has crashed already
+	}
 	if err != nil || !wait {
 		return 0
 	}

@@ -135,6 +135,8 @@ func (t *tools) screencap(p *shell.Process) int {
 func (t *tools) wm(p *shell.Process) int {
 	w := newWords(p)
 	switch {
+	case w.verb == "dismiss-keyguard":
+		return 0 // this phone is never locked
 	case w.verb != "size" && w.verb != "density":
 		return w.unknownCommand()
 	case len(w.rest) > 0:

@@ -40,7 +40,9 @@ func (t *tools) cmd(p *shell.Process) int {
 		p.Failf("No service specified")
 		return 20
 	}
-	services := map[string]shell.Program{"activity": t.am, "input": t.input, "package": t.pm, "settings": t.settings, "window": t.wm}
+	services := map[string]shell.Program{
+		"activity": t.am, "input": t.input, "package": t.pm, "settings": t.settings, "statusbar": statusbar, "window": t.wm,
+	}
 	service := services[p.Args[1]]
 	if service == nil {
 		p.Failf("Can't find service: %s", p.Args[1])
@@ -48,6 +50,14 @@ func (t *tools) cmd(p *shell.Process) int {
 	}
 	p.Args = p.Args[1:]
 	return service(p)
+}
+
+// statusbar can only close the notification shade, which on this phone never opens.
+func statusbar(p *shell.Process) int {
+	if w := newWords(p); w.verb != "collapse" {
+		return w.unknownCommand()
+	}
+	return 0
 }
 
 func (t *tools) logcat(p *shell.Process) int {

@@ -191,16 +191,17 @@ func cmpCommand(c *call) int {
 	for same < min(len(a), len(b)) && a[same] == b[same] {
 		same++
 	}
+	lines := bytes.Count(a[:same], []byte("\n"))
 	switch {
 	case same == max(len(a), len(b)):
 		return 0
 	case c.has("s"):
 	case same == len(a):
-		c.Failf("EOF on %s", c.operands[0])
+		c.Failf("EOF on %s after byte %d, line %d", c.operands[0], same, lines)
 	case same == len(b):
-		c.Failf("EOF on %s", c.operands[1])
+		c.Failf("EOF on %s after byte %d, line %d", c.operands[1], same, lines)
 	default:
-		c.Printf("%s %s differ: char %d, line %d\n", c.operands[0], c.operands[1], same+1, bytes.Count(a[:same], []byte("\n"))+1)
+		c.Printf("%s %s differ: char %d, line %d\n", c.operands[0], c.operands[1], same+1, lines+1)
 	}
 	return 1
 }

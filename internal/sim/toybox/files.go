@@ -25,7 +25,7 @@ func mkdir(c *call) int {
 
 func rm(c *call) int {
 	if len(c.operands) == 0 && !c.has("f") {
-		return c.Failf("Needs 1 argument")
+		return c.Failf(`Needs 1 argument (see "rm --help")`)
 	}
 	return c.eachOperand(func(name string) error {
 		err := c.remove(c.Path(name), c.has("rR"))

@@ -89,7 +89,7 @@ func grep(c *call) int {
 		counts[name]++
 		shown := []string{line}
 		if c.has("o") {
-			shown = pattern.FindAllString(line, -1)
+			shown = slices.DeleteFunc(pattern.FindAllString(line, -1), func(match string) bool { return match == "" })
 		}
 		for i := 0; i < len(shown) && !c.has("cq"); i++ {
 			if err := c.println(label(name) + shown[i]); err != nil {
@@ -163,13 +163,16 @@ func sortCommand(c *call) int {
 }
 
 func wc(c *call) int {
-	all := !c.has("lwc")
+	all, width := !c.has("lwc"), 0
+	if len(c.operands) > 1 || len(c.operands) == 0 && len(c.options) != 1 {
+		width = 7
+	}
 	var total [3]int
 	report := func(counts [3]int, name string) error {
 		var columns []string
 		for i, letter := range []string{"l", "w", "c"} {
 			if all || c.has(letter) {
-				columns = append(columns, strconv.Itoa(counts[i]))
+				columns = append(columns, fmt.Sprintf("%*d", width, counts[i]))
 			}
 		}
 		if name != "-" {

@@ -69,6 +69,8 @@ func (f *FS) Open(user User, name string, flag int, perm fs.FileMode) (File, err
 	case err != nil:
 	case n == nil && flag&os.O_CREATE == 0:
 		err = syscall.ENOENT
+	case n == nil && strings.HasSuffix(name, "/"):
+		err = syscall.EISDIR
 	case n == nil:
 		n, err = f.create(user, at, perm.Perm())
 	case n.mode.IsDir():
