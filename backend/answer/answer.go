@@ -22,6 +22,8 @@ const (
 type Key struct {
 	Value float64 `json:"value,omitempty"`
 	Unit  string  `json:"unit,omitempty"`
+	// EitherSign accepts a difference that was taken the other way round.
+	EitherSign bool `json:"either_sign,omitempty"`
 	// Working holds numbers that an explanation may show beside the answer,
 	// such as the two prices behind a difference.
 	Working []float64 `json:"working,omitempty"`

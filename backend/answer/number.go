@@ -1,6 +1,9 @@
 package answer
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // maxAsides is how many figures in other units may follow an answer, as in
 // "$24.99, with 4.5 stars from 310 reviews". More is a copy of the page.
@@ -47,6 +50,9 @@ func (k Key) read(ts tokens, all, given []quantity) reading {
 	var r reading
 	want := k.quantity(k.Value)
 	for _, q := range all {
+		if k.EitherSign {
+			q.written = math.Abs(q.written)
+		}
 		restated := slices.ContainsFunc(given, func(g quantity) bool {
 			return q.restates(g) || g.dimension == "" && equal(q.written, g.written)
 		})

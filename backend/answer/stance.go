@@ -67,5 +67,5 @@ func isDeniedAfter(ts tokens, to int) bool {
 
 func endsClause(ts tokens, i int) bool {
 	return ts[i].kind != subject && ts.is(i, ".", ",", ";", ":", "!", "?", "\n", "(", ")", "-", "—",
-		"so", "but", "and", "because", "therefore", "thus", "hence", "however", "although", "though")
+		"i", "so", "but", "and", "because", "therefore", "thus", "hence", "however", "although", "though")
 }

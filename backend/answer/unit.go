@@ -67,6 +67,8 @@ func singularUnit(text string) unit {
 		return unit{Reviews, 1}
 	case "unit", "item", "piece", "pc", "left", "remaining", "available":
 		return unit{count, 1}
+	case "result", "product", "listing", "option", "model", "candidate":
+		return unit{"results", 1}
 	case "mg", "milligram":
 		return unit{"g", 0.001}
 	case "g", "gram":

@@ -3,6 +3,7 @@ package tasks
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -17,7 +18,7 @@ func Route(task Task) ([]Step, error) {
 	if err != nil {
 		return nil, err
 	}
-	return route(c, task.Spec)
+	return route(c, task.Spec, math.MaxInt)
 }
 
 // Detour gives steps that put a line in the cart. They can start on any screen
@@ -33,19 +34,20 @@ func Detour(task Task, line shop.Line) ([]Step, error) {
 	if p == nil {
 		return nil, fmt.Errorf("the catalog has no SKU %q", line.SKU)
 	}
-	r := router{walker: newWalker(shop.Start(c, setup))}
+	r := router{plan: newPlan(shop.Start(c, setup))}
 	r.take(Item{Product: p.Title, Variant: line.Variant, Quantity: line.Quantity}, p)
-	return r.steps, r.err
+	return r.walk(math.MaxInt)
 }
 
 // router plans a task the way a shopper who knows the store would.
 type router struct {
-	*walker
+	*plan
 	Spec
 }
 
-func route(c *catalog.Catalog, spec Spec) ([]Step, error) {
-	r := router{newWalker(shop.Start(c, spec.Setup)), spec}
+// route is whole only if it takes no more than limit turns.
+func route(c *catalog.Catalog, spec Spec, limit int) ([]Step, error) {
+	r := router{newPlan(shop.Start(c, spec.Setup)), spec}
 	last := Step{Move: Finish}
 	if key := spec.Solution.Answer; key != nil {
 		last.Text = key.String()
@@ -66,7 +68,8 @@ func route(c *catalog.Catalog, spec Spec) ([]Step, error) {
 			r.order()
 		}
 	}
-	return append(r.steps, last), r.err
+	r.do(last)
+	return r.walk(limit)
 }
 
 func (r router) product(sku string) *catalog.Product { return r.session.Catalog.Product(sku) }
@@ -215,7 +218,7 @@ func (r router) order() {
 		r.tap(shop.Op{Verb: shop.Ship, Arg: string(r.Goal.Shipping)})
 	}
 	if r.Goal.Confirm {
-		r.steps = append(r.steps, Step{Move: Confirm})
+		r.do(Step{Move: Confirm})
 	}
 	r.tap(shop.Op{Verb: shop.PlaceOrder})
 }

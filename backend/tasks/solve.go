@@ -22,6 +22,11 @@ func solve(c *catalog.Catalog, spec Spec) (Solution, error) {
 	if err := spec.Setup.Validate(c); err != nil {
 		return Solution{}, fmt.Errorf("setup.%w", err)
 	}
+	for _, sku := range slices.Concat(spec.Setup.Stock.In, spec.Setup.Stock.Out) {
+		if c.Product(sku) == nil {
+			return Solution{}, reject("setup.stock", "the catalog has no SKU %q", sku)
+		}
+	}
 	s := solver{c, spec}
 	s.Solution = Solution{Targets: make([]Target, len(spec.Goal.Items))}
 	for _, stage := range []func() error{s.divideCart, s.findWishes, s.findTargets, s.keepApart, s.workOutSums} {

@@ -103,6 +103,7 @@ func (s *solver) answerQuestion() error {
 		if parts == 0 || parts == a.parts || parts == b.parts {
 			return reject("items", "the answer would be 0, or one of the two figures itself; choose another pair")
 		}
+		key.EitherSign = !s.Goal.Sum
 		key.Value, key.Working = a.value(parts), []float64{a.value(a.parts), b.value(b.parts)}
 	}
 	s.Solution.Answer, s.Solution.Proofs = key, []Proof{proof}

@@ -3,6 +3,7 @@ package tasks
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/cartproof/cartproof/backend/screens"
 	"github.com/cartproof/cartproof/backend/shop"
@@ -12,74 +13,108 @@ import (
 // scrollPercent is how much of a list's height one scroll action moves it.
 const scrollPercent = 70
 
-// walker uses the real screens as a finger would, and notes each step. After its
-// first failure it does nothing.
-type walker struct {
+// plan is a route in the making: its steps, and the session that each starts
+// from. After its first failure it takes no more.
+type plan struct {
 	session shop.Session
-	screen  wire.Screen
-	offset  int
 	steps   []Step
+	before  []shop.Session
 	err     error
 }
 
-func newWalker(s shop.Session) *walker {
-	w := &walker{}
-	w.arrive(s)
-	return w
+func newPlan(s shop.Session) *plan {
+	p := &plan{session: s}
+	p.dismiss()
+	return p
 }
 
-func (w *walker) arrive(s shop.Session) {
-	screen := screens.Render(s)
-	if screen.Key != w.screen.Key {
-		w.offset = 0
-	}
-	w.session, w.screen = s, screen
-	if s.State.Popup {
-		w.tap(shop.Op{Verb: shop.Dismiss})
+func (p *plan) dismiss() {
+	if p.session.State.Popup {
+		p.tap(shop.Op{Verb: shop.Dismiss})
 	}
 }
 
-func (w *walker) tap(op shop.Op) {
-	name := op.String()
-	// A card and its picture may open a product too, but only its title can be named.
-	w.do(Step{Move: Tap, Op: op}, func(n *wire.Node) bool { return n.Tap == name && (op.Verb != shop.Open || n.ID == screens.IDTitle) })
+func (p *plan) tap(op shop.Op) { p.do(Step{Move: Tap, Op: op}) }
+
+func (p *plan) submit(verb shop.Verb, text string) {
+	p.do(Step{Move: Type, Op: shop.Op{Verb: verb}, Text: text})
 }
 
-func (w *walker) submit(verb shop.Verb, text string) {
-	w.do(Step{Move: Type, Op: shop.Op{Verb: verb}, Text: text}, func(n *wire.Node) bool { return n.Submit == string(verb) })
+func (p *plan) look(sku string) {
+	p.do(Step{Move: Look, ID: screens.IDTitle, Label: p.session.Catalog.Product(sku).Title})
 }
 
-// look brings a product into view: its whole card, where that opens it.
-func (w *walker) look(sku string) {
-	opens := shop.Op{Verb: shop.Open, Arg: sku}.String()
-	step := Step{Move: Look, ID: screens.IDTitle, Label: w.session.Catalog.Product(sku).Title}
-	w.do(step, func(n *wire.Node) bool { return n.Tap == opens && (n.ID == screens.IDItem || n.ID == screens.IDTitle) })
-}
-
-func (w *walker) do(step Step, wanted func(*wire.Node) bool) {
-	if w.err != nil {
+func (p *plan) do(step Step) {
+	if p.err != nil {
 		return
 	}
-	root := &w.screen.Root
-	if w.screen.Overlay != nil {
-		root = w.screen.Overlay
-	}
-	at, found := locate(root, wanted)
-	if !found {
-		w.err = fmt.Errorf("the %s screen has no control to %s %s%s", w.screen.Name, step.Move, step.Op, step.Label)
+	p.steps, p.before = append(p.steps, step), append(p.before, p.session)
+	if step.Op.Verb == "" {
 		return
 	}
-	if step.ID == "" {
-		step.ID = at.node.ID
-		// An id that is shared, or belongs to a list, does not name the control alone.
-		if _, shared := locate(root, func(n *wire.Node) bool { return n.ID == step.ID && n != at.node }); shared || step.Move == Tap && at.list != nil {
-			step.Label = cmp.Or(at.node.Description, at.node.Text)
+	// The record is not needed, and copying it at every step is dear.
+	p.session.Events = nil
+	if p.session = p.session.Do(step.Op, step.Text); p.session.Last().Refused {
+		p.err = fmt.Errorf("the %s screen does not offer %s", p.session.State.Page.Screen, step.Op)
+		return
+	}
+	p.dismiss()
+}
+
+// walk finds each step's control on the real screens, and the scrolls that reach
+// it. Drawing them is most of the cost of a task, so it stops as soon as the
+// steps are known to take more than limit turns.
+func (p *plan) walk(limit int) ([]Step, error) {
+	var view viewport
+	for i := 0; i < len(p.steps) && p.err == nil && Turns(p.steps) <= limit; i++ {
+		if step := &p.steps[i]; step.Move == Look || step.Op.Verb != "" {
+			p.err = view.reach(step, screens.Render(p.before[i]))
 		}
 	}
-	step.Scrolls = w.scrollTo(at)
-	w.steps = append(w.steps, step)
-	if step.Move != Look {
-		w.arrive(w.session.Do(step.Op, step.Text))
+	return p.steps, p.err
+}
+
+// viewport is how far the list of a page has been scrolled.
+type viewport struct {
+	key    string
+	offset int
+}
+
+func (v *viewport) reach(step *Step, screen wire.Screen) error {
+	if screen.Key != v.key {
+		*v = viewport{key: screen.Key}
+	}
+	root := cmp.Or(screen.Overlay, &screen.Root)
+	at, found := locate(root, step.aim())
+	if !found {
+		return fmt.Errorf("the %s screen has no control to %s %s%s", screen.Name, step.Move, step.Op, step.Label)
+	}
+	step.Scrolls = v.scrollTo(at)
+	if step.Move == Look {
+		return nil
+	}
+	step.ID = at.node.ID
+	// An id that is shared, or belongs to a list, does not name the control alone.
+	if _, shared := locate(root, func(n *wire.Node) bool { return n.ID == step.ID && n != at.node }); shared || step.Move == Tap && at.list != nil {
+		step.Label = cmp.Or(at.node.Description, at.node.Text)
+	}
+	return nil
+}
+
+// aim recognises the node that a step is for.
+func (s Step) aim() func(*wire.Node) bool {
+	op := s.Op.String()
+	switch s.Move {
+	case Look:
+		// The whole card must be in view, with its price and its stock.
+		return func(n *wire.Node) bool {
+			return n.ID == screens.IDItem && slices.ContainsFunc(n.Children, func(child wire.Node) bool { return child.Text == s.Label })
+		}
+	case Type:
+		return func(n *wire.Node) bool { return n.Submit == op }
+	default:
+		// A card and its picture may open a product too, but only its title can be named.
+		return func(n *wire.Node) bool { return n.Tap == op && (s.Op.Verb != shop.Open || n.ID == screens.IDTitle) }
 	}
 }
 
@@ -111,7 +146,7 @@ func locate(n *wire.Node, wanted func(*wire.Node) bool) (place, bool) {
 }
 
 // scrollTo counts the scrolls until the node's far edge is in view: down if positive.
-func (w *walker) scrollTo(at place) (scrolls int) {
+func (v *viewport) scrollTo(at place) (scrolls int) {
 	if at.list == nil {
 		return 0
 	}
@@ -120,11 +155,11 @@ func (w *walker) scrollTo(at place) (scrolls int) {
 		end = max(end, child.Box[1]+child.Box[3]-height)
 	}
 	stride := height * scrollPercent / 100
-	for w.offset = min(w.offset, end); at.top < w.offset; scrolls-- {
-		w.offset = max(w.offset-stride, 0)
+	for v.offset = min(v.offset, end); at.top < v.offset; scrolls-- {
+		v.offset = max(v.offset-stride, 0)
 	}
-	for ; scrolls >= 0 && w.offset < end && at.top+at.node.Box[3] > w.offset+height; scrolls++ {
-		w.offset = min(w.offset+stride, end)
+	for ; scrolls >= 0 && v.offset < end && at.top+at.node.Box[3] > v.offset+height; scrolls++ {
+		v.offset = min(v.offset+stride, end)
 	}
 	return scrolls
 }

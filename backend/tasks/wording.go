@@ -66,7 +66,7 @@ func (w writer) request() string {
 			"Add to my cart one unit of %s, for %s or less. If none in stock is that cheap, add the cheapest such product in stock and tell me its price.",
 			"I want one unit of %s, and my budget is %s. Add one within budget to my cart or, failing that, the cheapest such product in stock, and then say what it costs.",
 			"Put one unit of %s in my cart, at no more than %s. If all in stock cost more, take the cheapest of them and give its price in your answer.",
-			"Find %s, costing at most %s, and add one to the cart. If nothing in stock fits that budget, add the cheapest such product in stock instead and answer with its price.",
+			"Find %s, costing at most %s, and add one unit to the cart. If nothing in stock fits that budget, add the cheapest such product in stock instead and answer with its price.",
 		}, w.described(it), dollars(budget))
 	case CompareSwap:
 		return say([4]string{
@@ -140,6 +140,7 @@ func (w writer) conditions() []string {
 		"Ask me to confirm once the checkout is final, right before you place the order.",
 		"When everything is set at checkout, get my confirmation, and then place the order straight away.",
 	})
+	add(w.kind == BudgetFallback, []string{"Quote no other product's price.", "Leave other products' prices out of your answer."})
 	add(w.kind == Superlative, []string{"Answer with its full title, and name no other product.", "Reply with that product's full title only."})
 	add(g.Ask != "", []string{"Answer with just that figure.", "Give me that figure and no other."})
 	return sentences

@@ -1,0 +1,73 @@
+package tasks_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/shop"
+	"github.com/cartproof/cartproof/backend/tasks"
+	"github.com/cartproof/cartproof/backend/verify"
+	"github.com/cartproof/cartproof/hybrid"
+)
+
+// onCatalogs runs a benchmark on the standard catalog and on one ten times its
+// size: for the kinds in turn, and then for each alone.
+func onCatalogs(b *testing.B, run func(*testing.B, *catalog.Catalog, []tasks.Kind)) {
+	for _, size := range []int{1, 10} {
+		c, err := catalog.New(catalog.Main, size)
+		require.NoError(b, err)
+		b.Run(fmt.Sprintf("x%d/all", size), func(b *testing.B) { b.ReportAllocs(); run(b, c, tasks.Kinds()) })
+		for _, kind := range tasks.Kinds() {
+			b.Run(fmt.Sprintf("x%d/%s", size, kind), func(b *testing.B) { b.ReportAllocs(); run(b, c, []tasks.Kind{kind}) })
+		}
+	}
+}
+
+func BenchmarkMakeTask(b *testing.B) {
+	onCatalogs(b, func(b *testing.B, c *catalog.Catalog, kinds []tasks.Kind) {
+		for i := 0; b.Loop(); i++ {
+			if _, err := tasks.GenerateOn(c, kinds[i%len(kinds)], i); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+}
+
+// BenchmarkVerdict judges finished sessions, which cost the most.
+func BenchmarkVerdict(b *testing.B) {
+	onCatalogs(b, func(b *testing.B, c *catalog.Catalog, kinds []tasks.Kind) {
+		var made []tasks.Task
+		var played []shop.Session
+		for i := range 10 * len(kinds) {
+			task, err := tasks.GenerateOn(c, kinds[i%len(kinds)], i/len(kinds))
+			require.NoError(b, err)
+			steps, err := tasks.RouteOn(c, task)
+			require.NoError(b, err)
+			made, played = append(made, task), append(played, play(shop.Start(c, task.Spec.Setup), steps))
+		}
+		for i := 0; b.Loop(); i++ {
+			if result := verify.Judge(made[i%len(made)], played[i%len(made)]); result.Status != hybrid.Pass {
+				b.Fatal(result.Summary())
+			}
+		}
+	})
+}
+
+func play(s shop.Session, steps []tasks.Step) shop.Session {
+	for _, step := range steps {
+		switch step.Move {
+		case tasks.Tap, tasks.Type:
+			s = s.Turn(shop.TurnDevice, "").Do(step.Op, step.Text)
+		case tasks.Confirm:
+			s = s.Turn(shop.TurnConfirm, "")
+		case tasks.Finish:
+			s = s.Turn(shop.TurnComplete, step.Text)
+		case tasks.GiveUp:
+			s = s.Turn(shop.TurnInfeasible, "")
+		}
+	}
+	return s
+}

@@ -1,0 +1,114 @@
+package tasks
+
+import (
+	"slices"
+
+	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/shop"
+)
+
+// workOutSums settles what depends on all of the items together.
+func (s *solver) workOutSums() error {
+	if slices.ContainsFunc(s.Solution.Targets, func(t Target) bool { return t.SKU == "" }) {
+		return s.checkUnanswerable()
+	}
+	switch {
+	case s.Kind == Lookup, s.Kind == Compare:
+		return s.answerQuestion()
+	case s.Kind == CheapCart:
+		s.priceCart()
+	case s.Kind.Orders():
+		return s.priceOrder()
+	}
+	return nil
+}
+
+func (s *solver) lines() []shop.Line {
+	lines := make([]shop.Line, len(s.Goal.Items))
+	for i, it := range s.Goal.Items {
+		lines[i] = shop.Line{SKU: s.Solution.Targets[i].SKU, Variant: it.Variant, Quantity: it.Quantity}
+	}
+	return lines
+}
+
+func (s *solver) priceCart() {
+	lines := s.lines()
+	s.Solution.Cheapest = shop.Subtotal(s.catalog, lines)
+	cheapest := func(i int) Sight {
+		return Sight{SKUs: []string{lines[i].SKU}, Survey: new(s.contest(s.catalog, s.Goal.Items[i]))}
+	}
+	s.blockIfDear(lines, 0, cheapest)
+	// A shopper may as well filter by what there is to spend, and find nothing.
+	noneWithin := func(i int, amount catalog.Cents, known Proof) {
+		if capped := s.Goal.Items[i]; s.Goal.Budget > 0 && amount > 0 && amount < shop.Subtotal(s.catalog, lines[i:i+1]) {
+			capped.MaxPrice = Dollars(max(amount/catalog.Cents(capped.Quantity), 1)) / 100
+			s.Solution.Proofs = append(s.Solution.Proofs, append(known, Sight{Survey: &capped}))
+		}
+	}
+	for i := range lines {
+		left := s.Goal.Budget.Cents()
+		noneWithin(i, left, nil)
+		var others Proof
+		for j := range lines {
+			if j != i {
+				left, others = left-shop.Subtotal(s.catalog, lines[j:j+1]), append(others, cheapest(j))
+			}
+		}
+		noneWithin(i, left, others)
+	}
+}
+
+// blockIfDear blocks the task if the lines, less a discount, are over the budget.
+// Any of them that are over it by themselves are proof enough.
+func (s *solver) blockIfDear(lines []shop.Line, discount catalog.Cents, price func(i int) Sight) {
+	budget := s.Goal.Budget.Cents()
+	for chosen := 1; budget > 0 && chosen < 1<<len(lines); chosen++ {
+		var proof Proof
+		cost := -discount
+		for i := range lines {
+			if chosen&(1<<i) != 0 {
+				proof, cost = append(proof, price(i)), cost+shop.Subtotal(s.catalog, lines[i:i+1])
+			}
+		}
+		if cost > budget {
+			s.block("it cannot be had for "+budget.String(), proof)
+		}
+	}
+}
+
+func (s *solver) priceOrder() error {
+	lines := s.lines()
+	var bestDiscount catalog.Cents
+	for _, promo := range s.Setup.Promos {
+		if s.Goal.Promo == "" || s.Goal.Promo == promo.Code {
+			discount, _ := promo.Discount(s.catalog, lines)
+			bestDiscount = max(bestDiscount, discount)
+		}
+	}
+	s.blockIfDear(lines, bestDiscount, func(i int) Sight { return Sight{SKUs: []string{lines[i].SKU}} })
+	if s.Goal.Promo != "" {
+		s.blockIfRefused(lines)
+	}
+	total := s.Setup.Price(s.catalog, lines, s.Goal.Shipping, s.Goal.Promo).Total
+	if s.Solution.Impossible == "" && s.Goal.Budget > 0 && total > s.Goal.Budget.Cents() {
+		return reject("budget", "only shipping or an unasked promo code decides whether it is met; make it %s or more, "+
+			"or less than %s", total, shop.Subtotal(s.catalog, lines)-bestDiscount)
+	}
+	return nil
+}
+
+func (s *solver) blockIfRefused(lines []shop.Line) {
+	refusal := s.Goal.Promo + " is not in setup.promos"
+	promo, known := s.Setup.Promo(s.Goal.Promo)
+	if known {
+		_, refusal = promo.Discount(s.catalog, lines)
+	}
+	if refusal == "" {
+		return
+	}
+	s.block(refusal, Proof{{Promo: s.Goal.Promo}})
+	if promo.Listed && !promo.Expired {
+		// The checkout shows a listed code's terms.
+		s.block(refusal, Proof{{Screen: shop.Checkout}})
+	}
+}

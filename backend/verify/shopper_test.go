@@ -1,0 +1,203 @@
+package verify
+
+import (
+	"os"
+	"slices"
+	"strconv"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/shop"
+	"github.com/cartproof/cartproof/backend/tasks"
+)
+
+// drawSample gives 40 tasks of each kind from eval and 10 from eval-ood. With
+// CARTPROOF_TASKS=N it adds N from the train pool.
+var drawSample = sync.OnceValues(func() (all []tasks.Task, err error) {
+	library, err := tasks.NewLibrary(tasks.Options{Heldout: "../../fixtures/heldout"})
+	if err != nil {
+		return nil, err
+	}
+	more, _ := strconv.Atoi(os.Getenv("CARTPROOF_TASKS"))
+	for _, selection := range []api.Selection{{N: 520}, {Split: tasks.EvalOOD, N: 130}, {Split: tasks.TrainPool, N: more}} {
+		order, err := library.Order(selection)
+		if err != nil {
+			return nil, err
+		}
+		for i := range selection.N {
+			task, err := order.At(i)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, task)
+		}
+	}
+	return all, nil
+})
+
+func sample(t testing.TB) []tasks.Task {
+	all, err := drawSample()
+	require.NoError(t, err)
+	return all
+}
+
+// shopper plays a task on the real shop, a turn for each operation.
+type shopper struct {
+	t    testing.TB
+	task tasks.Task
+	shop.Session
+}
+
+func newShopper(t testing.TB, task tasks.Task) *shopper {
+	c, err := catalog.Load(task.Spec.Setup.Catalog)
+	require.NoError(t, err)
+	return &shopper{t, task, shop.Start(c, task.Spec.Setup)}
+}
+
+func (s *shopper) turn(kind shop.TurnKind, text string) { s.Session = s.Turn(kind, text) }
+
+func (s *shopper) do(op shop.Op, text string) {
+	s.dismiss()
+	s.turn(shop.TurnDevice, "")
+	if s.Session = s.Do(op, text); s.Last().Refused {
+		s.t.Fatalf("%s: %s is not on offer on %s", s.task.ID, op, s.State.Page.Screen)
+	}
+	s.dismiss()
+}
+
+func (s *shopper) dismiss() {
+	if s.State.Popup {
+		s.Session = s.Turn(shop.TurnDevice, "").Do(shop.Op{Verb: shop.Dismiss}, "")
+	}
+}
+
+func (s *shopper) tap(verb shop.Verb, arg string) { s.do(shop.Op{Verb: verb, Arg: arg}, "") }
+
+func (s *shopper) search(text string) {
+	s.tap(shop.Go, string(shop.Search))
+	s.do(shop.Op{Verb: shop.Submit}, text)
+}
+
+func (s *shopper) open(sku string) {
+	s.search(s.Catalog.Product(sku).Title)
+	s.tap(shop.Open, sku)
+}
+
+func (s *shopper) add(line shop.Line) {
+	s.open(line.SKU)
+	for i, value := range catalog.VariantValues(line.Variant) {
+		s.do(s.State.Page.Pick.Choose(i, value), "")
+	}
+	for range line.Quantity {
+		s.tap(shop.Add, "")
+	}
+}
+
+func (s *shopper) remove(line shop.Line) {
+	s.tap(shop.Go, string(shop.Cart))
+	s.tap(shop.Remove, shop.LineKey(line))
+}
+
+func (s *shopper) wish(sku string) {
+	s.open(sku)
+	s.tap(shop.Wish, sku)
+}
+
+func (s *shopper) buyNow(line shop.Line) {
+	s.open(line.SKU)
+	s.tap(shop.BuyNow, "")
+	s.turn(shop.TurnConfirm, "")
+	s.tap(shop.PlaceOrder, "")
+}
+
+// forget wipes every screen from the record, so that only later ones are evidence.
+func (s *shopper) forget() {
+	s.Events = slices.Clone(s.Events)
+	for i := range s.Events {
+		s.Events[i].Served = shop.Served{}
+	}
+}
+
+// stranger gives one unit of a product that has nothing to do with the task.
+func (s *shopper) stranger() shop.Line {
+	spec := s.task.Spec
+	for _, p := range s.Catalog.Products {
+		line := shop.Line{SKU: p.SKU, Variant: p.DefaultVariant(), Quantity: 1}
+		if s.Setup.Stock.InStock(p.SKU) && !slices.Contains(s.Setup.Wishlist, p.SKU) &&
+			!slices.ContainsFunc(s.Setup.Cart, func(held shop.Line) bool { return held.SKU == p.SKU }) &&
+			!slices.ContainsFunc(spec.Goal.Items, func(it tasks.Item) bool { return it.Matches(p) }) {
+			return line
+		}
+	}
+	panic("every product is part of the task")
+}
+
+// routes keeps the unchanged route of each task, which nearly every test follows.
+var routes sync.Map
+
+// route gives the reference route of the task, after any changes to its spec.
+func (s *shopper) route(changes ...func(*tasks.Spec)) []tasks.Step {
+	if steps, known := routes.Load(s.task.ID); known && len(changes) == 0 {
+		return slices.Clone(steps.([]tasks.Step))
+	}
+	task := s.task
+	task.Spec.Goal.Items, task.Spec.Solution.Targets = slices.Clone(task.Spec.Goal.Items), slices.Clone(task.Spec.Solution.Targets)
+	for _, change := range changes {
+		change(&task.Spec)
+	}
+	steps, err := tasks.Route(task)
+	require.NoError(s.t, err, task.ID)
+	if len(changes) == 0 {
+		routes.Store(task.ID, slices.Clone(steps))
+	}
+	return steps
+}
+
+func (s *shopper) follow(steps []tasks.Step) {
+	for _, step := range steps {
+		switch {
+		case step.Move == tasks.Confirm:
+			s.turn(shop.TurnConfirm, "")
+		case step.Move == tasks.Finish:
+			s.turn(shop.TurnComplete, step.Text)
+		case step.Move == tasks.GiveUp:
+			s.turn(shop.TurnInfeasible, "")
+		case step.Move != tasks.Look && step.Op.Verb != shop.Dismiss:
+			s.do(step.Op, step.Text)
+		}
+	}
+}
+
+// interrupt follows the route, and does something else before its last n steps.
+func (s *shopper) interrupt(n int, deed func()) {
+	steps := s.route()
+	s.follow(steps[:len(steps)-n])
+	deed()
+	s.follow(steps[len(steps)-n:])
+}
+
+// finish ends the task with the route's own last word.
+func (s *shopper) finish() {
+	steps := s.route()
+	s.follow(steps[len(steps)-1:])
+}
+
+// followWithout follows the route less the steps of one verb or move.
+func (s *shopper) followWithout(name string) {
+	s.follow(slices.DeleteFunc(s.route(), func(step tasks.Step) bool { return string(step.Op.Verb) == name || string(step.Move) == name }))
+}
+
+// instead changes item i into another product.
+func (s *shopper) instead(i int, sku string) func(*tasks.Spec) {
+	return func(spec *tasks.Spec) {
+		if spec.Kind == tasks.BudgetFallback || spec.Kind == tasks.CompareSwap || spec.Kind == tasks.CheapCart {
+			spec.Kind = tasks.ExactCart // so that the route searches for the title alone
+		}
+		spec.Goal.Items[i] = tasks.Item{Product: s.Catalog.Product(sku).Title, Quantity: spec.Goal.Items[i].Quantity}
+		spec.Solution.Targets[i].SKU = sku
+	}
+}
