@@ -53,12 +53,13 @@ func TestTheStoresSchemaHasTheHashThatRoomWouldGiveIt(t *testing.T) {
 func TestANewDatabaseLooksLikeAndroids(t *testing.T) {
 	db := open(t, filepath.Join(t.TempDir(), "odd ?#% name", "app.db"))
 	for query, want := range map[string]any{
-		"PRAGMA journal_mode":                         "wal",
-		"PRAGMA wal_autocheckpoint":                   int64(100),
-		"PRAGMA journal_size_limit":                   int64(524288),
-		"PRAGMA user_version":                         int64(wire.RoomVersion),
-		"SELECT locale FROM android_metadata":         "en_US",
-		"SELECT identity_hash FROM room_master_table": wire.RoomIdentityHash,
+		"PRAGMA journal_mode":                                 "wal",
+		"PRAGMA wal_autocheckpoint":                           int64(100),
+		"PRAGMA journal_size_limit":                           int64(524288),
+		"PRAGMA user_version":                                 int64(wire.RoomVersion),
+		"SELECT max(instr(sql, char(10))) FROM sqlite_master": int64(0),
+		"SELECT locale FROM android_metadata":                 "en_US",
+		"SELECT identity_hash FROM room_master_table":         wire.RoomIdentityHash,
 	} {
 		assert.Equal(t, want, value(t, db, query), query)
 	}

@@ -9,8 +9,14 @@ import (
 )
 
 // ComputeHash works out the identity hash that Room's compiler gives the schema.
+// It gives "" where the export has lost something that went into the hash: the
+// space around a view's query, or a full-text table's own rowid column.
 func (s *Schema) ComputeHash() string {
-	return digest(slices.Concat(sortedKeys(s.Entities, Entity.key), sortedKeys(s.Views, View.key))...)
+	hidesRowID := func(e Entity) bool { return e.FTSVersion != "" && len(e.PrimaryKey.ColumnNames) > 0 }
+	if len(s.Views) > 0 || slices.ContainsFunc(s.Entities, hidesRowID) {
+		return ""
+	}
+	return digest(sortedKeys(s.Entities, Entity.key)...)
 }
 
 func (e Entity) key() string {
@@ -55,11 +61,6 @@ func (o FTSOptions) key() string {
 	}
 	return digest(o.Tokenizer, strings.Join(o.TokenizerArgs, ", "), o.ContentTable, o.LanguageIDColumnName,
 		o.MatchInfo, strings.Join(o.NotIndexedColumns, ", "), strings.Join(prefixes, ", "), o.PreferredOrder)
-}
-
-func (v View) key() string {
-	_, query, _ := strings.Cut(v.CreateSQL, " AS ")
-	return digest(query)
 }
 
 func sortedKeys[T any](items []T, key func(T) string) []string {

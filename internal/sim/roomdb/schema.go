@@ -106,11 +106,11 @@ func (s *Schema) createScript() string {
 		script = append(script, e.ContentSyncTriggers...)
 	}
 	for _, v := range s.Views {
-		script = append(script, strings.ReplaceAll(v.CreateSQL, "${VIEW_NAME}", v.ViewName))
+		script = append(script, strings.ReplaceAll(v.CreateSQL, "${VIEW_NAME}", v.ViewName)+"\n") // it may end in a comment
 	}
 	script = append(script, s.SetupQueries...)
 	script = append(script, fmt.Sprintf("PRAGMA user_version = %d", s.Version))
-	return strings.Join(script, "\n;") // a view may end in a comment
+	return strings.Join(script, ";")
 }
 
 func (s *Schema) entity(table string) (*Entity, error) {
