@@ -12,6 +12,7 @@ import (
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/internal/conformance"
 	"github.com/cartproof/cartproof/internal/rig"
+	"github.com/cartproof/cartproof/internal/rigtest"
 	"github.com/cartproof/cartproof/internal/sim/app"
 	"github.com/cartproof/cartproof/internal/sim/robolectric"
 )
@@ -23,7 +24,7 @@ var taskCount = flag.Int("tasks", len(tasks.Kinds()), "how many tasks the real a
 func TestInteropRealAppConforms(t *testing.T) {
 	onEachAPI(t, func(t *testing.T, host *robolectric.Host) {
 		report, err := conformance.Run(t.Context(), conformance.Options{
-			Rig: rig.Options{Sim: 1, SimApps: []app.App{host}}, Tasks: *taskCount,
+			Rig: rig.Options{Sim: 1, SimApps: []app.App{host}, Profiles: rigtest.Impatient(patience)}, Tasks: *taskCount,
 		})
 		require.NoError(t, err)
 		t.Log(report)

@@ -1,0 +1,81 @@
+//go:build interop
+
+package robolectric_test
+
+import (
+	"flag"
+	"image"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/cartproof/cartproof/internal/sim/app"
+	"github.com/cartproof/cartproof/internal/sim/robolectric"
+	"github.com/cartproof/cartproof/internal/sim/storeapp"
+)
+
+var monkeyInputs = flag.Int("inputs", 150, "how many random inputs both apps get at each API level")
+
+// The window is a Pixel's, where a unit is no whole number of pixels, and another
+// number across than down.
+func TestInteropRandomInputGivesTheSameTrees(t *testing.T) {
+	window := image.Rect(0, 136, 1080, 2338)
+	onEachAPI(t, func(t *testing.T, host *robolectric.Host) {
+		store := startStore(t, nil)
+		java, simulated := newHandset(t, host, store, window), newHandset(t, storeapp.New(nil), store, window)
+		random := rand.New(rand.NewPCG(1, 2))
+		for i := range *monkeyInputs {
+			var input func(*handset)
+			if i%50 == 0 {
+				input = func(h *handset) { h.launch(openSession(t, store, int64(i)).Token) }
+			} else {
+				input = randomInput(random, simulated.idle())
+			}
+			input(java)
+			input(simulated)
+			require.Equal(t, flatten(simulated.idle()), flatten(java.idle()), "after input %d", i)
+		}
+	})
+}
+
+func randomInput(random *rand.Rand, root *app.View) func(*handset) {
+	within := func(r image.Rectangle) image.Point {
+		return r.Min.Add(image.Pt(random.IntN(r.Dx()), random.IntN(r.Dy())))
+	}
+	targets := slices.DeleteFunc(slices.Collect(root.All()), func(v *app.View) bool { return !v.Clickable })
+	from := within(root.Bounds)
+	to := from
+	switch random.IntN(8) {
+	case 0:
+		keys := []app.KeyEvent{
+			{Code: app.KeyBack}, {Code: app.KeyEnter}, {Code: app.KeyDel}, {Code: app.KeyLeft}, {Code: app.KeyMoveHome},
+			{Code: app.KeyTab, Rune: '\t'}, {Code: app.KeySpace, Rune: ' '}, {Code: app.KeyA, Rune: 'a'}, {Code: app.Key0 + 5, Rune: '5'},
+		}
+		random.Shuffle(len(keys), func(i, j int) { keys[i], keys[j] = keys[j], keys[i] })
+		return func(h *handset) {
+			for _, key := range keys[:3] {
+				h.press(key)
+			}
+		}
+	case 1, 2:
+		to = within(root.Bounds)
+	case 3: // about as far as the touch slop
+		to = from.Add(within(image.Rect(-30, -30, 30, 30)))
+	default:
+		from = within(targets[random.IntN(len(targets))].Bounds)
+		to = from
+	}
+	return func(h *handset) { h.drag(from, to) }
+}
+
+// flatten makes a difference readable.
+func flatten(root *app.View) (views []app.View) {
+	for view := range root.All() {
+		flat := *view
+		flat.Children = make([]*app.View, len(view.Children))
+		views = append(views, flat)
+	}
+	return views
+}
