@@ -39,18 +39,18 @@ func (b block) ask(s *script) {
 
 // askCopy is the first round trip of a copy, and the only one for a small database with a log.
 // It follows a listing. The first block is always fetched, for it has the page size.
-func askCopy(s *script) {
+func (r *replica) askCopy(s *script) {
 	s.logHeader(stepHeader)
 	block{}.ask(s)
 	s.list(stepRelist)
-	askFrames(s, logSpan(0, firstWindow))
+	r.askFrames(s, logSpan(0, firstWindow))
 }
 
 func (r *replica) copyAfresh(ctx context.Context) (image, error) {
 	s := r.script()
 	s.read(stepIndex, r.files.index, firstBytes(indexHeaderSize))
 	s.list(stepList)
-	askCopy(s)
+	r.askCopy(s)
 	sent := time.Now()
 	rep, err := r.run(ctx, s)
 	if err != nil {
@@ -87,6 +87,11 @@ func (r *replica) copyFrom(ctx context.Context, rep reply, sent time.Time) (imag
 		if err != nil {
 			return image{}, err
 		}
+		if len(differing) == maxStride { // Hashing the rest is unlikely to pay.
+			for i := range todo {
+				todo[i].compare = false
+			}
+		}
 		if todo = append(differing, todo...); len(todo) == 0 {
 			break
 		}
@@ -96,7 +101,7 @@ func (r *replica) copyFrom(ctx context.Context, rep reply, sent time.Time) (imag
 		for _, b := range asked {
 			b.ask(s)
 		}
-		if l, err = r.look(ctx, s, r.window(firstWindow)); err != nil {
+		if l, err = r.lookThoroughly(ctx, s, min(r.cursor.start(), firstWindow), firstWindow); err != nil {
 			return image{}, err
 		}
 	}

@@ -36,8 +36,9 @@ type device struct {
 	// tamper may alter a whole reply.
 	tamper func(adb.Output) adb.Output
 
-	runAsError string // what run-as says, if it refuses
-	root, su   bool
+	runAsError  string // what run-as says, if it refuses
+	root, su    bool
+	garbledRead bool // the shell's read succeeds, and gives something else than bytes
 
 	mu      sync.Mutex
 	seen    []os.FileInfo // the position is the inode number
@@ -78,16 +79,24 @@ func (d *device) Run(ctx context.Context, script string) (adb.Output, error) {
 }
 
 func (d *device) shell(ctx context.Context, script string, stdout, stderr io.Writer) error {
-	file, err := syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(script), "")
+	file, err := syntax.NewParser(syntax.Variant(syntax.LangMirBSDKorn)).Parse(strings.NewReader(script), "")
 	if err != nil {
 		return err
 	}
-	runner, err := interp.New(interp.Dir(d.dir), interp.StdIO(nil, stdout, stderr),
+	runner, err := interp.New(interp.Dir(d.dir), interp.StdIO(nil, stdout, stderr), interp.CallHandler(d.call),
 		interp.ExecHandlers(func(interp.ExecHandlerFunc) interp.ExecHandlerFunc { return d.exec }))
 	if err != nil {
 		return err
 	}
 	return runner.Run(ctx, file)
+}
+
+// call stands in for mksh's builtins, which the tests with the real one cover.
+func (d *device) call(_ context.Context, args []string) ([]string, error) {
+	if args[0] == "command" || args[0] == "read" {
+		return []string{strconv.FormatBool(d.garbledRead)}, nil
+	}
+	return args, nil
 }
 
 func (d *device) exec(ctx context.Context, args []string) error {

@@ -203,3 +203,12 @@ func TestTheLimitIsRefusedQuickly(t *testing.T) {
 		assert.ErrorContains(t, err, "512 MB")
 	}
 }
+
+func TestAShellThatGarblesTheGuardCostsOneRetry(t *testing.T) {
+	bothSizes(t, func(t *testing.T, d *device, a *app, source *devicedb.Source) {
+		d.garbledRead = true
+		assert.Equal(t, 1, a.requireSound(source).Stats.Retries)
+		a.commit(1)
+		assert.Zero(t, a.requireSound(source).Stats.Retries)
+	})
+}

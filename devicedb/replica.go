@@ -37,7 +37,8 @@ type replica struct {
 	main   sighting
 	listed string // the listing when the image was last up to date
 
-	cursor cursor
+	cursor    cursor
+	guardByDD bool // the device's shell cannot read the log's header itself
 	// checkpointed is how many of the generation's frames were in the main file at main's stamp, or more.
 	checkpointed int64
 	// drained says that the main file holds the whole log, so the next write will restart it.
@@ -56,20 +57,20 @@ func (r *replica) refresh(ctx context.Context) (image, error) {
 	}
 	s := r.script()
 	s.listAndBranch()
-	quiet, busy := r.quietWindow(), r.window(max(usualWindow, r.recent+2*r.cursor.header.frameSize()))
+	quiet, busy := r.window(frameHeaderSize), r.window(max(usualWindow, r.recent+2*r.cursor.header.frameSize()))
 	if r.basis == resting {
 		s.branch(adb.Quote(r.listed), func() { r.askAtRest(s) })
 	} else {
-		s.branch(adb.Quote(r.listed), func() { askFrames(s, quiet) })
+		s.branch(adb.Quote(r.listed), func() { r.askFrames(s, quiet) })
 		if r.small() && !r.drained {
-			s.branch(adb.Quote(r.main.line)+"*", func() { askFrames(s, busy) })
+			s.branch(adb.Quote(r.main.line)+"*", func() { r.askFrames(s, busy) })
 		}
 	}
 	s.branch("*", func() {
 		if r.basis == resting || r.small() {
-			askCopy(s)
+			r.askCopy(s)
 		} else {
-			askFrames(s, busy)
+			r.askFrames(s, busy)
 		}
 	})
 
@@ -90,7 +91,7 @@ func (r *replica) refresh(ctx context.Context) (image, error) {
 		busy = quiet
 	}
 	before := r.cursor
-	if err := r.follow(ctx, look{rep, listed, busy, sent}); err != nil {
+	if err := r.follow(ctx, look{reply: rep, listed: listed, window: busy, sent: sent}); err != nil {
 		return image{}, err
 	}
 	if grown := r.cursor.start() - before.start(); grown > 0 && before.header == r.cursor.header {
@@ -98,11 +99,3 @@ func (r *replica) refresh(ctx context.Context) (image, error) {
 	}
 	return r.image, nil
 }
-
-// window covers the anchor and the given number of bytes after it.
-func (r *replica) window(bytes int64) span {
-	return logSpan(r.cursor.start(), r.cursor.header.frameSize()+bytes)
-}
-
-// quietWindow is enough to see that no frame follows the anchor.
-func (r *replica) quietWindow() span { return r.window(frameHeaderSize) }

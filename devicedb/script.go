@@ -18,6 +18,7 @@ const (
 	stepRelist    step = "relist"  // the same after the main file was read
 	stepIndex     step = "index"   // the start of the -shm file
 	stepHeader    step = "header"  // the log's header, before the main file is read
+	stepHead      step = "head"    // the start of the log, before the listing
 	stepFrames    step = "frames"  // a stretch of the log
 	stepAnchor    step = "anchor"  // the last known commit, read again
 	stepGuard     step = "guard"   // the log's header, after all else
