@@ -108,6 +108,6 @@ func inWords(t reflect.Type) string {
 	case reflect.Float64:
 		return "a plain number"
 	default:
-		return "a whole number"
+		return "a whole number, with no point"
 	}
 }

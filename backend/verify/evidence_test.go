@@ -72,3 +72,68 @@ func TestOnlyTheNamedCodeShowsThatItFails(t *testing.T) {
 		assert.Equal(t, decides, q.saw(tasks.Sight{Promo: "SAVE10"}, nil), text)
 	}
 }
+
+func TestOtherListsDecideNothing(t *testing.T) {
+	s := newShopper(t, tasks.Task{})
+	decides := func(sight tasks.Sight) bool {
+		q := inquiry{session: s.Session, events: s.Events}
+		q.Solution.Proofs = []tasks.Proof{{sight}}
+		q.checkEvidence()
+		return q.findings[0].Passed
+	}
+	assert.True(t, decides(tasks.Sight{SKUs: s.State.Shown.SKUs}), "the first screen has no event, but was served")
+
+	cheap := tasks.Sight{Survey: &tasks.Item{Query: "kettle", MaxPrice: 2}}
+	s.search("kettle")
+	s.search("Pelvane Nova kettle")
+	assert.False(t, decides(cheap), "the end of one list is not the end of another")
+	s.search("kettle")
+	s.tap(shop.SortBy, string(catalog.PriceLow))
+	s.forget()
+	s.tap(shop.TurnPage, "1")
+	assert.False(t, decides(cheap), "a later page does not show the cheapest")
+
+	unlisted := tasks.Sight{Survey: &tasks.Item{Query: "Pelvane 12345 kettle"}}
+	s.search("kettle 12345")
+	assert.True(t, decides(unlisted), "only similar items were found")
+
+	line := s.stranger()
+	s.open(line.SKU)
+	s.forget()
+	s.tap(shop.BuyNow, "")
+	assert.False(t, decides(tasks.Sight{SKUs: []string{line.SKU}}), "a checkout shows no offer")
+}
+
+func TestThePathIsInOrderAndOfTheRightProduct(t *testing.T) {
+	var task tasks.Task
+	task.Spec.Goal = tasks.Goal{TypeSearch: true, OpenPage: true}
+	lapse := func(s *shopper, sku string) string {
+		return (&inquiry{Spec: task.Spec, session: s.Session}).pathLapse(sku)
+	}
+
+	s := newShopper(t, task)
+	featured := s.Catalog.Product(s.State.Shown.SKUs[0])
+	s.search("qzx")
+	s.tap(shop.Go, string(shop.Home))
+	s.tap(shop.Open, featured.SKU)
+	s.tap(shop.Add, "")
+	assert.Equal(t, "no typed search that showed the product", lapse(s, featured.SKU))
+	s.search(featured.Title)
+	s.tap(shop.QuickAdd, featured.SKU)
+	assert.Equal(t, "no visit to the product's page", lapse(s, featured.SKU))
+	s.tap(shop.Open, featured.SKU)
+	s.add(s.stranger())
+	assert.Equal(t, "the product added before those steps", lapse(s, featured.SKU))
+
+	// An advertisement among the results of a typed search was found by that search.
+	for _, kind := range s.Catalog.Kinds {
+		s = newShopper(t, task)
+		if s.search(kind.Name); len(s.State.Shown.Sponsored) > 0 {
+			break
+		}
+	}
+	ad := s.State.Shown.Sponsored[0]
+	s.tap(shop.Open, ad)
+	s.tap(shop.Add, "")
+	assert.Empty(t, lapse(s, ad))
+}

@@ -237,3 +237,11 @@ func TestProgressIsTheShareOfTheGoal(t *testing.T) {
 		require.Contains(t, []float64{2.0 / 5, 2.0 / 6}, *s.judge().Progress, "the extra line counts, and so may the budget")
 	})
 }
+
+func TestABudgetIsInclusive(t *testing.T) {
+	each(t, ordering, func(s *shopper) {
+		s.follow(s.route())
+		s.task.Spec.Goal.Budget = tasks.Dollars(s.NewOrders()[0].Total) / 100
+		s.mustPass()
+	})
+}
