@@ -93,11 +93,17 @@ func (d *Device) Dial(ctx context.Context, port int) (net.Conn, error) {
 
 func tcpSpec(port int) string { return "tcp:" + strconv.Itoa(port) }
 
-// open starts a service, and mends lost tunnels before the caller can use it.
+// open starts a service, with the reverse tunnels in place.
 func (d *Device) open(ctx context.Context, op, service string) (*stream, error) {
+	mend := func() {
+		if !strings.HasPrefix(service, "reverse:") && d.ReversesLost() {
+			_ = d.RestoreReverses(ctx) // on failure ReversesLost stays true, and the next stream tries again
+		}
+	}
+	mend()
 	s, err := d.start(ctx, op, service)
-	if err == nil && !strings.HasPrefix(service, "reverse:") && d.ReversesLost() {
-		_ = d.RestoreReverses(ctx) // on failure ReversesLost stays true, and the next stream tries again
+	if err == nil {
+		mend() // opening may be what found the new connection
 	}
 	return s, err
 }

@@ -46,6 +46,7 @@ var conduct = map[string]func(*testing.T, rig){
 	"forged marks":               testForgedMarks,
 	"cut replies":                testCutReplies,
 	"cut requests":               testCutRequests,
+	"random faults":              testRandomFaults,
 	"cancellation":               testCancellation,
 	"closing":                    testClosing,
 	"shared shell":               testSharedShell,

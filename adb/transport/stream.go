@@ -80,7 +80,7 @@ func (s *Stream) Context() context.Context { return s.ctx }
 func (s *Stream) Quiet() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.state == open && !s.closed && s.unread == 0
+	return s.state == open && !s.closed && s.unread == 0 && !s.conn.Ended()
 }
 
 func (s *Stream) Read(p []byte) (int, error) {
