@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/cartproof/cartproof/internal/driver"
+	"github.com/cartproof/cartproof/internal/profile"
 	"github.com/cartproof/cartproof/uitree"
 )
 
@@ -113,7 +114,9 @@ func uiDump(ctx context.Context, flags deviceFlags, jar string) (*uitree.Tree, e
 }
 
 func uiPrint(cmd *cobra.Command, tree *uitree.Tree, asJSON bool) error {
-	elements := tree.Elements()
+	// An agent is not shown the store's marker, so it must not take an index here.
+	store := profile.Default()
+	elements := tree.Elements(tree.First(uitree.Selector{Package: store.App.Package, ID: store.Marker.ResourceID}))
 	if asJSON {
 		return uiEncoder(cmd).Encode(struct {
 			Rotation int              `json:"rotation"`

@@ -55,6 +55,12 @@ func TestUIReadsADumpHoweverItWasSaved(t *testing.T) {
 	})
 }
 
+func TestUINumbersTheStoreAsAnAgentSeesIt(t *testing.T) {
+	dump := `<hierarchy><node package="com.cartproof.store" resource-id="com.cartproof.store:id/root" content-desc="idle rev=1" bounds="[0,0][9,9]">
+		<node text="Cart" bounds="[0,0][9,9]"/></node></hierarchy>`
+	assert.Equal(t, "[0] \"Cart\"\n", mustSucceed(t, "ui", "--file", uiTestFile(t, dump)))
+}
+
 func TestUIRefusesWhatIsNoScreen(t *testing.T) {
 	for text, want := range map[string]string{
 		"ERROR: could not get idle state.\n":  "could not get idle state",

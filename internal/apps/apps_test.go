@@ -95,6 +95,13 @@ func TestTheDeviceDescribesItself(t *testing.T) {
 	}
 }
 
+func TestWakingAndClosingTheShadeLeaveTheAppAlone(t *testing.T) {
+	phone, ctx := drivertest.Start(t, sim.Options{}), t.Context()
+	require.NoError(t, Wake(ctx, phone.Shell))
+	require.NoError(t, CloseShade(ctx, phone.Shell))
+	assert.Equal(t, "0", must(driver.NewStock(phone.Shell).Tree(ctx)).First(uitree.Selector{ID: drivertest.EventsID}).Text)
+}
+
 func TestABrokenToolIsNeverAnAnswer(t *testing.T) {
 	broken, ctx := &drivertest.Reply{Stderr: "cmd: Can't find service: package\n", ExitCode: 1}, t.Context()
 	_, err := Running(ctx, broken, notes)
@@ -153,7 +160,7 @@ func TestOnlyABuildThatCannotBeUpgradedIsRemoved(t *testing.T) {
 
 func FuzzDeviceWords(f *testing.F) {
 	f.Add("Physical size: 720x1600\npackage:/data/app/a/base.apk\na.b/.C\nmCurrentFocus=Window{1 u0 a.b/a.b.C}")
-	f.Add("1\n1\n1\n1\n1\n1\n1\n1\n0\n0\n{\"user_rotation\": \"1\"}")
+	f.Add("1\n1\n1\n1\n1\n1\n1\n1\n1\n0\n0\n{\"user_rotation\": \"1\"}")
 	f.Fuzz(func(t *testing.T, said string) {
 		sh, ctx := &drivertest.Reply{Stdout: said}, t.Context()
 		if width, height, err := ScreenSize(ctx, sh); err == nil {

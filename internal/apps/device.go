@@ -58,6 +58,22 @@ func Booted(ctx context.Context, sh adb.Runner) (bool, error) {
 	return said == "1", err
 }
 
+// Wake turns the screen on, and passes a lock screen that asks for no secret.
+func Wake(ctx context.Context, sh adb.Runner) error {
+	if _, err := run(ctx, sh, "input keyevent KEYCODE_WAKEUP && wm dismiss-keyguard"); err != nil {
+		return fmt.Errorf("cannot wake the device: %w", err)
+	}
+	return nil
+}
+
+// CloseShade closes the notification shade, which starting an app does not.
+func CloseShade(ctx context.Context, sh adb.Runner) error {
+	if _, err := ask(ctx, sh, "cmd", "statusbar", "collapse"); err != nil {
+		return fmt.Errorf("cannot close the notification shade: %w", err)
+	}
+	return nil
+}
+
 // HomePackage gives the launcher that the Home key opens.
 func HomePackage(ctx context.Context, sh adb.Runner) (string, error) {
 	said, err := ask(ctx, sh, "cmd", "package", "resolve-activity", "--brief", "-a", "android.intent.action.MAIN", "-c", "android.intent.category.HOME")

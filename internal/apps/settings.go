@@ -29,6 +29,7 @@ func Overrides() []Setting {
 		{"global", "hide_error_dialogs", "1"},
 		{"global", "heads_up_notifications_enabled", "0"},
 		{"global", "stay_on_while_plugged_in", "7"},
+		{"global", "verifier_verify_adb_installs", "0"},
 		{"secure", "show_ime_with_hard_keyboard", "0"},
 		{"secure", "spell_checker_enabled", "0"},
 		{"system", "accelerometer_rotation", "0"},

@@ -159,10 +159,15 @@ func (b *Bridge) bringToFront(ctx context.Context) error {
 
 // closeOther gets another app out of the way. A part of the system is only covered.
 func (b *Bridge) closeOther(ctx context.Context, pkg string) error {
-	if pkg != "android" && !strings.HasPrefix(pkg, systemUI) {
-		if err := apps.ForceStop(ctx, b.run, pkg); err != nil {
-			return err
-		}
+	var err error
+	switch {
+	case strings.HasPrefix(pkg, systemUI):
+		err = apps.CloseShade(ctx, b.run)
+	case pkg != "android":
+		err = apps.ForceStop(ctx, b.run, pkg)
+	}
+	if err != nil {
+		return err
 	}
 	return b.bringToFront(ctx)
 }

@@ -72,6 +72,9 @@ func (b *Bridge) prepare(ctx context.Context, p *profile.Profile) (err error) {
 	if err != nil {
 		return err
 	}
+	if err := apps.Wake(ctx, b.run); err != nil {
+		return err
+	}
 	if err := b.install(ctx, p.App); err != nil {
 		return err
 	}

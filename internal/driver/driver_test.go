@@ -1,8 +1,8 @@
 package driver
 
 import (
+	"errors"
 	"strconv"
-	"strings"
 	"testing"
 	"time"
 
@@ -141,7 +141,7 @@ func TestAFailedDumpIsAnErrorAndTheNextIsFresh(t *testing.T) {
 	withEachDriver(t, func(t *testing.T, b *bench) {
 		kinds := []faults.Kind{faults.DumpNullRoot, faults.DumpCrash, faults.DumpUnwritten, faults.IllegalLabel}
 		if b.Name() == "stock" {
-			kinds = append(kinds, faults.DumpNotIdle, faults.DumpTaken, faults.DumpKilled)
+			kinds = append(kinds, faults.DumpNotIdle, faults.DumpTaken, faults.DumpKilled, faults.DumpErrorText)
 		}
 		for _, kind := range kinds {
 			b.lands(b.Tap(t.Context(), 100, 100))
@@ -170,7 +170,7 @@ func TestTheTreeIsThatOfARestartedApp(t *testing.T) {
 	withEachDriver(t, func(t *testing.T, b *bench) {
 		b.replaceText("before")
 		b.Run(t, "am force-stop "+drivertest.Package)
-		b.Phone.Open(t, drivertest.Package)
+		b.Open(t, drivertest.Package)
 		assert.Equal(t, drivertest.Hint, b.read(drivertest.FieldID))
 	})
 }
@@ -195,7 +195,7 @@ func TestAnInputToAnOfflineDeviceIsNotSent(t *testing.T) {
 	withEachDriver(t, func(t *testing.T, b *bench) {
 		b.Transport().SetOffline(true)
 		// The first call may race the hanging up, and then it cannot know.
-		require.Eventually(t, func() bool { _, err := b.Tree(t.Context()); return strings.Contains(err.Error(), "offline") }, patience, pollInterval)
+		require.Eventually(t, func() bool { _, err := b.Tree(t.Context()); return errors.Is(err, adb.ErrOffline) }, patience, pollInterval)
 		_, err := b.Tap(t.Context(), 1, 100)
 		assert.ErrorIs(t, err, adb.ErrNotSent)
 		assert.ErrorIs(t, err, adb.ErrOffline)

@@ -107,8 +107,11 @@ func TestAnUnreadableLogIsNeverACleanOne(t *testing.T) {
 	}
 
 	phone := drivertest.Start(t, sim.Options{})
-	phone.Transport().CutNext(adbd.Cut{Match: "logcat"})
+	phone.Inject(faults.UnreadableLog, 1)
 	_, err := Read(t.Context(), phone.Shell)
+	assert.ErrorIs(t, err, ErrUnreadable)
+	phone.Transport().CutNext(adbd.Cut{Match: "logcat"})
+	_, err = Read(t.Context(), phone.Shell)
 	assert.ErrorIs(t, err, ErrUnreadable)
 	assert.ErrorIs(t, err, adb.ErrTruncated)
 }
