@@ -62,6 +62,13 @@ type Process interface {
 	Kill()
 }
 
+// Worker is implemented by a Process that works off its main thread. It stands
+// for the accessibility events by which Android tells that a screen is changing.
+type Worker interface {
+	// Working reports, on the main thread, that a result is yet to be posted.
+	Working() bool
+}
+
 // Database is implemented by a Process whose database the phone's faults can
 // reach. Its methods may be called from any goroutine, also during and after
 // Kill, when they return an error.

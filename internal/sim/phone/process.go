@@ -30,8 +30,11 @@ type process struct {
 	responsive context.Context
 	hang       context.CancelFunc
 
-	// app is nil until Start has returned. Only the main thread uses it.
-	app      app.Process
+	// Only the main thread uses these two. app is nil until Start has returned,
+	// and idle is closed when the app next stops working.
+	app  app.Process
+	idle chan struct{}
+
 	database atomic.Pointer[app.Database]
 }
 
@@ -92,6 +95,15 @@ func (pr *process) run(work func() error) {
 	if err := work(); err != nil {
 		pr.crash(err)
 	}
+	if pr.idle != nil && !pr.working() {
+		close(pr.idle)
+		pr.idle = nil
+	}
+}
+
+func (pr *process) working() bool {
+	worker, ok := pr.app.(app.Worker)
+	return ok && worker.Working()
 }
 
 // call is post that waits. Once it returns, work has finished or will never start.

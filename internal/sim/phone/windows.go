@@ -6,6 +6,7 @@ import (
 	"image"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/cartproof/cartproof/internal/sim/app"
 	"github.com/cartproof/cartproof/internal/sim/faults"
@@ -33,6 +34,26 @@ func (p *Phone) ConnectAutomation() (release func(), err error) {
 		defer p.mu.Unlock()
 		p.automated = false
 	}, nil
+}
+
+// AwaitIdle waits until the app in front stops working, but no longer than limit.
+func (p *Phone) AwaitIdle(ctx context.Context, limit time.Duration) {
+	front, _ := p.top()
+	var idle <-chan struct{}
+	err := front.call(ctx, func() error {
+		if front.idle == nil && front.working() {
+			front.idle = make(chan struct{})
+		}
+		idle = front.idle
+		return nil
+	})
+	if err == nil && idle != nil {
+		select {
+		case <-idle:
+		case <-time.After(limit):
+		case <-ctx.Done():
+		}
+	}
 }
 
 // ActiveWindow gives the tree of the dialog, or else of the app in front.

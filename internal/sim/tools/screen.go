@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"strings"
+	"time"
 
 	"github.com/cartproof/cartproof/internal/sim/fastpng"
 	"github.com/cartproof/cartproof/internal/sim/faults"
@@ -13,6 +14,10 @@ import (
 	"github.com/cartproof/cartproof/internal/sim/phone"
 	"github.com/cartproof/cartproof/internal/sim/shell"
 )
+
+// idleWait stands for the second of quiet that Android's dumper waits for. It is
+// short, so that any slow write or reply still shows the bridge a busy screen.
+const idleWait = 5 * time.Millisecond
 
 const (
 	defaultDumpFile = "/sdcard/window_dump.xml"
@@ -58,6 +63,7 @@ func (t *tools) dump(p *shell.Process, style hierarchy.Style, file string) int {
 	if board.Strikes(faults.DumpCrash) {
 		return t.uncaught(p, "java.lang.NullPointerException: a null child in AccessibilityNodeInfoDumper.childNafCheck")
 	}
+	t.phone.AwaitIdle(p.Ctx, idleWait)
 	xml, err := t.phone.Dump(p.Ctx, style, false)
 	switch {
 	case errors.Is(err, phone.ErrNullRoot):
