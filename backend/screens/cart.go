@@ -23,7 +23,7 @@ func (p *painter) cartPage() body {
 		p.text("", "Subtotal ("+count(units(cart), "item")+")", regular+1, p.ink),
 		wide(150, aligned(wire.End, bold(p.text(IDSubtotal, shop.Subtotal(p.Catalog, cart).String(), huge-2, p.ink)))))
 	s.row(gap, p.button(IDCheckout, "Proceed to checkout", shop.Op{Verb: shop.StartCheckout}, mainButtonHeight))
-	return body{list: list, below: p.panel(s)}
+	return body{list: list, below: p.footer(s)}
 }
 
 func (p *painter) cartLine(line shop.Line) wire.Node {

@@ -22,7 +22,7 @@ func (p *painter) checkoutPage() body {
 	s := inPanel()
 	p.addTotals(s, quote)
 	s.row(gap, p.button(IDPlaceOrder, "Place order", shop.Op{Verb: shop.PlaceOrder}, mainButtonHeight))
-	return body{list: list, below: p.panel(s)}
+	return body{list: list, below: p.footer(s)}
 }
 
 func (p *painter) shippingCard(quote shop.Quote) wire.Node {
@@ -102,7 +102,7 @@ func (p *painter) placedPage() body {
 	list.row(6, p.orderCard(p.RecentOrders()[0], false))
 	s := inPanel()
 	s.row(gap, p.button(IDContinue, "Continue shopping", shop.GoTo(shop.Home), mainButtonHeight))
-	return body{list: list, below: p.panel(s)}
+	return body{list: list, below: p.footer(s)}
 }
 
 func (p *painter) ordersPage() body {

@@ -117,5 +117,5 @@ func (p *painter) productActions(inStock bool) wire.Node {
 	}
 	s := inPanel()
 	s.row(gap, wish, add, buy)
-	return p.panel(s)
+	return p.footer(s)
 }

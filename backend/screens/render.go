@@ -126,7 +126,7 @@ func (p *painter) navigation() wire.Node {
 		{IDNavOrders, "Orders", shop.Orders, parcelIcon()}, {IDNavCart, cart, shop.Cart, cartIcon()},
 	}
 	width := wire.Width / len(tabs)
-	bar := group(p.card, wire.Box{3: navHeight}, group(p.line, wire.Box{0, 0, wire.Width, 1}))
+	bar := group(p.card, wire.Box{3: navHeight}, p.rule())
 	for i, tab := range tabs {
 		label := at(wire.Box{0, 31, width, 18}, aligned(wire.Center, p.text("", tab.label, small, p.faint)))
 		if tab.screen == p.State.Page.Screen {

@@ -72,7 +72,10 @@ func (p *painter) bound(id, name string, verb shop.Verb, amount catalog.Cents) w
 	n.Description, n.Pad = name+"imum price in dollars", 6
 	if amount > 0 {
 		n.Hint = name + " " + strings.TrimSuffix(amount.String(), ".00")
-		n.Fill, n.Border, n.Pad, n.Size = p.tint, p.accent, 3, small
+		n.Fill, n.Border = p.tint, p.accent
+	}
+	if len(n.Hint) > len("Max $1,000") {
+		n.Pad, n.Size = 3, small
 	}
 	return n
 }

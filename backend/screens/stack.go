@@ -1,6 +1,10 @@
 package screens
 
-import "github.com/cartproof/cartproof/backend/wire"
+import (
+	"slices"
+
+	"github.com/cartproof/cartproof/backend/wire"
+)
 
 // stack places rows of nodes from top to bottom. Rows are not nodes themselves,
 // which keeps the tree shallow and the reply small.
@@ -56,6 +60,14 @@ func (p *painter) cardOf(s *stack) wire.Node {
 func (p *painter) panel(s *stack) wire.Node {
 	return group(p.card, wire.Box{0, 0, wire.Width, s.y}, s.nodes...)
 }
+
+// footer is a panel that a line sets off from the cards which scroll under it.
+func (p *painter) footer(s *stack) wire.Node {
+	s.nodes = slices.Insert(s.nodes, 0, p.rule())
+	return p.panel(s)
+}
+
+func (p *painter) rule() wire.Node { return group(p.line, wire.Box{0, 0, wire.Width, 1}) }
 
 // inPanel is a stack for the inside of a panel.
 func inPanel() *stack { return newStack(inset, gap, wire.Width-2*inset, 11) }
