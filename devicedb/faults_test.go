@@ -129,10 +129,10 @@ func TestOneCutIsRiddenOut(t *testing.T) {
 }
 
 func TestAMainFileReplacedUnderItsLog(t *testing.T) {
-	for _, how := range []string{"overwritten", "renamed", "overwritten after a checkpoint"} {
+	for _, how := range []string{"overwritten", "renamed", "overwritten after a checkpoint", "overwritten before a restart"} {
 		t.Run(how, func(t *testing.T) {
 			bothSizes(t, func(t *testing.T, d *device, a *app, source *devicedb.Source) {
-				if how == "overwritten after a checkpoint" {
+				if strings.HasPrefix(how, "overwritten ") {
 					take(t, source)
 					a.exec(`PRAGMA wal_checkpoint`)
 				}
@@ -146,6 +146,9 @@ func TestAMainFileReplacedUnderItsLog(t *testing.T) {
 					require.NoError(t, os.Rename(edited.path, d.path()))
 				} else {
 					require.NoError(t, os.WriteFile(d.path(), saveFiles(edited.path)[""], 0o600))
+				}
+				if how == "overwritten before a restart" {
+					a.exec(`UPDATE meta SET n = n + 1`)
 				}
 
 				reopened := &app{t: t, path: filepath.Join(t.TempDir(), "reopened.db")}

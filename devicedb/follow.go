@@ -105,10 +105,13 @@ func (r *replica) crossRestart(l look, next logHeader) (done bool, err error) {
 		return false, nil // The old generation may have gone on after this look read its end.
 	}
 	// Frames that we have not seen would have had to be checkpointed before the restart.
-	if nothingMissed := r.main.settled && l.listed.main == r.main.stamp; !nothingMissed {
-		if err := r.finishGeneration(l); err != nil {
-			return false, err
-		}
+	nothingMissed := r.checkpointed == r.cursor.frames && r.main.settled && l.listed.main == r.main.stamp
+	if err := r.finishGeneration(l); err != nil && !nothingMissed {
+		return false, err
+	}
+	_, begun, _ := checkpointProgress(l.sections[stepIndex].data, next)
+	if l.listed.main != r.main.stamp && r.checkpointed == r.cursor.frames && begun == 0 {
+		return false, mainMoved // Neither generation had anything for a checkpoint to write.
 	}
 	r.cursor, r.main, r.checkpointed = cursor{header: next}, sight(l.listed.main), 0
 	found := r.cursor.scan(head[logHeaderSize:])

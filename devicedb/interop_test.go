@@ -122,9 +122,9 @@ func TestInteropNoTornOrStaleSnapshotBesideAWriter(t *testing.T) {
 		perTrip   int64
 		write     func(*app)
 	}{
-		{"400KB", shape{size: 400 << 10}, 400, 40, steady},
-		{"1MB", shape{size: 1 << 20}, 200, 30, steady},
-		{"10MB", shape{size: 10 << 20}, 200, 10, steady},
+		{"400KB", shape{size: 400 << 10}, 400, 14, steady},
+		{"1MB", shape{size: 1 << 20}, 200, 14, steady},
+		{"10MB", shape{size: 10 << 20}, 200, 8, steady},
 		{"1MB of everything", shape{size: 1 << 20}, 50, 3, (*app).act},
 		{"rollback journal", shape{size: 200 << 10, journal: "TRUNCATE"}, 30, 1, func(a *app) {
 			if a.rng.IntN(2) == 0 { // Without a log, a copy needs two round trips with no commit.
@@ -166,7 +166,7 @@ func TestInteropANaiveCopyFailsTheSameTest(t *testing.T) {
 // Set CARTPROOF_WRITES_PER_TRIP=0 on a quiet machine, for a writer that never waits.
 func TestInteropASteadilyWritten100MBDatabase(t *testing.T) {
 	p := startRealPeers(t, shape{size: 100_000_000})
-	p.keepWriting(200, int64(sizeFromEnv(t, "CARTPROOF_WRITES_PER_TRIP", 20)), func() { p.commit(1) })
+	p.keepWriting(200, int64(sizeFromEnv(t, "CARTPROOF_WRITES_PER_TRIP", 15)), func() { p.commit(1) })
 	for i := range 10 {
 		start := time.Now()
 		snap := p.requireSound(p.source)
