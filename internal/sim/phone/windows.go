@@ -18,8 +18,8 @@ import (
 var ErrNullRoot = errors.New("null root node")
 
 // ErrAutomationTaken is the exception that a second UiAutomation client gets.
-var ErrAutomationTaken = errors.New("java.lang.IllegalStateException: UiAutomationService " +
-	"android.accessibilityservice.IAccessibilityServiceClient$Stub$Proxy@5deffd5already registered!") //nolint:staticcheck // Android's words
+var ErrAutomationTaken = errors.New("java.lang.IllegalStateException: UiAutomationService " + //nolint:staticcheck // Android's words
+	"android.accessibilityservice.IAccessibilityServiceClient$Stub$Proxy@5deffd5already registered!")
 
 // ConnectAutomation takes the only UiAutomation connection, until release is called.
 func (p *Phone) ConnectAutomation() (release func(), err error) {

@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"errors"
 	"maps"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -65,14 +64,9 @@ func (r *runner) define(name string, body *syntax.Stmt) {
 }
 
 func (r *runner) function(body *syntax.Stmt, args []string) int {
-	if r.depth >= maxDepth {
-		return r.fatal(errors.New("recursion is too deep"))
-	}
 	params, shadowed, loops := r.params, r.shadowed, r.loops
 	r.params, r.shadowed, r.loops = args, variables{}, 0
-	r.depth++
 	status := r.stmt(body)
-	r.depth--
 	r.restore(r.shadowed)
 	r.params, r.shadowed, r.loops = params, shadowed, loops
 	if r.flow == returning {

@@ -18,6 +18,8 @@ type job struct {
 	pid    int
 	done   chan struct{}
 	status int
+	// redirected says that its standard output is not the shell's.
+	redirected bool
 }
 
 // interrupted is the status of a process whose context has ended.
@@ -53,7 +55,7 @@ func (r *runner) background(s *syntax.Stmt) int {
 	foreground.Background = false
 	sub.Stdin = vfs.Null()
 	pid, stop := sub.Daemonize("sh")
-	started := &job{pid: pid, done: make(chan struct{})}
+	started := &job{pid: pid, done: make(chan struct{}), redirected: slices.ContainsFunc(s.Redirs, isOfStdout)}
 	ok := r.Machine.fork(func() {
 		defer close(started.done)
 		defer stop()
@@ -66,6 +68,8 @@ func (r *runner) background(s *syntax.Stmt) int {
 	r.jobs = append(r.jobs[max(0, len(r.jobs)-maxJobs):], started)
 	return 0
 }
+
+func isOfStdout(rd *syntax.Redirect) bool { return descriptor(rd) == 1 }
 
 func (r *runner) wait(args []string) int {
 	status := 0
@@ -99,6 +103,7 @@ func (r *runner) substitute(out io.Writer, cmd *syntax.CmdSubst) error {
 	sub.Stdout = captured
 	r.substituted = sub.finish(sub.list(stmts))
 	// A background job holds the output open for as long as it runs.
+	sub.jobs = slices.DeleteFunc(sub.jobs, func(j *job) bool { return j.redirected })
 	sub.wait([]string{"wait"})
 	captured.close()
 	return nil

@@ -27,8 +27,8 @@ const (
 	firstPID = 1000
 	// maxJobs bounds the background jobs and pipeline stages that run at once.
 	maxJobs = 256
-	// maxDepth bounds the nesting of functions, evals and programs.
-	maxDepth = 200
+	// maxDepth bounds the nesting of statements, through functions, evals and programs.
+	maxDepth = 2000
 )
 
 // Exit codes that the shell gives a meaning to.

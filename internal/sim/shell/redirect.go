@@ -47,15 +47,20 @@ func (r *runner) redirected(s *syntax.Stmt) int {
 	return r.command(s.Cmd)
 }
 
+func descriptor(rd *syntax.Redirect) int {
+	switch {
+	case rd.N != nil:
+		fd, _ := strconv.Atoi(rd.N.Value) // the parser has seen only digits
+		return fd
+	case rd.Op.String()[0] == '<':
+		return 0
+	}
+	return 1
+}
+
 // redirect applies one redirection, and returns the file that it opened, if any.
 func (r *runner) redirect(rd *syntax.Redirect) (vfs.File, error) {
-	fd := 1
-	if rd.Op.String()[0] == '<' {
-		fd = 0
-	}
-	if rd.N != nil {
-		fd, _ = strconv.Atoi(rd.N.Value)
-	}
+	fd := descriptor(rd)
 	if rd.Op == syntax.Hdoc || rd.Op == syntax.DashHdoc {
 		body, err := r.document(rd)
 		r.setDescriptor(fd, stream{reader: strings.NewReader(body)})

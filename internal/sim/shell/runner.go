@@ -59,7 +59,6 @@ func (r *runner) subshell() *runner {
 	sub := *r
 	sub.shadowed, sub.onExit, sub.jobs, sub.kept, sub.expansion = nil, "", nil, nil, nil
 	sub.loops = 0
-	sub.depth++
 	return &sub
 }
 
@@ -124,9 +123,13 @@ func (r *runner) list(stmts []*syntax.Stmt) int {
 }
 
 func (r *runner) stmt(s *syntax.Stmt) int {
+	r.depth++
+	defer func() { r.depth-- }()
 	switch {
 	case r.Ctx.Err() != nil:
 		r.flow, r.status = exiting, r.interrupted()
+	case r.depth >= maxDepth:
+		r.status = r.fatal(errors.New("recursion is too deep"))
 	case s.Background:
 		r.status = r.background(s)
 	case s.Negated:

@@ -79,11 +79,6 @@ func newParser() *syntax.Parser { return syntax.NewParser(syntax.Variant(syntax.
 
 // eval runs a script in this shell.
 func (r *runner) eval(script string) int {
-	if r.depth >= maxDepth {
-		return r.fatal(errors.New("recursion is too deep"))
-	}
-	r.depth++
-	defer func() { r.depth-- }()
 	file, err := newParser().Parse(strings.NewReader(script), "")
 	if err != nil {
 		return r.fatal(fmt.Errorf("syntax error: %w", err))

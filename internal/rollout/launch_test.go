@@ -1,0 +1,25 @@
+package rollout_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/cartproof/cartproof/hybrid"
+	"github.com/cartproof/cartproof/internal/rig"
+	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/sim/faults"
+)
+
+func TestALostOrSlowLaunchIsRiddenOut(t *testing.T) {
+	for _, kind := range []faults.Kind{faults.LostLaunch, faults.LaunchTimeout} {
+		t.Run(string(kind), func(t *testing.T) {
+			t.Parallel()
+			s := newStage(t, rig.Options{})
+			s.phone.Inject(kind, 1)
+			s.reset(rollout.Request{})
+			assert.Equal(t, 1, s.phone.Struck(kind))
+			s.wantPaid(1, hybrid.Success)
+		})
+	}
+}
