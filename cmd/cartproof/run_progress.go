@@ -78,18 +78,18 @@ func describeEpisode(meta trajectory.Metadata) string {
 	if meta.Fault != nil {
 		return fmt.Sprintf("%s void on %s: %v", meta.ID, meta.Device, meta.Fault)
 	}
-	text := fmt.Sprintf("%s %s %s in %d steps", meta.ID, signed(*meta.TerminalReward), *meta.Outcome, meta.Steps)
-	if meta.FailureCode != nil {
-		text += ": " + *meta.FailureCode
-	}
-	return text
+	return fmt.Sprintf("%s, %d steps: %s", meta.ID, meta.Steps, describePay(meta.Pay, meta.FailureCode))
 }
 
-func signed(reward float64) string {
-	if reward == 0 {
-		return "0"
+func describePay(pay trajectory.Pay, failureCode *string) string {
+	text := fmt.Sprintf("%g %s", *pay.TerminalReward, *pay.Outcome)
+	if *pay.TerminalReward > 0 {
+		text = "+" + text
 	}
-	return fmt.Sprintf("%+g", reward)
+	if failureCode != nil {
+		text += " " + *failureCode
+	}
+	return text
 }
 
 // finish prints the summary, and gives the run's error: a run with nothing but

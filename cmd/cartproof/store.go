@@ -40,8 +40,7 @@ on after a restart with the same ledger.`,
 	flags.StringVar(&config.Storefront, "storefront", "127.0.0.1:8471", "`address` of the storefront")
 	flags.StringVar(&config.Ledger, "ledger", "ledger.db", "SQLite `file` that records every session")
 	flags.DurationVar(&config.IdleTimeout, "idle-timeout", ledger.DefaultIdleTimeout, "how long a session lasts with no turn or operation")
-	flags.StringVar(&sources.Heldout, "heldout", "", "`folder` with the seeds of test and eval-ood: fixtures/heldout")
-	flags.StringVar(&sources.File, "tasks", "", "`file` of your own tasks, as JSON Lines")
+	registerTaskSources(cmd, &sources)
 	return cmd
 }
 

@@ -23,8 +23,13 @@ func (f *taskFlags) register(cmd *cobra.Command) {
 	flags.StringSliceVar(&f.tiers, "tier", nil, "task `tiers`, t1 to t6, with commas between; or all")
 	flags.StringVar(&f.split, "split", "", "the `split`: train-pool, eval, test or eval-ood (default eval)")
 	flags.Int64Var(&f.seed, "seed", 0, "shuffles the tasks; 0 keeps their order")
-	flags.StringVar(&f.sources.Heldout, "heldout", "", "`folder` with the seeds of test and eval-ood: fixtures/heldout")
-	flags.StringVar(&f.sources.File, "tasks", "", "`file` of your own tasks, as JSON Lines, in place of a split")
+	registerTaskSources(cmd, &f.sources)
+}
+
+func registerTaskSources(cmd *cobra.Command, sources *tasks.Options) {
+	flags := cmd.Flags()
+	flags.StringVar(&sources.Heldout, "heldout", "", "`folder` with the seeds of test and eval-ood: fixtures/heldout")
+	flags.StringVar(&sources.File, "tasks", "", "`file` of your own tasks, as JSON Lines, in place of a split")
 }
 
 func (f *taskFlags) selection() api.Selection {

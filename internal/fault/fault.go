@@ -25,6 +25,7 @@ const (
 	RecordFailed       Code = "RECORD_FAILED"
 	AgentFailed        Code = "AGENT_FAILED"
 	LeaseExpired       Code = "LEASE_EXPIRED"
+	Released           Code = "RELEASED"
 	Interrupted        Code = "INTERRUPTED"
 	Internal           Code = "INTERNAL"
 )
@@ -33,7 +34,18 @@ const (
 func Codes() []Code {
 	return []Code{
 		DeviceLost, InputUncertain, AppCrashed, AppStopped, ScreenUnreadable, DatabaseUnreadable, NotSettled,
-		ResetFailed, BackendFailed, ProfileMismatch, RecordFailed, AgentFailed, LeaseExpired, Interrupted, Internal,
+		ResetFailed, BackendFailed, ProfileMismatch, RecordFailed, AgentFailed, LeaseExpired, Released, Interrupted, Internal,
+	}
+}
+
+// BlamesDevice reports whether the next episode on the same device is likely to
+// fail too.
+func (c Code) BlamesDevice() bool {
+	switch c {
+	case DeviceLost, InputUncertain, AppCrashed, AppStopped, ScreenUnreadable, DatabaseUnreadable, NotSettled, ResetFailed:
+		return true
+	default:
+		return false
 	}
 }
 

@@ -57,8 +57,7 @@ func (r *Rig) PhoneOf(env *rollout.Env) *Phone {
 	return nil
 }
 
-// Attach adds a device of the adb server. The rig must have been started with Devices.
-func (r *Rig) Attach(serial string) *Phone {
+func (r *Rig) attach(serial string) *Phone {
 	return r.add(&Phone{Device: r.options.ADB.Device(serial)}, serial)
 }
 
@@ -92,8 +91,9 @@ func (p *Phone) close(ctx context.Context) error {
 	return err
 }
 
-// IsEmulator reports whether AllEmulators includes the device.
-func IsEmulator(device adb.DeviceInfo) bool { return strings.HasPrefix(device.Serial, "emulator-") }
+func isReady(device adb.DeviceInfo) bool { return device.State == "device" }
+
+func isEmulator(device adb.DeviceInfo) bool { return strings.HasPrefix(device.Serial, "emulator-") }
 
 // chooseDevices checks that each named device is there and ready.
 func (r *Rig) chooseDevices(ctx context.Context) (serials []string, err error) {
@@ -115,7 +115,7 @@ func (r *Rig) chooseDevices(ctx context.Context) (serials []string, err error) {
 		return nil, err
 	}
 	for _, name := range r.options.Devices {
-		chosen, err := choose(name, attached)
+		chosen, err := r.choose(name, attached)
 		if err != nil {
 			return nil, err
 		}
@@ -137,17 +137,17 @@ func (r *Rig) checkTunnels() error {
 	return nil
 }
 
-func choose(name string, attached []adb.DeviceInfo) (serials []string, err error) {
+func (r *Rig) choose(name string, attached []adb.DeviceInfo) (serials []string, err error) {
 	for _, device := range attached {
-		switch ready := device.State == "device"; {
-		case ready && (device.Serial == name || (name == AllEmulators && IsEmulator(device))):
+		switch {
+		case isReady(device) && (device.Serial == name || (name == AllEmulators && isEmulator(device))):
 			serials = append(serials, device.Serial)
 		case device.Serial == name:
 			return nil, fmt.Errorf("device %s is %s; 'cartproof doctor -s %[1]s' says how to mend that", name, device.State)
 		}
 	}
 	switch {
-	case len(serials) > 0:
+	case len(serials) > 0 || (name == AllEmulators && r.options.AwaitEmulators):
 		return serials, nil
 	case name == AllEmulators:
 		return nil, errors.New("no emulator is attached and ready; start one, or name another device by the serial that 'cartproof devices' shows")

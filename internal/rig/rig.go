@@ -29,6 +29,8 @@ type Options struct {
 	SimApps []app.App
 	// Devices are serials of the adb server's devices, or AllEmulators.
 	Devices []string
+	// AwaitEmulators lets AllEmulators find none yet; see NewEmulators.
+	AwaitEmulators bool
 	// ADB is the server that has those devices. The default is the environment's.
 	ADB             *adb.Client
 	UIAutomator2Jar string
@@ -79,7 +81,7 @@ func Start(ctx context.Context, options Options) (*Rig, error) {
 	}
 	for _, serial := range serials {
 		if err == nil {
-			r.Attach(serial)
+			r.attach(serial)
 		}
 	}
 	for i := 0; i < options.Sim && err == nil; i++ {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/cartproof/cartproof/backend"
 	"github.com/cartproof/cartproof/backend/api"
@@ -18,20 +19,10 @@ import (
 // LedgerFile is our store's ledger, beside the trajectories.
 const LedgerFile = "ledger.db"
 
-// World finds a profile's world by its env_id.
-func (r *Rig) World(envID string) (*rollout.World, bool) {
-	for i, world := range r.Worlds {
-		if world.Profile.EnvID == envID {
-			return &r.Worlds[i], true
-		}
-	}
-	return nil, false
-}
-
 func (r *Rig) startWorlds(ctx context.Context) error {
 	r.options.Key = cmp.Or(r.options.Key, rand.Text())
 	for _, p := range r.options.Profiles {
-		if _, taken := r.World(p.EnvID); taken {
+		if slices.ContainsFunc(r.Worlds, func(w rollout.World) bool { return w.Profile.EnvID == p.EnvID }) {
 			return fmt.Errorf("two profiles have the env_id %q; give each its own", p.EnvID)
 		}
 		client, err := r.connect(ctx, p.Backend)

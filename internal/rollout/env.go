@@ -64,10 +64,12 @@ type Request struct {
 	Space action.Space
 	// MaxTurns replaces the task's own, unless it is zero.
 	MaxTurns int
-	// Picture, if set, turns each screenshot into the file that is served.
-	Picture func(png []byte) ([]byte, error)
+	// If Picture shrinks the screenshots and Space is zero, coordinates are the
+	// pixels of the picture that the agent sees.
+	Picture observation.Picture
 
-	// Agent, Owner and Labels are only recorded.
+	// The rest is only recorded.
+	Group  string
 	Agent  string
 	Owner  string
 	Labels map[string]string

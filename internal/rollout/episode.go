@@ -11,7 +11,6 @@ import (
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/action"
 	"github.com/cartproof/cartproof/internal/fault"
-	"github.com/cartproof/cartproof/internal/observation"
 	"github.com/cartproof/cartproof/internal/trajectory"
 )
 
@@ -37,16 +36,6 @@ type Episode struct {
 	last trajectory.Step
 }
 
-// Reply is what a trainer is told after a reset or a step.
-type Reply struct {
-	Observation *observation.Observation `json:"observation"`
-	// Verifiers say nothing of what the task expects until Done.
-	Verifiers []hybrid.Result `json:"verifiers"`
-	Done      bool            `json:"done"`
-	Truncated bool            `json:"truncated"`
-	trajectory.Pay
-}
-
 // Metadata sums up the episode so far.
 func (e *Episode) Metadata() trajectory.Metadata { return e.meta }
 
@@ -58,18 +47,7 @@ func (e *Episode) Session() api.Session { return e.session }
 func (e *Episode) Ended() bool { return e.meta.EndedAt != nil }
 
 // Reply gives the reply to the latest step, or to the reset.
-func (e *Episode) Reply() Reply {
-	reply := Reply{Observation: e.last.Observation, Done: e.meta.TerminalReward != nil, Pay: e.meta.Pay}
-	reply.Truncated = reply.Done && e.situation.Truncated
-	reply.Verifiers = make([]hybrid.Result, len(e.last.Verifiers))
-	for i, row := range e.last.Verifiers {
-		if !reply.Done && !hybrid.IsBuiltIn(row.VerifierID) {
-			row = row.Redacted()
-		}
-		reply.Verifiers[i] = row
-	}
-	return reply
-}
+func (e *Episode) Reply() Reply { return ReplyTo(e.meta, e.last) }
 
 // Abandon voids the episode, unless it has ended.
 func (e *Episode) Abandon(ctx context.Context, cause *fault.Fault) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/hybrid"
+	"github.com/cartproof/cartproof/internal/action"
 	"github.com/cartproof/cartproof/internal/fault"
 	"github.com/cartproof/cartproof/internal/observation"
 	"github.com/cartproof/cartproof/internal/settle"
@@ -93,6 +94,11 @@ func (e *Episode) shape(row hybrid.Result, step *trajectory.Step) hybrid.Result 
 }
 
 func (e *Episode) observe(ctx context.Context, step *trajectory.Step, message string) error {
+	if fitted := e.request.Picture.Fit(e.view.Size); step.Number == 0 && e.request.Mode.HasScreenshot() &&
+		e.request.Space == (action.Space{}) && fitted != e.view.Size {
+		e.request.Space = action.Space(fitted)
+		e.meta.CoordSpace = e.request.Space.String()
+	}
 	shown := &observation.Observation{Instruction: e.meta.Instruction, Turn: e.turn, MaxTurns: e.meta.MaxTurns, Message: message}
 	shown.Show(e.view, e.request.Mode, e.request.Space)
 	step.Observation = shown
@@ -105,10 +111,10 @@ func (e *Episode) observe(ctx context.Context, step *trajectory.Step, message st
 		shown.Screenshot, err = e.env.Frontend.Screenshot(ctx)
 		return err
 	})
-	if err != nil || e.request.Picture == nil {
+	if err != nil {
 		return err
 	}
-	if shown.Screenshot, err = e.request.Picture(shown.Screenshot); err != nil {
+	if shown.Screenshot, err = e.request.Picture.Convert(shown.Screenshot); err != nil {
 		return fault.New(fault.ScreenUnreadable, "converting the screenshot: %w", err)
 	}
 	return nil

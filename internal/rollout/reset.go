@@ -3,13 +3,11 @@ package rollout
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"maps"
-	"strings"
 	"time"
 
 	"github.com/cartproof/cartproof/backend/api"
@@ -58,10 +56,11 @@ func newEpisode(env *Env, request Request) *Episode {
 		env: env, world: world, request: request,
 		meta: trajectory.Metadata{
 			FormatVersion: trajectory.FormatVersion,
-			EpisodeID:     newID(now),
+			EpisodeID:     trajectory.NewID(now),
 			TaskSummary:   api.TaskSummary{ID: request.TaskID},
 			EnvID:         world.Profile.EnvID,
 			Device:        env.Frontend.Name(),
+			GroupID:       request.Group,
 			Agent:         request.Agent,
 			Owner:         request.Owner,
 			Labels:        request.Labels,
@@ -70,11 +69,6 @@ func newEpisode(env *Env, request Request) *Episode {
 			StartedAt:     now,
 		},
 	}
-}
-
-// newID makes ids that sort by time and never collide, across hosts too.
-func newID(now time.Time) string {
-	return strings.Replace(now.Format("20060102-150405.000"), ".", "", 1) + "-" + strings.ToLower(rand.Text()[:12])
 }
 
 func (e *Episode) adopt(session api.Session) {

@@ -2,9 +2,7 @@ package rollout
 
 import (
 	"context"
-	"encoding/json"
 	"time"
-	"unicode/utf8"
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/hybrid"
@@ -23,7 +21,7 @@ func (e *Episode) Step(ctx context.Context, raw []byte) (Reply, error) {
 	case e.Ended():
 		return Reply{}, ErrEnded
 	}
-	step := trajectory.Step{Number: e.meta.Steps + 1, Action: asJSON(raw)}
+	step := trajectory.Step{Number: e.meta.Steps + 1, Action: trajectory.ActionOf(raw)}
 	verdict, err := e.take(ctx, raw, &step)
 	var closed api.Closed
 	if err == nil && verdict != nil {
@@ -122,13 +120,4 @@ func (e *Episode) perform(ctx context.Context, gesture action.Gesture, step *tra
 		return err
 	}
 	return nil
-}
-
-// asJSON keeps whatever an agent sent as one valid JSON value of bounded size.
-func asJSON(raw []byte) json.RawMessage {
-	if len(raw) <= action.MaxSize && utf8.Valid(raw) && json.Valid(raw) {
-		return append(json.RawMessage{}, raw...)
-	}
-	text, _ := json.Marshal(string(raw[:min(len(raw), action.MaxSize)])) // A string always encodes.
-	return text
 }

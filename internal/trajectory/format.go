@@ -3,9 +3,12 @@
 package trajectory
 
 import (
+	"bytes"
 	"encoding/json"
 	"math"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/hybrid"
@@ -17,6 +20,9 @@ import (
 
 // FormatVersion rises when a stored field changes its meaning or goes away.
 const FormatVersion = 1
+
+// maxBrackets keeps an action from nesting a stored line deeper than parsers go.
+const maxBrackets = 100
 
 // The files in an episode's folder.
 const (
@@ -34,6 +40,7 @@ type Metadata struct {
 	api.TaskSummary
 	EnvID      string            `json:"env_id"`
 	Device     string            `json:"device"`
+	GroupID    string            `json:"group_id,omitempty"`
 	Agent      string            `json:"agent,omitempty"`
 	Owner      string            `json:"owner,omitempty"`
 	Labels     map[string]string `json:"labels,omitempty"`
@@ -115,6 +122,16 @@ type Step struct {
 
 	Seconds Phases      `json:"seconds"`
 	Cost    settle.Cost `json:"cost"`
+}
+
+// ActionOf keeps whatever an agent sent as one valid JSON value of bounded size.
+func ActionOf(raw []byte) json.RawMessage {
+	var compact bytes.Buffer
+	if len(raw) <= action.MaxSize && utf8.Valid(raw) && bytes.Count(raw, []byte("["))+bytes.Count(raw, []byte("{")) <= maxBrackets && json.Compact(&compact, raw) == nil {
+		return compact.Bytes()
+	}
+	text, _ := encode(strings.ToValidUTF8(string(raw[:min(len(raw), action.MaxSize)]), "?"), "") // A string always encodes.
+	return bytes.TrimSpace(text)
 }
 
 // Phases is where a step's time went, in seconds.

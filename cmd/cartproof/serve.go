@@ -1,0 +1,112 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/cartproof/cartproof/backend/tasks"
+	"github.com/cartproof/cartproof/internal/authkey"
+	"github.com/cartproof/cartproof/internal/retention"
+	"github.com/cartproof/cartproof/internal/service"
+)
+
+const (
+	defaultControlAddress = "127.0.0.1:8470"
+	// defaultServedPhones is one group of rollouts.
+	defaultServedPhones = 8
+)
+
+type serveFlags struct {
+	rig     rigFlags
+	sources tasks.Options
+
+	listen, storefront string
+	keep               int
+	maxDisk            string
+	drain              time.Duration
+}
+
+func newServeCommand() *cobra.Command {
+	var f serveFlags
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Serve episodes to trainers, with a live stream, metrics and a dashboard",
+		Long: `Serve lends phones to trainers over HTTP, until SIGTERM or Ctrl-C. With no flags it
+starts our store and 8 simulated phones, on loopback.
+
+Every call but /health, /ready and /metrics needs the bearer key:
+CARTPROOF_VERIFY_KEY, or else the one kept in CARTPROOF_HOME (~/.cartproof).
+Once it listens, one line of JSON on stdout gives its URL.`,
+		Example: `  cartproof serve
+  cartproof serve --device all --listen 0.0.0.0:8470 --max-disk 50GB`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return f.serve(cmd) },
+	}
+	f.rig.register(cmd)
+	registerTaskSources(cmd, &f.sources)
+	flags := cmd.Flags()
+	flags.StringVar(&f.listen, "listen", defaultControlAddress, "`address` of the control port; port 0 takes a free one")
+	flags.StringVar(&f.storefront, "storefront", "", "`address` of our store's storefront (default: a free port on loopback)")
+	flags.IntVar(&f.keep, "keep", 0, "delete all but the latest `N` episodes in --out (default: keep all)")
+	flags.StringVar(&f.maxDisk, "max-disk", "", "delete the oldest episodes in --out past this `size`, such as 50GB (default: no cap)")
+	flags.DurationVar(&f.drain, "drain", 25*time.Second, "how long live episodes may go on after SIGTERM")
+	return cmd
+}
+
+func (f *serveFlags) serve(cmd *cobra.Command) error {
+	ctx, stderr := cmd.Context(), cmd.ErrOrStderr()
+	options, err := f.options(cmd)
+	if err != nil {
+		return err
+	}
+	var keyFile string
+	if options.Key, keyFile, err = authkey.Load(); err != nil {
+		return err
+	}
+	s, err := service.Start(ctx, options)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(stderr, "Serving %d devices.\n  dashboard     %s/\n  key           in %s\n  trajectories  in %s\n",
+		len(s.Fleet.Devices()), s.URL(), cmp.Or(keyFile, authkey.KeyVariable), f.rig.out)
+	if err = json.NewEncoder(cmd.OutOrStdout()).Encode(map[string]string{"url": s.URL()}); err == nil {
+		<-ctx.Done()
+	}
+	if live := len(s.Fleet.Live(nil)); live > 0 {
+		fmt.Fprintf(stderr, "Draining: live episodes (%d) have %v to end. A second signal stops at once.\n", live, f.drain)
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), f.drain)
+	defer cancel()
+	return errors.Join(err, s.Shutdown(ctx))
+}
+
+func (f *serveFlags) options(cmd *cobra.Command) (options service.Options, err error) {
+	options = service.Options{
+		Listen: f.listen, Log: slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)),
+		Retention: retention.Limits{Episodes: f.keep, Grace: retention.DefaultGrace, MinFree: retention.DefaultMinFree},
+	}
+	if cmd.Flags().Changed("keep") && f.keep < 1 {
+		return options, errors.New("--keep must be 1 or more; leave it out to keep every episode")
+	}
+	if f.maxDisk != "" {
+		size, err := humanize.ParseBytes(f.maxDisk)
+		// A bare "50" would delete everything.
+		if options.Retention.Bytes = int64(size); err != nil || options.Retention.Bytes < humanize.MByte {
+			return options, fmt.Errorf("--max-disk %q must be a size of 1MB or more, with its unit, such as 50GB", f.maxDisk)
+		}
+	}
+	if options.Rig, err = f.rig.options(defaultServedPhones); err != nil {
+		return options, err
+	}
+	options.Rig.Storefront = f.storefront
+	options.Rig.Tasks, err = tasks.NewLibrary(f.sources)
+	return options, err
+}

@@ -1,0 +1,67 @@
+package control
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+	"encoding/base64"
+	"net/http"
+	"strings"
+
+	"github.com/gorilla/websocket"
+
+	"github.com/cartproof/cartproof/internal/authkey"
+)
+
+// keyProtocol starts the websocket subprotocol in which a browser, which can send
+// no header, offers the key in URL-safe base64.
+const keyProtocol = "key."
+
+// isOpen reports whether a path is served without the key.
+func isOpen(path string) bool { return path == "/health" || path == "/ready" || path == "/metrics" }
+
+// Guard asks for the key on every path but the open ones, on loopback too: an
+// emulator can reach its host's.
+func Guard(key string, mux *http.ServeMux) http.Handler {
+	want := sha256.Sum256([]byte(key))
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cache-Control", "no-store")
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		// Digests are compared, so that time tells nothing of the key or its length.
+		if got := sha256.Sum256([]byte(offeredKey(r))); !isOpen(r.URL.Path) && subtle.ConstantTimeCompare(got[:], want[:]) != 1 {
+			w.Header().Set("WWW-Authenticate", "Bearer")
+			refuse(http.StatusUnauthorized, CodeUnauthorized,
+				"send the server's key as Authorization: Bearer KEY; it is %s, or is in %s under %s (~/.cartproof)",
+				authkey.KeyVariable, authkey.FileName, authkey.HomeVariable).Write(w)
+			return
+		}
+		if _, pattern := mux.Handler(r); pattern == "" {
+			mux.ServeHTTP(noRoute{w}, r)
+			return
+		}
+		// Every body is JSON, whatever "curl -d" calls it.
+		r.Header.Set("Content-Type", "application/json")
+		mux.ServeHTTP(w, r)
+	})
+}
+
+func offeredKey(r *http.Request) string {
+	if scheme, key, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
+		return strings.TrimSpace(key)
+	}
+	for _, protocol := range websocket.Subprotocols(r) {
+		if encoded, found := strings.CutPrefix(protocol, keyProtocol); found {
+			key, _ := base64.RawURLEncoding.DecodeString(encoded) // What does not decode is not the key.
+			return string(key)
+		}
+	}
+	return ""
+}
+
+// noRoute turns the mux's own plain 404 and 405 into errors of our shape.
+type noRoute struct{ http.ResponseWriter }
+
+func (n noRoute) WriteHeader(status int) {
+	refuse(status, CodeNotFound, "there is no such call; /openapi.json lists them").Write(n.ResponseWriter)
+}
+
+func (noRoute) Write(text []byte) (int, error) { return len(text), nil }

@@ -1,0 +1,168 @@
+package fleet
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"reflect"
+	"sync"
+
+	"github.com/cartproof/cartproof/internal/fault"
+	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/trajectory"
+)
+
+// Step takes an action. If turn is given and that turn has been played, it gives
+// the first reply and does not act again.
+func (f *Fleet) Step(id string, action []byte, turn *int) (rollout.Reply, error) {
+	if l := f.find(id); l != nil {
+		l.turn.Lock()
+		defer l.turn.Unlock()
+		meta := l.episode.Metadata()
+		switch {
+		case turn != nil && *turn < meta.Steps:
+			l.renew()
+		case l.episode.Ended():
+			return rollout.Reply{}, whyOver(meta)
+		case turn != nil && *turn > meta.Steps:
+			return rollout.Reply{}, fmt.Errorf("%w: turn is %d, but the episode is at turn %d", ErrConflict, *turn, meta.Steps)
+		default:
+			return l.step(action)
+		}
+	}
+	stored, err := f.read(id)
+	if err != nil {
+		return rollout.Reply{}, err
+	}
+	// After a kill, a step may be on disk with no verdict: it must not look like one that went on.
+	void := stored.Metadata.Fault != nil && f.find(id) == nil
+	if void || turn == nil || *turn >= len(stored.Steps)-1 {
+		return rollout.Reply{}, whyOver(stored.Metadata)
+	}
+	if !sameAction(stored.Steps[*turn+1].Action, trajectory.ActionOf(action)) {
+		return rollout.Reply{}, fmt.Errorf("%w: turn %d was played with another action", ErrConflict, *turn)
+	}
+	return replyFrom(stored, *turn+1)
+}
+
+func whyOver(meta trajectory.Metadata) error {
+	if meta.Fault != nil {
+		return meta.Fault
+	}
+	return rollout.ErrEnded
+}
+
+// sameAction allows for a client that orders its keys or escapes its text anew.
+func sameAction(a, b json.RawMessage) bool {
+	var left, right any
+	return bytes.Equal(a, b) || (json.Unmarshal(a, &left) == nil && json.Unmarshal(b, &right) == nil && reflect.DeepEqual(left, right))
+}
+
+// Status describes an episode, live or stored, without its screenshot.
+func (f *Fleet) Status(id string) (Snapshot, error) {
+	if l := f.find(id); l != nil {
+		return l.snapshot(), nil
+	}
+	stored, err := f.read(id)
+	if err != nil {
+		return Snapshot{}, err
+	}
+	last := stored.Steps[len(stored.Steps)-1]
+	// A killed process never wrote its count of steps.
+	stored.Metadata.Steps = last.Number
+	return Snapshot{Metadata: stored.Metadata, Reply: rollout.ReplyTo(stored.Metadata, last)}, nil
+}
+
+// Screenshot gives the picture served after a step, or after the latest one. It is
+// nil if there was none.
+func (f *Fleet) Screenshot(id string, step *int) ([]byte, error) {
+	if l := f.find(id); l != nil {
+		if now := l.snapshot(); now.Reply.Observation != nil && (step == nil || *step == now.Metadata.Steps) {
+			return now.Reply.Observation.Screenshot, nil
+		}
+	}
+	stored, err := f.read(id)
+	if err != nil {
+		return nil, err
+	}
+	if step == nil {
+		step = new(len(stored.Steps) - 1)
+	}
+	return stored.Screenshot(*step)
+}
+
+// Heartbeat renews a lease. For a void episode it gives the fault.
+func (f *Fleet) Heartbeat(id string) (Snapshot, error) {
+	if l := f.find(id); l != nil && !l.renew() {
+		l.abandon()
+	}
+	now, err := f.Status(id)
+	if err == nil && now.Metadata.Fault != nil {
+		err = now.Metadata.Fault
+	}
+	return now, err
+}
+
+// Release voids an episode unless it has ended, and returns once its device is free.
+func (f *Fleet) Release(id string) (Snapshot, error) {
+	if l := f.find(id); l != nil {
+		l.end(released())
+		return l.snapshot(), nil
+	}
+	return f.Status(id)
+}
+
+func released() *fault.Fault { return fault.New(fault.Released, "it was released before its end") }
+
+// Live describes the live episodes of an owner, or of all if owner is nil.
+func (f *Fleet) Live(owner *string) []Snapshot { return f.each(owner, func(*lease) {}) }
+
+// HeartbeatAll renews every lease of an owner.
+func (f *Fleet) HeartbeatAll(owner string) []Snapshot {
+	return f.each(&owner, func(l *lease) { l.renew() })
+}
+
+// ReleaseAll releases every episode of an owner.
+func (f *Fleet) ReleaseAll(owner string) []Snapshot {
+	return f.each(&owner, func(l *lease) { l.end(released()) })
+}
+
+func (f *Fleet) each(owner *string, visit func(*lease)) []Snapshot {
+	var chosen []*lease
+	var visiting sync.WaitGroup
+	for _, l := range f.live() {
+		if owner == nil || l.snapshot().Metadata.Owner == *owner {
+			chosen = append(chosen, l)
+			visiting.Go(func() { visit(l) })
+		}
+	}
+	visiting.Wait()
+	snapshots := make([]Snapshot, len(chosen))
+	for i, l := range chosen {
+		snapshots[i] = l.snapshot()
+	}
+	return snapshots
+}
+
+func (f *Fleet) read(id string) (*trajectory.Episode, error) {
+	err := fs.ErrNotExist
+	var stored *trajectory.Episode
+	if trajectory.IsID(id) {
+		stored, err = trajectory.Read(filepath.Join(f.options.Out, id))
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%w: %.80q", ErrNotFound, id)
+	}
+	return stored, err
+}
+
+func replyFrom(stored *trajectory.Episode, number int) (reply rollout.Reply, err error) {
+	reply = rollout.ReplyTo(stored.Metadata, stored.Steps[number])
+	if reply.Observation != nil {
+		reply.Observation.Screenshot, err = stored.Screenshot(number)
+	}
+	return reply, err
+}

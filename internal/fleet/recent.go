@@ -1,0 +1,80 @@
+package fleet
+
+import (
+	"context"
+	"fmt"
+	"sync"
+)
+
+// RememberedResets is how many request ids are remembered, the latest ones.
+const RememberedResets = 10_000
+
+// recentResets makes resets idempotent. Its zero value is ready to use.
+type recentResets struct {
+	mu    sync.Mutex
+	byKey map[resetKey]*recentReset
+	// order holds the keys of the resets that succeeded, oldest first.
+	order []resetKey
+}
+
+type resetKey struct{ owner, requestID string }
+
+type recentReset struct {
+	digest string
+	done   chan struct{}
+	ids    []string
+}
+
+// claim gives the ids that an order has had already, waiting for them if need be.
+// Otherwise it gives settle, which the caller must tell of what it started. A
+// reset that failed is forgotten, so that its repeat tries afresh.
+func (r *recentResets) claim(ctx context.Context, order Order) (ids []string, settle func([]Snapshot), err error) {
+	key := resetKey{order.Owner, order.RequestID}
+	for {
+		first, isNew := r.lookUp(key, order.Digest)
+		if isNew {
+			return nil, func(started []Snapshot) { r.settle(key, first, started) }, nil
+		}
+		if first.digest != order.Digest {
+			return nil, nil, fmt.Errorf("%w: request_id %q was used for another request", ErrConflict, order.RequestID)
+		}
+		select {
+		case <-first.done:
+		case <-ctx.Done():
+			return nil, nil, ctx.Err()
+		}
+		if len(first.ids) > 0 {
+			return first.ids, nil, nil
+		}
+	}
+}
+
+func (r *recentResets) lookUp(key resetKey, digest string) (reset *recentReset, isNew bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if known := r.byKey[key]; known != nil {
+		return known, false
+	}
+	if r.byKey == nil {
+		r.byKey = map[resetKey]*recentReset{}
+	}
+	r.byKey[key] = &recentReset{digest: digest, done: make(chan struct{})}
+	return r.byKey[key], true
+}
+
+func (r *recentResets) settle(key resetKey, reset *recentReset, started []Snapshot) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	defer close(reset.done)
+	if len(started) == 0 {
+		delete(r.byKey, key)
+		return
+	}
+	for _, s := range started {
+		reset.ids = append(reset.ids, s.Metadata.EpisodeID)
+	}
+	if r.order = append(r.order, key); len(r.order) > RememberedResets {
+		delete(r.byKey, r.order[0])
+		r.order = r.order[1:]
+	}
+}

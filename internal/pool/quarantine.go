@@ -1,0 +1,63 @@
+package pool
+
+import (
+	"time"
+
+	"github.com/cartproof/cartproof/internal/fault"
+)
+
+const (
+	// maxStrikes faults in a row quarantine a device. So does losing it once.
+	maxStrikes = 3
+
+	firstRest   = 250 * time.Millisecond
+	longestRest = 30 * time.Second
+)
+
+// needsRest takes in how an episode ended.
+func (d *Device) needsRest(cause *fault.Fault) bool {
+	if cause == nil {
+		d.strikes = 0
+	}
+	if cause == nil || !cause.Code.BlamesDevice() {
+		return false
+	}
+	d.strikes++
+	d.status.Faults++
+	d.status.LastFault = cause
+	return d.strikes >= maxStrikes || cause.Code == fault.DeviceLost
+}
+
+func (p *Pool) quarantine(device *Device) {
+	device.status.State = Quarantined
+	p.quarantined++
+	p.dispatch()
+	if p.ctx.Err() != nil {
+		return
+	}
+	// Only a paid episode clears its strikes, so a device that passes probes and
+	// fails episodes rests longer each time.
+	rest := min(firstRest<<min(max(device.strikes-maxStrikes, 0), 10), longestRest)
+	p.probing.Go(func() { p.nurse(device, rest) })
+}
+
+// nurse probes a device, ever more rarely, until it passes.
+func (p *Pool) nurse(device *Device, rest time.Duration) {
+	for ; ; rest = min(2*rest, longestRest) {
+		select {
+		case <-time.After(rest):
+		case <-p.ctx.Done():
+			return
+		}
+		err := p.probe(p.ctx, device.Env)
+		p.mu.Lock()
+		if err == nil {
+			p.quarantined--
+			p.admit(device)
+			p.mu.Unlock()
+			return
+		}
+		device.status.LastFault = fault.Of(err, fault.ResetFailed)
+		p.mu.Unlock()
+	}
+}

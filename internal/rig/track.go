@@ -1,0 +1,33 @@
+package rig
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"time"
+)
+
+// retrack is the pause before asking an adb server that went away again.
+const retrack = time.Second
+
+// NewEmulators attaches and yields each emulator that appears, until ctx ends. It
+// yields none unless the rig was started with AllEmulators.
+func (r *Rig) NewEmulators(ctx context.Context) iter.Seq[*Phone] {
+	return func(yield func(*Phone) bool) {
+		for slices.Contains(r.options.Devices, AllEmulators) {
+			for devices := range r.options.ADB.Track(ctx) {
+				for _, device := range devices {
+					isKnown := slices.ContainsFunc(r.Phones(), func(p *Phone) bool { return p.Device.Serial() == device.Serial })
+					if isEmulator(device) && isReady(device) && !isKnown && !yield(r.attach(device.Serial)) {
+						return
+					}
+				}
+			}
+			select {
+			case <-time.After(retrack):
+			case <-ctx.Done():
+				return
+			}
+		}
+	}
+}

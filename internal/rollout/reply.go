@@ -1,0 +1,35 @@
+package rollout
+
+import (
+	"github.com/cartproof/cartproof/hybrid"
+	"github.com/cartproof/cartproof/internal/observation"
+	"github.com/cartproof/cartproof/internal/trajectory"
+)
+
+// Reply is what a trainer is told after a reset or a step.
+type Reply struct {
+	Observation *observation.Observation `json:"observation"`
+	// Verifiers say nothing of what the task expects until Done.
+	Verifiers []hybrid.Result `json:"verifiers"`
+	Done      bool            `json:"done"`
+	Truncated bool            `json:"truncated"`
+	trajectory.Pay
+	FailureCode *string `json:"failure_code"`
+}
+
+// ReplyTo gives the reply to one step of an episode. It is the same whether the
+// step has just been taken or is read from its files.
+func ReplyTo(meta trajectory.Metadata, step trajectory.Step) Reply {
+	reply := Reply{Observation: step.Observation, Done: meta.TerminalReward != nil && step.Number == meta.Steps}
+	if reply.Done {
+		reply.Truncated, reply.Pay, reply.FailureCode = step.Situation.Truncated, meta.Pay, meta.FailureCode
+	}
+	reply.Verifiers = make([]hybrid.Result, len(step.Verifiers))
+	for i, row := range step.Verifiers {
+		if !reply.Done && !hybrid.IsBuiltIn(row.VerifierID) {
+			row = row.Redacted()
+		}
+		reply.Verifiers[i] = row
+	}
+	return reply
+}

@@ -1,0 +1,160 @@
+// Package socket is a websocket that notices a dead peer. Without pings, a
+// half-open connection would hold what it has leased for ever.
+package socket
+
+import (
+	"bufio"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/gorilla/websocket"
+)
+
+const (
+	// PingEvery is the usual pace. A peer is dead after missedPings with no sign of life.
+	PingEvery   = 20 * time.Second
+	missedPings = 3
+	// MaxMessage is the longest message that is read.
+	MaxMessage = 1 << 20
+	// Protocol is agreed with a browser, which must offer it beside its key.
+	Protocol = "cartproof"
+
+	batchBytes = 64 << 10
+)
+
+// Conn may have one reader and one writer at a time. Pongs are seen only while
+// Read is being called.
+type Conn struct {
+	ws       *websocket.Conn
+	batch    *batchConn
+	patience time.Duration
+	closed   chan struct{}
+	close    sync.Once
+}
+
+// Accept upgrades a request, or has refuse answer it. A browser's page must come
+// from the same host.
+func Accept(w http.ResponseWriter, r *http.Request, header http.Header, pingEvery time.Duration, refuse func(status int, reason error)) (*Conn, error) {
+	upgrader := websocket.Upgrader{
+		Subprotocols: []string{Protocol}, HandshakeTimeout: pingEvery,
+		Error: func(_ http.ResponseWriter, _ *http.Request, status int, reason error) { refuse(status, reason) },
+	}
+	hijacker := &batchHijacker{ResponseWriter: w}
+	ws, err := upgrader.Upgrade(hijacker, r, header)
+	if err != nil {
+		return nil, err
+	}
+	conn := Keep(ws, pingEvery)
+	conn.batch = hijacker.conn
+	return conn, nil
+}
+
+// Keep pings an open websocket until Close.
+func Keep(ws *websocket.Conn, pingEvery time.Duration) *Conn {
+	c := &Conn{ws: ws, patience: missedPings * pingEvery, closed: make(chan struct{})}
+	ws.SetReadLimit(MaxMessage)
+	ws.SetPongHandler(func(string) error { return ws.SetReadDeadline(time.Now().Add(c.patience)) })
+	go func() {
+		ticker := time.NewTicker(pingEvery)
+		defer ticker.Stop()
+		for {
+			select {
+			case <-ticker.C:
+				_ = ws.WriteControl(websocket.PingMessage, nil, time.Now().Add(c.patience)) // No pong will come, and Read fails.
+			case <-c.closed:
+				return
+			}
+		}
+	}()
+	return c
+}
+
+// Read gives the next message.
+func (c *Conn) Read() ([]byte, error) {
+	if err := c.ws.SetReadDeadline(time.Now().Add(c.patience)); err != nil {
+		return nil, err
+	}
+	_, message, err := c.ws.ReadMessage()
+	return message, err
+}
+
+// Write sends text messages, in as few system calls as it can.
+func (c *Conn) Write(messages ...[]byte) (err error) {
+	if len(messages) > 1 && c.batch != nil {
+		c.batch.hold()
+		defer func() {
+			if flushErr := c.batch.flush(); err == nil {
+				err = flushErr
+			}
+		}()
+	}
+	for _, message := range messages {
+		if err := c.ws.SetWriteDeadline(time.Now().Add(c.patience)); err != nil {
+			return err
+		}
+		if err := c.ws.WriteMessage(websocket.TextMessage, message); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Goodbye tells the peer why the connection is about to close.
+func (c *Conn) Goodbye(code int, reason string) error {
+	return c.ws.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(code, reason), time.Now().Add(c.patience))
+}
+
+// Close ends the connection at once. It may be called again, from any goroutine.
+func (c *Conn) Close() {
+	c.close.Do(func() {
+		close(c.closed)
+		_ = c.ws.Close() // Nothing is left to lose.
+	})
+}
+
+type batchHijacker struct {
+	http.ResponseWriter
+	conn *batchConn
+}
+
+func (h *batchHijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	conn, buffers, err := http.NewResponseController(h.ResponseWriter).Hijack()
+	h.conn = &batchConn{Conn: conn}
+	return h.conn, buffers, err
+}
+
+// batchConn can hold writes back, so that a reader that has fallen behind catches
+// up at a fraction of the cost.
+type batchConn struct {
+	net.Conn
+	mu      sync.Mutex
+	held    *bufio.Writer
+	holding bool
+}
+
+func (c *batchConn) Write(data []byte) (int, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.holding {
+		return c.held.Write(data)
+	}
+	return c.Conn.Write(data)
+}
+
+func (c *batchConn) hold() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.held == nil {
+		c.held = bufio.NewWriterSize(c.Conn, batchBytes)
+	}
+	c.holding = true
+}
+
+func (c *batchConn) flush() error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.holding = false
+	return c.held.Flush()
+}
