@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/cartproof/cartproof/backend/wire"
@@ -16,6 +15,10 @@ import (
 
 // callTimeout bounds what the suite itself asks of a device.
 const callTimeout = time.Minute
+
+// On another screen a scroll can round to one unit more or less, so an element of
+// which less than this share of the screen's height shows may be out of sight there.
+const sliversPerScreen = 200
 
 // difference gives the first way in which the two sides' latest episodes differ.
 func difference(ctx context.Context, device, reference *side) error {
@@ -30,54 +33,82 @@ func difference(ctx context.Context, device, reference *side) error {
 	if err != nil {
 		return err
 	}
-	// Both lists end with the verdict, so one cannot be the start of the other.
-	for i := range min(len(got), len(want)) {
-		if got[i] != want[i] {
-			return fmt.Errorf("the device has %.400s, but the simulated phone has %.400s", got[i], want[i])
-		}
-	}
-	return nil
+	return firstDifference(got, want)
 }
 
-// facts lists all that must be the same. Bounds and hints are among them only for
-// exact, as a device has its own screen, and older Androids dump no hints.
-func (s *side) facts(ctx context.Context, exact bool) ([]string, error) {
-	var facts []string
+// fact is one thing that must be the same on both sides. An optional one may be
+// missing on the other side.
+type fact struct {
+	text     string
+	optional bool
+}
+
+// firstDifference pairs off two lists. Each must end with a fact that is not
+// optional and is like no earlier one.
+func firstDifference(got, want []fact) error {
+	var furthest [2]int
+	deadEnds := map[[2]int]bool{}
+	var agree func(i, j int) bool
+	agree = func(i, j int) bool {
+		if i == len(got) || j == len(want) {
+			return true
+		}
+		if deadEnds[[2]int{i, j}] {
+			return false
+		}
+		if i+j > furthest[0]+furthest[1] {
+			furthest = [2]int{i, j}
+		}
+		deadEnds[[2]int{i, j}] = true // Had it agreed, nobody would ask again.
+		return (got[i].text == want[j].text && agree(i+1, j+1)) ||
+			(got[i].optional && agree(i+1, j)) || (want[j].optional && agree(i, j+1))
+	}
+	if agree(0, 0) {
+		return nil
+	}
+	return fmt.Errorf("the device has %.400s, but the simulated phone has %.400s", got[furthest[0]].text, want[furthest[1]].text)
+}
+
+// facts describes the latest episode. Exact is for a phone with the simulated screen.
+func (s *side) facts(ctx context.Context, exact bool) ([]fact, error) {
+	var facts []fact
 	for _, step := range s.played {
-		for _, fact := range stepFacts(step, exact) {
-			facts = append(facts, fmt.Sprintf("at step %d %s", step.Number, fact))
+		for _, f := range stepFacts(step, exact) {
+			facts = append(facts, fact{fmt.Sprintf("at step %d %s", step.Number, f.text), f.optional})
 		}
 	}
 	stored, err := s.storedFacts(ctx)
-	return append(append(facts, stored...), "the verdict "+asJSON([]any{s.episode.Pay, s.episode.FailureCode})), err
+	return append(append(facts, stored...), fact{text: "the verdict " + asJSON([]any{s.episode.Pay, s.episode.FailureCode})}), err
 }
 
-func stepFacts(step trajectory.Step, exact bool) []string {
-	var facts []string
-	// Each device has a launcher of its own, so neither it nor a tap on it is compared.
-	if step.Gesture == nil || step.Gesture.Target == nil || strings.HasPrefix(step.Gesture.Target.ResourceID, idPrefix) {
-		facts = append(facts, "the action "+string(step.Action))
+func stepFacts(step trajectory.Step, exact bool) []fact {
+	var facts []fact
+	// Another screen may number its elements otherwise; the outbox still shows what was done.
+	if exact {
+		facts = append(facts, fact{text: "the action " + string(step.Action)})
 	}
+	// Each device has a launcher of its own.
 	if shown := step.Observation; shown != nil && showsApp(*shown) {
-		facts = append(facts, "the message "+asJSON(shown.Message))
+		facts = append(facts, fact{text: "the message " + asJSON(shown.Message)})
 		for _, element := range shown.Elements {
-			if !exact {
-				element.Bounds, element.Hint = uitree.Rect{}, ""
+			sliver := !exact && element.Bounds.Height()*sliversPerScreen < shown.Screen.Height
+			if !exact { // Older Androids dump no hints.
+				element.Index, element.Bounds, element.Hint = 0, uitree.Rect{}, ""
 			}
-			facts = append(facts, "the element "+asJSON(element))
+			facts = append(facts, fact{"the element " + asJSON(element), sliver})
 		}
 	}
 	if step.Witnesses != nil {
-		facts = append(facts, "the rows "+hybrid.Account{Tables: step.Witnesses.Device.Tables}.Canonical())
+		facts = append(facts, fact{text: "the rows " + hybrid.Account{Tables: step.Witnesses.Device.Tables}.Canonical()})
 	}
 	for _, row := range step.Verifiers {
-		facts = append(facts, fmt.Sprintf("%s %s", row.VerifierID, row.Status))
+		facts = append(facts, fact{text: fmt.Sprintf("%s %s", row.VerifierID, row.Status)})
 	}
 	return facts
 }
 
 // storedFacts reads what no mirror shows: the schema, the outbox and the stored screen.
-func (s *side) storedFacts(ctx context.Context) ([]string, error) {
+func (s *side) storedFacts(ctx context.Context) ([]fact, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	snapshot, err := devicedb.NewSource(s.phone.Device, wire.Package, wire.Database).Snapshot(ctx)
@@ -85,7 +116,7 @@ func (s *side) storedFacts(ctx context.Context) ([]string, error) {
 		return nil, err
 	}
 	defer snapshot.Close()
-	var facts []string
+	var facts []fact
 	for _, query := range []string{
 		"SELECT sql FROM sqlite_master WHERE sql IS NOT NULL AND name != 'android_metadata' ORDER BY name",
 		"SELECT * FROM room_master_table",
@@ -98,7 +129,7 @@ func (s *side) storedFacts(ctx context.Context) ([]string, error) {
 			return nil, err
 		}
 		for _, row := range rows.Values {
-			facts = append(facts, fmt.Sprintf("the row %s from %q", asJSON(row), query))
+			facts = append(facts, fact{text: fmt.Sprintf("the row %s from %q", asJSON(row), query)})
 		}
 	}
 	return facts, nil
