@@ -59,8 +59,11 @@ func (d *device) source(t testing.TB) *devicedb.Source {
 	return source
 }
 
-func (d *device) Stream(context.Context, string, io.Writer) (adb.Output, error) {
-	return adb.Output{}, errors.ErrUnsupported
+func (d *device) Stream(ctx context.Context, script string, stdout io.Writer) (adb.Output, error) {
+	out, err := d.Run(ctx, script)
+	_, _ = stdout.Write(out.Stdout)
+	out.Stdout = nil
+	return out, err
 }
 
 func (d *device) Run(ctx context.Context, script string) (adb.Output, error) {

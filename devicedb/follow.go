@@ -13,7 +13,7 @@ const (
 // follow applies every commit made before l was taken, looking again until a look shows them all.
 func (r *replica) follow(ctx context.Context, l look) error {
 	mainHadChanged := false
-	for window, looks := int64(firstWindow), 1; ; window, looks = min(2*window, MaxSize), looks+1 {
+	for looks := 1; ; looks++ {
 		done, err := r.advance(l)
 		if done && l.listed.main == r.main.stamp {
 			r.main.confirm(l.sent)
@@ -30,7 +30,7 @@ func (r *replica) follow(ctx context.Context, l look) error {
 		case looks == maxLooks:
 			return moved("the log grows or restarts faster than it can be read")
 		}
-		if l, err = r.lookThoroughly(ctx, r.script(), usualWindow, window); err != nil {
+		if l, err = r.lookThoroughly(ctx, r.script(), usualWindow, max(firstWindow, l.listed.log.size)); err != nil {
 			return err
 		}
 	}

@@ -174,6 +174,13 @@ func TestInteropASteadilyWritten100MBDatabase(t *testing.T) {
 	}
 }
 
+func TestInteropOneTransactionLargerThanAnyUsualReply(t *testing.T) {
+	p := startRealPeers(t, shape{size: smallDB, checkpoint: -1})
+	take(t, p.source)
+	p.exec(`CREATE TABLE big AS SELECT zeroblob(70000000) AS x`)
+	require.Equal(t, [][]any{{int64(70_000_000)}}, query(t, p.requireSound(p.source), `SELECT length(x) FROM big`))
+}
+
 func TestInteropTheRealShellAndTools(t *testing.T) {
 	p := startRealPeers(t, shape{size: smallDB})
 	t.Run("odd names", func(t *testing.T) {

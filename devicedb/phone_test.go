@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -157,4 +158,25 @@ func TestARestoredOrClearedPhoneNeedsNoForget(t *testing.T) {
 	require.ErrorIs(t, err, devicedb.ErrNotFound)
 	p.launch()
 	assert.Empty(t, query(t, take(t, p.source), `SELECT 1 FROM sqlite_master WHERE name = 'counter'`))
+}
+
+// unguarded copies the files one by one before each script, and runs the script on that still copy.
+type unguarded struct{ adb.Runner }
+
+func (u unguarded) Run(ctx context.Context, script string) (adb.Output, error) {
+	const copyFirst = `mkdir -p copy/databases; for f in databases/*; do cat $f >copy/$f; done; cd copy; `
+	return u.Runner.Run(ctx, strings.Replace(script, "sh -c '", "sh -c '"+copyFirst, 1))
+}
+
+func TestACheckpointInMidCopyFoolsACopyWithoutTheGuard(t *testing.T) {
+	p := startSimulated(t)
+	require.NoError(t, p.Checkpoint(wire.Package))
+	source := devicedb.NewSource(unguarded{p.shell}, wire.Package, wire.Database)
+	defer source.Close()
+	// One commit, to a page near the start of the file and to one at its end.
+	require.NoError(t, p.Exec(wire.Package, `BEGIN; UPDATE android_metadata SET locale = 'xx'; UPDATE counter SET n = 1; COMMIT`))
+	p.Inject(faults.CheckpointMidCopy, 1)
+	const halves = `SELECT locale = 'xx', n FROM android_metadata, counter`
+	assert.Equal(t, [][]any{{int64(0), int64(1)}}, query(t, take(t, source), halves))
+	assert.Equal(t, [][]any{{int64(1), int64(1)}}, query(t, take(t, p.source), halves))
 }

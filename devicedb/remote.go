@@ -55,7 +55,7 @@ func (r *remote) run(ctx context.Context, s *script) (reply, error) {
 	var refusal []byte
 	for i := range accessCount {
 		way := (r.access + i) % accessCount
-		out, err := r.shell.Run(ctx, r.command(way, string(s.text)))
+		out, err := r.send(ctx, r.command(way, string(s.text)), s.most)
 		r.stats.RoundTrips++
 		r.stats.Bytes += int64(len(out.Stdout) + len(out.Stderr))
 		var exit *adb.ExitError
@@ -73,6 +73,19 @@ func (r *remote) run(ctx context.Context, s *script) (reply, error) {
 	}
 	return reply{}, fmt.Errorf("%w (%s): check the package name, and install a debuggable build or run 'adb root'",
 		ErrAccess, excerpt(refusal))
+}
+
+// maxRun is a reply that is safely within what [adb.Runner.Run] takes.
+const maxRun = 32 << 20
+
+func (r *remote) send(ctx context.Context, command string, most int64) (adb.Output, error) {
+	if most <= maxRun {
+		return r.shell.Run(ctx, command)
+	}
+	var stdout bytes.Buffer
+	out, err := r.shell.Stream(ctx, command, &stdout)
+	out.Stdout = stdout.Bytes()
+	return out, err
 }
 
 // refused reports whether the script never started. A shell without exit codes gives only the text.

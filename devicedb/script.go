@@ -57,6 +57,7 @@ type script struct {
 	text  []byte
 	mark  string
 	files files
+	most  int64 // bytes that its steps may read
 }
 
 func (s *script) raw(text string) { s.text = append(s.text, text...) }
@@ -94,6 +95,7 @@ func ddCommand(file string, part span) string {
 
 // read prints a part of a file. A file that does not exist reads as empty; one that cannot be read fails.
 func (s *script) read(name step, file string, part span) {
+	s.most += part.length()
 	s.run(name, fmt.Sprintf("if [ -e %s ]; then %s; fi", adb.Quote(file), ddCommand(file, part)))
 }
 
