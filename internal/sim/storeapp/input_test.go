@@ -23,8 +23,10 @@ func TestInputDuringARequestIsHandledOnTheNextScreen(t *testing.T) {
 	p.press(app.KeyEvent{Code: app.KeyEnter})
 	p.tap("add")
 	assert.Equal(t, "busy rev=0 inputs=1", p.marker())
+	assert.True(t, p.Process.(app.Worker).Working())
 	release()
 	p.settle()
+	assert.False(t, p.Process.(app.Worker).Working())
 	assert.Equal(t, []string{"add", "search tea ☕", "add"}, p.shop.operations())
 	assert.Equal(t, "idle rev=3 inputs=5", p.marker())
 }

@@ -41,6 +41,7 @@ type job struct {
 var (
 	_ app.Database = (*process)(nil)
 	_ app.Editor   = (*process)(nil)
+	_ app.Worker   = (*process)(nil)
 )
 
 func newProcess(ctx context.Context, sys app.System, db *roomdb.DB, fonts *paint.Fonts) *process {
@@ -80,6 +81,8 @@ func (p *process) Kill() {
 		p.sys.Log('W', logTag, "closing the database: "+err.Error())
 	}
 }
+
+func (p *process) Working() bool { return p.job != nil }
 
 func (p *process) Checkpoint() error { return p.store.db.Checkpoint() }
 
