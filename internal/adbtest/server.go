@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"slices"
 	"testing"
 	"time"
 
@@ -118,6 +119,12 @@ func (s *Server) Restart(t testing.TB) {
 func (s *Server) Connect(t testing.TB, addr string) string {
 	t.Helper()
 	s.attached = append(s.attached, addr)
+	t.Cleanup(func() { // or the server keeps dialling a port that some other test may get
+		ctx, cancel := context.WithTimeout(context.Background(), patience)
+		defer cancel()
+		_ = s.Client().Disconnect(ctx, addr) // the server may be gone
+		s.attached = slices.DeleteFunc(s.attached, func(a string) bool { return a == addr })
+	})
 	s.Reconnect(t, addr)
 	return addr
 }
