@@ -173,10 +173,10 @@ func TestACheckpointInMidCopyFoolsACopyWithoutTheGuard(t *testing.T) {
 	require.NoError(t, p.Checkpoint(wire.Package))
 	source := devicedb.NewSource(unguarded{p.shell}, wire.Package, wire.Database)
 	defer source.Close()
-	// One commit, to a page near the start of the file and to one at its end.
-	require.NoError(t, p.Exec(wire.Package, `BEGIN; UPDATE android_metadata SET locale = 'xx'; UPDATE counter SET n = 1; COMMIT`))
+	// One commit, to the first page of the file and to its last.
+	require.NoError(t, p.Exec(wire.Package, `BEGIN; PRAGMA user_version = 7; UPDATE counter SET n = 1; COMMIT`))
 	p.Inject(faults.CheckpointMidCopy, 1)
-	const halves = `SELECT locale = 'xx', n FROM android_metadata, counter`
+	const halves = `SELECT user_version = 7, n FROM pragma_user_version, counter`
 	assert.Equal(t, [][]any{{int64(0), int64(1)}}, query(t, take(t, source), halves))
 	assert.Equal(t, [][]any{{int64(1), int64(1)}}, query(t, take(t, p.source), halves))
 }
