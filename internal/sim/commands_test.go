@@ -8,6 +8,7 @@ import (
 	"image/color"
 	"image/png"
 	"io"
+	"math/rand/v2"
 	"regexp"
 	"strings"
 	"testing"
@@ -217,4 +218,27 @@ func TestLogcat(t *testing.T) {
 		require.Equal(t, fmt.Sprintln(i%10), string(line))
 	}
 	assert.Equal(t, "128\n", f.run("logcat -d -b main | wc -l"), "a buffer is a ring")
+}
+
+// A panic in one command would take down every phone of the process.
+func TestNoCommandPanicsOnMuddledArguments(t *testing.T) {
+	words := strings.Split(`|-|--|-c|-n|-d|-f|-e|-s|-w|-t|-T|-b|-v|-p|-S|-a|-l|-r|-5|+0|0|1|-1|3-|9999999999999999999|1k|%|[|(|!|=|.|..|/|f|f/|`+
+		`bs=1|skip=9|count=0|of=f|if=f|seek=2|u+x|--user|start|install|list|packages|tap|swipe|text|keyevent|keycombination|`+
+		`motionevent|dump|put|get|global|package|activity|resolve-activity|--es|é|`+notesPackage, "|")
+	f := boot(t, userdebug)
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, program := range strings.Fields(f.run("ls /system/bin")) {
+		if program == "screencap" { // slow, and its arguments are tested by name
+			continue
+		}
+		script := "cd /sdcard; echo 'a b' > f\n"
+		for range 40 {
+			args := []string{"timeout", "0.001", program}
+			for range random.IntN(5) {
+				args = append(args, words[random.IntN(len(words))])
+			}
+			script += adb.Quote(args...) + " >/dev/null 2>&1\n"
+		}
+		assert.Equal(t, "alive\n", f.run(script+"echo alive"), program)
+	}
 }
