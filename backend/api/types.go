@@ -112,7 +112,8 @@ const (
 	TurnInfeasible TurnKind = "infeasible"
 )
 
-// Turn tells the backend of one turn. A repeat of a number gets the first reply.
+// Turn tells the backend of one turn. A repeat gets the first reply, and a number
+// that is used again for another turn gets 409.
 type Turn struct {
 	// Number counts from 1.
 	Number int      `json:"turn"`

@@ -130,7 +130,7 @@ func describe(s fleet.Snapshot, err error) (*reply[EpisodeStatus], error) {
 		return nil, err
 	}
 	status := statusOf(s)
-	status.Observation = Inlining{}.apply(s.Reply.Observation)
+	status.Observation = Inlining{Omit: true}.apply(s.Reply.Observation)
 	return ok(status)
 }
 

@@ -74,11 +74,11 @@ type Group struct {
 
 // Inlining lets a client fetch screenshots as plain bytes instead.
 type Inlining struct {
-	Inline bool `query:"inline_screenshot" default:"true" doc:"False leaves the screenshot out of the observation."`
+	Omit bool `query:"omit_screenshot" doc:"Leaves the screenshot out of the observation."`
 }
 
 func (i Inlining) apply(shown *observation.Observation) *observation.Observation {
-	if i.Inline || shown == nil {
+	if !i.Omit || shown == nil {
 		return shown
 	}
 	bare := *shown

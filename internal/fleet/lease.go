@@ -54,8 +54,9 @@ func (f *Fleet) lend(episode *rollout.Episode, from *pool.Pool, device *pool.Dev
 	}
 	f.busy.Add(1)
 	l.mu.Lock()
-	l.timer = time.AfterFunc(ttl, l.expire)
 	l.latest = Snapshot{Metadata: episode.Metadata(), Reply: episode.Reply(), Expires: time.Now().Add(ttl)}
+	// After Expires, so that it cannot fire before then.
+	l.timer = time.AfterFunc(ttl, l.expire)
 	l.mu.Unlock()
 	f.mu.Lock()
 	f.leases[l.id] = l
