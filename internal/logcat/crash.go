@@ -4,6 +4,7 @@ package logcat
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -99,9 +100,9 @@ func Parse(log io.Reader) ([]Crash, error) {
 	)
 	lines := bufio.NewScanner(log)
 	lines.Buffer(nil, MaxLine)
+	lines.Split(splitLines)
 	for count := 1; lines.Scan(); count++ {
-		// A log that passed through a terminal twice has two carriage returns.
-		line := strings.TrimRight(lines.Text(), "\r")
+		line := strings.TrimRight(lines.Text(), " \t")
 		if e, ok := reader.read(line); ok {
 			readable = true
 			found.add(e, count)
@@ -120,4 +121,18 @@ func Parse(log io.Reader) ([]Crash, error) {
 		return nil, fmt.Errorf("%w: it is not logcat's output, and starts %.80q", ErrUnreadable, stray)
 	}
 	return merge(found.reports), nil
+}
+
+// splitLines ends a line at carriage returns, a line feed, or both. A log that
+// passed through a terminal twice has two carriage returns.
+func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	end := bytes.IndexAny(data, "\r\n")
+	if end < 0 {
+		return bufio.ScanLines(data, atEOF)
+	}
+	rest := bytes.TrimLeft(data[end:], "\r")
+	if len(rest) == 0 && !atEOF {
+		return 0, nil, nil
+	}
+	return len(data) - len(bytes.TrimPrefix(rest, []byte("\n"))), data[:end], nil
 }

@@ -60,7 +60,7 @@ func summarise(crashes []Crash) []string {
 
 func mustParse(t *testing.T, log string) []Crash {
 	t.Helper()
-	crashes, err := Parse(strings.NewReader(log))
+	crashes, err := Parse(iotest.OneByteReader(strings.NewReader(log)))
 	require.NoError(t, err)
 	return crashes
 }
@@ -140,7 +140,7 @@ func TestEveryFormatGivesTheSameCrash(t *testing.T) {
 		logs = append(logs, header+strings.Join(lines, "\n"+header)+"\n")
 	}
 	for _, log := range logs {
-		for _, end := range []string{"\n", "\r\n", "\r\r\n"} {
+		for _, end := range []string{"\n", "\r\n", "\r\r\n", "\r", " \t\n"} {
 			got := mustParse(t, strings.ReplaceAll("--------- beginning of crash\n"+log, "\n", end))
 			assert.Equal(t, []string{"java a.shop 700 java.lang.Error: x (1): y"}, summarise(got), log)
 		}
