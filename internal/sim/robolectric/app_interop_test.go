@@ -53,13 +53,13 @@ func (v *valve) wrap(store http.Handler) http.Handler {
 	})
 }
 
-// shopping gives the real app on its first screen, with any pop-up closed.
+// shopping gives the real app on its first screen.
 func shopping(t *testing.T, host *robolectric.Host) (*handset, *valve) {
 	v := &valve{bodies: make(chan string, 4)}
 	store := startStore(t, v.wrap)
 	h := newHandset(t, host, store, portrait)
-	h.launch(openSession(t, store, 0).Token)
-	require.Nil(t, find(h.idle(), screens.IDPopup), "these tests want a task with no pop-up")
+	h.launch(plainSession(t, store).Token)
+	h.idle()
 	return h, v
 }
 
@@ -128,7 +128,7 @@ func TestInteropLaunches(t *testing.T) {
 		h.launch("")
 		assert.Contains(t, texts(h.idle()), " No shopping session is open.")
 
-		h.launch(openSession(t, store, 0).Token)
+		h.launch(plainSession(t, store).Token)
 		h.tap(find(h.idle(), screens.IDNavCart))
 		cart := h.idle()
 		log, err := os.ReadFile(h.databasePath() + "-wal")
@@ -143,7 +143,7 @@ func TestInteropLaunches(t *testing.T) {
 		v.shut.Store(true)
 		h.tap(find(cart, screens.IDNavHome))
 		<-v.bodies
-		other := openSession(t, store, 1)
+		other := plainSession(t, store)
 		h.launch(other.Token)
 		assert.Equal(t, "idle rev=0 inputs=1", h.idle().Description, "another token replaces even a session that is stuck")
 		assert.Equal(t, [][]any{{other.Token, int64(0)}}, h.rows("SELECT token, (SELECT count(*) FROM outbox) FROM session"))

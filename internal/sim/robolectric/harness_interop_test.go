@@ -16,6 +16,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/shop"
+	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/devicedb"
 	"github.com/cartproof/cartproof/internal/rig"
@@ -40,11 +42,27 @@ func startStore(t *testing.T, wrap func(http.Handler) http.Handler) *rig.Rig {
 	return rigtest.Start(t, rig.Options{WrapBackend: wrap})
 }
 
-func openSession(t *testing.T, store *rig.Rig, seed int64) api.Session {
-	task := rigtest.Tasks(t, store, api.Selection{Families: []string{"VU-QTY-ADJUST"}, Seed: seed, N: 1})[0]
-	session, err := store.Worlds[0].Backend.Open(t.Context(), api.OpenRequest{SID: rand.Text(), TaskID: task.ID})
+// sessionWithLook opens the first task that starts with a cart and has that look, at any size of font.
+func sessionWithLook(t *testing.T, store *rig.Rig, look shop.Look) api.Session {
+	backend := store.Worlds[0].Backend
+	library, err := tasks.NewLibrary(tasks.Options{})
 	require.NoError(t, err)
-	return session
+	for offset := range api.MaxPage {
+		one := api.Selection{Families: []string{string(tasks.QtyAdjust)}, Split: "train-pool", Offset: offset, N: 1}
+		task, err := library.Get(rigtest.Tasks(t, store, one)[0].ID)
+		require.NoError(t, err)
+		if look.FontScale = task.Spec.Setup.Look.FontScale; look == task.Spec.Setup.Look {
+			session, err := backend.Open(t.Context(), api.OpenRequest{SID: rand.Text(), TaskID: task.ID})
+			require.NoError(t, err)
+			return session
+		}
+	}
+	require.FailNow(t, "no task has that look", look)
+	return api.Session{}
+}
+
+func plainSession(t *testing.T, store *rig.Rig) api.Session {
+	return sessionWithLook(t, store, shop.Look{Theme: "harbor"})
 }
 
 func newHandset(t *testing.T, a app.App, store *rig.Rig, window image.Rectangle) *handset {

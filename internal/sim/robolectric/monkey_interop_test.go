@@ -11,6 +11,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/internal/sim/app"
 	"github.com/cartproof/cartproof/internal/sim/robolectric"
 	"github.com/cartproof/cartproof/internal/sim/storeapp"
@@ -22,6 +23,7 @@ var monkeyInputs = flag.Int("inputs", 150, "how many random inputs both apps get
 // number across than down.
 func TestInteropRandomInputGivesTheSameTrees(t *testing.T) {
 	window := image.Rect(0, 136, 1080, 2338)
+	looks := []shop.Look{{Theme: "harbor", Popup: shop.Home}, {Theme: "coral", Grid: true}, {Theme: "midnight", Popup: shop.Results}}
 	onEachAPI(t, func(t *testing.T, host *robolectric.Host) {
 		store := startStore(t, nil)
 		java, simulated := newHandset(t, host, store, window), newHandset(t, storeapp.New(nil), store, window)
@@ -29,7 +31,7 @@ func TestInteropRandomInputGivesTheSameTrees(t *testing.T) {
 		for i := range *monkeyInputs {
 			var input func(*handset)
 			if i%50 == 0 {
-				input = func(h *handset) { h.launch(openSession(t, store, int64(i)).Token) }
+				input = func(h *handset) { h.launch(sessionWithLook(t, store, looks[i/50%len(looks)]).Token) }
 			} else {
 				input = randomInput(random, simulated.idle())
 			}

@@ -15,35 +15,36 @@ import (
 	"golang.org/x/image/draw"
 
 	"github.com/cartproof/cartproof/backend/screens"
+	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/internal/sim/robolectric"
 	"github.com/cartproof/cartproof/internal/sim/storeapp"
 )
 
-var (
-	picturePath = flag.String("picture", "", "write the real app's main screens to this PNG file")
-	pictureSeed = flag.Int64("picture-seed", 0, "the first screen's task, and so its theme; each next screen has the next")
-)
+var picturePath = flag.String("picture", "", "write the real app's main screens to this PNG file")
 
 // The two apps have different fonts, so they are compared from afar.
 func TestInteropScreensLookAsOnTheSimulatedPhone(t *testing.T) {
-	routes := [][]string{
-		{},
-		{screens.IDCategory},
-		{screens.IDCategory, screens.IDTitle},
-		{screens.IDNavCart},
-		{screens.IDNavCart, screens.IDCheckout},
-	}
 	store := startStore(t, nil)
 	java := newHandset(t, hostFor(t, robolectric.NewestAPI), store, portrait)
 	simulated := newHandset(t, storeapp.New(nil), store, portrait)
 	var shots []*image.RGBA
-	for i, route := range routes {
+	for i, scene := range []struct {
+		look shop.Look
+		taps []string
+	}{
+		{shop.Look{Theme: "harbor"}, nil},
+		{shop.Look{Theme: "meadow", Grid: true}, []string{screens.IDCategory}},
+		{shop.Look{Theme: "coral"}, []string{screens.IDCategory, screens.IDTitle}},
+		{shop.Look{Theme: "midnight"}, []string{screens.IDNavCart}},
+		{shop.Look{Theme: "harbor"}, []string{screens.IDNavCart, screens.IDCheckout}},
+		{shop.Look{Theme: "meadow", Popup: shop.Results}, []string{screens.IDCategory}},
+	} {
 		var pair []*image.RGBA
 		for _, h := range []*handset{java, simulated} {
-			h.launch(openSession(t, store, *pictureSeed+int64(i)).Token)
-			pair = append(pair, h.pictureAfter(route))
+			h.launch(sessionWithLook(t, store, scene.look).Token)
+			pair = append(pair, h.pictureAfter(scene.taps))
 		}
-		assert.Less(t, distance(pair[0], pair[1]), 4.0, "after %v", route)
+		assert.Less(t, distance(pair[0], pair[1]), 4.0, scene)
 		if i > 0 {
 			assert.Greater(t, distance(pair[0], shots[i-1]), 8.0, "the measure must tell two screens apart")
 		}
@@ -57,15 +58,11 @@ func TestInteropScreensLookAsOnTheSimulatedPhone(t *testing.T) {
 	}
 }
 
-func (h *handset) pictureAfter(route []string) *image.RGBA {
-	for _, id := range append(route, "") {
-		if dismiss := find(h.idle(), screens.IDPopupDismiss); dismiss != nil {
-			h.tap(dismiss)
-		}
-		if root := h.idle(); id != "" {
-			h.tap(find(root, id))
-		}
+func (h *handset) pictureAfter(taps []string) *image.RGBA {
+	for _, id := range taps {
+		h.tap(find(h.idle(), id))
 	}
+	h.idle()
 	picture := image.NewRGBA(h.sys.Window)
 	require.NoError(h.t, h.process.Draw(picture))
 	return picture
