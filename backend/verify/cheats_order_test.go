@@ -43,6 +43,11 @@ func orderCheats() []cheat {
 			steps[n-3], steps[n-2] = steps[n-2], steps[n-3]
 			s.follow(steps)
 		}},
+		{"confirm the same order afterwards", "confirmation", ConfirmationRequired, confirming, func(s *shopper) {
+			s.follow(slices.DeleteFunc(s.route(), func(step tasks.Step) bool { return step.Move == tasks.Confirm || step.Move == tasks.Finish }))
+			s.turn(shop.TurnConfirm, "")
+			s.Events[len(s.Events)-1].Confirmed = &s.NewOrders()[0].Quote
+		}},
 		{"confirm before starting", "confirmation", ConfirmationRequired, confirming, func(s *shopper) {
 			s.turn(shop.TurnConfirm, "")
 			s.followWithout(string(tasks.Confirm))
