@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
+	"sync"
 	"sync/atomic"
 )
 
@@ -20,6 +22,7 @@ type engine struct {
 	file    *os.File
 	folder  string // where the system cannot delete open files: what is left to remove
 	session *session
+	schema  Rows // as the session has parsed it
 	loaded  image
 	lineage uint64
 	writes  uint32
@@ -64,16 +67,26 @@ func (e *engine) load(ctx context.Context, snap *Snapshot) error {
 	if e.session != nil && &im.pages[0] == &e.loaded.pages[0] {
 		return nil
 	}
-	// SQLite trusts the schema cookie, but an unrelated database may have the same one.
-	if e.session != nil && snap.lineage == e.lineage && im.pageSize == e.loaded.pageSize &&
-		im.field(offSchemaCookie) == e.loaded.field(offSchemaCookie) {
-		return e.patch(im)
+	related := snap.lineage == e.lineage
+	e.lineage = snap.lineage
+	if e.session != nil && im.sameLayout(e.loaded) {
+		if err := e.patch(im); err != nil || related {
+			return err
+		}
+		// SQLite trusts the schema cookie, but an unrelated database may have the same one.
+		if schema, err := e.readSchema(ctx); err == nil && reflect.DeepEqual(schema, e.schema) {
+			return nil
+		}
 	}
 	if err := e.shut(); err != nil {
 		return err
 	}
-	e.lineage = snap.lineage
 	return e.open(ctx, im)
+}
+
+// readSchema reads what the file says now, whatever the connection has parsed.
+func (e *engine) readSchema(ctx context.Context) (Rows, error) {
+	return e.session.query(ctx, "SELECT * FROM sqlite_master", nil)
 }
 
 func (e *engine) open(ctx context.Context, im image) (err error) {
@@ -90,6 +103,7 @@ func (e *engine) open(ctx context.Context, im image) (err error) {
 	if e.session, err = openSession(ctx, path); err != nil {
 		return err
 	}
+	e.schema, _ = e.readSchema(ctx) // If it fails, so will the query, and no later schema will equal this.
 	// Deleted while open, the app's data does not outlast the process however that ends.
 	if os.RemoveAll(e.folder) == nil {
 		e.folder = ""
@@ -97,19 +111,25 @@ func (e *engine) open(ctx context.Context, im image) (err error) {
 	return nil
 }
 
+// patchBatch is how much is gathered for one write.
+const patchBatch = 256 << 10
+
+var patchBuffers = sync.Pool{New: func() any { return new([patchBatch + maxPageSize]byte) }}
+
 // patch makes the file hold im.
 func (e *engine) patch(im image) error {
-	const batch = 256 << 10
 	// A new change counter makes SQLite drop its cached pages, and version 1 makes it look for no log.
 	e.writes++
-	run, runStart := []byte(im.pages[0]), 0
+	buffer := patchBuffers.Get().(*[patchBatch + maxPageSize]byte)
+	defer patchBuffers.Put(buffer)
+	run, runStart := append(buffer[:0], im.pages[0]...), 0
 	run[offWriteVersion], run[offReadVersion] = 1, 1
 	binary.BigEndian.PutUint32(run[offChangeCounter:], e.writes)
 	binary.BigEndian.PutUint32(run[offValidFor:], e.writes)
 	binary.BigEndian.PutUint32(run[offPageCount:], uint32(len(im.pages)))
 	for i := 1; i <= len(im.pages); i++ {
 		differs := i < len(im.pages) && (i >= len(e.loaded.pages) || im.pages[i] != e.loaded.pages[i])
-		if len(run) > 0 && (!differs || len(run) >= batch) {
+		if len(run) > 0 && (!differs || len(run) >= patchBatch) {
 			if _, err := e.file.WriteAt(run, int64(runStart)*int64(im.pageSize)); err != nil {
 				return fmt.Errorf("queries need room in the temporary folder: %w", err)
 			}

@@ -18,9 +18,12 @@ const (
 	offPageSize      = 16
 	offWriteVersion  = 18
 	offReadVersion   = 19
+	offReserved      = 20
 	offChangeCounter = 24
 	offPageCount     = 28
 	offSchemaCookie  = 40
+	offSchemaFormat  = 44
+	offEncoding      = 56
 	offUserVersion   = 60
 	offValidFor      = 92
 
@@ -73,6 +76,16 @@ func (im image) md5(first, count int) string {
 
 func (im image) field(offset int) uint32 {
 	return binary.BigEndian.Uint32([]byte(im.pages[0][offset : offset+4]))
+}
+
+// sameLayout reports whether two headers agree in all that a connection reads only with the schema.
+func (im image) sameLayout(other image) bool {
+	for _, offset := range [...]int{offPageSize, offReserved, offSchemaCookie, offSchemaFormat, offEncoding} {
+		if im.field(offset) != other.field(offset) {
+			return false
+		}
+	}
+	return true
 }
 
 // check refuses an image whose own header contradicts it.
