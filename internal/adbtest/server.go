@@ -4,7 +4,9 @@ package adbtest
 
 import (
 	"context"
+	"fmt"
 	"net"
+	"net/netip"
 	"os"
 	"os/exec"
 	"slices"
@@ -141,6 +143,29 @@ func (s *Server) Reconnect(t testing.TB, addr string) {
 		_, err := s.Client().Device(addr).Features(ctx)
 		return err
 	})
+}
+
+// Announce attaches the daemon at addr as an emulator attaches itself, waits until it is ready,
+// and returns its serial.
+func (s *Server) Announce(t testing.TB, addr string) string {
+	t.Helper()
+	port := netip.MustParseAddrPort(addr).Port()
+	serial, request := fmt.Sprint("emulator-", port-1), fmt.Sprint("host:emulator:", port)
+	await(t, serial, func(ctx context.Context) error {
+		conn, err := new(net.Dialer).DialContext(ctx, "tcp", s.Addr())
+		if err != nil {
+			return err
+		}
+		defer conn.Close()
+		if _, err := fmt.Fprintf(conn, "%04x%s", len(request), request); err != nil {
+			return err
+		}
+		device := s.Client().Device(serial)
+		defer device.Close()
+		_, err = device.Run(ctx, "true")
+		return err
+	})
+	return serial
 }
 
 func await(t testing.TB, what string, try func(context.Context) error) {

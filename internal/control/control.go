@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
@@ -94,6 +95,15 @@ func finishDocument(document *huma.OpenAPI) {
 		// Replies may gain fields; requests refuse those that they do not know.
 		if !strings.HasSuffix(name, "Request") {
 			schema.AdditionalProperties = true
+			continue
+		}
+		// An optional field that is null counts as left out.
+		for field, property := range schema.Properties {
+			if !slices.Contains(schema.Required, field) {
+				if property.Nullable = true; property.Enum != nil {
+					property.Enum = append(property.Enum, nil)
+				}
+			}
 		}
 	}
 	schemas["Fault"].Nullable, schemas["Observation"].Nullable = true, true

@@ -17,7 +17,7 @@ import (
 // StepRequest is one action.
 type StepRequest struct {
 	Action json.RawMessage `json:"action" doc:"An object, a Qwen tool call, or a model's text that holds one. A bad action is the agent's mistake, and never an error."`
-	Turn   *int            `json:"turn,omitempty" nullable:"true" minimum:"0" doc:"The observation's turn. A repeat gets the first reply and does not act again."`
+	Turn   *int            `json:"turn,omitempty" minimum:"0" doc:"The observation's turn. A repeat gets the first reply and does not act again."`
 }
 
 // UnmarshalJSON refuses unknown fields: a misspelt turn would make retries act twice.
