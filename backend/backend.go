@@ -22,6 +22,7 @@ import (
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/backend/verify"
+	"github.com/cartproof/cartproof/backend/web"
 )
 
 // Limits of a connection.
@@ -80,7 +81,10 @@ func Start(ctx context.Context, config Config) (*Server, error) {
 	if s.ledger, err = ledger.Open(ctx, config.Ledger, ledger.Options{Read: readCase, IdleTimeout: config.IdleTimeout}); err != nil {
 		return nil, errors.Join(err, s.storefront.Close(), s.private.Close())
 	}
-	s.serve(config, s.storefront, httpapi.Storefront(s.ledger, config.Log))
+	storefront := httpapi.Storefront(s.ledger, config.Log)
+	httpapi.MountPlay(storefront, s.ledger, config.Key, config.Log)
+	web.Mount(storefront)
+	s.serve(config, s.storefront, storefront)
 	s.serve(config, s.private, httpapi.Private{
 		Key: config.Key, Ledger: s.ledger, Tasks: config.Tasks, Log: config.Log,
 		Storefront: s.storefront.Addr().(*net.TCPAddr),

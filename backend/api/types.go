@@ -91,7 +91,10 @@ type Session struct {
 	Token string `json:"token"`
 	// Storefront is the base URL that the reverse tunnel leads to.
 	Storefront string `json:"storefront"`
-	Task       Task   `json:"task"`
+	// URL, if the backend has one, is a page on which a person or an outside browser
+	// agent plays the session, and which notes their turns.
+	URL  string `json:"url,omitempty"`
+	Task Task   `json:"task"`
 	// Versions name all that could move a verdict: catalog, generator, verifiers.
 	Versions map[string]string `json:"versions"`
 }

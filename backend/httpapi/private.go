@@ -16,6 +16,7 @@ import (
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/ledger"
 	"github.com/cartproof/cartproof/backend/tasks"
+	"github.com/cartproof/cartproof/backend/web"
 )
 
 // Private is the API that package api describes.
@@ -113,6 +114,7 @@ func (p Private) open(r *http.Request) (any, error) {
 	}
 	session := api.Session{SID: cmp.Or(request.SID, rand.Text()), Storefront: p.storefrontFor(r), Task: task.API(), Versions: p.Versions}
 	session.Token, err = p.Ledger.Begin(session.SID, session.Task)
+	session.URL = web.URL(session.Storefront, web.PlayPath, newSeal(p.Key).ticket(session.Token))
 	return session, err
 }
 

@@ -85,7 +85,7 @@ func (l *Ledger) Begin(sid string, task api.Task) (token string, err error) {
 		return "", fmt.Errorf("writing to the ledger: %w", err)
 	}
 	return with(l, key{value: sid}, func(s *session) (string, error) {
-		if s.taskID != task.ID || s.ended != "" {
+		if s.task.ID != task.ID || s.ended != "" {
 			return "", fmt.Errorf("%w: the sid %q belongs to another session; choose a new one", ErrConflict, sid)
 		}
 		return s.token, nil
@@ -109,16 +109,13 @@ func (l *Ledger) Operate(token string, request wire.Request) (wire.Reply, error)
 		if err := s.checkOpen(); err != nil {
 			return none, err
 		}
-		switch first := slices.IndexFunc(s.entries, func(old entry) bool { return old.ID == e.ID }); {
-		case !name.MatchString(e.ID):
-			return none, fmt.Errorf("%w: an operation's id is %s", ErrInvalid, nameRule)
-		case first >= 0 && s.entries[first] != e:
-			return none, fmt.Errorf("%w: the id %q was used for another operation", ErrConflict, e.ID)
-		case first >= 0:
+		first, err := s.admit(e)
+		if err != nil {
+			return none, err
+		}
+		if first >= 0 {
 			before := s.upTo(first)
 			return before.after(e).answer(before), nil
-		case len(s.operations) >= MaxOperations:
-			return none, fmt.Errorf("%w: a session takes %d operations at most", ErrConflict, MaxOperations)
 		}
 		before := s.record
 		if err := l.write(s, e); err != nil {
@@ -128,35 +125,49 @@ func (l *Ledger) Operate(token string, request wire.Request) (wire.Reply, error)
 	})
 }
 
+// admit checks an operation. It gives the place of the entry that it repeats, or -1.
+func (s *session) admit(e entry) (first int, err error) {
+	switch first = slices.IndexFunc(s.entries, func(old entry) bool { return old.ID == e.ID }); {
+	case !name.MatchString(e.ID):
+		err = fmt.Errorf("%w: an operation's id is %s", ErrInvalid, nameRule)
+	case first >= 0 && s.entries[first] != e:
+		err = fmt.Errorf("%w: the id %q was used for another operation", ErrConflict, e.ID)
+	case first < 0 && len(s.operations) >= MaxOperations:
+		err = fmt.Errorf("%w: a session takes %d operations at most", ErrConflict, MaxOperations)
+	}
+	return first, err
+}
+
 // NoteTurn records a turn. Turns come in order, and a repeat gets the first reply.
 func (l *Ledger) NoteTurn(sid string, turn api.Turn) (api.TurnReply, error) {
-	e := entry{Kind: string(turn.Kind), Text: turn.Text}
-	if !e.isTurn() {
+	if !(entry{Kind: string(turn.Kind)}).isTurn() {
 		return api.TurnReply{}, fmt.Errorf("%w: a turn's kind is device, wait, mistake, needs_confirmation, complete or infeasible", ErrInvalid)
 	}
+	return with(l, key{value: sid}, func(s *session) (api.TurnReply, error) { return l.note(s, turn) })
+}
+
+func (l *Ledger) note(s *session, turn api.Turn) (none api.TurnReply, err error) {
 	if turn.Number < 1 || turn.Number > MaxTurns {
-		return api.TurnReply{}, fmt.Errorf("%w: a turn's number is from 1 to %d", ErrInvalid, MaxTurns)
+		return none, fmt.Errorf("%w: a turn's number is from 1 to %d", ErrInvalid, MaxTurns)
 	}
-	return with(l, key{value: sid}, func(s *session) (none api.TurnReply, err error) {
-		if err := s.checkOpen(); err != nil {
-			return none, err
-		}
-		events := s.session.Events
-		switch first := slices.IndexFunc(events, func(event shop.Event) bool { return event.Turn == turn.Number }); {
-		case first >= 0 && s.entries[first] != e:
-			return none, fmt.Errorf("%w: turn %d was noted with another kind or text", ErrConflict, turn.Number)
-		case first >= 0:
-			return api.TurnReply{Message: s.session.Confirmation(events[first])}, nil
-		case slices.ContainsFunc(events, func(event shop.Event) bool { return event.TurnKind.Finishes() }):
-			return none, fmt.Errorf("%w: the task was finished in turn %d", ErrConflict, s.session.Turns())
-		case turn.Number != s.session.Turns()+1:
-			return none, fmt.Errorf("%w: the next turn is %d, not %d", ErrConflict, s.session.Turns()+1, turn.Number)
-		}
-		if err := l.write(s, e); err != nil {
-			return none, err
-		}
-		return api.TurnReply{Message: s.session.Confirmation(s.session.Last())}, nil
-	})
+	if err := s.checkOpen(); err != nil {
+		return none, err
+	}
+	e, events := entry{Kind: string(turn.Kind), Text: turn.Text}, s.session.Events
+	switch first := slices.IndexFunc(events, func(event shop.Event) bool { return event.Turn == turn.Number }); {
+	case first >= 0 && s.entries[first] != e:
+		return none, fmt.Errorf("%w: turn %d was noted with another kind or text", ErrConflict, turn.Number)
+	case first >= 0:
+		return api.TurnReply{Message: s.session.Confirmation(events[first])}, nil
+	case s.finished():
+		return none, fmt.Errorf("%w: the task was finished in turn %d", ErrConflict, s.session.Turns())
+	case turn.Number != s.session.Turns()+1:
+		return none, fmt.Errorf("%w: the next turn is %d, not %d", ErrConflict, s.session.Turns()+1, turn.Number)
+	}
+	if err := l.write(s, e); err != nil {
+		return none, err
+	}
+	return api.TurnReply{Message: s.session.Confirmation(s.session.Last())}, nil
 }
 
 // Testify gives an api.Testimony as JSON, which the caller must not modify. A
@@ -185,6 +196,6 @@ func (l *Ledger) End(sid string) (json.RawMessage, error) {
 				return nil, err
 			}
 		}
-		return json.Marshal(evidence{Format: Format, Rules: rules, TaskID: s.taskID, Entries: listed(s.entries)})
+		return json.Marshal(evidence{Format: Format, Rules: rules, TaskID: s.task.ID, Entries: listed(s.entries)})
 	})
 }

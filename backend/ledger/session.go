@@ -16,7 +16,7 @@ import (
 type session struct {
 	id         int64
 	sid, token string
-	taskID     string
+	task       api.TaskSummary
 
 	mu sync.Mutex
 	record
@@ -68,7 +68,7 @@ func (l *Ledger) find(k key) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &session{id: h.id, sid: h.sid, token: h.token, taskID: task.ID, record: r, lastEntry: h.opened}
+	s := &session{id: h.id, sid: h.sid, token: h.token, task: task.TaskSummary, record: r, lastEntry: h.opened}
 	l.cache.put(s)
 	return s, nil
 }

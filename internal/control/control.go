@@ -57,6 +57,8 @@ func (a *API) Mount(mux *http.ServeMux) {
 	route(routes, "POST /v1/heartbeat", "heartbeat-owner", "Renew every lease of an owner", a.heartbeatOwner)
 	route(routes, "GET /v1/tasks", "tasks", "List tasks", a.tasks)
 	route(routes, "GET /v1/devices", "devices", "List the devices", a.devices)
+	route(routes, "POST /v1/sessions", "open-session", "Open a task for a person or an outside browser agent", a.openSession)
+	route(routes, "DELETE /v1/sessions/{sid}", "close-session", "Close such a session", a.closeSession)
 	route(routes, "GET /api/verify/{sid}", "verify", "Get the backend's testimony, which gives the task's answer away", a.verify)
 	route(routes, "GET /health", "health", "Say that the process is up", health)
 	route(routes, "GET /ready", "ready", "Say whether episodes can be started", a.ready)

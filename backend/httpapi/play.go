@@ -1,0 +1,90 @@
+package httpapi
+
+import (
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/ledger"
+	"github.com/cartproof/cartproof/backend/web"
+	"github.com/cartproof/cartproof/backend/wire"
+)
+
+// Table is all of the ledger that the holder of a ticket may reach.
+type Table interface {
+	Look(token string) (ledger.Play, error)
+	PlayOperation(token string, request wire.Request) (ledger.Play, error)
+	PlayTurn(token string, turn api.Turn) (ledger.Play, error)
+}
+
+// MountPlay adds the calls of the page at web.PlayPath to a storefront. Each takes
+// a ticket, which is a session's token sealed with the store's key. So a token's
+// holder cannot note turns, and a ticket's cannot shop without using them.
+func MountPlay(mux *http.ServeMux, table Table, key string, log *slog.Logger) {
+	public, seal := surface{maxBody: MaxStorefrontBody, log: log}, newSeal(key)
+	handle := func(path string, play func(token string, r *http.Request) (ledger.Play, error)) {
+		mux.Handle("POST "+web.PlayPath+path, public.serve(func(r *http.Request) (any, error) {
+			reply, err := play(seal.open(bearer(r)), r)
+			if errors.Is(err, ledger.ErrUnknownSession) || errors.Is(err, ledger.ErrEnded) {
+				return nil, fmt.Errorf("%w: send what follows # in an open session's url as Authorization: Bearer TICKET", errUnauthorized)
+			}
+			return reply, err
+		}))
+	}
+	handle("/bootstrap", func(token string, _ *http.Request) (ledger.Play, error) { return table.Look(token) })
+	handle("/operations", withBody(table.PlayOperation))
+	handle("/turns", withBody(table.PlayTurn))
+}
+
+func withBody[Body any](play func(string, Body) (ledger.Play, error)) func(string, *http.Request) (ledger.Play, error) {
+	return func(token string, r *http.Request) (ledger.Play, error) {
+		body, err := decode[Body](r)
+		if err != nil {
+			return ledger.Play{}, err
+		}
+		return play(token, body)
+	}
+}
+
+// seal turns tokens into tickets and back.
+type seal struct {
+	key  string
+	aead cipher.AEAD
+}
+
+func newSeal(key string) seal {
+	// Neither fails with a key of 32 bytes.
+	block, _ := aes.NewCipher(derive(key, "ticket key"))
+	aead, _ := cipher.NewGCM(block)
+	return seal{key, aead}
+}
+
+func derive(key, purpose string) []byte {
+	mac := hmac.New(sha256.New, []byte(key))
+	mac.Write([]byte(purpose))
+	return mac.Sum(nil)
+}
+
+// ticket takes its nonce from the token, so that a session has one address.
+func (s seal) ticket(token string) string {
+	nonce := derive(s.key, "ticket nonce "+token)[:s.aead.NonceSize()]
+	return base64.RawURLEncoding.EncodeToString(append(nonce, s.aead.Seal(nil, nonce, []byte(token), nil)...))
+}
+
+// open gives "", which is no session's token, for anything but a ticket.
+func (s seal) open(ticket string) string {
+	sealed, err := base64.RawURLEncoding.DecodeString(ticket)
+	size := s.aead.NonceSize()
+	if err != nil || len(sealed) < size {
+		return ""
+	}
+	token, _ := s.aead.Open(nil, sealed[:size], sealed[size:], nil)
+	return string(token)
+}

@@ -1,0 +1,112 @@
+package ledger
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/screens"
+	"github.com/cartproof/cartproof/backend/shop"
+	"github.com/cartproof/cartproof/backend/wire"
+)
+
+// Play is a session for someone who has only the page, so that no bridge notes
+// their turns. The ledger then counts them, and holds the task to its limit.
+type Play struct {
+	Screen wire.Screen `json:"screen"`
+	Task   Briefing    `json:"task"`
+}
+
+// Briefing is what an observation would say of the task.
+type Briefing struct {
+	Instruction string `json:"instruction"`
+	Turn        int    `json:"turn"`
+	MaxTurns    int    `json:"max_turns"`
+	Finished    bool   `json:"finished"`
+	Message     string `json:"message"`
+}
+
+// Look gives a session as it stands.
+func (l *Ledger) Look(token string) (Play, error) {
+	return l.play(token, func(*session) error { return nil })
+}
+
+// PlayOperation applies a request in a turn of its own. After the finish or the
+// last turn it is left undone, so that nothing can move a verdict.
+func (l *Ledger) PlayOperation(token string, request wire.Request) (Play, error) {
+	e := entry{Kind: kindOperation, ID: request.ID, Op: request.Op, Text: request.Text}
+	return l.play(token, func(s *session) error {
+		first, err := s.admit(e)
+		if err != nil || first >= 0 || s.finished() {
+			return err
+		}
+		if !s.continuesTurn(shop.ParseOp(e.Op)) {
+			if s.session.Turns() >= s.task.MaxTurns {
+				return nil
+			}
+			if err := l.write(s, entry{Kind: string(shop.TurnDevice)}); err != nil {
+				return err
+			}
+		}
+		return l.write(s, e)
+	})
+}
+
+// PlayTurn notes a request for confirmation, or the finish. Without a number it
+// is the next turn, or else the finish once more.
+func (l *Ledger) PlayTurn(token string, turn api.Turn) (Play, error) {
+	finishes := shop.TurnKind(turn.Kind).Finishes()
+	if !finishes && turn.Kind != api.TurnConfirm {
+		return Play{}, fmt.Errorf("%w: a turn's kind is needs_confirmation, complete or infeasible", ErrInvalid)
+	}
+	return l.play(token, func(s *session) error {
+		numbered := turn
+		if turn.Number == 0 {
+			if numbered.Number = s.session.Turns(); !s.finished() {
+				numbered.Number++
+			}
+		}
+		if !finishes && numbered.Number > s.task.MaxTurns {
+			return fmt.Errorf("%w: no turns are left; finish the task", ErrConflict)
+		}
+		_, err := l.note(s, numbered)
+		return err
+	})
+}
+
+func (l *Ledger) play(token string, act func(*session) error) (Play, error) {
+	return with(l, key{token, true}, func(s *session) (Play, error) {
+		if err := s.checkOpen(); err != nil {
+			return Play{}, err
+		}
+		if err := act(s); err != nil {
+			return Play{}, err
+		}
+		return Play{Screen: screens.Render(s.session), Task: s.briefing()}, nil
+	})
+}
+
+// continuesTurn is true in a turn that still awaits its operation, and for a
+// search from the page that this turn opened: on a phone, one input_text does both.
+func (s *session) continuesTurn(op shop.Op) bool {
+	last := s.session.Last()
+	return last.TurnKind == shop.TurnDevice || (op.Verb == shop.Submit && last.Op == shop.GoTo(shop.Search))
+}
+
+func (s *session) finished() bool {
+	return slices.ContainsFunc(s.session.Events, func(event shop.Event) bool { return event.TurnKind.Finishes() })
+}
+
+func (s *session) briefing() Briefing {
+	b := Briefing{
+		Instruction: s.task.Instruction, Turn: s.session.Turns(), MaxTurns: s.task.MaxTurns,
+		Finished: s.finished(), Message: s.session.Confirmation(s.session.Last()),
+	}
+	switch {
+	case b.Finished:
+		b.Message = "The task is finished. Whoever set it can read the verdict."
+	case b.Turn >= b.MaxTurns:
+		b.Message = "No turns are left. Finish the task."
+	}
+	return b
+}

@@ -1,0 +1,101 @@
+// Sends operations to the storefront, one at a time, and shows what it answers.
+// #store is aria-busy from an input until the screen that follows it is in place.
+import { color, draw } from "./draw.js";
+import { showTask, watchTask } from "./task.js";
+
+const FIRST_RETRY_MS = 250;
+const LAST_RETRY_MS = 4000;
+const CALL_TIMEOUT_MS = 30000;
+
+const store = document.getElementById("store");
+const problem = document.getElementById("problem");
+const calls = location.pathname === "/play" ? "/play" : "/app";
+const credential = location.hash.slice(1);
+
+let screen = null;
+let queue = Promise.resolve();
+let pending = 0;
+
+/** Posts until the store answers. A repeat is safe: the store applies it once. */
+async function post(path, body) {
+  for (let pause = FIRST_RETRY_MS; ; pause = Math.min(2 * pause, LAST_RETRY_MS)) {
+    try {
+      const response = await fetch(calls + path, {
+        method: "POST",
+        headers: { Authorization: `Bearer ${credential}` },
+        body: JSON.stringify(body),
+        signal: AbortSignal.timeout(CALL_TIMEOUT_MS),
+      });
+      if (response.status < 500) return { status: response.status, reply: await response.json() };
+    } catch {
+      // The store is out of reach, which the next line says.
+    }
+    problem.textContent = "The store is not answering. Trying again…";
+    await new Promise((resume) => setTimeout(resume, pause));
+  }
+}
+
+/** Queues a call. Its body is made when its turn comes. */
+function call(path, body = () => undefined, byKeyboard = false) {
+  pending++;
+  store.ariaBusy = "true";
+  queue = queue.then(async () => {
+    const { status, reply } = await post(path, body());
+    if (status === 200) {
+      problem.textContent = "";
+      show(reply, byKeyboard);
+    } else if (status === 401) {
+      problem.textContent = "This session has ended, or its address is not whole. Ask for a new one.";
+      store.replaceChildren();
+      screen = null;
+    } else {
+      problem.textContent = reply.error.message;
+    }
+    store.ariaBusy = String(--pending > 0);
+  });
+}
+
+function send(op, text = "", byKeyboard = false) {
+  const id = Array.from(crypto.getRandomValues(new Uint32Array(4)), (n) => n.toString(36)).join("-");
+  call("/operations", () => ({ id, op, text }), byKeyboard);
+}
+
+function show(reply, byKeyboard) {
+  const samePage = screen?.key === reply.screen.key;
+  const offset = store.querySelector(".scroll")?.scrollTop;
+  const place = controls().indexOf(document.activeElement);
+  screen = reply.screen;
+  store.replaceChildren(draw(screen, send));
+  store.style.setProperty("--page", color(screen.root.fill));
+  if (samePage) store.querySelector(".scroll").scrollTop = offset;
+  if (reply.task) store.inert = !showTask(reply.task);
+
+  // Someone on a keyboard keeps their place, though every element is new.
+  const kept = byKeyboard ? controls()[samePage ? place : 0] : null;
+  (store.querySelector("[role=dialog]") ?? store.querySelector("[data-focused]") ?? kept)?.focus({ preventScroll: true });
+  document.title = `Cartproof Store: ${screen.name.replace("_", " ")}`;
+  document.getElementById("announcer").textContent = store.querySelector("[data-id=notice]")?.textContent ?? "";
+  // One entry of history stands for the store's own way back.
+  if (screen.back && !history.state) history.pushState(true, "");
+}
+
+function controls() {
+  return [...store.querySelectorAll("button, input")];
+}
+
+function back() {
+  if (screen?.back && !store.inert) send(screen.back);
+}
+
+addEventListener("popstate", () => {
+  if (location.hash.slice(1) !== credential) location.reload();
+  else if (!history.state) back();
+});
+addEventListener("keydown", (event) => {
+  if (event.key === "Escape" && !event.isComposing && !event.target.closest("#task")) back();
+});
+// A rejected call would otherwise leave the page busy, and say nothing.
+addEventListener("unhandledrejection", () => { problem.textContent = "The page has failed. Reload it."; });
+
+watchTask((turn) => call("/turns", turn));
+call("/bootstrap");

@@ -1,0 +1,34 @@
+// The panel from which someone with only the page reads the task, asks for a
+// confirmation and finishes.
+
+const part = (id) => document.getElementById(id);
+
+let used = 0;
+
+/**
+ * @param {{instruction: string, turn: number, max_turns: number, finished: boolean, message: string}} task
+ * @returns {boolean} whether the store still takes input
+ */
+export function showTask(task) {
+  const open = !task.finished && task.turn < task.max_turns;
+  if (part("task").hidden) part("ending").open = matchMedia("(min-width: 800px)").matches;
+  if (!open) part("ending").open = !task.finished;
+  used = task.turn;
+  part("task").hidden = false;
+  part("instruction").textContent = task.instruction;
+  part("turns").textContent = task.finished ? "Finished" : `${task.turn} of ${task.max_turns} turns used`;
+  part("message").textContent = task.message;
+  part("choices").disabled = task.finished;
+  part("choices").querySelector("[value=needs_confirmation]").disabled = !open;
+  return open;
+}
+
+/** @param {(turn: () => object) => void} note takes each choice, as a turn yet to be numbered */
+export function watchTask(note) {
+  for (const button of part("choices").querySelectorAll("button")) {
+    button.addEventListener("click", () => {
+      const text = button.value === "needs_confirmation" ? "" : part("answer").value;
+      note(() => ({ turn: used + 1, kind: button.value, text }));
+    });
+  }
+}

@@ -1,0 +1,60 @@
+package control
+
+import (
+	"context"
+	"crypto/rand"
+	"net/http"
+	"strings"
+
+	"github.com/cartproof/cartproof/backend/api"
+)
+
+// playPrefix keeps these calls off the sessions of episodes, which have leases.
+const playPrefix = "play-"
+
+// SessionRequest asks for a session that is played in someone else's browser.
+type SessionRequest struct {
+	TaskID string `json:"task_id" minLength:"1" maxLength:"256"`
+	EnvID  string `json:"env_id,omitempty" maxLength:"256"`
+}
+
+// PlaySession takes no device, and leaves no trajectory.
+type PlaySession struct {
+	SID string `json:"sid" doc:"For GET /api/verify/{sid}."`
+	URL string `json:"url" doc:"The page with the task and the store. It is all that the player needs, or should be given."`
+	api.TaskSummary
+}
+
+func (a *API) openSession(ctx context.Context, in *struct{ Body SessionRequest }) (*reply[PlaySession], error) {
+	world, err := a.world(in.Body.EnvID)
+	if err != nil {
+		return nil, err
+	}
+	session, err := world.Backend.Open(ctx, api.OpenRequest{SID: playPrefix + rand.Text(), TaskID: in.Body.TaskID})
+	if err != nil {
+		return nil, fromBackend(err)
+	}
+	if session.URL == "" {
+		_, _ = world.Backend.CloseSession(ctx, session.SID) // Left open, it expires.
+		return nil, refuse(http.StatusNotFound, CodeNotFound, "the backend of %s has no web storefront", world.Profile.EnvID)
+	}
+	return ok(PlaySession{SID: session.SID, URL: session.URL, TaskSummary: session.Task.TaskSummary})
+}
+
+func (a *API) closeSession(ctx context.Context, in *struct {
+	SID   string `path:"sid" maxLength:"256"`
+	EnvID string `query:"env_id" maxLength:"256"`
+}) (*reply[api.Closed], error) {
+	world, err := a.world(in.EnvID)
+	if err != nil {
+		return nil, err
+	}
+	if !strings.HasPrefix(in.SID, playPrefix) {
+		return nil, refuse(http.StatusNotFound, CodeNotFound, "that is no session of POST /v1/sessions; release an episode with DELETE /v1/episodes/{id}")
+	}
+	closed, err := world.Backend.CloseSession(ctx, in.SID)
+	if err != nil {
+		return nil, fromBackend(err)
+	}
+	return ok(closed)
+}
