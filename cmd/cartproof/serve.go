@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"time"
 
@@ -32,6 +33,7 @@ type serveFlags struct {
 	keep               int
 	maxDisk            string
 	drain              time.Duration
+	exitWithStdin      bool
 }
 
 func newServeCommand() *cobra.Command {
@@ -58,11 +60,20 @@ Once it listens, one line of JSON on stdout gives its URL.`,
 	flags.IntVar(&f.keep, "keep", 0, "delete all but the latest `N` episodes in --out (default: keep all)")
 	flags.StringVar(&f.maxDisk, "max-disk", "", "delete the oldest episodes in --out past this `size`, such as 50GB (default: no cap)")
 	flags.DurationVar(&f.drain, "drain", 25*time.Second, "how long live episodes may go on after SIGTERM")
+	flags.BoolVar(&f.exitWithStdin, "exit-with-stdin", false, "also stop when stdin closes, so that a parent that is killed leaves no server behind")
 	return cmd
 }
 
 func (f *serveFlags) serve(cmd *cobra.Command) error {
-	ctx, stderr := cmd.Context(), cmd.ErrOrStderr()
+	stderr := cmd.ErrOrStderr()
+	ctx, stop := context.WithCancel(cmd.Context())
+	defer stop()
+	if f.exitWithStdin {
+		go func() {
+			_, _ = io.Copy(io.Discard, cmd.InOrStdin()) // A broken stdin is a closed one.
+			stop()
+		}()
+	}
 	options, err := f.options(cmd)
 	if err != nil {
 		return err

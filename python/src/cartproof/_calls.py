@@ -1,0 +1,130 @@
+"""The control port's calls, with no I/O, so that both clients make them alike."""
+
+import json
+import random
+import time
+import uuid
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from cartproof import errors
+from cartproof.model import Action, Json, ResetOptions, Selection
+
+# These four are the server's.
+MAX_ACTION_BYTES = 64 << 10
+MAX_PAGE = 1000
+DEFAULT_WAIT_S = 30.0
+DEFAULT_LEASE_TTL_S = 300.0
+
+CONNECT_TIMEOUT_S = 10.0
+_FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.05, 2.0
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """One request. Each is safe to send twice."""
+
+    method: str
+    path: str
+    body: bytes | None = None
+    wait_s: float = 0.0
+    """How long the server may queue it, on top of the client's timeout."""
+
+
+def reset(n: int, owner: str, options: ResetOptions) -> Call:
+    body: Json = {"n": n, "owner": owner, "request_id": uuid.uuid4().hex} | _given(dict(options))
+    return Call("POST", "/v1/groups", _encode(body), body.get("wait_s", DEFAULT_WAIT_S))
+
+
+def step(episode_id: str, turn: int, action: Action) -> Call:
+    return on_episode("POST", episode_id, "/steps", b'{"turn":%d,"action":%b}' % (turn, _action(action)))
+
+
+def on_episode(method: str, episode_id: str, verb: str = "", body: bytes | None = None) -> Call:
+    return Call(method, f"/v1/episodes/{quote(episode_id, safe='')}{verb}", body)
+
+
+def release_owner(owner: str) -> Call:
+    return Call("DELETE", with_query("/v1/episodes", {"owner": owner}))
+
+
+def tasks(selection: Selection, offset: int) -> Call:
+    return Call("GET", with_query("/v1/tasks", {**selection, "offset": offset, "n": MAX_PAGE}))
+
+
+def wanted(n: int | None, total: int) -> int:
+    """Give how many tasks to list. Past `total`, the server would start again."""
+    if n is not None and n < 0:
+        raise ValueError(f"n must be 0 or more, or None for all tasks, not {n}")
+    return total if n is None else min(n, total)
+
+
+def devices() -> Call:
+    return Call("GET", "/v1/devices")
+
+
+def with_query(path: str, query: Json) -> str:
+    return f"{path}?{urlencode(_given(query), doseq=True)}"
+
+
+def _given(fields: Json) -> Json:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def _plain(value: Any) -> Any:
+    # A policy's numbers are often NumPy's or PyTorch's.
+    return value.tolist() if hasattr(value, "tolist") else dict(value)
+
+
+def _encode(value: object) -> bytes:
+    text = json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"), default=_plain)
+    # A lone surrogate becomes JSON's own escape for it.
+    return text.encode(errors="backslashreplace")
+
+
+def _action(action: Action) -> bytes:
+    """Encode anything, so that a bad action reaches the server and is judged a mistake."""
+    try:
+        encoded = _encode(action)
+    except (TypeError, ValueError, RecursionError):
+        return b'"a value that JSON cannot hold"'
+    if len(encoded) > MAX_ACTION_BYTES:
+        # Still too long for an action, but no longer for a request.
+        return _encode(encoded[: MAX_ACTION_BYTES + 1].decode(errors="replace"))
+    return encoded
+
+
+def read(status: int, data: bytes) -> Json:
+    """Give a reply's body or raise its error. ConnectionError means: send it again."""
+    try:
+        body: Json = json.loads(data)
+        if status == 200:
+            return body
+        error = errors.from_reply(body["error"]["code"], body["error"]["message"], body["error"]["fault"])
+    except (ValueError, KeyError, TypeError):
+        raise ConnectionError(f"HTTP {status} with a body that is not cartproof's") from None
+    raise error
+
+
+class Backoff:
+    """Paces the repeats of one call, for `retry_s` from its first failure."""
+
+    def __init__(self, url: str, retry_s: float) -> None:
+        self._url = url
+        self._retry_s = retry_s
+        self._deadline: float | None = None
+        self._pause = _FIRST_PAUSE_S
+
+    def after(self, cause: BaseException) -> float:
+        """Give the pause before the next try, or raise Unreachable."""
+        now = time.monotonic()
+        self._deadline = self._deadline or now + self._retry_s
+        if now >= self._deadline:
+            raise errors.Unreachable(
+                "UNREACHABLE",
+                f"no server answers at {self._url} ({str(cause) or type(cause).__name__}); "
+                "start 'cartproof serve', or mend CARTPROOF_URL",
+            ) from cause
+        pause, self._pause = self._pause, min(2 * self._pause, _LONGEST_PAUSE_S)
+        return min(pause * random.uniform(0.5, 1), self._deadline - now)

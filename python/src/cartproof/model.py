@@ -1,0 +1,157 @@
+"""What goes to the server and what comes back."""
+
+import base64
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, NotRequired, Self, TypedDict, get_args
+
+Json = dict[str, Any]
+Action = Mapping[str, Any] | str
+"""AndroidWorld's JSON, a Qwen tool call, or a model's text that holds either."""
+Mode = Literal["dom", "cua", "both"]
+RewardKind = Literal["hybrid", "score", "progress"]
+
+
+class ResetOptions(TypedDict, total=False):
+    """Which task to start, and how to serve it. None means the server's default."""
+
+    task_id: str | None
+    family: str | None
+    tier: str | None
+    split: str | None
+    seed: int | None
+    env_id: str | None
+    frontend: Literal["phone", "browser"] | None
+    mode: Mode | None
+    coord_space: str | None
+    max_turns: int | None
+    screenshot_format: Literal["png", "jpeg"] | None
+    screenshot_quality: int | None
+    screenshot_max_side: int | None
+    labels: dict[str, str] | None
+    lease_ttl_s: float | None
+    wait_s: float | None
+    request_id: str | None
+
+
+class Selection(TypedDict, total=False):
+    """Which tasks to list. A seed other than 0 shuffles them."""
+
+    family: str | None
+    tier: str | None
+    split: str | None
+    seed: int | None
+    env_id: str | None
+
+
+class Element(TypedDict):
+    """One thing on the screen. `bounds` is left, top, right, bottom."""
+
+    index: int
+    text: str
+    description: str
+    resource_id: str
+    bounds: list[int]
+    clickable: bool
+    editable: bool
+    focused: bool
+    scrollable: bool
+    checked: bool
+    hint: NotRequired[str]
+    checkable: NotRequired[bool]
+    long_clickable: NotRequired[bool]
+    selected: NotRequired[bool]
+    password: NotRequired[bool]
+    disabled: NotRequired[bool]
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    """What a trainer may know of a task. It has a family or a tier, not both."""
+
+    task_id: str
+    instruction: str
+    max_turns: int
+    family: str | None
+    tier: str | None
+
+    @classmethod
+    def from_json(cls, body: Json) -> Self:
+        return cls(
+            body["task_id"], body["instruction"], body["max_turns"], body.get("family"), body.get("tier")
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    """One look at the phone, and all that a policy may see."""
+
+    instruction: str
+    turn: int
+    max_turns: int
+    screen: tuple[int, int]
+    """Width and height."""
+    message: str
+    elements: list[Element]
+    text: str
+    screenshot: bytes | None
+    """An image file, in the modes cua and both."""
+
+    @classmethod
+    def from_json(cls, body: Json) -> Self:
+        return cls(
+            instruction=body["instruction"],
+            turn=body["turn"],
+            max_turns=body["max_turns"],
+            screen=(body["screen"]["width"], body["screen"]["height"]),
+            message=body["message"],
+            elements=body.get("elements", []),
+            text=body.get("text", ""),
+            screenshot=base64.b64decode(body["screenshot"]) if "screenshot" in body else None,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """The reply to an action. The fields from `terminal_reward` on are None until `done`."""
+
+    observation: Observation
+    verifiers: list[Json]
+    done: bool
+    truncated: bool
+    terminal_reward: float | None
+    score: float | None
+    progress: float | None
+    outcome: str | None
+    failure_code: str | None
+
+    @classmethod
+    def from_json(cls, body: Json) -> Self:
+        return cls(
+            observation=Observation.from_json(body["observation"]),
+            verifiers=body["verifiers"],
+            done=body["done"],
+            truncated=body["truncated"],
+            terminal_reward=body["terminal_reward"],
+            score=body["score"],
+            progress=body["progress"],
+            outcome=body["outcome"],
+            failure_code=body["failure_code"],
+        )
+
+    def reward(self, kind: RewardKind = "hybrid") -> float:
+        """Give what this step pays: 0 until the last, so that a sum over steps pays once."""
+        check_reward(kind)
+        pay = {"hybrid": self.terminal_reward, "score": self.score, "progress": self.progress}[kind]
+        return 0.0 if pay is None else float(pay)
+
+
+def check_reward(kind: RewardKind | None) -> None:
+    """Refuse an unknown kind of reward before any episode is played for it."""
+    if kind is not None and kind not in get_args(RewardKind):
+        raise ValueError(f"reward must be hybrid, score or progress, not {kind!r}")
+
+
+def default_reward(tier: str | None) -> RewardKind:
+    """Give the reward that adapters pay for a task: score for a tier's, hybrid for a family's."""
+    return "score" if tier else "hybrid"
