@@ -78,9 +78,6 @@ func (s *side) dieInRequest(ctx context.Context, taskID string, applied bool) er
 	if err := s.killAfterTap(ctx, x, y, applied); err != nil {
 		return err
 	}
-	if err := apps.Start(ctx, s.phone.Device, wire.Package, wire.Activity, nil); err != nil {
-		return err
-	}
 	if err := s.appliedOnce(ctx, episode.Session().SID); err != nil {
 		return err
 	}
@@ -108,14 +105,28 @@ func (s *side) killAfterTap(ctx context.Context, x, y int, applied bool) error {
 	}
 }
 
-// appliedOnce waits for the outbox to drain, and wants one operation on both sides.
+// revive starts the app unless it is running. It may be needed twice: from API 34,
+// Android can kill a process that starts just after a stop, and never say so.
+func (s *side) revive(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout/4)
+	defer cancel()
+	if running, err := apps.Running(ctx, s.phone.Device, wire.Package); running || err != nil {
+		return err
+	}
+	return apps.Start(ctx, s.phone.Device, wire.Package, wire.Activity, nil)
+}
+
+// appliedOnce restarts the app, waits for its outbox to drain, and wants one operation on both sides.
 func (s *side) appliedOnce(ctx context.Context, sid string) error {
 	var records settle.Records
 	err := settle.Poll(ctx, callTimeout, func(ctx context.Context, _ int) (err error) {
-		if records, err = s.phone.Env.Frontend.Records(ctx); err == nil && records.Pending > 0 {
-			return settle.Lag("the restarted app has not sent its pending request")
+		if records, err = s.phone.Env.Frontend.Records(ctx); err != nil || records.Pending == 0 {
+			return err
 		}
-		return err
+		if err := s.revive(ctx); err != nil {
+			return settle.FailedRead(fault.AppStopped, err)
+		}
+		return settle.Lag("the restarted app has not sent its pending request")
 	})
 	if err != nil {
 		return err

@@ -38,8 +38,8 @@ type move struct {
 
 	// on is the resource id of its target, whose index is looked up on the screen.
 	on string
-	// shell runs on the device just before it.
-	shell string
+	// rotation, if set, is the quarter turns that the device is given just before it.
+	rotation *int
 }
 
 // script tries input that agents seldom send. What it must do is whatever it does
@@ -57,9 +57,7 @@ func scripts() []script {
 		return move{Type: action.InputText, on: screens.IDSearchField, Text: text, Clear: replace, Enter: new(false)}
 	}
 	scroll := func(direction string) move { return move{Type: action.Scroll, Direction: direction} }
-	rotate := func(quarters int) move {
-		return move{Type: action.Wait, shell: fmt.Sprint("settings put system user_rotation ", quarters)}
-	}
+	rotate := func(quarters int) move { return move{Type: action.Wait, rotation: &quarters} }
 	enter, back := move{Type: action.KeyboardEnter}, move{Type: action.NavigateBack}
 	home, reopen := move{Type: action.NavigateHome}, move{Type: action.OpenApp, App: wire.Label}
 	return []script{
@@ -87,7 +85,8 @@ func (s *suite) playScripts(ctx context.Context) error {
 				Request:  rollout.Request{TaskID: s.taskIDs[0], Mode: script.mode, MaxTurns: scriptTurns, Agent: "script-" + script.name},
 				NewAgent: func(runner.Briefing) (runner.Agent, error) { return &player{side, script.moves}, nil },
 			})
-			if err != nil {
+			// A script that broke off may have left the device turned.
+			if err := errors.Join(err, side.rotate(context.WithoutCancel(ctx), 0)); err != nil {
 				return err
 			}
 		}
@@ -152,10 +151,8 @@ func (p *player) Act(ctx context.Context, shown observation.Observation) (json.R
 			return nil, fmt.Errorf("the screen has no %s", next.on)
 		}
 	}
-	if next.shell != "" {
-		ctx, cancel := context.WithTimeout(ctx, callTimeout)
-		defer cancel()
-		if _, err := p.side.phone.Device.Run(ctx, next.shell); err != nil {
+	if next.rotation != nil {
+		if err := p.side.rotate(ctx, *next.rotation); err != nil {
 			return nil, err
 		}
 	}

@@ -16,6 +16,8 @@ type side struct {
 	rig   *rig.Rig
 	phone *rig.Phone
 	trap  trap
+	// rotation is in quarter turns. The bridge sets it to 0.
+	rotation int
 
 	episode trajectory.Metadata
 	// played begins with the reset.
@@ -57,4 +59,15 @@ func (s *side) record(event rollout.Event) {
 	case step.Gesture != nil:
 		s.steps = append(s.steps, seconds)
 	}
+}
+
+func (s *side) rotate(ctx context.Context, quarters int) error {
+	if quarters == s.rotation {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	s.rotation = quarters
+	_, err := s.phone.Device.Run(ctx, fmt.Sprint("settings put system user_rotation ", quarters))
+	return err
 }
