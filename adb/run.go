@@ -9,6 +9,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/cartproof/cartproof/adb/transport"
 )
@@ -75,11 +76,23 @@ func (d *Device) Stream(ctx context.Context, script string, stdout io.Writer) (O
 	return finished(code, stderr)
 }
 
+// stdoutBuffers let a reply that comes in many packets cost one allocation, of its own size.
+var stdoutBuffers = sync.Pool{New: func() any { return new(stdoutBuffer) }}
+
+// maxReused is the size past which a buffer is handed to the caller instead.
+const maxReused = 1 << 20
+
 func collect(ctx context.Context, r Runner, script string) (Output, error) {
-	var stdout stdoutBuffer
-	out, err := r.Stream(ctx, script, &stdout)
+	stdout := stdoutBuffers.Get().(*stdoutBuffer)
+	out, err := r.Stream(ctx, script, stdout)
+	gathered := []byte(*stdout)
+	if cap(gathered) <= maxReused {
+		gathered = append([]byte(nil), gathered...)
+		*stdout = (*stdout)[:0]
+		stdoutBuffers.Put(stdout)
+	}
 	if err == nil || out.ExitCode != 0 {
-		out.Stdout = stdout
+		out.Stdout = gathered
 	}
 	return out, err
 }

@@ -2,6 +2,7 @@ package transport
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -45,17 +46,25 @@ func (c *Conn) Serve(handle func(service string, s *Stream)) error {
 	defer c.out.flusher.Wait()
 	defer c.Close()
 	r := bufio.NewReader(c.out.socket)
+	// A message's data is on loan, so that an idle connection holds no buffer.
+	var loan *bytes.Buffer
+	room := func(size int) []byte {
+		loan = borrow()
+		loan.Grow(size)
+		return loan.AvailableBuffer()[:size]
+	}
 	for {
-		m, err := ReadMessage(r, c.maxPayload, c.checksum)
+		m, err := readMessage(r, c.maxPayload, c.checksum, room)
 		if err != nil {
 			return err
 		}
 		switch m.Command {
 		case OPEN:
 			if s := c.offer(m); s != nil {
+				service := strings.TrimSuffix(string(m.Data), "\x00")
 				handlers.Go(func() {
 					defer s.Close()
-					handle(strings.TrimSuffix(string(m.Data), "\x00"), s)
+					handle(service, s)
 				})
 			}
 		case OKAY, WRTE, CLSE:
@@ -65,6 +74,7 @@ func (c *Conn) Serve(handle func(service string, s *Stream)) error {
 		default:
 			return fmt.Errorf("%w: command %#x after the handshake", ErrProtocol, uint32(m.Command))
 		}
+		giveBack(&loan)
 	}
 }
 

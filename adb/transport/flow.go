@@ -77,7 +77,10 @@ func (s *Stream) take(data []byte) error {
 	if s.closed {
 		s.consumed += len(data)
 	} else if len(data) > 0 {
-		s.chunks = append(s.chunks, data)
+		if s.inbox == nil {
+			s.inbox = borrow()
+		}
+		s.inbox.Write(data)
 		s.unread += len(data)
 	}
 	s.acknowledge()

@@ -59,6 +59,11 @@ func (m Message) Append(buf []byte, checksum bool) []byte {
 
 // ReadMessage reads one message with at most limit bytes of data, and verifies its checksum if asked.
 func ReadMessage(r io.Reader, limit int, checksum bool) (Message, error) {
+	return readMessage(r, limit, checksum, func(size int) []byte { return make([]byte, size) })
+}
+
+// readMessage asks room for a place to put the data.
+func readMessage(r io.Reader, limit int, checksum bool, room func(size int) []byte) (Message, error) {
 	var header [headerSize]byte
 	if _, err := io.ReadFull(r, header[:]); err != nil {
 		return Message{}, err
@@ -70,7 +75,7 @@ func ReadMessage(r io.Reader, limit int, checksum bool) (Message, error) {
 	if int64(word(3)) > int64(limit) {
 		return Message{}, fmt.Errorf("%w: a message of %d bytes, past the limit of %d", ErrProtocol, word(3), limit)
 	}
-	m := Message{Command: Command(word(0)), Arg0: word(1), Arg1: word(2), Data: make([]byte, word(3))}
+	m := Message{Command: Command(word(0)), Arg0: word(1), Arg1: word(2), Data: room(int(word(3)))}
 	if _, err := io.ReadFull(r, m.Data); err != nil {
 		return Message{}, err
 	}

@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"bytes"
 	"net"
 	"sync"
 )
@@ -13,13 +14,11 @@ type outbox struct {
 	checksum bool
 
 	mu       sync.Mutex
-	queue    *[]byte
+	queue    *bytes.Buffer
 	flushing bool
 	closing  bool
 	flusher  sync.WaitGroup
 }
-
-var queues = sync.Pool{New: func() any { return new([]byte) }}
 
 func (o *outbox) send(m Message) {
 	o.mu.Lock()
@@ -28,9 +27,10 @@ func (o *outbox) send(m Message) {
 		return
 	}
 	if o.queue == nil {
-		o.queue = queues.Get().(*[]byte)
+		o.queue = borrow()
 	}
-	*o.queue = m.Append(*o.queue, o.checksum)
+	o.queue.Grow(headerSize + len(m.Data))
+	o.queue.Write(m.Append(o.queue.AvailableBuffer(), o.checksum))
 	if !o.flushing {
 		o.flushing = true
 		o.flusher.Go(o.flush)
@@ -49,11 +49,10 @@ func (o *outbox) flush() {
 			}
 			return
 		}
-		if _, err := o.socket.Write(*queue); err != nil {
+		if _, err := o.socket.Write(queue.Bytes()); err != nil {
 			o.socket.Close()
 		}
-		*queue = (*queue)[:0]
-		queues.Put(queue)
+		giveBack(&queue)
 	}
 }
 

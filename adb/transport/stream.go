@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -36,7 +37,7 @@ type Stream struct {
 	why     error // it ended
 	closed  bool  // by us; held bytes may still be on their way
 
-	chunks           [][]byte
+	inbox            *bytes.Buffer // nil while nothing is unread
 	unread, consumed int
 	owesAck          bool
 
@@ -105,11 +106,10 @@ func (s *Stream) consume(p []byte) int {
 	if len(p) == 0 {
 		return 0
 	}
-	n := copy(p, s.chunks[0])
-	if s.chunks[0] = s.chunks[0][n:]; len(s.chunks[0]) == 0 {
-		s.chunks[0], s.chunks = nil, s.chunks[1:]
+	n := copy(p, s.inbox.Next(len(p)))
+	if s.unread -= n; s.unread == 0 {
+		giveBack(&s.inbox)
 	}
-	s.unread -= n
 	s.consumed += n
 	s.acknowledge()
 	return n
@@ -156,7 +156,8 @@ func (s *Stream) close(now bool) {
 	defer s.mu.Unlock()
 	s.closed = true
 	s.consumed += s.unread
-	s.chunks, s.unread = nil, 0
+	s.unread = 0
+	giveBack(&s.inbox)
 	s.readBy.set(time.Time{}, s)
 	s.writeBy.set(time.Time{}, s)
 	s.cancel()
