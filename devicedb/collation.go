@@ -1,7 +1,6 @@
 package devicedb
 
 import (
-	"context"
 	"errors"
 	"strings"
 	"sync"
@@ -12,15 +11,7 @@ import (
 
 // registerCollations adds Android's collations, which are ICU's: UNICODE at full strength, and the
 // other two by letters alone in the locale that the database was last opened with.
-func (s *session) registerCollations(ctx context.Context) error {
-	rows, err := s.query(ctx, `SELECT locale FROM android_metadata LIMIT 1`, nil)
-	if err != nil && !errors.Is(err, ErrQuery) { // Only Android's own SQLite makes that table.
-		return err
-	}
-	var locale string
-	if len(rows.Values) > 0 {
-		locale, _ = rows.Values[0][0].(string)
-	}
+func (s *session) registerCollations(locale string) error {
 	localized := lazyCollation(func() *collate.Collator {
 		name, _, _ := strings.Cut(locale, "_#") // Java writes the script last: zh_CN_#Hans.
 		return collate.New(language.Make(name), collate.Loose)

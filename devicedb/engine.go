@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
 	"sync"
 	"sync/atomic"
 )
@@ -22,7 +21,6 @@ type engine struct {
 	file    *os.File
 	folder  string // where the system cannot delete open files: what is left to remove
 	session *session
-	schema  Rows // as the session has parsed it
 	loaded  image
 	lineage uint64
 	writes  uint32
@@ -74,7 +72,7 @@ func (e *engine) load(ctx context.Context, snap *Snapshot) error {
 			return err
 		}
 		// SQLite trusts the schema cookie, but an unrelated database may have the same one.
-		if schema, err := e.readSchema(ctx); err == nil && reflect.DeepEqual(schema, e.schema) {
+		if e.session.stillFits(ctx) {
 			return nil
 		}
 	}
@@ -82,11 +80,6 @@ func (e *engine) load(ctx context.Context, snap *Snapshot) error {
 		return err
 	}
 	return e.open(ctx, im)
-}
-
-// readSchema reads what the file says now, whatever the connection has parsed.
-func (e *engine) readSchema(ctx context.Context) (Rows, error) {
-	return e.session.query(ctx, "SELECT * FROM sqlite_master", nil)
 }
 
 func (e *engine) open(ctx context.Context, im image) (err error) {
@@ -103,7 +96,6 @@ func (e *engine) open(ctx context.Context, im image) (err error) {
 	if e.session, err = openSession(ctx, path); err != nil {
 		return err
 	}
-	e.schema, _ = e.readSchema(ctx) // If it fails, so will the query, and no later schema will equal this.
 	// Deleted while open, the app's data does not outlast the process however that ends.
 	if os.RemoveAll(e.folder) == nil {
 		e.folder = ""

@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/url"
 	"path/filepath"
+	"reflect"
 
 	"github.com/mattn/go-sqlite3"
 )
@@ -19,6 +20,33 @@ const maxPrepared = 32
 type session struct {
 	conn     *sqlite3.SQLiteConn
 	prepared map[string]*sqlite3.SQLiteStmt
+	basis    sessionBasis
+}
+
+// sessionBasis is what a session takes from its file once, and would not see change.
+type sessionBasis struct {
+	schema Rows
+	locale string
+}
+
+func (s *session) readBasis(ctx context.Context) (basis sessionBasis, err error) {
+	if basis.schema, err = s.query(ctx, `SELECT * FROM sqlite_master`, nil); err != nil {
+		return basis, err
+	}
+	rows, err := s.query(ctx, `SELECT locale FROM android_metadata LIMIT 1`, nil)
+	if err != nil && !errors.Is(err, ErrQuery) { // Only Android's own SQLite makes that table.
+		return basis, err
+	}
+	if len(rows.Values) > 0 {
+		basis.locale, _ = rows.Values[0][0].(string)
+	}
+	return basis, nil
+}
+
+// stillFits reports whether the file, which now holds another database, has the same basis.
+func (s *session) stillFits(ctx context.Context) bool {
+	basis, err := s.readBasis(ctx)
+	return err == nil && reflect.DeepEqual(basis, s.basis)
 }
 
 func openSession(ctx context.Context, path string) (*session, error) {
@@ -30,7 +58,10 @@ func openSession(ctx context.Context, path string) (*session, error) {
 	s := &session{conn: conn.(*sqlite3.SQLiteConn), prepared: map[string]*sqlite3.SQLiteStmt{}}
 	s.conn.SetLimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
 	s.conn.SetLimit(sqlite3.SQLITE_LIMIT_LENGTH, MaxSize)
-	if err := s.registerCollations(ctx); err != nil {
+	if s.basis, err = s.readBasis(ctx); err == nil {
+		err = s.registerCollations(s.basis.locale)
+	}
+	if err != nil {
 		return nil, errors.Join(err, s.close())
 	}
 	s.conn.RegisterAuthorizer(authorize)
