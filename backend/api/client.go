@@ -117,7 +117,30 @@ func (c *Client) NoteTurn(ctx context.Context, sid string, turn Turn) (TurnReply
 
 // Verify gives the backend's testimony.
 func (c *Client) Verify(ctx context.Context, sid string) (Testimony, error) {
-	return call[Testimony](ctx, c, http.MethodGet, "/api/verify/"+url.PathEscape(sid), nil)
+	return c.Witness(sid)(ctx)
+}
+
+// Witness gives a Verify for one session. It asks the backend every time, but decodes
+// only a reply that differs from the last, so testimonies must not be modified. It is
+// not for concurrent use.
+func (c *Client) Witness(sid string) func(context.Context) (Testimony, error) {
+	path := "/api/verify/" + url.PathEscape(sid)
+	var lastReply []byte
+	var last Testimony
+	return func(ctx context.Context) (Testimony, error) {
+		reply, err := c.exchange(ctx, http.MethodGet, path, nil)
+		if err != nil {
+			return Testimony{}, err
+		}
+		if lastReply == nil || !bytes.Equal(reply, lastReply) {
+			testimony, err := decode[Testimony](http.MethodGet, path, reply)
+			if err != nil {
+				return testimony, err
+			}
+			lastReply, last = reply, testimony
+		}
+		return last, nil
+	}
 }
 
 // CloseSession ends a session and gives its evidence.
@@ -126,11 +149,14 @@ func (c *Client) CloseSession(ctx context.Context, sid string) (Closed, error) {
 }
 
 func call[Reply any](ctx context.Context, c *Client, method, path string, body any) (Reply, error) {
-	var reply Reply
 	data, err := c.exchange(ctx, method, path, body)
 	if err != nil {
-		return reply, err
+		return *new(Reply), err
 	}
+	return decode[Reply](method, path, data)
+}
+
+func decode[Reply any](method, path string, data []byte) (reply Reply, err error) {
 	if err := json.Unmarshal(data, &reply); err != nil {
 		return reply, fmt.Errorf("the backend's reply to %s %s: %w", method, path, err)
 	}

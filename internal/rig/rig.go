@@ -19,6 +19,10 @@ import (
 	"github.com/cartproof/cartproof/internal/sim/storeapp"
 )
 
+// ballastSize is memory that is never touched, and so never resident. The garbage
+// collector counts it, and would otherwise run every few steps on a small rig's heap.
+const ballastSize = 32 << 20
+
 // Options say what to start. The zero value starts our store and no phone.
 type Options struct {
 	// Profiles are the environments; the first is the default. With none, it is our store.
@@ -59,6 +63,7 @@ type Rig struct {
 
 	options Options
 	apk     []byte
+	ballast []byte
 	mu      sync.Mutex
 	phones  []*Phone
 	closers []func(context.Context) error
@@ -73,7 +78,7 @@ func Start(ctx context.Context, options Options) (*Rig, error) {
 	if len(options.SimApps) == 0 {
 		options.SimApps = []app.App{storeapp.New(apk)}
 	}
-	r := &Rig{options: options, apk: apk}
+	r := &Rig{options: options, apk: apk, ballast: make([]byte, ballastSize)}
 	// Devices come first: a mistyped serial should leave no files behind.
 	serials, err := r.chooseDevices(ctx)
 	if err == nil {
@@ -103,7 +108,7 @@ func (r *Rig) NewEnv(frontend rollout.Frontend) *rollout.Env {
 func (r *Rig) Close(ctx context.Context) error {
 	r.mu.Lock()
 	phones, closers := r.phones, r.closers
-	r.phones, r.closers = nil, nil
+	r.phones, r.closers, r.ballast = nil, nil, nil
 	r.mu.Unlock()
 
 	// All at once, so that one hung phone does not keep the others waiting.

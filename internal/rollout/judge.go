@@ -5,7 +5,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/action"
 	"github.com/cartproof/cartproof/internal/fault"
@@ -22,7 +21,7 @@ const (
 
 func (e *Episode) witnesses() settle.Witnesses {
 	w := settle.Witnesses{
-		Backend:  func(ctx context.Context) (api.Testimony, error) { return e.world.Backend.Verify(ctx, e.session.SID) },
+		Backend:  e.world.Backend.Witness(e.session.SID),
 		Device:   e.env.Frontend,
 		Deadline: e.world.Profile.Settle.Deadline,
 	}

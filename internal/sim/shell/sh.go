@@ -8,6 +8,7 @@ import (
 	"io"
 	"maps"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
@@ -77,9 +78,13 @@ func newRunner(p *Process, args []string) *runner {
 
 func newParser() *syntax.Parser { return syntax.NewParser(syntax.Variant(syntax.LangMirBSDKorn)) }
 
+var parsers = sync.Pool{New: func() any { return newParser() }}
+
 // eval runs a script in this shell.
 func (r *runner) eval(script string) int {
-	file, err := newParser().Parse(strings.NewReader(script), "")
+	parser := parsers.Get().(*syntax.Parser)
+	file, err := parser.Parse(strings.NewReader(script), "")
+	parsers.Put(parser)
 	if err != nil {
 		return r.fatal(fmt.Errorf("syntax error: %w", err))
 	}
