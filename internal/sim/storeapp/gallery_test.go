@@ -72,6 +72,8 @@ func (s shot) take(t *testing.T, r *rig.Rig) (last observation.Observation) {
 		return runner.AgentFunc(func(ctx context.Context, shown observation.Observation) (json.RawMessage, error) {
 			if slices.ContainsFunc(shown.Elements, func(e uitree.Element) bool { return e.ID() == s.id }) {
 				last = shown
+				last.Screenshot, err = b.Env.Frontend.Screenshot(ctx)
+				require.NoError(t, err)
 			}
 			return oracle.Act(ctx, shown)
 		}), err
@@ -80,7 +82,7 @@ func (s shot) take(t *testing.T, r *rig.Rig) (last observation.Observation) {
 		task, err := order.At(i)
 		require.NoError(t, err)
 		if look := task.Spec.Setup.Look; look.Theme == s.theme && look.Grid == s.grid && task.Spec.Solution.Impossible == "" {
-			_, err := runner.Play(t.Context(), r.Envs()[0], runner.Job{Request: rollout.Request{TaskID: task.ID, Mode: observation.Both}, NewAgent: watched})
+			_, err := runner.Play(t.Context(), r.Envs()[0], runner.Job{Request: rollout.Request{TaskID: task.ID}, NewAgent: watched})
 			require.NoError(t, err)
 		}
 	}
