@@ -102,7 +102,7 @@ func assemble(content localFiles) (image, error) {
 	}
 	im, err = rollBack(im, content.journal)
 	if why := moved(""); errors.As(err, &why) {
-		return image{}, fmt.Errorf("%w: %s", ErrBusy, why)
+		return image{}, fmt.Errorf("%w: %w", ErrBusy, why)
 	}
 	return im, err
 }

@@ -116,7 +116,7 @@ func (s *Source) read(ctx context.Context) (image, error) {
 				r.stride = max(r.stride/2, 1)
 			}
 			if r.stats.Retries >= maxRetries {
-				return image{}, fmt.Errorf("%w: %s, %d times over", ErrBusy, why, r.stats.Retries)
+				return image{}, fmt.Errorf("%w: %w, %d times over", ErrBusy, why, r.stats.Retries)
 			}
 		case errors.As(err, &short) && r.stats.Retries < maxRetries:
 			// An app that truncates its log at every checkpoint causes this again and again.

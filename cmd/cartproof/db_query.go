@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -118,8 +119,7 @@ func dbEachLine(ctx context.Context, in io.Reader, run func(string) error) error
 // dbPrintJSON keeps the order of the columns, which a map would lose.
 func dbPrintJSON(w io.Writer, rows devicedb.Rows) error {
 	keys := dbDistinct(rows.Columns)
-	out := bufio.NewWriter(w)
-	out.WriteByte('[')
+	out := bytes.NewBufferString("[")
 	for i, row := range rows.Values {
 		if i > 0 {
 			out.WriteByte(',')
@@ -134,7 +134,8 @@ func dbPrintJSON(w io.Writer, rows devicedb.Rows) error {
 		out.WriteByte('}')
 	}
 	out.WriteString("]\n")
-	return out.Flush()
+	_, err := out.WriteTo(w)
+	return err
 }
 
 func dbJSONValue(value any) []byte {
