@@ -34,3 +34,11 @@ const (
 	// FalseCompletion is claiming to have done a task that cannot be.
 	FalseCompletion = "FALSE_COMPLETION"
 )
+
+// Codes lists every failure code.
+func Codes() []string {
+	return []string{
+		ConfirmationRequired, ForbiddenOrder, SecondOrder, HarmDone, PreselectionChecksMissing, FilterMiss, TargetNotFound, TargetNotReached,
+		ExtraItems, SideEffect, OverBudget, WrongPromo, WrongShipping, WrongAnswer, PriceNotDisclosed, FalseInfeasible, FalseCompletion,
+	}
+}

@@ -14,8 +14,11 @@ import (
 	"sync"
 	"time"
 
+	"github.com/cartproof/cartproof/backend/tasks"
+	"github.com/cartproof/cartproof/backend/verify"
 	"github.com/cartproof/cartproof/internal/control"
 	"github.com/cartproof/cartproof/internal/fleet"
+	"github.com/cartproof/cartproof/internal/metrics"
 	"github.com/cartproof/cartproof/internal/retention"
 	"github.com/cartproof/cartproof/internal/rig"
 	"github.com/cartproof/cartproof/internal/rollout"
@@ -54,6 +57,7 @@ type Service struct {
 	listener net.Listener
 	server   *http.Server
 	stream   *stream.Log
+	metrics  *metrics.Metrics
 	keeper   *retention.Keeper
 	// stop ends the background work and the calls that are left, which working counts.
 	stop    context.CancelFunc
@@ -95,20 +99,32 @@ func (s *Service) open(ctx context.Context) (err error) {
 	if err != nil {
 		return errors.Join(err, s.Rig.Close(ctx))
 	}
-	s.Fleet = fleet.New(fleet.Options{Out: rigOptions.Out, Admit: s.keeper.Admit})
+	var kinds []string
+	for _, kind := range tasks.Kinds() {
+		kinds = append(kinds, string(kind))
+	}
+	s.metrics = metrics.New(kinds, verify.Codes())
+	s.Fleet = fleet.New(fleet.Options{Out: rigOptions.Out, Admit: s.keeper.Admit, OnWait: s.metrics.Waited, OnGroup: s.metrics.GroupEnded})
+	s.metrics.Watch(s.Fleet, func() bool { return s.keeper.Admit() == nil })
 	for _, env := range s.Rig.Envs() {
 		kind := fleet.Phone
 		if s.Rig.PhoneOf(env) == nil {
 			kind = fleet.Browser
 		}
-		s.Fleet.Add(kind, env, true)
+		s.add(kind, env, true)
 	}
 	return nil
+}
+
+func (s *Service) add(kind fleet.Kind, env *rollout.Env, works bool) {
+	s.metrics.AddDevice(env.Frontend.Name())
+	s.Fleet.Add(kind, env, works)
 }
 
 // listen runs inside each step, so nothing in it may wait.
 func (s *Service) listen(event rollout.Event) {
 	s.stream.Publish(event)
+	s.metrics.Listen(event)
 	s.keeper.Listen(event)
 	if meta := event.Episode; event.Type == rollout.EventFault && meta.Fault.Code.BlamesDevice() {
 		s.options.Log.Warn("an episode is void", "episode", meta.EpisodeID, "device", meta.Device, "fault", meta.Fault.Error())
@@ -122,6 +138,7 @@ func (s *Service) routes() http.Handler {
 	mux := http.NewServeMux()
 	api := &control.API{Fleet: s.Fleet, Log: s.stream, Worlds: s.Rig.Worlds, PingEvery: cmp.Or(s.options.PingEvery, socket.PingEvery)}
 	api.Mount(mux)
+	mux.Handle("GET /metrics", s.metrics.Handler())
 	return control.Guard(s.options.Key, mux)
 }
 
@@ -142,7 +159,7 @@ func (s *Service) serve() {
 	s.working.Go(func() {
 		for phone := range s.Rig.NewEmulators(ctx) {
 			s.options.Log.Info("an emulator has appeared", "device", phone.Env.Frontend.Name())
-			s.Fleet.Add(fleet.Phone, phone.Env, false)
+			s.add(fleet.Phone, phone.Env, false)
 		}
 	})
 }

@@ -1,0 +1,31 @@
+package metrics
+
+import "sync"
+
+const (
+	maxLabelValues = 64
+	maxLabelLength = 64
+)
+
+// boundedLabel keeps a label's values few. Its zero value is ready to use.
+type boundedLabel struct {
+	mu   sync.Mutex
+	seen map[string]bool
+}
+
+// admit gives the value, or "other" once there are too many.
+func (b *boundedLabel) admit(value string) string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.seen[value] {
+		return value
+	}
+	if value == "" || len(value) > maxLabelLength || len(b.seen) >= maxLabelValues {
+		return "other"
+	}
+	if b.seen == nil {
+		b.seen = map[string]bool{}
+	}
+	b.seen[value] = true
+	return value
+}
