@@ -24,6 +24,7 @@ func (e *Episode) witnesses() settle.Witnesses {
 		Backend:  e.world.Backend.Witness(e.session.SID),
 		Device:   e.env.Frontend,
 		Deadline: e.world.Profile.Settle.Deadline,
+		Previous: e.last.Witnesses,
 	}
 	if e.situation.HasDatabase {
 		w.Database = e.world.Profile.Database
@@ -100,7 +101,7 @@ func (e *Episode) observe(ctx context.Context, step *trajectory.Step, message st
 	}
 	shown := &observation.Observation{Instruction: e.meta.Instruction, Turn: e.turn, MaxTurns: e.meta.MaxTurns, Message: message}
 	shown.Show(e.view, e.request.Mode, e.request.Space)
-	step.Observation = shown
+	step.Observation, step.Pixels = shown, e.view.Size
 	if !e.request.Mode.HasScreenshot() {
 		return nil
 	}

@@ -59,6 +59,7 @@ type Metadata struct {
 	Fault       *fault.Fault `json:"fault"`
 	// FinalVerdicts maps each verifier's id to its status at the last step.
 	FinalVerdicts map[string]hybrid.Status `json:"final_verifier_verdicts"`
+	DeviceDB      DeviceDB                 `json:"device_db"`
 	// Shaping sums the primary rows' rewards over the steps. It is never added in.
 	Shaping Shaping `json:"shaping"`
 
@@ -66,6 +67,16 @@ type Metadata struct {
 	EnvFingerprint string            `json:"env_fingerprint"`
 	Versions       map[string]string `json:"versions"`
 }
+
+// DeviceDB says whether an episode has a second witness.
+type DeviceDB string
+
+// A browser has no database, and nor has an app whose profile names none. One that
+// cannot be read is a fault, and never NotEvaluated.
+const (
+	Evaluated    DeviceDB = "evaluated"
+	NotEvaluated DeviceDB = "not_evaluated"
+)
 
 // Pay is the gate's verdict. Every field is null until the end, and after a fault.
 type Pay struct {
@@ -112,6 +123,8 @@ type Step struct {
 	// files, ScreenshotFile stands for its picture.
 	Observation    *observation.Observation `json:"observation,omitempty"`
 	ScreenshotFile string                   `json:"screenshot_file,omitempty"`
+	// Pixels is the size of that screen on the device, whatever the episode's coordinates.
+	Pixels action.Size `json:"pixels,omitzero"`
 
 	// Situation, Witnesses and the backend's evidence are all that the gate used.
 	Situation hybrid.Situation  `json:"situation"`

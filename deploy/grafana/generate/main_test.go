@@ -21,7 +21,7 @@ func TestTheDashboardIsCurrentAndStrictlyValid(t *testing.T) {
 	plugins.RegisterDefaultPlugins()
 	var board dashboard.Dashboard //nolint:staticcheck // See the package's comment.
 	// The decoder gives a list of errors that is never nil, only empty.
-	require.NotEmpty(t, board.UnmarshalJSONStrict(bytes.Replace(committed, []byte(`"gridPos"`), []byte(`"grid"`), 1)))
+	require.NotEmpty(t, new(board).UnmarshalJSONStrict(bytes.Replace(committed, []byte(`"gridPos"`), []byte(`"grid"`), 1)))
 	require.Empty(t, board.UnmarshalJSONStrict(committed))
 	require.NoError(t, board.Validate())
 
