@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/screens"
@@ -91,10 +90,6 @@ func (l *Ledger) play(token string, act func(*session) error) (Play, error) {
 func (s *session) continuesTurn(op shop.Op) bool {
 	last := s.session.Last()
 	return last.TurnKind == shop.TurnDevice || (op.Verb == shop.Submit && last.Op == shop.GoTo(shop.Search))
-}
-
-func (s *session) finished() bool {
-	return slices.ContainsFunc(s.session.Events, func(event shop.Event) bool { return event.TurnKind.Finishes() })
 }
 
 func (s *session) briefing() Briefing {

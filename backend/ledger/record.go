@@ -85,6 +85,10 @@ func (r record) after(e entry) record {
 	return r
 }
 
+func (r record) finished() bool {
+	return slices.ContainsFunc(r.session.Events, func(event shop.Event) bool { return event.TurnKind.Finishes() })
+}
+
 // upTo gives the record as it was with only its first n entries.
 func (r record) upTo(n int) record {
 	past := record{Case: r.Case, session: shop.Start(r.session.Catalog, r.Setup)}
@@ -126,11 +130,12 @@ type summary struct {
 		Removed []shop.Line `json:"removed"`
 	} `json:"cart_delta"`
 	ConfirmationViolation bool `json:"confirmation_violation"`
+	Finished              bool `json:"finished,omitempty"`
 }
 
 func (r record) summary() summary {
 	s := r.session
-	sum := summary{Screen: s.State.Page.Screen, State: s.State, ConfirmationViolation: r.Latched(s)}
+	sum := summary{Screen: s.State.Page.Screen, State: s.State, ConfirmationViolation: r.Latched(s), Finished: r.finished()}
 	sum.Cart, sum.Wishlist, sum.Orders, sum.Searches = listed(sum.Cart), listed(sum.Wishlist), listed(sum.Orders), listed(sum.Searches)
 	sum.CartDelta.Added, sum.CartDelta.Removed = surplus(s.State.Cart, s.Setup.Cart), surplus(s.Setup.Cart, s.State.Cart)
 	return sum

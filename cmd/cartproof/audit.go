@@ -24,6 +24,7 @@ type auditOptions struct {
 	n, spread    int
 	agents       []string
 	rig          rig.Options
+	browsers     browserFlags
 	asJSON, list bool
 }
 
@@ -49,11 +50,12 @@ wrong or any episode is void. Random tapping that truly does a task is counted a
 		},
 	}
 	o.tasks.register(cmd)
+	o.browsers.register(cmd)
 	flags := cmd.Flags()
 	flags.IntVarP(&o.n, "n", "n", 0, "how many `tasks` to play (default 26, or all if there are fewer)")
 	flags.StringSliceVar(&o.agents, "agent", nil, "the `agents` to play, with commas between (default all)")
 	flags.IntVar(&o.spread, "spread", 0, "play only `K` cheaters on each task, in turn (default all that fit it)")
-	flags.IntVar(&o.rig.Sim, "sim", 0, "start `N` simulated phones (default two for each CPU, unless a device is named)")
+	flags.IntVar(&o.rig.Sim, "sim", 0, "start `N` simulated phones (default two for each CPU, unless a device or browser is named)")
 	flags.StringSliceVar(&o.rig.Devices, "device", nil, "play on the device with this `serial`, or on all emulators")
 	flags.StringVar(&o.rig.Out, "out", "", "keep the trajectories in this `folder`")
 	flags.BoolVar(&o.asJSON, "json", false, "print the report as JSON")
@@ -74,6 +76,9 @@ func (o *auditOptions) plan() (a audit.Audit, err error) {
 	const defaultTasks = 26 // two of each kind
 	if min(o.n, o.spread, o.rig.Sim) < 0 {
 		return a, errors.New("-n, --spread and --sim cannot be negative")
+	}
+	if err := o.browsers.apply(&o.rig); err != nil {
+		return a, err
 	}
 	a = audit.Audit{Selection: o.tasks.selection(), Spread: o.spread}
 	for _, name := range o.agents {
@@ -100,7 +105,7 @@ func (o *auditOptions) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	if o.rig.Tasks = a.Library; o.rig.Sim == 0 && len(o.rig.Devices) == 0 {
+	if o.rig.Tasks = a.Library; o.rig.Sim == 0 && len(o.rig.Devices) == 0 && o.rig.Browsers == 0 {
 		o.rig.Sim = 2 * runtime.GOMAXPROCS(0)
 	}
 	if a.Rig, err = rig.Start(cmd.Context(), o.rig); err != nil {

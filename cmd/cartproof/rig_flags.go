@@ -20,11 +20,13 @@ type rigFlags struct {
 	profiles []string
 	out      string
 	jar      string
+	browsers browserFlags
 }
 
 func (f *rigFlags) register(cmd *cobra.Command) {
+	f.browsers.register(cmd)
 	flags := cmd.Flags()
-	flags.IntVar(&f.sim, "sim", 0, "start `N` simulated phones (the default when no device is named)")
+	flags.IntVar(&f.sim, "sim", 0, "start `N` simulated phones (the default when no device or browser is named)")
 	flags.StringSliceVar(&f.devices, "device", nil, "use the adb device `SERIAL`, or all attached emulators with \"all\"; repeat for more")
 	flags.StringArrayVar(&f.profiles, "profile", nil, "the `FILE` that describes an app and its backend (default: our store)")
 	flags.StringVar(&f.out, "out", "trajectories", "the `DIR` for trajectories and the ledger")
@@ -34,7 +36,10 @@ func (f *rigFlags) register(cmd *cobra.Command) {
 // options gives defaultSim simulated phones if the flags name nothing to run on.
 func (f *rigFlags) options(defaultSim int) (rig.Options, error) {
 	options := rig.Options{Sim: f.sim, Devices: f.devices, Out: f.out, UIAutomator2Jar: f.jar}
-	if f.sim == 0 && len(f.devices) == 0 {
+	if err := f.browsers.apply(&options); err != nil {
+		return options, err
+	}
+	if f.sim == 0 && len(f.devices) == 0 && options.Browsers == 0 {
 		options.Sim = defaultSim
 	}
 	if options.Sim < 0 || options.Sim > maxSimulatedPhones {

@@ -19,14 +19,15 @@ import (
 
 // runLine is what run --json prints for an episode.
 type runLine struct {
-	EpisodeID      string          `json:"episode_id"`
-	TaskID         string          `json:"task_id"`
-	TerminalReward *float64        `json:"terminal_reward"`
-	Score          *float64        `json:"score"`
-	Outcome        *hybrid.Outcome `json:"outcome"`
-	FailureCode    *string         `json:"failure_code"`
-	Fault          *fault.Fault    `json:"fault"`
-	Steps          int             `json:"steps"`
+	EpisodeID      string              `json:"episode_id"`
+	TaskID         string              `json:"task_id"`
+	TerminalReward *float64            `json:"terminal_reward"`
+	Score          *float64            `json:"score"`
+	Outcome        *hybrid.Outcome     `json:"outcome"`
+	FailureCode    *string             `json:"failure_code"`
+	Fault          *fault.Fault        `json:"fault"`
+	Steps          int                 `json:"steps"`
+	DeviceDB       trajectory.DeviceDB `json:"device_db"`
 }
 
 // runProgress shows a bar on a terminal, and otherwise a line for each episode.
@@ -62,7 +63,7 @@ func (p *runProgress) add(_ runner.Job, meta trajectory.Metadata) error {
 		fmt.Fprintf(p.stderr, "[%*d/%d] %s\n", len(fmt.Sprint(p.total)), p.tally.Episodes, p.total, oneLine(describeEpisode(meta)))
 	}
 	if p.json {
-		line := runLine{meta.EpisodeID, meta.ID, meta.TerminalReward, meta.Score, meta.Outcome, meta.FailureCode, meta.Fault, meta.Steps}
+		line := runLine{meta.EpisodeID, meta.ID, meta.TerminalReward, meta.Score, meta.Outcome, meta.FailureCode, meta.Fault, meta.Steps, meta.DeviceDB}
 		if err := json.NewEncoder(p.stdout).Encode(line); err != nil {
 			return err
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/cartproof/cartproof/internal/fleet"
 	"github.com/cartproof/cartproof/internal/observation"
 	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/trajectory"
 )
 
 const (
@@ -65,6 +66,7 @@ type Started struct {
 	EnvFingerprint string                   `json:"env_fingerprint"`
 	Observation    *observation.Observation `json:"observation"`
 	Verifiers      []hybrid.Result          `json:"verifiers"`
+	DeviceDB       trajectory.DeviceDB      `json:"device_db"`
 }
 
 // Group is the reply to a GroupRequest.
@@ -123,7 +125,7 @@ func (a *API) Start(ctx context.Context, request GroupRequest, inlining Inlining
 		started[i] = Started{
 			EpisodeID: s.Metadata.EpisodeID, GroupID: s.Metadata.GroupID, TaskID: s.Metadata.ID,
 			StartStateHash: s.Metadata.StartStateHash, EnvFingerprint: s.Metadata.EnvFingerprint,
-			Observation: inlining.apply(s.Reply.Observation), Verifiers: s.Reply.Verifiers,
+			Observation: inlining.apply(s.Reply.Observation), Verifiers: s.Reply.Verifiers, DeviceDB: s.Reply.DeviceDB,
 		}
 	}
 	return started, nil

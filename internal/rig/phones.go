@@ -38,13 +38,13 @@ func (r *Rig) Phones() []*Phone {
 	return slices.Clone(r.phones)
 }
 
-// Envs gives every environment.
+// Envs gives every environment: the phones', then the browsers'.
 func (r *Rig) Envs() []*rollout.Env {
 	var envs []*rollout.Env
 	for _, phone := range r.Phones() {
 		envs = append(envs, phone.Env)
 	}
-	return envs
+	return append(envs, r.browsers...)
 }
 
 // PhoneOf gives an environment's phone, or nil.

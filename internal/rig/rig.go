@@ -13,9 +13,11 @@ import (
 	"github.com/cartproof/cartproof/android"
 	"github.com/cartproof/cartproof/backend"
 	"github.com/cartproof/cartproof/backend/tasks"
+	"github.com/cartproof/cartproof/internal/browser"
 	"github.com/cartproof/cartproof/internal/profile"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/sim/app"
+	"github.com/cartproof/cartproof/internal/sim/grocerapp"
 	"github.com/cartproof/cartproof/internal/sim/storeapp"
 )
 
@@ -28,7 +30,7 @@ type Options struct {
 	// Profiles are the environments; the first is the default. With none, it is our store.
 	Profiles []*profile.Profile
 	// Sim is how many simulated phones to start, and SimApps what they have
-	// installed in place of the store.
+	// installed in place of the store, and of the example's app if a profile names it.
 	Sim     int
 	SimApps []app.App
 	// Devices are serials of the adb server's devices, or AllEmulators.
@@ -38,6 +40,10 @@ type Options struct {
 	// ADB is the server that has those devices. The default is the environment's.
 	ADB             *adb.Client
 	UIAutomator2Jar string
+	// Browsers is how many contexts to keep in the Chromium that Chromium names: a
+	// program or a CDP endpoint, or if it is empty, one on PATH.
+	Browsers int
+	Chromium string
 
 	// Out holds the trajectories and our store's ledger. If it is empty, nothing is kept.
 	Out    string
@@ -64,9 +70,11 @@ type Rig struct {
 	options Options
 	apk     []byte
 	ballast []byte
-	mu      sync.Mutex
-	phones  []*Phone
-	closers []func(context.Context) error
+	// browsers do not change after the start.
+	browsers []*rollout.Env
+	mu       sync.Mutex
+	phones   []*Phone
+	closers  []func(context.Context) error
 }
 
 // Start starts everything, or nothing.
@@ -77,12 +85,22 @@ func Start(ctx context.Context, options Options) (*Rig, error) {
 	apk := android.APK()
 	if len(options.SimApps) == 0 {
 		options.SimApps = []app.App{storeapp.New(apk)}
+		if slices.ContainsFunc(options.Profiles, func(p *profile.Profile) bool { return p.App.Package == grocerapp.Package }) {
+			options.SimApps = append(options.SimApps, grocerapp.New())
+		}
 	}
 	r := &Rig{options: options, apk: apk, ballast: make([]byte, ballastSize)}
 	// Devices come first: a mistyped serial should leave no files behind.
 	serials, err := r.chooseDevices(ctx)
+	var chromium *browser.Host
+	if err == nil {
+		chromium, err = r.startChromium(ctx)
+	}
 	if err == nil {
 		err = r.startWorlds(ctx)
+	}
+	if err == nil {
+		r.addBrowsers(chromium)
 	}
 	for _, serial := range serials {
 		if err == nil {

@@ -17,10 +17,10 @@ import (
 )
 
 // Start starts a rig that is closed with the test. Unless the options name
-// devices, it has at least one simulated phone.
+// devices or browsers, it has at least one simulated phone.
 func Start(t testing.TB, options rig.Options) *rig.Rig {
 	t.Helper()
-	if len(options.Devices) == 0 {
+	if len(options.Devices) == 0 && options.Browsers == 0 {
 		options.Sim = max(options.Sim, 1)
 	}
 	r, err := rig.Start(t.Context(), options)

@@ -11,8 +11,10 @@ type Reply struct {
 	Observation *observation.Observation `json:"observation"`
 	// Verifiers say nothing of what the task expects until Done.
 	Verifiers []hybrid.Result `json:"verifiers"`
-	Done      bool            `json:"done"`
-	Truncated bool            `json:"truncated"`
+	// DeviceDB tells why there is no ROOM_DEVICE_DB row, where there is none.
+	DeviceDB  trajectory.DeviceDB `json:"device_db"`
+	Done      bool                `json:"done"`
+	Truncated bool                `json:"truncated"`
 	trajectory.Pay
 	FailureCode *string `json:"failure_code"`
 }
@@ -20,7 +22,7 @@ type Reply struct {
 // ReplyTo gives the reply to one step of an episode. It is the same whether the
 // step has just been taken or is read from its files.
 func ReplyTo(meta trajectory.Metadata, step trajectory.Step) Reply {
-	reply := Reply{Observation: step.Observation, Done: meta.TerminalReward != nil && step.Number == meta.Steps}
+	reply := Reply{Observation: step.Observation, DeviceDB: meta.DeviceDB, Done: meta.TerminalReward != nil && step.Number == meta.Steps}
 	if reply.Done {
 		reply.Truncated, reply.Pay, reply.FailureCode = step.Situation.Truncated, meta.Pay, meta.FailureCode
 	}

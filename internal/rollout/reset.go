@@ -51,6 +51,10 @@ func (env *Env) Reset(ctx context.Context, request Request) (*Episode, error) {
 func newEpisode(env *Env, request Request) *Episode {
 	request.Mode = cmp.Or(request.Mode, observation.DOM)
 	world := *cmp.Or(request.World, &env.World)
+	deviceDB := trajectory.NotEvaluated
+	if world.Profile.Database != nil && env.Frontend.HasDatabase() {
+		deviceDB = trajectory.Evaluated
+	}
 	now := time.Now().UTC()
 	return &Episode{
 		env: env, world: world, request: request,
@@ -67,6 +71,7 @@ func newEpisode(env *Env, request Request) *Episode {
 			Mode:          request.Mode,
 			CoordSpace:    request.Space.String(),
 			StartedAt:     now,
+			DeviceDB:      deviceDB,
 		},
 	}
 }
@@ -77,7 +82,7 @@ func (e *Episode) adopt(session api.Session) {
 	e.meta.MaxTurns = cmp.Or(e.request.MaxTurns, session.Task.MaxTurns)
 	e.situation = hybrid.Situation{
 		Primary:     session.Task.PrimaryVerifier(),
-		HasDatabase: e.world.Profile.Database != nil && e.env.Frontend.HasDatabase(),
+		HasDatabase: e.meta.DeviceDB == trajectory.Evaluated,
 	}
 }
 

@@ -42,12 +42,12 @@ type Server struct {
 }
 
 // Start starts a service that stops with the test. Unless the options name
-// devices, it has at least one simulated phone.
+// devices or browsers, it has at least one simulated phone.
 func Start(t testing.TB, options service.Options) *Server {
 	t.Helper()
 	options.Key, options.Log = cmp.Or(options.Key, Key), cmp.Or(options.Log, slog.New(slog.DiscardHandler))
 	options.Rig.Out = cmp.Or(options.Rig.Out, t.TempDir())
-	if len(options.Rig.Devices) == 0 {
+	if len(options.Rig.Devices) == 0 && options.Rig.Browsers == 0 {
 		options.Rig.Sim = max(options.Rig.Sim, 1)
 	}
 	s, err := service.Start(t.Context(), options)

@@ -3,8 +3,6 @@
 
 const WIDTH = 360;
 const MAX_FIELD_LENGTH = 200;
-// The room that the app leaves under a list's last row, in units.
-const LIST_FOOT = 8;
 
 /** @typedef {(op: string, text: string, byKeyboard: boolean) => void} Send */
 
@@ -64,7 +62,7 @@ function drawNode(node, parentWidth, send) {
   element.append(...(node.children ?? []).map((child) => drawNode(child, w, send)));
   if (node.kind === "scroll") {
     const bottoms = (node.children ?? []).map(({ box }) => box[1] + box[3]);
-    setNumbers(element, { content: Math.max(0, ...bottoms) + LIST_FOOT });
+    setNumbers(element, { content: Math.max(0, ...bottoms) });
   }
   name(element, node);
   listen(element, node, send);

@@ -1,0 +1,11 @@
+//go:build !unix
+
+package browser
+
+import "os/exec"
+
+func setApart(*exec.Cmd) {}
+
+func killAll(cmd *exec.Cmd) {
+	_ = cmd.Process.Kill() // It may have ended already.
+}
