@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"encoding/json"
 	"os"
 	"testing"
 
@@ -20,9 +21,12 @@ func TestTheDashboardIsCurrentAndStrictlyValid(t *testing.T) {
 
 	plugins.RegisterDefaultPlugins()
 	var board dashboard.Dashboard //nolint:staticcheck // See the package's comment.
-	// The decoder gives a list of errors that is never nil, only empty.
-	require.NotEmpty(t, new(board).UnmarshalJSONStrict(bytes.Replace(committed, []byte(`"gridPos"`), []byte(`"grid"`), 1)))
-	require.Empty(t, board.UnmarshalJSONStrict(committed))
+	// The strict decoder gives a list of errors that is never nil, only empty, and keeps no panel.
+	for _, field := range []string{`"gridPos"`, `"colorMode"`, `"legendFormat"`} {
+		require.NotEmpty(t, new(board).UnmarshalJSONStrict(bytes.Replace(committed, []byte(field), []byte(`"typo"`), 1)), field)
+	}
+	require.Empty(t, new(board).UnmarshalJSONStrict(committed))
+	require.NoError(t, json.Unmarshal(committed, &board))
 	require.NoError(t, board.Validate())
 
 	assert.Equal(t, "VALID_UI and NO_CRASH", *board.Panels[0].RowPanel.Title)
