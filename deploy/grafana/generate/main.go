@@ -63,7 +63,7 @@ func source() common.DataSourceRef {
 func (p panel) builder(id uint32) cog.Builder[dashboard.Panel] {
 	var targets []cog.Builder[variants.Dataquery]
 	for i, q := range p.queries {
-		target := prometheus.NewDataqueryBuilder().RefId(string(rune('A' + i))).Expr(q.expr).LegendFormat(q.legend).Range()
+		target := prometheus.NewDataqueryBuilder().Datasource(source()).RefId(string(rune('A' + i))).Expr(q.expr).LegendFormat(q.legend).Range()
 		if p.stat {
 			target.Instant()
 		}
