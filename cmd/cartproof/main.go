@@ -55,7 +55,7 @@ func newRootCommand() *cobra.Command {
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})
 	root.AddCommand(
-		newDemoCommand(), newRunCommand(), newServeCommand(), newWatchCommand(), newStoreCommand(), newSimCommand(),
+		newDemoCommand(), newRunCommand(), newServeCommand(), newWatchCommand(), newViewCommand(), newStoreCommand(), newSimCommand(),
 		newTasksCommand(), newAuditCommand(), newRescoreCommand(),
 		newDevicesCommand(), newDoctorCommand(), newConformanceCommand(), newUICommand(), newDBCommand(), newCrashesCommand(),
 	)

@@ -17,6 +17,7 @@ import (
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/backend/verify"
 	"github.com/cartproof/cartproof/internal/control"
+	"github.com/cartproof/cartproof/internal/dashboard"
 	"github.com/cartproof/cartproof/internal/fleet"
 	"github.com/cartproof/cartproof/internal/metrics"
 	"github.com/cartproof/cartproof/internal/retention"
@@ -59,6 +60,7 @@ type Service struct {
 	stream   *stream.Log
 	metrics  *metrics.Metrics
 	keeper   *retention.Keeper
+	pages    *dashboard.Dashboard
 	// stop ends the background work and the calls that are left, which working counts.
 	stop    context.CancelFunc
 	working sync.WaitGroup
@@ -105,6 +107,7 @@ func (s *Service) open(ctx context.Context) (err error) {
 	}
 	s.metrics = metrics.New(kinds, verify.Codes())
 	s.Fleet = fleet.New(fleet.Options{Out: rigOptions.Out, Admit: s.keeper.Admit, OnWait: s.metrics.Waited, OnGroup: s.metrics.GroupEnded})
+	s.pages = dashboard.New(rigOptions.Out, s.Fleet)
 	s.metrics.Watch(s.Fleet, func() bool { return s.keeper.Admit() == nil })
 	for _, env := range s.Rig.Envs() {
 		kind := fleet.Phone
@@ -123,6 +126,8 @@ func (s *Service) add(kind fleet.Kind, env *rollout.Env, works bool) {
 
 // listen runs inside each step, so nothing in it may wait.
 func (s *Service) listen(event rollout.Event) {
+	// Before the stream, on whose word the pages ask again.
+	s.pages.Listen(event)
 	s.stream.Publish(event)
 	s.metrics.Listen(event)
 	s.keeper.Listen(event)
@@ -139,7 +144,7 @@ func (s *Service) routes() http.Handler {
 	api := &control.API{Fleet: s.Fleet, Log: s.stream, Worlds: s.Rig.Worlds, PingEvery: cmp.Or(s.options.PingEvery, socket.PingEvery)}
 	api.Mount(mux)
 	mux.Handle("GET /metrics", s.metrics.Handler())
-	return control.Guard(s.options.Key, mux)
+	return s.pages.Guard(s.options.Key, mux)
 }
 
 func (s *Service) serve() {
@@ -184,5 +189,6 @@ func (s *Service) Shutdown(ctx context.Context) error {
 	s.stop()
 	closeErr := s.server.Close()
 	s.working.Wait()
+	s.pages.Close()
 	return errors.Join(streamErr, closeErr, s.Rig.Close(ctx))
 }

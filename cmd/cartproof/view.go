@@ -1,0 +1,63 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cartproof/cartproof/internal/authkey"
+	"github.com/cartproof/cartproof/internal/dashboard"
+	"github.com/cartproof/cartproof/internal/trajectory"
+)
+
+func newViewCommand() *cobra.Command {
+	var address string
+	cmd := &cobra.Command{
+		Use:   "view [DIR]",
+		Short: "Open stored trajectories in the dashboard",
+		Long: `View serves the dashboard for the episodes in DIR (default: trajectories), or for one
+episode's folder, until Ctrl-C. It starts no phone and writes nothing there.
+
+Trajectories hold each task's answer, so the page asks for the key:
+CARTPROOF_VERIFY_KEY, or else the one kept in CARTPROOF_HOME (~/.cartproof).
+Once it listens, one line of JSON on stdout gives its URL.`,
+		Example: `  cartproof run -n 100 --agent random && cartproof view
+  cartproof view runs/tuesday --listen 127.0.0.1:9000`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return viewFolder(cmd, append(args, "trajectories")[0], address)
+		},
+	}
+	cmd.Flags().StringVar(&address, "listen", "127.0.0.1:0", "`address` to serve on; port 0 takes a free one")
+	return cmd
+}
+
+func viewFolder(cmd *cobra.Command, dir, address string) error {
+	episodes, err := trajectory.List(dir)
+	if err == nil && len(episodes) == 0 {
+		err = fmt.Errorf("there is no episode in %s", dir)
+	}
+	if err != nil {
+		return fmt.Errorf("%w; name the folder that 'run' or 'serve' had as --out", err)
+	}
+	key, keyFile, err := authkey.Load()
+	if err != nil {
+		return err
+	}
+	listener, err := new(net.ListenConfig).Listen(cmd.Context(), "tcp", cmp.Or(address, "127.0.0.1:0"))
+	if err != nil {
+		return fmt.Errorf("cannot listen on %s (%w); give --listen another HOST:PORT", address, cmp.Or(errors.Unwrap(err), err))
+	}
+	defer listener.Close()
+	url := "http://" + listener.Addr().String()
+	fmt.Fprintf(cmd.ErrOrStderr(), "Showing %s until Ctrl-C.\n  episodes   %d\n  dashboard  %s/\n  key        in %s\n",
+		oneLine(dir), len(episodes), url, cmp.Or(keyFile, authkey.KeyVariable))
+	if err := json.NewEncoder(cmd.OutOrStdout()).Encode(map[string]string{"url": url}); err != nil {
+		return err
+	}
+	return dashboard.View(cmd.Context(), listener, dir, key)
+}

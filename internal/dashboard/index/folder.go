@@ -1,0 +1,57 @@
+package index
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/cartproof/cartproof/internal/trajectory"
+)
+
+// Folder is where episodes are stored, each in a folder with its name.
+type Folder struct {
+	dir string
+	// only is set when one episode was named, and not those beside it.
+	only string
+}
+
+// NewFolder takes a folder of episodes, or one episode's own.
+func NewFolder(dir string) Folder {
+	if whole, err := filepath.Abs(dir); err == nil {
+		dir = whole
+	}
+	if _, err := os.Stat(filepath.Join(dir, trajectory.MetadataFile)); err == nil {
+		return Folder{dir: filepath.Dir(dir), only: filepath.Base(dir)}
+	}
+	return Folder{dir: dir}
+}
+
+// String gives the folder that was named.
+func (f Folder) String() string { return filepath.Join(f.dir, f.only) }
+
+// Path gives an episode's folder. No name can lead out of f.
+func (f Folder) Path(name string) (path string, ok bool) {
+	if f.only != "" {
+		return f.String(), name == f.only
+	}
+	return filepath.Join(f.dir, name), filepath.IsLocal(name) && name == filepath.Base(name) && !strings.HasPrefix(name, ".")
+}
+
+// names lists what may be episodes, in order, without opening any.
+func (f Folder) names() ([]string, error) {
+	if f.only != "" {
+		return []string{f.only}, nil
+	}
+	entries, err := os.ReadDir(f.dir)
+	if err != nil {
+		return nil, fmt.Errorf("cannot list trajectories: %w", err)
+	}
+	names := make([]string, 0, len(entries))
+	for _, entry := range entries {
+		if !entry.Type().IsRegular() && !strings.HasPrefix(entry.Name(), ".") {
+			names = append(names, entry.Name())
+		}
+	}
+	return names, nil
+}

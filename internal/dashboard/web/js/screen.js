@@ -1,0 +1,88 @@
+// One screen: its screenshot, or else a drawing of its elements, with a gesture marked on it.
+
+/** Gives a function that fetches an episode's screenshots, each once, for as long as a page lasts. */
+function screenshots(signal, name) {
+  const urls = new Map();
+  signal.addEventListener("abort", () => urls.forEach((url) => url.then(URL.revokeObjectURL, () => {})));
+  return (step) => {
+    // An img cannot send the key, so the picture is fetched.
+    if (!urls.has(step)) {
+      urls.set(step, send(`dashboard/episodes/${encodeURIComponent(name)}/screens/${step}`, { signal })
+        .then(async (response) => URL.createObjectURL(await response.blob())));
+      urls.get(step).catch(() => urls.delete(step));
+    }
+    return urls.get(step);
+  };
+}
+
+/** Shows what a step served. picture is the promise of a URL, and without it the elements are drawn. */
+function screenView(step, picture, gesture) {
+  const seen = step?.observation;
+  if (!seen) return h("div.screen.blank", empty("No screen", "A fault struck before it could be read."));
+  // Gestures are in the device's pixels, and elements in the agent's coordinates.
+  const pixels = step.pixels ?? seen.screen;
+  const surface = h("div.surface");
+  const draw = () => show(surface, seen.elements ? drawElements(seen, pixels) : empty("No screenshot", "Its file cannot be read."));
+  if (picture) picture.then((src) => show(surface, h("img", { src, alt: `The screen after step ${step.step}`, error: draw })), draw);
+  else draw();
+  return h("div.screen", { style: `--shape: ${pixels.width / pixels.height}` }, surface, gesture && gestureMark(gesture, pixels));
+}
+
+function drawElements({ elements, screen }, pixels) {
+  // Lengths are in hundredths of the screen's width. Type follows its shorter side.
+  const tall = pixels.height / pixels.width, em = 4.1 * Math.min(1, tall * 0.6);
+  const holds = (outer, inner) => outer !== inner && [0, 1].every((i) => outer.bounds[i] <= inner.bounds[i] && outer.bounds[i + 2] >= inner.bounds[i + 2]);
+  return elements.map((element) => {
+    const [left, top, right, bottom] = element.bounds.map((side, i) => (100 * side) / (i % 2 ? screen.height : screen.width));
+    const width = right - left, height = (bottom - top) * tall;
+    const isHolder = !element.text && elements.some((other) => other.text && holds(element, other));
+    const role = roleOf(element, isHolder);
+    const label = isHolder || role === "list" ? "" : element.text || element.hint || element.description;
+    const padded = role !== "text" && role !== "link";
+    return h("div.element", {
+      "data-role": role, "data-on": element.checked || element.selected, "data-focused": element.focused, "data-off": element.disabled,
+      title: [`${element.index}: ${element.class}`, element.resource_id, element.text, element.description].filter(Boolean).join("\n"),
+      style: `left: ${left}%; top: ${top}%; width: ${width}%; height: ${bottom - top}%;
+        font-size: ${fittingSize(label, width - (padded ? 2.5 : 0), height, em)}cqw`,
+      "data-centred": !padded && elements.some((other) => other.clickable && holds(other, element) && other.bounds[0] === element.bounds[0] && other.bounds[2] === element.bounds[2]),
+    }, h("span", label));
+  });
+}
+
+function roleOf(element, isHolder) {
+  if (element.editable) return "field";
+  if (element.scrollable) return "list";
+  if (isHolder) return "card";
+  if (element.checkable) return "toggle";
+  if (!element.text) return element.clickable ? "icon" : "picture";
+  if (!element.clickable) return "text";
+  return element.class.endsWith("TextView") ? "link" : "button";
+}
+
+/** The largest type, up to em, in which a label fits its box on a few lines. */
+function fittingSize(label, width, height, em) {
+  const LETTER = 0.57, LINE = 1.2;
+  const on = (lines) => Math.min(em, height / (lines * LINE), (width * lines * (lines > 1 ? 0.85 : 1)) / (label.length * LETTER || 1));
+  return Math.max(on(1), ...(label.includes(" ") ? [on(2), on(3), on(5)] : []), em / 3).toFixed(2);
+}
+
+function gestureMark({ at, to, target }, { width, height }) {
+  const unit = Math.min(width, height) / 100;
+  const shapes = () => [
+    target && !to && svg("rect.target", {
+      x: target.bounds[0], y: target.bounds[1], width: target.bounds[2] - target.bounds[0], height: target.bounds[3] - target.bounds[1], rx: 2 * unit,
+    }),
+    at && to && svg("path.swipe", { d: arrow(at, to, 5 * unit) }),
+    at && svg("circle.touch", { cx: at.x, cy: at.y, r: (to ? 3 : 5.5) * unit }),
+    at && svg("circle.point", { cx: at.x, cy: at.y, r: 0.7 * unit }),
+  ];
+  // Drawn twice: a white edge keeps it in sight on any screen.
+  return svg("svg.gesture", { viewBox: `0 0 ${width} ${height}`, "aria-hidden": "true" },
+    svg("g.edge", { "stroke-width": 1.9 * unit }, shapes()), svg("g.ink", { "stroke-width": 0.9 * unit }, shapes()));
+}
+
+function arrow(from, to, head) {
+  const angle = Math.atan2(to.y - from.y, to.x - from.x);
+  const barb = (turn) => `${to.x - head * Math.cos(angle + turn)} ${to.y - head * Math.sin(angle + turn)}`;
+  return `M${from.x} ${from.y}L${to.x} ${to.y}M${barb(0.6)}L${to.x} ${to.y}L${barb(-0.6)}`;
+}

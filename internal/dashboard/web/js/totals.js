@@ -1,0 +1,29 @@
+// The figures above the list of episodes. Rates leave void episodes out, and the
+// void rate stands beside them.
+
+const MOST_CODES = 7;
+
+function totalsView(totals, params, refined) {
+  const { states, paid } = totals;
+  const all = sum(Object.values(states)), voided = states.void ?? 0;
+  const kinds = Object.entries(totals.kinds);
+  const codes = Object.entries(totals.codes).sort((a, b) => b[1] - a[1]);
+  const toggle = (name, value) => ({ href: refined({ [name]: params[name] === value ? "" : value }), title: value });
+  return [
+    h("section.card.stats",
+      stat("Episodes", count(all), `${count(states.running ?? 0)} running`),
+      stat("Success rate", percent(states.success ?? 0, paid), `of ${count(paid)} paid`),
+      stat("Mean reward", paid ? signed(totals.reward / paid, 2) : "–", "from −1 to +1"),
+      stat("Mean score", paid ? (totals.score / paid).toFixed(2) : "–", "from 0 to 1"),
+      stat("Disagreements", count(states.disagreement ?? 0), "device against ledger", states.disagreement > 0 && "disagreement"),
+      stat("Void rate", percent(voided, paid + voided), `${count(voided)} with no reward`)),
+    all > 0 && h("div.beside",
+      h("section.card", h("h2", "Success by kind of task"), h("div.bars.kinds", kinds.map(([kind, counts]) => {
+        const ended = sum(Object.values(counts)) - (counts.void ?? 0) - (counts.running ?? 0);
+        return h("a", toggle("kind", kind), h("span.clip", kind), stateBar(counts), h("b", percent(counts.success ?? 0, ended)));
+      }))),
+      h("section.card", h("h2", "Commonest failure and fault codes"), h("div.bars.codes", codes.slice(0, MOST_CODES).map(([code, n]) =>
+        h("a", { ...toggle("code", code), style: `--share: ${(100 * n) / codes[0][1]}%` }, h("code.clip", code), h("b", count(n)))),
+      !codes.length && h("p.muted.small", "None.")))),
+  ];
+}
