@@ -71,11 +71,17 @@ func ForceStop(ctx context.Context, sh adb.Runner, pkg string) error {
 
 // Running reports whether an app's main process is alive.
 func Running(ctx context.Context, sh adb.Runner, pkg string) (bool, error) {
-	pids, err := ask(ctx, sh, "pidof", pkg)
+	pid, err := PID(ctx, sh, pkg)
+	return pid != "", err
+}
+
+// PID gives the id of an app's main process, or "" if it has none.
+func PID(ctx context.Context, sh adb.Runner, pkg string) (string, error) {
+	pid, err := ask(ctx, sh, "pidof", pkg)
 	if err != nil && !foundNothing(err) {
-		return false, fmt.Errorf("cannot tell whether %s is running: %w", pkg, err)
+		return "", fmt.Errorf("cannot tell whether %s is running: %w", pkg, err)
 	}
-	return pids != "", nil
+	return pid, nil
 }
 
 // foundNothing tells a search without a match from a tool that failed.

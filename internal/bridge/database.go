@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/devicedb"
 	"github.com/cartproof/cartproof/hybrid"
+	"github.com/cartproof/cartproof/internal/apps"
 	"github.com/cartproof/cartproof/internal/fault"
 	"github.com/cartproof/cartproof/internal/profile"
 	"github.com/cartproof/cartproof/internal/settle"
@@ -20,7 +22,18 @@ func (b *Bridge) Records(ctx context.Context) (settle.Records, error) {
 		b.database.reconnects = now
 		b.database.forget()
 	}
-	return b.database.read(ctx)
+	records, err := b.database.read(ctx)
+	if err != nil || b.profile.Database.Outbox != "" {
+		return records, err
+	}
+	// With no outbox to send it again, a write dies with the process that held it.
+	pid, err := apps.PID(ctx, b.run, b.profile.App.Package)
+	if err != nil {
+		return records, failedRead(fault.DeviceLost, err)
+	}
+	b.database.firstPID = cmp.Or(b.database.firstPID, pid)
+	records.Restarted = pid != b.database.firstPID
+	return records, nil
 }
 
 // database is the second witness. A nil one belongs to a profile that has none.
@@ -33,6 +46,8 @@ type database struct {
 	lastSeq uint64
 	// knownSchema is whether the identity hash has been checked in this episode.
 	knownSchema bool
+	// firstPID is the process that began the episode, in an app without an outbox.
+	firstPID string
 }
 
 func newDatabase(shell adb.Runner, p *profile.Profile) *database {
@@ -43,9 +58,15 @@ func newDatabase(shell adb.Runner, p *profile.Profile) *database {
 }
 
 func (d *database) forget() {
+	d.source.Forget()
+	d.last, d.knownSchema = nil, false
+}
+
+// begin starts an episode.
+func (d *database) begin() {
 	if d != nil {
-		d.source.Forget()
-		d.last, d.knownSchema = nil, false
+		d.forget()
+		d.firstPID = ""
 	}
 }
 
@@ -111,7 +132,12 @@ func ReadRecords(ctx context.Context, snapshot *devicedb.Snapshot, p *profile.Da
 	if err := readOutbox(ctx, snapshot, p.Outbox, &records); err != nil {
 		return records, fmt.Errorf("database.outbox: %w", err)
 	}
-	if err := readRevision(ctx, snapshot, p.Revision, &records); err != nil {
+	queued, err := queryInteger(ctx, snapshot, p.Pending)
+	if err != nil {
+		return records, fmt.Errorf("database.pending: %w", err)
+	}
+	records.Pending += int(queued)
+	if records.Revision, err = queryInteger(ctx, snapshot, p.Revision); err != nil {
 		return records, fmt.Errorf("database.revision: %w", err)
 	}
 	return records, nil
@@ -135,21 +161,20 @@ func readOutbox(ctx context.Context, snapshot *devicedb.Snapshot, query string, 
 	return err
 }
 
-func readRevision(ctx context.Context, snapshot *devicedb.Snapshot, query string, records *settle.Records) error {
+func queryInteger(ctx context.Context, snapshot *devicedb.Snapshot, query string) (int64, error) {
 	if query == "" {
-		return nil
+		return 0, nil
 	}
 	result, err := snapshot.Query(ctx, query)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	if len(result.Values) == 1 && len(result.Columns) == 1 {
-		if revision, isInteger := result.Values[0][0].(int64); isInteger {
-			records.Revision = revision
-			return nil
+		if number, isInteger := result.Values[0][0].(int64); isInteger {
+			return number, nil
 		}
 	}
-	return errors.New("it must give one integer")
+	return 0, errors.New("it must give one integer")
 }
 
 func queryRows(ctx context.Context, snapshot *devicedb.Snapshot, query string) ([]hybrid.Row, error) {

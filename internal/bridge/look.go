@@ -36,6 +36,8 @@ type landing struct {
 	// For an app that counts no inputs, the screen has been still since then.
 	still string
 	since time.Time
+	// before is the screen that the action was made on, until another has been seen.
+	before string
 
 	mistake string
 	// dismissed is when another app's dialog was last tapped away.
@@ -77,6 +79,9 @@ func (b *Bridge) restsInApp(seen sight) error {
 	switch {
 	case want.place != inApp:
 		return settle.Lag("the app is still in front")
+	case seen.busy != "":
+		want.still, want.before = "", ""
+		return settle.Lag("the app still shows %s", seen.busy)
 	case b.profile.Marker == nil:
 		return b.standsStill(seen)
 	case !marker.found:
@@ -90,6 +95,7 @@ func (b *Bridge) restsInApp(seen sight) error {
 	case !want.launched && marker.counts && marker.inputs < want.inputs:
 		return settle.Lag("the app has had only %d of the %d inputs that were sent", marker.inputs, want.inputs)
 	case !marker.idle:
+		want.still, want.before = "", ""
 		return settle.Lag("the app says that it is busy")
 	case !marker.counts:
 		return b.standsStill(seen)
@@ -98,13 +104,20 @@ func (b *Bridge) restsInApp(seen sight) error {
 	}
 }
 
-// standsStill is the weaker proof for an app that counts no inputs.
+// standsStill is the weaker proof for an app that counts no inputs. A screen that
+// has not changed at all gives no sign that the action has landed, and an agent
+// that was shown it would act twice. So that one gets the whole grace.
 func (b *Bridge) standsStill(seen sight) error {
-	if look := fmt.Sprint(seen.view.Elements); look != b.awaited.still {
-		b.awaited.still, b.awaited.since = look, time.Now()
+	want, rules := &b.awaited, b.profile.Settle
+	if look := seen.look(); look != want.still {
+		want.still, want.since = look, time.Now()
 	}
-	if time.Since(b.awaited.since) < b.profile.Settle.Quiet {
-		return settle.Lag("the screen keeps changing")
+	needed := rules.Grace
+	if want.still != want.before {
+		want.before, needed = "", rules.Quiet
+	}
+	if time.Since(want.since) < needed {
+		return settle.Watch(rules.Quiet/2, "the screen keeps changing")
 	}
 	return nil
 }

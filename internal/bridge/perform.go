@@ -103,6 +103,9 @@ func (b *Bridge) inputFor(g action.Gesture) input {
 // send tries again only what provably never reached the device.
 func (b *Bridge) send(ctx context.Context, awaited landing, inject input) error {
 	awaited.pending = true
+	if !b.profile.CountsInputs() {
+		awaited.before = b.shown.look()
+	}
 	b.awaited = awaited
 	return settle.Poll(ctx, b.profile.Settle.Deadline, func(ctx context.Context, _ int) error {
 		events, err := inject(ctx)
@@ -169,5 +172,6 @@ func (b *Bridge) closeOther(ctx context.Context, pkg string) error {
 	if err != nil {
 		return err
 	}
-	return b.bringToFront(ctx)
+	// During a reset this may be the launch that counts, so it carries the session.
+	return b.start(ctx, b.awaited.extras)
 }

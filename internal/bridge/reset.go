@@ -122,6 +122,12 @@ func (b *Bridge) startDriver(ctx context.Context) error {
 }
 
 func (b *Bridge) launch(ctx context.Context, p *profile.Profile, session api.Session, route tunnel) (err error) {
+	if last := b.profile; last != nil && last.App.Package != p.App.Package {
+		// Back would otherwise lead into the other profile's app.
+		if err := apps.ForceStop(ctx, b.run, last.App.Package); err != nil {
+			return err
+		}
+	}
 	b.profile = p
 	stop := apps.Clear
 	if p.App.Reset == profile.ResetRestart {
@@ -130,7 +136,7 @@ func (b *Bridge) launch(ctx context.Context, p *profile.Profile, session api.Ses
 	if err := stop(ctx, b.run, p.App.Package); err != nil {
 		return err
 	}
-	b.database.forget()
+	b.database.begin()
 	if route != b.tunnel {
 		if err := route.open(ctx, b.device); err != nil {
 			return err
@@ -143,6 +149,9 @@ func (b *Bridge) launch(ctx context.Context, p *profile.Profile, session api.Ses
 	fill := strings.NewReplacer("{token}", session.Token, "{sid}", session.SID, "{port}", strconv.Itoa(p.App.ReversePort))
 	extras := make(map[string]string, len(p.App.Extras))
 	for name, value := range p.App.Extras {
+		if session.Token == "" && strings.Contains(value, "{token}") {
+			return fault.New(fault.BackendFailed, "app.extras.%s hands over the session's token, but the backend gave none", name)
+		}
 		extras[name] = fill.Replace(value)
 	}
 	b.awaited = landing{pending: true, place: inApp, launched: true, fresh: true, run: b.shown.marker.run, extras: extras, since: time.Now()}

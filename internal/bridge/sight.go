@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -29,7 +30,12 @@ type sight struct {
 	view         action.View
 	marker       marker
 	dialogButton uitree.Rect
+	// busy is the id of a view that shows only while the app works.
+	busy string
 }
+
+// look is equal for two screens that an agent could not tell apart.
+func (s sight) look() string { return fmt.Sprint(s.view.Elements) }
 
 // marker is the app's own word on its screen.
 type marker struct {
@@ -58,6 +64,11 @@ func (b *Bridge) recognise(tree *uitree.Tree) sight {
 	if m := b.profile.Marker; m != nil && seen.place == inApp {
 		if markerNode = front.First(uitree.Selector{ID: m.ResourceID}); markerNode != nil {
 			seen.marker = readMarker(m, markerNode.Description)
+		}
+	}
+	for _, id := range b.profile.Settle.Busy {
+		if front.First(uitree.Selector{ID: id}) != nil {
+			seen.busy = id
 		}
 	}
 	seen.view = action.View{Size: b.size, Window: window(front, markerNode), Elements: front.Elements(markerNode)}

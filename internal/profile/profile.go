@@ -5,7 +5,7 @@ package profile
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
+	"encoding/json"
 	"maps"
 	"regexp"
 	"slices"
@@ -15,6 +15,9 @@ import (
 
 // Builtin, as a backend's URL or an app's APK, names the one inside cartproof.
 const Builtin = "builtin"
+
+// None, as the database, says that there is no second witness.
+const None = "none"
 
 // Profile is one environment. It is read-only once loaded.
 type Profile struct {
@@ -71,6 +74,8 @@ type Database struct {
 	Mirrors      map[string]Mirror `yaml:"mirrors"`
 	// Outbox selects the columns id and pending.
 	Outbox string `yaml:"outbox"`
+	// Pending, for a queue that forgets what it has sent, selects how much it holds.
+	Pending string `yaml:"pending"`
 	// Revision selects the one integer that the marker must show.
 	Revision string `yaml:"revision"`
 }
@@ -79,6 +84,8 @@ type Database struct {
 type Mirror struct {
 	Query   string  `yaml:"query"`
 	Compare Compare `yaml:"compare"`
+	// OnDemand is for a subset that need not get the rows that a step adds.
+	OnDemand bool `yaml:"on_demand"`
 }
 
 // Compare says how a mirror's rows must relate to the backend's.
@@ -106,6 +113,17 @@ type Settle struct {
 	// Quiet is how long the screen must stand still when no count of inputs can
 	// prove that an action has landed.
 	Quiet time.Duration `yaml:"quiet"`
+	// Grace is how long such an action may take to show, or to reach the backend.
+	Grace time.Duration `yaml:"grace"`
+	// Busy are the ids of views, such as spinners, that show only while the app works.
+	Busy []string `yaml:"busy"`
+}
+
+// CountsInputs reports whether the app can prove that an action has landed.
+func (p *Profile) CountsInputs() bool { return p.Marker.has("inputs") }
+
+func (m *Marker) has(group string) bool {
+	return m != nil && m.Pattern != nil && m.Pattern.SubexpIndex(group) >= 0
 }
 
 // Label gives the app's name for messages to the agent.
@@ -133,11 +151,9 @@ func (d *Database) Subsets() []string {
 	return names
 }
 
-// Version is a hash of what the second witness is asked, as that moves verdicts.
+// Version is a hash of all that moves verdicts. Where the backend runs does not.
 func (p *Profile) Version() string {
-	if p.Database == nil {
-		return "no-database"
-	}
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q", *p.Database))
+	text, _ := json.Marshal([]any{p.App.Extras, p.App.Reset, p.Database, p.Marker, p.Settle}) // These always encode.
+	sum := sha256.Sum256(text)
 	return hex.EncodeToString(sum[:6])
 }

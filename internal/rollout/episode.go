@@ -34,6 +34,8 @@ type Episode struct {
 	// view is the screen that the agent was last shown.
 	view action.View
 	last trajectory.Step
+	// acted is when the last device action was performed.
+	acted time.Time
 }
 
 // Metadata sums up the episode so far.

@@ -8,6 +8,7 @@ import (
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/action"
 	"github.com/cartproof/cartproof/internal/fault"
+	"github.com/cartproof/cartproof/internal/settle"
 	"github.com/cartproof/cartproof/internal/trajectory"
 )
 
@@ -54,6 +55,11 @@ func (e *Episode) Step(ctx context.Context, raw []byte) (Reply, error) {
 func (e *Episode) take(ctx context.Context, raw []byte, step *trajectory.Step) (*hybrid.Verdict, error) {
 	turn, gesture, mistake := e.check(raw)
 	finishes := turn.Kind == api.TurnComplete || turn.Kind == api.TurnInfeasible
+	if p := e.world.Profile; (finishes || e.turn >= e.meta.MaxTurns) && e.situation.Acted && !p.CountsInputs() {
+		if err := settle.Outwait(ctx, e.acted.Add(p.Settle.Grace)); err != nil {
+			return nil, err
+		}
+	}
 	if e.turn >= e.meta.MaxTurns && !finishes {
 		e.situation.Truncated = true
 		_, verdict, err := e.judge(ctx, step, "No turns are left, so that action was not performed.")
@@ -114,6 +120,7 @@ func (e *Episode) perform(ctx context.Context, gesture action.Gesture, step *tra
 	began := time.Now()
 	mistake, err := e.env.Frontend.Perform(ctx, gesture)
 	step.Seconds.Act, step.Mistake = time.Since(began).Seconds(), mistake
+	e.acted = time.Now()
 	if err != nil {
 		reading, err := e.witnesses().Explain(ctx, err)
 		step.Situation, step.Verifiers = e.situation, alwaysOn(reading)

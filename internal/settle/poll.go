@@ -23,6 +23,8 @@ type pending struct {
 	// ifItLasts is the fault that it becomes.
 	ifItLasts  *fault.Fault
 	failedRead bool
+	// pause is the least time that is worth waiting before the next try.
+	pause time.Duration
 }
 
 func (p *pending) Error() string { return p.ifItLasts.Message }
@@ -30,6 +32,12 @@ func (p *pending) Error() string { return p.ifItLasts.Message }
 // Lag says that the device was read, but has not come to rest.
 func Lag(format string, args ...any) error {
 	return &pending{ifItLasts: fault.New(fault.NotSettled, format, args...)}
+}
+
+// Watch is a Lag that only time can cure, so that the next try need not come
+// before the pause is over.
+func Watch(pause time.Duration, reason string) error {
+	return &pending{ifItLasts: fault.New(fault.NotSettled, "%s", reason), pause: pause}
 }
 
 // FailedRead says that a read failed and may be tried again. If reads keep
@@ -68,7 +76,7 @@ func Poll(parent context.Context, deadline time.Duration, try func(ctx context.C
 		} else if failures >= minReads && time.Since(failingSince) > deadline/patienceShare {
 			return last
 		}
-		if !sleep(ctx, backoff) {
+		if !sleep(ctx, max(backoff, reason.pause)) {
 			break
 		}
 		backoff = min(max(2*backoff, firstBackoff), maxBackoff, deadline/20)

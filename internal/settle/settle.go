@@ -21,6 +21,8 @@ import (
 const (
 	// A step that needs more tries than this is worth asking why.
 	usualTries = 4
+	// mismatchLooks is how often, at most, a lagging database is read before the deadline.
+	mismatchLooks = 200
 	// lastLookTimeout bounds the read of the crash log that explains a fault.
 	lastLookTimeout = 3 * time.Second
 )
@@ -54,6 +56,9 @@ type Records struct {
 	// Pending counts the outbox's requests that have had no reply.
 	Pending  int
 	Revision int64
+	// Restarted is set when an app without an outbox has lost the process that
+	// began the episode, and so perhaps a write.
+	Restarted bool
 	// Bytes and Retries are what the snapshot cost.
 	Bytes   int64
 	Retries int
@@ -89,6 +94,8 @@ type Witnesses struct {
 	// Database is nil when the device has none to evaluate.
 	Database *profile.Database
 	Deadline time.Duration
+	// Previous is how the last step settled. It is nil at a reset.
+	Previous *hybrid.Witnesses
 }
 
 // Read waits until the step may be judged. Its error is always a fault.
@@ -116,6 +123,7 @@ type reader struct {
 	// outbox, from its first sighting to its latest.
 	mismatch                 string
 	mismatchFrom, mismatchTo time.Time
+	restarted                bool
 }
 
 func (r *reader) try(ctx context.Context, count int) error {
@@ -210,9 +218,12 @@ func (r *reader) readDatabase(ctx context.Context, screen Screen, testimony api.
 	records, err := r.Device.Records(ctx)
 	r.reading.Cost.SnapshotBytes += records.Bytes
 	r.reading.Cost.SnapshotRetries += records.Retries
+	r.restarted = r.restarted || records.Restarted
 	switch {
 	case err != nil:
 		return nil, err
+	case testimony.Operations == nil && len(records.Account.Operations) > 0:
+		return nil, fault.New(fault.ProfileMismatch, "the profile has database.outbox, but the backend's testimony has no operations to compare it with")
 	case records.Pending > 0:
 		return nil, Lag("the app's outbox still has a request without a reply")
 	case screen.Revision != nil && *screen.Revision != records.Revision:
@@ -244,20 +255,27 @@ func (r *reader) compare(witnesses hybrid.Witnesses, previous string) error {
 		return fault.New(fault.ProfileMismatch, "%w", err)
 	}
 	r.reading.Database = &row
-	if row.Status == hybrid.Pass || witnesses.HasOutbox {
+	switch {
+	case witnesses.HasOutbox:
 		return nil
+	case row.Status == hybrid.Pass:
+		return r.awaitNewRows(witnesses)
 	}
 	r.mismatch, r.mismatchTo = witnesses.Backend.Canonical()+witnesses.Device.Canonical(), time.Now()
 	if r.mismatch != previous {
 		r.mismatchFrom = r.mismatchTo
 	}
-	return Lag("%s, and are still changing", *row.Explanation)
+	if r.restarted {
+		return &pending{ifItLasts: fault.New(fault.AppStopped, "%s, but the app's process was replaced, which may have lost a write", *row.Explanation)}
+	}
+	return Watch(r.Deadline/mismatchLooks, *row.Explanation+", and are still changing")
 }
 
 // mismatchStandsStill asks for half the deadline, so that a database that was
 // merely between two slow writes is not taken for one that disagrees.
 func (r *reader) mismatchStandsStill() bool {
-	return r.mismatch != "" && r.mismatchTo.Sub(r.mismatchFrom) >= r.Deadline/2
+	return r.mismatch != "" && !r.restarted && r.reading.Database.Status == hybrid.Fail &&
+		r.mismatchTo.Sub(r.mismatchFrom) >= r.Deadline/2
 }
 
 func (r *reader) abandon(ctx context.Context, cause error) (Reading, error) {

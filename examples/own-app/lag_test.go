@@ -1,0 +1,74 @@
+//go:build interop
+
+package ownapp_test
+
+import (
+	"context"
+	"encoding/json"
+	"flag"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/internal/observation"
+	"github.com/cartproof/cartproof/internal/profile"
+	"github.com/cartproof/cartproof/internal/rig"
+	"github.com/cartproof/cartproof/internal/rigtest"
+	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/runner"
+	"github.com/cartproof/cartproof/internal/trajectory"
+)
+
+var (
+	episodes = flag.Int("episodes", 40, "how many lagging episodes to play")
+	phones   = flag.Int("phones", 20, "on how many phones")
+)
+
+// shopper does the task, whose id is the quantity and the product, without ever waiting.
+func shopper(briefing runner.Briefing) (runner.Agent, error) {
+	quantity, sku, _ := strings.Cut(briefing.Task.ID, "-")
+	buttons := append(slices.Repeat([]string{"Add " + strings.ToUpper(sku[:1]) + sku[1:]}, int(quantity[0]-'0')), "Place order")
+	return runner.AgentFunc(func(_ context.Context, shown observation.Observation) (json.RawMessage, error) {
+		if shown.Turn == len(buttons) {
+			return json.RawMessage(finish), nil
+		}
+		return tap(shown, buttons[shown.Turn]), nil
+	}), nil
+}
+
+func TestInteropALaggingDatabaseNeverCostsAReward(t *testing.T) {
+	t.Parallel()
+	p, _ := startGrocer(t)
+	r := rigtest.Start(t, rig.Options{Profiles: []*profile.Profile{p}, Sim: *phones, Listen: func(event rollout.Event) {
+		// Under subset, a database that had not yet saved the order would agree too.
+		if step := event.Step; step != nil && step.Witnesses != nil {
+			const oldOrders = 2
+			assert.Len(t, step.Witnesses.Device.Tables["orders"], len(step.Witnesses.Backend.Tables["orders"])-oldOrders)
+		}
+	}})
+	jobs := func(yield func(runner.Job, error) bool) {
+		for task, err := range r.Worlds[0].Backend.EachTask(t.Context(), api.Selection{N: *episodes}) {
+			if !yield(runner.Job{Request: rollout.Request{TaskID: task.ID}, NewAgent: shopper}, err) {
+				return
+			}
+		}
+	}
+	earned := map[string]int{}
+	require.NoError(t, runner.Run(t.Context(), r.Envs(), jobs, func(_ runner.Job, meta trajectory.Metadata) error {
+		earned[outcome(meta)]++
+		return nil
+	}))
+	t.Log(earned)
+	assert.Equal(t, map[string]int{"success": *episodes}, earned)
+}
+
+func outcome(meta trajectory.Metadata) string {
+	if meta.Fault != nil {
+		return meta.Fault.Error()
+	}
+	return string(*meta.Outcome)
+}

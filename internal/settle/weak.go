@@ -1,0 +1,47 @@
+package settle
+
+import (
+	"context"
+	"time"
+
+	"github.com/cartproof/cartproof/hybrid"
+)
+
+// awaitNewRows keeps a subset from passing only because it lags: a database that
+// has recorded nothing is a subset of anything. So it must get the rows that this
+// step gave the backend. It may drop them later, as a cache does. If they never
+// come, it has neither confirmed nor contradicted them, and that is a fault.
+func (r *reader) awaitNewRows(now hybrid.Witnesses) error {
+	if r.Previous == nil {
+		return nil
+	}
+	for _, name := range now.Subsets {
+		if r.Database.Mirrors[name].OnDemand {
+			continue
+		}
+		before, after, held := count(r.Previous.Backend.Tables[name]), count(now.Backend.Tables[name]), count(now.Device.Tables[name])
+		for _, row := range now.Backend.Tables[name] {
+			if text := row.String(); held[text] < after[text]-before[text] {
+				return Lag("the device's %s still lack the backend's new row %.200s; if the app fetches such rows only when it shows them, set on_demand for this mirror", name, text)
+			}
+		}
+	}
+	return nil
+}
+
+func count(rows []hybrid.Row) map[string]int {
+	counts := make(map[string]int, len(rows))
+	for _, row := range rows {
+		counts[row.String()]++
+	}
+	return counts
+}
+
+// Outwait lets the last action of an episode arrive, in an app that cannot prove
+// that it has. A request that came after the verdict could have turned it either way.
+func Outwait(ctx context.Context, until time.Time) error {
+	if !sleep(ctx, max(time.Until(until), 0)) {
+		return context.Cause(ctx)
+	}
+	return nil
+}

@@ -1,0 +1,177 @@
+// Package grocerapp is Corner Grocer, the app of examples/own-app. It stands for
+// a team's own, and shares nothing with the store: it has its own schema and
+// protocol, no outbox and no marker, and a database that lags behind its screen.
+package grocerapp
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"hash/crc32"
+	"math/rand/v2"
+	"net/http"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/cartproof/cartproof/internal/sim/app"
+	"github.com/cartproof/cartproof/internal/sim/paint"
+	"github.com/cartproof/cartproof/internal/sim/roomdb"
+)
+
+// Package is the app's name on a phone.
+const Package = "com.example.grocer"
+
+const (
+	requestTimeout = 30 * time.Second
+	// backlog is how many requests, and how many saves, may be waiting.
+	backlog = 64
+)
+
+//go:embed schema.json
+var exportedSchema []byte
+
+type grocer struct{ fonts *paint.Fonts }
+
+// New gives the app, which many phones may share.
+func New() app.App { return grocer{paint.NewFonts()} }
+
+func (grocer) Manifest() app.Manifest {
+	return app.Manifest{Package: Package, Activity: ".ShopActivity", Label: "Corner Grocer", Debuggable: true, VersionCode: 1, VersionName: "1.0"}
+}
+
+func (g grocer) Start(ctx context.Context, sys app.System) (app.Process, error) {
+	schema, err := roomdb.ParseSchema(exportedSchema)
+	if err != nil {
+		return nil, err
+	}
+	db, err := roomdb.Open(filepath.Join(sys.DataDir, "databases", "grocer.db"), schema)
+	if err != nil {
+		return nil, err
+	}
+	p := &process{
+		DB: db, sys: sys, fonts: g.fonts, requests: make(chan request, backlog), saves: make(chan page, backlog),
+		client: &http.Client{Timeout: requestTimeout, Transport: &http.Transport{DialContext: sys.Dial}},
+	}
+	ctx, p.stop = context.WithCancel(ctx)
+	p.workers.Go(func() { each(ctx, p.requests, p.send) })
+	p.workers.Go(func() { each(ctx, p.saves, p.save) })
+	return p, nil
+}
+
+// page is every reply of the grocer's storefront.
+type page struct {
+	Shopper  string
+	Products []product
+	Basket   map[string]int
+	// Order is set in the reply that placed it.
+	Order *struct{ Number, Cents int }
+}
+
+type product struct {
+	SKU, Name string
+	Cents     int
+}
+
+type request struct{ url, login, sku string }
+
+type process struct {
+	*roomdb.DB
+	sys      app.System
+	fonts    *paint.Fonts
+	client   *http.Client
+	requests chan request
+	saves    chan page
+	stop     context.CancelFunc
+	workers  sync.WaitGroup
+	// lag is the saving worker's, and is seeded by the shopper.
+	lag *rand.Rand
+
+	// The main thread's.
+	server, login string
+	shown         page
+	failure       string
+	waiting       int
+	down          app.TouchEvent
+}
+
+func each[Job any](ctx context.Context, jobs <-chan Job, do func(context.Context, Job)) {
+	for {
+		select {
+		case job := <-jobs:
+			do(ctx, job)
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (p *process) Resume(extras map[string]string) error {
+	if login := extras["login"]; login != "" {
+		p.server, p.login = extras["server"], login
+		p.ask("open", "")
+	}
+	return nil
+}
+
+func (p *process) Pause() error { return nil }
+
+func (p *process) Kill() {
+	p.stop()
+	p.workers.Wait()
+	p.client.CloseIdleConnections()
+	_ = p.DB.Kill() // The process is gone either way.
+}
+
+// ask drops a tap that finds the backlog full.
+func (p *process) ask(verb, sku string) {
+	select {
+	case p.requests <- request{p.server + "/shop/" + verb, p.login, sku}:
+		p.waiting++
+	default:
+	}
+}
+
+// send shows a reply at once, and leaves saving it for later.
+func (p *process) send(ctx context.Context, r request) {
+	reply, err := p.exchange(ctx, r)
+	p.sys.Post(func() {
+		p.waiting--
+		if p.failure = ""; err != nil {
+			p.failure = "The shop cannot be reached."
+			return
+		}
+		p.shown = reply
+	})
+	if err != nil {
+		p.sys.Log('W', "Grocer", err.Error())
+		return
+	}
+	if p.lag == nil {
+		p.lag = rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(reply.Shopper))), 0))
+	}
+	select {
+	case p.saves <- reply:
+	case <-ctx.Done():
+	}
+}
+
+func (p *process) exchange(ctx context.Context, r request) (reply page, err error) {
+	body, _ := json.Marshal(map[string]string{"sku": r.sku}) // Strings always encode.
+	call, err := http.NewRequestWithContext(ctx, http.MethodPost, r.url, bytes.NewReader(body))
+	if err != nil {
+		return reply, err
+	}
+	call.Header.Set("Authorization", "Bearer "+r.login)
+	response, err := p.client.Do(call)
+	if err != nil {
+		return reply, err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return reply, fmt.Errorf("the shop answered %s", response.Status)
+	}
+	return reply, json.NewDecoder(response.Body).Decode(&reply)
+}

@@ -1,0 +1,54 @@
+package grocerapp
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/cartproof/cartproof/internal/sim/roomdb"
+)
+
+// maxLag bounds the wait before each of a reply's two transactions.
+const maxLag = 400 * time.Millisecond
+
+// save writes a reply late, and in two transactions, so that the database passes
+// through states that the backend never had.
+func (p *process) save(ctx context.Context, reply page) {
+	for _, write := range []func(*roomdb.Tx) error{reply.saveBasket, reply.saveAccount} {
+		select {
+		case <-time.After(time.Duration(p.lag.Int64N(int64(maxLag))) + p.sys.WriteDelay()):
+		case <-ctx.Done():
+			return
+		}
+		if err := p.Write(write); err != nil {
+			p.sys.Crash(err)
+			return
+		}
+	}
+}
+
+func (reply page) saveBasket(tx *roomdb.Tx) error {
+	err := tx.Exec("DELETE FROM BasketLine")
+	for _, item := range reply.Products {
+		if units := reply.Basket[item.SKU]; units > 0 {
+			err = errors.Join(err, tx.Put("BasketLine", map[string]any{
+				"productCode": item.SKU, "units": units, "unitPrice": dollars(item.Cents), "savedAt": time.Now().UnixMilli(),
+			}))
+		}
+	}
+	return err
+}
+
+func (reply page) saveAccount(tx *roomdb.Tx) error {
+	err := errors.Join(
+		tx.Exec("DELETE FROM Receipt WHERE EXISTS (SELECT 1 FROM Account WHERE shopperId != ?)", reply.Shopper),
+		tx.Exec("DELETE FROM Account"),
+		tx.Put("Account", map[string]any{"shopperId": reply.Shopper}),
+	)
+	if order := reply.Order; order != nil {
+		err = errors.Join(err, tx.Put("Receipt", map[string]any{"number": order.Number, "total": dollars(order.Cents)}))
+	}
+	return err
+}
+
+func dollars(cents int) float64 { return float64(cents) / 100 }
