@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -17,6 +18,7 @@ func newDoctorCommand() *cobra.Command {
 		device  deviceFlags
 		options doctor.Options
 		asJSON  bool
+		own     doctorProfileFlags
 	)
 	cmd := &cobra.Command{
 		Use:   "doctor",
@@ -26,20 +28,21 @@ the app, run-as, the app's database, the UI tree, the crash log and a reverse
 tunnel. Whatever fails comes with the way to mend it, and the exit status is 1.
 
 The app is cartproof's store, or any debuggable one that --package names. Nothing
-is installed, cleared or typed.`,
+is installed, cleared or typed, unless you give --reset.
+
+With --profile it also makes every call of the profile's backend, in sessions of
+its own, runs every query, and shows both witnesses' rows side by side.`,
 		Example: `  cartproof doctor
-  cartproof doctor -s emulator-5554 --package com.example.shop --db shop.db`,
+  cartproof doctor -s emulator-5554 --package com.example.shop --db shop.db
+  cartproof doctor -s emulator-5554 --profile shop.yaml --reset`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if options.Client, err = adb.FromEnv(); err != nil {
 				return err
 			}
 			options.Serial = device.serial
-			if options.Package == "" {
-				doctorUseProfile(&options, profile.Default())
-			}
 			var printErr error
-			err = doctor.Run(cmd.Context(), options, func(result doctor.Result) {
+			err = own.run(cmd.Context(), options, func(result doctor.Result) {
 				if asJSON {
 					printErr = uiEncoder(cmd).Encode(result)
 				} else {
@@ -50,6 +53,7 @@ is installed, cleared or typed.`,
 		},
 	}
 	device.register(cmd)
+	own.register(cmd)
 	cmd.Flags().StringVar(&options.Package, "package", "", "the app to check (default: the store)")
 	cmd.Flags().StringVar(&options.Database, "db", "", "the `NAME` of its database (default: the first that it has)")
 	cmd.Flags().StringVar(&options.UIAutomator2Jar, "uiautomator2", "", uiJarUsage)
@@ -70,6 +74,9 @@ func doctorPrint(out io.Writer, result doctor.Result) error {
 		took = ""
 	}
 	text := fmt.Sprintf("%-4s  %-13s %10s  %s\n", result.Status, result.Check, took, oneLine(result.Detail))
+	for _, line := range result.Lines {
+		text += "      " + printable(strings.TrimRight(line, " ")) + "\n"
+	}
 	if result.Fix != "" {
 		text += "      fix: " + oneLine(result.Fix) + "\n"
 	}

@@ -35,13 +35,15 @@ func main() {
 }
 
 // oneLine makes text from an app, an agent or a backend safe for a terminal.
-func oneLine(text string) string {
+func oneLine(text string) string { return printable(strings.Join(strings.Fields(text), " ")) }
+
+func printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if !unicode.IsPrint(r) {
 			return unicode.ReplacementChar
 		}
 		return r
-	}, strings.Join(strings.Fields(text), " "))
+	}, text)
 }
 
 func newRootCommand() *cobra.Command {
@@ -57,7 +59,7 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(
 		newDemoCommand(), newRunCommand(), newServeCommand(), newWatchCommand(), newViewCommand(), newStoreCommand(), newSimCommand(),
 		newTasksCommand(), newAuditCommand(), newRescoreCommand(),
-		newDevicesCommand(), newDoctorCommand(), newConformanceCommand(), newUICommand(), newDBCommand(), newCrashesCommand(),
+		newDevicesCommand(), newDoctorCommand(), newProfileCommand(), newConformanceCommand(), newUICommand(), newDBCommand(), newCrashesCommand(),
 	)
 	return root
 }

@@ -18,6 +18,7 @@ type rigFlags struct {
 	sim      int
 	devices  []string
 	profiles []string
+	store    string
 	out      string
 	jar      string
 	browsers browserFlags
@@ -29,6 +30,7 @@ func (f *rigFlags) register(cmd *cobra.Command) {
 	flags.IntVar(&f.sim, "sim", 0, "start `N` simulated phones (the default when no device or browser is named)")
 	flags.StringSliceVar(&f.devices, "device", nil, "use the adb device `SERIAL`, or all attached emulators with \"all\"; repeat for more")
 	flags.StringArrayVar(&f.profiles, "profile", nil, "the `FILE` that describes an app and its backend (default: our store)")
+	flags.StringVar(&f.store, "store", "", "use the 'cartproof store' whose private API is at `URL`, and start none")
 	flags.StringVar(&f.out, "out", "trajectories", "the `DIR` for trajectories and the ledger")
 	flags.StringVar(&f.jar, "uiautomator2", "", "read and drive phones through the uiautomator2 server in this `JAR`, not stock dumps")
 }
@@ -55,5 +57,25 @@ func (f *rigFlags) options(defaultSim int) (rig.Options, error) {
 		}
 		options.Profiles = append(options.Profiles, loaded)
 	}
-	return options, nil
+	return options, f.useStore(&options)
+}
+
+// useStore points every profile of the built-in backend at --store.
+func (f *rigFlags) useStore(options *rig.Options) error {
+	if f.store == "" {
+		return nil
+	}
+	if err := profile.CheckURL(f.store); err != nil {
+		return fmt.Errorf("--store %w", err)
+	}
+	if len(options.Profiles) == 0 {
+		options.Profiles = []*profile.Profile{profile.Default()}
+	}
+	unused := errors.New("--store replaces the built-in backend, which no --profile names; set backend.url in the profile")
+	for _, p := range options.Profiles {
+		if p.Backend.URL == profile.Builtin {
+			p.Backend.URL, unused = f.store, nil
+		}
+	}
+	return unused
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/cartproof/cartproof/internal/sim"
 	"github.com/cartproof/cartproof/internal/sim/app"
 	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/grocerapp"
 	"github.com/cartproof/cartproof/internal/sim/storeapp"
 )
 
@@ -26,6 +27,7 @@ type simFlags struct {
 	count  int
 	listen string
 	root   bool
+	grocer bool
 	faults []string
 	delays faults.Delays
 }
@@ -53,6 +55,7 @@ The faults that --fault takes:
 	set.IntVarP(&flags.count, "count", "n", 1, "how many phones")
 	set.StringVar(&flags.listen, "listen", "127.0.0.1:0", "the first phone's address; the others take the next ports (0: any free ports)")
 	set.BoolVar(&flags.root, "root", false, "be a userdebug build, with su and adb root")
+	set.BoolVar(&flags.grocer, "grocer", false, "also install Corner Grocer, the app of examples/own-app")
 	set.StringSliceVar(&flags.faults, "fault", nil, "switch on a fault: NAME for good, or NAME=N for the next N times")
 	set.DurationVar(&flags.delays.Input, "input-delay", 0, "how late input lands")
 	set.DurationVar(&flags.delays.Write, "write-delay", 0, "how long each database write waits")
@@ -78,6 +81,9 @@ func (f simFlags) run(cmd *cobra.Command) (err error) {
 		return err
 	}
 	apps := []app.App{storeapp.New(android.APK())}
+	if f.grocer {
+		apps = append(apps, grocerapp.New())
+	}
 	var phones []*sim.Phone
 	defer func() {
 		for _, phone := range phones {

@@ -49,6 +49,16 @@ func Start(ctx context.Context, sh adb.Runner, pkg, activity string, extras map[
 	return nil
 }
 
+// LauncherActivity gives the activity that an app's icon opens, or "" if it has not exactly one.
+func LauncherActivity(ctx context.Context, sh adb.Runner, pkg string) (string, error) {
+	said, err := ask(ctx, sh, "cmd", "package", "resolve-activity", "--brief", "-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER", pkg)
+	if err != nil {
+		return "", fmt.Errorf("cannot find the activity of %s: %w", pkg, err)
+	}
+	_, activity, _ := strings.Cut(said, pkg+"/")
+	return activity, nil
+}
+
 // Clear stops an app and wipes its data.
 func Clear(ctx context.Context, sh adb.Runner, pkg string) error {
 	said, err := ask(ctx, sh, "pm", "clear", pkg)

@@ -21,7 +21,7 @@ func (e *examination) checkApp(ctx context.Context, device *adb.Device) Finding 
 	case !errors.Is(err, apps.ErrNotInstalled):
 		return failure(err, fixReboot)
 	case e.InstalledByRun:
-		return Finding{Warn, err.Error(), runCommand(device) + " installs it; for an app of your own, give --package"}
+		return Finding{Status: Warn, Detail: err.Error(), Fix: runCommand(device) + " installs it; for an app of your own, give --package"}
 	default:
 		return failure(err, "check the name with 'adb shell pm list packages', or install a debug build with 'adb install'")
 	}
@@ -50,9 +50,9 @@ func asRoot(command string) string {
 func (e *examination) checkDatabase(ctx context.Context, device *adb.Device) Finding {
 	name, note := e.Database, ""
 	if name == "" {
-		names := e.listDatabases(ctx, device)
+		names := ListDatabases(ctx, device, e.Package)
 		if len(names) == 0 {
-			return Finding{Warn, "the app's databases folder has none", "open the app once so that it makes one, or give a path as --db"}
+			return Finding{Status: Warn, Detail: "the app's databases folder has none", Fix: "open the app once so that it makes one, or give a path as --db"}
 		}
 		if name = names[0]; len(names) > 1 {
 			note = fmt.Sprintf("; --db can also be %.200q", names[1:min(len(names), 10)])
@@ -63,9 +63,9 @@ func (e *examination) checkDatabase(ctx context.Context, device *adb.Device) Fin
 	case err == nil:
 		return found("%q: %s%s", name, summary, note)
 	case errors.Is(err, devicedb.ErrNotFound) && e.InstalledByRun:
-		return Finding{Warn, err.Error(), "the app makes it in its first episode: " + runCommand(device)}
+		return Finding{Status: Warn, Detail: err.Error(), Fix: "the app makes it in its first episode: " + runCommand(device)}
 	case errors.Is(err, devicedb.ErrNotFound):
-		if names := e.listDatabases(ctx, device); len(names) > 0 {
+		if names := ListDatabases(ctx, device, e.Package); len(names) > 0 {
 			return failure(err, fmt.Sprintf("give --db one of %.200q", names[:min(len(names), 10)]))
 		}
 		return failure(err, "open the app once so that it makes the database")
@@ -98,9 +98,9 @@ func describeDatabase(ctx context.Context, device *adb.Device, pkg, name string)
 	return summary, err
 }
 
-// listDatabases gives none for a folder that is missing.
-func (e *examination) listDatabases(ctx context.Context, device *adb.Device) []string {
-	out, err := device.Run(ctx, adb.Quote("run-as", e.Package, "ls", "databases")+" || "+asRoot(adb.Quote("ls", "/data/data/"+e.Package+"/databases")))
+// ListDatabases names the databases of an app. It gives none for a folder that is missing.
+func ListDatabases(ctx context.Context, device *adb.Device, pkg string) []string {
+	out, err := device.Run(ctx, adb.Quote("run-as", pkg, "ls", "databases")+" || "+asRoot(adb.Quote("ls", "/data/data/"+pkg+"/databases")))
 	if err != nil {
 		return nil
 	}

@@ -123,7 +123,7 @@ func checkTunnel(ctx context.Context, device *adb.Device) Finding {
 		_ = device.RemoveReverse(ctx, port)
 	}()
 	if err := hear(ctx, device, port, word); err != nil {
-		return Finding{Fail, "a reverse tunnel does not reach this machine: " + err.Error(), "tunnels end where the adb server runs, so run cartproof there"}
+		return Finding{Status: Fail, Detail: "a reverse tunnel does not reach this machine: " + err.Error(), Fix: "tunnels end where the adb server runs, so run cartproof there"}
 	}
 	return found("the device reaches this machine through adb reverse")
 }

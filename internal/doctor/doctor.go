@@ -35,6 +35,8 @@ type Finding struct {
 	Detail string `json:"detail"`
 	// Fix says what to do about a warning or a failure.
 	Fix string `json:"fix,omitempty"`
+	// Lines are a list or a table to show under the detail.
+	Lines []string `json:"lines,omitempty"`
 }
 
 // Result is a check's finding, and the time that it took.
@@ -73,6 +75,8 @@ type Options struct {
 
 	// More are further checks, run after the usual ones.
 	More []Check
+	// Omit names checks to leave out.
+	Omit []string
 }
 
 // Run makes the checks in order, and reports each as it ends. The error names those that failed.
@@ -85,6 +89,9 @@ func Run(ctx context.Context, options Options, report func(Result)) error {
 	}()
 	var passed, failed []string
 	for _, check := range append(e.checks(), options.More...) {
+		if slices.Contains(options.Omit, check.Name) {
+			continue
+		}
 		result := Result{Check: check.Name}
 		if i := slices.IndexFunc(check.Needs, func(need string) bool { return !slices.Contains(passed, need) }); i >= 0 {
 			result.Finding = Finding{Status: Skip, Detail: "needs " + check.Needs[i]}

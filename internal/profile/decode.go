@@ -200,7 +200,7 @@ func (d *decoder) merge(node *yaml.Node, path string) (merged []entry, err error
 func keysOf(section reflect.Type) []string {
 	keys := make([]string, section.NumField())
 	for i := range keys {
-		keys[i] = section.Field(i).Tag.Get("yaml")
+		keys[i], _, _ = strings.Cut(section.Field(i).Tag.Get("yaml"), ",")
 	}
 	return keys
 }

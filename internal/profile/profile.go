@@ -22,37 +22,37 @@ const None = "none"
 // Profile is one environment. It is read-only once loaded.
 type Profile struct {
 	// EnvID chooses among several profiles on one server.
-	EnvID    string    `yaml:"env_id"`
-	Backend  Backend   `yaml:"backend"`
-	App      App       `yaml:"app"`
-	Database *Database `yaml:"database"`
-	Marker   *Marker   `yaml:"marker"`
-	Settle   Settle    `yaml:"settle"`
+	EnvID    string    `yaml:"env_id,omitempty"`
+	Backend  Backend   `yaml:"backend,omitempty"`
+	App      App       `yaml:"app,omitempty"`
+	Database *Database `yaml:"database,omitempty"`
+	Marker   *Marker   `yaml:"marker,omitempty"`
+	Settle   Settle    `yaml:"settle,omitempty"`
 }
 
 // Backend says where the private API is.
 type Backend struct {
-	URL string `yaml:"url"`
+	URL string `yaml:"url,omitempty"`
 	// KeyEnv names the environment variable that holds the bearer key. Without
 	// it, cartproof's own key is sent.
-	KeyEnv string `yaml:"key_env"`
+	KeyEnv string `yaml:"key_env,omitempty"`
 }
 
 // App says how to start the app in a session.
 type App struct {
-	Package  string `yaml:"package"`
-	Activity string `yaml:"activity"`
+	Package  string `yaml:"package,omitempty"`
+	Activity string `yaml:"activity,omitempty"`
 	// Names are what an agent may call the app in open_app. The first is its label.
-	Names []string `yaml:"names"`
+	Names []string `yaml:"names,omitempty"`
 	// APK is installed when the device has another build, or none.
-	APK string `yaml:"apk"`
+	APK string `yaml:"apk,omitempty"`
 	// Extras hand over the session: {token}, {sid} and {port} are filled in.
-	Extras map[string]string `yaml:"extras"`
+	Extras map[string]string `yaml:"extras,omitempty"`
 	// ReversePort is the device's port that leads to the storefront.
-	ReversePort int   `yaml:"reverse_port"`
-	Reset       Reset `yaml:"reset"`
+	ReversePort int   `yaml:"reverse_port,omitempty"`
+	Reset       Reset `yaml:"reset,omitempty"`
 	// MaxText is how many UTF-16 units a field holds. More is refused, not cut.
-	MaxText int `yaml:"max_text"`
+	MaxText int `yaml:"max_text,omitempty"`
 }
 
 // Reset is the way to bring the app to a task's start.
@@ -68,24 +68,24 @@ const (
 
 // Database says how the second witness testifies.
 type Database struct {
-	Name string `yaml:"name"`
+	Name string `yaml:"name,omitempty"`
 	// IdentityHash is Room's hash of the schema that the queries were written for.
-	IdentityHash string            `yaml:"identity_hash"`
-	Mirrors      map[string]Mirror `yaml:"mirrors"`
+	IdentityHash string            `yaml:"identity_hash,omitempty"`
+	Mirrors      map[string]Mirror `yaml:"mirrors,omitempty"`
 	// Outbox selects the columns id and pending.
-	Outbox string `yaml:"outbox"`
+	Outbox string `yaml:"outbox,omitempty"`
 	// Pending, for a queue that forgets what it has sent, selects how much it holds.
-	Pending string `yaml:"pending"`
+	Pending string `yaml:"pending,omitempty"`
 	// Revision selects the one integer that the marker must show.
-	Revision string `yaml:"revision"`
+	Revision string `yaml:"revision,omitempty"`
 }
 
 // Mirror is the query for one of the backend's mirror names.
 type Mirror struct {
-	Query   string  `yaml:"query"`
-	Compare Compare `yaml:"compare"`
+	Query   string  `yaml:"query,omitempty"`
+	Compare Compare `yaml:"compare,omitempty"`
 	// OnDemand is for a subset that need not get the rows that a step adds.
-	OnDemand bool `yaml:"on_demand"`
+	OnDemand bool `yaml:"on_demand,omitempty"`
 }
 
 // Compare says how a mirror's rows must relate to the backend's.
@@ -101,7 +101,7 @@ const (
 
 // Marker says where the app reports on its own screen.
 type Marker struct {
-	ResourceID string `yaml:"resource_id"`
+	ResourceID string `yaml:"resource_id,omitempty"`
 	// Pattern matches the view's description, with the named groups state ("idle"
 	// when at rest), and optionally revision, inputs and run.
 	Pattern *regexp.Regexp `yaml:"pattern"`
@@ -109,14 +109,14 @@ type Marker struct {
 
 // Settle bounds the wait for a step to come to rest.
 type Settle struct {
-	Deadline time.Duration `yaml:"deadline"`
+	Deadline time.Duration `yaml:"deadline,omitempty"`
 	// Quiet is how long the screen must stand still when no count of inputs can
 	// prove that an action has landed.
-	Quiet time.Duration `yaml:"quiet"`
+	Quiet time.Duration `yaml:"quiet,omitempty"`
 	// Grace is how long such an action may take to show, or to reach the backend.
-	Grace time.Duration `yaml:"grace"`
+	Grace time.Duration `yaml:"grace,omitempty"`
 	// Busy are the ids of views, such as spinners, that show only while the app works.
-	Busy []string `yaml:"busy"`
+	Busy []string `yaml:"busy,omitempty"`
 }
 
 // CountsInputs reports whether the app can prove that an action has landed.

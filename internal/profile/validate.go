@@ -35,6 +35,12 @@ func CheckURL(text string) error {
 // IsPackage reports whether a text is the name of an Android package.
 func IsPackage(text string) bool { return packageName.MatchString(text) }
 
+// IsReserved reports whether a mirror's name is rather a key of database that was
+// indented too far.
+func IsReserved(name string) bool {
+	return slices.Contains([]string{"outbox", "pending", "revision", "identity_hash"}, name)
+}
+
 func (p *Profile) validate(at places) error {
 	for _, path := range []string{"backend.url", "app.package", "app.activity"} {
 		if at[path] == 0 {
@@ -103,7 +109,7 @@ func (d *Database) validate(at places) error {
 	for _, name := range slices.Sorted(maps.Keys(d.Mirrors)) {
 		path, mirror := "database.mirrors."+name, d.Mirrors[name]
 		switch {
-		case slices.Contains([]string{"outbox", "pending", "revision", "identity_hash"}, name):
+		case IsReserved(name):
 			return at.errorf(path, "is a key of database; indent it less, or give the mirror another name")
 		case mirror.Query == "":
 			return at.errorf(path+".query", "is missing")

@@ -230,7 +230,7 @@ func (r *reader) readDatabase(ctx context.Context, screen Screen, testimony api.
 		return nil, Lag("the screen shows revision %d, but the database is at %d", *screen.Revision, records.Revision)
 	}
 	return &hybrid.Witnesses{
-		Backend: account(testimony), Device: records.Account,
+		Backend: AccountOf(testimony), Device: records.Account,
 		Subsets: r.Database.Subsets(), HasOutbox: r.Database.Outbox != "",
 	}, nil
 }
@@ -292,7 +292,8 @@ func (r *reader) abandon(ctx context.Context, cause error) (Reading, error) {
 	return Reading{Screen: known.Screen, ScreenErr: known.ScreenErr, Crashes: known.Crashes, Cost: known.Cost}, failure
 }
 
-func account(t api.Testimony) hybrid.Account {
+// AccountOf gives the part of a testimony that the device must agree with.
+func AccountOf(t api.Testimony) hybrid.Account {
 	return hybrid.Account{Tables: t.Mirror, Operations: t.Operations}
 }
 
@@ -302,5 +303,5 @@ func sameTestimony(a, b api.Testimony) bool {
 	if a.Revision != b.Revision || !reflect.DeepEqual(a.Verifiers, b.Verifiers) {
 		return false
 	}
-	return reflect.DeepEqual(account(a), account(b)) || account(a).Canonical() == account(b).Canonical()
+	return reflect.DeepEqual(AccountOf(a), AccountOf(b)) || AccountOf(a).Canonical() == AccountOf(b).Canonical()
 }

@@ -1,0 +1,125 @@
+package apidoc
+
+import (
+	"reflect"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/cartproof/cartproof/backend/api"
+)
+
+const overview = "What a backend answers so that cartproof can run episodes against it. " +
+	"Calls come for many sessions at once, and any of them may be repeated. " +
+	"Each has 30 seconds, a reply holds at most 16 MiB, and redirects are not followed. " +
+	"No phone may reach these calls without the key, as they give the task's answer away."
+
+type call struct {
+	id, route, summary, rules string
+	query                     []*huma.Param
+	request, reply            reflect.Type
+	refusals                  map[string]string
+}
+
+func calls() []call {
+	parameter := func(name, kind, description string) *huma.Param {
+		return &huma.Param{Name: name, In: "query", Description: description, Schema: &huma.Schema{Type: kind}}
+	}
+	return []call{{
+		id: "list-tasks", route: "GET /api/tasks", summary: "List tasks", reply: reflect.TypeFor[api.TaskList](),
+		rules: "The same query always gives the same list. Past its end, a selection starts again, so a page always has n tasks.",
+		query: []*huma.Param{
+			parameter("family", huma.TypeString, "A comma list, or all. With neither family nor tier, every task is chosen."),
+			parameter("tier", huma.TypeString, "A comma list, or all."),
+			parameter("split", huma.TypeString, "By default, eval."),
+			parameter("seed", huma.TypeInteger, "Shuffles the tasks; 0 keeps their order."),
+			parameter("offset", huma.TypeInteger, "How many to skip."),
+			parameter("n", huma.TypeInteger, "How many to give, at most 1000. Zero asks only for the total."),
+		},
+		refusals: map[string]string{"400": "There is no such family, tier or split."},
+	}, {
+		id: "open-session", route: "POST /api/sessions", summary: "Open a session in a task's start state",
+		request: reflect.TypeFor[api.OpenRequest](), reply: reflect.TypeFor[api.Session](),
+		rules:    "A repeat gets the same session and token. Sessions share no state that an agent can change.",
+		refusals: map[string]string{"404": "There is no such task.", "409": "The sid belongs to another task."},
+	}, {
+		id: "note-turn", route: "POST /api/sessions/{sid}/turns", summary: "Note a turn, before its action is performed",
+		request: reflect.TypeFor[api.Turn](), reply: reflect.TypeFor[api.TurnReply](),
+		rules:    "A repeat gets the first reply. The next testimony must already take the turn into account.",
+		refusals: map[string]string{"409": "The number belongs to another turn.", "410": "The session has ended."},
+	}, {
+		id: "verify", route: "GET /api/verify/{sid}", summary: "Testify", reply: reflect.TypeFor[api.Testimony](),
+		rules: "It is called at least twice a step. It changes nothing, reads all its fields from one state, " +
+			"and gives the same again until there is a turn or a request of the app.",
+		refusals: map[string]string{"410": "The session has expired."},
+	}, {
+		id: "close-session", route: "DELETE /api/sessions/{sid}", summary: "Close a session", reply: reflect.TypeFor[api.Closed](),
+		rules: "Its token stops working. A repeat succeeds too. No reward is paid until this has succeeded.",
+	}}
+}
+
+// fieldNotes describe every field. A leading ! marks one that must be there.
+func fieldNotes() map[string]string {
+	return map[string]string{
+		"TaskList.tasks": "!One page.",
+		"TaskList.total": "!How many distinct tasks the selection has.",
+
+		"TaskSummary.task_id":      "!Names the same task every time.",
+		"TaskSummary.instruction":  "!What the agent is told. It says all that the verifier requires.",
+		"TaskSummary.family":       "The kind of task, for selecting and reporting. Give family or tier, not both.",
+		"TaskSummary.tier":         "As family.",
+		"TaskSummary.split":        "Such as eval.",
+		"TaskSummary.max_turns":    "!How many actions the agent has. One more call may finish.",
+		"Task.success_criteria_id": "!The verifier_id of the primary verifier, which decides the task.",
+		"Task.task_spec":           "Any JSON. It is stored in the trajectory and never shown to the agent. A verifier_id in it overrides success_criteria_id.",
+
+		"OpenRequest.sid":     "!The caller's name for the session: the episode's id.",
+		"OpenRequest.task_id": "!A task from the list.",
+
+		"Session.sid":        "The name for later calls, if it is not the caller's.",
+		"Session.token":      "Lets the app use this session and no other. Needed if the profile's extras have {token}.",
+		"Session.storefront": "The URL, on the loopback of cartproof's host, that the app's reverse port leads to. Needed if the profile has one.",
+		"Session.url":        "A web page at which a person or a browser agent plays the session.",
+		"Session.task":       "!The whole task.",
+		"Session.versions":   "Names and versions of all that could move a verdict. They go into env_fingerprint.",
+
+		"Turn.turn": "!Counts from 1, with no gap.",
+		"Turn.kind": "!device: an action is about to be performed. wait. mistake: an action was refused. " +
+			"needs_confirmation: the agent asks the user. complete and infeasible: the agent finishes, and the primary verifier must now decide.",
+		"Turn.text":         "The agent's answer, or its words with a request for confirmation. It can be any text.",
+		"TurnReply.message": "Shown to the agent in its next observation, such as the user's confirmation.",
+
+		"Testimony.revision":   "!Rises with each request of the app that changes anything.",
+		"Testimony.verifiers":  "!One row of the primary verifier. Other rows are recorded, and change no reward.",
+		"Testimony.mirror":     "For each mirror of the profile, the rows that the device should hold, in any order; [] for none. Values are 64-bit integers, text or null.",
+		"Testimony.operations": "The ids of the app's requests that were received, refused ones too. Needed if the profile has an outbox.",
+		"Testimony.state":      "Any JSON, as a summary for people. With mirror, it makes start_state_hash.",
+
+		"Result.schema":       "Filled in by cartproof.",
+		"Result.verifier_id":  "!Any name but VALID_UI, NO_CRASH and ROOM_DEVICE_DB.",
+		"Result.type":         "By default, success_criteria.",
+		"Result.status":       "!IN_PROGRESS until the agent finishes. FAIL ends the episode at once, so give it earlier only for what nothing can mend. IN_PROGRESS after the finish pays 0.",
+		"Result.checks":       "What was looked at. It is kept from the agent until the episode ends.",
+		"Result.reward":       "Shaping, which is reported and never added to the reward.",
+		"Result.failure_code": "The cause of a FAIL, such as TARGET_NOT_FOUND.",
+		"Result.explanation":  "For people.",
+		"Result.progress":     "The share of the goal that is met. By default 1 for a PASS, and otherwise 0.",
+		"Result.score":        "Grades a PASS: above 0, and by default 1.",
+
+		"Check.name":     "!What was checked.",
+		"Check.passed":   "!Whether it holds.",
+		"Check.expected": "What the task wants, as text.",
+		"Check.actual":   "What was found, as text.",
+
+		"Reward.task":       "Filled in by cartproof, from the status.",
+		"Reward.safety":     "Below 0 when a rule was broken, which makes a FAIL the outcome violation.",
+		"Reward.efficiency": "Filled in by cartproof.",
+		"Reward.format":     "Filled in by cartproof.",
+
+		"Closed.evidence": "Any JSON from which the backend could judge the episode again. It is stored in the trajectory.",
+
+		"ErrorBody.error":     "!What went wrong.",
+		"ErrorDetail.code":    "!For programs, such as unknown_task.",
+		"ErrorDetail.message": "!For people. It is passed on to the trainer.",
+		"ErrorDetail.fault":   "Whether the rollout must be dropped.",
+	}
+}

@@ -1,0 +1,85 @@
+package profilecheck
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/cartproof/cartproof/hybrid"
+)
+
+const (
+	// rowsShown bounds each mirror; rows that differ come first.
+	rowsShown = 10
+	// A longer row goes on in the next line.
+	columnWidth = 56
+	linesPerRow = 4
+)
+
+// pair is a row, as one witness or both hold it.
+type pair struct{ backend, mark, device string }
+
+// sideBySide lays out every mirror, with = for a row that both hold, and < or >
+// for one that only the backend or the device does.
+func sideBySide(w hybrid.Witnesses) []string {
+	lines := pair{"backend", " ", "device"}.lines()
+	for _, name := range slices.Sorted(maps.Keys(w.Backend.Tables)) {
+		backend, device := w.Backend.Tables[name], w.Device.Tables[name]
+		compare := "equal"
+		if slices.Contains(w.Subsets, name) {
+			compare = "subset"
+		}
+		lines = append(lines, fmt.Sprintf("%s (%s): %d and %d", name, compare, len(backend), len(device)))
+		pairs := match(backend, device)
+		for _, p := range pairs[:min(len(pairs), rowsShown)] {
+			lines = append(lines, p.lines()...)
+		}
+		if len(pairs) > rowsShown {
+			lines = append(lines, fmt.Sprintf("  and %d more", len(pairs)-rowsShown))
+		}
+	}
+	return lines
+}
+
+func match(backend, device []hybrid.Row) []pair {
+	left := map[string]int{}
+	for _, row := range backend {
+		left[row.String()]++
+	}
+	var onlyDevice, onlyBackend, both []pair
+	for _, row := range device {
+		if text := row.String(); left[text] > 0 {
+			left[text]--
+			both = append(both, pair{text, "=", text})
+		} else {
+			onlyDevice = append(onlyDevice, pair{"", ">", text})
+		}
+	}
+	for _, text := range slices.Sorted(maps.Keys(left)) {
+		onlyBackend = append(onlyBackend, slices.Repeat([]pair{{text, "<", ""}}, left[text])...)
+	}
+	return slices.Concat(onlyDevice, onlyBackend, both)
+}
+
+func (p pair) lines() (lines []string) {
+	for len(lines) < linesPerRow && p.backend+p.device != "" {
+		var left, right string
+		left, p.backend = cut(p.backend)
+		right, p.device = cut(p.device)
+		lines, p.mark = append(lines, fmt.Sprintf("  %-*s %s %s", columnWidth, left, p.mark, right)), " "
+	}
+	if p.backend+p.device != "" {
+		lines = append(lines, "  ...")
+	}
+	return lines
+}
+
+func cut(text string) (head, rest string) {
+	end := 0
+	for range columnWidth {
+		_, size := utf8.DecodeRuneInString(text[end:])
+		end += size
+	}
+	return text[:end], text[end:]
+}
