@@ -20,6 +20,7 @@ import (
 	"github.com/cartproof/cartproof/internal/dashboard"
 	"github.com/cartproof/cartproof/internal/fleet"
 	"github.com/cartproof/cartproof/internal/metrics"
+	"github.com/cartproof/cartproof/internal/openenv"
 	"github.com/cartproof/cartproof/internal/retention"
 	"github.com/cartproof/cartproof/internal/rig"
 	"github.com/cartproof/cartproof/internal/rollout"
@@ -143,8 +144,9 @@ func (s *Service) routes() http.Handler {
 	mux := http.NewServeMux()
 	api := &control.API{Fleet: s.Fleet, Log: s.stream, Worlds: s.Rig.Worlds, PingEvery: cmp.Or(s.options.PingEvery, socket.PingEvery)}
 	api.Mount(mux)
+	openenv.Mount(mux, api)
 	mux.Handle("GET /metrics", s.metrics.Handler())
-	return s.pages.Guard(s.options.Key, mux)
+	return openenv.AcceptURLKey(s.options.Key, s.pages.Guard(s.options.Key, mux))
 }
 
 func (s *Service) serve() {
