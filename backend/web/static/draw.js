@@ -61,6 +61,7 @@ function drawNode(node, parentWidth, send) {
   if (node.art) element.append(drawArt(node.art));
   element.append(...(node.children ?? []).map((child) => drawNode(child, w, send)));
   if (node.kind === "scroll") {
+    Object.assign(element, { tabIndex: 0, role: "region", ariaLabel: "Page content" });
     const bottoms = (node.children ?? []).map(({ box }) => box[1] + box[3]);
     setNumbers(element, { content: Math.max(0, ...bottoms) });
   }

@@ -68,7 +68,7 @@ function show(reply, byKeyboard) {
   store.replaceChildren(draw(screen, send));
   store.style.setProperty("--page", color(screen.root.fill));
   if (samePage) store.querySelector(".scroll").scrollTop = offset;
-  if (reply.task) store.inert = !showTask(reply.task);
+  if (reply.task) showTask(reply.task);
 
   // Someone on a keyboard keeps their place, though every element is new.
   const kept = byKeyboard ? controls()[samePage ? place : 0] : null;
@@ -84,7 +84,7 @@ function controls() {
 }
 
 function back() {
-  if (screen?.back && !store.inert) send(screen.back);
+  if (screen?.back) send(screen.back);
 }
 
 addEventListener("popstate", () => {

@@ -5,10 +5,7 @@ const part = (id) => document.getElementById(id);
 
 let used = 0;
 
-/**
- * @param {{instruction: string, turn: number, max_turns: number, finished: boolean, message: string}} task
- * @returns {boolean} whether the store still takes input
- */
+/** @param {{instruction: string, turn: number, max_turns: number, finished: boolean, message: string}} task */
 export function showTask(task) {
   const open = !task.finished && task.turn < task.max_turns;
   if (part("task").hidden) part("ending").open = matchMedia("(min-width: 800px)").matches;
@@ -20,7 +17,6 @@ export function showTask(task) {
   part("message").textContent = task.message;
   part("choices").disabled = task.finished;
   part("choices").querySelector("[value=needs_confirmation]").disabled = !open;
-  return open;
 }
 
 /** @param {(turn: () => object) => void} note takes each choice, as a turn yet to be numbered */
