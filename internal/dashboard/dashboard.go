@@ -4,12 +4,14 @@ package dashboard
 
 import (
 	"encoding/json"
+	"maps"
 	"net/http"
+	"slices"
+	"sync"
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/internal/control"
 	"github.com/cartproof/cartproof/internal/dashboard/index"
-	"github.com/cartproof/cartproof/internal/fleet"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/trajectory"
 )
@@ -19,13 +21,19 @@ type Dashboard struct {
 	folder index.Folder
 	index  *index.Index
 	page   page
-	// fleet is nil when only stored episodes are shown.
-	fleet *fleet.Fleet
+	// hasFleet is false when only stored episodes are shown.
+	hasFleet bool
+
+	mu sync.Mutex
+	// running holds the episodes that have not ended, which their files call void.
+	running map[string]trajectory.Metadata
 }
 
-// New shows the episodes in dir, and the fleet that writes them if there is one.
-func New(dir string, writer *fleet.Fleet) *Dashboard {
-	d := &Dashboard{folder: index.NewFolder(dir), page: newPage(), fleet: writer}
+// New shows a service: its fleet, and the episodes in dir, of which Listen must be told.
+func New(dir string) *Dashboard { return newDashboard(dir, true) }
+
+func newDashboard(dir string, hasFleet bool) *Dashboard {
+	d := &Dashboard{folder: index.NewFolder(dir), page: newPage(), hasFleet: hasFleet, running: map[string]trajectory.Metadata{}}
 	d.index = index.New(d.folder, d.live)
 	return d
 }
@@ -33,11 +41,16 @@ func New(dir string, writer *fleet.Fleet) *Dashboard {
 // Close stops reading the folder.
 func (d *Dashboard) Close() { d.index.Close() }
 
-// Listen notes the episodes that end. It does not block.
+// Listen notes which episodes are running. It does not block.
 func (d *Dashboard) Listen(event rollout.Event) {
-	if event.Step == nil {
-		d.index.Ended(event.Episode)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if event.Step != nil {
+		d.running[event.Episode.EpisodeID] = event.Episode
+		return
 	}
+	d.index.Ended(event.Episode)
+	delete(d.running, event.Episode.EpisodeID)
 }
 
 // Guard adds the dashboard to a mux, and puts all of that behind the key. A browser
@@ -60,18 +73,13 @@ func (d *Dashboard) Guard(key string, mux *http.ServeMux) http.Handler {
 }
 
 func (d *Dashboard) live() []trajectory.Metadata {
-	if d.fleet == nil {
-		return nil
-	}
-	var live []trajectory.Metadata
-	for _, snapshot := range d.fleet.Live(nil) {
-		live = append(live, snapshot.Metadata)
-	}
-	return live
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return slices.Collect(maps.Values(d.running))
 }
 
 func (d *Dashboard) serveAbout(w http.ResponseWriter, _ *http.Request) {
-	writeJSON(w, http.StatusOK, map[string]any{"live": d.fleet != nil, "folder": d.folder.String()})
+	writeJSON(w, http.StatusOK, map[string]any{"live": d.hasFleet, "folder": d.folder.String()})
 }
 
 func (d *Dashboard) serveList(w http.ResponseWriter, r *http.Request) {

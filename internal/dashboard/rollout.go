@@ -39,20 +39,17 @@ type Step struct {
 
 func (d *Dashboard) serveRollout(w http.ResponseWriter, r *http.Request) {
 	// Asked before the files are read, so that an episode which ends between the two is not void.
-	var running *trajectory.Metadata
-	for _, meta := range d.live() {
-		if meta.EpisodeID == r.PathValue("name") {
-			running = &meta
-		}
-	}
+	d.mu.Lock()
+	running, isRunning := d.running[r.PathValue("name")]
+	d.mu.Unlock()
 	episode := d.read(w, r)
 	if episode == nil {
 		return
 	}
 	meta := episode.Metadata
 	if meta.EndedAt == nil {
-		if running != nil {
-			meta = *running
+		if isRunning {
+			meta = running
 		}
 		meta.Steps = len(episode.Steps) - 1
 	}

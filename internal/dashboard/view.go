@@ -15,7 +15,7 @@ const (
 
 // View serves the stored episodes in dir, and nothing else, until ctx ends.
 func View(ctx context.Context, listener net.Listener, dir, key string) error {
-	d := New(dir, nil)
+	d := newDashboard(dir, false)
 	defer d.Close()
 	server := &http.Server{Handler: d.Guard(key, http.NewServeMux()), ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout}
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })() // Nothing is being written.

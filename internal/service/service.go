@@ -108,7 +108,7 @@ func (s *Service) open(ctx context.Context) (err error) {
 	}
 	s.metrics = metrics.New(kinds, verify.Codes())
 	s.Fleet = fleet.New(fleet.Options{Out: rigOptions.Out, Admit: s.keeper.Admit, OnWait: s.metrics.Waited, OnGroup: s.metrics.GroupEnded})
-	s.pages = dashboard.New(rigOptions.Out, s.Fleet)
+	s.pages = dashboard.New(rigOptions.Out)
 	s.metrics.Watch(s.Fleet, func() bool { return s.keeper.Admit() == nil })
 	for _, env := range s.Rig.Envs() {
 		kind := fleet.Phone

@@ -51,7 +51,7 @@ function episodesPage(signal) {
 function listNotes(page) {
   return [
     page.reading && page.unread > 0 && callout("running", `Reading the folder, newest first: ${count(page.unread)} to go.`, "The figures cover what has been read."),
-    page.unreadable > 0 && callout("truncated", `${plural(page.unreadable, "folder")} cannot be read, and left out.`, page.problem),
+    page.unreadable > 0 && callout("truncated", `${plural(page.unreadable, "folder")} could not be read.`, page.problem),
     page.totals.fingerprints > 1 && callout("truncated", `These episodes come from ${page.totals.fingerprints} environments.`,
       "Their env_fingerprint differs, so the figures mix runs that may not be comparable."),
   ];

@@ -28,7 +28,7 @@ function fleetPage(signal) {
     morph(tiles, chosen.map((device) => deviceTile(device, fleet.activity.get(device.name))),
       !missed && !chosen.length && empty("No device matches"));
     if (!ends.matches(":hover")) morph(ends, feedRows(fleet.ends, "Episodes appear here as they end."));
-    if (!troubles.matches(":hover")) morph(troubles, feedRows(fleet.troubles, "No fault, disagreement or invalid screen since this page opened."));
+    if (!troubles.matches(":hover")) morph(troubles, feedRows(fleet.troubles, "No fault, disagreement or invalid screen has been seen since this page opened."));
   }
   // However fast events come, the page is drawn a few times a second.
   function drawSoon() {
@@ -93,5 +93,6 @@ function deviceTile(device, now = { recent: [] }) {
 function feedRows(feed, hint) {
   if (!feed.length) return h("p.muted.small", hint);
   return feed.map((e) => h("a", { href: link(["episodes", e.id], { step: e.step }) },
-    badge(e.state), h("span.clip", h("b", e.kind), " ", h("span.muted", e.device), e.code && h("code.clip", e.code)), moment(e.time)));
+    h("span.clip", h("b", e.kind), h("span.muted", ` on ${e.device}`)), badge(e.state),
+    h("span.clip.muted", moment(e.time), e.code && [" · ", h("code", e.code)])));
 }

@@ -43,7 +43,8 @@ class FleetState {
     now.recent = [...now.recent, now.state].slice(-RECENT_OUTCOMES);
     const code = event.fault?.code ?? event.failure_code;
     this.#note(this.ends, event, now.state, code);
-    if (now.state === "void" || now.state === "disagreement") this.#note(this.troubles, event, now.state, code);
+    // A release is the trainer's own doing.
+    if ((now.state === "void" && code !== "RELEASED") || now.state === "disagreement") this.#note(this.troubles, event, now.state, code);
   }
 
   #note(feed, { episode_id: id, device, kind, time, step }, state, code) {

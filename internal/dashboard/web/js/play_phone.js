@@ -7,7 +7,8 @@ function playPhonePage(signal, id) {
   const path = `v1/episodes/${encodeURIComponent(id)}`, pictureOf = screenshots(signal, id);
   let status = null, busy = false;
   const screen = h("div.viewer.playable"), brief = h("div.stack"), stage = h("div.stack");
-  const controls = phoneControls(act, () => settle(() => call(path, { method: "DELETE" })));
+  const typed = h("input", { id: "typed", required: true, placeholder: "Write here, then click the field that it goes in", autocomplete: "off" });
+  const controls = phoneControls(typed, act, () => settle(() => call(path, { method: "DELETE" })));
 
   function draw() {
     const seen = status.observation, running = status.status === "running";
@@ -38,7 +39,10 @@ function playPhonePage(signal, id) {
   }
 
   function act(action) {
-    if (status?.status !== "running") return;
+    if (busy || status?.status !== "running") return;
+    // An agent taps a field and types in one turn, and so may a person.
+    if (action.action_type === "click" && typed.value) action = { ...action, ...typing(typed.value) };
+    if (action.action_type === "input_text") typed.value = "";
     settle(() => call(`${path}/steps?omit_screenshot=true`, { method: "POST", body: { action, turn: status.observation.turn } }));
   }
 
@@ -74,22 +78,22 @@ function listenForTouches(area, sizeOf, act) {
   });
 }
 
-function phoneControls(act, release) {
+const typing = (text) => ({ action_type: "input_text", text, clear_text: true });
+
+function phoneControls(typed, act, release) {
   const button = (label, action) => h("button", { type: "button", click: () => act(action()) }, label);
-  const typed = h("input", { id: "typed", required: true, placeholder: "Tap a field first", autocomplete: "off" });
   const answer = h("input", { id: "answer", placeholder: "Only if the task asks for one", autocomplete: "off" });
   const words = () => (answer.value.trim() ? { text: answer.value } : {});
   function submit(event) {
     event.preventDefault();
-    act({ action_type: "input_text", text: typed.value, clear_text: true });
-    typed.value = "";
+    act(typing(typed.value));
   }
   return h("section.card.stack.controls",
     h("p.muted", "Click the screen to tap, and drag to swipe. Each action uses a turn."),
     h("div.row", button("Back", () => ({ action_type: "navigate_back" })),
       ["up", "down"].map((direction) => button(`Scroll ${direction}`, () => ({ action_type: "scroll", direction }))),
       button("Ask for confirmation", () => ({ action_type: "needs_confirmation" }))),
-    h("form", { submit }, h("label", { for: "typed" }, "Text"), h("div.row", typed, h("button", "Type and Enter"))),
+    h("form", { submit }, h("label", { for: "typed" }, "Text"), h("div.row", typed, h("button", "Type in the focused field"))),
     h("div", h("label", { for: "answer" }, "Answer"), h("div.row", answer,
       h("button.primary", { id: "finish", click: () => act({ action_type: "status", goal_status: "complete", ...words() }) }, "Finish"),
       button("It cannot be done", () => ({ action_type: "status", goal_status: "infeasible", ...words() })))),

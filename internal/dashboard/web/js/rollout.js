@@ -71,7 +71,7 @@ function rolloutSummary({ metadata: meta, state }) {
   const paid = meta.terminal_reward != null;
   return [
     h("div.pay", { "data-tone": state }, h("strong", paid ? signed(meta.terminal_reward, 0) : state === "void" ? "∅" : "…"), h("span", state)),
-    h("div.stack", h("h1", meta.instruction), h("dl.facts",
+    h("div.stack", h("h1.instruction", meta.instruction), h("dl.facts",
       fact("Task", others("task", meta.task_id)),
       fact("Code", others("code", meta.fault?.code ?? meta.failure_code)),
       fact("Steps", `${meta.steps} of ${meta.max_turns}`),

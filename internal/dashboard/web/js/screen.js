@@ -44,6 +44,8 @@ function drawElements({ elements, screen }, pixels) {
       title: [`${element.index}: ${element.class}`, element.resource_id, element.text, element.description].filter(Boolean).join("\n"),
       style: `left: ${left}%; top: ${top}%; width: ${width}%; height: ${bottom - top}%;
         font-size: ${fittingSize(label, width - (padded ? 2.5 : 0), height, em)}cqw`,
+      // A dump does not say how text is aligned, so its place has to.
+      "data-trailing": !padded && left > 45 && right > 90,
       "data-centred": !padded && elements.some((other) => other.clickable && holds(other, element) && other.bounds[0] === element.bounds[0] && other.bounds[2] === element.bounds[2]),
     }, h("span", label));
   });
@@ -69,17 +71,17 @@ function fittingSize(label, width, height, em) {
 function gestureMark({ at, to, target }, { width, height }) {
   const unit = Math.min(width, height) / 100;
   const shapes = () => [
-    target && !to && svg("rect.target", {
-      x: target.bounds[0], y: target.bounds[1], width: target.bounds[2] - target.bounds[0], height: target.bounds[3] - target.bounds[1], rx: 2 * unit,
-    }),
+    target && !to && svg("rect.target", around(target.bounds, 1.2 * unit)),
     at && to && svg("path.swipe", { d: arrow(at, to, 5 * unit) }),
-    at && svg("circle.touch", { cx: at.x, cy: at.y, r: (to ? 3 : 5.5) * unit }),
-    at && svg("circle.point", { cx: at.x, cy: at.y, r: 0.7 * unit }),
+    at && svg("circle.touch", { cx: at.x, cy: at.y, r: (to ? 3 : 4.5) * unit }),
   ];
   // Drawn twice: a white edge keeps it in sight on any screen.
   return svg("svg.gesture", { viewBox: `0 0 ${width} ${height}`, "aria-hidden": "true" },
-    svg("g.edge", { "stroke-width": 1.9 * unit }, shapes()), svg("g.ink", { "stroke-width": 0.9 * unit }, shapes()));
+    svg("g.edge", { "stroke-width": 1.5 * unit }, shapes()), svg("g.ink", { "stroke-width": 0.8 * unit }, shapes()));
 }
+
+const around = ([left, top, right, bottom], gap) =>
+  ({ x: left - gap, y: top - gap, width: right - left + 2 * gap, height: bottom - top + 2 * gap, rx: 2 * gap });
 
 function arrow(from, to, head) {
   const angle = Math.atan2(to.y - from.y, to.x - from.x);

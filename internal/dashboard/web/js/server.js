@@ -12,9 +12,9 @@ class Refusal extends Error {
 }
 
 /** Paths are relative, so that a proxy may put the dashboard under a prefix. */
-async function send(path, { method, body, signal, keepalive } = {}) {
+async function send(path, { method, body, signal } = {}) {
   const response = await fetch(path, {
-    method, signal, keepalive, body: body && JSON.stringify(body), credentials: "omit", redirect: "error",
+    method, signal, body: body && JSON.stringify(body), credentials: "omit", redirect: "error",
     headers: { Authorization: `Bearer ${sessionStorage.getItem(KEY_ITEM)}` },
   });
   if (response.ok) return response;

@@ -9,6 +9,11 @@ function totalsView(totals, params, refined) {
   const kinds = Object.entries(totals.kinds);
   const codes = Object.entries(totals.codes).sort((a, b) => b[1] - a[1]);
   const toggle = (name, value) => ({ href: refined({ [name]: params[name] === value ? "" : value }), title: value });
+  const half = Math.ceil(kinds.length / 2);
+  function kindBar([kind, counts]) {
+    const judged = sum(Object.values(counts)) - (counts.void ?? 0) - (counts.running ?? 0);
+    return h("a", toggle("kind", kind), h("span.clip", kind), stateBar(counts), h("b", percent(counts.success ?? 0, judged)));
+  }
   return [
     h("section.card.stats",
       stat("Episodes", count(all), `${count(states.running ?? 0)} running`),
@@ -18,10 +23,7 @@ function totalsView(totals, params, refined) {
       stat("Disagreements", count(states.disagreement ?? 0), "device against ledger", states.disagreement > 0 && "disagreement"),
       stat("Void rate", percent(voided, paid + voided), `${count(voided)} with no reward`)),
     all > 0 && h("div.beside",
-      h("section.card", h("h2", "Success by kind of task"), h("div.bars.kinds", kinds.map(([kind, counts]) => {
-        const ended = sum(Object.values(counts)) - (counts.void ?? 0) - (counts.running ?? 0);
-        return h("a", toggle("kind", kind), h("span.clip", kind), stateBar(counts), h("b", percent(counts.success ?? 0, ended)));
-      }))),
+      h("section.card", h("h2", "Success by kind of task"), h("div.halves", [kinds.slice(0, half), kinds.slice(half)].map((some) => h("div.bars.kinds", some.map(kindBar))))),
       h("section.card", h("h2", "Commonest failure and fault codes"), h("div.bars.codes", codes.slice(0, MOST_CODES).map(([code, n]) =>
         h("a", { ...toggle("code", code), style: `--share: ${(100 * n) / codes[0][1]}%` }, h("code.clip", code), h("b", count(n)))),
       !codes.length && h("p.muted.small", "None.")))),

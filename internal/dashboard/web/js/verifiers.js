@@ -11,7 +11,7 @@ function verifiersView(rows, opened = new Map()) {
     return fold("verifier", opened, row.verifier_id, matters,
       [statusMark(row.status), h("b.mono", row.verifier_id), h("span.status", { "data-tone": row.status }, row.status),
         row.failure_code && h("code.clip", row.failure_code), h("span.tally", `${passed} of ${plural(checks.length, "check")}`)],
-      () => [row.explanation && h("p.explanation", row.explanation), checks.length > 0 && checksTable(row), rewardLine(row)]);
+      () => [row.explanation && h("p.explanation", row.explanation), checksView(row, opened), rewardLine(row)]);
   });
 }
 
@@ -28,10 +28,22 @@ function fold(kind, opened, key, byDefault, summary, body) {
   return details;
 }
 
-function checksTable(row) {
+/** The checks that are unmet, and folded away below them those that passed. */
+function checksView(row, opened) {
+  const { true: passed = [], false: unmet = [] } = Object.groupBy(row.checks ?? [], (check) => check.passed);
+  return [
+    unmet.length > 0 && checksTable(row, unmet),
+    passed.length > 0 && (row.type === "success_criteria" || unmet.length > 0
+      ? fold("passed", opened, `passed ${row.verifier_id}`, false,
+        [h("b", `${passed.length} passed`), h("span.muted.clip", passed.map((check) => check.name).join(", "))], () => checksTable(row, passed))
+      : checksTable(row, passed)),
+  ];
+}
+
+function checksTable(row, checks) {
   const failed = row.status === "FAIL", first = firstUnmet(row);
   return h("table.checks", h("thead", h("tr", h("th", "Check"), h("th", "Expected"), h("th", "Found"))),
-    h("tbody", row.checks.map((check) => h("tr", { "data-first": failed && check === first },
+    h("tbody", checks.map((check) => h("tr", { "data-first": failed && check === first },
       h("th", { scope: "row" }, check.passed ? statusMark("PASS", "passed") : failed ? statusMark("FAIL", "failed") : statusMark("IN_PROGRESS", "not met yet"), check.name),
       h("td", check.expected), h("td", check.actual)))));
 }

@@ -12,7 +12,7 @@ function witnessesView(step, opened) {
     tables.map((table) => fold("mirror", opened, `table ${table.name}`, !table.agrees || (table.changed && table.name !== "outbox"),
       [statusMark(table.agrees ? "PASS" : "FAIL", table.agrees ? "agrees" : "differs"), h("b.mono", table.name),
         table.changed && h("span.tag", "changed at this step"), table.subset && h("span.tag", "the device may hold a part"),
-        h("span.tally", table.backend_rows === table.device_rows ? plural(table.device_rows, "row") : `${count(table.backend_rows)} against ${plural(table.device_rows, "row")}`)],
+        h("span.tally", table.backend_rows === table.device_rows ? plural(table.device_rows, "row") : `${plural(table.backend_rows, "row")} in the backend, ${count(table.device_rows)} on the device`)],
       () => [table.pairs.map((pair) => pairView(pair, pair === first)), !table.pairs.length && h("p.muted.small", "Empty on both sides."),
         table.omitted > 0 && h("p.muted.small", `${count(table.omitted)} more are in steps.jsonl.`)])),
   ];
