@@ -58,7 +58,7 @@ func newRootCommand() *cobra.Command {
 	})
 	root.AddCommand(
 		newDemoCommand(), newRunCommand(), newServeCommand(), newWatchCommand(), newViewCommand(), newStoreCommand(), newSimCommand(),
-		newTasksCommand(), newAuditCommand(), newRescoreCommand(),
+		newTasksCommand(), newAuditCommand(), newRescoreCommand(), newReportCommand(), newExportCommand(),
 		newDevicesCommand(), newDoctorCommand(), newProfileCommand(), newConformanceCommand(), newUICommand(), newDBCommand(), newCrashesCommand(),
 	)
 	return root

@@ -1,29 +1,31 @@
 package main
 
 import (
-	"context"
+	"cmp"
 	"errors"
 	"fmt"
-	"iter"
 
 	"github.com/spf13/cobra"
 
-	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/internal/action"
 	"github.com/cartproof/cartproof/internal/agents"
+	"github.com/cartproof/cartproof/internal/modelagent"
 	"github.com/cartproof/cartproof/internal/observation"
 	"github.com/cartproof/cartproof/internal/rig"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/runner"
+	"github.com/cartproof/cartproof/internal/trajectory"
 )
 
 type runFlags struct {
 	tasks taskFlags
 	rig   rigFlags
+	model modelFlags
+	shots screenshotFlags
 
 	episodes, parallel, maxTurns int
 	agent, mode, space           string
-	json                         bool
+	json, resume                 bool
 }
 
 func newRunCommand() *cobra.Command {
@@ -33,22 +35,29 @@ func newRunCommand() *cobra.Command {
 		Short: "Run an agent on tasks, and keep the trajectories",
 		Long: `Run plays episodes on simulated phones, or on the devices that you name, and
 writes a folder for each under --out. It never overwrites one, and Ctrl-C keeps
-every episode that has ended.`,
+every episode that has ended. The same command with --resume plays the rest.
+
+With --agent model, a model behind any OpenAI-compatible endpoint acts. Its key is
+read from CARTPROOF_MODEL_API_KEY.`,
 		Example: `  cartproof run --family VU-CHECKOUT -n 20
   cartproof run --tier all --agent random -n 100 --parallel 4 --json
-  cartproof run --device emulator-5554`,
+  cartproof run --device emulator-5554
+  cartproof run --agent model --model NAME --base-url http://127.0.0.1:8000/v1 -n 130 --resume`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
 	f.tasks.register(cmd)
 	f.rig.register(cmd)
+	f.model.register(cmd)
+	f.shots.register(cmd)
 	flags := cmd.Flags()
 	flags.IntVarP(&f.episodes, "episodes", "n", 10, "how many episodes, in all")
 	flags.IntVar(&f.parallel, "parallel", 0, "how many episodes at once (default: one for each phone)")
-	flags.StringVar(&f.agent, "agent", "oracle", "who acts: oracle, random, or any agent that 'cartproof audit' lists")
+	flags.StringVar(&f.agent, "agent", "oracle", "who acts: oracle, model, random, or any agent that 'cartproof audit' lists")
 	flags.StringVar(&f.mode, "mode", "dom", "what the agent sees: dom, cua or both")
 	flags.StringVar(&f.space, "coord-space", "pixels", "the agent's coordinates: pixels, norm1000, norm999 or WxH")
 	flags.IntVar(&f.maxTurns, "max-turns", 0, "turns for each episode (default: the task's own)")
+	flags.BoolVar(&f.resume, "resume", false, "go on with the latest run in --out that has these settings: play only what is not yet paid")
 	flags.BoolVar(&f.json, "json", false, "print a JSON line for each episode")
 	return cmd
 }
@@ -59,9 +68,13 @@ func (f *runFlags) run(cmd *cobra.Command) (err error) {
 	if err != nil {
 		return err
 	}
-	agent, err := agents.Named(f.agent)
+	model, err := f.model.client(&request, cmd.ErrOrStderr())
 	if err != nil {
 		return err
+	}
+	agent, err := agents.Named(f.agent)
+	if err != nil && model == nil {
+		return fmt.Errorf("%w, or model", err)
 	}
 	options, err := f.rig.options(min(max(f.parallel, 1), f.episodes))
 	if err != nil {
@@ -91,9 +104,22 @@ func (f *runFlags) run(cmd *cobra.Command) (err error) {
 		envs = envs[:min(f.parallel, len(envs))]
 	}
 	selection.N = f.episodes
-	job := runner.Job{Request: request, NewAgent: agent.New(r)}
 	progress := newRunProgress(cmd, f.episodes, f.json)
-	err = runner.Run(ctx, envs, runJobs(ctx, r.Worlds[0].Backend, selection, job), progress.add)
+	run, err := f.open(ctx, request, envs, progress)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, run.Close()) }()
+
+	job, done := runner.Job{Request: request, NewAgent: agent.New(r)}, progress.add
+	if model != nil {
+		job.NewAgent = modelagent.New(model, request.Mode, f.model.history)
+		done = func(job runner.Job, meta trajectory.Metadata) error {
+			return cmp.Or(progress.add(job, meta), model.Stopped())
+		}
+		defer func() { printModelUsage(cmd.ErrOrStderr(), model.Usage()) }()
+	}
+	err = runner.Run(ctx, envs, run.Jobs(r.Worlds[0].Backend.EachTask(ctx, selection), job), done)
 	return progress.finish(f.rig.out, err)
 }
 
@@ -107,23 +133,13 @@ func (f *runFlags) request() (request rollout.Request, err error) {
 	case f.maxTurns < 0 || f.maxTurns > rollout.MaxTurns:
 		return request, fmt.Errorf("--max-turns must be from 1 to %d", rollout.MaxTurns)
 	}
-	request = rollout.Request{Agent: f.agent, MaxTurns: f.maxTurns}
+	request = rollout.Request{Agent: f.agent, MaxTurns: f.maxTurns, Labels: map[string]string{}}
 	if request.Mode, err = observation.ParseMode(f.mode); err != nil {
 		return request, fmt.Errorf("--mode: %w", err)
 	}
 	if request.Space, err = action.ParseSpace(f.space); err != nil {
 		return request, fmt.Errorf("--coord-space: %w", err)
 	}
-	return request, nil
-}
-
-func runJobs(ctx context.Context, backend *api.Client, selection api.Selection, job runner.Job) iter.Seq2[runner.Job, error] {
-	return func(yield func(runner.Job, error) bool) {
-		for task, err := range backend.EachTask(ctx, selection) {
-			job.Request.TaskID = task.ID
-			if !yield(job, err) {
-				return
-			}
-		}
-	}
+	request.Picture, err = f.shots.picture(request.Mode)
+	return request, err
 }

@@ -1,0 +1,107 @@
+package modelagent
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"strings"
+	"time"
+)
+
+const (
+	// maxBackoff caps a wait that we choose, and maxWait one that the endpoint asks for.
+	maxBackoff = time.Minute
+	maxWait    = 15 * time.Minute
+)
+
+// remedy is what can be done about a failed request.
+type remedy int
+
+const (
+	retry    remedy = iota
+	slowDown        // retry, and hold back the other episodes' requests meanwhile
+	giveUp          // this request will never pass
+	stopRun         // nor will any other
+)
+
+// failure is a request that gave no reply of the model's.
+type failure struct {
+	remedy  remedy
+	message string
+	// wait is how long the endpoint asked us to wait, if it did.
+	wait time.Duration
+}
+
+// explain reads an error as OpenAI words it, or else gives the body.
+func explain(body []byte) (message string, outOfCredit bool) {
+	var reply struct {
+		Error struct {
+			Message    string
+			Type, Code any
+		}
+	}
+	_ = json.Unmarshal(body, &reply) // A proxy's page is no JSON.
+	const quota = "insufficient_quota"
+	return cmp.Or(reply.Error.Message, strings.TrimSpace(string(body))), reply.Error.Code == quota || reply.Error.Type == quota
+}
+
+func (c *Client) refusal(response *http.Response, body []byte) *failure {
+	message, outOfCredit := explain(body)
+	status := response.StatusCode
+	f := &failure{message: fmt.Sprintf("%d %s: %.300q", status, http.StatusText(status), c.scrub(message)), wait: askedWait(response, time.Now())}
+	advice := ""
+	switch {
+	case status == http.StatusUnauthorized && c.config.Key == "":
+		f.remedy, advice = stopRun, "no key was sent, so set "+KeyVariable+" or give --api-key-env"
+	case status == http.StatusUnauthorized:
+		f.remedy, advice = stopRun, "check the key"
+	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed:
+		f.remedy, advice = stopRun, "check --model, and --base-url, which usually ends in /v1"
+	case status/100 == 3:
+		f.remedy, advice = stopRun, "redirects are not followed, so give the final address as --base-url"
+	case outOfCredit || status == http.StatusPaymentRequired:
+		f.remedy, advice = stopRun, "add credit, then run again with --resume"
+	case status == http.StatusTooManyRequests:
+		f.remedy = slowDown
+	case status/100 == 4 && status != http.StatusRequestTimeout && status != http.StatusConflict:
+		f.remedy = giveUp
+	}
+	if f.remedy < giveUp && f.wait > maxWait {
+		f.remedy, advice = stopRun, fmt.Sprintf("it asks for a wait of %v, so run again with --resume after that", f.wait.Round(time.Second))
+	}
+	if advice != "" {
+		f.message += "; " + advice
+	}
+	return f
+}
+
+// askedWait reads the headers with which an endpoint says when to come back.
+func askedWait(response *http.Response, now time.Time) time.Duration {
+	header := response.Header
+	if wait, err := time.ParseDuration(header.Get("Retry-After-Ms") + "ms"); err == nil {
+		return wait
+	}
+	if wait, err := time.ParseDuration(header.Get("Retry-After") + "s"); err == nil {
+		return wait
+	}
+	if date, err := http.ParseTime(header.Get("Retry-After")); err == nil {
+		return date.Sub(now)
+	}
+	var longest time.Duration
+	for _, limit := range []string{"Requests", "Tokens"} {
+		// These come with every reply, and matter only for a limit that is used up.
+		if wait, err := time.ParseDuration(header.Get("X-Ratelimit-Reset-" + limit)); err == nil && header.Get("X-Ratelimit-Remaining-"+limit) == "0" {
+			longest = max(longest, wait)
+		}
+	}
+	return longest
+}
+
+// delay gives the wait after a failed attempt, counted from 0. It is never less than
+// was asked for, and has jitter, so that parallel episodes do not return as one.
+func (f *failure) delay(first time.Duration, attempt int) time.Duration {
+	wait := max(f.wait, min(first<<min(attempt, 16), maxBackoff))
+	return wait + rand.N(min(wait, maxBackoff)/4+1)
+}

@@ -1,0 +1,130 @@
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+)
+
+// maxListed is how many changed tasks a table names. The JSON has all.
+const maxListed = 20
+
+// Count is one bar of a chart.
+type Count struct {
+	Name  string
+	Count int
+}
+
+// ranked gives counts with the largest first.
+func ranked(counts map[string]int) []Count {
+	var list []Count
+	for name, count := range counts {
+		list = append(list, Count{name, count})
+	}
+	slices.SortFunc(list, func(a, b Count) int { return cmp.Or(b.Count-a.Count, strings.Compare(a.Name, b.Name)) })
+	return list
+}
+
+func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
+
+func points(share float64) string { return fmt.Sprintf("%+.1f", 100*share) }
+
+func pValue(p float64) string {
+	if p < 0.001 {
+		return "< 0.001"
+	}
+	return fmt.Sprintf("%.3f", p)
+}
+
+func pRelation(p float64) string { return strings.Replace("= "+pValue(p), "= <", "<", 1) }
+
+// Range words an estimate's interval in percent.
+func (e Estimate) Range() string { return fmt.Sprintf("%.1f to %.1f", 100*e.Low, 100*e.High) }
+
+// plain keeps names from files from steering a terminal or breaking a table.
+func plain(text string) string {
+	return strings.Map(func(r rune) rune {
+		if !unicode.IsPrint(r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+// WriteText prints a table for each group.
+func (r *Report) WriteText(w io.Writer) error {
+	var text bytes.Buffer
+	if len(r.Groups) > 1 {
+		fmt.Fprintf(&text, "%s mixes %d groups of episodes, which are reported apart.\n\n", plain(r.Dir), len(r.Groups))
+	}
+	for i, g := range r.Groups {
+		fmt.Fprintf(&text, "%s (group %s)\n%s\n", plain(g.Agent), g.ID, plain(strings.Join(g.Details(), ", ")))
+		if i > 0 {
+			fmt.Fprintf(&text, "Differs from the first group in %s\n", plain(r.Differs(g)))
+		}
+		table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+		fmt.Fprint(table, "\nKIND\tTASKS\tEPISODES\tSUCCESS\t95% INTERVAL\tSCORE\tVOID\tFALSE CLAIMS\n")
+		for _, row := range slices.Concat(g.Kinds, []Row{g.Overall}) {
+			figures := "     -\t-\t-"
+			if row.Success != nil {
+				figures = fmt.Sprintf("%7s\t%s\t%.2f", percent(row.Success.Value), row.Success.Range(), *row.Score)
+			}
+			fmt.Fprintf(table, "%s\t%5d\t%8d\t%s\t%s (%d)\t%d of %d\n", plain(row.Kind), row.Tasks, row.Episodes, figures, percent(row.VoidRate), row.Void, row.FalseClaims, row.Claims)
+		}
+		_ = table.Flush() // A buffer takes every write.
+		fmt.Fprintln(&text)
+		writeCounts(&text, "Outcomes", g.Overall.Outcomes)
+		writeCounts(&text, "Failure codes", g.Overall.FailureCodes)
+		writeCounts(&text, "Faults", g.Overall.Faults)
+		fmt.Fprintln(&text)
+	}
+	fmt.Fprintln(&text, "Success leaves out void episodes, and weighs each task once however often it was played.")
+	_, err := text.WriteTo(w)
+	return err
+}
+
+func writeCounts(w io.Writer, title string, counts map[string]int) {
+	var parts []string
+	for _, count := range ranked(counts) {
+		parts = append(parts, fmt.Sprintf("%s %d", plain(count.Name), count.Count))
+	}
+	if len(parts) > 0 {
+		fmt.Fprintf(w, "%-14s %s\n", title+":", strings.Join(parts, ", "))
+	}
+}
+
+// WriteText prints the paired table, the first changed tasks and the conclusion.
+func (c *Comparison) WriteText(w io.Writer) error {
+	var text bytes.Buffer
+	for i, side := range []Side{c.A, c.B} {
+		all := side.Overall
+		fmt.Fprintf(&text, "%c: %s in %s; %d episodes, %s void; false claims %d of %d; unpaired tasks %d\n",
+			'A'+i, plain(side.Agent), plain(side.Dir), all.Episodes, percent(all.VoidRate), all.FalseClaims, all.Claims, side.Unpaired)
+	}
+	fmt.Fprintf(&text, "They differ in %s\n", plain(cmp.Or(c.Differs(), "no setting")))
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	fmt.Fprint(table, "\nKIND\tTASKS\t     A\t     B\t B - A\t95% INTERVAL\tA BETTER\tB BETTER\tP\n")
+	for _, row := range slices.Concat(c.Kinds, []PairedRow{c.Overall}) {
+		d := row.Difference
+		fmt.Fprintf(table, "%s\t%5d\t%6s\t%6s\t%6s\t%s to %s\t%8d\t%8d\t%s\n", plain(row.Kind), row.Tasks,
+			percent(row.A.Value), percent(row.B.Value), points(d.Value), points(d.Low), points(d.High), row.BetterA, row.BetterB, pValue(row.P))
+	}
+	if len(c.Changed) > 0 {
+		fmt.Fprint(table, "\nCHANGED TASK\t     A\t     B\n")
+	}
+	for _, change := range c.Changed[:min(maxListed, len(c.Changed))] {
+		fmt.Fprintf(table, "%s\t%6s\t%6s\n", plain(change.TaskID), percent(change.A), percent(change.B))
+	}
+	_ = table.Flush() // A buffer takes every write.
+	if more := len(c.Changed) - maxListed; more > 0 {
+		fmt.Fprintf(&text, "and %d more, which --json lists\n", more)
+	}
+	fmt.Fprintf(&text, "\n%s\n", c.Conclusion())
+	_, err := text.WriteTo(w)
+	return err
+}
