@@ -5,6 +5,8 @@ package ownapp_test
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -22,8 +24,9 @@ const (
 )
 
 // TestMain sets the variable that the profile names, so that tests can be parallel.
+// They mostly wait, so all run at once.
 func TestMain(m *testing.M) {
-	if err := os.Setenv("GROCER_KEY", key); err != nil {
+	if err := errors.Join(os.Setenv("GROCER_KEY", key), flag.Set("test.parallel", "16")); err != nil {
 		panic(err)
 	}
 	os.Exit(m.Run())

@@ -12,6 +12,10 @@ import (
 
 // parse gives the one document of a YAML text.
 func parse(text []byte) (*yaml.Node, error) {
+	text, err := plainSpaces(text)
+	if err != nil {
+		return nil, err
+	}
 	var root *yaml.Node
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var document yaml.Node
@@ -29,6 +33,19 @@ func parse(text []byte) (*yaml.Node, error) {
 			root = document.Content[0]
 		}
 	}
+}
+
+// plainSpaces mends the no-break spaces of text that was copied from a web page.
+// Between quotes one could be meant.
+func plainSpaces(text []byte) ([]byte, error) {
+	const noBreak = "\u00a0"
+	for i, line := range strings.Split(string(text), "\n") {
+		first, last := strings.IndexAny(line, `'"`), strings.LastIndexAny(line, `'"`)
+		if first >= 0 && strings.Contains(line[first:last], noBreak) && !strings.Contains(line[:first], "#") {
+			return nil, fmt.Errorf("line %d: there is a no-break space between quotes; type a plain one, or char(160) in SQL", i+1)
+		}
+	}
+	return bytes.ReplaceAll(text, []byte(noBreak), []byte(" ")), nil
 }
 
 // explainSyntax finds the line for itself, as the library often names the one on
@@ -53,6 +70,8 @@ func explainSyntax(text []byte, err error) error {
 	switch line := lines[low-1]; {
 	case bytes.HasPrefix(bytes.TrimLeft(line, " "), []byte("\t")):
 		hint = "indent with spaces, not tabs"
+	case bytes.HasPrefix(line, []byte("```")):
+		hint = "remove the Markdown fence around the profile"
 	case strings.Contains(cause, "escape"), strings.Contains(cause, "hexdecimal"):
 		hint = "put a value with backslashes in single quotes"
 	case strings.Contains(cause, "control characters"), strings.Contains(cause, "depth"):

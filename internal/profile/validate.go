@@ -17,6 +17,7 @@ var (
 	identityHash = regexp.MustCompile(`^[0-9a-f]{32}$`)
 	// placeholder also matches the spellings of other template languages, to refuse them.
 	placeholder = regexp.MustCompile(`\$?\{+\s*\w+\s*\}+`)
+	selects     = regexp.MustCompile(`(?is)^(\s*(--[^\n]*|/\*.*?\*/))*\s*(SELECT|WITH|VALUES)\b`)
 	oneWord     = regexp.MustCompile(`^\S+$`)
 )
 
@@ -105,6 +106,7 @@ func (d *Database) validate(at places) error {
 	case d.Outbox != "" && d.Pending != "":
 		return at.errorf("database.pending", "is for an app without database.outbox; keep one of them")
 	}
+	queries := map[string]string{"database.outbox": d.Outbox, "database.pending": d.Pending, "database.revision": d.Revision}
 	confirms := d.Outbox != ""
 	for _, name := range slices.Sorted(maps.Keys(d.Mirrors)) {
 		path, mirror := "database.mirrors."+name, d.Mirrors[name]
@@ -118,7 +120,12 @@ func (d *Database) validate(at places) error {
 		case mirror.OnDemand && mirror.Compare != Subset:
 			return at.errorf(path+".on_demand", "needs 'compare: %s'", Subset)
 		}
-		confirms = confirms || !mirror.OnDemand
+		queries[path+".query"], confirms = mirror.Query, confirms || !mirror.OnDemand
+	}
+	for _, path := range slices.Sorted(maps.Keys(queries)) {
+		if queries[path] != "" && !selects.MatchString(queries[path]) {
+			return at.errorf(path, "must be a query that starts with SELECT or WITH")
+		}
 	}
 	if !confirms {
 		return at.errorf("database.mirrors", "are all on_demand, so an empty database would confirm anything; add one that is not, or write 'database: %s'", None)

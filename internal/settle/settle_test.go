@@ -26,6 +26,7 @@ type moment struct {
 	screenBehind    bool
 	lookErr         error
 	crashes         []string
+	restarted       bool
 }
 
 // stage plays a function of the fake clock.
@@ -49,7 +50,7 @@ func (s *stage) Look(context.Context) (settle.Screen, error) {
 
 func (s *stage) Records(context.Context) (settle.Records, error) {
 	m := s.now()
-	return settle.Records{Account: hybrid.Account{Tables: tables(m.device)}, Pending: m.pending, Revision: m.device}, nil
+	return settle.Records{Account: hybrid.Account{Tables: tables(m.device)}, Pending: m.pending, Revision: m.device, Restarted: m.restarted}, nil
 }
 
 func (s *stage) Crashes(context.Context) ([]string, error) { return s.now().crashes, nil }
@@ -97,6 +98,7 @@ func TestLagIsNotDisagreement(t *testing.T) {
 		"no outbox, stands still": {at: always(differs), status: hybrid.Fail, within: deadline},
 		"no outbox, moved late":   {at: until(28*time.Second, moment{backend: 2}, differs), fault: fault.NotSettled, within: deadline},
 		"no outbox, then unread":  {at: until(28*time.Second, differs, unreadable), fault: fault.ScreenUnreadable, within: deadline},
+		"no outbox, process lost": {at: always(moment{backend: 2, device: 1, restarted: true}), fault: fault.AppStopped, within: deadline},
 		"no outbox, keeps moving": {
 			at:    func(elapsed time.Duration) moment { return moment{backend: -1, device: int64(elapsed / time.Second)} },
 			fault: fault.NotSettled, within: deadline,
