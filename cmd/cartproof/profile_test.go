@@ -12,6 +12,7 @@ import (
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/agents"
+	"github.com/cartproof/cartproof/internal/authkey"
 	"github.com/cartproof/cartproof/internal/rig"
 	"github.com/cartproof/cartproof/internal/rigtest"
 	"github.com/cartproof/cartproof/internal/rollout"
@@ -38,6 +39,7 @@ func TestProfileInitDraftsWhatProfileShowLoads(t *testing.T) {
 	mustRefuse(t, cartproofCommand(t, "doctor", "--reset"), "--profile")
 	mustRefuse(t, cartproofCommand(t, "run", "--store", "127.0.0.1:8472"), "--store must be an http")
 	mustRefuse(t, cartproofCommand(t, "run", "--store", "http://127.0.0.1:1", "--profile", path), "backend.url")
+	mustRefuse(t, cartproofCommand(t, "run", "--profile", path), "--agent model")
 }
 
 // Episodes that were played in one process are sent again, action by action, to a
@@ -76,5 +78,8 @@ func TestServeWithASeparateStoreGivesTheSameVerdicts(t *testing.T) {
 		}
 	}
 	assert.True(t, rewards[1] && rewards[-1], rewards)
+	run := cartproofCommand(t, "run", "--store", urls.Private, "-n", "1", "--json")
+	run.Env = append(run.Env, authkey.KeyVariable+"="+st.Key)
+	assert.Contains(t, runToEnd(t, run).stdout, `"outcome":"success"`)
 	assert.NoFileExists(t, filepath.Join(out, rig.LedgerFile))
 }

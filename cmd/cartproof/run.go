@@ -11,6 +11,7 @@ import (
 	"github.com/cartproof/cartproof/internal/agents"
 	"github.com/cartproof/cartproof/internal/modelagent"
 	"github.com/cartproof/cartproof/internal/observation"
+	"github.com/cartproof/cartproof/internal/profile"
 	"github.com/cartproof/cartproof/internal/rig"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/runner"
@@ -82,6 +83,9 @@ func (f *runFlags) run(cmd *cobra.Command) (err error) {
 	}
 	if len(options.Profiles) > 1 {
 		return errors.New("run takes one --profile; 'cartproof serve' takes several")
+	}
+	if len(options.Profiles) == 1 && model == nil && options.Profiles[0].App.Package != profile.Default().App.Package {
+		return fmt.Errorf("the agent %s plays only our store's app; give --agent model, or bring a policy to 'cartproof serve'", f.agent)
 	}
 	if options.Tasks, err = f.tasks.library(); err != nil {
 		return err

@@ -21,6 +21,11 @@ const LedgerFile = "ledger.db"
 
 func (r *Rig) startWorlds(ctx context.Context) error {
 	r.options.Key = cmp.Or(r.options.Key, rand.Text())
+	if dir := r.options.Out; dir != "" {
+		if err := os.MkdirAll(dir, 0o755); err != nil {
+			return fmt.Errorf("cannot keep trajectories in %s (%w); choose another folder with --out", dir, err)
+		}
+	}
 	for _, p := range r.options.Profiles {
 		if slices.ContainsFunc(r.Worlds, func(w rollout.World) bool { return w.Profile.EnvID == p.EnvID }) {
 			return fmt.Errorf("two profiles have the env_id %q; give each its own", p.EnvID)
@@ -62,8 +67,6 @@ func (r *Rig) startStore(ctx context.Context) (err error) {
 			return err
 		}
 		r.atClose(func(context.Context) error { return os.RemoveAll(dir) })
-	} else if err := os.MkdirAll(dir, 0o755); err != nil {
-		return fmt.Errorf("cannot keep trajectories in %s (%w); choose another folder with --out", dir, err)
 	}
 	// The store must outlive ctx, for episodes that are being closed.
 	r.Store, err = backend.Start(context.WithoutCancel(ctx), backend.Config{
