@@ -49,13 +49,27 @@ func (s *Stream) earn(ack []byte) error {
 	default:
 		return fmt.Errorf("%w: an acknowledgement of %d bytes", ErrProtocol, len(ack))
 	}
-	if s.held = s.held[s.spend(s.held):]; len(s.held) == 0 {
-		s.held = nil
-		if s.closed {
-			s.hangUp()
+	if s.held != nil {
+		if s.held.Next(s.spend(s.held.Bytes())); s.held.Len() == 0 {
+			giveBack(&s.held)
 		}
 	}
+	if s.held == nil && s.closed {
+		s.hangUp()
+	}
 	return nil
+}
+
+// hold keeps as much of data as there is room for, and returns how much that was.
+func (s *Stream) hold(data []byte) int {
+	if len(data) == 0 {
+		return 0
+	}
+	if s.held == nil {
+		s.held = borrow()
+	}
+	n, _ := s.held.Write(data[:min(window-s.held.Len(), len(data))])
+	return n
 }
 
 // spend sends as much of data as the credit allows, and returns how much that was.
@@ -124,7 +138,8 @@ func (s *Stream) end(why error) {
 	if s.state == ended {
 		return
 	}
-	s.state, s.why, s.held = ended, why, nil
+	s.state, s.why = ended, why
+	giveBack(&s.held)
 	s.conn.forget(s)
 	s.cancel()
 	s.changed.Broadcast()

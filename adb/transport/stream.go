@@ -42,7 +42,7 @@ type Stream struct {
 	owesAck          bool
 
 	credit int64
-	held   []byte // written, and waiting for credit
+	held   *bytes.Buffer // written, and waiting for credit; nil if nothing is
 
 	readBy, writeBy deadline
 }
@@ -133,9 +133,7 @@ func (s *Stream) Write(p []byte) (n int, err error) {
 			return n, os.ErrDeadlineExceeded
 		}
 		n += s.spend(p[n:]) // bytes are held only while there is no credit, so order is kept
-		room := min(window-len(s.held), len(p)-n)
-		s.held = append(s.held, p[n:n+room]...)
-		if n += room; n == len(p) {
+		if n += s.hold(p[n:]); n == len(p) {
 			return n, nil
 		}
 		s.changed.Wait()
@@ -161,7 +159,7 @@ func (s *Stream) close(now bool) {
 	s.readBy.set(time.Time{}, s)
 	s.writeBy.set(time.Time{}, s)
 	s.cancel()
-	if now || len(s.held) == 0 {
+	if now || s.held == nil {
 		s.hangUp()
 	}
 	s.acknowledge()

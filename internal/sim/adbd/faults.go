@@ -21,6 +21,7 @@ type faults struct {
 	cuts    []Cut
 	latency atomic.Int64
 	split   atomic.Int64
+	severed atomic.Int64
 }
 
 // Cut breaks one exchange in the middle.
@@ -42,6 +43,9 @@ func (s *Server) CutNext(cut Cut) {
 	defer s.mu.Unlock()
 	s.faults.cuts = append(s.faults.cuts, cut)
 }
+
+// Severed counts the cuts that have struck.
+func (s *Server) Severed() int { return int(s.faults.severed.Load()) }
 
 func (s *Server) takeCut(request []byte) *Cut {
 	s.mu.Lock()
@@ -156,6 +160,7 @@ type session struct {
 	server *Server
 	conn   *transport.Conn
 	root   bool
+	gather gatherer
 
 	mu       sync.Mutex // held across a write
 	cut      atomic.Pointer[Cut]
@@ -182,13 +187,16 @@ func (s *session) begin(request []byte) bool {
 	return s.Context().Err() == nil
 }
 
+func (s *session) Read(p []byte) (int, error) { return s.gather.Read(p) }
+
 func (s *session) Write(p []byte) (int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	cut := s.cut.Load()
 	if cut == nil {
-		return s.Stream.Write(p)
+		return s.gather.Write(p)
 	}
+	s.gather.flush()
 	s.answered = true
 	n, err := s.Stream.Write(p[:max(0, min(len(p), cut.After))])
 	if cut.After -= n; n < len(p) {
@@ -199,6 +207,7 @@ func (s *session) Write(p []byte) (int, error) {
 }
 
 func (s *session) sever(cut *Cut) {
+	s.server.faults.severed.Add(1)
 	if cut.Drop {
 		s.conn.Shutdown()
 	}

@@ -12,8 +12,9 @@ import (
 // serve runs the service that a host asked for. Returning without accepting the stream refuses it.
 func (s *Server) serve(conn *transport.Conn, service string, stream *transport.Stream) {
 	s.mu.Lock()
-	ses := &session{Stream: stream, server: s, conn: conn, root: s.root}
+	ses := &session{Stream: stream, server: s, conn: conn, root: s.root, gather: gatherer{stream: stream}}
 	s.mu.Unlock()
+	defer ses.gather.stop()
 	kind, argument, ok := strings.Cut(service, ":")
 	if !ok || !ses.begin([]byte(service)) {
 		return

@@ -37,6 +37,7 @@ func (s *session) runFramed(script string, terminal bool) {
 
 func (s *session) run(cmd Command, terminal bool) int {
 	s.Accept()
+	s.gather.start()
 	cmd.Root = s.root
 	if terminal {
 		// It turns LF into CRLF, and lets a person at "adb shell" see and edit what they type.
@@ -81,6 +82,7 @@ func (r *refillReader) Read(p []byte) (int, error) {
 func (s *session) nextInput() ([]byte, error) {
 	kind, size, err := transport.ReadShellHeader(s)
 	if err != nil || kind == transport.ShellCloseStdin {
+		s.gather.stop() // no later read would say when the command waits
 		return nil, io.EOF
 	}
 	data := make([]byte, size)

@@ -16,8 +16,12 @@ import (
 )
 
 // idleWait stands for the second of quiet that Android's dumper waits for. It is
-// short, so that any slow write or reply still shows the bridge a busy screen.
-const idleWait = 5 * time.Millisecond
+// shorter, so that a slow reply still shows the bridge a busy screen, yet outlasts
+// the turns of other phones on a busy host. While writes are slowed, briefIdleWait applies.
+const (
+	idleWait      = 100 * time.Millisecond
+	briefIdleWait = 5 * time.Millisecond
+)
 
 const (
 	defaultDumpFile = "/sdcard/window_dump.xml"
@@ -63,7 +67,11 @@ func (t *tools) dump(p *shell.Process, style hierarchy.Style, file string) int {
 	if board.Strikes(faults.DumpCrash) {
 		return t.uncaught(p, "java.lang.NullPointerException: a null child in AccessibilityNodeInfoDumper.childNafCheck")
 	}
-	t.phone.AwaitIdle(p.Ctx, idleWait)
+	if board.Delays().Write > 0 {
+		t.phone.AwaitIdle(p.Ctx, briefIdleWait)
+	} else {
+		t.phone.AwaitIdle(p.Ctx, idleWait)
+	}
 	xml, err := t.phone.Dump(p.Ctx, style, false)
 	switch {
 	case errors.Is(err, phone.ErrNullRoot):
