@@ -25,7 +25,7 @@ func (r *replica) follow(ctx context.Context, l look) error {
 		case err != nil:
 			return err
 		case done:
-			r.listed = l.listed.text
+			r.listed, r.logSize = l.listed.text, l.listed.log.size
 			return nil
 		case looks == maxLooks:
 			return moved("the log grows or restarts faster than it can be read")

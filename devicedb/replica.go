@@ -11,7 +11,7 @@ const (
 	// smallSize is the size up to which a database is copied again whenever its main file changes.
 	// That takes one round trip, and needs no reasoning about checkpoints.
 	smallSize = 512 << 10
-	// usualWindow is how much of the log is asked for when it has changed by an unknown amount.
+	// usualWindow is enough of the log for a few small commits.
 	usualWindow = 36 << 10
 )
 
@@ -34,8 +34,9 @@ type replica struct {
 	basis   basis
 	lineage uint64 // rises with each copy; within one, the image changes only by commits
 
-	main   sighting
-	listed string // the listing when the image was last up to date
+	main    sighting
+	listed  string // the listing when the image was last up to date
+	logSize int64  // in that listing
 
 	cursor    cursor
 	guardByDD bool // the device's shell cannot read the log's header itself
@@ -50,6 +51,15 @@ type replica struct {
 
 func (r *replica) small() bool { return r.image.size() <= smallSize }
 
+// expected is how much of the log to ask for when it has changed by an unknown amount. Too little costs
+// a round trip. Too much costs bytes, but only if frames of an older generation lie behind the cursor.
+func (r *replica) expected() int64 {
+	if r.logSize <= r.cursor.start()+r.cursor.header.frameSize() {
+		return firstWindow
+	}
+	return max(usualWindow, r.recent+2*r.cursor.header.frameSize())
+}
+
 // refresh returns a state that the database had since the call. The image is only lent.
 func (r *replica) refresh(ctx context.Context) (image, error) {
 	if r.basis == unproven {
@@ -57,7 +67,7 @@ func (r *replica) refresh(ctx context.Context) (image, error) {
 	}
 	s := r.script()
 	s.listAndBranch()
-	quiet, busy := r.window(frameHeaderSize), r.window(max(usualWindow, r.recent+2*r.cursor.header.frameSize()))
+	quiet, busy := r.window(frameHeaderSize), r.window(r.expected())
 	if r.basis == resting {
 		s.branch(adb.Quote(r.listed), func() { r.askAtRest(s) })
 	} else {
