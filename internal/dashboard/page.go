@@ -31,6 +31,8 @@ func newPage() page {
 		policy: strings.Join([]string{
 			"default-src 'none'", "script-src " + digest(script), "style-src " + digest(style),
 			"connect-src 'self'", "img-src blob: data:",
+			// The storefront, in which a person plays, is on another port.
+			"frame-src http: https:",
 			"base-uri 'none'", "form-action 'none'", "frame-ancestors 'none'",
 			"require-trusted-types-for 'script'", "trusted-types 'none'",
 		}, "; "),

@@ -58,9 +58,4 @@ function playPage(signal) {
   };
 }
 
-/** The top of a game's page. */
-function briefing(instruction, ...facts) {
-  return h("section.card.stack", h("span.label", "Your task"), h("h1.instruction", instruction), h("dl.facts", facts));
-}
-
 const playAgain = () => h("a.button", { href: link(["play"]) }, "Play another");

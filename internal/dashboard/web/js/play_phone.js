@@ -13,7 +13,8 @@ function playPhonePage(signal, id) {
   function draw() {
     const seen = status.observation, running = status.status === "running";
     if (seen) show(screen, screenView({ step: status.steps, observation: seen }, pictureOf(status.steps)));
-    show(brief, briefing(status.instruction, fact("Turns used", `${seen?.turn ?? status.steps} of ${status.max_turns}`), fact("Device", status.device)),
+    show(brief, h("section.card.stack", h("span.label", "Your task"), h("h1.instruction", status.instruction),
+      h("dl.facts", fact("Turns used", `${seen?.turn ?? status.steps} of ${status.max_turns}`), fact("Device", status.device))),
       seen?.message && callout("running", "The environment says", h("p", seen.message)),
       status.fault && callout("void", status.fault.code, h("p", status.fault.message)));
     if (running && !controls.isConnected) show(stage, controls);

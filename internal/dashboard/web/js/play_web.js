@@ -7,30 +7,37 @@ function playWebPage(signal, sid) {
   const session = JSON.parse(sessionStorage.getItem(sessionItem(sid)));
   if (!session) return { node: h("div.card", empty("This tab has no such game", playAgain())) };
   const path = encodeURIComponent(sid);
-  const stage = h("div.stack");
-  const over = new AbortController();
+  // The address comes from a backend, which may be somebody else's. A frame of our own origin could read the key.
+  const store = URL.parse(session.url);
+  if (!/^https?:$/.test(store?.protocol) || store.origin === location.origin) {
+    return { node: h("div.card", empty("The backend's address for the store cannot be opened", session.url)) };
+  }
+  const verdict = h("div.stack"), over = new AbortController();
 
-  async function giveUp() {
-    await call(`v1/sessions/${path}`, { method: "DELETE" }).catch(complain);
+  async function close() {
+    await call(`v1/sessions/${path}`, { method: "DELETE" }).catch(() => {}); // Left open, it expires.
     sessionStorage.removeItem(sessionItem(sid));
     location.hash = link(["play"]);
   }
-  // The address comes from a backend, which may be somebody else's.
-  const href = /^https?:\/\//i.test(session.url) && session.url;
-  show(stage, h("section.card.stack",
-    h("p", "The store opens in a new tab, with the task and buttons to ask for confirmation, to answer and to finish. The verdict appears here."),
-    h("div.row", h("a.button.primary", { id: "store", href, target: "_blank", rel: "noopener noreferrer" }, "Open the store"), h("button", { click: giveUp }, "Abandon")),
-    h("p.muted.small", "An outside browser agent needs only this address. It opens this session and nothing else."), h("pre", session.url)));
 
   repeat(AbortSignal.any([signal, over.signal]), 1000, async () => {
     const { verifiers: [row], state } = await call(`api/verify/${path}`, { signal });
     // Until the end, the checks would give the answer away.
     if (row.status === "IN_PROGRESS" && !state?.finished) return;
     over.abort();
-    const outcome = { PASS: "success", FAIL: row.reward.safety < 0 ? "violation" : "failure" }[row.status] ?? "undecided";
-    show(stage, verdictView(outcome, [row], playAgain()), h("p.muted.small", "There is one witness here: no device's database was evaluated."));
+    const outcome = { PASS: "success", FAIL: row.reward?.safety < 0 ? "violation" : "failure" }[row.status] ?? "undecided";
+    show(verdict, verdictView(outcome, [row], h("button", { click: close }, "Play another"),
+      h("span.muted.small", "One witness judged this: there is no device's database to evaluate.")));
+    scrollTo(0, 0);
   });
-  return { node: h("div.stack.narrow", briefing(session.instruction, fact("Task", session.task_id), fact("Turns", session.max_turns)), stage) };
+
+  return {
+    node: h("div.stack.narrow", verdict,
+      h("div.row", h("span.muted.mono.task-id", session.task_id),
+        h("a.button", { href: store, target: "_blank", rel: "noopener noreferrer", title: "This address is all that an outside browser agent needs" }, "Open in a new tab"),
+        h("button", { click: close }, "Close the session")),
+      h("iframe.card.flush.store", { src: store, title: "The task and the store", sandbox: "allow-scripts allow-same-origin" })),
+  };
 }
 
 function verdictView(state, rows, ...buttons) {
