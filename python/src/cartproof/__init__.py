@@ -1,5 +1,9 @@
 """The client of cartproof, an Android store for reinforcement learning."""
 
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
 from cartproof.client import Client, Episode
 from cartproof.errors import (
     Busy,
@@ -37,3 +41,36 @@ __all__ = [
     "Unauthorized",
     "Unreachable",
 ]
+
+if TYPE_CHECKING:
+    from cartproof.aio import AsyncClient as AsyncClient
+    from cartproof.aio import AsyncEpisode as AsyncEpisode
+    from cartproof.verifiers import ChatHarness, ShopEnv, ShopTaskset
+    from cartproof.verifiers import load_environment as load_environment
+
+# verifiers finds a plugin's classes through __all__.
+if find_spec("verifiers"):
+    __all__ += ["ChatHarness", "ShopEnv", "ShopTaskset"]
+
+if find_spec("gymnasium"):
+    import_module("gymnasium").register(
+        "cartproof/Shop-v0",
+        entry_point="cartproof.gym.env:ShopEnv",
+        vector_entry_point="cartproof.gym.vector:ShopVectorEnv",
+    )
+
+
+def __getattr__(name: str) -> object:
+    """Import what needs an extra only when it is asked for."""
+    if name in ("AsyncClient", "AsyncEpisode"):
+        module, extra = "aio", "async"
+    elif name in ("ChatHarness", "ShopEnv", "ShopTaskset", "load_environment"):
+        module, extra = "verifiers", "verifiers"
+    else:
+        raise AttributeError(f"module 'cartproof' has no attribute {name!r}")
+    try:
+        return getattr(import_module(f"cartproof.{module}"), name)
+    except ModuleNotFoundError as missing:
+        raise ImportError(
+            f"cartproof.{name} needs {missing.name}; run pip install './python[{extra}]' in a clone"
+        ) from missing

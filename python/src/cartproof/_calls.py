@@ -2,6 +2,7 @@
 
 import json
 import random
+import sys
 import time
 import uuid
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from typing import Any
 from urllib.parse import quote, urlencode
 
 from cartproof import errors
-from cartproof.model import Action, Json, ResetOptions, Selection
+from cartproof.model import Action, Json, ResetOptions, Selection, Task
 
 # These four are the server's.
 MAX_ACTION_BYTES = 64 << 10
@@ -49,15 +50,26 @@ def release_owner(owner: str) -> Call:
     return Call("DELETE", with_query("/v1/episodes", {"owner": owner}))
 
 
-def tasks(selection: Selection, offset: int) -> Call:
-    return Call("GET", with_query("/v1/tasks", {**selection, "offset": offset, "n": MAX_PAGE}))
+class Listing:
+    """Gathers a selection's tasks, a page at a time."""
 
+    def __init__(self, n: int | None, selection: Selection) -> None:
+        if n is not None and n < 1:
+            raise ValueError(f"n must be 1 or more, or None for all tasks, not {n}")
+        self.tasks: list[Task] = []
+        self._wanted = n or sys.maxsize
+        self._selection = selection
 
-def wanted(n: int | None, total: int) -> int:
-    """Give how many tasks to list. Past `total`, the server would start again."""
-    if n is not None and n < 0:
-        raise ValueError(f"n must be 0 or more, or None for all tasks, not {n}")
-    return total if n is None else min(n, total)
+    def next_call(self) -> Call | None:
+        have = len(self.tasks)
+        page = {"offset": have, "n": min(self._wanted - have, MAX_PAGE)}
+        return Call("GET", with_query("/v1/tasks", {**self._selection, **page})) if page["n"] else None
+
+    def add(self, page: Json) -> None:
+        self.tasks += map(Task.from_json, page["tasks"])
+        # Past its total, a selection starts again.
+        self._wanted = min(self._wanted, page["total"] if page["tasks"] else len(self.tasks))
+        del self.tasks[self._wanted :]
 
 
 def devices() -> Call:

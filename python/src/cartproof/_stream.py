@@ -51,7 +51,7 @@ class _Cursor:
         return _calls.Backoff(self._endpoint.url, self._endpoint.retry_s)
 
     def _opened(self, handshake: Response | None) -> None:
-        self._endpoint.has_answered = True
+        self._endpoint.worth_waiting_for = True
         if handshake:
             self.after = int(handshake.headers["Cartproof-Seq"])
 
@@ -80,7 +80,7 @@ class Stream(_Cursor):
         backoff = self._backoff()
         while True:
             try:
-                socket = sync_ws.connect(**self._dialing()).__enter__()
+                socket: sync_ws.ClientConnection = sync_ws.connect(**self._dialing()).__enter__()
             except (OSError, WebSocketException) as error:
                 _raise_refusal(error)
                 time.sleep(backoff.after(error))

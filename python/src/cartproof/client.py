@@ -15,7 +15,7 @@ from cartproof._calls import Call
 from cartproof._leases import TICK_S, EpisodeState, Leases
 from cartproof._stream import Stream, StreamOptions
 from cartproof.errors import CartproofError
-from cartproof.model import Action, Json, ResetOptions, Selection, Step, Task
+from cartproof.model import Action, Json, ResetOptions, RewardKind, Selection, Step, Task, default_reward
 from cartproof.server import ClientOptions, Endpoint
 
 _KEPT_CONNECTIONS = 1024
@@ -50,6 +50,8 @@ class _Transport:
 
     def try_each(self, calls: list[Call]) -> None:
         """Send calls whose failure the next step reports, or the lease's expiry makes good."""
+        if os.getpid() != self._pid:
+            return
         with suppress(urllib3.exceptions.HTTPError, ConnectionError):
             for call in calls:
                 with suppress(CartproofError):
@@ -59,7 +61,7 @@ class _Transport:
         timeout = urllib3.Timeout(connect=_calls.CONNECT_TIMEOUT_S, read=timeout_s)
         reply = self._pool.urlopen(call.method, self._prefix + call.path, call.body, timeout=timeout)
         body = _calls.read(reply.status, reply.data)
-        self.endpoint.has_answered = True
+        self.endpoint.worth_waiting_for = True
         return body
 
     def _keep_leases(self) -> None:
@@ -86,6 +88,12 @@ class Episode(EpisodeState):
         with self._stepping():
             call = _calls.step(self.episode_id, self.observation.turn, action)
             return self._took(self._client._transport.send(call))
+
+    def reward(self, kind: RewardKind | None = None) -> float:
+        """Give an ended episode's pay: by default `score` for a tier's task, `hybrid` for a family's."""
+        if self.result is None:
+            raise RuntimeError("the episode has not ended, or is void, so it has no reward")
+        return self.result.reward(kind or default_reward(self._client.status(self.episode_id).get("tier")))
 
     def release(self) -> None:
         """Give the phone back. An episode that has not ended is void."""
@@ -118,12 +126,10 @@ class Client:
 
     def tasks(self, n: int | None = None, **selection: Unpack[Selection]) -> list[Task]:
         """List the first n tasks of a selection, or all of it."""
-        found: list[Task] = []
-        while True:
-            page = self._transport.send(_calls.tasks(selection, len(found)))
-            found += map(Task.from_json, page["tasks"])
-            if len(found) >= (wanted := _calls.wanted(n, page["total"])) or not page["tasks"]:
-                return found[:wanted]
+        listing = _calls.Listing(n, selection)
+        while call := listing.next_call():
+            listing.add(self._transport.send(call))
+        return listing.tasks
 
     def devices(self) -> list[Json]:
         """Describe the server's devices."""
@@ -136,6 +142,10 @@ class Client:
     def stream(self, **options: Unpack[StreamOptions]) -> Stream:
         """Follow every verdict from now on, or from `after`."""
         return Stream(self._transport.endpoint, options)
+
+    def openenv_url(self) -> str:
+        """Give a base URL for OpenEnv clients. Its password opens that protocol and nothing else."""
+        return self._transport.endpoint.openenv_url()
 
     def close(self) -> None:
         """Release this client's episodes, and stop the server if it started one."""

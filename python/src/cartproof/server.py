@@ -1,5 +1,6 @@
 """Finding a server and its key, or starting one."""
 
+import hmac
 import json
 import os
 import select
@@ -125,10 +126,13 @@ class Endpoint:
 
     def __init__(self, url: str | None, options: ClientOptions) -> None:
         if unknown := options.keys() - ClientOptions.__optional_keys__:
-            raise TypeError(f"unknown option {min(unknown)}; there are {', '.join(ClientOptions.__annotations__)}")
+            raise TypeError(
+                f"unknown option {min(unknown)}; there are {', '.join(ClientOptions.__annotations__)}"
+            )
         self.timeout_s = options.get("timeout_s", 120.0)
         self._retry_s = options.get("retry_s", 30.0)
-        self.has_answered = False
+        # Whoever names a patience means it from the first call, as for a server that is starting.
+        self.worth_waiting_for = "retry_s" in options
         self.server: Server | None = None
         url = (url or os.environ.get("CARTPROOF_URL", "")).strip()
         if not url:
@@ -136,19 +140,26 @@ class Endpoint:
             url = self.server.url
         self.url = (url if "://" in url else f"http://{url}").rstrip("/")
         parts = urlsplit(self.url)
+        if "@" in parts.netloc:
+            raise ValueError("the server's URL must hold no password; give the key in CARTPROOF_VERIFY_KEY")
         if parts.scheme not in ("http", "https") or not parts.hostname:
             raise ValueError(f"the server's URL must be like http://127.0.0.1:8470, not {url!r}")
         key = _clean(options.get("key") or load_key())
         if not (key and key.isascii() and key.isprintable()):
             # An HTTP library's own complaint would quote the key.
             raise Unauthorized("NO_KEY", "the key must be one line of ASCII text")
+        self._key = key
         self.headers = {"Authorization": f"Bearer {key}"}
+
+    def openenv_url(self) -> str:
+        token = hmac.new(self._key.encode(), b"openenv", "sha256").hexdigest()
+        return self.url.replace("://", f"://openenv:{token}@", 1)
 
     @property
     def retry_s(self) -> float:
-        """A mistyped URL, or our own server's death, is not worth waiting for."""
+        """A URL that has never answered may be mistyped, and our own server does not come back."""
         died = self.server is not None and self.server.process.poll() is not None
-        return self._retry_s if self.has_answered and not died else 0.0
+        return self._retry_s if self.worth_waiting_for and not died else 0.0
 
     def close(self) -> None:
         if self.server:

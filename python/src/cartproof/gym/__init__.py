@@ -1,0 +1,6 @@
+"""Gymnasium environments. They need the extra `gym`."""
+
+from cartproof.gym.env import ShopEnv
+from cartproof.gym.vector import BatchFault, ShopVectorEnv
+
+__all__ = ["BatchFault", "ShopEnv", "ShopVectorEnv"]

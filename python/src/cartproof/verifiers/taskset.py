@@ -1,0 +1,87 @@
+"""The store's tasks as a `verifiers` task set."""
+
+from pathlib import Path
+
+import verifiers.v1 as vf
+from pydantic import Field
+
+from cartproof.client import Client
+from cartproof.model import Mode, RewardKind, default_reward
+from cartproof.server import ClientOptions
+from cartproof.verifiers.prompt import system_prompt
+
+DEFAULT_TIERS = "t1,t2,t3"
+
+
+class ShopTasksetConfig(vf.TasksetConfig):
+    tier: str | None = None
+    """A tier, a comma list, or all. With no family either, t1,t2,t3."""
+    family: str | None = None
+    """A family, a comma list, or all."""
+    split: str = "eval"
+    num_examples: int = Field(-1, ge=-1)
+    """How many tasks to take; -1 takes all."""
+    mode: Mode = "dom"
+    """dom shows the elements as text, cua a screenshot, and both shows both."""
+    reward: RewardKind | None = None
+    """By default hybrid for a family's task, and score for a tier's."""
+    coord_space: str | None = None
+    """pixels, norm1000, norm999 or WxH."""
+    screenshot_max_side: int | None = None
+    """Shrinks screenshots to fit."""
+    env_id: str | None = None
+    """The server's profile."""
+    url: str | None = None
+    """The server. By default CARTPROOF_URL, or else one is started."""
+    sim: int = Field(32, ge=1)
+    """Simulated phones, for a server that is started."""
+    out: Path | None = None
+    """Keeps the trajectories of a server that is started."""
+    heldout: Path | None = None
+    """The folder of held-out splits, for a server that is started."""
+
+    def launch_options(self) -> ClientOptions:
+        return {
+            "sim": self.sim,
+            "out": self.out,
+            "args": [f"--heldout={self.heldout}"] if self.heldout else [],
+        }
+
+
+class ShopData(vf.TaskData):
+    id: str
+    mode: Mode
+    reward: RewardKind
+
+
+class ShopTask(vf.Task[ShopData]):
+    @property
+    def key(self) -> str:
+        return str(self.data.id)
+
+
+class ShopTaskset(vf.Taskset[ShopTask, ShopTasksetConfig]):
+    def load(self) -> list[ShopTask]:
+        config = self.config
+        with Client(config.url, **config.launch_options() | {"sim": 1, "out": None}) as client:
+            tasks = client.tasks(
+                None if config.num_examples == -1 else config.num_examples,
+                tier=config.tier or (None if config.family else DEFAULT_TIERS),
+                family=config.family,
+                split=config.split,
+                env_id=config.env_id,
+            )
+        return [
+            ShopTask(
+                ShopData(
+                    id=task.task_id,
+                    name=task.task_id,
+                    description=task.instruction,
+                    system_prompt=system_prompt(config.mode),
+                    mode=config.mode,
+                    reward=config.reward or default_reward(task.tier),
+                ),
+                config.task,
+            )
+            for task in tasks
+        ]

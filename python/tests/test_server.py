@@ -1,0 +1,95 @@
+import os
+import socket
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+
+import cartproof
+from cartproof.server import load_key
+from support import COMPLETE, PATIENCE, eventually
+
+
+def listens(url):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", urlsplit(url).port)) == 0
+
+
+def test_a_client_starts_and_stops_its_own_server(tmp_path):
+    with cartproof.Client(sim=2, out=tmp_path / "my runs") as client:
+        assert len(client.devices()) == 2
+        episode = client.reset()
+        episode.step(COMPLETE)
+    assert not listens(client.url)
+    assert (tmp_path / "my runs" / episode.episode_id / "metadata.json").exists()
+
+
+def test_a_killed_trainer_leaves_no_server(tmp_path):
+    script = "import cartproof; c = cartproof.Client(sim=1); print(c.url, flush=True); input()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    env = os.environ | {"TMPDIR": str(tmp_path)}
+    with subprocess.Popen([sys.executable, "-c", script], text=True, env=env, **pipes) as trainer:
+        url = trainer.stdout.readline().strip()
+        assert listens(url)
+        trainer.kill()
+        trainer.wait(PATIENCE)
+    eventually(lambda: not listens(url))
+
+
+@pytest.mark.parametrize("form", ["http://{}", "http://{}/", " {}\n"])
+def test_cartproof_url_as_people_type_it(server, monkeypatch, form):
+    monkeypatch.setenv("CARTPROOF_URL", form.format(urlsplit(server.url).netloc))
+    monkeypatch.setenv("PATH", "")
+    with cartproof.Client() as client:
+        assert len(client.devices()) == 4
+    assert listens(server.url)
+
+
+def test_the_key_comes_from_the_variable_or_the_file(server, monkeypatch, tmp_path):
+    key = load_key()
+    monkeypatch.setenv("CARTPROOF_HOME", str(tmp_path))
+    with pytest.raises(cartproof.Unauthorized, match="CARTPROOF_VERIFY_KEY"):
+        cartproof.Client(server.url)
+    Path(tmp_path, "verify.key").write_bytes(f"\ufeff{key}\r\n".encode())
+    assert load_key() == key
+    monkeypatch.setenv("CARTPROOF_VERIFY_KEY", "two\nlines")
+    with pytest.raises(cartproof.Unauthorized) as raised:
+        cartproof.Client(server.url)
+    assert "lines" not in str(raised.value)
+
+
+def test_a_server_that_cannot_start_says_why(monkeypatch):
+    with pytest.raises(cartproof.LaunchError, match="--sim must be"):
+        cartproof.Client(sim=-1)
+    with pytest.raises(TypeError, match="sims"):
+        cartproof.Client(sims=1)
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(cartproof.LaunchError, match="not on PATH"):
+        cartproof.Client()
+
+
+def test_a_url_with_no_server_fails_at_once():
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        with cartproof.Client(f"127.0.0.1:{unheard.getsockname()[1]}", key="k") as client:
+            assert client._transport.endpoint.retry_s == 0
+            with pytest.raises(cartproof.Unreachable, match="cartproof serve"):
+                client.devices()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*")
+def test_a_forked_child_neither_uses_nor_closes_its_parents_client(client):
+    episode = client.reset()
+    if (child := os.fork()) == 0:
+        try:
+            episode.release()
+            client.close()
+            episode.step(COMPLETE)
+        except RuntimeError:
+            os._exit(0)
+        finally:
+            os._exit(1)
+    assert os.waitpid(child, 0)[1] == 0
+    assert episode.step(COMPLETE).done
