@@ -43,8 +43,8 @@ func (b *Bridge) Reset(ctx context.Context, p *profile.Profile, session api.Sess
 			return nil
 		}
 		b.prepared = nil
-		if unreachable(err) {
-			return failedRead(fault.DeviceLost, err)
+		if unreachable(err) || errors.Is(err, logcat.ErrUnreadable) {
+			return failedRead(fault.ResetFailed, err)
 		}
 		return fault.Of(err, fault.ResetFailed)
 	})
@@ -109,11 +109,13 @@ func (b *Bridge) install(ctx context.Context, app profile.App) (err error) {
 }
 
 func (b *Bridge) startDriver(ctx context.Context) error {
-	b.closeDriver()
 	if b.options.UIAutomator2Jar == "" {
-		b.driver = driver.NewStock(b.run)
+		if b.driver == nil { // One that is kept knows which failed dumps it has yet to remove.
+			b.driver = driver.NewStock(b.run)
+		}
 		return nil
 	}
+	b.closeDriver()
 	resident, err := driver.StartUIAutomator2(ctx, b.device, b.options.UIAutomator2Jar)
 	if err == nil {
 		b.driver = resident

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/uitree"
@@ -15,8 +16,8 @@ import (
 
 const (
 	exitKilled = 137
-	// maxLeftovers bounds the script's length while every dump fails.
-	maxLeftovers = 4
+	// sweepTimeout bounds the removal of failed dumps from a device that may be gone.
+	sweepTimeout = 5 * time.Second
 )
 
 // inputComplaint matches what "input" prints when it fails with exit status 0.
@@ -26,22 +27,33 @@ var inputComplaint = regexp.MustCompile(`(?m)^(Error|Exception occurred|Usage: i
 // is one round trip.
 type Stock struct {
 	sh adb.Runner
-	// dumpFile does not exist, and nothing is about to write it.
-	dumpFile string
-	// leftovers may have been written by dumps that failed.
-	leftovers []string
+	// prefix begins the name of each of this driver's dumps, and failures ends it.
+	prefix   string
+	failures int
+	// littered is whether a dump that failed may have left its file.
+	littered bool
 }
 
 // NewStock gives a driver that runs its commands through sh.
-func NewStock(sh adb.Runner) *Stock { return &Stock{sh: sh, dumpFile: newDumpFile()} }
-
-func newDumpFile() string { return "/data/local/tmp/cartproof-" + rand.Text()[:12] + ".xml" }
+func NewStock(sh adb.Runner) *Stock {
+	return &Stock{sh: sh, prefix: "/data/local/tmp/cartproof-" + rand.Text()[:12] + "-"}
+}
 
 // Name gives "stock".
 func (*Stock) Name() string { return "stock" }
 
-// Close does nothing: the runner is its caller's.
-func (*Stock) Close() error { return nil }
+// Close removes what failed dumps have left. The runner is its caller's.
+func (s *Stock) Close() error {
+	if !s.littered {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), sweepTimeout)
+	defer cancel()
+	_, err := s.sh.Run(ctx, s.sweep())
+	return err
+}
+
+func (s *Stock) sweep() string { return "rm -f " + s.prefix + "*.xml" }
 
 // Tree dumps the active window.
 //
@@ -51,18 +63,16 @@ func (*Stock) Close() error { return nil }
 func (s *Stock) Tree(ctx context.Context) (*uitree.Tree, error) {
 	ctx, cancel := context.WithTimeout(ctx, dumpTimeout)
 	defer cancel()
-	file := s.dumpFile
+	file := fmt.Sprintf("%s%d.xml", s.prefix, s.failures)
 	script := "uiautomator dump " + file + " >&2 && cat " + file + " && rm -f " + file
-	if len(s.leftovers) > 0 {
-		script = "rm -f " + strings.Join(s.leftovers, " ") + "; " + script
+	if s.littered {
+		script = s.sweep() + "; " + script
 	}
 	out, err := s.sh.Run(ctx, script)
-	if err == nil {
-		s.leftovers = nil
+	if s.littered = err != nil; err == nil {
 		return uitree.Parse(out.Stdout)
 	}
-	s.leftovers = append(s.leftovers[max(0, len(s.leftovers)+1-maxLeftovers):], file)
-	s.dumpFile = newDumpFile()
+	s.failures++
 	if _, exited := errors.AsType[*adb.ExitError](err); exited {
 		return nil, explainDump(out)
 	}

@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -91,13 +92,11 @@ func (e *Episode) pay(verdict hybrid.Verdict, evidence json.RawMessage) error {
 // void ends the episode with no reward, and gives cause back as an error.
 func (e *Episode) void(ctx context.Context, cause *fault.Fault) error {
 	e.meta.EndedAt, e.meta.Fault = new(time.Now().UTC()), cause
-	var closed api.Closed
-	if e.session.SID != "" {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), closeTimeout)
-		defer cancel()
-		// The backend may be what failed; the episode is void either way.
-		closed, _ = e.world.Backend.CloseSession(ctx, e.session.SID)
-	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), closeTimeout)
+	defer cancel()
+	// A session may be open though its reply was lost. The backend may be what
+	// failed; the episode is void either way.
+	closed, _ := e.world.Backend.CloseSession(ctx, cmp.Or(e.session.SID, e.meta.EpisodeID))
 	if e.writer != nil {
 		// If this fails, the metadata that was written at the start still says void.
 		_ = e.writer.Finish(e.meta, closed.Evidence)
