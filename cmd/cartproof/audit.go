@@ -25,6 +25,7 @@ type auditOptions struct {
 	agents       []string
 	rig          rig.Options
 	browsers     browserFlags
+	chaos        chaosFlags
 	asJSON, list bool
 }
 
@@ -37,29 +38,43 @@ func newAuditCommand() *cobra.Command {
 the real bridge. Each says beforehand which verdict and failure code it has earned.
 
 It prints a table of agent by family and tier, and exits non-zero if any verdict is
-wrong or any episode is void. Random tapping that truly does a task is counted apart.`,
+wrong or any episode is void. Random tapping that truly does a task is counted apart.
+
+With --chaos, faults strike the phone, the link, the app and the store at any moment.
+It prints a table by fault, and exits non-zero if an episode is neither paid what it
+earned nor void, if anything leaks, or if a passing fault voids 1% of its episodes.`,
 		Example: `  cartproof audit
   cartproof audit --split train-pool -n 1300 --spread 3
-  cartproof audit --family VU-CHECKOUT --agent skip-confirmation --out trajectories`,
+  cartproof audit --family VU-CHECKOUT --agent skip-confirmation --out trajectories
+  cartproof audit --chaos --seed 7 -n 2000`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if o.list {
+			switch err := o.chaos.check(cmd.Flags()); {
+			case err != nil:
+				return err
+			case o.list && o.chaos.on:
+				return chaosListFaults(cmd.OutOrStdout())
+			case o.list:
 				return auditListAgents(cmd.OutOrStdout())
+			case o.chaos.on:
+				return o.runChaos(cmd)
+			default:
+				return o.run(cmd)
 			}
-			return o.run(cmd)
 		},
 	}
 	o.tasks.register(cmd)
+	o.chaos.register(cmd)
 	o.browsers.register(cmd)
 	flags := cmd.Flags()
-	flags.IntVarP(&o.n, "n", "n", 0, "how many `tasks` to play (default 26, or all if there are fewer)")
+	flags.IntVarP(&o.n, "n", "n", 0, "how many `tasks` to play (default 26, or all if there are fewer); with --chaos, episodes (default 1000)")
 	flags.StringSliceVar(&o.agents, "agent", nil, "the `agents` to play, with commas between (default all)")
 	flags.IntVar(&o.spread, "spread", 0, "play only `K` cheaters on each task, in turn (default all that fit it)")
-	flags.IntVar(&o.rig.Sim, "sim", 0, "start `N` simulated phones (default two for each CPU, unless a device or browser is named)")
+	flags.IntVar(&o.rig.Sim, "sim", 0, "start `N` simulated phones (default two for each CPU, or eight with --chaos, unless a device or browser is named)")
 	flags.StringSliceVar(&o.rig.Devices, "device", nil, "play on the device with this `serial`, or on all emulators")
 	flags.StringVar(&o.rig.Out, "out", "", "keep the trajectories in this `folder`")
 	flags.BoolVar(&o.asJSON, "json", false, "print the report as JSON")
-	flags.BoolVar(&o.list, "list", false, "list the agents, and play nothing")
+	flags.BoolVar(&o.list, "list", false, "list the agents, or with --chaos the faults, and play nothing")
 	return cmd
 }
 
@@ -111,7 +126,7 @@ func (o *auditOptions) run(cmd *cobra.Command) error {
 	if a.Rig, err = rig.Start(cmd.Context(), o.rig); err != nil {
 		return err
 	}
-	progress := newAuditProgress(cmd.ErrOrStderr(), a.Selection.N)
+	progress := newAuditProgress(cmd.ErrOrStderr(), "task", a.Selection.N)
 	a.Progress = progress.add
 	report, err := a.Run(cmd.Context())
 	err = errors.Join(err, a.Rig.Close(cmd.Context()))
@@ -134,34 +149,43 @@ func (o *auditOptions) print(out io.Writer, report *audit.Report) error {
 // auditProgress shows a bar on a terminal, and otherwise a line now and then. A
 // failed trial is shown at once, as a long audit may be worth stopping for it.
 type auditProgress struct {
-	stderr      io.Writer
-	bar         *progressbar.ProgressBar
-	total, task int
-	nextLine    time.Time
+	stderr       io.Writer
+	bar          *progressbar.ProgressBar
+	unit         string
+	total, place int
+	nextLine     time.Time
 }
 
 const auditLineInterval = 10 * time.Second
 
-func newAuditProgress(stderr io.Writer, total int) *auditProgress {
-	p := &auditProgress{stderr: stderr, total: total, nextLine: time.Now().Add(auditLineInterval)}
+func newAuditProgress(stderr io.Writer, unit string, total int) *auditProgress {
+	p := &auditProgress{stderr: stderr, unit: unit, total: total, nextLine: time.Now().Add(auditLineInterval)}
 	if isTerminal(stderr) {
-		p.bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(stderr), progressbar.OptionSetDescription("tasks"),
+		p.bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(stderr), progressbar.OptionSetDescription(unit+"s"),
 			progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond))
 	}
 	return p
 }
 
 func (p *auditProgress) add(trial audit.Trial) {
-	p.task = max(p.task, trial.Place)
 	if trial.Failed() {
-		p.clear()
-		fmt.Fprintln(p.stderr, oneLine(trial.String()))
+		p.say(trial.String())
 	}
+	p.reach(trial.Place)
+}
+
+func (p *auditProgress) say(failure string) {
+	p.clear()
+	fmt.Fprintln(p.stderr, oneLine(failure))
+}
+
+func (p *auditProgress) reach(place int) {
+	p.place = max(p.place, place)
 	if p.bar != nil {
-		_ = p.bar.Set(p.task - 1) // Progress that cannot be drawn is no reason to stop.
+		_ = p.bar.Set(p.place - 1) // Progress that cannot be drawn is no reason to stop.
 	} else if time.Now().After(p.nextLine) {
 		p.nextLine = time.Now().Add(auditLineInterval)
-		fmt.Fprintf(p.stderr, "task %d of %d\n", p.task, p.total)
+		fmt.Fprintf(p.stderr, "%s %d of %d\n", p.unit, p.place, p.total)
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
-	"os"
 	"os/exec"
 	"slices"
 	"testing"
@@ -15,7 +14,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/cartproof/cartproof/adb"
+	"github.com/cartproof/cartproof/internal/adbserver"
 )
 
 // patience is for a loaded machine; nothing here should take a tenth of it.
@@ -23,9 +22,8 @@ const patience = time.Minute
 
 // Server is the adb on PATH, serving on a port of its own.
 type Server struct {
-	port, home string
-	attached   []string
-	stop       func()
+	*adbserver.Server
+	attached []string
 }
 
 // StartServer starts a server that looks for no emulator, USB or mDNS device. The test fails if adb is missing.
@@ -39,11 +37,10 @@ func StartServer(t testing.TB) *Server {
 // NewServer picks a port and a home for a server, and does not start it.
 func NewServer(t testing.TB) *Server {
 	t.Helper()
-	_, port, err := net.SplitHostPort(FreeAddr(t))
+	server, err := adbserver.New(t.TempDir())
 	require.NoError(t, err)
-	s := &Server{port: port, home: t.TempDir(), stop: func() {}}
-	t.Cleanup(s.Stop)
-	return s
+	t.Cleanup(server.Stop)
+	return &Server{Server: server}
 }
 
 // FreeAddr returns a loopback address on which nothing listens.
@@ -55,56 +52,10 @@ func FreeAddr(t testing.TB) string {
 	return listener.Addr().String()
 }
 
-// Addr is the server's host and port.
-func (s *Server) Addr() string { return "127.0.0.1:" + s.port }
-
-// Client returns a client of this server.
-func (s *Server) Client() *adb.Client { return adb.NewClient(s.Addr()) }
-
-// Env is the variables that point adb, cartproof or a Python client at this server. Append them to os.Environ().
-func (s *Server) Env() []string {
-	return []string{
-		"ADB_SERVER_SOCKET=tcp:" + s.port, "ANDROID_ADB_SERVER_PORT=" + s.port, "ANDROID_SERIAL=",
-		"ADB_EMU=0", "ADB_MDNS=0", "ADB_USB=0", "ADB_LOCAL_TRANSPORT_MAX_PORT=5554",
-	}
-}
-
-// Command prepares a run of the real adb against this server.
-func (s *Server) Command(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "adb", args...)
-	cmd.Env = s.environ()
-	return cmd
-}
-
-// environ keeps adb's key and log out of the user's home.
-func (s *Server) environ() []string {
-	return append(append(os.Environ(), s.Env()...), "HOME="+s.home, "ANDROID_SDK_HOME="+s.home, "TMPDIR="+s.home)
-}
-
 // Start starts the server, and waits until it answers.
 func (s *Server) Start(t testing.TB) {
 	t.Helper()
-	program := lookPath(t, "adb")
-	// The shell ends the server when its stdin closes, which happens even if the test is killed.
-	cmd := exec.Command("/bin/sh", "-c", `"$0" nodaemon server </dev/null & read -r _; kill -9 $!; wait`, program)
-	cmd.Env = s.environ()
-	lifeline, err := cmd.StdinPipe()
-	require.NoError(t, err)
-	require.NoError(t, cmd.Start())
-	s.stop = func() {
-		lifeline.Close()
-		_ = cmd.Wait()
-	}
-	await(t, "the adb server", func(ctx context.Context) error {
-		_, err := s.Client().Version(ctx)
-		return err
-	})
-}
-
-// Stop kills the server.
-func (s *Server) Stop() {
-	s.stop()
-	s.stop = func() {}
+	require.NoError(t, s.Server.Start(t.Context()))
 }
 
 // Restart kills the server, starts another on the same port, and connects the same devices to it.
@@ -131,18 +82,10 @@ func (s *Server) Connect(t testing.TB, addr string) string {
 	return addr
 }
 
-// Reconnect attaches a daemon afresh, under a new transport id. Left alone, the server can take
-// ten seconds to reconnect to one that dropped.
+// Reconnect attaches a daemon afresh, and waits until it is ready.
 func (s *Server) Reconnect(t testing.TB, addr string) {
 	t.Helper()
-	await(t, "device "+addr, func(ctx context.Context) error {
-		_ = s.Client().Disconnect(ctx, addr) // it may not be there
-		if err := s.Client().Connect(ctx, addr); err != nil {
-			return err
-		}
-		_, err := s.Client().Device(addr).Features(ctx)
-		return err
-	})
+	await(t, "device "+addr, func(ctx context.Context) error { return s.Attach(ctx, addr) })
 }
 
 // Announce attaches the daemon at addr as an emulator attaches itself, waits until it is ready,
@@ -170,15 +113,7 @@ func (s *Server) Announce(t testing.TB, addr string) string {
 
 func await(t testing.TB, what string, try func(context.Context) error) {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
-	defer cancel()
-	for err := try(ctx); err != nil; err = try(ctx) {
-		select {
-		case <-time.After(10 * time.Millisecond):
-		case <-ctx.Done():
-			t.Fatalf("waiting for %s: %v", what, err)
-		}
-	}
+	require.NoError(t, adbserver.Await(t.Context(), what, try))
 }
 
 func lookPath(t testing.TB, name string) string {

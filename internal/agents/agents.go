@@ -138,6 +138,10 @@ func (a Agent) Attempt(task tasks.Task) (*Attempt, error) {
 	return &p.Attempt, nil
 }
 
+// Len is about how many actions the attempt takes, without its scrolls. It is 0
+// for an agent that has no plan.
+func (a *Attempt) Len() int { return len(a.steps) }
+
 // New plays the attempt. Only an agent that needs a SimulatedPhone uses the rig.
 func (a *Attempt) New(r *rig.Rig) runner.NewAgent {
 	return func(briefing runner.Briefing) (runner.Agent, error) {
@@ -153,6 +157,9 @@ func (a *Attempt) New(r *rig.Rig) runner.NewAgent {
 // for the task, it finishes at once, which is undecided.
 func (a Agent) New(r *rig.Rig) runner.NewAgent {
 	return func(briefing runner.Briefing) (runner.Agent, error) {
+		if a.Needs > AnyFrontend && briefing.Env != nil && !briefing.Env.Frontend.HasDatabase() {
+			return nil, fmt.Errorf("%s needs a phone, and cannot play in a browser", a.Name)
+		}
 		task, err := tasks.FromAPI(briefing.Task)
 		if err != nil {
 			return nil, fmt.Errorf("%s plays only the built-in store's tasks: %w", a.Name, err)

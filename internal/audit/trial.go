@@ -66,6 +66,11 @@ func rewardOf(outcome hybrid.Outcome) float64 {
 	}
 }
 
+// Judge holds an episode's verdict against the one that its attempt has earned.
+func Judge(agent agents.Agent, attempt *agents.Attempt, task tasks.Task, meta trajectory.Metadata) Trial {
+	return entry{agent: agent, attempt: attempt, task: task}.judge(meta)
+}
+
 func (e entry) judge(meta trajectory.Metadata) Trial {
 	want := e.attempt.Want
 	trial := Trial{

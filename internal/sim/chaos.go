@@ -18,6 +18,10 @@ func (p *Phone) Inject(kind faults.Kind, times int) { p.os.Faults.Inject(kind, t
 // Struck counts the times that a fault has struck since the phone started.
 func (p *Phone) Struck(kind faults.Kind) int { return p.os.Faults.Struck(kind) }
 
+// Injected counts the touches, and the keys other than modifiers and deletions,
+// that the phone has been sent.
+func (p *Phone) Injected() (touches, keys int) { return p.os.Injected() }
+
 // SetDelays replaces all the delays. Input that is already late stays so.
 func (p *Phone) SetDelays(delays faults.Delays) { p.os.Faults.SetDelays(delays) }
 

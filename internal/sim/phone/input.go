@@ -47,6 +47,11 @@ func Stroke(duration time.Duration, path ...Point) []app.TouchEvent {
 
 // Touch injects a finger's events. Like Android's, they land after it returns.
 func (p *Phone) Touch(events ...app.TouchEvent) {
+	for _, event := range events {
+		if event.Action == app.Up {
+			p.touches.Add(1)
+		}
+	}
 	p.inject(func() {
 		for _, event := range events {
 			p.routeTouch(event)
@@ -56,12 +61,21 @@ func (p *Phone) Touch(events ...app.TouchEvent) {
 
 // Keys injects key events, which land after it returns.
 func (p *Phone) Keys(events ...app.KeyEvent) {
+	for _, event := range events {
+		if event.Up && event.Code.Modifier() == 0 && event.Code != app.KeyDel && event.Code != app.KeyForwardDel {
+			p.keys.Add(1)
+		}
+	}
 	p.inject(func() {
 		for _, event := range events {
 			p.routeKey(event)
 		}
 	})
 }
+
+// Injected counts the touches, and the keys other than modifiers and deletions,
+// that have been injected since the boot, whether or not they landed.
+func (p *Phone) Injected() (touches, keys int) { return int(p.touches.Load()), int(p.keys.Load()) }
 
 func (p *Phone) inject(route func()) {
 	if p.Faults.Strikes(faults.LostInput) {

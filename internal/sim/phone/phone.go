@@ -12,6 +12,7 @@ import (
 	"net"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"github.com/cartproof/cartproof/internal/sim/app"
 	"github.com/cartproof/cartproof/internal/sim/faults"
@@ -71,6 +72,8 @@ type Phone struct {
 	bars   []app.Process
 	// packages has every app that the phone can run. The map never changes.
 	packages map[string]*installation
+
+	touches, keys atomic.Int64
 
 	inputs  queue
 	gesture gesture // belongs to the goroutine of inputs

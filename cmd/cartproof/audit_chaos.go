@@ -1,0 +1,128 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/cartproof/cartproof/adb"
+	"github.com/cartproof/cartproof/internal/chaos"
+)
+
+const (
+	chaosEpisodes = 1000
+	// chaosRepeats is how often one episode is played: a seed fixes its faults, but not the races that they start.
+	chaosRepeats = 50
+	chaosKeepIn  = "chaos-failures"
+)
+
+type chaosFlags struct {
+	on, adb bool
+	episode int
+	faults  []string
+}
+
+func (f *chaosFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.BoolVar(&f.on, "chaos", false, "play on simulated phones while faults drawn from --seed strike")
+	flags.BoolVar(&f.adb, "adb", false, "with --chaos: go through real adb servers, and restart them too")
+	flags.IntVar(&f.episode, "episode", 0, "with --chaos: play only the episode with this `number`, -n times (default 50)")
+	flags.StringSliceVar(&f.faults, "fault", nil, "with --chaos: the `faults` to draw from, with commas between (default all)")
+}
+
+// check refuses the flags that belong to the other kind of audit.
+func (f *chaosFlags) check(flags *pflag.FlagSet) error {
+	foreign, why := []string{"adb", "episode", "fault"}, "--%s needs --chaos"
+	if f.on {
+		foreign, why = []string{"device", "browser", "chromium", "spread"}, "--chaos draws its own agents and plays on simulated phones; leave out --%s"
+	}
+	if i := slices.IndexFunc(foreign, flags.Changed); i >= 0 {
+		return fmt.Errorf(why, foreign[i])
+	}
+	if flags.Changed("episode") && f.episode < 1 {
+		return errors.New("--episode counts from 1")
+	}
+	return nil
+}
+
+func chaosListFaults(out io.Writer) error {
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	for _, fault := range chaos.Faults() {
+		fmt.Fprintf(table, "%s\t%s\t%s\n", fault.Name, fault.Class, fault.Summary)
+	}
+	return table.Flush()
+}
+
+func (o *auditOptions) planChaos() (chaos.Options, error) {
+	a, err := o.plan()
+	if err != nil {
+		return chaos.Options{}, err
+	}
+	options := chaos.Options{
+		Library: a.Library, Selection: a.Selection, Agents: a.Agents, Episodes: cmp.Or(o.n, chaosEpisodes),
+		Only: o.chaos.episode, Phones: o.rig.Sim, ADB: o.chaos.adb, Out: o.rig.Out, KeepIn: chaosKeepIn,
+	}
+	if options.Only > 0 {
+		options.Episodes = cmp.Or(o.n, chaosRepeats)
+	}
+	for _, name := range o.chaos.faults {
+		fault, err := chaos.FaultNamed(strings.TrimSpace(name))
+		if err != nil {
+			return options, err
+		}
+		if !slices.ContainsFunc(options.Faults, func(named chaos.Fault) bool { return named.Name == fault.Name }) {
+			options.Faults = append(options.Faults, fault)
+		}
+	}
+	return options, nil
+}
+
+func (o *auditOptions) runChaos(cmd *cobra.Command) error {
+	options, err := o.planChaos()
+	if err != nil {
+		return err
+	}
+	progress, played := newAuditProgress(cmd.ErrOrStderr(), "episode", options.Episodes), 0
+	options.Progress = func(result chaos.Result) {
+		if result.Failed() {
+			progress.say(result.String())
+		}
+		played++
+		progress.reach(played)
+	}
+	report, err := chaos.Run(cmd.Context(), options)
+	if progress.clear(); report.Total.Episodes > 0 {
+		if o.asJSON {
+			err = errors.Join(err, json.NewEncoder(cmd.OutOrStdout()).Encode(report))
+		} else {
+			err = errors.Join(err, report.Print(cmd.OutOrStdout(), func(episode int) string { return chaosCommand(cmd, episode) }))
+		}
+	}
+	return cmp.Or(err, report.Err())
+}
+
+// chaosCommand has every flag that was given and bears on what is drawn.
+func chaosCommand(cmd *cobra.Command, episode int) string {
+	words := strings.Fields(cmd.CommandPath())
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		switch list, isList := flag.Value.(pflag.SliceValue); {
+		case slices.Contains([]string{"n", "episode", "sim", "out", "json"}, flag.Name):
+		case isList:
+			words = append(words, "--"+flag.Name, strings.Join(list.GetSlice(), ","))
+		case flag.Value.String() == flag.NoOptDefVal && flag.Value.Type() == "bool":
+			words = append(words, "--"+flag.Name)
+		case flag.Value.Type() != "bool":
+			words = append(words, "--"+flag.Name, flag.Value.String())
+		}
+	})
+	return adb.Quote(append(words, "--episode", strconv.Itoa(episode))...)
+}

@@ -1,0 +1,62 @@
+package chaos
+
+import (
+	"context"
+	"sync"
+
+	"github.com/cartproof/cartproof/internal/adbserver"
+)
+
+// relay is a real adb server before one phone. It does what an emulator does, and
+// a simulated phone does not: it comes back to a server that has lost it.
+type relay struct {
+	server *adbserver.Server
+	phone  string
+
+	mu   sync.Mutex
+	down bool
+	// err is why the server could not be started again.
+	err error
+}
+
+func startRelay(ctx context.Context, home, phone string) (*relay, error) {
+	server, err := adbserver.New(home)
+	if err != nil {
+		return nil, err
+	}
+	r := &relay{server: server, phone: phone, down: true}
+	if r.revive(ctx); r.err != nil {
+		r.kill()
+		return nil, r.err
+	}
+	return r, nil
+}
+
+func (r *relay) kill() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.server.Stop()
+	r.down = true
+}
+
+func (r *relay) revive(ctx context.Context) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.down && r.err == nil {
+		r.down, r.err = false, r.server.Start(ctx)
+	}
+}
+
+func (r *relay) attach(ctx context.Context) {
+	_ = r.server.Attach(ctx, r.phone) // The phone may be offline still; the next script will tell.
+}
+
+// failure is nil for a nil relay.
+func (r *relay) failure() error {
+	if r == nil {
+		return nil
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.err
+}
