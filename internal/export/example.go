@@ -70,7 +70,7 @@ func (o Options) examples(episode *trajectory.Episode, emit func(Example) error)
 		spoken := step.Action
 		// A refused action stays in later prompts, as it was in the agent's, but is not taught.
 		if example.Action, err = action.Parse(step.Action); err == nil && step.Mistake == "" && !step.Situation.Truncated {
-			if spoken, err = example.aim(step, space, before.Pixels); err != nil {
+			if spoken, err = example.aim(step, meta.Mode, space, before.Pixels); err != nil {
 				return err
 			}
 			example.Messages = withAnswer(prompt, spoken)
@@ -110,8 +110,9 @@ func (o Options) screenshot(episode *trajectory.Episode, step int) (path, imageU
 }
 
 // aim sets the target's box, and gives the action's words. A screenshot shows no
-// indexes, so in mode cua an index becomes the point that it stood for.
-func (e *Example) aim(step trajectory.Step, space action.Space, pixels action.Size) (json.RawMessage, error) {
+// indexes, so in mode cua an index becomes the point that it stood for; and a point
+// becomes an index where the screenshot that it was read from is dropped.
+func (e *Example) aim(step trajectory.Step, played observation.Mode, space action.Space, pixels action.Size) (json.RawMessage, error) {
 	if step.Gesture == nil || step.Gesture.Target == nil {
 		return step.Action, nil
 	}
@@ -119,6 +120,10 @@ func (e *Example) aim(step trajectory.Step, space action.Space, pixels action.Si
 		return nil, fmt.Errorf("step %d does not record the screen's size", step.Number-1)
 	}
 	e.TargetBox = new(space.Rect(step.Gesture.Target.Bounds, pixels))
+	if e.Mode == observation.DOM && played == observation.Both && e.Action.X != nil && e.Action.X2 == nil {
+		e.Action.Index, e.Action.X, e.Action.Y = &step.Gesture.Target.Index, nil, nil
+		return e.Action.JSON(), nil
+	}
 	if e.Mode != observation.CUA || e.Action.Index == nil {
 		return step.Action, nil
 	}

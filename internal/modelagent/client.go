@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"net"
 	"net/http"
 	"net/url"
 	"strings"
@@ -21,6 +22,8 @@ const (
 	// minSecret is the length below which a key is a placeholder such as "EMPTY",
 	// which a model may say for reasons of its own.
 	minSecret = 12
+	// firstDials is the retries for an endpoint that has never answered, which is likely mistyped.
+	firstDials = 2
 )
 
 // Config says whom to ask, and how.
@@ -57,6 +60,8 @@ type Client struct {
 	// notBefore holds back every request after a rate limit.
 	notBefore time.Time
 	stopped   error
+	// reached is whether the endpoint has ever answered.
+	reached bool
 }
 
 // NewClient contacts nobody yet.
@@ -133,6 +138,9 @@ func (c *Client) plan(failed *failure, attempt int) (next time.Time, err error) 
 		return next, err
 	case failed.remedy == giveUp:
 		return next, err
+	case failed.remedy == redial && !c.reached && attempt >= min(c.config.Retries, firstDials):
+		c.stopped = fmt.Errorf("%w; check --base-url, and that the server is up", err)
+		return next, c.stopped
 	case attempt >= c.config.Retries:
 		return next, fmt.Errorf("%w (try %d of %d)", err, attempt+1, attempt+1)
 	}
@@ -174,6 +182,9 @@ func (c *Client) post(ctx context.Context, body []byte) (choice, *failure) {
 		return choice{}, c.unreached(err)
 	}
 	defer response.Body.Close()
+	c.mu.Lock()
+	c.reached = true
+	c.mu.Unlock()
 	data, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes))
 	switch {
 	case err != nil:
@@ -211,7 +222,11 @@ func (c *Client) unreached(err error) *failure {
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err
 	}
-	return &failure{message: c.scrub(err.Error())}
+	failed := &failure{message: c.scrub(err.Error())}
+	if cause, ok := errors.AsType[*net.OpError](err); ok && cause.Op == "dial" {
+		failed.remedy = redial
+	}
+	return failed
 }
 
 // scrub takes the key and the URL's query out of an error, as endpoints repeat them.

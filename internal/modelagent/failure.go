@@ -21,6 +21,7 @@ type remedy int
 
 const (
 	retry    remedy = iota
+	redial          // retry, though no connection could be made
 	slowDown        // retry, and hold back the other episodes' requests meanwhile
 	giveUp          // this request will never pass
 	stopRun         // nor will any other
