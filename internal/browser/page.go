@@ -21,7 +21,7 @@ import (
 const scale = 2
 
 // disposeTimeout bounds closing a context.
-const disposeTimeout = 10 * time.Second
+const disposeTimeout = 30 * time.Second
 
 // probe is our side inside the page: it counts inputs and reads the screen.
 //
@@ -118,7 +118,8 @@ func (p *page) crash(description string) {
 	p.mu.Lock()
 	p.crashes = append(p.crashes, description)
 	p.mu.Unlock()
-	p.fail(fault.New(fault.AppCrashed, "%s", description))
+	// Settling asks Crashes why, and makes a NO_CRASH row of the answer.
+	p.fail(fault.New(fault.AppStopped, "%s", description))
 }
 
 func (p *page) crashed() []string {
