@@ -131,6 +131,19 @@ func TestInteropAQueueThatNeverDrainsIsAFault(t *testing.T) {
 	assert.ErrorContains(t, s.press("Add Milk"), "a request without a reply")
 }
 
+func TestInteropALostTunnelCostsNoRequest(t *testing.T) {
+	s := begin(t, nil, "Add Milk")
+	require.NoError(t, s.device.RemoveReverse(t.Context(), 8080))
+	require.NoError(t, s.press("Place order"))
+	assert.Equal(t, "success", s.finish())
+}
+
+func TestInteropABrokenConnectionIsAFault(t *testing.T) {
+	s := begin(t, nil, "Add Milk")
+	s.phone.Transport().DropConnections()
+	assert.Contains(t, s.finish(), fault.DeviceLost)
+}
+
 func TestInteropADeadBackendIsAFault(t *testing.T) {
 	s := begin(t, nil, "Add Milk", "Place order")
 	require.NoError(t, s.backend.Kill())

@@ -57,6 +57,8 @@ type Bridge struct {
 	profile  *profile.Profile
 	database *database
 	crashes  *logcat.Watcher
+	// reconnectsAtLaunch tells whether the connection has broken since.
+	reconnectsAtLaunch int64
 	// shown is the last screen that was at rest, and awaited what the next must prove.
 	shown   sight
 	awaited landing

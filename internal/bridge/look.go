@@ -50,6 +50,9 @@ func (b *Bridge) Look(ctx context.Context) (settle.Screen, error) {
 	if err != nil {
 		return settle.Screen{}, failedRead(fault.ScreenUnreadable, err)
 	}
+	if b.losesRequests() && b.device.Stats().Reconnects != b.reconnectsAtLaunch {
+		return settle.Screen{}, fault.New(fault.DeviceLost, "the connection broke, and the app has no outbox to send a lost request again")
+	}
 	seen := b.recognise(tree)
 	switch seen.place {
 	case inApp:

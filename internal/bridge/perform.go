@@ -107,6 +107,9 @@ func (b *Bridge) send(ctx context.Context, awaited landing, inject input) error 
 		awaited.before = b.shown.look()
 	}
 	b.awaited = awaited
+	if b.losesRequests() {
+		b.Mend(ctx)
+	}
 	return settle.Poll(ctx, b.profile.Settle.Deadline, func(ctx context.Context, _ int) error {
 		events, err := inject(ctx)
 		switch {

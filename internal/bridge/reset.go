@@ -139,6 +139,7 @@ func (b *Bridge) launch(ctx context.Context, p *profile.Profile, session api.Ses
 		return err
 	}
 	b.database.begin()
+	b.reconnectsAtLaunch = b.device.Stats().Reconnects
 	if route != b.tunnel {
 		if err := route.open(ctx, b.device); err != nil {
 			return err

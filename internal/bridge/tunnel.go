@@ -28,6 +28,12 @@ func newTunnel(devicePort int, storefront string) (tunnel, error) {
 		"a reverse tunnel leads only to a port on this host's loopback, but the backend's storefront is %q; leave out app.reverse_port if the app reaches it directly", storefront)
 }
 
+// losesRequests reports whether a request is gone for good if the tunnel is down
+// when the app sends it. The agent would be blamed for that.
+func (b *Bridge) losesRequests() bool {
+	return b.tunnel != (tunnel{}) && (b.profile.Database == nil || b.profile.Database.Outbox == "")
+}
+
 func (t tunnel) open(ctx context.Context, device *adb.Device) error {
 	if t == (tunnel{}) {
 		return nil

@@ -53,7 +53,7 @@ func (g grocer) Start(ctx context.Context, sys app.System) (app.Process, error) 
 	}
 	p := &process{
 		DB: db, sys: sys, fonts: g.fonts, requests: make(chan request, backlog), saves: make(chan page, backlog),
-		client: &http.Client{Timeout: requestTimeout, Transport: &http.Transport{DialContext: sys.Dial}},
+		client: &http.Client{Timeout: requestTimeout, Transport: &http.Transport{DialContext: sys.Dial, DisableKeepAlives: true}},
 	}
 	ctx, p.stop = context.WithCancel(ctx)
 	p.workers.Go(func() { each(ctx, p.requests, p.send) })
@@ -121,7 +121,6 @@ func (p *process) Pause() error { return nil }
 func (p *process) Kill() {
 	p.stop()
 	p.workers.Wait()
-	p.client.CloseIdleConnections()
 	_ = p.DB.Kill() // The process is gone either way.
 }
 

@@ -113,13 +113,13 @@ func (p *process) Draw(dst *image.RGBA) error {
 	canvas := paint.NewCanvas(dst, p.fonts)
 	canvas.Fill(p.sys.Window, paper)
 	for _, w := range p.widgets() {
-		style := paint.TextStyle{Size: 26, Color: ink}
+		style := paint.TextStyle{Size: 26, Color: ink, Lines: 2}
 		switch {
 		case w.tap != nil:
 			canvas.RoundRect(w.bounds, margin/2, green)
 			style.Color, style.Align = paper, paint.Center
 		case w.id == "title":
-			style.Size, style.Color = 48, green
+			style.Size, style.Color = 40, green
 		}
 		canvas.Text(w.bounds, w.text, style)
 	}
