@@ -43,6 +43,7 @@ class _Cursor:
             "uri": self._endpoint.url.replace("http", "ws", 1) + path,
             "additional_headers": self._endpoint.headers,
             "open_timeout": _calls.CONNECT_TIMEOUT_S,
+            "close_timeout": 1,
             "max_size": None,
             "proxy": None,
         }
