@@ -23,6 +23,8 @@ if ! "$tools/bin/golangci-lint" version --short 2>/dev/null | grep -qx "$lint"; 
 fi
 
 [ -x "$tools/venv/bin/python" ] || python3 -m venv "$tools/venv"
-"$tools/venv/bin/python" -m pip install -q --disable-pip-version-check -r requirements.txt
+# The trainers bring in some 180 packages, on which pip alone would spend minutes.
+"$tools/venv/bin/python" -m pip install -q --disable-pip-version-check uv==0.14.0
+"$tools/venv/bin/uv" pip install -q --python "$tools/venv/bin/python" -r requirements.txt -e ../python
 
 bash install-android.sh
