@@ -98,7 +98,7 @@ func TestASlipNamesItsLineAndCause(t *testing.T) {
 	database := clean[strings.Index(clean, "database:"):strings.Index(clean, "marker:")]
 	for _, c := range [][3]string{
 		{"database:", "databse:", `line 10: unknown key "databse"`},
-		{"compare:", "comapre:", `line 18: unknown key "comapre"; the keys in database.mirrors.orders are query, compare`},
+		{"compare:", "kompare:", `line 18: unknown key "kompare"; the keys in database.mirrors.orders are query, compare`},
 		{"  outbox:", "outbox:", `line 19: unknown key "outbox"`},
 		{"  outbox:", "    outbox:", "line 19: database.mirrors.outbox is a key of database"},
 		{"    orders:", "    cart:", `line 16: the key "cart" is already on line 14`},

@@ -63,11 +63,11 @@ func match(backend, device []hybrid.Row) []pair {
 }
 
 func (p pair) lines() (lines []string) {
-	for len(lines) < linesPerRow && p.backend+p.device != "" {
+	for mark := p.mark; len(lines) < linesPerRow && p.backend+p.device != ""; mark = " " {
 		var left, right string
 		left, p.backend = cut(p.backend)
 		right, p.device = cut(p.device)
-		lines, p.mark = append(lines, fmt.Sprintf("  %-*s %s %s", columnWidth, left, p.mark, right)), " "
+		lines = append(lines, fmt.Sprintf("  %-*s %s %s", columnWidth, left, mark, right))
 	}
 	if p.backend+p.device != "" {
 		lines = append(lines, "  ...")

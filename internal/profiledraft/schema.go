@@ -141,7 +141,7 @@ func declaredKind(declared string) string {
 		return ""
 	case has("BLOB"):
 		return "blob"
-	case has("REAL", "FLOA", "DOUB", "DEC"):
+	case has("REAL", "FLOAT", "DOUBLE", "DECIMAL"):
 		return "real"
 	default:
 		return ""
