@@ -124,7 +124,10 @@ func printModelUsage(w io.Writer, usage modelagent.Usage) {
 	if usage.Replies == 0 {
 		return
 	}
-	parts := []string{fmt.Sprintf("The model gave %d replies, for %d prompt and %d completion tokens", usage.Replies, usage.PromptTokens, usage.CompletionTokens)}
+	parts := []string{fmt.Sprintf("Replies from the model: %d", usage.Replies)}
+	if usage.PromptTokens > 0 {
+		parts = append(parts, fmt.Sprintf("tokens: %d of prompt, %d of completion", usage.PromptTokens, usage.CompletionTokens))
+	}
 	if usage.Retries > 0 {
 		parts = append(parts, fmt.Sprintf("retries: %d", usage.Retries))
 	}

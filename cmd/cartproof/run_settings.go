@@ -98,7 +98,7 @@ func (f *runFlags) open(ctx context.Context, request rollout.Request, envs []*ro
 	first.N = 1
 	var list api.TaskList
 	if list, err = envs[0].World.Backend.Tasks(ctx, first); err == nil && len(list.Tasks) > 0 {
-		err = run.CheckEnvironment(ctx, envs[0], list.Tasks[0].ID)
+		err = run.CheckEnvironments(ctx, envs, list.Tasks[0].ID)
 	}
 	if err != nil {
 		return nil, errors.Join(err, run.Close())

@@ -50,7 +50,10 @@ type Group struct {
 	Identity
 	Overall Row   `json:"overall"`
 	Kinds   []Row `json:"kinds"`
+	// Cautions name signs of a mix that no label tells apart.
+	Cautions []string `json:"cautions,omitempty"`
 
+	owner string
 	tasks map[taskKey]*taskCount
 	kinds map[string]*Row
 }
@@ -63,6 +66,7 @@ type taskKey struct {
 
 type taskCount struct {
 	kind         string
+	maxTurns     int
 	judged, paid int
 	score        float64
 }
@@ -105,7 +109,7 @@ func (r *Report) Incomplete() error {
 
 func (r *Report) groupOf(meta trajectory.Metadata, byID map[string]*Group) *Group {
 	identity := Identity{
-		Agent: cmp.Or(meta.Agent, "unnamed"), Settings: runs.With(meta.Labels, runs.AgentPrefix), Mode: meta.Mode, EnvID: meta.EnvID, Split: meta.Split,
+		Agent: cmp.Or(meta.Agent, meta.Labels["agent"], meta.Labels["model"], "unnamed"), Settings: runs.With(meta.Labels, runs.AgentPrefix), Mode: meta.Mode, EnvID: meta.EnvID, Split: meta.Split,
 	}
 	// A reset that failed may not have got as far as these.
 	if meta.Fault == nil || meta.StartStateHash != "" {
@@ -114,7 +118,7 @@ func (r *Report) groupOf(meta trajectory.Metadata, byID map[string]*Group) *Grou
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q", identity))
 	id := fmt.Sprintf("%x", sum[:4])
 	if byID[id] == nil {
-		byID[id] = &Group{ID: id, Identity: identity, tasks: map[taskKey]*taskCount{}, kinds: map[string]*Row{}}
+		byID[id] = &Group{ID: id, Identity: identity, owner: meta.Owner, tasks: map[taskKey]*taskCount{}, kinds: map[string]*Row{}}
 		r.Groups = append(r.Groups, byID[id])
 	}
 	return byID[id]
@@ -159,13 +163,21 @@ func (g *Group) add(meta trajectory.Metadata) {
 	fmt.Fprint(hash, meta.Instruction)
 	key := taskKey{meta.ID, hash.Sum64()}
 	if g.tasks[key] == nil {
-		g.tasks[key] = &taskCount{kind: row.Kind}
+		g.tasks[key] = &taskCount{kind: row.Kind, maxTurns: meta.MaxTurns}
 	}
 	task := g.tasks[key]
+	g.caution(meta.Owner != g.owner, "These episodes have several owners. If those are different agents, give each the label \"agent\".")
+	g.caution(meta.MaxTurns != task.maxTurns, "Some tasks were played with more than one max_turns, and are averaged over them.")
 	task.judged++
 	task.score += *meta.Score
 	if *meta.TerminalReward > 0 {
 		task.paid++
+	}
+}
+
+func (g *Group) caution(holds bool, words string) {
+	if holds && !slices.Contains(g.Cautions, words) {
+		g.Cautions = append(g.Cautions, words)
 	}
 }
 

@@ -99,6 +99,19 @@ func TestNothingThatDiffersIsAveraged(t *testing.T) {
 	}
 }
 
+func TestTheServicesEpisodesAreNamedByLabelsOrElseCautioned(t *testing.T) {
+	by := func(owner string, turns int, labels map[string]string) meta {
+		return played("t1-a", 1, func(m *meta) { m.Agent, m.Owner, m.MaxTurns, m.Labels = "", owner, turns, labels })
+	}
+	r := read(t, by("x", 5, nil), by("y", 9, nil), by("y", 9, nil), by("y", 9, map[string]string{"agent": "mine"}))
+	require.Len(t, r.Groups, 2)
+	assert.Equal(t, "mine", r.Groups[1].Agent)
+	assert.Empty(t, r.Groups[1].Cautions)
+	assert.Len(t, r.Groups[0].Cautions, 2)
+	assert.Regexp(t, `(?s)several owners.*max_turns`, written(t, r.WriteText))
+	assert.Contains(t, written(t, r.WriteHTML), "several owners")
+}
+
 func TestCompare(t *testing.T) {
 	before := []meta{played("t2-same", 1), played("t2-only", 1), played("t2-void", 1), played("t2-reworded", 1)}
 	after := []meta{played("t2-same", 1), played("t2-void", 1, void), played("t2-reworded", -1, func(m *meta) { m.Instruction = "other" })}

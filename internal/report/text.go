@@ -64,6 +64,7 @@ func (r *Report) WriteText(w io.Writer) error {
 	}
 	for i, g := range r.Groups {
 		fmt.Fprintf(&text, "%s (group %s)\n%s\n", plain(g.Agent), g.ID, plain(strings.Join(g.Details(), ", ")))
+		writeCautions(&text, g)
 		if i > 0 {
 			fmt.Fprintf(&text, "Differs from the first group in %s\n", plain(r.Differs(g)))
 		}
@@ -88,6 +89,12 @@ func (r *Report) WriteText(w io.Writer) error {
 	return err
 }
 
+func writeCautions(w io.Writer, g *Group) {
+	for _, caution := range g.Cautions {
+		fmt.Fprintln(w, "Caution:", caution)
+	}
+}
+
 func writeCounts(w io.Writer, title string, counts map[string]int) {
 	var parts []string
 	for _, count := range ranked(counts) {
@@ -105,6 +112,7 @@ func (c *Comparison) WriteText(w io.Writer) error {
 		all := side.Overall
 		fmt.Fprintf(&text, "%c: %s in %s; %d episodes, %s void; false claims %d of %d; unpaired tasks %d\n",
 			'A'+i, plain(side.Agent), plain(side.Dir), all.Episodes, percent(all.VoidRate), all.FalseClaims, all.Claims, side.Unpaired)
+		writeCautions(&text, side.Group)
 	}
 	fmt.Fprintf(&text, "They differ in %s\n", plain(cmp.Or(c.Differs(), "no setting")))
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
@@ -124,7 +132,7 @@ func (c *Comparison) WriteText(w io.Writer) error {
 	if more := len(c.Changed) - maxListed; more > 0 {
 		fmt.Fprintf(&text, "and %d more, which --json lists\n", more)
 	}
-	fmt.Fprintf(&text, "\n%s\n", c.Conclusion())
+	fmt.Fprintf(&text, "\nThe p-values of families and tiers are adjusted for their number; the intervals are not.\n%s\n", c.Conclusion())
 	_, err := text.WriteTo(w)
 	return err
 }

@@ -118,12 +118,22 @@ func (r *Run) Close() error {
 	return r.lock.Close()
 }
 
-// CheckEnvironment refuses to go on under another fingerprint. Only a reset tells
-// the fingerprint, so it makes one that is not recorded.
-func (r *Run) CheckEnvironment(ctx context.Context, env *rollout.Env, taskID string) error {
-	if len(r.versions) == 0 {
-		return nil
+// CheckEnvironments refuses to go on under another fingerprint. Only a reset tells the
+// fingerprint, so it makes one that is not recorded, on a phone and in a browser.
+func (r *Run) CheckEnvironments(ctx context.Context, envs []*rollout.Env, taskID string) error {
+	checked := map[bool]bool{}
+	for _, env := range envs {
+		if kind := env.Frontend.HasDatabase(); len(r.versions) > 0 && !checked[kind] {
+			if err := r.checkEnvironment(ctx, env, taskID); err != nil {
+				return err
+			}
+			checked[kind] = true
+		}
 	}
+	return nil
+}
+
+func (r *Run) checkEnvironment(ctx context.Context, env *rollout.Env, taskID string) error {
 	unrecorded := rollout.Env{Frontend: env.Frontend, World: env.World}
 	episode, err := unrecorded.Reset(ctx, rollout.Request{TaskID: taskID})
 	if err != nil {
