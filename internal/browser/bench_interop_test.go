@@ -3,7 +3,6 @@
 package browser_test
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -33,12 +32,14 @@ func BenchmarkBrowserStep(b *testing.B) {
 	for _, mode := range []observation.Mode{observation.DOM, observation.Both} {
 		b.Run(string(mode), func(b *testing.B) {
 			var steps, resets []time.Duration
+			var cpu float64
 			for b.Loop() {
 				began := time.Now()
 				s := begin(b, r.Envs()[0], rollout.Request{TaskID: list[len(resets)%len(list)].ID, Mode: mode})
 				resets = append(resets, time.Since(began))
 				oracle, err := agents.Oracle(runner.Briefing{Task: s.Session().Task})
 				require.NoError(b, err)
+				cpu -= s.cpuMilliseconds()
 				for !s.Ended() {
 					chosen, err := oracle.Act(b.Context(), *s.Reply().Observation)
 					require.NoError(b, err)
@@ -46,10 +47,12 @@ func BenchmarkBrowserStep(b *testing.B) {
 					s.do(chosen)
 					steps = append(steps, time.Since(began))
 				}
+				cpu += s.cpuMilliseconds()
 				require.Equal(b, new(1.0), s.Metadata().TerminalReward)
 			}
 			b.ReportMetric(percentile(steps, 50), "ms/step-p50")
 			b.ReportMetric(percentile(steps, 95), "ms/step-p95")
+			b.ReportMetric(cpu/float64(len(steps)), "chromium-cpu-ms/step")
 			b.ReportMetric(percentile(resets, 50), "ms/reset-p50")
 		})
 	}
@@ -70,26 +73,40 @@ func BenchmarkBrowserMemory(b *testing.B) {
 		for _, env := range r.Envs() {
 			s := begin(b, env, rollout.Request{TaskID: someTask})
 			s.typeIn("search_bar", "kettle", true)
-			sizes = append(sizes, megabytes(s.browser.PID()))
+			sizes = append(sizes, s.megabytes())
 		}
 	}
 	b.ReportMetric(sizes[0], "MB-with-one")
 	b.ReportMetric((sizes[contexts-1]-sizes[0])/(contexts-1), "MB/context")
 }
 
-// megabytes sums the proportional set sizes of a process group.
-func megabytes(group int) (sum float64) {
+// sumOver adds up a number in the /proc files of a process group.
+func sumOver(group int, files, pattern string) (sum float64) {
+	number := regexp.MustCompile(pattern)
 	processes, _ := filepath.Glob("/proc/[0-9]*")
 	for _, dir := range processes {
 		pid, _ := strconv.Atoi(filepath.Base(dir))
 		if its, err := syscall.Getpgid(pid); err != nil || its != group {
 			continue
 		}
-		rollup, _ := os.ReadFile(fmt.Sprint(dir, "/smaps_rollup"))
-		if found := regexp.MustCompile(`\nPss: +(\d+) kB`).FindSubmatch(rollup); found != nil {
-			kilobytes, _ := strconv.ParseFloat(string(found[1]), 64)
-			sum += kilobytes * 1024 / 1e6
+		paths, _ := filepath.Glob(filepath.Join(dir, files))
+		for _, path := range paths {
+			content, _ := os.ReadFile(path)
+			if found := number.FindSubmatch(content); found != nil {
+				value, _ := strconv.ParseFloat(string(found[1]), 64)
+				sum += value
+			}
 		}
 	}
 	return sum
+}
+
+// megabytes is the browser's proportional set size.
+func (s stage) megabytes() float64 {
+	return sumOver(s.browser.PID(), "smaps_rollup", `\nPss: +(\d+) kB`) * 1024 / 1e6
+}
+
+// cpuMilliseconds is what the browser's live threads have used.
+func (s stage) cpuMilliseconds() float64 {
+	return sumOver(s.browser.PID(), "task/*/schedstat", `^(\d+)`) / 1e6
 }

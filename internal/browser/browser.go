@@ -22,7 +22,7 @@ import (
 const executorVersion = "cdp-1"
 
 // resetTimeout allows for many contexts that open at once on a loaded machine.
-const resetTimeout = 2 * time.Minute
+const resetTimeout = time.Minute
 
 // Browser serves one episode at a time. It is not safe for concurrent use.
 type Browser struct {
@@ -86,7 +86,7 @@ func (b *Browser) open(parent context.Context, session api.Session) error {
 	if b.page != nil {
 		b.page.close(parent)
 	}
-	ctx, cancel := context.WithTimeout(parent, resetTimeout)
+	ctx, cancel := context.WithTimeoutCause(parent, resetTimeout, fault.New(fault.ResetFailed, "the browser did not open the store within %v", resetTimeout))
 	defer cancel()
 	link, err := b.host.connect(ctx)
 	if err != nil {

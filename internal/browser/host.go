@@ -15,7 +15,7 @@ import (
 const Variable = "CARTPROOF_CHROMIUM"
 
 // startTimeout allows for a first start on a loaded machine.
-const startTimeout = 90 * time.Second
+const startTimeout = time.Minute
 
 var errClosed = errors.New("the browser has been closed")
 
@@ -84,7 +84,7 @@ func (h *Host) connect(ctx context.Context) (*link, error) {
 		return h.current, nil
 	}
 	h.drop()
-	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, fmt.Errorf("the browser did not answer within %v", startTimeout))
 	defer cancel()
 	if err := h.open(ctx); err != nil {
 		h.drop()

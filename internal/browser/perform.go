@@ -16,6 +16,8 @@ import (
 	"github.com/cartproof/cartproof/internal/fault"
 )
 
+var errUnanswered = errors.New("the browser did not take the action in time")
+
 // Check refuses another app, and text that a field of one line cannot hold.
 func (b *Browser) Check(g action.Gesture) error {
 	switch {
@@ -37,7 +39,7 @@ func checkLength(text string) error {
 
 // Perform makes a gesture at most once, with the mouse and the keyboard.
 func (b *Browser) Perform(ctx context.Context, g action.Gesture) (mistake string, err error) {
-	ctx, cancel := context.WithTimeout(ctx, b.profile.Settle.Deadline)
+	ctx, cancel := context.WithTimeoutCause(ctx, b.profile.Settle.Deadline, errUnanswered)
 	defer cancel()
 	switch g.Type {
 	case action.Click, action.LongPress:

@@ -58,19 +58,12 @@ func arguments(dir string) []string {
 	return args
 }
 
-// Launch starts a headless Chromium, cut off from the network unless the extra
-// arguments, which come last, say otherwise.
-func Launch(program string, extraArgs ...string) (conn *cdp.Conn, stop func(), err error) {
-	p, conn, err := launch(program, extraArgs...)
-	return conn, func() { conn.Close(); p.stop() }, err
-}
-
-func launch(program string, extraArgs ...string) (*process, *cdp.Conn, error) {
+func launch(program string) (*process, *cdp.Conn, error) {
 	dir, err := os.MkdirTemp("", "cartproof-chromium-")
 	if err != nil {
 		return nil, nil, err
 	}
-	p := &process{dir: dir, cmd: exec.Command(program, append(arguments(dir), extraArgs...)...)}
+	p := &process{dir: dir, cmd: exec.Command(program, arguments(dir)...)}
 	conn, err := p.start()
 	if err != nil {
 		return nil, nil, errors.Join(fmt.Errorf("cannot start %s: %w", program, err), os.RemoveAll(dir))

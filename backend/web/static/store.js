@@ -63,7 +63,7 @@ function send(op, text = "", byKeyboard = false) {
 function show(reply, byKeyboard) {
   const samePage = screen?.key === reply.screen.key;
   const offset = store.querySelector(".scroll")?.scrollTop;
-  const place = controls().indexOf(document.activeElement);
+  const place = screen?.name === reply.screen.name ? controls().indexOf(document.activeElement) : 0;
   screen = reply.screen;
   store.replaceChildren(draw(screen, send));
   store.style.setProperty("--page", color(screen.root.fill));
@@ -71,7 +71,7 @@ function show(reply, byKeyboard) {
   if (reply.task) showTask(reply.task);
 
   // Someone on a keyboard keeps their place, though every element is new.
-  const kept = byKeyboard ? controls()[samePage ? place : 0] : null;
+  const kept = byKeyboard ? controls()[place] : null;
   (store.querySelector("[role=dialog]") ?? store.querySelector("[data-focused]") ?? kept)?.focus({ preventScroll: true });
   document.title = `Cartproof Store: ${screen.name.replace("_", " ")}`;
   document.getElementById("announcer").textContent = store.querySelector("[data-id=notice]")?.textContent ?? "";
