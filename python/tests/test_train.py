@@ -1,0 +1,77 @@
+"""The training example, in seconds. docs/training.md has the full run."""
+
+import importlib
+import json
+import subprocess
+import sys
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import cartproof
+from support import PATIENCE
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+
+
+@pytest.fixture
+def train(monkeypatch):
+    monkeypatch.syspath_prepend(EXAMPLES)
+    return importlib.import_module("train")
+
+
+def run(folder, *args):
+    command = [sys.executable, EXAMPLES / "train.py", *args]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=PATIENCE)
+
+
+def test_a_short_run_trains_on_the_pool_and_writes_its_curve(tmp_path):
+    ran = run(tmp_path, "--rounds=2", "--groups=2", "--evals=2", "--trajectories=kept")
+    assert ran.returncode == 0, ran.stderr
+
+    curve = json.loads((tmp_path / "training/curve.json").read_text())
+    assert curve == [json.loads(line) for line in ran.stdout.splitlines()]
+    assert [sum(point["eval_endings"].values()) for point in curve] == [2, 2, 2]
+    assert (tmp_path / "training/curve.png").read_bytes().startswith(b"\x89PNG")
+
+    episodes = [json.loads(path.read_text()) for path in tmp_path.glob("kept/*/metadata.json")]
+    trained = [episode for episode in episodes if episode["split"] == "train-pool"]
+    assert (len(trained), len(episodes)) == (16, 22)
+    assert (curve[0]["steps"], curve[-1]["steps"]) == (0, sum(episode["steps"] for episode in trained))
+
+
+def test_an_update_favours_the_better_rollout(train, client):
+    episode = client.reset(family=train.FAMILY, split="train-pool", seed=0)
+    options = train.choices(episode.observation, "the start")
+    unpaid = episode.step({"action_type": "status", "goal_status": "complete"})
+    paid = replace(unpaid, score=1.0, progress=1.0)
+    weights, rng = defaultdict(float), np.random.default_rng(0)
+    before = train.decide(weights, options, rng)
+    good, bad = replace(before, taken=0), replace(before, taken=1)
+
+    train.learn(weights, [train.Rollout([good], paid), train.Rollout([bad], paid)])
+    assert train.decide(weights, options, rng).odds == pytest.approx(before.odds)
+
+    train.learn(weights, [train.Rollout([good], paid), train.Rollout([bad], unpaid)])
+    change = train.decide(weights, options, rng).odds / before.odds
+    assert (change.argmax(), change.argmin()) == (0, 1)
+
+
+def test_a_fault_drops_its_rollout_and_no_other(train, client, monkeypatch, capsys):
+    episodes = client.group(3, family=train.FAMILY, split="train-pool", seed=0, max_turns=2)
+    episodes[1].release()
+    monkeypatch.setattr(client, "group", lambda *_, **__: episodes)
+
+    group = train.play_group(client, defaultdict(float), episodes[0].task_id, np.random.default_rng(0), 3, 2)
+    assert [rollout.end for rollout in group] == [episodes[0].result, episodes[2].result]
+    assert "RELEASED" in capsys.readouterr().err
+
+
+def test_a_lost_server_ends_the_run(train):
+    with cartproof.Server(sim=1) as server, cartproof.Client(server.url, retry_s=0) as client:
+        server.close()
+        with pytest.raises(cartproof.Unreachable):
+            train.play_group(client, defaultdict(float), "any", np.random.default_rng(0), 1, None)
