@@ -12,6 +12,8 @@ import pytest
 
 from support import PATIENCE
 
+import cartproof.ray
+
 
 @pytest.fixture(scope="module")
 def cluster(solutions, tmp_path_factory):
@@ -32,6 +34,10 @@ def cluster(solutions, tmp_path_factory):
         json.loads(path.read_text()) | {"host": path.parts[-3]} for path in folder.glob("*/*/metadata.json")
     )
     return report | {"stored": {meta["episode_id"]: meta for meta in stored}}
+
+
+def test_a_hosts_phones_are_a_resource(server):
+    assert cartproof.ray.resources(server.url) == {"cartproof_phone": 4}
 
 
 def test_the_cluster_is_sealed_and_offers_every_phone(cluster):
