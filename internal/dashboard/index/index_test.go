@@ -27,7 +27,7 @@ func nameOf(i int) string { return fmt.Sprintf("20260101-%09d-abcdefghijkl", i) 
 func episode(i int) trajectory.Metadata {
 	meta := trajectory.Metadata{
 		FormatVersion: 1, EpisodeID: nameOf(i), Device: fmt.Sprint("sim-", i%256), EndedAt: new(time.Unix(0, 0)),
-		GroupID: fmt.Sprint("group-", i/8), Labels: map[string]string{"run": fmt.Sprint(i % 2)},
+		GroupID: fmt.Sprint("group-", i/8), Labels: map[string]string{"run": fmt.Sprint(i % 2), "slot": fmt.Sprintf("%06d", i), "mode": "dom", "tasks.split": "train-pool"},
 		TaskSummary: api.TaskSummary{
 			ID: fmt.Sprint("task-", i/8), Tier: fmt.Sprint("t", i%6+1), Instruction: fmt.Sprint("Buy Kettle number ", i/8, ".", strings.Repeat(" And nothing else.", 15)),
 		},
@@ -156,6 +156,7 @@ func TestItHoldsNothingWhileNobodyLooks(t *testing.T) {
 }
 
 // BenchmarkIndex searches 100,000 episodes, and reports what it took to read them.
+// Making them takes minutes on a slow disk, and seconds with TMPDIR=/dev/shm.
 func BenchmarkIndex(b *testing.B) {
 	const episodes = 100_000
 	dir := folderOf(b, episodes)

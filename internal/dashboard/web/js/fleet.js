@@ -18,7 +18,7 @@ function fleetPage(signal) {
       stat("Quarantined", count(inState("quarantined")), "probed until they pass", inState("quarantined") > 0 && "failure"),
       stat("Waiting", count(fleet.waiting), "resets in the queue"),
       stat("Steps a second", fleet.stepsPerSecond().toFixed(1), `over the last ${RATE_SECONDS} s`),
-      stat("Episodes", count(sum(fleet.devices.map((d) => d.episodes))), "since the server started"),
+      stat("Episodes ended", count(sum(fleet.devices.map((d) => d.episodes))), "since the server started"),
       stat("Device faults", count(sum(fleet.devices.map((d) => d.faults))), "since the server started"));
     morph(chips, ["", ...DEVICE_STATES].map((state) => h("a.chip",
       { href: link(["fleet"], { ...params, state }), "aria-current": state === (params.state ?? "") && "true" },
@@ -82,7 +82,7 @@ function deviceTile(device, now = { recent: [] }) {
   return h("a.tile", {
     href: running ? link(["episodes", now.id]) : link(["episodes"], { device: device.name }),
     "data-tone": out ? "failure" : device.state === "leased" ? "running" : "idle", "data-state": device.state,
-    title: [device.name, device.state, device.owner, doing].filter(Boolean).join("\n"),
+    title: [device.name, device.state, device.owner, running && `${now.kind} step ${now.step}`, doing].filter(Boolean).join("\n"),
   },
   h("span.head", h("b.clip", device.name), running ? lights(now.rows) : h("span.state", device.state)),
   h("span.what.clip", running ? [h("b", now.kind), ` step ${now.step}`, device.owner && ` · ${device.owner}`] : out ? device.last_fault?.code ?? "probing" : device.frontend),

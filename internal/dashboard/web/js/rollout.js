@@ -34,7 +34,7 @@ function rolloutPage(signal, name) {
     });
     if (!news) return;
     if (!rollout) {
-      show(node, head, h("div.rollout", h("div.card.flush.rail", steps), screen, detail));
+      show(node, head, h("div.rollout", h("div.stack.rail", h("div.card.flush", steps), labelsView(news.metadata.labels)), screen, detail));
       if (about.live && news.state === "running") follow(whileLive, { episode: name }, refresh, refresh);
     }
     rollout = { ...news, steps: [...kept, ...news.steps] };
@@ -65,6 +65,11 @@ function rolloutPage(signal, name) {
   };
 }
 
+function labelsView(labels = {}) {
+  return h("div.labels", Object.entries(labels).map(([key, value]) =>
+    h("a.clip", { href: link(["episodes"], { label: `${key}=${value}` }), title: `All episodes with the label ${key}=${value}` }, `${key}=`, h("b", value))));
+}
+
 function rolloutSummary({ metadata: meta, state }) {
   const others = (name, value, label = value) => value && h("a", { href: link(["episodes"], { [name]: value }), title: `All episodes with this ${name}` }, label);
   const shaping = Object.entries(meta.shaping).filter(([, value]) => value).map(([name, value]) => `${name} ${signed(value, 2)}`);
@@ -82,7 +87,6 @@ function rolloutSummary({ metadata: meta, state }) {
       fact("Owner", others("owner", meta.owner)),
       fact("Group", others("group", meta.group_id, "its episodes")),
       fact("Device", others("device", meta.device)),
-      Object.entries(meta.labels ?? {}).map(([key, value]) => fact("Label", others("label", `${key}=${value}`))),
       fact("Started", moment(meta.started_at)))),
   ];
 }

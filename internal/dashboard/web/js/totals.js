@@ -11,8 +11,8 @@ function totalsView(totals, params, refined) {
   const toggle = (name, value) => ({ href: refined({ [name]: params[name] === value ? "" : value }), title: value });
   const half = Math.ceil(kinds.length / 2);
   function kindBar([kind, counts]) {
-    const judged = sum(Object.values(counts)) - (counts.void ?? 0) - (counts.running ?? 0);
-    return h("a", toggle("kind", kind), h("span.clip", kind), stateBar(counts), h("b", percent(counts.success ?? 0, judged)));
+    const judged = { ...counts, void: 0, running: 0 };
+    return h("a", toggle("kind", kind), h("span.clip", kind), stateBar(judged), h("b", percent(counts.success ?? 0, sum(Object.values(judged)))));
   }
   return [
     h("section.card.stats",

@@ -11,8 +11,14 @@ function verifiersView(rows, opened = new Map()) {
     return fold("verifier", opened, row.verifier_id, matters,
       [statusMark(row.status), h("b.mono", row.verifier_id), h("span.status", { "data-tone": row.status }, row.status),
         row.failure_code && h("code.clip", row.failure_code), h("span.tally", `${passed} of ${plural(checks.length, "check")}`)],
-      () => [row.explanation && h("p.explanation", row.explanation), checksView(row, opened), rewardLine(row)]);
+      () => [addsToChecks(row) && h("p.explanation", row.explanation), checksView(row, opened), rewardLine(row)]);
   });
+}
+
+/** An explanation often only restates the first unmet check. */
+function addsToChecks(row) {
+  const check = firstUnmet(row);
+  return row.explanation && row.explanation !== `${check?.name}: expected ${check?.expected}, found ${check?.actual}`;
 }
 
 /** A section that opens. Its body is made only when it does. */
@@ -49,7 +55,7 @@ function checksTable(row, checks) {
 }
 
 function rewardLine({ reward, progress, score }) {
-  const parts = Object.entries(reward ?? {}).filter(([, value]) => value).map(([name, value]) => fact(name, signed(value, name === "task" ? 0 : 2)));
+  const parts = Object.entries(reward ?? {}).filter(([, value]) => value).map(([name, value]) => fact(name, signed(value, Number.isInteger(value) ? 0 : 2)));
   return h("dl.facts.inline", parts, fact("progress", progress?.toFixed(2)), fact("score", score?.toFixed(2)));
 }
 
