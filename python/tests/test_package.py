@@ -47,7 +47,7 @@ def git_url(folder):
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
     for step in (["init"], ["add", "."], [*identity, "commit", "-m", "test"]):
         run("git", *step, cwd=clone)
-    return f"cartproof @ git+{clone.as_uri()}#subdirectory=python"
+    return f"git+{clone.as_uri()}#subdirectory=python"
 
 
 @pytest.mark.parametrize("source", [wheel, git_url])

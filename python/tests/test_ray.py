@@ -10,9 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from support import PATIENCE
-
 import cartproof.ray
+from support import PATIENCE
 
 
 @pytest.fixture(scope="module")
