@@ -242,3 +242,10 @@ func TestNoCommandPanicsOnMuddledArguments(t *testing.T) {
 		assert.Equal(t, "alive\n", f.run(script+"echo alive"), program)
 	}
 }
+
+func TestAFolderIsNotCopiedIntoItself(t *testing.T) {
+	f := boot(t, userdebug)
+	f.run("mkdir -p /sdcard/a/b")
+	assert.NotZero(t, f.try("cp -r /sdcard/a /sdcard/a/b").code)
+	assert.Empty(t, f.run("ls /sdcard/a/b"))
+}

@@ -57,6 +57,9 @@ func (c *call) remove(name string, recursive bool) error {
 func (c *call) eachChild(dir string, do func(name string) error) error {
 	children, first := c.Machine.Files.ReadDir(c.User, dir)
 	for _, child := range children {
+		if err := c.Ctx.Err(); err != nil {
+			return err
+		}
 		if err := do(child.Name()); first == nil {
 			first = err
 		}
@@ -124,6 +127,9 @@ func (c *call) copy(from, to string, recursive bool) error {
 	if info.IsDir() {
 		if !recursive {
 			return syscall.EISDIR
+		}
+		if strings.HasPrefix(path.Clean(to), strings.TrimSuffix(path.Clean(from), "/")+"/") {
+			return syscall.EINVAL // a copy into the folder itself would never end
 		}
 		if err := c.Machine.Files.MkdirAll(c.User, to, info.Mode()); err != nil {
 			return err
