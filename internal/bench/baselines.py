@@ -92,7 +92,7 @@ class TunedAdbutils(Adbutils):
 
     def shell(self, command: str) -> bytes:
         with self.device.open_shell(command).conn as connection:
-            chunks = []
+            chunks: list[bytes] = []
             while True:
                 # Or the server's next piece may wait 40 ms for an acknowledgement.
                 connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)

@@ -4,9 +4,12 @@ package bench
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -30,18 +33,35 @@ const (
 // measureEmbedded times the default of run and serve: a phone with no adb server between.
 func measureEmbedded(t testing.TB, s size) table {
 	progress("an embedded phone")
-	r := rigtest.Start(t, rig.Options{Out: t.TempDir()})
+	out := t.TempDir()
+	r := rigtest.Start(t, rig.Options{Out: out})
 	var resets, steps meter
-	for _, task := range someTasks(t, r, s.tasks) {
+	tasks := someTasks(t, r, s.tasks)
+	for _, task := range tasks {
 		solve(t, r.Envs()[0], task, untimed, untimed)
 		for range s.rounds * repeats {
 			solve(t, r.Envs()[0], task, resets.time, steps.time)
 		}
 	}
+	require.NoError(t, r.Close(t.Context())) // It folds the ledger's log into its file.
+	episodes := float64(len(tasks) + len(resets.wall))
 	return table{
 		figure("Embedded phone: step", "%v; CPU %.2f ms", steps.wall, steps.cpu.mean()),
 		figure("Embedded phone: reset", "%v; CPU %.2f ms", resets.wall, resets.cpu.mean()),
+		figure("Disk for an episode, without screenshots", "%.0f KB for %.1f steps, ledger included",
+			diskUsed(t, out)/episodes/1000, float64(len(steps.wall))/float64(len(resets.wall))),
 	}
+}
+
+// diskUsed counts the bytes of whole blocks.
+func diskUsed(t testing.TB, folder string) (bytes float64) {
+	require.NoError(t, filepath.Walk(folder, func(_ string, info fs.FileInfo, err error) error {
+		if err == nil {
+			bytes += 512 * float64(info.Sys().(*syscall.Stat_t).Blocks)
+		}
+		return err
+	}))
+	return bytes
 }
 
 func measureFleet(t testing.TB, s size) table {
@@ -83,6 +103,7 @@ func newFleet(t testing.TB, phones int) fleet {
 	r := rigtest.Start(t, rig.Options{Sim: phones, Out: t.TempDir()})
 	f := fleet{t, r, someTasks(t, r, fleetTasks)}
 	var resets errgroup.Group
+	resets.SetLimit(smallFleet)
 	for _, env := range r.Envs() {
 		resets.Go(func() error {
 			episode, err := env.Reset(t.Context(), rollout.Request{TaskID: f.tasks[0]})

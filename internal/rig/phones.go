@@ -62,7 +62,7 @@ func (r *Rig) attach(serial string) *Phone {
 }
 
 func (r *Rig) startSim(ctx context.Context, number int) error {
-	phone, err := sim.Start(context.WithoutCancel(ctx), sim.Options{Apps: r.options.SimApps})
+	phone, err := sim.Start(context.WithoutCancel(ctx), sim.Options{Apps: r.options.SimApps, Neighbours: r.options.Sim})
 	if err != nil {
 		return fmt.Errorf("starting simulated phone %d: %w", number, err)
 	}

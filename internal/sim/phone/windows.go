@@ -51,6 +51,7 @@ func (p *Phone) AwaitIdle(ctx context.Context, limit time.Duration) {
 		select {
 		case <-idle:
 		case <-time.After(limit):
+		case <-front.responsive.Done():
 		case <-ctx.Done():
 		}
 	}

@@ -15,12 +15,13 @@ import (
 	"github.com/cartproof/cartproof/internal/sim/shell"
 )
 
-// idleWait stands for the second of quiet that Android's dumper waits for. It is
-// shorter, so that a slow reply still shows the bridge a busy screen, yet outlasts
-// the turns of other phones on a busy host. While writes are slowed, briefIdleWait applies.
+// A dump waits for a busy app, as Android's waits for a second of quiet. It waits less,
+// so that a slow reply or a slowed write still shows the bridge a busy screen. But time
+// that goes to the host's other phones is no slowness of this one's.
 const (
-	idleWait      = 100 * time.Millisecond
-	briefIdleWait = 5 * time.Millisecond
+	idleWait             = 100 * time.Millisecond
+	idleWaitPerNeighbour = 2 * time.Millisecond
+	idleWaitIfSlowed     = 5 * time.Millisecond
 )
 
 const (
@@ -67,11 +68,11 @@ func (t *tools) dump(p *shell.Process, style hierarchy.Style, file string) int {
 	if board.Strikes(faults.DumpCrash) {
 		return t.uncaught(p, "java.lang.NullPointerException: a null child in AccessibilityNodeInfoDumper.childNafCheck")
 	}
+	wait := max(idleWait, time.Duration(t.Neighbours)*idleWaitPerNeighbour)
 	if board.Delays().Write > 0 {
-		t.phone.AwaitIdle(p.Ctx, briefIdleWait)
-	} else {
-		t.phone.AwaitIdle(p.Ctx, idleWait)
+		wait = idleWaitIfSlowed
 	}
+	t.phone.AwaitIdle(p.Ctx, wait)
 	xml, err := t.phone.Dump(p.Ctx, style, false)
 	switch {
 	case errors.Is(err, phone.ErrNullRoot):

@@ -15,21 +15,28 @@ import (
 // exitException is the exit code of a service's command that threw or is unknown.
 const exitException = 255
 
+// Options say what kind of phone the commands are for.
+type Options struct {
+	// Userdebug is the kind of build that has su.
+	Userdebug bool
+	// Neighbours is how many phones share the host's processors.
+	Neighbours int
+}
+
 type tools struct {
 	phone *phone.Phone
-	// userdebug is the kind of build that has su.
-	userdebug bool
+	Options
 }
 
 // Programs gives a phone's commands by name.
-func Programs(p *phone.Phone, userdebug bool) map[string]shell.Program {
-	t := &tools{p, userdebug}
+func Programs(p *phone.Phone, options Options) map[string]shell.Program {
+	t := &tools{p, options}
 	programs := map[string]shell.Program{
 		"am": t.am, "cmd": t.cmd, "dumpsys": t.dumpsys, "getprop": t.getprop, "input": t.input,
 		"logcat": t.logcat, "monkey": t.monkey, "pm": t.pm, "run-as": t.runAs, "screencap": t.screencap,
 		"settings": t.settings, "uiautomator": t.uiautomator, "wm": t.wm,
 	}
-	if userdebug {
+	if t.Userdebug {
 		programs["su"] = su
 	}
 	return programs
