@@ -169,8 +169,9 @@ func BenchmarkIndex(b *testing.B) {
 	before, began := heap(), time.Now()
 	x := New(NewFolder(dir), noneLive)
 	defer x.Close()
+	// It asks as often as the page does.
 	until := func(holds func(Page) bool) float64 {
-		require.Eventually(b, func() bool { return holds(x.Search(Query{Device: "sim-1"})) }, 10*time.Minute, 50*time.Millisecond)
+		require.Eventually(b, func() bool { return holds(x.Search(Query{Device: "sim-1"})) }, 10*time.Minute, 500*time.Millisecond)
 		return time.Since(began).Seconds()
 	}
 	first, whole := until(func(p Page) bool { return p.Matched > 0 }), until(func(p Page) bool { return !p.Reading })
