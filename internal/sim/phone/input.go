@@ -82,15 +82,19 @@ func (p *Phone) inject(route func()) {
 		return
 	}
 	due := time.Now().Add(p.Faults.Delays().Input)
+	// Android's input command waits until its events have gone to a window. However
+	// late they are handled, they cannot reach a process that starts afterwards.
+	front, _ := p.top()
 	p.inputs.post(func() {
 		if wait := time.Until(due); wait > 0 {
 			select {
 			case <-time.After(wait):
-			case <-p.life.Done():
-				return
+			case <-front.ctx.Done():
 			}
 		}
-		route()
+		if front.ctx.Err() == nil {
+			route()
+		}
 	})
 }
 

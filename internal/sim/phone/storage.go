@@ -56,7 +56,8 @@ func (p *Phone) readingHook(inst *installation) func(string, vfs.File, int64) (v
 			}}
 		}
 		if p.Faults.Armed(faults.CheckpointMidCopy) {
-			at := size / 2
+			// A half, a quarter and an eighth in turn, so that the tear falls between different tables.
+			at := size >> (1 + p.Faults.Struck(faults.CheckpointMidCopy)%3)
 			if strings.HasSuffix(name, "-wal") {
 				at = walHeaderSize
 			}

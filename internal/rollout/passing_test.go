@@ -1,0 +1,70 @@
+package rollout_test
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cartproof/cartproof/hybrid"
+	"github.com/cartproof/cartproof/internal/fault"
+	"github.com/cartproof/cartproof/internal/rig"
+	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/sim/adbd"
+	"github.com/cartproof/cartproof/internal/sim/faults"
+)
+
+func TestAResetRidesOutAFailedReadOfTheLog(t *testing.T) {
+	s := newStage(t, rig.Options{})
+	s.phone.Inject(faults.UnreadableLog, 2)
+	s.reset(rollout.Request{})
+	assert.Equal(t, 2, s.phone.Struck(faults.UnreadableLog))
+}
+
+func TestASessionWhoseReplyWasLostIsClosed(t *testing.T) {
+	s := newStage(t, rig.Options{})
+	closed := make(chan string, 1)
+	s.interceptWith(func(w http.ResponseWriter, r *http.Request, store http.Handler) {
+		reply := httptest.NewRecorder()
+		if store.ServeHTTP(reply, r); r.Method == http.MethodDelete && reply.Code == http.StatusOK {
+			closed <- r.URL.Path
+		}
+		w.WriteHeader(http.StatusBadGateway)
+	})
+	episode, err := s.rig.Envs()[0].Reset(t.Context(), rollout.Request{TaskID: s.taskID})
+	require.True(t, fault.Is(err, fault.BackendFailed), err)
+	require.Len(t, closed, 1)
+	assert.Equal(t, "/api/sessions/"+episode.Metadata().EpisodeID, <-closed)
+}
+
+func TestAVoidEpisodeLeavesNothingForTheNext(t *testing.T) {
+	s := newStage(t, rig.Options{})
+	s.phone.Inject(faults.DumpKilled, faults.Always)
+	s.phone.Transport().CutNext(adbd.Cut{Match: "uiautomator", Drop: true})
+	settle := &s.rig.Worlds[0].Profile.Settle
+	patient := settle.Deadline
+	settle.Deadline = patient / 100
+	s.wantVoid(fault.ScreenUnreadable, fault.NotSettled, fault.DeviceLost)
+	settle.Deadline = patient
+
+	s.phone.ClearFaults()
+	s.reset(rollout.Request{})
+	s.wantPaid(1, hybrid.Success)
+	files, err := s.rig.Phones()[0].Device.Run(t.Context(), "ls /data/local/tmp")
+	require.NoError(t, err)
+	assert.NotContains(t, string(files.Stdout), ".xml")
+}
+
+func TestLateInputOfAVoidEpisodeDoesNotReachTheNext(t *testing.T) {
+	s := newStage(t, rig.Options{})
+	s.phone.SetDelays(faults.Delays{Input: 100 * time.Millisecond})
+	s.phone.Transport().CutNext(adbd.Cut{Match: "input "})
+	s.wantVoid(fault.InputUncertain)
+
+	s.phone.ClearFaults()
+	s.reset(rollout.Request{})
+	s.wantPaid(1, hybrid.Success)
+}
