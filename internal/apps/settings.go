@@ -49,8 +49,8 @@ func OverrideSettings(ctx context.Context, sh adb.Runner) (restore func(context.
 	if err != nil {
 		return nil, err
 	}
-	// mksh's echo would read the backslashes.
-	change := []string{adb.Quote("print", "-r", "--", string(saved)) + " >" + savedFile}
+	// mksh's echo would read the backslashes. A cut must not empty an earlier run's file.
+	change := []string{adb.Quote("print", "-r", "--", string(saved)) + " >" + savedFile + ".new", adb.Quote("mv", savedFile+".new", savedFile)}
 	var undo []string
 	for _, setting := range Overrides() {
 		if original := originals[setting.Key]; original != setting.Value {
