@@ -9,9 +9,12 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -44,6 +47,8 @@ type Options struct {
 	ADB bool
 	// Out keeps every trajectory. If it is empty, KeepIn gets those of wrong episodes.
 	Out, KeepIn string
+	// WindDown is how long what has been told to end may take, before it is a leak.
+	WindDown time.Duration
 	// Progress, if set, is told of each episode, one call at a time.
 	Progress func(Result)
 
@@ -83,8 +88,8 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 	for _, l := range r.lanes {
 		l.close(ctx)
 	}
-	if err = errors.Join(err, r.rig.Close(ctx)); err == nil {
-		r.report.leaked("after closing", before.awaitReturn(ctx, scratch.dir))
+	if err = errors.Join(err, r.rig.Close(ctx), os.RemoveAll(r.adbHome())); err == nil {
+		r.report.leaked("after closing", before.awaitReturn(ctx, scratch.dir, r.WindDown))
 	}
 	return r.report, err
 }
@@ -116,11 +121,18 @@ func (r *run) complete() (err error) {
 		}
 	}
 	r.Phones = min(cmp.Or(r.Phones, phonesPerCPU*runtime.GOMAXPROCS(0)), (r.Episodes+perScene-1)/perScene)
+	r.WindDown = cmp.Or(r.WindDown, defaultWindDown)
 	r.order, err = r.Library.Order(r.Selection)
 	return err
 }
 
+// adbHome holds the key and the log of the adb servers.
+func (r *run) adbHome() string { return filepath.Join(r.scratch, "adb") }
+
 func (r *run) openLanes(ctx context.Context) error {
+	if err := os.Mkdir(r.adbHome(), 0o700); err != nil {
+		return err
+	}
 	for _, phone := range r.rig.Phones() {
 		l, err := r.newLane(ctx, phone)
 		if err != nil {
@@ -162,7 +174,7 @@ func (r *run) playAndCount(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.report.leaked("with the phones at rest", before.awaitReturn(ctx, r.scratch))
+	r.report.leaked("with the phones at rest", before.awaitReturn(ctx, r.scratch, r.WindDown))
 	for _, l := range r.lanes {
 		held, err := l.held(ctx)
 		if err != nil {

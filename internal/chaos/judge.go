@@ -54,7 +54,7 @@ func (s *scene) judge(e *episode) Result {
 	result.Struck = slices.Compact(result.Struck)
 
 	strayed := e.straysFrom(s.rehearsal)
-	result.Wrong = cmp.Or(s.wrongReward(e, strayed == ""), e.performedTwice(), e.overlooked())
+	result.Wrong = cmp.Or(e.performedTwice(), s.wrongReward(e, strayed == ""), e.overlooked())
 	// The agent may leave the app, and come back to a new process that has lost its place.
 	if !slices.ContainsFunc(e.struck, func(d dealt) bool { return d.endsProcess }) {
 		result.Wrong = cmp.Or(result.Wrong, strayed)

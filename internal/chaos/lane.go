@@ -47,7 +47,7 @@ func (r *run) newLane(ctx context.Context, phone *rig.Phone) (l *lane, err error
 	l = &lane{run: r, name: phone.Env.Frontend.Name(), phone: phone, device: phone.Device, profile: profile.Default()}
 	l.deadline = l.profile.Settle.Deadline
 	if r.ADB {
-		if l.relay, err = startRelay(ctx, r.scratch, phone.Sim.Addr()); err != nil {
+		if l.relay, err = startRelay(ctx, r.adbHome(), phone.Sim.Addr()); err != nil {
 			return nil, err
 		}
 		l.device = l.relay.server.Client().Device(phone.Sim.Addr())
@@ -117,8 +117,8 @@ func (sh shell) around(ctx context.Context, run func(adb.Runner) (adb.Output, er
 		defer s.tick(nil)
 	}
 	out, err := run(runner)
-	if relay := sh.lane.relay; relay != nil && (errors.Is(err, adb.ErrOffline) || errors.Is(err, adb.ErrNotFound)) {
-		relay.attach(ctx)
+	if _, unanswered := errors.AsType[*adb.Error](err); unanswered && sh.lane.relay != nil {
+		sh.lane.relay.mend(ctx)
 	}
 	return out, err
 }

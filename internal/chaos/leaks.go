@@ -14,9 +14,8 @@ import (
 )
 
 const (
-	// windDown is how long what has been told to end may take to do so.
-	windDown   = 10 * time.Second
-	censusPace = 5 * time.Millisecond
+	defaultWindDown = 10 * time.Second
+	censusPace      = 5 * time.Millisecond
 )
 
 // tempDir takes TMPDIR's place, so that each temporary file in it is ours.
@@ -52,7 +51,7 @@ func takeCensus(tempDir string) census {
 }
 
 // awaitReturn lists what stays above this census.
-func (c census) awaitReturn(ctx context.Context, tempDir string) []string {
+func (c census) awaitReturn(ctx context.Context, tempDir string, windDown time.Duration) []string {
 	ctx, cancel := context.WithTimeout(ctx, windDown)
 	defer cancel()
 	for {

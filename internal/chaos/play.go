@@ -78,12 +78,16 @@ func (l *lane) perform(ctx context.Context, s *scene, weather *storm) (*episode,
 	if err == nil {
 		l.drive(ctx, e, started[0])
 	}
-	if _, void := errors.AsType[*fault.Fault](err); ctx.Err() != nil {
+	switch _, void := errors.AsType[*fault.Fault](err); {
+	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
-	} else if err != nil && !void {
+	case errors.Is(err, fleet.ErrBusy):
+		return nil, fmt.Errorf("%s never recovered from a fault: %w", l.name, l.fleet.Devices()[0].LastFault)
+	case err != nil && !void:
 		return nil, fmt.Errorf("%s: %w", l.name, err)
+	default:
+		return e, nil
 	}
-	return e, nil
 }
 
 // drive returns once the episode has ended and its phone is free.

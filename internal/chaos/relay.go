@@ -2,8 +2,10 @@ package chaos
 
 import (
 	"context"
+	"errors"
 	"sync"
 
+	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/internal/adbserver"
 )
 
@@ -47,8 +49,18 @@ func (r *relay) revive(ctx context.Context) {
 	}
 }
 
-func (r *relay) attach(ctx context.Context) {
-	_ = r.server.Attach(ctx, r.phone) // The phone may be offline still; the next script will tell.
+// mend follows a failed script. adb itself can die of a device that comes and goes.
+func (r *relay) mend(ctx context.Context) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	_, err := r.server.Client().Device(r.phone).Features(ctx)
+	if errors.Is(err, adb.ErrNoServer) && ctx.Err() == nil && !r.down && r.err == nil {
+		r.server.Stop()
+		r.err = r.server.Start(context.WithoutCancel(ctx))
+	}
+	if err != nil {
+		_ = r.server.Attach(ctx, r.phone) // The phone may be offline still; the next script will tell.
+	}
 }
 
 // failure is nil for a nil relay.
