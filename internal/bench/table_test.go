@@ -23,9 +23,9 @@ type size struct {
 	fleet, fleetEpisodes int
 }
 
-// BenchmarkTable prints every figure beside its target. It takes about three minutes.
+// BenchmarkTable prints every figure beside its target. It takes a few minutes.
 func BenchmarkTable(b *testing.B) {
-	fmt.Printf("\n%s\n", measure(b, size{tasks: 26, rounds: 2, distantTasks: 3, commits: 300, fleet: 1000, fleetEpisodes: 2000}))
+	measure(b, size{tasks: 26, rounds: 2, distantTasks: 3, commits: 300, fleet: 1000, fleetEpisodes: 2000})
 	b.ReportMetric(0, "ns/op")
 }
 
@@ -33,15 +33,15 @@ func BenchmarkTable(b *testing.B) {
 // which do not depend on the machine are met.
 func TestInteropTable(t *testing.T) {
 	results := measure(t, size{tasks: 1, rounds: 1, distantTasks: 1, commits: 5, fleet: 12, fleetEpisodes: 12})
-	t.Logf("\n%s", results)
 	for _, row := range results {
 		assert.NotContains(t, row.figure, "NaN", row.measure)
 		assert.True(t, row.met || !row.counted, "%s is %s, not %s", row.measure, row.figure, row.target)
 	}
 }
 
-func measure(t testing.TB, s size) table {
-	var results table
+// measure prints the table, or as much of it as there is when a part fails.
+func measure(t testing.TB, s size) (results table) {
+	defer func() { fmt.Printf("\n%s\n", results) }()
 	for _, part := range []func(testing.TB, size) table{measureSteps, measureSnapshots, measureEmbedded, measureFleet} {
 		scope := &scope{TB: t}
 		t.Cleanup(scope.end)
