@@ -62,6 +62,10 @@ type Bridge struct {
 	// shown is the last screen that was at rest, and awaited what the next must prove.
 	shown   sight
 	awaited landing
+	// lastRun is the process that a tree last showed, at rest or not, and firstRun the
+	// one that began the episode. vouched counts the reconnections that it has outlived.
+	lastRun, firstRun string
+	vouched           int64
 }
 
 // New makes a bridge, and touches the device only at the first reset.

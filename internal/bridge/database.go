@@ -23,6 +23,7 @@ func (b *Bridge) Records(ctx context.Context) (settle.Records, error) {
 		b.database.forget()
 	}
 	records, err := b.database.read(ctx)
+	records.Reconnected = b.device.Stats().Reconnects != b.vouched
 	if err != nil || b.profile.Database.Outbox != "" {
 		return records, err
 	}

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -54,6 +55,7 @@ func (b *Bridge) Look(ctx context.Context) (settle.Screen, error) {
 		return settle.Screen{}, fault.New(fault.DeviceLost, "the connection broke, and the app has no outbox to send a lost request again")
 	}
 	seen := b.recognise(tree)
+	b.lastRun = cmp.Or(seen.marker.run, b.lastRun)
 	switch seen.place {
 	case inApp:
 		err = b.restsInApp(seen)
@@ -68,6 +70,7 @@ func (b *Bridge) Look(ctx context.Context) (settle.Screen, error) {
 		return settle.Screen{}, err
 	}
 	screen := settle.Screen{Tree: tree, View: seen.view, Revision: seen.marker.revision, Mistake: b.awaited.mistake}
+	b.vouch(seen)
 	// Until the next action, every look must show the same place and no more input.
 	b.shown = seen
 	b.awaited = landing{
@@ -75,6 +78,17 @@ func (b *Bridge) Look(ctx context.Context) (settle.Screen, error) {
 		still: b.awaited.still, since: b.awaited.since,
 	}
 	return screen, nil
+}
+
+// vouch notes a screen at rest that shows the device to be the one that began the
+// episode, and not one that was restarted or restored while it was out of reach.
+func (b *Bridge) vouch(seen sight) {
+	if b.awaited.fresh {
+		b.firstRun = seen.marker.run
+	}
+	if b.awaited.fresh || (seen.marker.run != "" && seen.marker.run == b.firstRun) {
+		b.vouched = b.device.Stats().Reconnects
+	}
 }
 
 func (b *Bridge) restsInApp(seen sight) error {

@@ -157,7 +157,7 @@ func (b *Bridge) launch(ctx context.Context, p *profile.Profile, session api.Ses
 		}
 		extras[name] = fill.Replace(value)
 	}
-	b.awaited = landing{pending: true, place: inApp, launched: true, fresh: true, run: b.shown.marker.run, extras: extras, since: time.Now()}
+	b.awaited = landing{pending: true, place: inApp, launched: true, fresh: true, run: b.lastRun, extras: extras, since: time.Now()}
 	return b.start(ctx, extras)
 }
 

@@ -119,6 +119,8 @@ func linkFaults() []Fault {
 				s.phone.Transport().SetOffline(true)
 				return already(true)
 			}},
+		{Name: "restored", Class: Grave, Summary: "the phone comes back from a snapshot, with an older episode's data", endsProcess: true, lasting: true,
+			strike: func(s *storm, _ *rand.Rand) func() bool { return already(s.phone.Restore(s.lane.snapshot) == nil) }},
 		{Name: "adb-restart", Class: Grave, Summary: "the adb server is killed, and another started (only with --adb)", needsADB: true,
 			strike: func(s *storm, _ *rand.Rand) func() bool {
 				s.lane.relay.kill()

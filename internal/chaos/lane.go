@@ -17,20 +17,22 @@ import (
 	"github.com/cartproof/cartproof/internal/profile"
 	"github.com/cartproof/cartproof/internal/rig"
 	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/sim"
 )
 
 // lane is one phone, with a bridge and a fleet of its own. So every call that a
 // fault may strike is known to belong to one episode.
 type lane struct {
-	run     *run
-	name    string
-	phone   *rig.Phone
-	device  *adb.Device
-	relay   *relay
-	bridge  *bridge.Bridge
-	backend *api.Client
-	env     *rollout.Env
-	fleet   *fleet.Fleet
+	run      *run
+	name     string
+	phone    *rig.Phone
+	device   *adb.Device
+	relay    *relay
+	snapshot *sim.Snapshot
+	bridge   *bridge.Bridge
+	backend  *api.Client
+	env      *rollout.Env
+	fleet    *fleet.Fleet
 	// profile's deadline is changed only between steps, and is otherwise deadline.
 	profile  *profile.Profile
 	deadline time.Duration
@@ -132,6 +134,9 @@ func (l *lane) rest(ctx context.Context) error {
 	}
 	if err == nil {
 		err = l.phone.Sim.KillApp(l.profile.App.Package)
+	}
+	if err == nil {
+		l.snapshot, err = l.phone.Sim.Save()
 	}
 	if err != nil {
 		return fmt.Errorf("bringing %s to rest: %w", l.name, err)

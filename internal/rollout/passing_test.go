@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/fault"
 	"github.com/cartproof/cartproof/internal/rig"
@@ -65,6 +66,31 @@ func TestLateInputOfAVoidEpisodeDoesNotReachTheNext(t *testing.T) {
 	s.wantVoid(fault.InputUncertain)
 
 	s.phone.ClearFaults()
+	s.reset(rollout.Request{})
+	s.wantPaid(1, hybrid.Success)
+}
+
+func TestAPhoneRestoredBehindTheLauncherIsNoDisagreement(t *testing.T) {
+	s := newStage(t, rig.Options{})
+	older, err := s.phone.Save()
+	require.NoError(t, err)
+	s.reset(rollout.Request{})
+	require.NoError(t, s.advance())
+	s.step(goHome)
+	require.NoError(t, s.phone.Restore(older))
+
+	s.rig.Worlds[0].Profile.Settle.Deadline = 3 * time.Second
+	_, err = s.episode.Step(t.Context(), []byte(wait))
+	require.Error(t, err, "the honest agent was paid")
+	s.wantVoid(fault.DeviceLost, fault.NotSettled)
+}
+
+func TestAResetIsNotFooledByAStaleDumpOfARestartedApp(t *testing.T) {
+	s := newStage(t, rig.Options{})
+	require.NoError(t, s.phone.RestartApp(wire.Package))
+	s.wantVoid(fault.AppStopped)
+
+	s.phone.Inject(faults.DumpStale, 1)
 	s.reset(rollout.Request{})
 	s.wantPaid(1, hybrid.Success)
 }

@@ -6,6 +6,7 @@ package settle
 import (
 	"context"
 	"errors"
+	"fmt"
 	"reflect"
 	"strings"
 	"time"
@@ -59,6 +60,9 @@ type Records struct {
 	// Restarted is set when an app without an outbox has lost the process that
 	// began the episode, and so perhaps a write.
 	Restarted bool
+	// Reconnected is set when the device has been out of reach, and has not since
+	// shown the process that began the episode. It may have come back with older data.
+	Reconnected bool
 	// Bytes and Retries are what the snapshot cost.
 	Bytes   int64
 	Retries int
@@ -123,7 +127,7 @@ type reader struct {
 	// outbox, from its first sighting to its latest.
 	mismatch                 string
 	mismatchFrom, mismatchTo time.Time
-	restarted                bool
+	restarted, reconnected   bool
 }
 
 func (r *reader) try(ctx context.Context, count int) error {
@@ -218,7 +222,7 @@ func (r *reader) readDatabase(ctx context.Context, screen Screen, testimony api.
 	records, err := r.Device.Records(ctx)
 	r.reading.Cost.SnapshotBytes += records.Bytes
 	r.reading.Cost.SnapshotRetries += records.Retries
-	r.restarted = r.restarted || records.Restarted
+	r.restarted, r.reconnected = r.restarted || records.Restarted, records.Reconnected
 	switch {
 	case err != nil:
 		return nil, err
@@ -256,6 +260,8 @@ func (r *reader) compare(witnesses hybrid.Witnesses, previous string) error {
 	}
 	r.reading.Database = &row
 	switch {
+	case witnesses.HasOutbox && row.Status == hybrid.Fail && r.reconnected:
+		return FailedRead(fault.DeviceLost, fmt.Errorf("%s, but the device was out of reach, and may have come back with older data", *row.Explanation))
 	case witnesses.HasOutbox:
 		return nil
 	case row.Status == hybrid.Pass:
