@@ -18,6 +18,7 @@ import (
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/agents"
 	"github.com/cartproof/cartproof/internal/fault"
+	"github.com/cartproof/cartproof/internal/observation"
 	"github.com/cartproof/cartproof/internal/rig"
 	"github.com/cartproof/cartproof/internal/rigtest"
 	"github.com/cartproof/cartproof/internal/rollout"
@@ -33,24 +34,39 @@ const (
 // measureEmbedded times the default of run and serve: a phone with no adb server between.
 func measureEmbedded(t testing.TB, s size) table {
 	progress("an embedded phone")
-	out := t.TempDir()
-	r := rigtest.Start(t, rig.Options{Out: out})
+	r := rigtest.Start(t, rig.Options{Out: t.TempDir()})
 	var resets, steps meter
-	tasks := someTasks(t, r, s.tasks)
-	for _, task := range tasks {
+	for _, task := range someTasks(t, r, s.tasks) {
 		solve(t, r.Envs()[0], task, untimed, untimed)
 		for range s.rounds * repeats {
 			solve(t, r.Envs()[0], task, resets.time, steps.time)
 		}
 	}
-	require.NoError(t, r.Close(t.Context())) // It folds the ledger's log into its file.
-	episodes := float64(len(tasks) + len(resets.wall))
 	return table{
 		figure("Embedded phone: step", "%v; CPU %.2f ms", steps.wall, steps.cpu.mean()),
 		figure("Embedded phone: reset", "%v; CPU %.2f ms", resets.wall, resets.cpu.mean()),
-		figure("Disk for an episode, without screenshots", "%.0f KB for %.1f steps, ledger included",
-			diskUsed(t, out)/episodes/1000, float64(len(steps.wall))/float64(len(resets.wall))),
 	}
+}
+
+// measureDisk uses mode both for screenshots, as the oracle cannot play without elements.
+func measureDisk(t testing.TB, s size) (results table) {
+	for _, mode := range []observation.Mode{observation.DOM, observation.Both} {
+		out := t.TempDir()
+		r := rigtest.Start(t, rig.Options{Out: out})
+		steps := 0
+		for _, task := range someTasks(t, r, s.tasks) {
+			job := runner.Job{Request: rollout.Request{TaskID: task, Mode: mode}, NewAgent: agents.Oracle}
+			meta, err := runner.Play(t.Context(), r.Envs()[0], job)
+			require.NoError(t, err)
+			require.Nil(t, meta.Fault)
+			steps += meta.Steps
+		}
+		require.NoError(t, r.Close(t.Context())) // It folds the ledger's log into its file.
+		episodes := float64(s.tasks)
+		results = append(results, figure(fmt.Sprintf("Disk for an episode in mode `%s`", mode),
+			"%.0f KB for %.1f steps, ledger included", diskUsed(t, out)/episodes/1000, float64(steps)/episodes))
+	}
+	return results
 }
 
 // diskUsed counts the bytes of whole blocks.

@@ -42,7 +42,7 @@ func TestInteropTable(t *testing.T) {
 // measure prints the table, or as much of it as there is when a part fails.
 func measure(t testing.TB, s size) (results table) {
 	defer func() { fmt.Printf("\n%s\n", results) }()
-	for _, part := range []func(testing.TB, size) table{measureSteps, measureSnapshots, measureEmbedded, measureFleet} {
+	for _, part := range []func(testing.TB, size) table{measureSteps, measureSnapshots, measureEmbedded, measureDisk, measureFleet} {
 		scope := &scope{TB: t}
 		t.Cleanup(scope.end)
 		results = append(results, part(scope, s)...)
