@@ -111,7 +111,9 @@ func stepFacts(step trajectory.Step, exact bool) []fact {
 func (s *side) storedFacts(ctx context.Context) ([]fact, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	snapshot, err := devicedb.NewSource(s.phone.Device, wire.Package, wire.Database).Snapshot(ctx)
+	source := devicedb.NewSource(s.phone.Device, wire.Package, wire.Database)
+	defer source.Close()
+	snapshot, err := source.Snapshot(ctx)
 	if err != nil {
 		return nil, err
 	}

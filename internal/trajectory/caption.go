@@ -29,7 +29,7 @@ func (s Step) Caption() string {
 		return "finish: complete"
 	case s.Gesture != nil && s.Gesture.Target != nil && a.Type != action.Swipe:
 		target := s.Gesture.Target
-		return string(a.Type) + " " + brief(cmp.Or(target.Text, target.Description, target.ID()))
+		return string(a.Type) + " " + brief(cmp.Or(target.Text, target.Description, target.ID(), target.Class))
 	default:
 		return string(a.Type)
 	}
