@@ -132,8 +132,9 @@ func (f *follower) read(conn *websocket.Conn) {
 	}
 }
 
-// BenchmarkMemory gives the heap after each fifth of its episodes, which have one
-// action and a finish. Use -benchtime 100000x.
+// BenchmarkMemory gives the heap after each fifth of its episodes. They are short,
+// as what could pile up belongs to an episode: a reset, in every fourth a tap, and
+// a finish. Use -benchtime 100000x.
 func BenchmarkMemory(b *testing.B) {
 	const phones, parts = 4, 5
 	s := st.Start(b, service.Options{Rig: rig.Options{Sim: phones}, Retention: retention.Limits{Episodes: 1000, Grace: time.Second}})
@@ -142,14 +143,16 @@ func BenchmarkMemory(b *testing.B) {
 		var trainers sync.WaitGroup
 		for range phones {
 			trainers.Go(func() {
-				for range b.N / parts / phones {
+				for i := range b.N / parts / phones {
 					n := fmt.Sprint(started.Add(1))
 					var reset struct {
 						ID string `json:"episode_id"`
 					}
 					request := st.Object{"split": "train-pool", "request_id": n, "owner": n, "labels": st.Object{"n": n}}
 					require.NoError(b, json.Unmarshal(s.Call(post, "/v1/episodes", request).Body, &reset))
-					s.TryStep(reset.ID, `{"action_type": "click", "index": 0}`)
+					if i%4 == 0 {
+						s.TryStep(reset.ID, `{"action_type": "click", "index": 0}`)
+					}
 					require.Contains(b, string(s.TryStep(reset.ID, complete).Body), `"done":true`)
 				}
 			})
@@ -158,6 +161,7 @@ func BenchmarkMemory(b *testing.B) {
 		runtime.GC()
 		var stats runtime.MemStats
 		runtime.ReadMemStats(&stats)
+		b.Logf("%d episodes: %.1f MB", started.Load(), float64(stats.HeapAlloc)/1e6)
 		b.ReportMetric(float64(stats.HeapAlloc)/1e6, fmt.Sprintf("MB@%d%%", 100*part/parts))
 	}
 }
