@@ -60,14 +60,21 @@ func TestAVoidEpisodeLeavesNothingForTheNext(t *testing.T) {
 }
 
 func TestLateInputOfAVoidEpisodeDoesNotReachTheNext(t *testing.T) {
-	s := newStage(t, rig.Options{})
-	s.phone.SetDelays(faults.Delays{Input: 100 * time.Millisecond})
-	s.phone.Transport().CutNext(adbd.Cut{Match: "input "})
-	s.wantVoid(fault.InputUncertain)
+	for name, strike := range map[string]func(*stage){
+		"sent to the app":      func(s *stage) { s.phone.Transport().CutNext(adbd.Cut{Match: "input "}) },
+		"sent to the launcher": func(s *stage) { require.NoError(s, s.phone.KillApp(wire.Package)) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newStage(t, rig.Options{})
+			s.phone.SetDelays(faults.Delays{Input: 300 * time.Millisecond})
+			strike(s)
+			s.wantVoid(fault.InputUncertain, fault.AppStopped)
 
-	s.phone.ClearFaults()
-	s.reset(rollout.Request{})
-	s.wantPaid(1, hybrid.Success)
+			s.phone.ClearFaults()
+			s.reset(rollout.Request{})
+			s.wantPaid(1, hybrid.Success)
+		})
+	}
 }
 
 func TestAPhoneRestoredBehindTheLauncherIsNoDisagreement(t *testing.T) {

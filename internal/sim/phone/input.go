@@ -83,16 +83,17 @@ func (p *Phone) inject(route func()) {
 	}
 	due := time.Now().Add(p.Faults.Delays().Input)
 	// Android's input command waits until its events have gone to a window. However
-	// late they are handled, they cannot reach a process that starts afterwards.
+	// late they are handled, they cannot reach a process that comes to the front afterwards.
 	front, _ := p.top()
 	p.inputs.post(func() {
 		if wait := time.Until(due); wait > 0 {
 			select {
 			case <-time.After(wait):
 			case <-front.ctx.Done():
+				return
 			}
 		}
-		if front.ctx.Err() == nil {
+		if now, _ := p.top(); now == front {
 			route()
 		}
 	})
