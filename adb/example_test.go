@@ -26,7 +26,7 @@ func Example() {
 	if err := device.WaitForBoot(ctx); err != nil {
 		log.Fatal(err)
 	}
-	png, err := device.Screenshot(ctx)
+	png, err := adb.Screenshot(ctx, device)
 	if err != nil {
 		log.Fatal(err)
 	}

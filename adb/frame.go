@@ -9,15 +9,14 @@ import (
 	"strings"
 )
 
-// frame makes the line that an open shell gets for one script:
+// frame ends the line that an open shell gets for one script:
 //
 //	(eval 'SCRIPT') </dev/null; echo MARK$?; echo MARK >&2
 //
 // The mark is 128 random bits, new for each script, and is in neither its arguments nor its
 // environment, so no output can hold it. Both streams need one, because adbd keeps no order
 // between them. If the line is cut inside the script, the open parenthesis keeps any of it from running.
-func frame(script, mark string) []byte {
-	line := appendIsolated(make([]byte, 0, len(script)+len(script)/8+128), script)
+func frame(line []byte, mark string) []byte {
 	for _, part := range [...]string{"; echo ", mark, "$?; echo ", mark, " >&2\n"} {
 		line = append(line, part...)
 	}
@@ -34,6 +33,11 @@ func appendIsolated(line []byte, script string) []byte {
 		line = appendQuoted(append(line, "eval "...), script)
 	}
 	return append(line, ") </dev/null"...)
+}
+
+// appendShared wraps a script that runs in the shell itself. The brace guards against a cut line.
+func appendShared(line []byte, script string) []byte {
+	return append(appendQuoted(append(line, "{ eval "...), script), "; } </dev/null"...)
 }
 
 // isLiteralCommand reports whether script is a plain name followed by words as Quote writes them.
@@ -66,6 +70,18 @@ type reply struct {
 	stray  bool // something followed the marks, so the shell must not be used again
 }
 
+// shellEnded is a reply that stops because the shell itself has exited.
+type shellEnded struct {
+	code   int
+	stderr []byte
+}
+
+func (e *shellEnded) Error() string {
+	return fmt.Sprintf("%v: the shell itself ended with status %d: %s", ErrTruncated, e.code, excerpt(e.stderr))
+}
+
+func (*shellEnded) Unwrap() error { return ErrTruncated }
+
 // readReply reads packets until both streams have shown the mark.
 func readReply(r *bufio.Reader, mark string, stdout io.Writer) (reply, error) {
 	var got reply
@@ -77,7 +93,7 @@ func readReply(r *bufio.Reader, mark string, stdout io.Writer) (reply, error) {
 			return reply{}, err
 		}
 		if exited {
-			return reply{}, fmt.Errorf("%w: the shell itself ended with status %d: %s", ErrTruncated, code, excerpt(got.stderr))
+			return reply{}, &shellEnded{code, got.stderr}
 		}
 	}
 	code, err := strconv.ParseUint(string(out.status), 10, 16)

@@ -68,7 +68,7 @@ func FuzzFrame(f *testing.F) {
 		if name, _, _ := strings.Cut(script, " "); slices.Contains([]string{"let", "export", "local", "readonly", "typeset", "nameref"}, name) {
 			return // commands to mksh, but syntax to this parser
 		}
-		file, err := syntax.NewParser(syntax.Variant(syntax.LangMirBSDKorn)).Parse(bytes.NewReader(frame(script, testMark)), "")
+		file, err := syntax.NewParser(syntax.Variant(syntax.LangMirBSDKorn)).Parse(bytes.NewReader(frame(appendIsolated(nil, script), testMark)), "")
 		require.NoError(t, err)
 		require.Len(t, file.Stmts, 3)
 		inside := file.Stmts[0].Cmd.(*syntax.Subshell).Stmts

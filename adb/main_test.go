@@ -50,6 +50,8 @@ var conduct = map[string]func(*testing.T, rig){
 	"cancellation":               testCancellation,
 	"closing":                    testClosing,
 	"shared shell":               testSharedShell,
+	"session":                    testSession,
+	"refused session":            testRefusedSession,
 	"quoting":                    testQuoting,
 	"file sizes":                 testFileSizes,
 	"stat and list":              testStatAndList,

@@ -16,8 +16,9 @@ import (
 // Each script runs in a subshell: its exit, cd, variables and syntax errors do not reach the next.
 // A process that a script leaves in the background must have its output redirected.
 type Shell struct {
-	device *Device
-	turn   chan struct{} // a lock that a context can give up on
+	device  *Device
+	session *sessionSetup // nil unless it is a Session
+	turn    chan struct{} // a lock that a context can give up on
 
 	mu     sync.Mutex
 	stream *stream
@@ -45,12 +46,14 @@ func (s *Shell) Stream(ctx context.Context, script string, stdout io.Writer) (Ou
 		return Output{}, d.fail(ctx, "shell", false, ctx.Err())
 	}
 	conn, err := s.ready(ctx)
-	if err != nil {
+	if refusal, ok := errors.AsType[*ExitError](err); ok {
+		return Output{Stderr: refusal.Stderr, ExitCode: refusal.ExitCode}, err
+	} else if err != nil {
 		return Output{}, err
 	}
 	d.roundTrips.Add(1)
 	stop := context.AfterFunc(ctx, conn.abort)
-	reply, err := exchange(conn, script, stdout)
+	reply, err := exchange(conn, s.wrap(conn, script), stdout)
 	if !stop() || err != nil || reply.stray {
 		if s.drop(conn) && err != nil {
 			err = ErrClosed
@@ -60,6 +63,18 @@ func (s *Shell) Stream(ctx context.Context, script string, stdout io.Writer) (Ou
 		return Output{}, d.fail(ctx, "shell", true, err)
 	}
 	return finished(reply.code, reply.stderr)
+}
+
+// wrap gives the command that runs a script on a stream.
+func (s *Shell) wrap(conn *stream, script string) []byte {
+	line := make([]byte, 0, len(script)+len(script)/8+128)
+	if s.session == nil {
+		return appendIsolated(line, script)
+	}
+	if s.session.done != conn {
+		s.session.done, script = conn, s.session.script+"\n"+script
+	}
+	return appendShared(line, script)
 }
 
 // ready returns a stream whose shell awaits a script. One that ended or spoke while it was idle is
@@ -78,10 +93,10 @@ func (s *Shell) ready(ctx context.Context) (*stream, error) {
 		}
 		s.drop(conn)
 	}
-	conn, err := d.open(ctx, "shell", shellService)
+	conn, err := s.open(ctx)
 	if isUnsure(err) {
 		// The connection died under us. An empty shell does nothing, so asking again is safe.
-		conn, err = d.open(ctx, "shell", shellService)
+		conn, err = s.open(ctx)
 	}
 	if err != nil {
 		return nil, harmless(d.explainRefusal(ctx, err))
@@ -94,6 +109,13 @@ func (s *Shell) ready(ctx context.Context) (*stream, error) {
 	}
 	s.stream = conn
 	return conn, nil
+}
+
+func (s *Shell) open(ctx context.Context) (*stream, error) {
+	if s.session == nil || len(s.session.under) == 0 {
+		return s.device.open(ctx, "shell", shellService)
+	}
+	return s.device.openShellUnder(ctx, s.session.under)
 }
 
 func isUnsure(err error) bool { return errors.Is(err, ErrOutcomeUnknown) }
@@ -121,11 +143,15 @@ func (s *Shell) Close() error {
 // readers are shared, so that an idle shell holds no buffer.
 var readers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 64<<10) }}
 
-func exchange(conn io.ReadWriter, script string, stdout io.Writer) (reply, error) {
+func exchange(conn io.ReadWriter, command []byte, stdout io.Writer) (reply, error) {
 	mark := rand.Text()
-	if _, err := conn.Write(appendInput(nil, frame(script, mark))); err != nil {
+	if _, err := conn.Write(appendInput(nil, frame(command, mark))); err != nil {
 		return reply{}, truncated(err)
 	}
+	return receive(conn, mark, stdout)
+}
+
+func receive(conn io.Reader, mark string, stdout io.Writer) (reply, error) {
 	r := readers.Get().(*bufio.Reader)
 	r.Reset(conn)
 	defer func() {

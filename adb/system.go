@@ -67,12 +67,7 @@ func (d *Device) restart(ctx context.Context, op, settled string) error {
 }
 
 // Screenshot returns the screen as a PNG file.
-func (d *Device) Screenshot(ctx context.Context) ([]byte, error) { return screenshot(ctx, d) }
-
-// Screenshot returns the screen as a PNG file.
-func (s *Shell) Screenshot(ctx context.Context) ([]byte, error) { return screenshot(ctx, s) }
-
-func screenshot(ctx context.Context, r Runner) ([]byte, error) {
+func Screenshot(ctx context.Context, r Runner) ([]byte, error) {
 	out, err := r.Run(ctx, "screencap -p")
 	if err != nil {
 		return nil, fmt.Errorf("screenshot: %w", err)

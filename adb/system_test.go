@@ -53,7 +53,7 @@ func testScreenshot(t *testing.T, r rig) {
 
 	for _, printed := range [][]byte{picture, slices.Concat(warning, picture), slices.Concat(warning, picture, warning)} {
 		r.write(t, "/sdcard/screen", printed)
-		got, err := r.dev.Screenshot(r.ctx)
+		got, err := adb.Screenshot(r.ctx, r.dev)
 		require.NoError(t, err)
 		requireSame(t, picture, got)
 	}
@@ -62,7 +62,7 @@ func testScreenshot(t *testing.T, r rig) {
 	sh := r.dev.Shell()
 	for _, printed := range [][]byte{nil, warning, picture[:2000], picture[:len(picture)-12], picture[:len(picture)-1], damaged} {
 		r.write(t, "/sdcard/screen", printed)
-		_, err := sh.Screenshot(r.ctx)
+		_, err := adb.Screenshot(r.ctx, sh)
 		require.ErrorIs(t, err, adb.ErrNoImage)
 	}
 }

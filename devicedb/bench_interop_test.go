@@ -4,8 +4,6 @@ package devicedb_test
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -16,67 +14,71 @@ import (
 	"github.com/cartproof/cartproof/devicedb"
 )
 
-// BenchmarkAfterOneCommit times getting at the database's new state, one small query included,
-// through the real adb server. Run it with -benchtime 300x, so that the log restarts many times.
+// turn is how often one method runs before the other has its turn.
+const turn = 25
+
+// BenchmarkAfterOneCommit times getting at the database's new state through the real adb server: by a
+// snapshot and one small query, and by pulling each file. The two take turns on one device, so that a
+// busy moment slows them alike. Run it with -benchtime 300x, so that the log restarts many times.
 func BenchmarkAfterOneCommit(b *testing.B) {
 	for _, megabytes := range []int{1, 10} {
-		b.Run(fmt.Sprintf("%dMB/snapshot", megabytes), func(b *testing.B) {
-			p := startRealPeers(b, shape{size: megabytes * 1_000_000})
-			p.measure(b, func() (*devicedb.Snapshot, int64) {
-				snap, err := p.source.Snapshot(b.Context())
-				require.NoError(b, err)
-				return snap, snap.Stats.Bytes
-			})
-		})
-		b.Run(fmt.Sprintf("%dMB/ls+pull", megabytes), func(b *testing.B) {
+		b.Run(fmt.Sprintf("%dMB", megabytes), func(b *testing.B) {
 			p, dir := startRealPeers(b, shape{size: megabytes * 1_000_000}), b.TempDir()
-			p.measure(b, func() (*devicedb.Snapshot, int64) { return nil, p.pullEachFile(b, dir) })
+			query(b, take(b, p.source), `SELECT n FROM meta`)
+			var ours, kilobytes, theirs []float64
+			catchUp := func() {
+				for len(theirs) < len(ours) {
+					theirs = append(theirs, milliseconds(func() { p.pullEachFile(b, dir) }))
+				}
+			}
+			for b.Loop() {
+				p.commit(1)
+				ours = append(ours, milliseconds(func() {
+					snap, err := p.source.Snapshot(b.Context())
+					require.NoError(b, err)
+					require.Equal(b, p.committed.Load(), query(b, snap, `SELECT n FROM meta`)[0][0])
+					require.NoError(b, snap.Close())
+					kilobytes = append(kilobytes, float64(snap.Stats.Bytes)/1000)
+				}))
+				if len(ours)%turn == 0 {
+					catchUp()
+				}
+			}
+			catchUp()
+			b.ReportMetric(0, "ns/op")
+			for unit, values := range map[string][]float64{"ms": ours, "KB": kilobytes, "pull-ms": theirs} {
+				reportSpread(b, unit, values)
+			}
 		})
 	}
+}
+
+func milliseconds(work func()) float64 {
+	start := time.Now()
+	work()
+	return time.Since(start).Seconds() * 1000
 }
 
 // pullEachFile is how other environments do it. Its time leaves out opening and querying the copy.
-func (p *realPeers) pullEachFile(b *testing.B, dir string) (bytes int64) {
+func (p *realPeers) pullEachFile(b *testing.B, dir string) {
 	const folder = "/data/data/" + testPackage + "/databases/"
 	names, err := p.server.Command(b.Context(), "shell", "ls", folder).Output()
 	require.NoError(b, err)
+	require.Contains(b, string(names), "app.db-wal")
 	for name := range strings.FieldsSeq(string(names)) {
 		require.NoError(b, p.server.Command(b.Context(), "pull", folder+name, dir).Run())
-		info, err := os.Stat(filepath.Join(dir, name))
-		require.NoError(b, err)
-		bytes += info.Size()
 	}
-	return bytes
 }
 
-func (p *realPeers) measure(b *testing.B, fetch func() (*devicedb.Snapshot, int64)) {
-	var times, sizes []float64
-	once := func() {
-		p.commit(1)
-		start := time.Now()
-		snap, bytes := fetch()
-		if snap != nil {
-			require.Equal(b, p.committed.Load(), query(b, snap, `SELECT n FROM meta`)[0][0])
-			require.NoError(b, snap.Close())
-		}
-		times, sizes = append(times, time.Since(start).Seconds()*1000), append(sizes, float64(bytes)/1000)
+func reportSpread(b *testing.B, unit string, values []float64) {
+	slices.Sort(values)
+	sum := 0.0
+	for _, value := range values {
+		sum += value
 	}
-	once()
-	times, sizes = nil, nil
-	for b.Loop() {
-		once()
-	}
-	b.ReportMetric(0, "ns/op")
-	for unit, values := range map[string][]float64{"ms": times, "KB": sizes} {
-		slices.Sort(values)
-		sum := 0.0
-		for _, value := range values {
-			sum += value
-		}
-		b.ReportMetric(sum/float64(len(values)), "mean-"+unit)
-		b.ReportMetric(values[len(values)/2], "median-"+unit)
-		b.ReportMetric(values[len(values)*99/100], "p99-"+unit)
-	}
+	b.ReportMetric(sum/float64(len(values)), "mean-"+unit)
+	b.ReportMetric(values[len(values)/2], "median-"+unit)
+	b.ReportMetric(values[len(values)*99/100], "p99-"+unit)
 }
 
 // BenchmarkFirstSnapshot shows that time and memory grow no faster than the database.
@@ -86,7 +88,7 @@ func BenchmarkFirstSnapshot(b *testing.B) {
 			p := startRealPeers(b, shape{size: megabytes * 1_000_000})
 			b.ReportAllocs()
 			for b.Loop() {
-				source := devicedb.NewSource(p.shell, testPackage, "app.db")
+				source := devicedb.NewSource(p.device, testPackage, "app.db")
 				snap, err := source.Snapshot(b.Context())
 				require.NoError(b, err)
 				b.SetBytes(snap.Size())

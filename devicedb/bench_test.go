@@ -35,6 +35,10 @@ type offTheClock struct {
 	b *testing.B
 }
 
+func (o offTheClock) NewSession(under []string, setup string) adb.Session {
+	return oneShot{o, under, setup}
+}
+
 func (o offTheClock) Run(ctx context.Context, script string) (adb.Output, error) {
 	o.b.StopTimer()
 	defer o.b.StartTimer()

@@ -29,26 +29,27 @@ func (b block) span() span {
 	return span{maxPageSize, int64(b.index) * units, units}
 }
 
-func (b block) ask(s *script) {
+func (b block) ask(s *script, file string) {
 	if b.compare {
-		s.hash(stepBlock(b.index), s.files.main, b.span())
+		s.hash(stepBlock(b.index), file, b.span())
 	} else {
-		s.read(stepBlock(b.index), s.files.main, b.span())
+		s.read(stepBlock(b.index), file, b.span())
 	}
 }
 
 // askCopy is the first round trip of a copy, and the only one for a small database with a log.
 // It follows a listing. The first block is always fetched, for it has the page size.
 func (r *replica) askCopy(s *script) {
-	s.logHeader(stepHeader)
-	block{}.ask(s)
+	r.askHeader(s, stepHeader)
+	block{}.ask(s, r.files.main)
 	s.list(stepRelist)
-	r.askFrames(s, logSpan(0, firstWindow))
+	s.read(stepFrames, r.files.log, logSpan(0, firstWindow))
+	r.askGuard(s)
 }
 
 func (r *replica) copyAfresh(ctx context.Context) (image, error) {
 	s := r.script()
-	s.read(stepIndex, r.files.index, firstBytes(indexHeaderSize))
+	s.readStart(stepIndex, r.files.index, indexHeaderSize)
 	s.list(stepList)
 	r.askCopy(s)
 	sent := time.Now()
@@ -99,7 +100,7 @@ func (r *replica) copyFrom(ctx context.Context, rep reply, sent time.Time) (imag
 		asked, todo = todo[:stride], todo[stride:]
 		s := r.script()
 		for _, b := range asked {
-			b.ask(s)
+			b.ask(s, r.files.main)
 		}
 		if l, err = r.lookThoroughly(ctx, s, min(r.cursor.start(), firstWindow), firstWindow); err != nil {
 			return image{}, err
@@ -133,7 +134,7 @@ func (r *replica) beginCopy(rep reply) ([]block, error) {
 	r.cursor, r.main, r.drained, r.checkpointed = cursor{}, sight(listed.main), false, math.MaxInt64
 	if header, ok := parseLogHeader(start); ok {
 		r.cursor.header = header
-		if done, _, ok := checkpointProgress(rep.sections[stepIndex].data, header); ok {
+		if done, _, ok := checkpointProgress(rep.index(), header); ok {
 			r.checkpointed = done
 		}
 	} else if listed.main.size%int64(pageSize) != 0 {

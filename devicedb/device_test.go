@@ -2,6 +2,7 @@ package devicedb_test
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/md5"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -39,6 +41,9 @@ type device struct {
 	runAsError  string // what run-as says, if it refuses
 	root, su    bool
 	garbledRead bool // the shell's read succeeds, and gives something else than bytes
+	noRead      bool // it fails, as in shells other than mksh
+	// listLate says whether a listing made beside a read comes after it. If nil, every other one does.
+	listLate *bool
 
 	mu      sync.Mutex
 	seen    []os.FileInfo // the position is the inode number
@@ -57,6 +62,31 @@ func (d *device) source(t testing.TB) *devicedb.Source {
 	source := devicedb.NewSource(d, testPackage, "app.db")
 	t.Cleanup(func() { require.NoError(t, source.Close()) })
 	return source
+}
+
+// oneShot stands in for a session: it starts a new shell for each script.
+type oneShot struct {
+	adb.Runner
+	under []string
+	setup string
+}
+
+func (o oneShot) command(script string) string {
+	return adb.Quote(slices.Concat(o.under, []string{"sh", "-c", o.setup + "\n" + script})...)
+}
+
+func (o oneShot) Run(ctx context.Context, script string) (adb.Output, error) {
+	return o.Runner.Run(ctx, o.command(script))
+}
+
+func (o oneShot) Stream(ctx context.Context, script string, stdout io.Writer) (adb.Output, error) {
+	return o.Runner.Stream(ctx, o.command(script), stdout)
+}
+
+func (oneShot) Close() error { return nil }
+
+func (d *device) NewSession(under []string, setup string) adb.Session {
+	return oneShot{d, under, setup}
 }
 
 func (d *device) Stream(ctx context.Context, script string, stdout io.Writer) (adb.Output, error) {
@@ -94,12 +124,34 @@ func (d *device) shell(ctx context.Context, script string, stdout, stderr io.Wri
 	return runner.Run(ctx, file)
 }
 
+// sideBySide matches a listing and the read that runs beside it.
+var sideBySide = regexp.MustCompile(`(stat -c .*>&2) \| (.*\s*end frames)`)
+
+// inOrder runs those two in turn, so that a test's races are the same each time.
+func (d *device) inOrder(script string) string {
+	if late := cmp.Or(d.listLate, new(len(d.scripts)%2 == 0)); *late {
+		return sideBySide.ReplaceAllString(script, "$2; $1")
+	}
+	return sideBySide.ReplaceAllString(script, "$1; $2")
+}
+
 // call stands in for mksh's builtins, which the tests with the real one cover.
-func (d *device) call(_ context.Context, args []string) ([]string, error) {
-	if args[0] == "command" || args[0] == "read" {
+func (d *device) call(ctx context.Context, args []string) ([]string, error) {
+	switch {
+	case args[0] == "command":
+		return []string{"true"}, nil
+	case args[0] != "read":
+		return args, nil
+	case d.garbledRead || d.noRead:
 		return []string{strconv.FormatBool(d.garbledRead)}, nil
 	}
-	return args, nil
+	count, _ := strconv.Atoi(strings.TrimPrefix(args[1], "-raN"))
+	data := make([]byte, count)
+	d.pause(args)
+	if _, err := io.ReadFull(interp.HandlerCtx(ctx).Stdin, data); err != nil {
+		return []string{"false"}, nil //nolint:nilerr // That is how the builtin fails.
+	}
+	return []string{"eval", fmt.Sprintf("%s=(%s)", args[2], strings.Trim(fmt.Sprint(data), "[]"))}, nil
 }
 
 func (d *device) exec(ctx context.Context, args []string) error {
@@ -121,7 +173,7 @@ func (d *device) exec(ctx context.Context, args []string) error {
 	case name == "run-as" && d.runAsError != "":
 		return fail(1, d.runAsError)
 	case name == "run-as":
-		return d.shell(ctx, script, h.Stdout, h.Stderr)
+		return d.shell(ctx, d.inOrder(script), h.Stdout, h.Stderr)
 	case name == "sh" && d.root, name == "su" && d.su:
 		return d.shell(ctx, strings.Replace(script, "/data/data/"+testPackage, adb.Quote(d.dir), 1), h.Stdout, h.Stderr)
 	case name == "sh":

@@ -30,15 +30,13 @@ func Example() {
 	defer phone.Close()
 	device := adb.Direct(phone.Addr())
 	defer device.Close()
-	shell := device.Shell()
-	defer shell.Close()
 
-	source := devicedb.NewSource(shell, "com.cartproof.store", "store.db")
+	source := devicedb.NewSource(device, "com.cartproof.store", "store.db")
 	defer source.Close()
 	_, err = source.Snapshot(ctx)
 	fmt.Println("missing before the first launch:", errors.Is(err, devicedb.ErrNotFound))
 
-	_, err = shell.Run(ctx, "am start -W -n com.cartproof.store/.MainActivity")
+	_, err = device.Run(ctx, "am start -W -n com.cartproof.store/.MainActivity")
 	check(err)
 	snap, err := source.Snapshot(ctx)
 	check(err)

@@ -65,7 +65,7 @@ func TestErrorTextIsNeverTakenForData(t *testing.T) {
 		status              uint8
 		want                error
 	}{
-		{"run-as", "", "run-as: unknown package: x\x1b[2J", 0, devicedb.ErrAccess},
+		{"run-as", "", "run-as: unknown package: x\x1b[2J", 1, devicedb.ErrAccess},
 		{"stat", "", "stat: Permission denied", 1, devicedb.ErrUnreadable},
 		{"dd", "app.db ", "dd: Permission denied", 1, devicedb.ErrUnreadable},
 		{"dd", "app.db-wal ", "dd: Permission denied", 1, devicedb.ErrUnreadable},

@@ -25,7 +25,7 @@ func (r *replica) follow(ctx context.Context, l look) error {
 		case err != nil:
 			return err
 		case done:
-			r.listed, r.logSize = l.listed.text, l.listed.log.size
+			r.listed = l.listed.text
 			return nil
 		case looks == maxLooks:
 			return moved("the log grows or restarts faster than it can be read")
@@ -79,10 +79,10 @@ func (r *replica) acceptCheckpoint(l look, changedEarlier bool) (bool, error) {
 	if r.small() {
 		return false, mainMoved
 	}
-	if !l.thorough() {
+	if !l.has(stepIndex) {
 		return false, nil
 	}
-	index := l.sections[stepIndex].data
+	index := l.index()
 	done, begun, ok := checkpointProgress(index, r.cursor.header)
 	switch {
 	case len(index) < indexHeaderSize:
@@ -109,7 +109,7 @@ func (r *replica) crossRestart(l look, next logHeader) (done bool, err error) {
 	if err := r.finishGeneration(l); err != nil && !nothingMissed {
 		return false, err
 	}
-	_, begun, _ := checkpointProgress(l.sections[stepIndex].data, next)
+	_, begun, _ := checkpointProgress(l.index(), next)
 	if l.listed.main != r.main.stamp && r.checkpointed == r.cursor.frames && begun == 0 {
 		return false, mainMoved // Neither generation had anything for a checkpoint to write.
 	}

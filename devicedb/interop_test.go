@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -34,21 +33,15 @@ type realPeers struct {
 	sinceTrip atomic.Int64
 }
 
-func (p *realPeers) Run(ctx context.Context, script string) (adb.Output, error) {
-	p.sinceTrip.Store(0)
-	return p.shell.Run(ctx, script)
-}
-
-func (p *realPeers) Stream(ctx context.Context, script string, stdout io.Writer) (adb.Output, error) {
-	return p.shell.Stream(ctx, script, stdout)
-}
-
 func startRealPeers(t testing.TB, s shape) *realPeers {
 	p := &realPeers{host: adbtest.StartHostDevice(t), server: adbtest.StartServer(t)}
 	p.app = startApp(t, filepath.Join(p.host.AddApp(t, testPackage), "databases", "app.db"), s)
 	p.device = p.host.Through(t, p.server)
 	p.shell = p.device.Shell()
-	p.source = devicedb.NewSource(p, testPackage, "app.db")
+	p.source = devicedb.NewSource(edited{p.device, func(script string) string {
+		p.sinceTrip.Store(0)
+		return script
+	}}, testPackage, "app.db")
 	t.Cleanup(func() { require.NoError(t, errors.Join(p.source.Close(), p.shell.Close())) })
 	return p
 }
@@ -195,9 +188,9 @@ func TestInteropTheRealShellAndTools(t *testing.T) {
 		}
 	})
 	t.Run("mistakes", func(t *testing.T) {
-		_, err := devicedb.NewSource(p.shell, testPackage, "other.db").Snapshot(t.Context())
+		_, err := devicedb.NewSource(p.device, testPackage, "other.db").Snapshot(t.Context())
 		require.ErrorIs(t, err, devicedb.ErrNotFound)
-		_, err = devicedb.NewSource(p.shell, "com.example.other", "app.db").Snapshot(t.Context())
+		_, err = devicedb.NewSource(p.device, "com.example.other", "app.db").Snapshot(t.Context())
 		require.ErrorIs(t, err, devicedb.ErrAccess)
 		require.ErrorContains(t, err, "unknown package")
 	})
@@ -210,6 +203,26 @@ func TestInteropTheRealShellAndTools(t *testing.T) {
 		require.NoError(t, err)
 		require.Len(t, after, len(before))
 		require.Equal(t, files, saveFiles(p.path))
+	})
+	t.Run("a folder replaced under the open shell", func(t *testing.T) {
+		folder := p.host.AddApp(t, "com.example.moved")
+		source := devicedb.NewSource(p.device, "com.example.moved", "app.db")
+		defer source.Close()
+		for i := range 2 {
+			p.commit(1)
+			saveFiles(p.path).restore(t, filepath.Join(p.host.AddApp(t, "com.example.moved"), "databases", "app.db"))
+			p.requireSound(source)
+			require.NoError(t, os.Rename(folder, fmt.Sprint(folder, i)))
+		}
+		_, err := source.Snapshot(t.Context())
+		require.ErrorIs(t, err, devicedb.ErrAccess)
+	})
+	t.Run("the shell sizes the window", func(t *testing.T) {
+		large := startRealPeers(t, shape{size: largeDB})
+		take(t, large.source)
+		large.commit(15)
+		require.Equal(t, 1, large.requireSound(large.source).Stats.RoundTrips)
+		require.Less(t, large.requireSound(large.source).Stats.Bytes, int64(17<<10))
 	})
 	t.Run("as root", func(t *testing.T) {
 		p.host.AddCommand(t, "run-as", `echo "run-as: package not debuggable: $1" >&2; exit 1`)

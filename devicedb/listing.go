@@ -8,9 +8,6 @@ import (
 	"time"
 )
 
-// statFormat prints inode, size, modification time, change time and name.
-const statFormat = "%i %s %y %z %n"
-
 // stamp is one line of stat's output. The zero stamp is a file that does not exist.
 type stamp struct {
 	line  string

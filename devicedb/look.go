@@ -3,15 +3,14 @@ package devicedb
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"strconv"
 	"time"
 
 	"github.com/cartproof/cartproof/adb"
 )
 
-// look is one reading of the log: a listing, then a window from the cursor, then the header as a guard.
-// A thorough look also has what it takes to get past a checkpoint or a restart.
+// look is one reading of the log: a listing and a window from the cursor, and then the header as a guard.
+// A thorough look also has what it takes to get past a restart.
 type look struct {
 	reply
 	listed listing
@@ -20,46 +19,53 @@ type look struct {
 	sent   time.Time
 }
 
-func (l look) thorough() bool { return l.head != span{} }
-
 // window covers the anchor and the given number of bytes after it.
 func (r *replica) window(bytes int64) span {
 	return logSpan(r.cursor.start(), r.cursor.header.frameSize()+bytes)
 }
 
-// askFrames follows a listing.
-func (r *replica) askFrames(s *script, window span) {
-	s.read(stepFrames, r.files.log, window)
+// spareFrames are asked for beyond the last commit, for those that the app makes meanwhile.
+const spareFrames = 2
+
+// askNewFrames reads the log from the cursor to a little past its last commit, and then the guard.
+// The -shm file says where that commit is. It only sizes the window: the frames have to prove themselves.
+// reader is one of the two functions of steps.sh that read frames.
+func (r *replica) askNewFrames(s *script, reader string) {
+	frame, quiet := r.cursor.header.frameSize(), r.window(frameHeaderSize)
+	// The bytes from the window's start to the header of the frame after the spare ones, rounded up.
+	base := r.cursor.start() - quiet.offset() + (1+spareFrames)*frame + frameHeaderSize + logUnit - 1
+	s.call("reach", adb.Quote(r.files.index), r.cursor.frames, quiet.count, r.window(usualWindow).count, base, frame, firstWindow/frame)
+	s.call(reader, quiet.skip)
+	s.most += base + firstWindow
 	r.askGuard(s)
 }
 
-// guardPrefix starts a header that is written as decimal numbers.
-const guardPrefix = "bytes"
-
-// askGuard has mksh read the header itself, which saves a fifth of a usual snapshot's time.
-func (r *replica) askGuard(s *script) {
-	if !r.guardByDD {
-		s.raw(fmt.Sprintf("{ command set +U && read -raN%d h <%s; } 2>/dev/null && echo %s ${h[*]} || ",
-			logHeaderSize, adb.Quote(r.files.log), guardPrefix))
+// reach returns the window that askNewFrames read.
+func (r *replica) reach(rep reply) (span, error) {
+	window := r.window(0)
+	count, err := strconv.ParseInt(string(bytes.TrimSpace(rep.sections[stepReach].data)), 10, 32)
+	if err != nil || count < window.count {
+		r.onlyDD = true
+		return span{}, moved("the shell did not say how much of the log it read")
 	}
-	s.logHeader(stepGuard)
+	window.count = count
+	return window, nil
+}
+
+func (r *replica) askGuard(s *script) { s.readStart(stepGuard, r.files.log, logHeaderSize) }
+
+// askHeader reads the log's header in a way that needs no check.
+func (r *replica) askHeader(s *script, name step) {
+	s.read(name, r.files.log, firstBytes(logHeaderSize))
 }
 
 // guard returns the header that a look ended with. A shell that garbles it cannot forge its
 // checksum, so the worst that it can cause is another attempt.
 func (r *replica) guard(l look) (logHeader, error) {
-	data, err := l.data(stepGuard, r.files.log)
-	numbers, byShell := bytes.CutPrefix(data, []byte(guardPrefix))
-	if byShell {
-		data = nil
-		for field := range bytes.FieldsSeq(numbers) {
-			n, _ := strconv.Atoi(string(field))
-			data = append(data, byte(n))
-		}
-	}
+	data, byShell, err := l.start(stepGuard, r.files.log)
 	header, valid := parseLogHeader(data)
-	if byShell != valid { // The shell garbled a header, or could not read one that dd could.
-		r.guardByDD = true
+	if byShell && !valid {
+		r.onlyDD = true
 	}
 	if err == nil && !valid {
 		err = moved("the log was emptied while it was read")
@@ -71,7 +77,7 @@ func (r *replica) guard(l look) (logHeader, error) {
 func (r *replica) lookThoroughly(ctx context.Context, s *script, headBytes, windowBytes int64) (look, error) {
 	l := look{head: logSpan(0, headBytes), window: r.window(windowBytes)}
 	s.read(stepHead, r.files.log, l.head)
-	s.read(stepIndex, r.files.index, firstBytes(indexHeaderSize))
+	s.readStart(stepIndex, r.files.index, indexHeaderSize)
 	s.list(stepRelist)
 	s.read(stepFrames, r.files.log, l.window)
 	s.read(stepAnchor, r.files.log, r.window(0))

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -25,6 +24,7 @@ import (
 type simulated struct {
 	*sim.Phone
 	t      *testing.T
+	device *adb.Device
 	shell  *adb.Shell
 	source *devicedb.Source
 }
@@ -33,8 +33,8 @@ func startSimulated(t *testing.T) *simulated {
 	phone, err := sim.Start(context.WithoutCancel(t.Context()), sim.Options{})
 	require.NoError(t, err)
 	device := adb.Direct(phone.Addr())
-	p := &simulated{Phone: phone, t: t, shell: device.Shell()}
-	p.source = devicedb.NewSource(p.shell, wire.Package, wire.Database)
+	p := &simulated{Phone: phone, t: t, device: device, shell: device.Shell()}
+	p.source = devicedb.NewSource(device, wire.Package, wire.Database)
 	t.Cleanup(func() {
 		assert.NoError(t, p.source.Close())
 		p.shell.Close()
@@ -160,18 +160,34 @@ func TestARestoredOrClearedPhoneNeedsNoForget(t *testing.T) {
 	assert.Empty(t, query(t, take(t, p.source), `SELECT 1 FROM sqlite_master WHERE name = 'counter'`))
 }
 
-// unguarded copies the files one by one before each script, and runs the script on that still copy.
-type unguarded struct{ adb.Runner }
+// edited is a device whose shells pass each script through edit.
+type edited struct {
+	device devicedb.Device
+	edit   func(script string) string
+}
 
-func (u unguarded) Run(ctx context.Context, script string) (adb.Output, error) {
-	const copyFirst = `mkdir -p copy/databases; for f in databases/*; do cat $f >copy/$f; done; cd copy; `
-	return u.Runner.Run(ctx, strings.Replace(script, "sh -c '", "sh -c '"+copyFirst, 1))
+type editedShell struct {
+	adb.Session
+	edit func(script string) string
+}
+
+func (e edited) NewSession(under []string, setup string) adb.Session {
+	return editedShell{e.device.NewSession(under, setup), e.edit}
+}
+
+func (e editedShell) Run(ctx context.Context, script string) (adb.Output, error) {
+	return e.Session.Run(ctx, e.edit(script))
+}
+
+// unguarded copies the files one by one, and runs the script on that still copy.
+func unguarded(script string) string {
+	return `(mkdir -p copy/databases; for f in databases/*; do cat $f >copy/$f; done; cd copy; ` + script + `)`
 }
 
 func TestACheckpointInMidCopyFoolsACopyWithoutTheGuard(t *testing.T) {
 	p := startSimulated(t)
 	require.NoError(t, p.Checkpoint(wire.Package))
-	source := devicedb.NewSource(unguarded{p.shell}, wire.Package, wire.Database)
+	source := devicedb.NewSource(edited{p.device, unguarded}, wire.Package, wire.Database)
 	defer source.Close()
 	// One commit, to the first page of the file and to its last.
 	require.NoError(t, p.Exec(wire.Package, `BEGIN; PRAGMA user_version = 7; UPDATE counter SET n = 1; COMMIT`))

@@ -10,69 +10,95 @@ import (
 	"github.com/cartproof/cartproof/adb"
 )
 
-// access is a way into the app's folder. They are tried in this order.
-type access int
+// Device opens the shell that a [Source] keeps in the app's folder. An [*adb.Device] is one.
+type Device interface {
+	NewSession(under []string, setup string) adb.Session
+}
 
-const (
-	byRunAs access = iota
-	asRoot         // after `adb root`
-	bySu           // a userdebug build without `adb root`
-	accessCount
-)
+// way is a way into the app's folder.
+type way struct {
+	under []string
+	// enter comes before each script, as the folder may be replaced while the shell stays open.
+	enter string
+}
+
+// waysInto lists run-as, a shell after `adb root`, and the su of a userdebug build.
+func waysInto(pkg string) []way {
+	asRoot := adb.Quote("cd", "/data/data/"+pkg) + " && [ -r . ]"
+	return []way{{[]string{"run-as", pkg}, `cd "$PWD"`}, {nil, asRoot}, {[]string{"su", "0"}, asRoot}}
+}
 
 // remote runs scripts in the app's folder.
 type remote struct {
-	shell  adb.Runner
-	pkg    string
+	device Device
+	ways   []way
 	files  files
 	mark   string
-	access access // the way that worked last
-	stats  Stats  // of the snapshot under way
+	// shell came in by ways[way], which worked last. It is nil until then.
+	shell adb.Session
+	way   int
+	// onlyDD says that the shell garbles the bytes that it reads itself.
+	onlyDD bool
+	stats  Stats // of the snapshot under way
 }
 
-func newRemote(shell adb.Runner, pkg, path string) remote {
-	return remote{shell: shell, pkg: pkg, files: filesOf(path), mark: rand.Text()[:16]}
+func newRemote(device Device, pkg, path string) remote {
+	return remote{device: device, ways: waysInto(pkg), files: filesOf(path), mark: rand.Text()[:16]}
 }
 
 func (r *remote) script() *script {
-	return &script{text: make([]byte, 0, 1024), mark: r.mark, files: r.files}
-}
-
-func (r *remote) command(way access, body string) string {
-	if way == byRunAs {
-		return adb.Quote("run-as", r.pkg, "sh", "-c", body)
+	s := &script{text: make([]byte, 0, 512)}
+	if r.onlyDD {
+		s.raw("bytes() { false; }; ")
 	}
-	body = adb.Quote("cd", "/data/data/"+r.pkg) + " && [ -r . ] || exit 1; " + body
-	if way == asRoot {
-		return adb.Quote("sh", "-c", body)
-	}
-	return adb.Quote("su", "0", "sh", "-c", body)
+	return s
 }
 
 // run makes one round trip, unless it has to look for a way in.
 func (r *remote) run(ctx context.Context, s *script) (reply, error) {
-	s.raw("echo " + r.mark + " " + string(stepEnd) + " 0")
-	var refusal []byte
-	for i := range accessCount {
-		way := (r.access + i) % accessCount
-		out, err := r.send(ctx, r.command(way, string(s.text)), s.most)
-		r.stats.RoundTrips++
-		r.stats.Bytes += int64(len(out.Stdout) + len(out.Stderr))
-		var exit *adb.ExitError
-		if err != nil && !errors.As(err, &exit) {
-			return reply{}, err
-		}
-		if !r.refused(out, exit) {
-			r.access = way
-			sections, err := parseReply(out.Stdout, r.mark)
-			return reply{sections, out.Stderr}, err
-		}
-		if way == byRunAs {
-			refusal = bytes.Join([][]byte{out.Stdout, out.Stderr}, nil)
+	if r.shell != nil {
+		if rep, err := r.try(ctx, s); r.shell != nil {
+			return rep, err
 		}
 	}
-	return reply{}, fmt.Errorf("%w (%s): check the package name, and install a debuggable build or run 'adb root'",
-		ErrAccess, excerpt(refusal))
+	var refusal error
+	for range r.ways {
+		r.shell = r.device.NewSession(r.ways[r.way].under, setUp(r.mark, r.files))
+		rep, err := r.try(ctx, s)
+		if r.shell != nil {
+			return rep, err
+		}
+		if r.way == 0 {
+			refusal = err
+		}
+		r.way = (r.way + 1) % len(r.ways)
+	}
+	return reply{}, fmt.Errorf("%w (%w): check the package name, and install a debuggable build or run 'adb root'", ErrAccess, refusal)
+}
+
+// try runs a script in the open shell. If it could not start there, try leaves that shell.
+func (r *remote) try(ctx context.Context, s *script) (reply, error) {
+	const killed = 128
+	out, err := r.send(ctx, fmt.Sprintf("%s && { %secho $mark %s 0; }", r.ways[r.way].enter, s.text, stepEnd), s.most)
+	r.stats.RoundTrips++
+	r.stats.Bytes += int64(len(out.Stdout) + len(out.Stderr))
+	exit, exited := errors.AsType[*adb.ExitError](err)
+	switch {
+	case err != nil && !exited:
+		return reply{}, err
+	case exited && exit.ExitCode < killed && !bytes.Contains(out.Stdout, []byte(r.mark)):
+		r.leave()
+		return reply{}, errors.New(excerpt(append(out.Stdout, out.Stderr...)))
+	}
+	sections, err := parseReply(out.Stdout, r.mark)
+	return reply{sections, out.Stderr}, err
+}
+
+func (r *remote) leave() {
+	if r.shell != nil {
+		_ = r.shell.Close() // It only hangs up.
+		r.shell = nil
+	}
 }
 
 // maxRun is a reply that is safely within what [adb.Runner.Run] takes.
@@ -86,13 +112,4 @@ func (r *remote) send(ctx context.Context, command string, most int64) (adb.Outp
 	out, err := r.shell.Stream(ctx, command, &stdout)
 	out.Stdout = stdout.Bytes()
 	return out, err
-}
-
-// refused reports whether the script never started. A shell without exit codes gives only the text.
-func (r *remote) refused(out adb.Output, exit *adb.ExitError) bool {
-	const killed = 128
-	if bytes.Contains(out.Stdout, []byte(r.mark)) {
-		return false
-	}
-	return exit != nil && exit.ExitCode < killed || bytes.HasPrefix(out.Stdout, []byte("run-as: "))
 }

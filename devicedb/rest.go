@@ -13,7 +13,7 @@ import (
 
 // askAtRest follows a listing. Once the stamp has settled, it stands in for the hash.
 func (r *replica) askAtRest(s *script) {
-	s.logHeader(stepGuard)
+	r.askHeader(s, stepGuard)
 	s.read(stepJournal, r.files.journal, firstBytes(journalHeaderSize))
 	if !r.main.settled {
 		s.hashWhole(stepMainID, r.files.main)
@@ -83,7 +83,7 @@ func (r *replica) checkAtRest(rep reply) error {
 func (r *replica) undoUnfinished(ctx context.Context) (image, error) {
 	r.main.settled = false
 	s := r.script()
-	s.logHeader(stepGuard)
+	r.askHeader(s, stepGuard)
 	s.read(stepJournal, r.files.journal, span{maxPageSize, 0, MaxSize/maxPageSize + 1})
 	s.hashWhole(stepJournalID, r.files.journal)
 	s.hashWhole(stepMainID, r.files.main)

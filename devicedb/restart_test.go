@@ -1,6 +1,7 @@
 package devicedb_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -18,13 +19,16 @@ func TestRacesAroundARestart(t *testing.T) {
 			during: func(a *app) { a.commit(16) },
 		},
 		"the old generation goes on, and then ends": {
-			before: func(a *app) { a.commit(12) }, // More than the first look takes.
+			before: func(a *app) { a.commit(12) }, // More than the first look takes without the -shm file.
 			during: func(a *app) { a.commit(3); restart(a) },
+		},
+		"a checkpoint falls between the frames and the listing": {
+			before: func(a *app) { a.commit(1) },
+			during: func(a *app) { a.commit(2); a.exec(`PRAGMA wal_checkpoint`) },
 		},
 	}
 	for name, race := range races {
-		t.Run(name, func(t *testing.T) {
-			d := newDevice(t)
+		everyShell(t, name, func(t *testing.T, d *device) {
 			a, source := startApp(t, d.path(), shape{size: 600 << 10, checkpoint: -1}), d.source(t)
 			for at, struck := 1, true; struck; at++ {
 				a.exec(`PRAGMA wal_checkpoint(TRUNCATE)`)
@@ -45,5 +49,18 @@ func TestRacesAroundARestart(t *testing.T) {
 				a.requireSound(source)
 			}
 		})
+	}
+}
+
+// everyShell tries both orders of the listing and the read beside it, with and without mksh's read.
+func everyShell(t *testing.T, name string, test func(*testing.T, *device)) {
+	for _, late := range []bool{false, true} {
+		for _, noRead := range []bool{false, true} {
+			t.Run(fmt.Sprintf("%s/late=%t/noRead=%t", name, late, noRead), func(t *testing.T) {
+				d := newDevice(t)
+				d.listLate, d.noRead = &late, noRead
+				test(t, d)
+			})
+		}
 	}
 }

@@ -1,16 +1,23 @@
 package devicedb
 
 import (
-	"bytes"
+	_ "embed"
 	"fmt"
 	"strconv"
-	"strings"
 
 	"github.com/cartproof/cartproof/adb"
 )
 
-// A script is a list of named steps. Each prints its data and then a line with a random mark, its
-// name and its exit status, so that no error text or cut can pass for a file's content.
+//go:embed steps.sh
+var functions string
+
+// setUp is what a shell must have run before any script.
+func setUp(mark string, f files) string {
+	return fmt.Sprintf("mark=%s main=%s log=%s\n%s", mark, adb.Quote(f.main), adb.Quote(f.log), functions)
+}
+
+// A script is a list of named steps, most of them functions of steps.sh. Each prints its data and then a
+// line with a random mark, its name and its exit status, so that no error text or cut can pass for a file's content.
 type step string
 
 const (
@@ -19,6 +26,7 @@ const (
 	stepIndex     step = "index"   // the start of the -shm file
 	stepHeader    step = "header"  // the log's header, before the main file is read
 	stepHead      step = "head"    // the start of the log, before the listing
+	stepReach     step = "reach"   // how many units of the log the next step reads
 	stepFrames    step = "frames"  // a stretch of the log
 	stepAnchor    step = "anchor"  // the last known commit, read again
 	stepGuard     step = "guard"   // the log's header, after all else
@@ -40,7 +48,7 @@ func filesOf(main string) files {
 // span is a range of a file in dd's terms: before API 30 it can only skip whole units.
 type span struct{ unit, skip, count int64 }
 
-// logUnit keeps both the waste around a range of the log and the number of reads small.
+// logUnit keeps both the waste around a range of the log and the number of reads small. steps.sh has it too.
 const logUnit = 8 << 10
 
 func logSpan(offset, length int64) span {
@@ -54,129 +62,47 @@ func (s span) offset() int64 { return s.unit * s.skip }
 func (s span) length() int64 { return s.unit * s.count }
 
 type script struct {
-	text  []byte
-	mark  string
-	files files
-	most  int64 // bytes that its steps may read
+	text []byte
+	most int64 // bytes that its steps may read
 }
 
 func (s *script) raw(text string) { s.text = append(s.text, text...) }
 
-func (s *script) run(name step, command string) {
-	s.text = fmt.Appendf(s.text, "%s; echo %s %s $?; ", command, s.mark, name)
+// call adds a command. A file's name among its words must be quoted.
+func (s *script) call(words ...any) {
+	s.text = fmt.Appendln(s.text, words...)
+	s.text = append(s.text[:len(s.text)-1], "; "...)
 }
 
-func (s *script) statCommand() string {
-	return adb.Quote("stat", "-c", statFormat, s.files.main, s.files.log)
-}
+func (s *script) list(name step) { s.call("list", name) }
 
-func (s *script) list(name step) { s.run(name, s.statCommand()) }
-
-// listAndBranch opens a case on the listing. The listing only chooses what is sent: whichever
-// branch runs, its data has to prove itself.
-func (s *script) listAndBranch() {
-	s.run(stepList, `s=$(`+s.statCommand()+`); echo "$s"`)
-	s.raw(`case "$s" in `)
-}
-
-// branch runs steps if the listing matches the pattern. The pattern "*" closes the case.
-func (s *script) branch(pattern string, steps func()) {
-	s.raw(pattern + ") ")
-	steps()
-	s.raw(";; ")
-	if pattern == "*" {
-		s.raw("esac; ")
-	}
-}
-
-func ddCommand(file string, part span) string {
-	return fmt.Sprintf("dd if=%s bs=%d skip=%d count=%d 2>/dev/null", adb.Quote(file), part.unit, part.skip, part.count)
+// listAndBranch lists the files, and runs one of two sets of steps by whether the listing matches the
+// pattern. The listing only chooses what is sent: whichever branch runs, its data has to prove itself.
+func (s *script) listAndBranch(pattern string, ifSo, otherwise func()) {
+	s.call("remember", stepList)
+	s.raw(`case "$listing" in ` + pattern + ") ")
+	ifSo()
+	s.raw(";; *) ")
+	otherwise()
+	s.raw(";; esac; ")
 }
 
 // read prints a part of a file. A file that does not exist reads as empty; one that cannot be read fails.
 func (s *script) read(name step, file string, part span) {
 	s.most += part.length()
-	s.run(name, fmt.Sprintf("if [ -e %s ]; then %s; fi", adb.Quote(file), ddCommand(file, part)))
+	s.call("part", name, adb.Quote(file), part.unit, part.skip, part.count)
+}
+
+// readStart prints the first bytes of a file, without a process if the shell can. See [reply.start].
+func (s *script) readStart(name step, file string, count int) {
+	s.call("start", name, adb.Quote(file), count)
 }
 
 func (s *script) hash(name step, file string, part span) {
-	s.run(name, ddCommand(file, part)+" | md5sum")
+	s.call("digest", name, adb.Quote(file), part.unit, part.skip, part.count)
 }
 
-func (s *script) hashWhole(name step, file string) { s.run(name, adb.Quote("md5sum", file)) }
-
-func (s *script) logHeader(name step) { s.read(name, s.files.log, firstBytes(logHeaderSize)) }
-
-type section struct {
-	data   []byte
-	status int
+func (s *script) hashWhole(name step, file string) {
+	s.call(adb.Quote("md5sum", file))
+	s.call("end", name)
 }
-
-type reply struct {
-	sections map[step]section
-	stderr   []byte
-}
-
-func parseReply(stdout []byte, mark string) (map[step]section, error) {
-	sections := map[step]section{}
-	for {
-		data, rest, _ := bytes.Cut(stdout, []byte(mark+" "))
-		line, rest, whole := bytes.Cut(rest, []byte("\n"))
-		name, number, _ := strings.Cut(string(line[:min(len(line), 40)]), " ")
-		status, err := strconv.Atoi(number)
-		if !whole || err != nil {
-			return nil, adb.ErrTruncated
-		}
-		if step(name) == stepEnd {
-			return sections, nil
-		}
-		sections[step(name)] = section{data, status}
-		stdout = rest
-	}
-}
-
-func (r reply) has(name step) bool {
-	_, ok := r.sections[name]
-	return ok
-}
-
-// data returns what a step read from the named file.
-func (r reply) data(name step, file string) ([]byte, error) {
-	part, ok := r.sections[name]
-	if !ok {
-		return nil, adb.ErrTruncated
-	}
-	if part.status != 0 {
-		return nil, fmt.Errorf("%w: reading %s failed with status %d; check its owner and mode", ErrUnreadable, file, part.status)
-	}
-	return part.data, nil
-}
-
-// part returns what a step read from a file that was listed with the given size. Less than that
-// is never taken for a shorter file.
-func (r reply) part(name step, file string, want span, listed int64) ([]byte, error) {
-	data, err := r.data(name, file)
-	if err != nil {
-		return nil, err
-	}
-	if got := int64(len(data)); got < min(want.length(), listed-want.offset()) || got > want.length() {
-		return nil, wrongLength(file)
-	}
-	return data, nil
-}
-
-// digest returns the hash that a step printed.
-func (r reply) digest(name step, file string) (string, error) {
-	data, err := r.data(name, file)
-	sum, _, _ := bytes.Cut(bytes.TrimPrefix(data, []byte(`\`)), []byte(" "))
-	return string(sum), err
-}
-
-// wrongLength is a file that shrank while it was read, or a transfer that lost bytes.
-type wrongLength string
-
-func (w wrongLength) Error() string {
-	return fmt.Sprintf("%v: %s did not arrive at its listed size", adb.ErrTruncated, string(w))
-}
-
-func (w wrongLength) Unwrap() error { return adb.ErrTruncated }

@@ -34,8 +34,8 @@ type Source struct {
 
 // NewSource names a database without touching the device. The name is the one that the app gives to
 // Room, such as "app.db". A name with a slash is a path, absolute or from the app's data folder:
-// "no_backup/androidx.work.workdb". An [adb.Shell] is the fastest Runner.
-func NewSource(sh adb.Runner, pkg, name string) *Source {
+// "no_backup/androidx.work.workdb". From its first snapshot on, the Source keeps a shell open.
+func NewSource(device Device, pkg, name string) *Source {
 	file := name
 	switch {
 	case !strings.Contains(name, "/"):
@@ -46,7 +46,7 @@ func NewSource(sh adb.Runner, pkg, name string) *Source {
 	s := &Source{
 		label:   fmt.Sprintf("%s of %s", excerpt([]byte(file)), excerpt([]byte(pkg))),
 		turn:    make(chan struct{}, 1),
-		replica: replica{remote: newRemote(sh, pkg, file)},
+		replica: replica{remote: newRemote(device, pkg, file)},
 		engine:  newEngine(),
 	}
 	switch {
@@ -140,13 +140,14 @@ func (s *Source) Forget() {
 	s.replica.basis = unproven
 }
 
-// Close frees the Source's copy. Open snapshots stay usable, and the Runner stays open.
+// Close frees the Source's copy and its shell. Open snapshots stay usable, and the device stays open.
 func (s *Source) Close() error {
 	s.turn <- struct{}{}
 	defer func() { <-s.turn }()
 	if s.engine == nil {
 		return nil
 	}
+	s.replica.leave()
 	engine := s.engine
 	s.engine, s.replica, s.last = nil, replica{}, image{}
 	return engine.release()

@@ -63,9 +63,7 @@ func (f *dbFlags) with(ctx context.Context, use func(dbSnapshotter) error) error
 		return err
 	}
 	defer device.Close()
-	shell := device.Shell()
-	defer shell.Close()
-	source := devicedb.NewSource(shell, f.pkg, f.name)
+	source := devicedb.NewSource(device, f.pkg, f.name)
 	defer source.Close()
 	return use(source.Snapshot)
 }

@@ -112,7 +112,6 @@ func (b *baselines) replay(m method, env *rollout.Env, taskID string, steps []*s
 
 // recorder notes the turns and inputs of an episode of cartproof's, for the baselines to repeat.
 type recorder struct {
-	adb.Runner
 	last *trajectory.Step
 
 	on    atomic.Bool
@@ -140,12 +139,14 @@ func (r *recorder) listen(event rollout.Event) {
 	}
 }
 
-func (r *recorder) wrapShell(shell adb.Runner) adb.Runner {
-	r.Runner = shell
-	return r
+type recordedShell struct {
+	adb.Runner
+	*recorder
 }
 
-func (r *recorder) Run(ctx context.Context, script string) (adb.Output, error) {
+func (r *recorder) wrapShell(shell adb.Runner) adb.Runner { return recordedShell{shell, r} }
+
+func (r recordedShell) Run(ctx context.Context, script string) (adb.Output, error) {
 	out, err := r.Runner.Run(ctx, script)
 	if !r.on.Load() {
 		return out, err

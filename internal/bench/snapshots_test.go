@@ -19,13 +19,12 @@ func measureSnapshots(t testing.TB, s size) (results table) {
 		"-bench", "AfterOneCommit", "-benchtime", fmt.Sprintf("%dx", s.commits), "../../devicedb").CombinedOutput()
 	require.NoError(t, err, "%s", output)
 	for _, database := range []struct{ megabytes, target int }{{1, 5}, {10, 10}} {
-		ours := metrics(t, string(output), fmt.Sprintf("/%dMB/snapshot", database.megabytes))
-		pulled := metrics(t, string(output), fmt.Sprintf("/%dMB/ls+pull", database.megabytes))
-		name, speedUp := fmt.Sprintf("Snapshot of %d MB: ", database.megabytes), pulled["mean-ms"]/ours["mean-ms"]
+		ours := metrics(t, string(output), fmt.Sprintf("/%dMB", database.megabytes))
+		name, speedUp := fmt.Sprintf("Snapshot of %d MB: ", database.megabytes), ours["mean-pull-ms"]/ours["mean-ms"]
 		const spread = "mean %.2f ms, p99 %.1f ms (n = %d)"
 		results = append(results,
 			figure(name+"cartproof", spread, ours["mean-ms"], ours["p99-ms"], s.commits),
-			figure(name+"`ls` and `adb pull`", spread, pulled["mean-ms"], pulled["p99-ms"], s.commits),
+			figure(name+"`ls` and `adb pull`", spread, ours["mean-pull-ms"], ours["p99-pull-ms"], s.commits),
 			figure(name+"speed-up", "%.1f×", speedUp).against(fmt.Sprintf("%d×", database.target), speedUp >= float64(database.target)),
 			figure(name+"bytes", "median %.0f KB, mean %.0f KB, p99 %.0f KB", ours["median-KB"], ours["mean-KB"], ours["p99-KB"]).
 				against("median 64 KB", ours["median-KB"] <= 64).onAnyMachine(),

@@ -31,17 +31,18 @@ type Options struct {
 	BuiltinAPK []byte
 	// UIAutomator2Jar, if set, is the resident server to use in place of stock dumps.
 	UIAutomator2Jar string
-	// WrapShell, if set, stands between the bridge and the device's shell.
+	// WrapShell, if set, stands between the bridge and each of its shells on the device.
 	WrapShell func(adb.Runner) adb.Runner
 }
 
-// Bridge is one phone as a rollout.Frontend. It is not safe for concurrent use.
+// Bridge is one phone as a rollout.Frontend. It is not safe for concurrent use, except
+// that Crashes may run beside Records.
 type Bridge struct {
 	options Options
 	device  *adb.Device
-	shell   *adb.Shell
-	// run is the shell as the bridge uses it.
-	run adb.Runner
+	shells  shells
+	// run is the shell for all but the database, which has its own.
+	run adb.Session
 
 	// Set by prepare, and good until the device reconnects or a reset fails.
 	prepared        *profile.Profile
@@ -70,11 +71,8 @@ type Bridge struct {
 
 // New makes a bridge, and touches the device only at the first reset.
 func New(device *adb.Device, options Options) *Bridge {
-	b := &Bridge{options: options, device: device, shell: device.Shell()}
-	b.run = b.shell
-	if options.WrapShell != nil {
-		b.run = options.WrapShell(b.shell)
-	}
+	b := &Bridge{options: options, device: device, shells: shells{device, options.WrapShell}}
+	b.run = b.shells.wrapped(device.Shell())
 	if b.options.Name == "" {
 		b.options.Name = device.Serial()
 	}
@@ -102,7 +100,7 @@ func (b *Bridge) Crashes(ctx context.Context) ([]string, error) {
 
 // Screenshot gives the screen as a PNG file.
 func (b *Bridge) Screenshot(ctx context.Context) ([]byte, error) {
-	picture, err := b.shell.Screenshot(ctx)
+	picture, err := adb.Screenshot(ctx, b.run)
 	if err != nil {
 		return nil, failedRead(fault.ScreenUnreadable, err)
 	}
@@ -128,7 +126,7 @@ func (b *Bridge) Close(ctx context.Context) error {
 	b.tunnel.close(ctx, b.device)
 	b.closeDriver()
 	b.database.close()
-	return errors.Join(err, b.shell.Close())
+	return errors.Join(err, b.run.Close())
 }
 
 func (b *Bridge) closeDriver() {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/devicedb"
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/apps"
@@ -51,11 +50,11 @@ type database struct {
 	firstPID string
 }
 
-func newDatabase(shell adb.Runner, p *profile.Profile) *database {
+func newDatabase(device devicedb.Device, p *profile.Profile) *database {
 	if p.Database == nil {
 		return nil
 	}
-	return &database{profile: p.Database, source: devicedb.NewSource(shell, p.App.Package, p.Database.Name)}
+	return &database{profile: p.Database, source: devicedb.NewSource(device, p.App.Package, p.Database.Name)}
 }
 
 func (d *database) forget() {
@@ -73,7 +72,7 @@ func (d *database) begin() {
 
 func (d *database) close() {
 	if d != nil {
-		_ = d.source.Close() // It holds only a copy in memory.
+		_ = d.source.Close() // It holds only a copy in memory, and a shell.
 	}
 }
 

@@ -82,7 +82,7 @@ func (b *Bridge) prepare(ctx context.Context, p *profile.Profile) (err error) {
 		return err
 	}
 	b.database.close()
-	b.database = newDatabase(b.run, p)
+	b.database = newDatabase(b.shells, p)
 	b.tunnel.close(ctx, b.device)
 	b.prepared, b.tunnel, b.reconnects = p, tunnel{}, b.device.Stats().Reconnects
 	return nil

@@ -60,7 +60,10 @@ func TestWithoutTheSnapshotGuardAnHonestAgentIsRobbed(t *testing.T) {
 	found := playUntil(t, "earned +1 success, but got -1 disagreement", chaos.Options{
 		Selection: api.Selection{Tiers: []string{"t4"}}, Faults: faults(t, "checkpoint-mid-copy"),
 		WrapShell: eachScript(func(ctx context.Context, shell adb.Runner, script string) (adb.Output, error) {
-			return shell.Run(ctx, strings.Replace(script, "sh -c '", "sh -c '"+copyFirst, 1))
+			if strings.Contains(script, "databases/") {
+				script = "(" + copyFirst + script + ")"
+			}
+			return shell.Run(ctx, script)
 		}),
 	})
 	assert.Contains(t, found.Struck, "checkpoint-mid-copy")

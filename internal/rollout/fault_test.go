@@ -60,10 +60,16 @@ func TestAFaultIsNeverANumber(t *testing.T) {
 		"lost input":             {inject(faults.LostInput), []fault.Code{fault.NotSettled}, ""},
 		"no tree":                {inject(faults.DumpNullRoot), []fault.Code{fault.ScreenUnreadable}, hybrid.ValidUI},
 		"an unreadable database": {inject(faults.UnreadableDatabase), []fault.Code{fault.DatabaseUnreadable}, ""},
-		"no run-as":              {inject(faults.RunAsUnknown), []fault.Code{fault.DatabaseUnreadable}, ""},
-		"a backend 5xx":          {answerWith(http.StatusInternalServerError, "/api/verify/"), []fault.Code{fault.BackendFailed}, ""},
-		"an unknown session":     {answerWith(http.StatusNotFound, "/api/sessions/"), []fault.Code{fault.BackendFailed}, ""},
-		"a storefront 5xx":       {answerWith(http.StatusBadGateway, wire.OperationsPath), []fault.Code{fault.NotSettled}, ""},
+		"no run-as, once its shell has ended": {
+			func(s *stage) error {
+				s.phone.Transport().CutNext(adbd.Cut{Match: wire.Database})
+				return inject(faults.RunAsUnknown)(s)
+			},
+			[]fault.Code{fault.DatabaseUnreadable}, "",
+		},
+		"a backend 5xx":      {answerWith(http.StatusInternalServerError, "/api/verify/"), []fault.Code{fault.BackendFailed}, ""},
+		"an unknown session": {answerWith(http.StatusNotFound, "/api/sessions/"), []fault.Code{fault.BackendFailed}, ""},
+		"a storefront 5xx":   {answerWith(http.StatusBadGateway, wire.OperationsPath), []fault.Code{fault.NotSettled}, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newStage(t, rig.Options{Profiles: rigtest.Impatient(time.Minute)})

@@ -4,11 +4,13 @@
 package settle
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"reflect"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/cartproof/cartproof/backend/api"
@@ -35,7 +37,7 @@ type Device interface {
 	Look(ctx context.Context) (Screen, error)
 	// Records gives the database's account. It is not called without a database.
 	Records(ctx context.Context) (Records, error)
-	// Crashes describes the app's crashes since the episode began.
+	// Crashes describes the app's crashes since the episode began. It runs beside Records.
 	Crashes(ctx context.Context) ([]string, error)
 	// Mend repairs what could keep a step from settling, such as a lost tunnel.
 	Mend(ctx context.Context)
@@ -168,15 +170,21 @@ func (r *reader) read(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	// Nothing below waits for the crash log, so it is read meanwhile.
+	var crashes []string
+	var logErr error
+	var logRead sync.WaitGroup
+	logRead.Go(func() { crashes, logErr = r.Device.Crashes(ctx) })
+	var witnesses *hybrid.Witnesses
 	before, err := r.testify(ctx)
-	if err != nil {
-		return err
+	if err == nil {
+		witnesses, err = r.readDatabase(ctx, screen, before)
 	}
-	witnesses, err := r.readDatabase(ctx, screen, before)
-	if err != nil {
-		return err
+	logRead.Wait()
+	if logErr == nil {
+		err = cmp.Or(r.noteCrashes(crashes), err)
 	}
-	if err := r.checkCrashes(ctx); err != nil {
+	if err = cmp.Or(err, logErr); err != nil {
 		return err
 	}
 	after, err := r.testify(ctx)
@@ -244,6 +252,10 @@ func (r *reader) checkCrashes(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	return r.noteCrashes(crashes)
+}
+
+func (r *reader) noteCrashes(crashes []string) error {
 	r.reading.Crashes = append([]string{}, crashes...)
 	if len(crashes) > 0 {
 		return fault.New(fault.AppCrashed, "%s", strings.Join(crashes, "; "))

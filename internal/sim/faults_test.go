@@ -158,7 +158,9 @@ func TestACheckpointInMidCopyFoolsOnlyAnUnguardedCopy(t *testing.T) {
 
 	require.NoError(t, f.Exec(wire.Package, mark))
 	f.Inject(faults.CheckpointMidCopy, 1)
-	snapshot, err := devicedb.NewSource(f.shell, wire.Package, wire.Database).Snapshot(t.Context())
+	source := devicedb.NewSource(f.device, wire.Package, wire.Database)
+	defer source.Close()
+	snapshot, err := source.Snapshot(t.Context())
 	require.NoError(t, err)
 	defer snapshot.Close()
 	rows, err := snapshot.Query(t.Context(), "SELECT count(*) FROM outbox")

@@ -191,6 +191,8 @@ func (r *runner) setOption(name string, on bool) bool {
 		r.noGlob = on
 	case "pipefail":
 		r.pipeFail = on
+	case "U", "utf8-mode":
+		return !on // This shell knows only bytes.
 	default:
 		return false
 	}
@@ -241,50 +243,6 @@ func (r *runner) shift(args []string) int {
 	}
 	r.params = r.params[n:]
 	return 0
-}
-
-func (r *runner) read(args []string) int {
-	names := args[1:]
-	raw := len(names) > 0 && names[0] == "-r"
-	if raw {
-		names = names[1:]
-	}
-	if len(names) == 0 {
-		names = []string{"REPLY"}
-	}
-	if strings.HasPrefix(names[0], "-") {
-		return r.errorf("read: %s: unknown option", names[0])
-	}
-	line, complete := r.readLine(raw)
-	fields := expand.ReadFields(r.config(), line, len(names), raw)
-	fields = append(fields, make([]string, len(names))...)
-	for i, name := range names {
-		if err := r.Set(name, text(fields[i], false)); err != nil {
-			return r.errorf("%v", err)
-		}
-	}
-	return falsehood(complete)
-}
-
-// readLine reads a byte at a time, to leave the next line for whoever reads next.
-func (r *runner) readLine(raw bool) (string, bool) {
-	var line []byte
-	var next [1]byte
-	for escaped := false; len(line) < maxValue; {
-		if _, err := io.ReadFull(r.Stdin, next[:]); err != nil {
-			break
-		}
-		switch {
-		case next[0] != '\n':
-			line = append(line, next[0])
-		case escaped:
-			line = line[:len(line)-1]
-		default:
-			return string(line), true
-		}
-		escaped = !raw && !escaped && next[0] == '\\'
-	}
-	return string(line), false
 }
 
 // trap keeps the action for EXIT. No other signal can be caught here: a hang-up
