@@ -2,6 +2,7 @@ package devicedb
 
 import (
 	"errors"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -9,11 +10,21 @@ import (
 	"golang.org/x/text/language"
 )
 
-// registerCollations adds Android's collations, which are ICU's: UNICODE at full strength, and the
-// other two by letters alone in the locale that the database was last opened with.
-func (s *session) registerCollations(locale string) error {
+// androidCollation matches SQL that may name one of Android's collations.
+var androidCollation = regexp.MustCompile(`(?i)LOCALIZED|PHONEBOOK|UNICODE`)
+
+// provideCollations adds Android's collations if the SQL may need them. They are ICU's: UNICODE at full
+// strength, and the other two by letters alone in the locale that the database was last opened with.
+//
+// They are not added to every session, because closing any connection makes the driver go through
+// the callbacks of all others, and a fleet has thousands.
+func (s *session) provideCollations(sql string) error {
+	if s.collates || !androidCollation.MatchString(sql) {
+		return nil
+	}
+	s.collates = true
 	localized := lazyCollation(func() *collate.Collator {
-		name, _, _ := strings.Cut(locale, "_#") // Java writes the script last: zh_CN_#Hans.
+		name, _, _ := strings.Cut(s.basis.locale, "_#") // Java writes the script last: zh_CN_#Hans.
 		return collate.New(language.Make(name), collate.Loose)
 	})
 	return errors.Join(

@@ -21,6 +21,7 @@ type session struct {
 	conn     *sqlite3.SQLiteConn
 	prepared map[string]*sqlite3.SQLiteStmt
 	basis    sessionBasis
+	collates bool
 }
 
 // sessionBasis is what a session takes from its file once, and would not see change.
@@ -59,7 +60,7 @@ func openSession(ctx context.Context, path string) (*session, error) {
 	s.conn.SetLimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
 	s.conn.SetLimit(sqlite3.SQLITE_LIMIT_LENGTH, MaxSize)
 	if s.basis, err = s.readBasis(ctx); err == nil {
-		err = s.registerCollations(s.basis.locale)
+		err = s.provideCollations(fmt.Sprint(s.basis.schema.Values))
 	}
 	if err != nil {
 		return nil, errors.Join(err, s.close())
@@ -83,6 +84,9 @@ func (s *session) prepare(sql string) (*sqlite3.SQLiteStmt, error) {
 		return stmt, nil
 	}
 	text, err := oneStatement(sql)
+	if err == nil {
+		err = s.provideCollations(text)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -1,10 +1,13 @@
 package httpapi
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
+
+	fastjson "github.com/segmentio/encoding/json"
 
 	"github.com/cartproof/cartproof/backend/ledger"
 	"github.com/cartproof/cartproof/backend/wire"
@@ -41,5 +44,10 @@ func admitted(reply wire.Reply, err error) (any, error) {
 	if errors.Is(err, ledger.ErrUnknownSession) || errors.Is(err, ledger.ErrEnded) {
 		return nil, fmt.Errorf("%w: send the token of an open session as Authorization: Bearer TOKEN", errUnauthorized)
 	}
-	return reply, err
+	if err != nil {
+		return nil, err
+	}
+	// The bytes are those of the standard encoder, which would take longer than all the rest of the call.
+	encoded, err := fastjson.Marshal(&reply)
+	return json.RawMessage(encoded), err
 }

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/cartproof/cartproof/adb"
+	"github.com/cartproof/cartproof/internal/admit"
 	"github.com/cartproof/cartproof/internal/bridge"
 	"github.com/cartproof/cartproof/internal/profile"
 	"github.com/cartproof/cartproof/internal/rollout"
@@ -61,12 +63,21 @@ func (r *Rig) attach(serial string) *Phone {
 	return r.add(&Phone{Device: r.options.ADB.Device(serial)}, serial)
 }
 
-func (r *Rig) startSim(ctx context.Context, number int) error {
-	phone, err := sim.Start(context.WithoutCancel(ctx), sim.Options{Apps: r.options.SimApps, Neighbours: r.options.Sim})
+// simQueue is nil if a profile settles by the clock, as its steps mostly wait.
+func simQueue(profiles []*profile.Profile) *admit.Queue {
+	const placesPerCore, stay = 4, 250 * time.Millisecond
+	if slices.ContainsFunc(profiles, func(p *profile.Profile) bool { return !p.CountsInputs() }) {
+		return nil
+	}
+	return admit.New(placesPerCore*runtime.GOMAXPROCS(0), stay)
+}
+
+func (r *Rig) startSim(ctx context.Context, number int, queue *admit.Queue) error {
+	phone, err := sim.Start(context.WithoutCancel(ctx), sim.Options{Apps: r.options.SimApps})
 	if err != nil {
 		return fmt.Errorf("starting simulated phone %d: %w", number, err)
 	}
-	r.add(&Phone{Device: adb.Direct(phone.Addr()), Sim: phone}, fmt.Sprintf("sim-%d", number))
+	r.add(&Phone{Device: adb.Direct(phone.Addr()), Sim: phone}, fmt.Sprintf("sim-%d", number)).Env.Queue = queue
 	return nil
 }
 

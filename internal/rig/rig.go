@@ -107,8 +107,9 @@ func Start(ctx context.Context, options Options) (*Rig, error) {
 			r.attach(serial)
 		}
 	}
+	queue := simQueue(options.Profiles)
 	for i := 0; i < options.Sim && err == nil; i++ {
-		err = r.startSim(ctx, i)
+		err = r.startSim(ctx, i, queue)
 	}
 	if err != nil {
 		return nil, errors.Join(err, r.Close(ctx))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/internal/action"
+	"github.com/cartproof/cartproof/internal/admit"
 	"github.com/cartproof/cartproof/internal/observation"
 	"github.com/cartproof/cartproof/internal/profile"
 	"github.com/cartproof/cartproof/internal/settle"
@@ -50,6 +51,8 @@ type Env struct {
 	// Listen, if set, is told of each event once it is on disk. It must not block,
 	// nor change what it is given.
 	Listen func(Event)
+	// Queue, if set, is where each reset and step waits for its turn, before any deadline starts.
+	Queue *admit.Queue
 }
 
 // MaxTurns is the most that a request may ask for.

@@ -22,6 +22,7 @@ import (
 // If the backend refuses the task, the error is an *api.StatusError and there is
 // no episode. Any other error is a *fault.Fault, and comes with the void episode.
 func (env *Env) Reset(ctx context.Context, request Request) (*Episode, error) {
+	defer env.Queue.Enter(ctx)()
 	e := newEpisode(env, request)
 	session, err := e.world.Backend.Open(ctx, api.OpenRequest{SID: e.meta.EpisodeID, TaskID: request.TaskID})
 	if refusal, ok := errors.AsType[*api.StatusError](err); ok && refusal.Refused() {

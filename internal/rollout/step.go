@@ -22,6 +22,7 @@ func (e *Episode) Step(ctx context.Context, raw []byte) (Reply, error) {
 	case e.Ended():
 		return Reply{}, ErrEnded
 	}
+	defer e.env.Queue.Enter(ctx)()
 	step := trajectory.Step{Number: e.meta.Steps + 1, Action: trajectory.ActionOf(raw)}
 	verdict, err := e.take(ctx, raw, &step)
 	var closed api.Closed

@@ -33,9 +33,6 @@ type Options struct {
 	AllowRoot bool
 	// RestartTime is how long the phone is offline after "adb root" or a Restore.
 	RestartTime time.Duration
-	// Neighbours is how many phones share the host's processors. Among many, a dump
-	// waits longer for a busy app.
-	Neighbours int
 }
 
 // Phone is a running phone. It is safe for concurrent use.
@@ -64,7 +61,7 @@ func Start(ctx context.Context, opts Options) (*Phone, error) {
 		return nil, err
 	}
 	programs := toybox.Programs()
-	maps.Copy(programs, tools.Programs(p.os, tools.Options{Userdebug: opts.AllowRoot, Neighbours: opts.Neighbours}))
+	maps.Copy(programs, tools.Programs(p.os, tools.Options{Userdebug: opts.AllowRoot}))
 	programs["app_process"] = u2.AppProcess(p.os)
 	p.os.Machine.Install(programs)
 

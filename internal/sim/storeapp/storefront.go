@@ -2,13 +2,15 @@ package storeapp
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"time"
+
+	fastjson "github.com/segmentio/encoding/json"
 
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/internal/sim/app"
@@ -82,38 +84,19 @@ func (s *storefront) try(ctx context.Context, path, token string, body []byte) (
 	return decodeReply(content.Bytes())
 }
 
-// decodeReply goes member by member, so that the screen, which is nearly all of
-// a reply, is parsed once although both its text and its nodes are wanted.
+// decodeReply keeps the screen's text too. The standard decoder would take a quarter of the app's time.
 func decodeReply(content []byte) (reply, error) {
-	var r reply
-	decoder := json.NewDecoder(bytes.NewReader(content))
-	decoder.UseNumber()
-	members := map[json.Token]any{"revision": &r.Revision, "refused": &r.Refused, "changes": &r.Changes, "screen": &r.Screen}
-	if _, err := decoder.Token(); err != nil {
-		return r, err
+	var sent struct {
+		wire.Reply
+		Screen fastjson.RawMessage `json:"screen"`
 	}
-	for decoder.More() {
-		name, err := decoder.Token()
-		if err != nil {
-			return r, err
-		}
-		member, known := members[name]
-		if !known {
-			member = new(json.RawMessage)
-		}
-		start := decoder.InputOffset()
-		if err := decoder.Decode(member); err != nil {
-			return r, err
-		}
-		if name == "screen" {
-			r.screenJSON = string(bytes.TrimLeft(content[start:decoder.InputOffset()], ": \t\r\n"))
-		}
+	rest, err := fastjson.Parse(content, &sent, fastjson.UseNumber|fastjson.DontCopyRawMessage)
+	if err != nil || len(rest) > 0 {
+		return reply{}, cmp.Or(err, errors.New("the reply goes on after its end"))
 	}
-	if _, err := decoder.Token(); err != nil {
-		return r, err
-	}
-	if r.Screen.Root.Kind == "" {
-		return r, errors.New("the reply has no screen")
+	r := reply{Reply: sent.Reply, screenJSON: string(sent.Screen)}
+	if err := fastjson.Unmarshal(sent.Screen, &r.Screen); err != nil || r.Screen.Root.Kind == "" {
+		return r, cmp.Or(err, errors.New("the reply has no screen"))
 	}
 	return r, nil
 }

@@ -16,12 +16,10 @@ import (
 )
 
 // A dump waits for a busy app, as Android's waits for a second of quiet. It waits less,
-// so that a slow reply or a slowed write still shows the bridge a busy screen. But time
-// that goes to the host's other phones is no slowness of this one's.
+// so that a slow reply or a slowed write still shows the bridge a busy screen.
 const (
-	idleWait             = 100 * time.Millisecond
-	idleWaitPerNeighbour = 2 * time.Millisecond
-	idleWaitIfSlowed     = 5 * time.Millisecond
+	idleWait         = 100 * time.Millisecond
+	idleWaitIfSlowed = 5 * time.Millisecond
 )
 
 const (
@@ -68,7 +66,7 @@ func (t *tools) dump(p *shell.Process, style hierarchy.Style, file string) int {
 	if board.Strikes(faults.DumpCrash) {
 		return t.uncaught(p, "java.lang.NullPointerException: a null child in AccessibilityNodeInfoDumper.childNafCheck")
 	}
-	wait := max(idleWait, time.Duration(t.Neighbours)*idleWaitPerNeighbour)
+	wait := idleWait
 	if board.Delays().Write > 0 {
 		wait = idleWaitIfSlowed
 	}

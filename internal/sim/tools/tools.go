@@ -19,8 +19,6 @@ const exitException = 255
 type Options struct {
 	// Userdebug is the kind of build that has su.
 	Userdebug bool
-	// Neighbours is how many phones share the host's processors.
-	Neighbours int
 }
 
 type tools struct {
