@@ -81,12 +81,23 @@ func diskUsed(t testing.TB, folder string) (bytes float64) {
 }
 
 func measureFleet(t testing.TB, s size) table {
-	progress("%d phones, then %d", smallFleet, s.fleet)
-	few := newFleet(t, smallFleet).play(s.fleetEpisodes)
-	debug.FreeOSMemory()
+	progress("%d phones, then %d, then %[1]d again", smallFleet, s.fleet)
+	play := func(phones int) throughput {
+		scope := &scope{TB: t}
+		defer debug.FreeOSMemory()
+		defer scope.end()
+		return newFleet(scope, phones).play(s.fleetEpisodes)
+	}
+	before := play(smallFleet)
 	idle := memory(t, "VmRSS")
-	many := newFleet(t, s.fleet).play(s.fleetEpisodes)
+	many := play(s.fleet)
 	each := (memory(t, "VmHWM") - idle) / float64(s.fleet)
+	// The small fleet plays on both sides of the large one, as a machine's speed drifts.
+	after := play(smallFleet)
+	few := throughput{
+		stepsPerSecond:    (before.stepsPerSecond + after.stepsPerSecond) / 2,
+		episodesPerSecond: (before.episodesPerSecond + after.episodesPerSecond) / 2,
+	}
 	share := many.stepsPerSecond / few.stepsPerSecond
 	name := fmt.Sprintf("%d phones: ", s.fleet)
 	return table{

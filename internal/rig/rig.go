@@ -21,9 +21,12 @@ import (
 	"github.com/cartproof/cartproof/internal/sim/storeapp"
 )
 
-// ballastSize is memory that is never touched, and so never resident. The garbage
-// collector counts it, and would otherwise run every few steps on a small rig's heap.
-const ballastSize = 32 << 20
+// The ballast is memory that is never touched, and so never resident. The garbage collector counts
+// it, and would otherwise run every few steps on a small rig's heap, and take a sixth of a large one's time.
+const (
+	ballastSize   = 32 << 20
+	ballastPerSim = 384 << 10
+)
 
 // Options say what to start. The zero value starts our store and no phone.
 type Options struct {
@@ -89,7 +92,7 @@ func Start(ctx context.Context, options Options) (*Rig, error) {
 			options.SimApps = append(options.SimApps, grocerapp.New())
 		}
 	}
-	r := &Rig{options: options, apk: apk, ballast: make([]byte, ballastSize)}
+	r := &Rig{options: options, apk: apk, ballast: make([]byte, ballastSize+options.Sim*ballastPerSim)}
 	// Devices come first: a mistyped serial should leave no files behind.
 	serials, err := r.chooseDevices(ctx)
 	var chromium *browser.Host

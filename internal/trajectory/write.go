@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -67,12 +68,7 @@ func (w *Writer) Append(step Step) error {
 	if err != nil {
 		return err
 	}
-	line, err := encode(step, "")
-	if err != nil {
-		return err
-	}
-	_, err = w.steps.Write(line)
-	return err
+	return newEncoder(w.steps, "").Encode(step) // It writes the whole line at once, or nothing.
 }
 
 // Finish records the backend's evidence, and then how the episode ended. It may
@@ -104,15 +100,14 @@ func (w *Writer) writeParts(step Step) (Step, error) {
 		step.Observation = new(*shown)
 		step.Observation.Screenshot = nil
 	}
-	var lines []byte
+	var lines bytes.Buffer
+	encoder := newEncoder(&lines, "")
 	for _, row := range step.Verifiers {
-		line, err := encode(resultLine{step.Number, row}, "")
-		if err != nil {
+		if err := encoder.Encode(resultLine{step.Number, row}); err != nil {
 			return step, err
 		}
-		lines = append(lines, line...)
 	}
-	_, err := w.results.Write(lines)
+	_, err := w.results.Write(lines.Bytes())
 	return step, err
 }
 
@@ -135,11 +130,15 @@ func (w *Writer) close() error {
 	return err
 }
 
-func encode(value any, indent string) ([]byte, error) {
-	var data bytes.Buffer
-	encoder := json.NewEncoder(&data)
+func newEncoder(w io.Writer, indent string) *json.Encoder {
+	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", indent)
-	err := encoder.Encode(value)
+	return encoder
+}
+
+func encode(value any, indent string) ([]byte, error) {
+	var data bytes.Buffer
+	err := newEncoder(&data, indent).Encode(value)
 	return data.Bytes(), err
 }

@@ -184,6 +184,14 @@ func (p *Phone) ClearData(name string) error {
 	if err != nil {
 		return err
 	}
+	// An app that finds its files gone when it is killed need not preserve them, which
+	// spares it a second SQLite connection. With many phones, that one is dear.
+	p.mu.Lock()
+	if pr := inst.process; pr != nil {
+		pr.cancel()
+		inst.main.post(func() { _ = inst.wipe() }) // The next one reports any failure.
+	}
+	p.mu.Unlock()
 	return p.whileStopped(inst, "clear data", inst.wipe)
 }
 
