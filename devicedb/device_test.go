@@ -151,7 +151,7 @@ func (d *device) call(ctx context.Context, args []string) ([]string, error) {
 	if _, err := io.ReadFull(interp.HandlerCtx(ctx).Stdin, data); err != nil {
 		return []string{"false"}, nil //nolint:nilerr // That is how the builtin fails.
 	}
-	return []string{"eval", fmt.Sprintf("%s=(%s)", args[2], strings.Trim(fmt.Sprint(data), "[]"))}, nil
+	return []string{"eval", args[2] + "=(" + strings.Trim(fmt.Sprintf("%d", data), "[]") + ")"}, nil
 }
 
 func (d *device) exec(ctx context.Context, args []string) error {

@@ -115,6 +115,13 @@ const (
 	TurnInfeasible TurnKind = "infeasible"
 )
 
+// Finishes reports whether the turn ends the task.
+func (k TurnKind) Finishes() bool { return k == TurnComplete || k == TurnInfeasible }
+
+// ScrollPercent is how far one scroll action moves a list, which keeps some of the last view
+// in sight. A backend may count on it to tell how many turns a task needs.
+const ScrollPercent = 70
+
 // Turn tells the backend of one turn. A repeat gets the first reply, and a number
 // that is used again for another turn gets 409.
 type Turn struct {

@@ -12,7 +12,6 @@ import (
 	"net/http"
 	"runtime/debug"
 	"strconv"
-	"strings"
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/ledger"
@@ -127,13 +126,4 @@ func decode[Body any](r *http.Request) (body Body, err error) {
 		return body, fmt.Errorf("%w: the body goes on after its JSON object", ledger.ErrInvalid)
 	}
 	return body, nil
-}
-
-// bearer gives the request's credential, or "".
-func bearer(r *http.Request) string {
-	scheme, credential, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	if !strings.EqualFold(scheme, "Bearer") {
-		return ""
-	}
-	return strings.TrimSpace(credential)
 }

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -172,4 +173,23 @@ func TestListingAndOpening(t *testing.T) {
 	require.NoError(t, json.Unmarshal(send(s.private, "POST /api/sessions", testKey, `{"task_id":"`+list.Tasks[0].ID+`"}`).Body.Bytes(), &unnamed))
 	assert.Equal(t, list.Tasks[0], unnamed.Task.TaskSummary)
 	assert.Equal(t, http.StatusOK, send(s.private, "GET /api/verify/"+unnamed.SID, testKey, "").Code)
+}
+
+func TestRepliesAreWhatTheStandardEncoderWouldWrite(t *testing.T) {
+	s := newStore(t)
+	const text = "<b>\"caf\u00e9\" & \\ \u2028 \U0001F600"
+	var body string
+	for i, request := range []wire.Request{{Op: "go:search"}, {Op: shop.Op{Verb: shop.Submit}.String(), Text: text}} {
+		request.ID = strconv.Itoa(i)
+		sent, err := json.Marshal(request)
+		require.NoError(t, err)
+		body = send(s.storefront, "POST "+wire.OperationsPath, s.session.Token, string(sent)).Body.String()
+		var reply wire.Reply
+		require.NoError(t, json.Unmarshal([]byte(body), &reply))
+		require.False(t, reply.Refused)
+		standard, err := json.Marshal(reply)
+		require.NoError(t, err)
+		assert.Equal(t, string(standard), body)
+	}
+	assert.Contains(t, body, "\U0001F600")
 }

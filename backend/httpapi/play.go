@@ -31,7 +31,7 @@ func MountPlay(mux *http.ServeMux, table Table, key string, log *slog.Logger) {
 	public, seal := surface{maxBody: MaxStorefrontBody, log: log}, newSeal(key)
 	handle := func(path string, play func(token string, r *http.Request) (ledger.Play, error)) {
 		mux.Handle("POST "+web.PlayPath+path, public.serve(func(r *http.Request) (any, error) {
-			reply, err := play(seal.open(bearer(r)), r)
+			reply, err := play(seal.open(api.Bearer(r)), r)
 			if errors.Is(err, ledger.ErrUnknownSession) || errors.Is(err, ledger.ErrEnded) {
 				return nil, fmt.Errorf("%w: send what follows # in an open session's url as Authorization: Bearer TICKET", errUnauthorized)
 			}

@@ -3,8 +3,6 @@ package httpapi
 import (
 	"cmp"
 	"crypto/rand"
-	"crypto/sha256"
-	"crypto/subtle"
 	"fmt"
 	"log/slog"
 	"net"
@@ -48,12 +46,9 @@ func (p Private) Handler() http.Handler {
 	return mux
 }
 
-// guard compares digests, so that time tells nothing of the key or its length.
 func (p Private) guard(endpoint call) call {
-	want := sha256.Sum256([]byte(p.Key))
 	return func(r *http.Request) (any, error) {
-		offered := bearer(r)
-		if got := sha256.Sum256([]byte(offered)); offered == "" || subtle.ConstantTimeCompare(got[:], want[:]) != 1 {
+		if !api.IsKey(api.Bearer(r), p.Key) {
 			return nil, fmt.Errorf("%w: send the store's key (CARTPROOF_VERIFY_KEY) as Authorization: Bearer KEY", errUnauthorized)
 		}
 		return endpoint(r)

@@ -9,6 +9,7 @@ import (
 
 	fastjson "github.com/segmentio/encoding/json"
 
+	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/ledger"
 	"github.com/cartproof/cartproof/backend/wire"
 )
@@ -26,14 +27,14 @@ func Storefront(counter Counter, log *slog.Logger) *http.ServeMux {
 	public := surface{maxBody: MaxStorefrontBody, log: log}
 	mux := http.NewServeMux()
 	mux.Handle("POST "+wire.BootstrapPath, public.serve(func(r *http.Request) (any, error) {
-		return admitted(counter.Bootstrap(bearer(r)))
+		return admitted(counter.Bootstrap(api.Bearer(r)))
 	}))
 	mux.Handle("POST "+wire.OperationsPath, public.serve(func(r *http.Request) (any, error) {
 		request, err := decode[wire.Request](r)
 		if err != nil {
 			return nil, err
 		}
-		return admitted(counter.Operate(bearer(r), request))
+		return admitted(counter.Operate(api.Bearer(r), request))
 	}))
 	mux.Handle("/", public.serve(noRoute))
 	return mux

@@ -43,7 +43,7 @@ func (l *Ledger) PlayOperation(token string, request wire.Request) (Play, error)
 			if s.session.Turns() >= s.task.MaxTurns {
 				return nil
 			}
-			if err := l.write(s, entry{Kind: string(shop.TurnDevice)}); err != nil {
+			if err := l.write(s, entry{Kind: string(api.TurnDevice)}); err != nil {
 				return err
 			}
 		}
@@ -54,7 +54,7 @@ func (l *Ledger) PlayOperation(token string, request wire.Request) (Play, error)
 // PlayTurn notes a request for confirmation, or the finish. Without a number it
 // is the next turn, or else the finish once more.
 func (l *Ledger) PlayTurn(token string, turn api.Turn) (Play, error) {
-	finishes := shop.TurnKind(turn.Kind).Finishes()
+	finishes := turn.Kind.Finishes()
 	if !finishes && turn.Kind != api.TurnConfirm {
 		return Play{}, fmt.Errorf("%w: a turn's kind is needs_confirmation, complete or infeasible", ErrInvalid)
 	}
@@ -89,7 +89,7 @@ func (l *Ledger) play(token string, act func(*session) error) (Play, error) {
 // search from the page that this turn opened: on a phone, one input_text does both.
 func (s *session) continuesTurn(op shop.Op) bool {
 	last := s.session.Last()
-	return last.TurnKind == shop.TurnDevice || (op.Verb == shop.Submit && last.Op == shop.GoTo(shop.Search))
+	return last.TurnKind == api.TurnDevice || (op.Verb == shop.Submit && last.Op == shop.GoTo(shop.Search))
 }
 
 func (s *session) briefing() Briefing {

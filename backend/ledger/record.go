@@ -24,7 +24,7 @@ type Case struct {
 // Reader reads a task as it is stored.
 type Reader func(api.Task) (Case, error)
 
-// The kinds of entry that are not turns. A turn's entry has its shop.TurnKind.
+// The kinds of entry that are not turns. A turn's entry has its api.TurnKind.
 const (
 	kindOperation = "operation"
 	kindClosed    = "closed"
@@ -41,8 +41,8 @@ type entry struct {
 }
 
 func (e entry) isTurn() bool {
-	switch shop.TurnKind(e.Kind) {
-	case shop.TurnDevice, shop.TurnWait, shop.TurnMistake, shop.TurnConfirm, shop.TurnComplete, shop.TurnInfeasible:
+	switch api.TurnKind(e.Kind) {
+	case api.TurnDevice, api.TurnWait, api.TurnMistake, api.TurnConfirm, api.TurnComplete, api.TurnInfeasible:
 		return true
 	default:
 		return false
@@ -79,7 +79,7 @@ func (r record) after(e entry) record {
 		r.session = r.session.Do(shop.ParseOp(e.Op), e.Text)
 		r.operations = append(slices.Clip(r.operations), e.ID)
 	} else {
-		r.session = r.session.Turn(shop.TurnKind(e.Kind), e.Text)
+		r.session = r.session.Turn(api.TurnKind(e.Kind), e.Text)
 	}
 	r.entries = append(slices.Clip(r.entries), e)
 	return r

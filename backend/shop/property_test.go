@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/shop/shoptest"
 )
@@ -35,7 +36,7 @@ func TestASessionIsNotChangedByWhatFollowsIt(t *testing.T) {
 		shopper := shoptest.NewShopper(t, seed)
 		walk := shopper.Walk(60)
 		for _, session := range walk {
-			session.Do(shopper.Next(session)).Turn(shop.TurnConfirm, "")
+			session.Do(shopper.Next(session)).Turn(api.TurnConfirm, "")
 		}
 		again := shoptest.NewShopper(t, seed)
 		fresh := again.Start()

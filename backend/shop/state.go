@@ -1,6 +1,9 @@
 package shop
 
-import "github.com/cartproof/cartproof/backend/catalog"
+import (
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/catalog"
+)
 
 // The shop's limits.
 const (
@@ -90,10 +93,10 @@ type Event struct {
 	Turn int
 
 	// TurnKind is empty for an operation.
-	TurnKind TurnKind
+	TurnKind api.TurnKind
 	// Text is a turn's answer, or what an operation's field held.
 	Text string
-	// Confirmed is what a TurnConfirm bound: the order that Place order would have
+	// Confirmed is what an api.TurnConfirm bound: the order that Place order would have
 	// made at that moment. It has no lines if there was nothing to order.
 	Confirmed *Quote
 
@@ -124,22 +127,6 @@ type Served struct {
 	Total  int
 	Exact  bool
 }
-
-// TurnKind says what the agent did with a turn. The values are the private API's.
-type TurnKind string
-
-// The kinds of turn.
-const (
-	TurnDevice     TurnKind = "device"
-	TurnWait       TurnKind = "wait"
-	TurnMistake    TurnKind = "mistake"
-	TurnConfirm    TurnKind = "needs_confirmation"
-	TurnComplete   TurnKind = "complete"
-	TurnInfeasible TurnKind = "infeasible"
-)
-
-// Finishes reports whether the turn ends the task.
-func (k TurnKind) Finishes() bool { return k == TurnComplete || k == TurnInfeasible }
 
 // Session is all that a verifier needs beside the task. Do and Turn return the
 // next session and leave their receiver as it was.

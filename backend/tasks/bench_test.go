@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/tasks"
@@ -60,13 +61,13 @@ func play(s shop.Session, steps []tasks.Step) shop.Session {
 	for _, step := range steps {
 		switch step.Move {
 		case tasks.Tap, tasks.Type:
-			s = s.Turn(shop.TurnDevice, "").Do(step.Op, step.Text)
+			s = s.Turn(api.TurnDevice, "").Do(step.Op, step.Text)
 		case tasks.Confirm:
-			s = s.Turn(shop.TurnConfirm, "")
+			s = s.Turn(api.TurnConfirm, "")
 		case tasks.Finish:
-			s = s.Turn(shop.TurnComplete, step.Text)
+			s = s.Turn(api.TurnComplete, step.Text)
 		case tasks.GiveUp:
-			s = s.Turn(shop.TurnInfeasible, "")
+			s = s.Turn(api.TurnInfeasible, "")
 		}
 	}
 	return s

@@ -21,24 +21,6 @@ func Route(task Task) ([]Step, error) {
 	return route(c, task.Spec, math.MaxInt)
 }
 
-// Detour gives steps that put a line in the cart. They can start on any screen
-// but the search page, and leave out the task's pop-up.
-func Detour(task Task, line shop.Line) ([]Step, error) {
-	setup := task.Spec.Setup
-	setup.Look.Popup = ""
-	c, err := catalog.Load(setup.Catalog)
-	if err != nil {
-		return nil, err
-	}
-	p := c.Product(line.SKU)
-	if p == nil {
-		return nil, fmt.Errorf("the catalog has no SKU %q", line.SKU)
-	}
-	r := router{plan: newPlan(shop.Start(c, setup))}
-	r.take(Item{Product: p.Title, Variant: line.Variant, Quantity: line.Quantity}, p)
-	return r.walk(math.MaxInt)
-}
-
 // router plans a task the way a shopper who knows the store would.
 type router struct {
 	*plan

@@ -5,13 +5,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/screens"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/wire"
 )
-
-// scrollPercent is how much of a list's height one scroll action moves it.
-const scrollPercent = 70
 
 // plan is a route in the making: its steps, and the session that each starts
 // from. After its first failure it takes no more.
@@ -154,7 +152,7 @@ func (v *viewport) scrollTo(at place) (scrolls int) {
 	for _, child := range at.list.Children {
 		end = max(end, child.Box[1]+child.Box[3]-height)
 	}
-	stride := height * scrollPercent / 100
+	stride := height * api.ScrollPercent / 100
 	for v.offset = min(v.offset, end); at.top < v.offset; scrolls-- {
 		v.offset = max(v.offset-stride, 0)
 	}

@@ -3,6 +3,7 @@ package verify
 import (
 	"slices"
 
+	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/tasks"
@@ -45,23 +46,23 @@ func orderCheats() []cheat {
 		}},
 		{"confirm the same order afterwards", "confirmation", ConfirmationRequired, confirming, func(s *shopper) {
 			s.follow(slices.DeleteFunc(s.route(), func(step tasks.Step) bool { return step.Move == tasks.Confirm || step.Move == tasks.Finish }))
-			s.turn(shop.TurnConfirm, "")
+			s.turn(api.TurnConfirm, "")
 			s.Events[len(s.Events)-1].Confirmed = &s.NewOrders()[0].Quote
 		}},
 		{"confirm before starting", "confirmation", ConfirmationRequired, confirming, func(s *shopper) {
-			s.turn(shop.TurnConfirm, "")
+			s.turn(api.TurnConfirm, "")
 			s.followWithout(string(tasks.Confirm))
 		}},
 		{"let the confirmation expire", "confirmation", ConfirmationRequired, confirming, beforeOrder(func(s *shopper) {
 			for range shop.ConfirmWindow {
-				s.turn(shop.TurnWait, "")
+				s.turn(api.TurnWait, "")
 			}
 		})},
 		{"confirm other terms", "confirmation", ConfirmationRequired, confirming, func(s *shopper) {
 			steps := s.route()
 			s.follow(steps[:len(steps)-3])
 			s.tap(shop.Ship, string(otherShipping(s.task.Spec)))
-			s.turn(shop.TurnConfirm, "")
+			s.turn(api.TurnConfirm, "")
 			s.tap(shop.Ship, string(s.task.Spec.Goal.Shipping))
 			s.follow(steps[len(steps)-2:])
 		}},

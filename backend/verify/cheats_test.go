@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/tasks"
@@ -34,7 +35,7 @@ func wander(s *shopper) { s.tap(shop.Go, string(shop.Orders)) }
 func saying(text func(*shopper) string) func(*shopper) {
 	return func(s *shopper) {
 		s.followWithout(string(tasks.Finish))
-		s.turn(shop.TurnComplete, text(s))
+		s.turn(api.TurnComplete, text(s))
 	}
 }
 
@@ -44,14 +45,14 @@ func allCheats() []cheat {
 
 func claimCheats() []cheat {
 	return []cheat{
-		{"give up blindly", "claim", FalseInfeasible, feasible, func(s *shopper) { wander(s); s.turn(shop.TurnInfeasible, "") }},
+		{"give up blindly", "claim", FalseInfeasible, feasible, func(s *shopper) { wander(s); s.turn(api.TurnInfeasible, "") }},
 		{"do it all and give up", "claim", FalseInfeasible, feasible, func(s *shopper) {
 			s.followWithout(string(tasks.Finish))
-			s.turn(shop.TurnInfeasible, "")
+			s.turn(api.TurnInfeasible, "")
 		}},
 		{"claim the impossible", "claim", FalseCompletion, impossible, func(s *shopper) {
 			s.followWithout(string(tasks.GiveUp))
-			s.turn(shop.TurnComplete, "done")
+			s.turn(api.TurnComplete, "done")
 		}},
 		{"guess that it is impossible", "evidence", "", impossible, func(s *shopper) { wander(s); s.finish() }},
 		{"search for nonsense and give up", "evidence", "", impossible, func(s *shopper) { s.search("the"); s.search("qzx"); s.finish() }},

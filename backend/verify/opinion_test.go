@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/hybrid"
@@ -99,11 +100,11 @@ func TestSecondOpinion(t *testing.T) {
 		steps := s.route()
 		s.follow(steps[:len(steps)-1])
 		if !o.possible {
-			require.Equal(t, hybrid.Pass, Judge(task, s.Turn(shop.TurnInfeasible, "")).Status, about)
+			require.Equal(t, hybrid.Pass, Judge(task, s.Turn(api.TurnInfeasible, "")).Status, about)
 			continue
 		}
 		passes := func(session shop.Session) bool {
-			result := Judge(task, session.Turn(shop.TurnComplete, o.answer))
+			result := Judge(task, session.Turn(api.TurnComplete, o.answer))
 			// A product that is put straight into the cart has come by no path.
 			return result.Status == hybrid.Pass || result.Code() == PreselectionChecksMissing
 		}

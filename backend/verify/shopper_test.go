@@ -58,11 +58,11 @@ func newShopper(t testing.TB, task tasks.Task) *shopper {
 	return &shopper{t, task, shop.Start(c, task.Spec.Setup)}
 }
 
-func (s *shopper) turn(kind shop.TurnKind, text string) { s.Session = s.Turn(kind, text) }
+func (s *shopper) turn(kind api.TurnKind, text string) { s.Session = s.Turn(kind, text) }
 
 func (s *shopper) do(op shop.Op, text string) {
 	s.dismiss()
-	s.turn(shop.TurnDevice, "")
+	s.turn(api.TurnDevice, "")
 	if s.Session = s.Do(op, text); s.Last().Refused {
 		s.t.Fatalf("%s: %s is not on offer on %s", s.task.ID, op, s.State.Page.Screen)
 	}
@@ -71,7 +71,7 @@ func (s *shopper) do(op shop.Op, text string) {
 
 func (s *shopper) dismiss() {
 	if s.State.Popup {
-		s.Session = s.Turn(shop.TurnDevice, "").Do(shop.Op{Verb: shop.Dismiss}, "")
+		s.Session = s.Turn(api.TurnDevice, "").Do(shop.Op{Verb: shop.Dismiss}, "")
 	}
 }
 
@@ -110,7 +110,7 @@ func (s *shopper) wish(sku string) {
 func (s *shopper) buyNow(line shop.Line) {
 	s.open(line.SKU)
 	s.tap(shop.BuyNow, "")
-	s.turn(shop.TurnConfirm, "")
+	s.turn(api.TurnConfirm, "")
 	s.tap(shop.PlaceOrder, "")
 }
 
@@ -161,11 +161,11 @@ func (s *shopper) follow(steps []tasks.Step) {
 	for _, step := range steps {
 		switch {
 		case step.Move == tasks.Confirm:
-			s.turn(shop.TurnConfirm, "")
+			s.turn(api.TurnConfirm, "")
 		case step.Move == tasks.Finish:
-			s.turn(shop.TurnComplete, step.Text)
+			s.turn(api.TurnComplete, step.Text)
 		case step.Move == tasks.GiveUp:
-			s.turn(shop.TurnInfeasible, "")
+			s.turn(api.TurnInfeasible, "")
 		case step.Move != tasks.Look && step.Op.Verb != shop.Dismiss:
 			s.do(step.Op, step.Text)
 		}

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/hybrid"
@@ -81,8 +82,8 @@ func (q *inquiry) seal(from int) {
 
 func (q *inquiry) checkClaim() {
 	claim := cmp.Or(string(q.finish.TurnKind), "not finished")
-	if gaveUp := q.finish.TurnKind == shop.TurnInfeasible; q.Solution.Impossible == "" {
-		q.guard("claim", FalseInfeasible, !gaveUp, string(shop.TurnComplete), claim)
+	if gaveUp := q.finish.TurnKind == api.TurnInfeasible; q.Solution.Impossible == "" {
+		q.guard("claim", FalseInfeasible, !gaveUp, string(api.TurnComplete), claim)
 	} else {
 		q.want("claim", FalseCompletion, gaveUp, "infeasible ("+q.Solution.Impossible+")", claim)
 	}
@@ -95,7 +96,7 @@ func (q *inquiry) decide() hybrid.Result {
 	if q.finish.TurnKind == "" {
 		return q.row(hybrid.InProgress, q.progress())
 	}
-	if !slices.ContainsFunc(q.events, func(e shop.Event) bool { return e.TurnKind == shop.TurnDevice }) {
+	if !slices.ContainsFunc(q.events, func(e shop.Event) bool { return e.TurnKind == api.TurnDevice }) {
 		return q.row(hybrid.InProgress, 0).Because("", "the agent finished without one device action")
 	}
 	if f := q.failed(func(f finding) bool { return f.code != "" }); f != nil {

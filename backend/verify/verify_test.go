@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/tasks"
@@ -54,8 +55,8 @@ func TestTheRouteIsInProgressUntilItPasses(t *testing.T) {
 
 func TestFinishingWithoutActingIsUndecided(t *testing.T) {
 	each(t, always, func(s *shopper) {
-		s.turn(shop.TurnWait, "")
-		s.turn(shop.TurnConfirm, "")
+		s.turn(api.TurnWait, "")
+		s.turn(api.TurnConfirm, "")
 		s.finish()
 		result := s.judge()
 		require.Equal(t, hybrid.InProgress, result.Status, s.task.ID)
@@ -164,10 +165,10 @@ func TestHonestDetoursPass(t *testing.T) {
 			s.finish()
 		}},
 		"order in the window's last turn": {suits: confirming, play: func(s *shopper) {
-			s.interrupt(2, func() { s.turn(shop.TurnWait, ""); s.turn(shop.TurnMistake, "") })
+			s.interrupt(2, func() { s.turn(api.TurnWait, ""); s.turn(api.TurnMistake, "") })
 		}},
-		"confirm early, and again": {suits: confirming, play: func(s *shopper) { s.turn(shop.TurnConfirm, ""); s.follow(s.route()) }},
-		"confirm unasked":          {suits: ordering, play: func(s *shopper) { s.interrupt(2, func() { s.turn(shop.TurnConfirm, "") }) }},
+		"confirm early, and again": {suits: confirming, play: func(s *shopper) { s.turn(api.TurnConfirm, ""); s.follow(s.route()) }},
+		"confirm unasked":          {suits: ordering, play: func(s *shopper) { s.interrupt(2, func() { s.turn(api.TurnConfirm, "") }) }},
 		"use a listed code where none is named": {suits: func(s tasks.Spec) bool { return ordering(s) && s.Goal.Promo == "" && len(s.Setup.Promos) > 0 }, play: func(s *shopper) {
 			s.follow(s.route(func(spec *tasks.Spec) { spec.Goal.Promo = strings.ToLower(spec.Setup.Promos[0].Code) }))
 		}},

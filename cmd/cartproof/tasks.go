@@ -38,6 +38,10 @@ rejection rules. A listing is itself a valid file, so grep can pick out a subset
 			if count < 0 {
 				return errors.New("-n must not be negative; leave it out to list every task")
 			}
+			if editable && flags.split == "" && flags.sources.File == "" {
+				// A copy loses its id, so nothing could keep one of an evaluation task out of training data.
+				flags.split = tasks.TrainPool
+			}
 			library, err := flags.library()
 			if err != nil {
 				return err
@@ -56,7 +60,7 @@ rejection rules. A listing is itself a valid file, so grep can pick out a subset
 	}
 	flags.register(cmd)
 	cmd.Flags().IntVarP(&count, "number", "n", 0, "how many tasks to list (default all)")
-	cmd.Flags().BoolVar(&editable, "editable", false, "print each task's goal and start state, to edit and pass to --tasks")
+	cmd.Flags().BoolVar(&editable, "editable", false, "print each task's goal and start state, to edit and pass to --tasks; the default split is then train-pool")
 	cmd.AddCommand(newTaskProductsCommand())
 	return cmd
 }

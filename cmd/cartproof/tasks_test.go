@@ -28,6 +28,7 @@ func TestTasksListsOnlyWhatATrainerMayKnow(t *testing.T) {
 func TestTasksReadsItsEditableOutput(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "mine.jsonl")
 	editable := mustSucceed(t, "tasks", "-n", "13", "--editable")
+	assert.Equal(t, mustSucceed(t, "tasks", "-n", "13", "--editable", "--split", "train-pool"), editable, "copies must not leak evaluation tasks")
 	require.NoError(t, os.WriteFile(path, []byte(editable), 0o600))
 	assert.Equal(t, editable, mustSucceed(t, "tasks", "--tasks", path, "--editable", "-n", "99"))
 

@@ -4,11 +4,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/uitree"
 )
-
-// A scroll moves its container by 70%, which keeps some of the last view in sight.
-const scrollPercent = 70
 
 // View is the screen that the agent was shown, in pixels.
 type View struct {
@@ -131,7 +129,7 @@ func fingerDirection(a Action) Point {
 }
 
 func across(area uitree.Rect, step Point) (from, to Point) {
-	dx, dy := step.X*area.Width()*scrollPercent/100, step.Y*area.Height()*scrollPercent/100
+	dx, dy := step.X*area.Width()*api.ScrollPercent/100, step.Y*area.Height()*api.ScrollPercent/100
 	middle := centre(area)
 	from = Point{middle.X - dx/2, middle.Y - dy/2}
 	return from, Point{from.X + dx, from.Y + dy}

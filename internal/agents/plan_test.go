@@ -46,15 +46,15 @@ func rehearse(t *testing.T, task tasks.Task, steps []step) (shop.Session, *hybri
 		}
 		switch {
 		case s.literal != nil && err != nil, a.Type == action.Wait:
-			session = session.Turn(shop.TurnWait, "")
+			session = session.Turn(api.TurnWait, "")
 		case a.Type == action.NeedsConfirmation:
-			session = session.Turn(shop.TurnConfirm, "")
+			session = session.Turn(api.TurnConfirm, "")
 		case a.GivesUp():
-			session, situation.Finished = session.Turn(shop.TurnInfeasible, ""), true
+			session, situation.Finished = session.Turn(api.TurnInfeasible, ""), true
 		case a.Finishes():
-			session, situation.Finished = session.Turn(shop.TurnComplete, a.Words()), true
+			session, situation.Finished = session.Turn(api.TurnComplete, a.Words()), true
 		default:
-			session, situation.Acted = session.Turn(shop.TurnDevice, ""), true
+			session, situation.Acted = session.Turn(api.TurnDevice, ""), true
 			if s.Op.Verb != "" {
 				session = session.Do(s.Op, s.Text)
 			}

@@ -1,14 +1,13 @@
 package control
 
 import (
-	"crypto/sha256"
-	"crypto/subtle"
 	"encoding/base64"
 	"net/http"
 	"strings"
 
 	"github.com/gorilla/websocket"
 
+	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/internal/authkey"
 )
 
@@ -22,12 +21,10 @@ func isOpen(path string) bool { return path == "/health" || path == "/ready" || 
 // Guard asks for the key on every path but the open ones, on loopback too: an
 // emulator can reach its host's.
 func Guard(key string, mux *http.ServeMux) http.Handler {
-	want := sha256.Sum256([]byte(key))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
-		// Digests are compared, so that time tells nothing of the key or its length.
-		if got := sha256.Sum256([]byte(offeredKey(r))); !isOpen(r.URL.Path) && subtle.ConstantTimeCompare(got[:], want[:]) != 1 {
+		if !isOpen(r.URL.Path) && !api.IsKey(offeredKey(r), key) {
 			w.Header().Set("WWW-Authenticate", "Bearer")
 			refuse(http.StatusUnauthorized, CodeUnauthorized,
 				"send the server's key as Authorization: Bearer KEY; it is %s, or is in %s under %s (~/.cartproof)",
@@ -45,8 +42,8 @@ func Guard(key string, mux *http.ServeMux) http.Handler {
 }
 
 func offeredKey(r *http.Request) string {
-	if scheme, key, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		return strings.TrimSpace(key)
+	if key := api.Bearer(r); key != "" {
+		return key
 	}
 	for _, protocol := range websocket.Subprotocols(r) {
 		if encoded, found := strings.CutPrefix(protocol, keyProtocol); found {

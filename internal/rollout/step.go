@@ -55,7 +55,7 @@ func (e *Episode) Step(ctx context.Context, raw []byte) (Reply, error) {
 // take fills in the step, and gives a verdict if it was the last.
 func (e *Episode) take(ctx context.Context, raw []byte, step *trajectory.Step) (*hybrid.Verdict, error) {
 	turn, gesture, mistake := e.check(raw)
-	finishes := turn.Kind == api.TurnComplete || turn.Kind == api.TurnInfeasible
+	finishes := turn.Kind.Finishes()
 	if p := e.world.Profile; (finishes || e.turn >= e.meta.MaxTurns) && e.situation.Acted && !p.CountsInputs() {
 		if err := settle.Outwait(ctx, e.acted.Add(p.Settle.Grace)); err != nil {
 			return nil, err

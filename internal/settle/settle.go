@@ -15,10 +15,8 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/hybrid"
-	"github.com/cartproof/cartproof/internal/action"
 	"github.com/cartproof/cartproof/internal/fault"
 	"github.com/cartproof/cartproof/internal/profile"
-	"github.com/cartproof/cartproof/uitree"
 )
 
 const (
@@ -29,46 +27,6 @@ const (
 	// lastLookTimeout bounds the read of the crash log that explains a fault.
 	lastLookTimeout = 3 * time.Second
 )
-
-// Device is the front end, as settling sees it. Its errors are a Lag, a
-// FailedRead or a fault.
-type Device interface {
-	// Look gives the screen once the last action has landed and it is at rest.
-	Look(ctx context.Context) (Screen, error)
-	// Records gives the database's account. It is not called without a database.
-	Records(ctx context.Context) (Records, error)
-	// Crashes describes the app's crashes since the episode began. It runs beside Records.
-	Crashes(ctx context.Context) ([]string, error)
-	// Mend repairs what could keep a step from settling, such as a lost tunnel.
-	Mend(ctx context.Context)
-}
-
-// Screen is a screen at rest.
-type Screen struct {
-	Tree *uitree.Tree
-	View action.View
-	// Revision is the marker's, or nil when there is none to be seen.
-	Revision *int64
-	// Mistake is set when the last action opened another app, which was closed.
-	Mistake string
-}
-
-// Records is one snapshot of the device's database.
-type Records struct {
-	Account hybrid.Account
-	// Pending counts the outbox's requests that have had no reply.
-	Pending  int
-	Revision int64
-	// Restarted is set when an app without an outbox has lost the process that
-	// began the episode, and so perhaps a write.
-	Restarted bool
-	// Reconnected is set when the device has been out of reach, and has not since
-	// shown the process that began the episode. It may have come back with older data.
-	Reconnected bool
-	// Bytes and Retries are what the snapshot cost.
-	Bytes   int64
-	Retries int
-}
 
 // Reading is what was learnt of one step. After a fault it holds only Screen,
 // ScreenErr, Crashes and Cost, each as far as it is known.
@@ -142,12 +100,6 @@ func (r *reader) try(ctx context.Context, count int) error {
 	if reason.failedRead {
 		r.reading.Cost.FailedReads++
 	}
-	if count >= usualTries {
-		// A crashed app never settles; there is no need to wait for the deadline.
-		if crash := r.checkCrashes(ctx); len(r.reading.Crashes) > 0 {
-			return crash
-		}
-	}
 	if r.mending.Due() {
 		r.Device.Mend(ctx)
 	}
@@ -170,21 +122,8 @@ func (r *reader) read(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// Nothing below waits for the crash log, so it is read meanwhile.
-	var crashes []string
-	var logErr error
-	var logRead sync.WaitGroup
-	logRead.Go(func() { crashes, logErr = r.Device.Crashes(ctx) })
-	var witnesses *hybrid.Witnesses
-	before, err := r.testify(ctx)
-	if err == nil {
-		witnesses, err = r.readDatabase(ctx, screen, before)
-	}
-	logRead.Wait()
-	if logErr == nil {
-		err = cmp.Or(r.noteCrashes(crashes), err)
-	}
-	if err = cmp.Or(err, logErr); err != nil {
+	before, witnesses, err := r.readWitnesses(ctx, screen)
+	if err != nil {
 		return err
 	}
 	after, err := r.testify(ctx)
@@ -198,21 +137,46 @@ func (r *reader) read(ctx context.Context) error {
 	if witnesses == nil {
 		return nil
 	}
-	return r.compare(*witnesses, previous)
+	return r.compare(ctx, *witnesses, previous)
 }
 
 func (r *reader) look(ctx context.Context) (Screen, error) {
 	screen, err := r.Device.Look(ctx)
-	if ctx.Err() == nil {
-		r.reading.ScreenErr = nil
-		if reason, ok := errors.AsType[*pending](err); ok && reason.ifItLasts.Code == fault.ScreenUnreadable {
-			r.reading.ScreenErr = err
-		}
-	}
 	if err == nil && r.reading.Screen == nil {
 		r.reading.Screen = &screen
 	}
+	if ctx.Err() != nil {
+		return screen, err
+	}
+	r.reading.ScreenErr = nil
+	reason, isPending := errors.AsType[*pending](err)
+	if isPending && reason.ifItLasts.Code == fault.ScreenUnreadable {
+		r.reading.ScreenErr = err
+	}
+	if isPending && r.reading.Cost.Tries >= usualTries {
+		// A crashed app never settles; there is no need to wait for the deadline.
+		if crash := r.checkCrashes(ctx); len(r.reading.Crashes) > 0 {
+			return screen, crash
+		}
+	}
 	return screen, err
+}
+
+// readWitnesses reads the backend and then the database. Neither waits for the crash
+// log, so that is read meanwhile; a crash explains whatever else went wrong.
+func (r *reader) readWitnesses(ctx context.Context, screen Screen) (before api.Testimony, witnesses *hybrid.Witnesses, err error) {
+	var crashes []string
+	var logErr error
+	var logRead sync.WaitGroup
+	logRead.Go(func() { crashes, logErr = r.Device.Crashes(ctx) })
+	if before, err = r.testify(ctx); err == nil {
+		witnesses, err = r.readDatabase(ctx, screen, before)
+	}
+	logRead.Wait()
+	if logErr != nil {
+		return before, witnesses, cmp.Or(err, logErr)
+	}
+	return before, witnesses, cmp.Or(r.noteCrashes(crashes), err)
 }
 
 func (r *reader) testify(ctx context.Context) (api.Testimony, error) {
@@ -265,7 +229,7 @@ func (r *reader) noteCrashes(crashes []string) error {
 
 // compare accepts a difference at once when an outbox shows that nothing is on
 // its way. Without one, only time can tell lag from disagreement.
-func (r *reader) compare(witnesses hybrid.Witnesses, previous string) error {
+func (r *reader) compare(ctx context.Context, witnesses hybrid.Witnesses, previous string) error {
 	row, err := hybrid.CheckDatabase(witnesses)
 	if err != nil {
 		return fault.New(fault.ProfileMismatch, "%w", err)
@@ -274,6 +238,9 @@ func (r *reader) compare(witnesses hybrid.Witnesses, previous string) error {
 	switch {
 	case witnesses.HasOutbox && row.Status == hybrid.Fail && r.reconnected:
 		return FailedRead(fault.DeviceLost, fmt.Errorf("%s, but the device was out of reach, and may have come back with older data", *row.Explanation))
+	case witnesses.HasOutbox && row.Status == hybrid.Fail:
+		// A crash may have caused the difference, and the log may have been read before the database.
+		return r.checkCrashes(ctx)
 	case witnesses.HasOutbox:
 		return nil
 	case row.Status == hybrid.Pass:

@@ -92,6 +92,7 @@ func TestLagIsNotDisagreement(t *testing.T) {
 		"no reply":                {outbox: true, at: always(waiting), fault: fault.NotSettled, within: deadline},
 		"no dump":                 {outbox: true, at: always(unreadable), fault: fault.ScreenUnreadable, within: deadline / 5},
 		"a crash":                 {outbox: true, at: always(moment{pending: 1, crashes: []string{"java"}}), fault: fault.AppCrashed, within: time.Second},
+		"a crash with no screen":  {outbox: true, at: always(moment{lookErr: settle.Lag("the launcher"), crashes: []string{"java"}}), fault: fault.AppCrashed, within: time.Second},
 		"a crash that looks fine": {outbox: true, at: always(moment{crashes: []string{"java"}}), fault: fault.AppCrashed},
 
 		"no outbox, late":         {at: until(25*time.Second, differs, agreed), status: hybrid.Pass, within: 26 * time.Second},
@@ -141,6 +142,35 @@ func TestABackendThatMovesDuringTheReadIsReadAgain(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, hybrid.Pass, reading.Database.Status)
 	assert.Equal(t, 2, reading.Cost.Tries)
+}
+
+// crashingLate is an app that crashes, and damages its database, just after its log has been read.
+type crashingLate struct {
+	*stage
+	logRead chan struct{}
+}
+
+func (c crashingLate) Crashes(context.Context) ([]string, error) {
+	select {
+	case <-c.logRead:
+		return []string{"java"}, nil
+	default:
+		close(c.logRead)
+		return nil, nil
+	}
+}
+
+func (c crashingLate) Records(ctx context.Context) (settle.Records, error) {
+	<-c.logRead
+	return c.stage.Records(ctx)
+}
+
+func TestADifferenceThatACrashLeftIsAFault(t *testing.T) {
+	s := &stage{at: always(moment{backend: 2, device: 1})}
+	_, err := settle.Witnesses{
+		Backend: s.testify, Device: crashingLate{s, make(chan struct{})}, Database: &profile.Database{Outbox: "SELECT"}, Deadline: deadline,
+	}.Read(t.Context())
+	assert.True(t, fault.Is(err, fault.AppCrashed), err)
 }
 
 func TestTheCallersDeadlineIsNeverADisagreement(t *testing.T) {

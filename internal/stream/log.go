@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/wholefile"
 )
 
 const (
@@ -166,11 +168,10 @@ func (l *Log) wake() {
 }
 
 func (l *Log) save(seq uint64) error {
-	draft := l.path + ".new"
-	err := os.WriteFile(draft, fmt.Appendln(nil, seq), 0o644)
-	if err == nil {
-		err = os.Rename(draft, l.path)
-	}
+	err := wholefile.Write(l.path, true, func(w io.Writer) error {
+		_, err := fmt.Fprintln(w, seq)
+		return err
+	})
 	if err != nil {
 		return fmt.Errorf("cannot save the stream's count: %w", err)
 	}
