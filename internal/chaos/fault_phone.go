@@ -50,6 +50,9 @@ func spoil(most int, kinds ...faults.Kind) func(*storm, *rand.Rand) func() bool 
 		}
 		struck := rises(func() int { return s.phone.Struck(kind) })
 		s.phone.Inject(kind, times)
+		if kind == faults.RunAsUnknown { // It is asked only when the database's shell is opened again.
+			s.phone.Transport().CutNext(adbd.Cut{Match: wire.Database, Before: true})
+		}
 		return struck
 	}
 }
