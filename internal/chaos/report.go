@@ -8,6 +8,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/cartproof/cartproof/backend/tasks"
 )
 
@@ -156,8 +158,8 @@ func (r *Report) Print(w io.Writer, again func(episode int) string) error {
 	for _, leak := range r.Leaks {
 		fmt.Fprintln(&text, "leaked:", leak)
 	}
-	fmt.Fprintf(&text, "Seed %d: %d episodes of %d agents, %d steps. %d were paid +1, %d got 0, %d got -1, and %d are void.\n%d wrong, %d needlessly void, %d leaks.\n",
-		r.Seed, r.Total.Episodes, len(r.Agents), r.Steps, r.Rewards["1"], r.Rewards["0"], r.Rewards["-1"], r.Total.Void, r.Total.Wrong, r.Total.Needless, len(r.Leaks))
+	fmt.Fprintf(&text, "Seed %d: %d episodes of %s, %d steps. %d were paid +1, %d got 0, %d got -1, and %d are void.\n%d wrong, %d needlessly void, %d leaks.\n",
+		r.Seed, r.Total.Episodes, english.Plural(len(r.Agents), "agent", ""), r.Steps, r.Rewards["1"], r.Rewards["0"], r.Rewards["-1"], r.Total.Void, r.Total.Wrong, r.Total.Needless, len(r.Leaks))
 	_, err := io.WriteString(w, text.String())
 	return err
 }

@@ -201,8 +201,10 @@ func (r *runner) command(cmd syntax.Command) int {
 	case *syntax.CaseClause:
 		return r.caseClause(cmd)
 	case *syntax.FuncDecl:
-		r.define(cmd.Name.Value, cmd.Body)
-		return 0
+		if cmd.Name != nil { // The parser takes zsh's nameless functions too.
+			r.define(cmd.Name.Value, cmd.Body)
+			return 0
+		}
 	case *syntax.DeclClause:
 		return r.declare(cmd)
 	case *syntax.ArithmCmd:

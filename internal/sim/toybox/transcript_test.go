@@ -90,6 +90,7 @@ func FuzzScripts(f *testing.F) {
 	for _, seed := range []string{
 		"dd if=a bs=2 skip=1 | tail -c +2 | cut -d o -f 1-", "f() { f; }; f", "cat <<E\n$(ls -la d)\nE", "[ ! \\( a -a ]",
 		"x=(1 2); echo ${x[1]:-$((3/0))} >&7 &", "cp -r d e; mv e d; chmod u+x d; stat -c %s% a; head -3 a", "case a in [a) ;; esac",
+		"()0", "read -raN3 h <a; echo $((h[1]))",
 	} {
 		f.Add(seed)
 	}
