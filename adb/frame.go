@@ -35,9 +35,13 @@ func appendIsolated(line []byte, script string) []byte {
 	return append(line, ") </dev/null"...)
 }
 
-// appendShared wraps a script that runs in the shell itself. The brace guards against a cut line.
-func appendShared(line []byte, script string) []byte {
-	return append(appendQuoted(append(line, "{ eval "...), script), "; } </dev/null"...)
+// appendShared wraps scripts that run in the shell itself. The brace guards against a cut line.
+func appendShared(line []byte, scripts ...string) []byte {
+	line = append(line, "{ "...)
+	for _, script := range scripts {
+		line = append(appendQuoted(append(line, "eval "...), script), "; "...)
+	}
+	return append(line, "} </dev/null"...)
 }
 
 // isLiteralCommand reports whether script is a plain name followed by words as Quote writes them.

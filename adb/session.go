@@ -15,9 +15,9 @@ type Session interface {
 }
 
 type sessionSetup struct {
-	under  []string
-	script string
-	done   *stream // the stream that has had the script; guarded by the Shell's turn
+	under   []string
+	scripts []string
+	done    *stream // the stream that has had the scripts; guarded by the Shell's turn
 }
 
 // NewSession returns an open shell for a caller that sends many scripts of its own making.
@@ -25,11 +25,11 @@ type sessionSetup struct {
 //
 //   - A command such as {"run-as", PKG} or {"su", "0"} may start it, and so runs only once. While that
 //     command refuses, no script is sent, and each gives the command's words as stderr, with an [*ExitError].
-//   - The setup script, which may define functions, runs before the first script of each shell that is opened.
+//   - The setup scripts, which may define functions, run before the first script of each shell that is opened.
 //   - Scripts run in the shell itself, which spares a fork. One that exits ends the shell, and is [ErrTruncated].
-func (d *Device) NewSession(under []string, setup string) Session {
+func (d *Device) NewSession(under []string, setup ...string) Session {
 	s := d.Shell()
-	s.session = &sessionSetup{under: under, script: setup}
+	s.session = &sessionSetup{under: under, scripts: setup}
 	return s
 }
 

@@ -13,7 +13,7 @@ import (
 
 func testSession(t *testing.T, r rig) {
 	r.phone.AddCommand(t, "enter", `echo a banner; echo a warning >&2; export WHO="$1"; shift; exec "$@"`)
-	session := r.dev.NewSession([]string{"enter", "it's $me"}, `count=0; next() { count=$((count + 1)); echo "$WHO $count"; }`)
+	session := r.dev.NewSession([]string{"enter", "it's $me"}, "count=0", `next() { count=$((count + 1)); echo "$WHO $count"; }`)
 	defer session.Close()
 	next := func(want string) {
 		t.Helper()
@@ -35,7 +35,7 @@ func testSession(t *testing.T, r rig) {
 }
 
 func testRefusedSession(t *testing.T, r rig) {
-	session := r.dev.NewSession([]string{"enter"}, "")
+	session := r.dev.NewSession([]string{"enter"})
 	defer session.Close()
 	for script, want := range map[string]adb.Output{
 		"echo no entry >&2; exit 1": {Stderr: []byte("no entry\n"), ExitCode: 1},

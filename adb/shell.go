@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"io"
+	"slices"
 	"sync"
 )
 
@@ -71,10 +72,11 @@ func (s *Shell) wrap(conn *stream, script string) []byte {
 	if s.session == nil {
 		return appendIsolated(line, script)
 	}
-	if s.session.done != conn {
-		s.session.done, script = conn, s.session.script+"\n"+script
+	if s.session.done == conn {
+		return appendShared(line, script)
 	}
-	return appendShared(line, script)
+	s.session.done = conn
+	return appendShared(line, append(slices.Clip(s.session.scripts), script)...)
 }
 
 // ready returns a stream whose shell awaits a script. One that ended or spoke while it was idle is

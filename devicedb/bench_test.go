@@ -35,7 +35,7 @@ type offTheClock struct {
 	b *testing.B
 }
 
-func (o offTheClock) NewSession(under []string, setup string) adb.Session {
+func (o offTheClock) NewSession(under []string, setup ...string) adb.Session {
 	return oneShot{o, under, setup}
 }
 

@@ -68,11 +68,11 @@ func (d *device) source(t testing.TB) *devicedb.Source {
 type oneShot struct {
 	adb.Runner
 	under []string
-	setup string
+	setup []string
 }
 
 func (o oneShot) command(script string) string {
-	return adb.Quote(slices.Concat(o.under, []string{"sh", "-c", o.setup + "\n" + script})...)
+	return adb.Quote(slices.Concat(o.under, []string{"sh", "-c", strings.Join(o.setup, "\n") + "\n" + script})...)
 }
 
 func (o oneShot) Run(ctx context.Context, script string) (adb.Output, error) {
@@ -85,7 +85,7 @@ func (o oneShot) Stream(ctx context.Context, script string, stdout io.Writer) (a
 
 func (oneShot) Close() error { return nil }
 
-func (d *device) NewSession(under []string, setup string) adb.Session {
+func (d *device) NewSession(under []string, setup ...string) adb.Session {
 	return oneShot{d, under, setup}
 }
 

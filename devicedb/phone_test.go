@@ -171,8 +171,8 @@ type editedShell struct {
 	edit func(script string) string
 }
 
-func (e edited) NewSession(under []string, setup string) adb.Session {
-	return editedShell{e.device.NewSession(under, setup), e.edit}
+func (e edited) NewSession(under []string, setup ...string) adb.Session {
+	return editedShell{e.device.NewSession(under, setup...), e.edit}
 }
 
 func (e editedShell) Run(ctx context.Context, script string) (adb.Output, error) {

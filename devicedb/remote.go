@@ -12,7 +12,7 @@ import (
 
 // Device opens the shell that a [Source] keeps in the app's folder. An [*adb.Device] is one.
 type Device interface {
-	NewSession(under []string, setup string) adb.Session
+	NewSession(under []string, setup ...string) adb.Session
 }
 
 // way is a way into the app's folder.
@@ -63,7 +63,7 @@ func (r *remote) run(ctx context.Context, s *script) (reply, error) {
 	}
 	var refusal error
 	for range r.ways {
-		r.shell = r.device.NewSession(r.ways[r.way].under, setUp(r.mark, r.files))
+		r.shell = r.device.NewSession(r.ways[r.way].under, variables(r.mark, r.files), functions)
 		rep, err := r.try(ctx, s)
 		if r.shell != nil {
 			return rep, err

@@ -11,9 +11,9 @@ import (
 //go:embed steps.sh
 var functions string
 
-// setUp is what a shell must have run before any script.
-func setUp(mark string, f files) string {
-	return fmt.Sprintf("mark=%s main=%s log=%s\n%s", mark, adb.Quote(f.main), adb.Quote(f.log), functions)
+// variables sets those that the functions use.
+func variables(mark string, f files) string {
+	return fmt.Sprintf("mark=%s main=%s log=%s", mark, adb.Quote(f.main), adb.Quote(f.log))
 }
 
 // A script is a list of named steps, most of them functions of steps.sh. Each prints its data and then a

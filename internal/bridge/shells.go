@@ -12,8 +12,8 @@ type shells struct {
 	wrap   func(adb.Runner) adb.Runner
 }
 
-func (s shells) NewSession(under []string, setup string) adb.Session {
-	return s.wrapped(s.device.NewSession(under, setup))
+func (s shells) NewSession(under []string, setup ...string) adb.Session {
+	return s.wrapped(s.device.NewSession(under, setup...))
 }
 
 func (s shells) wrapped(shell adb.Session) adb.Session {

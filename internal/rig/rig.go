@@ -21,13 +21,6 @@ import (
 	"github.com/cartproof/cartproof/internal/sim/storeapp"
 )
 
-// The ballast is memory that is never touched, and so never resident. The garbage collector counts
-// it, and would otherwise run every few steps on a small rig's heap, and take a sixth of a large one's time.
-const (
-	ballastSize   = 32 << 20
-	ballastPerSim = 384 << 10
-)
-
 // Options say what to start. The zero value starts our store and no phone.
 type Options struct {
 	// Profiles are the environments; the first is the default. With none, it is our store.
@@ -72,7 +65,7 @@ type Rig struct {
 
 	options Options
 	apk     []byte
-	ballast []byte
+	ballast [][]byte
 	// browsers do not change after the start.
 	browsers []*rollout.Env
 	mu       sync.Mutex
@@ -92,7 +85,7 @@ func Start(ctx context.Context, options Options) (*Rig, error) {
 			options.SimApps = append(options.SimApps, grocerapp.New())
 		}
 	}
-	r := &Rig{options: options, apk: apk, ballast: make([]byte, ballastSize+options.Sim*ballastPerSim)}
+	r := &Rig{options: options, apk: apk, ballast: newBallast(options.Sim)}
 	// Devices come first: a mistyped serial should leave no files behind.
 	serials, err := r.chooseDevices(ctx)
 	var chromium *browser.Host

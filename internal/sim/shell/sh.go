@@ -78,12 +78,34 @@ func newRunner(p *Process, args []string) *runner {
 
 func newParser() *syntax.Parser { return syntax.NewParser(syntax.Variant(syntax.LangMirBSDKorn)) }
 
-var parsers = sync.Pool{New: func() any { return newParser() }}
+// longScript is the length from which a script's tree is worth sharing.
+const longScript = 1 << 10
+
+// scriptParser gives the same tree again for its last long script. Phones that are all sent
+// the same functions would otherwise each keep a copy, for the garbage collector to go through.
+type scriptParser struct {
+	*syntax.Parser
+	long string
+	tree *syntax.File
+}
+
+func (p *scriptParser) parse(script string) (*syntax.File, error) {
+	if p.tree != nil && script == p.long {
+		return p.tree, nil
+	}
+	tree, err := p.Parse(strings.NewReader(script), "")
+	if err == nil && len(script) >= longScript {
+		p.long, p.tree = script, tree
+	}
+	return tree, err
+}
+
+var parsers = sync.Pool{New: func() any { return &scriptParser{Parser: newParser()} }}
 
 // eval runs a script in this shell.
 func (r *runner) eval(script string) int {
-	parser := parsers.Get().(*syntax.Parser)
-	file, err := parser.Parse(strings.NewReader(script), "")
+	parser := parsers.Get().(*scriptParser)
+	file, err := parser.parse(script)
 	parsers.Put(parser)
 	if err != nil {
 		return r.fatal(fmt.Errorf("syntax error: %w", err))
