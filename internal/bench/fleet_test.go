@@ -3,192 +3,130 @@
 package bench
 
 import (
+	"bufio"
+	"bytes"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
-	"runtime/debug"
-	"strings"
+	"os/exec"
+	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
-	"golang.org/x/sync/errgroup"
-
-	"github.com/cartproof/cartproof/hybrid"
-	"github.com/cartproof/cartproof/internal/agents"
-	"github.com/cartproof/cartproof/internal/fault"
-	"github.com/cartproof/cartproof/internal/observation"
-	"github.com/cartproof/cartproof/internal/rig"
-	"github.com/cartproof/cartproof/internal/rigtest"
-	"github.com/cartproof/cartproof/internal/rollout"
-	"github.com/cartproof/cartproof/internal/runner"
-	"github.com/cartproof/cartproof/internal/trajectory"
 )
 
 const (
 	smallFleet = 10
-	fleetTasks = 26
+	// fleetTurn is long beside the time to warm the caches again, and short beside a machine's drift.
+	fleetTurn = time.Second
 )
 
-// measureEmbedded times the default of run and serve: a phone with no adb server between.
-func measureEmbedded(t testing.TB, s size) table {
-	progress("an embedded phone")
-	r := rigtest.Start(t, rig.Options{Out: t.TempDir()})
-	var resets, steps meter
-	for _, task := range someTasks(t, r, s.tasks) {
-		solve(t, r.Envs()[0], task, untimed, untimed)
-		for range s.rounds * repeats {
-			solve(t, r.Envs()[0], task, resets.time, steps.time)
-		}
-	}
-	return table{
-		figure("Embedded phone: step", "%v; CPU %.2f ms", steps.wall, steps.cpu.mean()),
-		figure("Embedded phone: reset", "%v; CPU %.2f ms", resets.wall, resets.cpu.mean()),
-	}
-}
-
-// measureDisk uses mode both for screenshots, as the oracle cannot play without elements.
-func measureDisk(t testing.TB, s size) (results table) {
-	for _, mode := range []observation.Mode{observation.DOM, observation.Both} {
-		out := t.TempDir()
-		r := rigtest.Start(t, rig.Options{Out: out})
-		steps := 0
-		for _, task := range someTasks(t, r, s.tasks) {
-			job := runner.Job{Request: rollout.Request{TaskID: task, Mode: mode}, NewAgent: agents.Oracle}
-			meta, err := runner.Play(t.Context(), r.Envs()[0], job)
-			require.NoError(t, err)
-			require.Nil(t, meta.Fault)
-			steps += meta.Steps
-		}
-		require.NoError(t, r.Close(t.Context())) // It folds the ledger's log into its file.
-		episodes := float64(s.tasks)
-		results = append(results, figure(fmt.Sprintf("Disk for an episode in mode `%s`", mode),
-			"%.0f KB for %.1f steps, ledger included", diskUsed(t, out)/episodes/1000, float64(steps)/episodes))
-	}
-	return results
-}
-
-// diskUsed counts the bytes of whole blocks.
-func diskUsed(t testing.TB, folder string) (bytes float64) {
-	require.NoError(t, filepath.Walk(folder, func(_ string, info fs.FileInfo, err error) error {
-		if err == nil {
-			bytes += 512 * float64(info.Sys().(*syscall.Stat_t).Blocks)
-		}
-		return err
-	}))
-	return bytes
-}
-
+// measureFleet gives each fleet a process, and has the two take turns on the machine, as the speed
+// of a virtual one may drift by more than they differ.
 func measureFleet(t testing.TB, s size) table {
-	progress("%d phones, then %d, then %[1]d again", smallFleet, s.fleet)
-	play := func(phones int) throughput {
-		scope := &scope{TB: t}
-		defer debug.FreeOSMemory()
-		defer scope.end()
-		return newFleet(scope, phones).play(s.fleetEpisodes)
+	progress("%d phones and %d, in turns", smallFleet, s.fleet)
+	few, many := startFleet(t, smallFleet), startFleet(t, s.fleet)
+	// The first round sets the phones up, and grows the heap to its size.
+	for _, episodes := range []int{s.fleet, s.fleetEpisodes} {
+		few.timed, many.timed = work{}, work{}
+		for many.timed.episodes < episodes {
+			few.takeTurn()
+			many.takeTurn()
+		}
 	}
-	before := play(smallFleet)
-	idle := memory(t, "VmRSS")
-	many := play(s.fleet)
-	each := (memory(t, "VmHWM") - idle) / float64(s.fleet)
-	// The small fleet plays on both sides of the large one, as a machine's speed drifts.
-	after := play(smallFleet)
-	few := throughput{
-		stepsPerSecond:    (before.stepsPerSecond + after.stepsPerSecond) / 2,
-		episodesPerSecond: (before.episodesPerSecond + after.episodesPerSecond) / 2,
-	}
-	share := many.stepsPerSecond / few.stepsPerSecond
+	few.end()
+	each := many.end() / float64(s.fleet)
+	share := many.timed.stepsPerSecond() / few.timed.stepsPerSecond()
 	name := fmt.Sprintf("%d phones: ", s.fleet)
 	return table{
-		figure(fmt.Sprintf("%d phones: rate", smallFleet), "%v", few),
-		figure(name+"rate", "%v", many),
+		figure(fmt.Sprintf("%d phones: rate", smallFleet), "%v", few.timed),
+		figure(name+"rate", "%v", many.timed),
 		figure(name+"share of that rate", "%.0f%%", 100*share).against("70%", share >= 0.7),
 		figure(name+"peak resident memory", "%.2f MB each", each).against("3 MB", each <= 3),
 	}
 }
 
-// memory gives a line of the process's status, in megabytes.
-func memory(t testing.TB, name string) float64 {
-	status, err := os.ReadFile("/proc/self/status")
-	require.NoError(t, err)
-	_, line, _ := strings.Cut(string(status), name+":")
-	var kibibytes float64
-	_, err = fmt.Sscan(line, &kibibytes)
-	require.NoError(t, err)
-	return kibibytes * 1024 / 1e6
+// BenchmarkFleets prints the fleets' rows of the table alone.
+func BenchmarkFleets(b *testing.B) {
+	fmt.Printf("\n%s\n", measureFleet(b, fullSize()))
+	b.ReportMetric(0, "ns/op")
 }
 
-type fleet struct {
+type work struct {
+	steps, episodes int
+	seconds         float64
+}
+
+func (w work) stepsPerSecond() float64 { return float64(w.steps) / w.seconds }
+
+func (w work) String() string {
+	return fmt.Sprintf("%.0f steps/s, %.0f episodes/s (%.0f s)", w.stepsPerSecond(), float64(w.episodes)/w.seconds, w.seconds)
+}
+
+// fleetProcess runs BenchmarkFleet. It is stopped but for its turns.
+type fleetProcess struct {
 	testing.TB
-	rig   *rig.Rig
-	tasks []string
+	cmd             *exec.Cmd
+	hangUp          func() error
+	output          bytes.Buffer
+	gone            chan struct{}
+	steps, episodes atomic.Int64
+	timed           work
 }
 
-// newFleet takes each phone through its first reset, which also sets it up.
-func newFleet(t testing.TB, phones int) fleet {
-	r := rigtest.Start(t, rig.Options{Sim: phones, Out: t.TempDir()})
-	f := fleet{t, r, someTasks(t, r, fleetTasks)}
-	var resets errgroup.Group
-	resets.SetLimit(smallFleet)
-	for _, env := range r.Envs() {
-		resets.Go(func() error {
-			episode, err := env.Reset(t.Context(), rollout.Request{TaskID: f.tasks[0]})
-			if err == nil {
-				episode.Abandon(t.Context(), fault.New(fault.Interrupted, "it only set the phone up"))
-			}
-			return err
-		})
-	}
-	require.NoError(t, resets.Wait())
+func startFleet(t testing.TB, phones int) *fleetProcess {
+	marks, childsEnd, err := os.Pipe()
+	require.NoError(t, err)
+	f := &fleetProcess{TB: t, gone: make(chan struct{})}
+	f.cmd = exec.CommandContext(t.Context(), os.Args[0], "-test.run=^$", "-test.bench=^BenchmarkFleet$", "-test.benchtime=1x")
+	f.cmd.Env = append(os.Environ(), "TMPDIR="+t.TempDir(), fmt.Sprintf("%s=%d", fleetVariable, phones))
+	f.cmd.Stdout, f.cmd.Stderr, f.cmd.ExtraFiles = &f.output, &f.output, []*os.File{childsEnd}
+	// The system ends a stopped group whose parent has died.
+	f.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	stdin, err := f.cmd.StdinPipe()
+	require.NoError(t, err)
+	f.hangUp = stdin.Close
+	require.NoError(t, f.cmd.Start())
+	require.NoError(t, childsEnd.Close())
+	go f.count(marks)
 	return f
 }
 
-type throughput struct{ stepsPerSecond, episodesPerSecond, cpuPerEpisode float64 }
-
-func (t throughput) String() string {
-	return fmt.Sprintf("%.0f steps/s, %.0f episodes/s", t.stepsPerSecond, t.episodesPerSecond)
-}
-
-// play has all the phones work at once. The time includes resets and the oracle.
-func (f fleet) play(episodes int) throughput {
-	jobs := func(yield func(runner.Job, error) bool) {
-		for i := range episodes {
-			if !yield(runner.Job{Request: rollout.Request{TaskID: f.tasks[i%len(f.tasks)]}, NewAgent: agents.Oracle}, nil) {
-				return
-			}
+func (f *fleetProcess) count(marks *os.File) {
+	defer close(f.gone)
+	defer marks.Close()
+	for reader := bufio.NewReader(marks); ; {
+		switch mark, err := reader.ReadByte(); {
+		case err != nil:
+			return
+		case mark == stepMark:
+			f.steps.Add(1)
+		case mark == episodeMark:
+			f.episodes.Add(1)
 		}
 	}
-	steps := 0
-	var whole meter
-	whole.time(func() {
-		require.NoError(f, runner.Run(f.Context(), f.rig.Envs(), jobs, func(_ runner.Job, meta trajectory.Metadata) error {
-			steps += meta.Steps
-			if meta.Fault != nil {
-				return meta.Fault
-			}
-			if *meta.Outcome != hybrid.Success {
-				return fmt.Errorf("the oracle's episode ended in %s", *meta.Outcome)
-			}
-			return nil
-		}))
-	})
-	seconds := whole.wall[0] / 1000
-	return throughput{float64(steps) / seconds, float64(episodes) / seconds, whole.cpu[0] / float64(episodes)}
 }
 
-// BenchmarkFleet is the fleets alone, for profiling. Each iteration is an episode.
-func BenchmarkFleet(b *testing.B) {
-	for _, phones := range []int{smallFleet, 1000} {
-		b.Run(fmt.Sprintf("%d", phones), func(b *testing.B) {
-			f := newFleet(b, phones)
-			b.ReportAllocs()
-			b.ResetTimer()
-			rate := f.play(b.N)
-			b.ReportMetric(rate.stepsPerSecond, "steps/s")
-			b.ReportMetric(rate.cpuPerEpisode, "cpu-ms/op")
-			b.ReportMetric(rate.stepsPerSecond/rate.episodesPerSecond, "steps/op")
-			b.ReportMetric(memory(b, "VmHWM"), "peak-MB")
-		})
+func (f *fleetProcess) takeTurn() {
+	steps, episodes, began := f.steps.Load(), f.episodes.Load(), time.Now()
+	require.NoError(f, f.cmd.Process.Signal(syscall.SIGCONT))
+	select {
+	case <-time.After(fleetTurn):
+	case <-f.gone:
+		err := f.cmd.Wait()
+		f.Fatalf("the fleet ended early (%v):\n%s", err, &f.output)
 	}
+	require.NoError(f, f.cmd.Process.Signal(syscall.SIGSTOP))
+	f.timed.seconds += time.Since(began).Seconds()
+	f.timed.steps += int(f.steps.Load() - steps)
+	f.timed.episodes += int(f.episodes.Load() - episodes)
+}
+
+// end lets the open episodes finish, and gives the whole process's peak memory in megabytes.
+func (f *fleetProcess) end() float64 {
+	require.NoError(f, f.hangUp())
+	require.NoError(f, f.cmd.Process.Signal(syscall.SIGCONT))
+	require.NoError(f, f.cmd.Wait(), "%s", &f.output)
+	return float64(f.cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) * 1024 / 1e6
 }

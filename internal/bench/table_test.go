@@ -19,13 +19,17 @@ type size struct {
 	// distantTasks are played with latency added.
 	distantTasks int
 	commits      int
-	// fleet is the large number of phones, and fleetEpisodes what each fleet plays in all.
+	// fleet is the large number of phones, and fleetEpisodes what they play while timed.
 	fleet, fleetEpisodes int
+}
+
+func fullSize() size {
+	return size{tasks: 26, rounds: 2, distantTasks: 3, commits: 300, fleet: 1000, fleetEpisodes: 2000}
 }
 
 // BenchmarkTable prints every figure beside its target. It takes a few minutes.
 func BenchmarkTable(b *testing.B) {
-	measure(b, size{tasks: 26, rounds: 2, distantTasks: 3, commits: 300, fleet: 1000, fleetEpisodes: 2000})
+	measure(b, fullSize())
 	b.ReportMetric(0, "ns/op")
 }
 
