@@ -42,7 +42,7 @@ func startSimulated(t *testing.T) *simulated {
 		assert.NoError(t, phone.Close())
 	})
 	p.launch()
-	require.NoError(t, p.Exec(wire.Package, `CREATE TABLE counter(n); INSERT INTO counter VALUES (0)`))
+	require.NoError(t, p.Exec(wire.Package, `CREATE TABLE app.counter(n); INSERT INTO counter VALUES (0)`))
 	return p
 }
 
@@ -190,7 +190,7 @@ func TestACheckpointInMidCopyFoolsACopyWithoutTheGuard(t *testing.T) {
 	source := devicedb.NewSource(edited{p.device, unguarded}, wire.Package, wire.Database)
 	defer source.Close()
 	// One commit, to the first page of the file and to its last.
-	require.NoError(t, p.Exec(wire.Package, `BEGIN; PRAGMA user_version = 7; UPDATE counter SET n = 1; COMMIT`))
+	require.NoError(t, p.Exec(wire.Package, `BEGIN; PRAGMA app.user_version = 7; UPDATE counter SET n = 1; COMMIT`))
 	p.Inject(faults.CheckpointMidCopy, 1)
 	const halves = `SELECT user_version = 7, n FROM pragma_user_version, counter`
 	assert.Equal(t, [][]any{{int64(0), int64(1)}}, query(t, take(t, source), halves))

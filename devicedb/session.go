@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"path/filepath"
 	"reflect"
+	"runtime"
 
 	"github.com/mattn/go-sqlite3"
 )
@@ -50,8 +51,16 @@ func (s *session) stillFits(ctx context.Context) bool {
 	return err == nil && reflect.DeepEqual(basis, s.basis)
 }
 
+// locklessVFS also keeps the file out of SQLite's list of open files, which each opening goes through.
+func locklessVFS() string {
+	if runtime.GOOS == "windows" {
+		return "win32-none"
+	}
+	return "unix-none"
+}
+
 func openSession(ctx context.Context, path string) (*session, error) {
-	dsn := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(path), RawQuery: "mode=ro&nolock=1&_query_only=1"}
+	dsn := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(path), RawQuery: "mode=ro&_query_only=1&vfs=" + locklessVFS()}
 	conn, err := (&sqlite3.SQLiteDriver{}).Open(dsn.String())
 	if err != nil {
 		return nil, classify(err)

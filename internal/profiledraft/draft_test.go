@@ -38,10 +38,8 @@ func tryDraft(t *testing.T, path string) (*profile.Profile, hybrid.Tables) {
 	if filepath.Ext(path) == ".json" {
 		text, err := os.ReadFile(path)
 		require.NoError(t, err)
-		exported, err := roomdb.ParseSchema(text)
-		require.NoError(t, err)
 		path = filepath.Join(t.TempDir(), "app.db")
-		db, err := roomdb.Open(path, exported)
+		db, err := roomdb.NewOpener(text).Open(path)
 		require.NoError(t, err)
 		require.NoError(t, db.Kill())
 		fromDatabase, _ := tryDraft(t, path)

@@ -52,6 +52,7 @@ func (p *Phone) RestartApp(pkg string) error { return p.os.RestartApp(pkg) }
 func (p *Phone) HangSystemUI() { p.os.HangSystemUI() }
 
 // Exec runs SQL on a running app's database, behind the app's back.
+// A CREATE or a PRAGMA names the database as app.
 func (p *Phone) Exec(pkg, statement string) error {
 	database, err := p.os.Database(pkg)
 	if err != nil {

@@ -33,21 +33,20 @@ const (
 //go:embed schema.json
 var exportedSchema []byte
 
-type grocer struct{ fonts *paint.Fonts }
+type grocer struct {
+	fonts  *paint.Fonts
+	opener *roomdb.Opener
+}
 
 // New gives the app, which many phones may share.
-func New() app.App { return grocer{paint.NewFonts()} }
+func New() app.App { return grocer{paint.NewFonts(), roomdb.NewOpener(exportedSchema)} }
 
 func (grocer) Manifest() app.Manifest {
 	return app.Manifest{Package: Package, Activity: ".ShopActivity", Label: "Corner Grocer", Debuggable: true, VersionCode: 1, VersionName: "1.0"}
 }
 
 func (g grocer) Start(ctx context.Context, sys app.System) (app.Process, error) {
-	schema, err := roomdb.ParseSchema(exportedSchema)
-	if err != nil {
-		return nil, err
-	}
-	db, err := roomdb.Open(filepath.Join(sys.DataDir, "databases", "grocer.db"), schema)
+	db, err := g.opener.Open(filepath.Join(sys.DataDir, "databases", "grocer.db"))
 	if err != nil {
 		return nil, err
 	}

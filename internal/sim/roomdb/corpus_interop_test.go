@@ -31,7 +31,7 @@ func TestInteropRealSchemasHashAndOpen(t *testing.T) {
 
 			path := filepath.Join(t.TempDir(), "app.db")
 			for range 2 { // create, then reopen
-				db, err := roomdb.Open(path, schema)
+				db, err := roomdb.NewOpener(exported).Open(path)
 				require.NoError(t, err)
 				assert.NoError(t, db.Write((*roomdb.Tx).Clear))
 				for _, view := range schema.Views {

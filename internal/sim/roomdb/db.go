@@ -1,10 +1,8 @@
 package roomdb
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
 	"sync"
@@ -19,27 +17,33 @@ var (
 	ErrKilled = errors.New("the database's process is dead")
 )
 
-// settings are Android's, but for the small cache, which lets a thousand phones
-// fit in memory.
+// settings are Android's, but for two. The small cache lets a thousand phones fit in memory. Android
+// waits for the disk at checkpoints, which changes no byte and guards only against a loss of power.
 const settings = `
-	PRAGMA journal_mode = WAL;
+	PRAGMA app.synchronous = OFF;
+	PRAGMA app.journal_mode = WAL;
 	PRAGMA wal_autocheckpoint = 100;
-	PRAGMA journal_size_limit = 524288;
-	PRAGMA cache_size = -128`
+	PRAGMA app.journal_size_limit = 524288;
+	PRAGMA app.cache_size = -128`
 
 // walTruncateSize is the size from which Android empties a log that it opens.
 const walTruncateSize = 1 << 20
 
-// DB is one connection to a database. It is safe for concurrent use.
+// DB is one connection to a database. It is safe for concurrent use. Its tables go by their plain
+// names, but a CREATE or a PRAGMA must name the database: app.
 type DB struct {
-	path string
+	opener *Opener
+	path   string
 
 	mu sync.Mutex
 	tx Tx // its connection is nil after Kill
 }
 
 // Open opens the database at path, and first makes it, and its folder, if need be.
-func Open(path string, schema *Schema) (*DB, error) {
+func (o *Opener) Open(path string) (*DB, error) {
+	if o.invalid != nil {
+		return nil, o.invalid
+	}
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
@@ -47,26 +51,15 @@ func Open(path string, schema *Schema) (*DB, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o771); err != nil {
 		return nil, err
 	}
-	conn, err := connect(path, "rwc")
+	conn, err := o.attach(path, "rwc")
 	if err != nil {
 		return nil, fmt.Errorf("opening %s: %w", filepath.Base(path), err)
 	}
-	db := &DB{path: path, tx: Tx{conn: conn, schema: schema, prepared: map[string]*sqlite3.SQLiteStmt{}}}
-	if err := db.configure(schema); err != nil {
+	db := &DB{opener: o, path: path, tx: Tx{conn: conn, schema: o.schema, prepared: map[string]*sqlite3.SQLiteStmt{}}}
+	if err := db.configure(o.schema); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening %s: %w", filepath.Base(path), err), db.Kill())
 	}
 	return db, nil
-}
-
-// connect never waits for the disk. Android does, at checkpoints, but that
-// changes no byte and guards only against a loss of power.
-func connect(path, mode string) (*sqlite3.SQLiteConn, error) {
-	uri := url.URL{Scheme: "file", Path: filepath.ToSlash(path), RawQuery: "_sync=OFF&_mutex=no&mode=" + mode}
-	conn, err := (&sqlite3.SQLiteDriver{}).Open(uri.String())
-	if err != nil {
-		return nil, err
-	}
-	return conn.(*sqlite3.SQLiteConn), nil
 }
 
 func (db *DB) configure(schema *Schema) error {
@@ -78,14 +71,14 @@ func (db *DB) configure(schema *Schema) error {
 			return err
 		}
 	}
-	rows, err := db.Query("PRAGMA user_version")
+	rows, err := db.Query("PRAGMA app.user_version")
 	if err != nil {
 		return err
 	}
 	switch version := rows[0][0]; version {
 	case int64(0):
 		return db.Write(func(tx *Tx) error {
-			return tx.script(`CREATE TABLE IF NOT EXISTS android_metadata (locale TEXT);
+			return tx.script(`CREATE TABLE IF NOT EXISTS app.android_metadata (locale TEXT);
 				INSERT INTO android_metadata VALUES ('en_US');` + schema.createScript())
 		})
 	case int64(schema.Version):
@@ -158,11 +151,10 @@ func (db *DB) Kill() error {
 	return db.use(func(tx *Tx) error {
 		// The last connection to close makes a checkpoint, unless it is read-only.
 		// So one that is joins the log first, and leaves last.
-		last, err := connect(db.path, "ro")
+		last, err := db.opener.attach(db.path, "ro")
 		if err != nil {
-			return tx.close() // the file is gone or unreadable, and has nothing to keep
+			return db.opener.detach(tx.end()) // the file is gone or unreadable, and has nothing to keep
 		}
-		_, err = last.ExecContext(context.Background(), "PRAGMA user_version", nil)
-		return errors.Join(err, tx.close(), last.Close())
+		return errors.Join(db.opener.detach(tx.end()), db.opener.detach(last))
 	})
 }

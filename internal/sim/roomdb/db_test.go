@@ -13,6 +13,8 @@ import (
 	"github.com/cartproof/cartproof/internal/sim/roomdb"
 )
 
+func opener() *roomdb.Opener { return roomdb.NewOpener([]byte(wire.RoomSchema)) }
+
 func storeSchema(t *testing.T) *roomdb.Schema {
 	schema, err := roomdb.ParseSchema([]byte(wire.RoomSchema))
 	require.NoError(t, err)
@@ -20,7 +22,7 @@ func storeSchema(t *testing.T) *roomdb.Schema {
 }
 
 func open(t *testing.T, path string) *roomdb.DB {
-	db, err := roomdb.Open(path, storeSchema(t))
+	db, err := opener().Open(path)
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = db.Kill() })
 	return db
@@ -47,19 +49,21 @@ func TestTheStoresSchemaHasTheHashThatRoomWouldGiveIt(t *testing.T) {
 	for _, bad := range []string{"", "{}", `{"database": {"version": 1}}`} {
 		_, err := roomdb.ParseSchema([]byte(bad))
 		assert.Error(t, err, bad)
+		_, err = roomdb.NewOpener([]byte(bad)).Open(filepath.Join(t.TempDir(), "app.db"))
+		assert.ErrorContains(t, err, "Room", bad)
 	}
 }
 
 func TestANewDatabaseLooksLikeAndroids(t *testing.T) {
 	db := open(t, filepath.Join(t.TempDir(), "odd ?#% name", "app.db"))
 	for query, want := range map[string]any{
-		"PRAGMA journal_mode":                                 "wal",
-		"PRAGMA wal_autocheckpoint":                           int64(100),
-		"PRAGMA journal_size_limit":                           int64(524288),
-		"PRAGMA user_version":                                 int64(wire.RoomVersion),
-		"SELECT max(instr(sql, char(10))) FROM sqlite_master": int64(0),
-		"SELECT locale FROM android_metadata":                 "en_US",
-		"SELECT identity_hash FROM room_master_table":         wire.RoomIdentityHash,
+		"PRAGMA app.journal_mode":                                 "wal",
+		"PRAGMA wal_autocheckpoint":                               int64(100),
+		"PRAGMA app.journal_size_limit":                           int64(524288),
+		"PRAGMA app.user_version":                                 int64(wire.RoomVersion),
+		"SELECT max(instr(sql, char(10))) FROM app.sqlite_master": int64(0),
+		"SELECT locale FROM android_metadata":                     "en_US",
+		"SELECT identity_hash FROM room_master_table":             wire.RoomIdentityHash,
 	} {
 		assert.Equal(t, want, value(t, db, query), query)
 	}
@@ -81,6 +85,20 @@ func TestKillLeavesTheRowsInTheLog(t *testing.T) {
 	assert.Greater(t, size(t, path), int64(4096))
 }
 
+func TestAConnectionThatIsUsedAgainKeepsNothingOfItsLastFile(t *testing.T) {
+	shared, folder := opener(), t.TempDir()
+	for _, last := range []string{"SELECT 1", "BEGIN; INSERT INTO wishlist VALUES ('uncommitted')", "SELECT 1"} {
+		db, err := shared.Open(filepath.Join(folder, "app.db"))
+		require.NoError(t, err)
+		assert.EqualValues(t, 0, value(t, db, "SELECT count(*) FROM wishlist"))
+		assert.ErrorContains(t, db.Exec("CREATE TABLE outside_the_file (n)"), "readonly")
+		require.NoError(t, db.Write(wish("A")))
+		require.NoError(t, db.Exec(last))
+		require.NoError(t, os.RemoveAll(folder))
+		require.NoError(t, db.Kill())
+	}
+}
+
 func TestAFailedWriteChangesNothing(t *testing.T) {
 	db := open(t, filepath.Join(t.TempDir(), "app.db"))
 	require.NoError(t, db.Write(wish("A")))
@@ -94,12 +112,12 @@ func TestAFailedWriteChangesNothing(t *testing.T) {
 }
 
 func TestAFileOfAnotherSchemaIsRefused(t *testing.T) {
-	for _, edit := range []string{"PRAGMA user_version = 7", "UPDATE room_master_table SET identity_hash = 'x'", "DROP TABLE room_master_table"} {
+	for _, edit := range []string{"PRAGMA app.user_version = 7", "UPDATE room_master_table SET identity_hash = 'x'", "DROP TABLE room_master_table"} {
 		path := filepath.Join(t.TempDir(), "app.db")
 		db := open(t, path)
 		require.NoError(t, db.Exec(edit))
 		require.NoError(t, db.Kill())
-		_, err := roomdb.Open(path, storeSchema(t))
+		_, err := opener().Open(path)
 		assert.ErrorIs(t, err, roomdb.ErrSchemaMismatch, edit)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -93,6 +94,9 @@ func ParseSchema(exported []byte) (*Schema, error) {
 	return &file.Database, nil
 }
 
+// beforeName matches a CREATE statement of Room's up to the name of what it makes.
+var beforeName = regexp.MustCompile(`^CREATE (UNIQUE |VIRTUAL )?\w+ (IF NOT EXISTS )?`)
+
 // createScript makes an empty database, in Room's order.
 func (s *Schema) createScript() string {
 	var script []string
@@ -109,7 +113,10 @@ func (s *Schema) createScript() string {
 		script = append(script, strings.ReplaceAll(v.CreateSQL, "${VIEW_NAME}", v.ViewName)+"\n") // it may end in a comment
 	}
 	script = append(script, s.SetupQueries...)
-	script = append(script, fmt.Sprintf("PRAGMA user_version = %d", s.Version))
+	for i, statement := range script {
+		script[i] = beforeName.ReplaceAllString(statement, "${0}app.")
+	}
+	script = append(script, fmt.Sprintf("PRAGMA app.user_version = %d", s.Version))
 	return strings.Join(script, ";")
 }
 

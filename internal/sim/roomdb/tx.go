@@ -123,13 +123,14 @@ func (tx *Tx) prepare(statement string, args []any) (*sqlite3.SQLiteStmt, []driv
 	return stmt, values, nil
 }
 
-func (tx *Tx) close() error {
+// end gives up the connection.
+func (tx *Tx) end() *sqlite3.SQLiteConn {
 	for _, stmt := range tx.prepared {
 		stmt.Close() // repeats only the error of the statement's last run
 	}
-	err := tx.conn.Close()
+	conn := tx.conn
 	*tx = Tx{}
-	return err
+	return conn
 }
 
 func quote(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }

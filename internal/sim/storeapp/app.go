@@ -6,7 +6,6 @@ import (
 	"context"
 	"image"
 	"path/filepath"
-	"sync"
 
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/internal/sim/app"
@@ -19,17 +18,13 @@ const logTag = "CartproofStore"
 type storeApp struct {
 	apk    []byte
 	fonts  *paint.Fonts
-	schema func() (*roomdb.Schema, error)
+	opener *roomdb.Opener
 }
 
 // New returns the app, with the file that stands for it on the phone, which may
 // be nil. Phones that share one App share its glyphs too.
 func New(apk []byte) app.App {
-	return &storeApp{
-		apk:    apk,
-		fonts:  paint.NewFonts(),
-		schema: sync.OnceValues(func() (*roomdb.Schema, error) { return roomdb.ParseSchema([]byte(wire.RoomSchema)) }),
-	}
+	return &storeApp{apk: apk, fonts: paint.NewFonts(), opener: roomdb.NewOpener([]byte(wire.RoomSchema))}
 }
 
 func (a *storeApp) Manifest() app.Manifest {
@@ -40,11 +35,7 @@ func (a *storeApp) Manifest() app.Manifest {
 }
 
 func (a *storeApp) Start(ctx context.Context, sys app.System) (app.Process, error) {
-	schema, err := a.schema()
-	if err != nil {
-		return nil, err
-	}
-	db, err := roomdb.Open(filepath.Join(sys.DataDir, "databases", wire.Database), schema)
+	db, err := a.opener.Open(filepath.Join(sys.DataDir, "databases", wire.Database))
 	if err != nil {
 		return nil, err
 	}
