@@ -185,7 +185,7 @@ func (p *Phone) ClearData(name string) error {
 		return err
 	}
 	// An app that finds its files gone when it is killed need not preserve them, which
-	// spares it a second SQLite connection. With many phones, that one is dear.
+	// spares it opening them a second time. Among many phones, that is dear.
 	p.mu.Lock()
 	if pr := inst.process; pr != nil {
 		pr.cancel()
