@@ -56,13 +56,14 @@ func (o *Opener) Open(path string) (*DB, error) {
 		return nil, fmt.Errorf("opening %s: %w", filepath.Base(path), err)
 	}
 	db := &DB{opener: o, path: path, tx: Tx{conn: conn, schema: o.schema, prepared: map[string]*sqlite3.SQLiteStmt{}}}
-	if err := db.configure(o.schema); err != nil {
+	if err := db.configure(); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening %s: %w", filepath.Base(path), err), db.Kill())
 	}
 	return db, nil
 }
 
-func (db *DB) configure(schema *Schema) error {
+func (db *DB) configure() error {
+	schema := db.opener.schema
 	if err := db.Exec(fmt.Sprintf("%s; PRAGMA foreign_keys = %t", settings, schema.hasForeignKeys())); err != nil {
 		return err
 	}
@@ -79,7 +80,7 @@ func (db *DB) configure(schema *Schema) error {
 	case int64(0):
 		return db.Write(func(tx *Tx) error {
 			return tx.script(`CREATE TABLE IF NOT EXISTS app.android_metadata (locale TEXT);
-				INSERT INTO android_metadata VALUES ('en_US');` + schema.createScript())
+				INSERT INTO android_metadata VALUES ('en_US');` + db.opener.create)
 		})
 	case int64(schema.Version):
 		return db.checkIdentity(schema.IdentityHash)

@@ -18,9 +18,10 @@ const maxSpares = 64
 //
 // It attaches each file, as "app", to a connection that has none of its own, and uses that connection
 // again once the file is closed. To close a connection, the driver goes through the callbacks of all
-// that the process has open, which among a thousand phones would be half the cost of a reset.
+// that the process has open, which among a thousand phones would add milliseconds to each reset.
 type Opener struct {
 	schema  *Schema
+	create  string // the schema's script, which every reset runs
 	invalid error
 	spares  chan *sqlite3.SQLiteConn
 }
@@ -29,7 +30,9 @@ type Opener struct {
 // An Opener needs no closing, as a spare connection holds no file.
 func NewOpener(exported []byte) *Opener {
 	o := &Opener{spares: make(chan *sqlite3.SQLiteConn, maxSpares)}
-	o.schema, o.invalid = ParseSchema(exported)
+	if o.schema, o.invalid = ParseSchema(exported); o.invalid == nil {
+		o.create = o.schema.createScript()
+	}
 	runtime.AddCleanup(o, func(spares chan *sqlite3.SQLiteConn) {
 		for range len(spares) {
 			_ = (<-spares).Close() // The driver would keep it for ever.
