@@ -59,7 +59,7 @@ func TestEachFaultIsFoundAtItsLink(t *testing.T) {
 		spoil      func(*drivertest.Phone, *Options)
 		notOK, fix string
 	}{
-		"no such app": {func(_ *drivertest.Phone, o *Options) { o.Package = "a.b; reboot" }, "app:fail run-as:skip database:skip", "pm list packages"},
+		"no such app": {func(_ *drivertest.Phone, o *Options) { o.Package = "a.b; id" }, "app:fail run-as:skip database:skip", "pm list packages"},
 		"app not yet installed": {
 			func(_ *drivertest.Phone, o *Options) { o.Package, o.InstalledByRun = "a.b", true },
 			"app:warn run-as:skip database:skip", "cartproof run --device",

@@ -24,7 +24,7 @@ func awkwardTexts() []string {
 	}
 	return []string{
 		"#general", "~/shared/notes", "it's", "a;b", "100%s", "%s%s", "%%s", "% s", "%", "a$a", "$(id)", "`id`", `a\`, `"a b"`,
-		"  two  spaces ", "*", "-d", "--help", "a && reboot", "<a>", "{a,b}", "!!", everyKey.String(),
+		"  two  spaces ", "*", "-d", "--help", "a && id", "<a>", "{a,b}", "!!", everyKey.String(),
 		strings.Repeat("x", maxPiece-1) + "%s" + strings.Repeat("y z", maxPiece),
 	}
 }
