@@ -32,7 +32,7 @@ func mayImport(from, to string) bool {
 		return under(to, "backend", "hybrid")
 	case under(from, "internal/sim"):
 		return under(to, "internal/sim", "backend/wire", "adb", "android")
-	case under(from, "internal/bridge", "internal/settle", "internal/rollout", "internal/profile", "internal/driver", "internal/apps", "internal/logcat"):
+	case under(from, "internal/bridge", "internal/rollout/settle", "internal/rollout", "internal/rollout/profile", "internal/driver", "internal/apps", "internal/logcat"):
 		// These know neither the simulated phone nor our store.
 		return !under(to, "internal/sim", "android", "backend") || to == "backend/api"
 	default:

@@ -10,7 +10,7 @@ import (
 
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/internal/doctor"
-	"github.com/cartproof/cartproof/internal/profile"
+	"github.com/cartproof/cartproof/internal/rollout/profile"
 )
 
 func newDoctorCommand() *cobra.Command {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/cartproof/cartproof/android"
 	"github.com/cartproof/cartproof/internal/doctor"
-	"github.com/cartproof/cartproof/internal/profile"
 	"github.com/cartproof/cartproof/internal/profilecheck"
 	"github.com/cartproof/cartproof/internal/rig"
+	"github.com/cartproof/cartproof/internal/rollout/profile"
 )
 
 type doctorProfileFlags struct {

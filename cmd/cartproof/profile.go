@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cartproof/cartproof/internal/profile"
 	"github.com/cartproof/cartproof/internal/profiledraft"
+	"github.com/cartproof/cartproof/internal/rollout/profile"
 )
 
 const profileInitTimeout = 2 * time.Minute

@@ -16,9 +16,9 @@ import (
 	"github.com/cartproof/cartproof/internal/rig"
 	"github.com/cartproof/cartproof/internal/rigtest"
 	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/runner"
 	st "github.com/cartproof/cartproof/internal/servicetest"
-	"github.com/cartproof/cartproof/internal/trajectory"
 )
 
 func profileTestPath(t *testing.T, path string) string {

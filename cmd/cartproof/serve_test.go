@@ -18,10 +18,10 @@ import (
 
 	"github.com/cartproof/cartproof/internal/authkey"
 	"github.com/cartproof/cartproof/internal/control"
-	"github.com/cartproof/cartproof/internal/fault"
+	"github.com/cartproof/cartproof/internal/rollout/fault"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	st "github.com/cartproof/cartproof/internal/servicetest"
 	"github.com/cartproof/cartproof/internal/stream"
-	"github.com/cartproof/cartproof/internal/trajectory"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/cartproof/cartproof/internal/driver"
-	"github.com/cartproof/cartproof/internal/profile"
+	"github.com/cartproof/cartproof/internal/rollout/profile"
 	"github.com/cartproof/cartproof/uitree"
 )
 

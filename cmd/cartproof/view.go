@@ -11,7 +11,7 @@ import (
 
 	"github.com/cartproof/cartproof/internal/authkey"
 	"github.com/cartproof/cartproof/internal/dashboard"
-	"github.com/cartproof/cartproof/internal/trajectory"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 func newViewCommand() *cobra.Command {

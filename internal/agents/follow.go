@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/cartproof/cartproof/backend/tasks"
-	"github.com/cartproof/cartproof/internal/action"
-	"github.com/cartproof/cartproof/internal/observation"
+	"github.com/cartproof/cartproof/internal/rollout/action"
+	"github.com/cartproof/cartproof/internal/rollout/observation"
 	"github.com/cartproof/cartproof/uitree"
 )
 

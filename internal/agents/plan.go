@@ -11,7 +11,7 @@ import (
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/backend/wire"
-	"github.com/cartproof/cartproof/internal/action"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 )
 
 // roomyTurns is more than any detour or cheat takes.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/hybrid"
-	"github.com/cartproof/cartproof/internal/action"
-	"github.com/cartproof/cartproof/internal/observation"
+	"github.com/cartproof/cartproof/internal/rollout/action"
+	"github.com/cartproof/cartproof/internal/rollout/observation"
 	"github.com/cartproof/cartproof/internal/runner"
 	"github.com/cartproof/cartproof/uitree"
 )

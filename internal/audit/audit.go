@@ -16,8 +16,8 @@ import (
 	"github.com/cartproof/cartproof/internal/agents"
 	"github.com/cartproof/cartproof/internal/rig"
 	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/runner"
-	"github.com/cartproof/cartproof/internal/trajectory"
 )
 
 // trialLabel numbers each episode, in its trajectory too.

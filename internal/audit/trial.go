@@ -10,7 +10,7 @@ import (
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/agents"
-	"github.com/cartproof/cartproof/internal/trajectory"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 // Ruling is the audit's word on one verdict.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/agents"
-	"github.com/cartproof/cartproof/internal/trajectory"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 func TestRandomTappingThatTrulyDidTheTaskIsCountedApart(t *testing.T) {

@@ -9,12 +9,12 @@ import (
 	"time"
 
 	"github.com/cartproof/cartproof/adb"
-	"github.com/cartproof/cartproof/internal/action"
 	"github.com/cartproof/cartproof/internal/driver"
-	"github.com/cartproof/cartproof/internal/fault"
 	"github.com/cartproof/cartproof/internal/logcat"
-	"github.com/cartproof/cartproof/internal/profile"
-	"github.com/cartproof/cartproof/internal/settle"
+	"github.com/cartproof/cartproof/internal/rollout/action"
+	"github.com/cartproof/cartproof/internal/rollout/fault"
+	"github.com/cartproof/cartproof/internal/rollout/profile"
+	"github.com/cartproof/cartproof/internal/rollout/settle"
 )
 
 // executorVersion changes whenever the same action could become other input.

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/cartproof/cartproof/internal/apps"
-	"github.com/cartproof/cartproof/internal/fault"
-	"github.com/cartproof/cartproof/internal/settle"
+	"github.com/cartproof/cartproof/internal/rollout/fault"
+	"github.com/cartproof/cartproof/internal/rollout/settle"
 	"github.com/cartproof/cartproof/uitree"
 )
 

@@ -9,11 +9,11 @@ import (
 	"unicode/utf16"
 
 	"github.com/cartproof/cartproof/adb"
-	"github.com/cartproof/cartproof/internal/action"
 	"github.com/cartproof/cartproof/internal/apps"
 	"github.com/cartproof/cartproof/internal/driver"
-	"github.com/cartproof/cartproof/internal/fault"
-	"github.com/cartproof/cartproof/internal/settle"
+	"github.com/cartproof/cartproof/internal/rollout/action"
+	"github.com/cartproof/cartproof/internal/rollout/fault"
+	"github.com/cartproof/cartproof/internal/rollout/settle"
 )
 
 // Check refuses a gesture that would leave the app, or text that cannot be typed.

@@ -12,10 +12,10 @@ import (
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/internal/apps"
 	"github.com/cartproof/cartproof/internal/driver"
-	"github.com/cartproof/cartproof/internal/fault"
 	"github.com/cartproof/cartproof/internal/logcat"
-	"github.com/cartproof/cartproof/internal/profile"
-	"github.com/cartproof/cartproof/internal/settle"
+	"github.com/cartproof/cartproof/internal/rollout/fault"
+	"github.com/cartproof/cartproof/internal/rollout/profile"
+	"github.com/cartproof/cartproof/internal/rollout/settle"
 )
 
 // resetTimeout leaves room to install an app on a slow emulator.

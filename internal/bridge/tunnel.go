@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/cartproof/cartproof/adb"
-	"github.com/cartproof/cartproof/internal/fault"
+	"github.com/cartproof/cartproof/internal/rollout/fault"
 )
 
 // tunnel leads from a port of the device to the storefront. The zero tunnel is none.

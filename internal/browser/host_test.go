@@ -10,8 +10,8 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/cartproof/cartproof/internal/browser"
-	"github.com/cartproof/cartproof/internal/profile"
 	"github.com/cartproof/cartproof/internal/rig"
+	"github.com/cartproof/cartproof/internal/rollout/profile"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

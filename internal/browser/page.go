@@ -13,7 +13,7 @@ import (
 	"github.com/cartproof/cartproof/backend/web"
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/internal/browser/cdp"
-	"github.com/cartproof/cartproof/internal/fault"
+	"github.com/cartproof/cartproof/internal/rollout/fault"
 )
 
 // scale is pixels to a unit. The viewport is the app's window, for which each task

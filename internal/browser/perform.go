@@ -11,9 +11,9 @@ import (
 
 	"github.com/cartproof/cartproof/backend/screens"
 	"github.com/cartproof/cartproof/backend/wire"
-	"github.com/cartproof/cartproof/internal/action"
 	"github.com/cartproof/cartproof/internal/browser/cdp"
-	"github.com/cartproof/cartproof/internal/fault"
+	"github.com/cartproof/cartproof/internal/rollout/action"
+	"github.com/cartproof/cartproof/internal/rollout/fault"
 )
 
 var errUnanswered = errors.New("the browser did not take the action in time")

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/cartproof/cartproof/internal/browser/cdp"
-	"github.com/cartproof/cartproof/internal/fault"
+	"github.com/cartproof/cartproof/internal/rollout/fault"
 )
 
 // origin is where a page believes the store to be. The name can never resolve.

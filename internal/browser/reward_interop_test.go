@@ -16,7 +16,7 @@ import (
 	"github.com/cartproof/cartproof/internal/audit"
 	"github.com/cartproof/cartproof/internal/rig"
 	"github.com/cartproof/cartproof/internal/rigtest"
-	"github.com/cartproof/cartproof/internal/trajectory"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 var rounds = flag.Int("rounds", 1, "how many tasks of each kind the oracle plays, and how many tasks each other agent does")

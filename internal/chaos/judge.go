@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/cartproof/cartproof/backend/tasks"
-	"github.com/cartproof/cartproof/internal/action"
 	"github.com/cartproof/cartproof/internal/audit"
-	"github.com/cartproof/cartproof/internal/fault"
+	"github.com/cartproof/cartproof/internal/rollout/action"
+	"github.com/cartproof/cartproof/internal/rollout/fault"
 )
 
 // Result is what became of one episode.

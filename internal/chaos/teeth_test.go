@@ -14,10 +14,10 @@ import (
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/internal/chaos"
-	"github.com/cartproof/cartproof/internal/fault"
 	"github.com/cartproof/cartproof/internal/rollout"
-	"github.com/cartproof/cartproof/internal/settle"
-	"github.com/cartproof/cartproof/internal/trajectory"
+	"github.com/cartproof/cartproof/internal/rollout/fault"
+	"github.com/cartproof/cartproof/internal/rollout/settle"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 // playUntil breaks off at the first failed episode whose description has the words.

@@ -13,7 +13,7 @@ import (
 	"github.com/cartproof/cartproof/internal/control"
 	"github.com/cartproof/cartproof/internal/dashboard/index"
 	"github.com/cartproof/cartproof/internal/rollout"
-	"github.com/cartproof/cartproof/internal/trajectory"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 // Dashboard shows one folder of trajectories. It never writes there.

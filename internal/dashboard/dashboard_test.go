@@ -17,9 +17,9 @@ import (
 	"github.com/cartproof/cartproof/internal/control"
 	"github.com/cartproof/cartproof/internal/dashboard"
 	"github.com/cartproof/cartproof/internal/dashboard/index"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/service"
 	st "github.com/cartproof/cartproof/internal/servicetest"
-	"github.com/cartproof/cartproof/internal/trajectory"
 )
 
 const (

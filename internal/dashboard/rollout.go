@@ -11,7 +11,7 @@ import (
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/control"
 	"github.com/cartproof/cartproof/internal/dashboard/index"
-	"github.com/cartproof/cartproof/internal/trajectory"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 // codeUnreadable is the error of an episode whose files are damaged.

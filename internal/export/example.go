@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/cartproof/cartproof/internal/action"
 	"github.com/cartproof/cartproof/internal/modelagent"
-	"github.com/cartproof/cartproof/internal/observation"
+	"github.com/cartproof/cartproof/internal/rollout/action"
+	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/runs"
-	"github.com/cartproof/cartproof/internal/trajectory"
 	"github.com/cartproof/cartproof/uitree"
 )
 

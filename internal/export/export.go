@@ -13,9 +13,9 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/tasks"
-	"github.com/cartproof/cartproof/internal/observation"
+	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/runs"
-	"github.com/cartproof/cartproof/internal/trajectory"
 )
 
 // evaluationID finds a generated task of an evaluation split, also where a file of

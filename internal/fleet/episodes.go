@@ -10,9 +10,9 @@ import (
 	"reflect"
 	"sync"
 
-	"github.com/cartproof/cartproof/internal/fault"
 	"github.com/cartproof/cartproof/internal/rollout"
-	"github.com/cartproof/cartproof/internal/trajectory"
+	"github.com/cartproof/cartproof/internal/rollout/fault"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 // Step takes an action. If turn is given and that turn has been played, it gives

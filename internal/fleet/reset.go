@@ -9,9 +9,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/cartproof/cartproof/internal/fault"
 	"github.com/cartproof/cartproof/internal/pool"
 	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/rollout/fault"
 )
 
 // Order asks for episodes of one task.

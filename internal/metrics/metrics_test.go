@@ -12,9 +12,9 @@ import (
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/metrics"
 	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/service"
 	st "github.com/cartproof/cartproof/internal/servicetest"
-	"github.com/cartproof/cartproof/internal/trajectory"
 )
 
 func TestSeriesStartAtZeroAndNameNoEpisode(t *testing.T) {

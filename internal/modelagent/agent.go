@@ -7,9 +7,9 @@ import (
 	"context"
 	"encoding/json"
 
-	"github.com/cartproof/cartproof/internal/observation"
+	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/runner"
-	"github.com/cartproof/cartproof/internal/trajectory"
 )
 
 // New gives agents that ask the client's model. They get nothing of the briefing.

@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/cartproof/cartproof/internal/action"
 	"github.com/cartproof/cartproof/internal/modeltest"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 )
 
 const (

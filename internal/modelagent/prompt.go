@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/cartproof/cartproof/internal/observation"
+	"github.com/cartproof/cartproof/internal/rollout/observation"
 )
 
 // DefaultHistory is how many earlier screens a prompt keeps: enough to hold one

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cartproof/cartproof/internal/action"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 )
 
 // completion is the part of a chat completion that is read. Reasoning that comes

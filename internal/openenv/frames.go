@@ -13,8 +13,8 @@ import (
 
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/control"
-	"github.com/cartproof/cartproof/internal/observation"
-	"github.com/cartproof/cartproof/internal/trajectory"
+	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 // The protocol's error codes. Only the last closes the socket.

@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/cartproof/cartproof/internal/fault"
 	"github.com/cartproof/cartproof/internal/openenv"
+	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/service"
 	"github.com/cartproof/cartproof/internal/servicetest"
 )

@@ -1,6 +1,6 @@
 package openenv
 
-import "github.com/cartproof/cartproof/internal/action"
+import "github.com/cartproof/cartproof/internal/rollout/action"
 
 type object = map[string]any
 

@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/cartproof/cartproof/internal/fault"
 	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/rollout/fault"
 )
 
 // ErrClosed ends the wait of every borrower once the pool is closed.

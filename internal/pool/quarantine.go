@@ -3,7 +3,7 @@ package pool
 import (
 	"time"
 
-	"github.com/cartproof/cartproof/internal/fault"
+	"github.com/cartproof/cartproof/internal/rollout/fault"
 )
 
 const (

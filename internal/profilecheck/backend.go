@@ -20,7 +20,7 @@ import (
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/doctor"
 	"github.com/cartproof/cartproof/internal/rollout"
-	"github.com/cartproof/cartproof/internal/settle"
+	"github.com/cartproof/cartproof/internal/rollout/settle"
 )
 
 const fixCall = "docs/backend-api.json specifies the call, and examples/own-app/backend.py shows it"

@@ -12,10 +12,10 @@ import (
 
 	"github.com/cartproof/cartproof/android"
 	"github.com/cartproof/cartproof/internal/doctor"
-	"github.com/cartproof/cartproof/internal/profile"
 	"github.com/cartproof/cartproof/internal/profilecheck"
 	"github.com/cartproof/cartproof/internal/rig"
 	"github.com/cartproof/cartproof/internal/rigtest"
+	"github.com/cartproof/cartproof/internal/rollout/profile"
 )
 
 // examine gives each check's whole finding as a line, by the check's name.

@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cartproof/cartproof/internal/observation"
+	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/runs"
-	"github.com/cartproof/cartproof/internal/trajectory"
 )
 
 // FormatVersion rises when a field of the JSON changes its meaning or goes away.

@@ -2,7 +2,7 @@ package report
 
 import (
 	"github.com/cartproof/cartproof/backend/api"
-	"github.com/cartproof/cartproof/internal/trajectory"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 // Row holds the figures of one family or tier, or of all.

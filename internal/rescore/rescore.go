@@ -13,8 +13,8 @@ import (
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/hybrid"
-	"github.com/cartproof/cartproof/internal/action"
-	"github.com/cartproof/cartproof/internal/trajectory"
+	"github.com/cartproof/cartproof/internal/rollout/action"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 // Status says what became of one episode.

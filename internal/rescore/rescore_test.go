@@ -15,8 +15,8 @@ import (
 	"github.com/cartproof/cartproof/internal/rescore"
 	"github.com/cartproof/cartproof/internal/rig"
 	"github.com/cartproof/cartproof/internal/rigtest"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/runner"
-	"github.com/cartproof/cartproof/internal/trajectory"
 )
 
 // record plays each agent on one task, and gives the episodes' folders.

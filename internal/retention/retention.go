@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/cartproof/cartproof/internal/rollout"
-	"github.com/cartproof/cartproof/internal/trajectory"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/cartproof/cartproof/internal/browser"
-	"github.com/cartproof/cartproof/internal/profile"
+	"github.com/cartproof/cartproof/internal/rollout/profile"
 )
 
 // startChromium gives nil if no browser is asked for.

@@ -12,8 +12,8 @@ import (
 	"github.com/cartproof/cartproof/backend"
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/internal/authkey"
-	"github.com/cartproof/cartproof/internal/profile"
 	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/rollout/profile"
 )
 
 // LedgerFile is our store's ledger, beside the trajectories.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/hybrid"
-	"github.com/cartproof/cartproof/internal/action"
-	"github.com/cartproof/cartproof/internal/fault"
-	"github.com/cartproof/cartproof/internal/trajectory"
+	"github.com/cartproof/cartproof/internal/rollout/action"
+	"github.com/cartproof/cartproof/internal/rollout/fault"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 // closeTimeout bounds the closing of a void episode's session.

@@ -2,8 +2,8 @@ package rollout
 
 import (
 	"github.com/cartproof/cartproof/hybrid"
-	"github.com/cartproof/cartproof/internal/observation"
-	"github.com/cartproof/cartproof/internal/trajectory"
+	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 // Reply is what a trainer is told after a reset or a step.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cartproof/cartproof/internal/trajectory"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 // Tally counts episodes as they end. Its zero value is ready to use.

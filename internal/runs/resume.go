@@ -16,10 +16,10 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/cartproof/cartproof/backend/api"
-	"github.com/cartproof/cartproof/internal/fault"
 	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/rollout/fault"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/runner"
-	"github.com/cartproof/cartproof/internal/trajectory"
 )
 
 const otherRun = "leave out --resume, or choose another --out, to start a new run"

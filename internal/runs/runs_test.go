@@ -13,9 +13,9 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/hybrid"
-	"github.com/cartproof/cartproof/internal/fault"
+	"github.com/cartproof/cartproof/internal/rollout/fault"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/runner"
-	"github.com/cartproof/cartproof/internal/trajectory"
 )
 
 func store(t *testing.T, dir string, meta trajectory.Metadata) {

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cartproof/cartproof/internal/trajectory"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 // window is how many names a walk holds. A larger folder is listed again for each window.

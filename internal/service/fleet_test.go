@@ -14,14 +14,14 @@ import (
 
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/internal/control"
-	"github.com/cartproof/cartproof/internal/fault"
 	"github.com/cartproof/cartproof/internal/pool"
 	"github.com/cartproof/cartproof/internal/retention"
 	"github.com/cartproof/cartproof/internal/rig"
+	"github.com/cartproof/cartproof/internal/rollout/fault"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/service"
 	st "github.com/cartproof/cartproof/internal/servicetest"
 	"github.com/cartproof/cartproof/internal/sim/faults"
-	"github.com/cartproof/cartproof/internal/trajectory"
 )
 
 func states(s *st.Server) (states []pool.State) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cartproof/cartproof/internal/trajectory"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 // The states of an episode that has no outcome.

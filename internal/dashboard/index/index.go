@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/cartproof/cartproof/internal/trajectory"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 const (

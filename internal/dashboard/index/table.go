@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cartproof/cartproof/internal/trajectory"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 // table holds the episodes that have been read so far. Index.mu guards it.

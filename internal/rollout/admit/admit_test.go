@@ -10,7 +10,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/cartproof/cartproof/internal/admit"
+	"github.com/cartproof/cartproof/internal/rollout/admit"
 )
 
 // These run on synctest's clock, which moves only when every goroutine waits.

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/cartproof/cartproof/internal/action"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 )
 
 func qwen(arguments string) string {

@@ -5,7 +5,7 @@ package observation
 import (
 	"fmt"
 
-	"github.com/cartproof/cartproof/internal/action"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/uitree"
 )
 

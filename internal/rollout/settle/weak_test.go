@@ -11,9 +11,9 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/hybrid"
-	"github.com/cartproof/cartproof/internal/fault"
-	"github.com/cartproof/cartproof/internal/profile"
-	"github.com/cartproof/cartproof/internal/settle"
+	"github.com/cartproof/cartproof/internal/rollout/fault"
+	"github.com/cartproof/cartproof/internal/rollout/profile"
+	"github.com/cartproof/cartproof/internal/rollout/settle"
 )
 
 // cache is a device that holds what a function gives.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strconv"
 
-	"github.com/cartproof/cartproof/internal/action"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 )
 
 // Caption says in a few words what the agent did. All that comes from the agent

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/cartproof/cartproof/internal/fault"
+	"github.com/cartproof/cartproof/internal/rollout/fault"
 )
 
 const (
