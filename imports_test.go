@@ -22,7 +22,7 @@ func under(pkg string, folders ...string) bool {
 // mayImport holds the layering that docs/architecture.md describes.
 func mayImport(from, to string) bool {
 	switch {
-	case under(from, "cmd", "internal/driver/drivertest"):
+	case under(from, "cmd", "internal/device/driver/drivertest"):
 		return true
 	case under(from, "adb", "devicedb"):
 		return under(to, "adb") || (under(from, "devicedb") && under(to, "devicedb"))
@@ -32,7 +32,7 @@ func mayImport(from, to string) bool {
 		return under(to, "backend", "hybrid")
 	case under(from, "internal/sim"):
 		return under(to, "internal/sim", "backend/wire", "adb", "android")
-	case under(from, "internal/bridge", "internal/rollout/settle", "internal/rollout", "internal/rollout/profile", "internal/driver", "internal/apps", "internal/logcat"):
+	case under(from, "internal/device", "internal/rollout/settle", "internal/rollout", "internal/rollout/profile", "internal/device/driver", "internal/device/apps", "internal/device/logcat"):
 		// These know neither the simulated phone nor our store.
 		return !under(to, "internal/sim", "android", "backend") || to == "backend/api"
 	default:

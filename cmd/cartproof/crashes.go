@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cartproof/cartproof/internal/logcat"
+	"github.com/cartproof/cartproof/internal/device/logcat"
 )
 
 func newCrashesCommand() *cobra.Command {

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cartproof/cartproof/android"
-	"github.com/cartproof/cartproof/internal/doctor"
-	"github.com/cartproof/cartproof/internal/profilecheck"
+	"github.com/cartproof/cartproof/internal/device/doctor"
+	"github.com/cartproof/cartproof/internal/device/profilecheck"
 	"github.com/cartproof/cartproof/internal/rig"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 )

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cartproof/cartproof/internal/profiledraft"
+	"github.com/cartproof/cartproof/internal/device/profiledraft"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 )
 

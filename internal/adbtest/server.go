@@ -14,7 +14,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/cartproof/cartproof/internal/adbserver"
+	"github.com/cartproof/cartproof/internal/device/adbserver"
 )
 
 // patience is for a loaded machine; nothing here should take a tenth of it.

@@ -12,7 +12,7 @@ import (
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/android"
 	"github.com/cartproof/cartproof/backend/api"
-	"github.com/cartproof/cartproof/internal/bridge"
+	"github.com/cartproof/cartproof/internal/device"
 	"github.com/cartproof/cartproof/internal/fleet"
 	"github.com/cartproof/cartproof/internal/rig"
 	"github.com/cartproof/cartproof/internal/rollout"

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/cartproof/cartproof/adb"
-	"github.com/cartproof/cartproof/internal/adbserver"
+	"github.com/cartproof/cartproof/internal/device/adbserver"
 )
 
 // relay is a real adb server before one phone. It does what an emulator does, and

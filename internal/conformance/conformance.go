@@ -10,7 +10,7 @@ import (
 	"fmt"
 
 	"github.com/cartproof/cartproof/backend/tasks"
-	"github.com/cartproof/cartproof/internal/apps"
+	"github.com/cartproof/cartproof/internal/device/apps"
 	"github.com/cartproof/cartproof/internal/rig"
 )
 

@@ -14,7 +14,7 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/internal/agents"
-	"github.com/cartproof/cartproof/internal/browser/cdp"
+	"github.com/cartproof/cartproof/internal/device/browser/cdp"
 	"github.com/cartproof/cartproof/internal/rig"
 	"github.com/cartproof/cartproof/internal/rigtest"
 	"github.com/cartproof/cartproof/internal/rollout/profile"

@@ -17,8 +17,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/cartproof/cartproof/internal/browser"
-	"github.com/cartproof/cartproof/internal/browser/cdp"
+	"github.com/cartproof/cartproof/internal/device/browser"
+	"github.com/cartproof/cartproof/internal/device/browser/cdp"
 	st "github.com/cartproof/cartproof/internal/servicetest"
 )
 

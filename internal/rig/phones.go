@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/cartproof/cartproof/adb"
-	"github.com/cartproof/cartproof/internal/bridge"
+	"github.com/cartproof/cartproof/internal/device"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/admit"
 	"github.com/cartproof/cartproof/internal/rollout/profile"

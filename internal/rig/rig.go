@@ -13,7 +13,7 @@ import (
 	"github.com/cartproof/cartproof/android"
 	"github.com/cartproof/cartproof/backend"
 	"github.com/cartproof/cartproof/backend/tasks"
-	"github.com/cartproof/cartproof/internal/browser"
+	"github.com/cartproof/cartproof/internal/device/browser"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 	"github.com/cartproof/cartproof/internal/sim/app"

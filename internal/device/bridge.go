@@ -1,0 +1,151 @@
+// Package bridge drives any Android app over ADB, as its profile describes it. It
+// knows nothing of our store, and cannot tell a simulated phone from a real one.
+package bridge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/cartproof/cartproof/adb"
+	"github.com/cartproof/cartproof/internal/device/driver"
+	"github.com/cartproof/cartproof/internal/device/logcat"
+	"github.com/cartproof/cartproof/internal/rollout/action"
+	"github.com/cartproof/cartproof/internal/rollout/fault"
+	"github.com/cartproof/cartproof/internal/rollout/profile"
+	"github.com/cartproof/cartproof/internal/rollout/settle"
+)
+
+// executorVersion changes whenever the same action could become other input.
+const executorVersion = "android-1"
+
+// closeTimeout bounds putting the device back as it was.
+const closeTimeout = 10 * time.Second
+
+// Options are what a bridge needs beside its device.
+type Options struct {
+	// Name stands for the device in trajectories; the default is its serial.
+	Name string
+	// BuiltinAPK is installed for a profile whose apk is "builtin".
+	BuiltinAPK []byte
+	// UIAutomator2Jar, if set, is the resident server to use in place of stock dumps.
+	UIAutomator2Jar string
+	// WrapShell, if set, stands between the bridge and each of its shells on the device.
+	WrapShell func(adb.Runner) adb.Runner
+}
+
+// Bridge is one phone as a rollout.Frontend. It is not safe for concurrent use, except
+// that Crashes may run beside Records.
+type Bridge struct {
+	options Options
+	device  *adb.Device
+	shells  shells
+	// run is the shell for all but the database, which has its own.
+	run adb.Session
+
+	// Set by prepare, and good until the device reconnects or a reset fails.
+	prepared        *profile.Profile
+	driver          driver.Driver
+	size            action.Size
+	launcher        string
+	appVersion      string
+	restoreSettings func(context.Context) error
+	reconnects      int64
+	tunnel          tunnel
+
+	// The episode's.
+	profile  *profile.Profile
+	database *database
+	crashes  *logcat.Watcher
+	// reconnectsAtLaunch tells whether the connection has broken since.
+	reconnectsAtLaunch int64
+	// shown is the last screen that was at rest, and awaited what the next must prove.
+	shown   sight
+	awaited landing
+	// lastRun is the process that a tree last showed, at rest or not, and firstRun the
+	// one that began the episode. vouched counts the reconnections that it has outlived.
+	lastRun, firstRun string
+	vouched           int64
+}
+
+// New makes a bridge, and touches the device only at the first reset.
+func New(device *adb.Device, options Options) *Bridge {
+	b := &Bridge{options: options, device: device, shells: shells{device, options.WrapShell}}
+	b.run = b.shells.wrapped(device.Shell())
+	if b.options.Name == "" {
+		b.options.Name = device.Serial()
+	}
+	return b
+}
+
+// Name identifies the device.
+func (b *Bridge) Name() string { return b.options.Name }
+
+// HasDatabase is true: a phone's app can have one.
+func (b *Bridge) HasDatabase() bool { return true }
+
+// Crashes describes the app's crashes since the episode began.
+func (b *Bridge) Crashes(ctx context.Context) ([]string, error) {
+	found, err := b.crashes.Crashes(ctx)
+	if err != nil {
+		return nil, failedRead(fault.DeviceLost, fmt.Errorf("reading the crash log: %w", err))
+	}
+	described := make([]string, len(found))
+	for i, crash := range found {
+		described[i] = crash.String()
+	}
+	return described, nil
+}
+
+// Screenshot gives the screen as a PNG file.
+func (b *Bridge) Screenshot(ctx context.Context) ([]byte, error) {
+	picture, err := adb.Screenshot(ctx, b.run)
+	if err != nil {
+		return nil, failedRead(fault.ScreenUnreadable, err)
+	}
+	return picture, nil
+}
+
+// Mend sets up the tunnel again. It can be lost with no sign on our side.
+func (b *Bridge) Mend(ctx context.Context) {
+	_ = b.tunnel.open(ctx, b.device) // If it fails, so will the step.
+}
+
+// Close puts back what the bridge changed on the device, apart from the app. It
+// leaves the adb.Device open.
+func (b *Bridge) Close(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), closeTimeout)
+	defer cancel()
+	var err error
+	if b.restoreSettings != nil {
+		if err = b.restoreSettings(ctx); err != nil {
+			err = fmt.Errorf("cannot put back the settings of %s: %w", b.Name(), err)
+		}
+	}
+	b.tunnel.close(ctx, b.device)
+	b.closeDriver()
+	b.database.close()
+	return errors.Join(err, b.run.Close())
+}
+
+func (b *Bridge) closeDriver() {
+	if b.driver != nil {
+		_ = b.driver.Close() // A server that cannot be stopped went away with its device.
+		b.driver = nil
+	}
+}
+
+// failedRead lets a read be tried again. If it keeps failing, the fault has the
+// given code, unless it is the device itself that is out of reach.
+func failedRead(code fault.Code, err error) error {
+	if unreachable(err) {
+		code = fault.DeviceLost
+	}
+	return settle.FailedRead(code, err)
+}
+
+func unreachable(err error) bool {
+	_, ok := errors.AsType[*adb.Error](err)
+	return ok
+}

@@ -1,0 +1,146 @@
+package doctor
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"time"
+
+	"github.com/cartproof/cartproof/adb"
+	"github.com/cartproof/cartproof/internal/device/apps"
+	"github.com/cartproof/cartproof/internal/device/driver"
+)
+
+const (
+	minAPILevel   = 26
+	tunnelTimeout = 5 * time.Second
+	fixReboot     = "restart the device"
+)
+
+func (e *examination) checkServer(ctx context.Context, _ *adb.Device) Finding {
+	version, err := e.Client.Version(ctx)
+	if err != nil {
+		return failure(err, "run 'adb start-server', or name another server in ADB_SERVER_SOCKET")
+	}
+	return found("version %d at %s", version, e.Client.Addr())
+}
+
+func (e *examination) checkDevice(ctx context.Context, _ *adb.Device) Finding {
+	device, err := e.Client.Pick(ctx, e.Serial)
+	switch {
+	case errors.Is(err, adb.ErrSeveralDevices):
+		return failure(err, "choose one with -s SERIAL or ANDROID_SERIAL")
+	case err != nil:
+		return failure(err, "start an emulator, plug in a phone with USB debugging on, or run 'cartproof sim' and 'adb connect' to it")
+	}
+	e.Device = device
+	return found("%s", device.Serial())
+}
+
+func checkAuthorization(ctx context.Context, device *adb.Device) Finding {
+	if _, err := device.Run(ctx, "true"); err != nil {
+		return failure(err, "see the device's state with 'cartproof devices'; it must run Android 8.0 or later")
+	}
+	return found("the device runs this computer's commands")
+}
+
+func checkBoot(ctx context.Context, device *adb.Device) Finding {
+	booted, err := apps.Booted(ctx, device)
+	if err == nil && !booted {
+		err = errors.New("the device is still starting")
+	}
+	if err != nil {
+		return failure(err, "wait for the home screen, and try again")
+	}
+	return found("completed")
+}
+
+func checkAPILevel(ctx context.Context, device *adb.Device) Finding {
+	level, err := apps.APILevel(ctx, device)
+	if err == nil && level < minAPILevel {
+		err = fmt.Errorf("level %d is too old", level)
+	}
+	if err != nil {
+		return failure(err, fmt.Sprintf("use a system image of API level %d (Android 8.0) or later", minAPILevel))
+	}
+	return found("level %d", level)
+}
+
+func (e *examination) checkTree(ctx context.Context, device *adb.Device) Finding {
+	d, err := driver.Open(ctx, device, e.UIAutomator2Jar)
+	if err != nil {
+		return treeFailure(err, "name the file assets/u2.jar of the Python package uiautomator2")
+	}
+	defer d.Close()
+	tree, err := d.Tree(ctx)
+	if err != nil {
+		return treeFailure(err, "wake and unlock the device, and close Appium or any running UI test; for a screen that never rests, use --uiautomator2 JAR")
+	}
+	finding := found("%d nodes and %d elements by the %s driver", len(tree.Nodes()), len(tree.Elements()), d.Name())
+	if front, err := apps.Foreground(ctx, device); err == nil {
+		finding.Detail += "; " + front + " is in front"
+	}
+	if tree.ErrorDialog() != nil {
+		finding.Status, finding.Fix = Warn, "a crash or ANR dialog covers the screen; tap it away, as a run would"
+	}
+	return finding
+}
+
+func treeFailure(err error, fix string) Finding {
+	if errors.Is(err, driver.ErrAutomationTaken) {
+		fix = "close Appium, uiautomator2 or any running UI test, or else restart the device"
+	}
+	return failure(err, fix)
+}
+
+// checkTunnel sends a word from this machine to the device's end of a reverse
+// tunnel. It takes a port of its own, so that it disturbs no run.
+func checkTunnel(ctx context.Context, device *adb.Device) Finding {
+	ctx, cancel := context.WithTimeout(ctx, tunnelTimeout)
+	defer cancel()
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+	if err != nil {
+		return failure(err, "let cartproof listen on 127.0.0.1")
+	}
+	defer listener.Close()
+	word := rand.Text()
+	go func() {
+		if conn, err := listener.Accept(); err == nil {
+			_, _ = io.WriteString(conn, word)
+			_ = conn.Close()
+		}
+	}()
+	port := listener.Addr().(*net.TCPAddr).Port
+	if err := device.Reverse(ctx, port, port); err != nil {
+		return failure(err, "run 'adb reconnect', and try again")
+	}
+	defer func() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), tunnelTimeout)
+		defer cancel()
+		_ = device.RemoveReverse(ctx, port)
+	}()
+	if err := hear(ctx, device, port, word); err != nil {
+		return Finding{Status: Fail, Detail: "a reverse tunnel does not reach this machine: " + err.Error(), Fix: "tunnels end where the adb server runs, so run cartproof there"}
+	}
+	return found("the device reaches this machine through adb reverse")
+}
+
+func hear(ctx context.Context, device *adb.Device, port int, word string) error {
+	conn, err := device.Dial(ctx, port)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
+	heard := make([]byte, len(word))
+	if _, err := io.ReadFull(conn, heard); err != nil {
+		return err
+	}
+	if string(heard) != word {
+		return errors.New("another program answered")
+	}
+	return nil
+}

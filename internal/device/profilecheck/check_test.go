@@ -1,0 +1,88 @@
+package profilecheck_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/cartproof/cartproof/android"
+	"github.com/cartproof/cartproof/internal/device/doctor"
+	"github.com/cartproof/cartproof/internal/device/profilecheck"
+	"github.com/cartproof/cartproof/internal/rig"
+	"github.com/cartproof/cartproof/internal/rigtest"
+	"github.com/cartproof/cartproof/internal/rollout/profile"
+)
+
+// examine gives each check's whole finding as a line, by the check's name.
+func examine(t *testing.T, r *rig.Rig, p *profile.Profile, reset bool) map[string]string {
+	t.Helper()
+	e := profilecheck.Examination{World: r.Worlds[0], Reset: reset, BuiltinAPK: android.APK()}
+	e.Profile = p
+	findings := map[string]string{}
+	_ = doctor.Run(t.Context(), doctor.Options{
+		Device: r.Phones()[0].Device, Package: p.App.Package, Omit: []string{"database", "tree", "log", "tunnel"},
+		More: append(e.BackendChecks(), e.DeviceChecks()...),
+	}, func(result doctor.Result) {
+		findings[result.Check] = fmt.Sprint(result.Status, ": ", result.Detail, "\n", strings.Join(result.Lines, "\n"))
+	})
+	return findings
+}
+
+func TestTheStoreMeetsItsOwnDocumentAndAProfilesMistakesAreNamed(t *testing.T) {
+	r := rigtest.Start(t, rig.Options{})
+	assert.Contains(t, examine(t, r, profile.Default(), false)["queries"], "warn: ")
+	findings := examine(t, r, profile.Default(), true)
+	for name, finding := range findings {
+		assert.Regexp(t, "^ok: ", finding, name)
+	}
+	assert.Regexp(t, `checkout \(equal\): 1 and 1\n  \{.* = \{`, findings["rows"])
+
+	p := profile.Default()
+	p.Database.IdentityHash, p.Database.Revision = strings.Repeat("0", 32), "SELECT 'x'"
+	p.Database.Mirrors["orders"] = profile.Mirror{Query: "SELECT * FROM ordrs"}
+	assert.Regexp(t, `(?s)^fail: .*identity_hash.*orders.query.*ordrs.*revision`, examine(t, r, p, false)["queries"])
+
+	p = profile.Default()
+	p.Database.Mirrors["checkout"] = profile.Mirror{Query: "SELECT 1 AS other"}
+	assert.Regexp(t, `(?s)^fail: .*the query gives \["other"\].* > \{"other":1\}.* <`, examine(t, r, p, false)["rows"])
+
+	p.Database.Mirrors["checkout"] = profile.Mirror{Query: "SELECT * FROM checkout WHERE 0"}
+	assert.Contains(t, examine(t, r, p, true)["rows"], "fail: device and backend differ in checkout")
+
+	delete(p.Database.Mirrors, "checkout")
+	assert.Contains(t, examine(t, r, p, false)["verify"], "fail: the backend mirrors")
+}
+
+func TestABackendsMistakesAreNamed(t *testing.T) {
+	type mistake struct{ old, wrong, check, want string }
+	var current atomic.Pointer[mistake]
+	var replies atomic.Int64
+	r := rigtest.Start(t, rig.Options{WrapBackend: func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			reply, m := httptest.NewRecorder(), current.Load()
+			if next.ServeHTTP(reply, r); reply.Code != http.StatusUnauthorized || m.check != "key" {
+				w.WriteHeader(reply.Code)
+			}
+			wrong := strings.ReplaceAll(m.wrong, "COUNT", fmt.Sprint(replies.Add(1)))
+			_, _ = w.Write([]byte(strings.Replace(reply.Body.String(), m.old, wrong, 1)))
+		})
+	}})
+	for _, m := range []mistake{
+		{"", "", "key", "did not get 401"},
+		{`"total"`, `"count"`, "tasks", "total"},
+		{`"token":"`, `"token":"COUNT`, "open", "a repeat of POST /api/sessions gave another reply"},
+		{`"token"`, `"tokn"`, "open", "no token"},
+		{`"IN_PROGRESS"`, `"FAIL"`, "verify", "FAIL before the first turn"},
+		{`"verifiers":[{`, `"verifiers":[{"verifier_id":"NO_CRASH","status":"PASS"},{`, "verify", "2 rows"},
+		{`"status":"FAIL"`, `"status":"PASS"`, "turns", "passes an agent that changed nothing"},
+		{`"operations"`, `"operation"`, "fields", "body.operation"},
+	} {
+		current.Store(&m)
+		assert.Contains(t, examine(t, r, profile.Default(), false)[m.check], m.want)
+	}
+}

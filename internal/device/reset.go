@@ -1,0 +1,175 @@
+package bridge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/internal/device/apps"
+	"github.com/cartproof/cartproof/internal/device/driver"
+	"github.com/cartproof/cartproof/internal/device/logcat"
+	"github.com/cartproof/cartproof/internal/rollout/fault"
+	"github.com/cartproof/cartproof/internal/rollout/profile"
+	"github.com/cartproof/cartproof/internal/rollout/settle"
+)
+
+// resetTimeout leaves room to install an app on a slow emulator.
+const resetTimeout = 3 * time.Minute
+
+// Reset clears the app and starts it in a session. Nothing in it is an agent's
+// action, so all of it may be tried again when the connection breaks.
+func (b *Bridge) Reset(ctx context.Context, p *profile.Profile, session api.Session) (map[string]string, error) {
+	route, err := newTunnel(p.App.ReversePort, session.Storefront)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, resetTimeout)
+	defer cancel()
+	if b.awaited.pending || b.device.Stats().Reconnects != b.reconnects {
+		// The last episode broke off, or the device may have restarted.
+		b.prepared = nil
+	}
+	err = settle.Poll(ctx, p.Settle.Deadline, func(bounded context.Context, _ int) error {
+		err := b.prepare(ctx, p)
+		if err == nil {
+			err = b.launch(bounded, p, session, route)
+		}
+		if err == nil {
+			return nil
+		}
+		b.prepared = nil
+		if unreachable(err) || errors.Is(err, logcat.ErrUnreadable) {
+			return failedRead(fault.ResetFailed, err)
+		}
+		return fault.Of(err, fault.ResetFailed)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return map[string]string{"app": b.appVersion, "executor": executorVersion + "/" + b.driver.Name()}, nil
+}
+
+// prepare does what need not be done for each episode.
+func (b *Bridge) prepare(ctx context.Context, p *profile.Profile) (err error) {
+	if b.prepared == p {
+		return nil
+	}
+	if b.size.Width, b.size.Height, err = apps.ScreenSize(ctx, b.run); err != nil {
+		return err
+	}
+	if b.launcher, err = apps.HomePackage(ctx, b.run); err != nil {
+		return err
+	}
+	restore, err := apps.OverrideSettings(ctx, b.run)
+	if restore != nil {
+		b.restoreSettings = restore
+	}
+	if err != nil {
+		return err
+	}
+	if err := apps.Wake(ctx, b.run); err != nil {
+		return err
+	}
+	if err := b.install(ctx, p.App); err != nil {
+		return err
+	}
+	if err := b.startDriver(ctx); err != nil {
+		return err
+	}
+	b.database.close()
+	b.database = newDatabase(b.shells, p)
+	b.tunnel.close(ctx, b.device)
+	b.prepared, b.tunnel, b.reconnects = p, tunnel{}, b.device.Stats().Reconnects
+	return nil
+}
+
+func (b *Bridge) install(ctx context.Context, app profile.App) (err error) {
+	apk := b.options.BuiltinAPK
+	if app.APK != profile.Builtin && app.APK != "" {
+		if apk, err = os.ReadFile(app.APK); err != nil {
+			return fmt.Errorf("cannot read the profile's app.apk: %w", err)
+		}
+	}
+	if app.APK != "" {
+		if _, err := apps.EnsureInstalled(ctx, b.device, app.Package, apk); err != nil {
+			return err
+		}
+	}
+	hash, err := apps.APKHash(ctx, b.run, app.Package)
+	if errors.Is(err, apps.ErrNotInstalled) {
+		return fmt.Errorf("%w; install it, or name its file as app.apk in the profile", err)
+	}
+	b.appVersion = fmt.Sprintf("%s@%.12s", app.Package, hash)
+	return err
+}
+
+func (b *Bridge) startDriver(ctx context.Context) error {
+	if b.options.UIAutomator2Jar == "" {
+		if b.driver == nil { // One that is kept knows which failed dumps it has yet to remove.
+			b.driver = driver.NewStock(b.run)
+		}
+		return nil
+	}
+	b.closeDriver()
+	resident, err := driver.StartUIAutomator2(ctx, b.device, b.options.UIAutomator2Jar)
+	if err == nil {
+		b.driver = resident
+	}
+	return err
+}
+
+func (b *Bridge) launch(ctx context.Context, p *profile.Profile, session api.Session, route tunnel) (err error) {
+	if last := b.profile; last != nil && last.App.Package != p.App.Package {
+		// Back would otherwise lead into the other profile's app.
+		if err := apps.ForceStop(ctx, b.run, last.App.Package); err != nil {
+			return err
+		}
+	}
+	b.profile = p
+	stop := apps.Clear
+	if p.App.Reset == profile.ResetRestart {
+		stop = apps.ForceStop
+	}
+	if err := stop(ctx, b.run, p.App.Package); err != nil {
+		return err
+	}
+	b.database.begin()
+	b.reconnectsAtLaunch = b.device.Stats().Reconnects
+	if route != b.tunnel {
+		if err := route.open(ctx, b.device); err != nil {
+			return err
+		}
+		b.tunnel = route
+	}
+	if b.crashes, err = logcat.Watch(ctx, b.run, p.App.Package); err != nil {
+		return err
+	}
+	fill := strings.NewReplacer("{token}", session.Token, "{sid}", session.SID, "{port}", strconv.Itoa(p.App.ReversePort))
+	extras := make(map[string]string, len(p.App.Extras))
+	for name, value := range p.App.Extras {
+		if session.Token == "" && strings.Contains(value, "{token}") {
+			return fault.New(fault.BackendFailed, "app.extras.%s hands over the session's token, but the backend gave none", name)
+		}
+		extras[name] = fill.Replace(value)
+	}
+	b.awaited = landing{pending: true, place: inApp, launched: true, fresh: true, run: b.lastRun, extras: extras, since: time.Now()}
+	return b.start(ctx, extras)
+}
+
+// start does not wait long for Android's word that the app is up, which may never
+// come: from API 34, clearing an app can kill its next process too. The next look
+// tells what happened.
+func (b *Bridge) start(ctx context.Context, extras map[string]string) error {
+	bounded, cancel := context.WithTimeout(ctx, b.profile.Settle.Deadline/3)
+	defer cancel()
+	err := apps.Start(bounded, b.run, b.profile.App.Package, b.profile.App.Activity, extras)
+	if bounded.Err() != nil && ctx.Err() == nil {
+		return nil
+	}
+	return err
+}
