@@ -11,7 +11,7 @@ import (
 	"github.com/cartproof/cartproof/android"
 	"github.com/cartproof/cartproof/internal/device/doctor"
 	"github.com/cartproof/cartproof/internal/device/profilecheck"
-	"github.com/cartproof/cartproof/internal/rig"
+	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 )
 

@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/internal/adbtest"
-	"github.com/cartproof/cartproof/internal/authkey"
+	"github.com/cartproof/cartproof/internal/env/authkey"
 	st "github.com/cartproof/cartproof/internal/servicetest"
 )
 

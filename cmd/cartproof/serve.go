@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cartproof/cartproof/backend/tasks"
-	"github.com/cartproof/cartproof/internal/authkey"
-	"github.com/cartproof/cartproof/internal/retention"
-	"github.com/cartproof/cartproof/internal/service"
+	"github.com/cartproof/cartproof/internal/env/authkey"
+	"github.com/cartproof/cartproof/internal/server"
+	"github.com/cartproof/cartproof/internal/server/retention"
 )
 
 const (

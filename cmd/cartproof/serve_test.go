@@ -16,12 +16,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/cartproof/cartproof/internal/authkey"
-	"github.com/cartproof/cartproof/internal/control"
+	"github.com/cartproof/cartproof/internal/env/authkey"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
+	"github.com/cartproof/cartproof/internal/server/control"
+	"github.com/cartproof/cartproof/internal/server/stream"
 	st "github.com/cartproof/cartproof/internal/servicetest"
-	"github.com/cartproof/cartproof/internal/stream"
 )
 
 const (

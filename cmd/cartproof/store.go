@@ -11,7 +11,7 @@ import (
 	"github.com/cartproof/cartproof/backend"
 	"github.com/cartproof/cartproof/backend/ledger"
 	"github.com/cartproof/cartproof/backend/tasks"
-	"github.com/cartproof/cartproof/internal/authkey"
+	"github.com/cartproof/cartproof/internal/env/authkey"
 )
 
 func newStoreCommand() *cobra.Command {

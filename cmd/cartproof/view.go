@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cartproof/cartproof/internal/authkey"
-	"github.com/cartproof/cartproof/internal/dashboard"
+	"github.com/cartproof/cartproof/internal/env/authkey"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
+	"github.com/cartproof/cartproof/internal/server/dashboard"
 )
 
 func newViewCommand() *cobra.Command {

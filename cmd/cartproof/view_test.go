@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/cartproof/cartproof/internal/dashboard/index"
+	"github.com/cartproof/cartproof/internal/server/dashboard/index"
 	st "github.com/cartproof/cartproof/internal/servicetest"
 )
 

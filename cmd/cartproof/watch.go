@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cartproof/cartproof/internal/authkey"
+	"github.com/cartproof/cartproof/internal/env/authkey"
 	"github.com/cartproof/cartproof/internal/rollout"
-	"github.com/cartproof/cartproof/internal/stream"
+	"github.com/cartproof/cartproof/internal/server/stream"
 )
 
 func newWatchCommand() *cobra.Command {

@@ -13,10 +13,10 @@ import (
 	"github.com/cartproof/cartproof/android"
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/internal/device"
-	"github.com/cartproof/cartproof/internal/fleet"
-	"github.com/cartproof/cartproof/internal/rig"
+	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
+	"github.com/cartproof/cartproof/internal/server/fleet"
 	"github.com/cartproof/cartproof/internal/sim"
 )
 

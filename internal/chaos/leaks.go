@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cartproof/cartproof/internal/pool"
+	"github.com/cartproof/cartproof/internal/server/fleet/pool"
 )
 
 const (

@@ -11,11 +11,11 @@ import (
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/internal/agents"
 	"github.com/cartproof/cartproof/internal/audit"
-	"github.com/cartproof/cartproof/internal/fleet"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/runner"
+	"github.com/cartproof/cartproof/internal/server/fleet"
 )
 
 // patience bounds a lease, and the wait for a phone to come out of quarantine.

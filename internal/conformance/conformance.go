@@ -11,7 +11,7 @@ import (
 
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/internal/device/apps"
-	"github.com/cartproof/cartproof/internal/rig"
+	"github.com/cartproof/cartproof/internal/env"
 )
 
 // giveUpAfter is how many void episodes in a row end the suite. Each takes a whole deadline.

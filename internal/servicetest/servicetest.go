@@ -17,9 +17,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/backend/api"
-	"github.com/cartproof/cartproof/internal/control"
 	"github.com/cartproof/cartproof/internal/rollout"
-	"github.com/cartproof/cartproof/internal/service"
+	"github.com/cartproof/cartproof/internal/server"
+	"github.com/cartproof/cartproof/internal/server/control"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/cartproof/cartproof/internal/device/browser"
-	"github.com/cartproof/cartproof/internal/rig"
+	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 )
 

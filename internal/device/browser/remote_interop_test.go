@@ -26,10 +26,10 @@ import (
 	"github.com/cartproof/cartproof/internal/agents"
 	"github.com/cartproof/cartproof/internal/device/browser"
 	"github.com/cartproof/cartproof/internal/device/browser/cdp"
-	"github.com/cartproof/cartproof/internal/rig"
+	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/rigtest"
 	"github.com/cartproof/cartproof/internal/rollout"
-	"github.com/cartproof/cartproof/internal/service"
+	"github.com/cartproof/cartproof/internal/server"
 	st "github.com/cartproof/cartproof/internal/servicetest"
 )
 

@@ -1,0 +1,121 @@
+// Package control is the control port's HTTP API: episodes, tasks, devices and the
+// stream, behind the key. Its OpenAPI document is generated from these types.
+package control
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/server/fleet"
+	"github.com/cartproof/cartproof/internal/server/stream"
+	"github.com/cartproof/cartproof/uitree"
+)
+
+// MaxBody is the longest request body.
+const MaxBody = 1 << 20
+
+// API holds what the calls reach.
+type API struct {
+	Fleet *fleet.Fleet
+	Log   *stream.Log
+	// Worlds are the profiles; the first is the default.
+	Worlds []rollout.World
+	// PingEvery paces the pings on websockets.
+	PingEvery time.Duration
+}
+
+// Mount adds the calls to a mux, which Guard should then wrap.
+func (a *API) Mount(mux *http.ServeMux) {
+	useOurErrors()
+	config := huma.DefaultConfig("cartproof control port", "1")
+	// The default pages load scripts from elsewhere, and the hook adds a field to each reply.
+	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
+	config.RejectUnknownQueryParameters = true
+	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer"}}
+	config.Security = []map[string][]string{{"key": {}}}
+	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[uitree.Rect](), reflect.TypeFor[[4]int]())
+	routes := humago.New(mux, config)
+
+	route(routes, "POST /v1/episodes", "reset", "Start an episode", a.reset)
+	route(routes, "POST /v1/groups", "reset-group", "Start n episodes of one task, all or none", a.resetGroup)
+	route(routes, "POST /v1/episodes/{id}/steps", "step", "Take an action", a.step)
+	route(routes, "GET /v1/episodes/{id}", "status", "Describe an episode, live or stored", a.status)
+	route(routes, "DELETE /v1/episodes/{id}", "release", "Release an episode; if it has not ended, it is void", a.release)
+	route(routes, "POST /v1/episodes/{id}/heartbeat", "heartbeat", "Renew a lease", a.heartbeat)
+	route(routes, "GET /v1/episodes/{id}/screenshot", "screenshot", "Get a screenshot as plain bytes", a.screenshot)
+	route(routes, "GET /v1/episodes", "list", "List the live episodes", a.list)
+	route(routes, "DELETE /v1/episodes", "release-owner", "Release every live episode of an owner", a.releaseOwner)
+	route(routes, "POST /v1/heartbeat", "heartbeat-owner", "Renew every lease of an owner", a.heartbeatOwner)
+	route(routes, "GET /v1/tasks", "tasks", "List tasks", a.tasks)
+	route(routes, "GET /v1/devices", "devices", "List the devices", a.devices)
+	route(routes, "POST /v1/sessions", "open-session", "Open a task for a person or an outside browser agent", a.openSession)
+	route(routes, "DELETE /v1/sessions/{sid}", "close-session", "Close such a session", a.closeSession)
+	route(routes, "GET /api/verify/{sid}", "verify", "Get the backend's testimony, which gives the task's answer away", a.verify)
+	route(routes, "GET /health", "health", "Say that the process is up", health)
+	route(routes, "GET /ready", "ready", "Say whether episodes can be started", a.ready)
+	mux.HandleFunc("GET "+stream.Path, a.serveStream)
+	finishDocument(config.OpenAPI)
+}
+
+// reply is a 200 with a JSON body.
+type reply[T any] struct{ Body T }
+
+func ok[T any](body T) (*reply[T], error) { return &reply[T]{body}, nil }
+
+func route[In, Out any](routes huma.API, pattern, id, summary string, call func(context.Context, *In) (*Out, error)) {
+	method, path, _ := strings.Cut(pattern, " ")
+	operation := huma.Operation{
+		OperationID: id, Method: method, Path: path, Summary: summary, MaxBodyBytes: MaxBody, BodyReadTimeout: time.Minute,
+		// An action is the agent's, and is never refused, whatever it holds.
+		SkipValidateBody: id == "step",
+	}
+	if isOpen(path) {
+		operation.Security = []map[string][]string{{}}
+	}
+	huma.Register(routes, operation, func(ctx context.Context, in *In) (*Out, error) {
+		out, err := call(ctx, in)
+		if err != nil {
+			return nil, Explain(err).withHeaders()
+		}
+		return out, nil
+	})
+}
+
+// finishDocument says what the generator cannot tell from Go's types.
+func finishDocument(document *huma.OpenAPI) {
+	schemas := document.Components.Schemas.Map()
+	for name, schema := range schemas {
+		// Replies may gain fields; requests refuse those that they do not know.
+		if !strings.HasSuffix(name, "Request") {
+			schema.AdditionalProperties = true
+			continue
+		}
+		// An optional field that is null counts as left out.
+		for field, property := range schema.Properties {
+			if !slices.Contains(schema.Required, field) {
+				if property.Nullable = true; property.Enum != nil {
+					property.Enum = append(property.Enum, nil)
+				}
+			}
+		}
+	}
+	schemas["Fault"].Nullable, schemas["Observation"].Nullable = true, true
+	schemas["EpisodeStatus"].Properties["versions"].Nullable = true
+	schemas["EpisodeStatus"].Properties["final_verifier_verdicts"].Nullable = true
+	document.Paths["/v1/episodes/{id}/screenshot"].Get.Responses["200"].Content = map[string]*huma.MediaType{"image/png": {}, "image/jpeg": {}}
+}
+
+func writeJSON(w http.ResponseWriter, status int, body any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body) // A caller that has gone will ask again.
+}

@@ -1,0 +1,201 @@
+package service_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"image"
+	_ "image/jpeg"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/hybrid"
+	"github.com/cartproof/cartproof/internal/env"
+	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/rollout/action"
+	"github.com/cartproof/cartproof/internal/server"
+	"github.com/cartproof/cartproof/internal/server/control"
+	st "github.com/cartproof/cartproof/internal/servicetest"
+)
+
+const (
+	wait     = `{"action_type": "wait"}`
+	scroll   = `{"action_type": "scroll", "direction": "down"}`
+	complete = `{"action_type": "status", "goal_status": "complete"}`
+
+	get, post, remove = http.MethodGet, http.MethodPost, http.MethodDelete
+)
+
+func withPhones(t testing.TB, n int) *st.Server {
+	return st.Start(t, service.Options{Rig: rig.Options{Sim: n}})
+}
+
+func checkout(more st.Object) st.Object {
+	request := st.Object{"family": "VU-CHECKOUT", "seed": 1}
+	for name, value := range more {
+		request[name] = value
+	}
+	return request
+}
+
+func stepAt(c st.Client, id string, turn int, action string) st.Response {
+	return c.Call(post, "/v1/episodes/"+id+"/steps", st.Object{"action": json.RawMessage(action), "turn": turn})
+}
+
+func TestAnEpisodeFromResetToReward(t *testing.T) {
+	s := withPhones(t, 1)
+	started := s.Reset(checkout(nil))
+	assert.Equal(t, "running", s.Status(started.EpisodeID).Status)
+
+	var fields st.Object
+	require.NoError(t, json.Unmarshal(s.TryStep(started.EpisodeID, scroll).Body, &fields))
+	assert.Subset(t, fields, st.Object{"done": false, "truncated": false, "terminal_reward": nil, "score": nil, "progress": nil, "outcome": nil})
+	last := s.Step(started.EpisodeID, complete)
+	assert.True(t, last.Done)
+	assert.Equal(t, new(-1.0), last.TerminalReward)
+
+	status := s.Status(started.EpisodeID)
+	assert.Equal(t, []any{"done", last.Pay, last.Verifiers}, []any{status.Status, status.Pay, status.Verifiers})
+	s.TryStep(started.EpisodeID, wait).Refused(http.StatusConflict, control.CodeEnded)
+	testimony := st.Decode[api.Testimony](s.Call(get, "/api/verify/"+started.EpisodeID, nil))
+	assert.Equal(t, hybrid.Fail, testimony.Verifiers[0].Status)
+
+	again := s.Reset(checkout(st.Object{"wait_s": 0}))
+	assert.Equal(t, started.StartStateHash, again.StartStateHash, "the phone is free at done, and the seed names the task")
+}
+
+func TestARepeatedStepActsOnce(t *testing.T) {
+	s := withPhones(t, 1)
+	id := s.Reset(checkout(st.Object{"mode": "both"})).EpisodeID
+	replies := make([]st.Response, 4)
+	var racing sync.WaitGroup
+	for i := range replies {
+		racing.Go(func() { replies[i] = stepAt(s.Client, id, 0, scroll) })
+	}
+	racing.Wait()
+	last := stepAt(s.Client, id, 1, complete)
+	assert.Equal(t, 2, s.Status(id).Steps)
+
+	s.Stop()
+	restarted := st.Start(t, service.Options{Rig: rig.Options{Out: s.Out}})
+	replies = append(replies, stepAt(restarted.Client, id, 0, `{"direction":"down","action_type":"scroll"}`))
+	for _, reply := range replies {
+		assert.True(t, reply.Status == http.StatusOK && bytes.Equal(replies[0].Body, reply.Body), "%.300s", reply.Body)
+	}
+	assert.Equal(t, string(last.Body), string(stepAt(restarted.Client, id, 1, complete).Body))
+	stepAt(restarted.Client, id, 0, wait).Refused(http.StatusConflict, control.CodeConflict)
+	stepAt(restarted.Client, restarted.Reset(checkout(nil)).EpisodeID, 1, wait).Refused(http.StatusConflict, control.CodeConflict)
+}
+
+func TestARepeatedResetGetsTheSameEpisodes(t *testing.T) {
+	s := withPhones(t, 2)
+	request := st.Object{"tier": "all", "n": 2, "request_id": "r1", "owner": "a"}
+	replies := make([]st.Response, 3)
+	var racing sync.WaitGroup
+	for i := range replies {
+		racing.Go(func() { replies[i] = s.Call(post, "/v1/groups", request) })
+	}
+	racing.Wait()
+	group := st.Decode[control.Group](replies[0]).Episodes
+	require.Len(t, group, 2)
+	assert.Equal(t, group[0].Observation, group[1].Observation)
+	assert.NotEmpty(t, group[0].GroupID)
+	s.Step(group[0].EpisodeID, scroll)
+	for _, reply := range append(replies, s.Call(post, "/v1/groups", request)) {
+		assert.Equal(t, string(replies[0].Body), string(reply.Body))
+	}
+	request["mode"] = "cua"
+	s.Call(post, "/v1/groups", request).Refused(http.StatusConflict, control.CodeConflict)
+}
+
+func TestAnAgentsBadActionIsNeverAnError(t *testing.T) {
+	s := withPhones(t, 1)
+	id := s.Reset(checkout(nil)).EpisodeID
+	for _, bad := range []string{
+		`null`, `7`, `"tap the button"`, `{"action_type": "click", "index": 1e999}`, `{"action_typ": "wait"}`,
+		strings.Repeat("[", 5000) + strings.Repeat("]", 5000), `"` + strings.Repeat("é", action.MaxSize) + `"`,
+	} {
+		turn := s.Status(id).Observation.Turn
+		first := stepAt(s.Client, id, turn, bad)
+		assert.Contains(t, st.Decode[rollout.Reply](first).Observation.Message, "Invalid action")
+		assert.Equal(t, string(first.Body), string(stepAt(s.Client, id, turn, bad).Body))
+	}
+}
+
+func TestScreenshotsAndCoordinates(t *testing.T) {
+	s := withPhones(t, 1)
+	started := s.Reset(checkout(st.Object{"mode": "both", "screenshot_format": "jpeg", "screenshot_max_side": 800}))
+	config, format, err := image.DecodeConfig(bytes.NewReader(started.Observation.Screenshot))
+	require.NoError(t, err)
+	assert.Equal(t, []any{"jpeg", 360, 800}, []any{format, config.Width, config.Height})
+	assert.Equal(t, action.Size{Width: 360, Height: 800}, started.Observation.Screen, "pixels are the picture's")
+
+	x, y := started.Observation.Elements[0].Bounds.Center()
+	call := fmt.Sprintf(`<tool_call>{"name": "mobile_use", "arguments": {"action": "click", "coordinate": [%d, %d]}}</tool_call>`, x, y)
+	path := "/v1/episodes/" + started.EpisodeID
+	reply := st.Decode[rollout.Reply](s.Call(post, path+"/steps?omit_screenshot=true", st.Object{"action": call}))
+	assert.Contains(t, reply.Observation.Text, "focused", "the tap opened the search")
+	assert.Empty(t, reply.Observation.Screenshot)
+
+	latest, first := s.Call(get, path+"/screenshot", nil), s.Call(get, path+"/screenshot?turn=0", nil)
+	assert.Equal(t, "image/jpeg", latest.Header.Get("Content-Type"))
+	assert.True(t, bytes.Equal(first.Body, started.Observation.Screenshot) && !bytes.Equal(first.Body, latest.Body))
+	s.Call(get, path+"/screenshot?turn=2", nil).Refused(http.StatusNotFound, control.CodeNotFound)
+
+	s.Call(remove, path, nil)
+	blind := s.Reset(checkout(st.Object{"mode": "cua", "coord_space": "norm1000"})).Observation
+	assert.Equal(t, action.Size{Width: 1000, Height: 1000}, blind.Screen)
+	assert.Empty(t, blind.Elements)
+	assert.Empty(t, blind.Text)
+}
+
+func TestErrorsNameTheField(t *testing.T) {
+	s := withPhones(t, 1)
+	for want, request := range map[string]st.Object{
+		"famly":       {"famly": "x"},
+		"no family":   {"family": "x"},
+		"max_turns":   {"max_turns": 5000},
+		"seed":        {"seed": "one"},
+		"coord_space": {"coord_space": "inches"},
+		"env_id":      {"env_id": "other"},
+		"task_id":     {"task_id": "a", "tier": "t1"},
+		"labels.a":    {"labels": st.Object{"a": strings.Repeat("x", 300)}},
+		"browsers":    {"frontend": "browser"},
+	} {
+		refusal := s.Call(post, "/v1/episodes", request).Refused(http.StatusUnprocessableEntity, control.CodeInvalid)
+		assert.Contains(t, refusal.Message, want)
+		assert.False(t, refusal.Fault)
+	}
+	s.Call(post, "/v1/groups", st.Object{"n": 2}).Refused(http.StatusUnprocessableEntity, control.CodeInvalid)
+	s.Call(post, "/v1/episodes", st.Object{"task_id": "none"}).Refused(http.StatusNotFound, control.CodeNotFound)
+	s.Call(post, "/v1/episodes", strings.Repeat(" ", control.MaxBody+1)).Refused(http.StatusRequestEntityTooLarge, control.CodeInvalid)
+	s.Call(get, "/v1/episodes/..%2F..%2Fetc", nil).Refused(http.StatusNotFound, control.CodeNotFound)
+	s.Call(remove, "/v1/episodes", nil).Refused(http.StatusUnprocessableEntity, control.CodeInvalid)
+	s.Call(get, "/v2", nil).Refused(http.StatusNotFound, control.CodeNotFound)
+
+	id := s.Reset(st.Object{"wait_s": 0}).EpisodeID
+	for body, want := range map[string]string{`{}`: "action", `{"action": {}, "trun": 0}`: "trun", `{"action": {}, "turn": -1}`: "turn"} {
+		assert.Contains(t, s.Call(post, "/v1/episodes/"+id+"/steps", body).Refused(http.StatusUnprocessableEntity, control.CodeInvalid).Message, want)
+	}
+	assert.Zero(t, s.Status(id).Steps, "a refused call uses no turn")
+}
+
+func TestOnlyTheProbesAreServedWithoutTheKey(t *testing.T) {
+	s := withPhones(t, 1)
+	id := s.Reset(checkout(nil)).EpisodeID
+	for _, key := range []string{"", "wrong", st.Key + "x"} {
+		stranger := st.NewClient(t, s.Base, key)
+		for _, path := range []string{"/v1/tasks", "/v1/devices", "/v1/stream", "/openapi.json", "/api/verify/" + id, "/v1/episodes/" + id, "/health/../v1/tasks"} {
+			stranger.Call(get, path, nil).Refused(http.StatusUnauthorized, control.CodeUnauthorized)
+		}
+		assert.Equal(t, "healthy", st.Decode[control.Health](stranger.Call(get, "/health", nil)).Status)
+		assert.Equal(t, "ready", st.Decode[control.Health](stranger.Call(get, "/ready", nil)).Status)
+	}
+	assert.Len(t, st.Decode[api.TaskList](s.Call(get, "/v1/tasks?tier=t1,t2&n=3", nil)).Tasks, 3)
+}

@@ -1,0 +1,169 @@
+// Package fleet lends episodes to trainers that may be slow, may retry and may
+// die. A live episode is a lease on one device. All else is read back from the
+// trajectory files, so memory does not grow with the episodes served, and a
+// repeated call gets its first reply even after a restart.
+package fleet
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/rollout/fault"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
+	"github.com/cartproof/cartproof/internal/server/fleet/pool"
+)
+
+// The ways in which a call is refused. None is a fault.
+var (
+	ErrNotFound = errors.New("no such episode")
+	// ErrConflict is a turn or a request id that is used again for something else.
+	ErrConflict = errors.New("conflict")
+	ErrBusy     = errors.New("no device is free")
+	// ErrTooMany is a request that no amount of waiting could serve.
+	ErrTooMany  = errors.New("too few devices")
+	ErrDraining = errors.New("the server is shutting down")
+)
+
+// Kind is a sort of front end. The episodes of a group are all of one kind.
+type Kind string
+
+// The kinds.
+const (
+	Phone   Kind = "phone"
+	Browser Kind = "browser"
+)
+
+// Options are a fleet's folder and its optional hooks, none of which may block.
+type Options struct {
+	// Out is the folder that every Env writes to.
+	Out string
+	// Admit may refuse a reset, as when the disk is full.
+	Admit func() error
+	// OnWait is told how long each reset waited for its devices.
+	OnWait func(time.Duration)
+	// OnGroup is told of a group's episodes when the last has ended.
+	OnGroup func([]trajectory.Metadata)
+}
+
+// Fleet is safe for concurrent use.
+type Fleet struct {
+	options Options
+	pools   map[Kind]*pool.Pool
+	resets  recentResets
+	// ctx ends when draining has run out of time.
+	ctx    context.Context
+	cancel context.CancelCauseFunc
+	// busy counts leases, and resets that may become some.
+	busy sync.WaitGroup
+
+	mu       sync.Mutex
+	leases   map[string]*lease
+	draining bool
+}
+
+// DeviceStatus describes one device.
+type DeviceStatus struct {
+	pool.Status
+	Kind      Kind   `json:"frontend" enum:"phone,browser"`
+	EpisodeID string `json:"episode_id,omitempty" doc:"The episode that it is in."`
+}
+
+// New makes a fleet with no devices.
+func New(options Options) *Fleet {
+	f := &Fleet{options: options, leases: map[string]*lease{}, pools: map[Kind]*pool.Pool{Phone: pool.New(probe), Browser: pool.New(probe)}}
+	f.ctx, f.cancel = context.WithCancelCause(context.Background())
+	return f
+}
+
+// Add takes in a device. One that is not known to work must pass a probe first.
+func (f *Fleet) Add(kind Kind, env *rollout.Env, works bool) { f.pools[kind].Add(env, works) }
+
+// Devices describes every device, phones first.
+func (f *Fleet) Devices() []DeviceStatus {
+	episodeOn := map[string]string{}
+	for _, l := range f.live() {
+		meta := l.snapshot().Metadata
+		episodeOn[meta.Device] = meta.EpisodeID
+	}
+	devices := []DeviceStatus{}
+	for _, kind := range []Kind{Phone, Browser} {
+		for _, status := range f.pools[kind].Statuses() {
+			devices = append(devices, DeviceStatus{Status: status, Kind: kind, EpisodeID: episodeOn[status.Name]})
+		}
+	}
+	return devices
+}
+
+// Waiting counts the resets that are waiting for devices.
+func (f *Fleet) Waiting() int { return f.pools[Phone].Waiting() + f.pools[Browser].Waiting() }
+
+// Ready gives the reason why no reset could be served now or soon, or nil.
+func (f *Fleet) Ready() error {
+	f.mu.Lock()
+	draining := f.draining
+	f.mu.Unlock()
+	if draining {
+		return ErrDraining
+	}
+	if !slices.ContainsFunc(f.Devices(), func(d DeviceStatus) bool { return d.State != pool.Quarantined }) {
+		return errors.New("no device is healthy")
+	}
+	return f.admit()
+}
+
+func (f *Fleet) admit() error {
+	if f.options.Admit == nil {
+		return nil
+	}
+	return f.options.Admit()
+}
+
+// Drain refuses new episodes, and lets the live ones go on until ctx ends. It then
+// voids those that are left, and returns once all are on disk.
+func (f *Fleet) Drain(ctx context.Context) {
+	f.mu.Lock()
+	f.draining = true
+	f.mu.Unlock()
+	for _, p := range f.pools {
+		p.Close()
+	}
+	stop := context.AfterFunc(ctx, func() { f.cancel(fault.New(fault.Interrupted, "the server shut down")) })
+	defer stop()
+	f.busy.Wait()
+}
+
+// live gives the leases, oldest first.
+func (f *Fleet) live() []*lease {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return slices.SortedFunc(maps.Values(f.leases), func(a, b *lease) int { return cmp.Compare(a.id, b.id) })
+}
+
+func (f *Fleet) find(id string) *lease {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.leases[id]
+}
+
+// probe is a whole reset that nobody hears of: it uses every part that an episode does.
+func probe(ctx context.Context, env *rollout.Env) error {
+	quiet := rollout.Env{Frontend: env.Frontend, World: env.World}
+	for task, err := range env.World.Backend.EachTask(ctx, api.Selection{N: 1}) {
+		if err != nil {
+			return fault.New(fault.BackendFailed, "%w", err)
+		}
+		episode, err := quiet.Reset(ctx, rollout.Request{TaskID: task.ID})
+		if err != nil {
+			return err
+		}
+		episode.Abandon(ctx, fault.New(fault.Released, "a probe"))
+	}
+	return nil
+}

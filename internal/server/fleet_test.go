@@ -1,0 +1,167 @@
+package service_test
+
+import (
+	"context"
+	"math"
+	"net/http"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cartproof/cartproof/backend/wire"
+	"github.com/cartproof/cartproof/internal/env"
+	"github.com/cartproof/cartproof/internal/rollout/fault"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
+	"github.com/cartproof/cartproof/internal/server"
+	"github.com/cartproof/cartproof/internal/server/control"
+	"github.com/cartproof/cartproof/internal/server/fleet/pool"
+	"github.com/cartproof/cartproof/internal/server/retention"
+	st "github.com/cartproof/cartproof/internal/servicetest"
+	"github.com/cartproof/cartproof/internal/sim/faults"
+)
+
+func states(s *st.Server) (states []pool.State) {
+	for _, device := range st.Decode[control.DeviceList](s.Call(get, "/v1/devices", nil)).Devices {
+		states = append(states, device.State)
+	}
+	return states
+}
+
+func TestAnExpiredLeaseIsVoidAndFreesItsPhone(t *testing.T) {
+	s := withPhones(t, 1)
+	id := s.Reset(checkout(st.Object{"lease_ttl_s": 0.02})).EpisodeID
+	s.Reset(checkout(nil))
+	assert.True(t, s.TryStep(id, complete).Refused(http.StatusGone, string(fault.LeaseExpired)).Fault)
+	s.Call(post, "/v1/episodes/"+id+"/heartbeat", nil).Refused(http.StatusGone, string(fault.LeaseExpired))
+	status := s.Status(id)
+	assert.Equal(t, []any{"void", trajectory.Pay{}}, []any{status.Status, status.Pay})
+}
+
+func TestStepsAndHeartbeatsRenewALease(t *testing.T) {
+	s := withPhones(t, 1)
+	id := s.Reset(checkout(st.Object{"owner": "a"})).EpisodeID
+	for _, renew := range []func(){
+		func() { s.Step(id, wait) },
+		func() { s.Call(post, "/v1/episodes/"+id+"/heartbeat", nil) },
+		func() { s.Call(post, "/v1/heartbeat?owner=a", nil) },
+	} {
+		before := s.Status(id).LeaseExpiresAt
+		renew()
+		assert.True(t, s.Status(id).LeaseExpiresAt.After(*before))
+	}
+}
+
+func TestNoFreePhoneIsNoFaultAndAnOwnerReleasesOnlyItsOwn(t *testing.T) {
+	s := withPhones(t, 3)
+	other := s.Reset(checkout(st.Object{"owner": "b"})).EpisodeID
+	group := st.Decode[control.Group](s.Call(post, "/v1/groups", checkout(st.Object{"owner": "a", "n": 2}))).Episodes
+	busy := s.Call(post, "/v1/episodes", checkout(st.Object{"wait_s": 0.01}))
+	assert.False(t, busy.Refused(http.StatusServiceUnavailable, control.CodeBusy).Fault)
+	assert.NotEmpty(t, busy.Header.Get("Retry-After"))
+
+	assert.Len(t, st.Decode[control.EpisodeList](s.Call(get, "/v1/episodes?owner=b", nil)).Episodes, 1)
+	assert.Len(t, st.Decode[control.EpisodeList](s.Call(remove, "/v1/episodes?owner=a", nil)).Episodes, 2)
+	s.TryStep(group[0].EpisodeID, wait).Refused(http.StatusGone, string(fault.Released))
+	s.Step(other, wait)
+	assert.ElementsMatch(t, []pool.State{pool.Leased, pool.Idle, pool.Idle}, states(s))
+}
+
+func TestAGroupStartsWholeOrNotAtAll(t *testing.T) {
+	s := withPhones(t, 2)
+	s.Rig.Phones()[1].Sim.Inject(faults.MissingActivity, 1)
+	request := checkout(st.Object{"n": 2, "request_id": "again"})
+	assert.True(t, s.Call(post, "/v1/groups", request).Refused(http.StatusBadGateway, string(fault.ResetFailed)).Fault)
+	assert.Equal(t, []pool.State{pool.Idle, pool.Idle}, states(s))
+	assert.Len(t, st.Decode[control.Group](s.Call(post, "/v1/groups", request)).Episodes, 2)
+}
+
+func TestAPhoneThatKeepsFaultingIsRestedAndComesBack(t *testing.T) {
+	s := withPhones(t, 1)
+	phone := s.Rig.Phones()[0].Sim
+	for range 3 {
+		id := s.Reset(checkout(nil)).EpisodeID
+		require.NoError(t, phone.CrashApp(wire.Package))
+		phone.Inject(faults.MissingActivity, faults.Always)
+		assert.True(t, s.TryStep(id, complete).Refused(http.StatusBadGateway, string(fault.AppCrashed)).Fault)
+		if states(s)[0] == pool.Idle {
+			phone.ClearFaults()
+		}
+	}
+	st.Eventually(t, "a probe fails", func() bool { return phone.Struck(faults.MissingActivity) > 0 })
+	assert.Equal(t, []pool.State{pool.Quarantined}, states(s))
+	s.Call(get, "/ready", nil).Refused(http.StatusServiceUnavailable, control.CodeNotReady)
+
+	phone.ClearFaults()
+	assert.True(t, s.Step(s.Reset(checkout(nil)).EpisodeID, complete).Done)
+	dirs, err := trajectory.List(s.Out)
+	require.NoError(t, err)
+	assert.Len(t, dirs, 4, "probes leave no trajectory")
+}
+
+func TestAHungPhoneHoldsUpNoOtherAndCanBeReleased(t *testing.T) {
+	s := withPhones(t, 2)
+	hung := s.Reset(checkout(nil)).EpisodeID
+	phone := s.Rig.Phones()[0].Sim
+	phone.Inject(faults.LostInput, 1)
+	stuck := make(chan st.Response)
+	go func() { stuck <- s.TryStep(hung, scroll) }()
+	st.Eventually(t, "the step hangs", func() bool { return phone.Struck(faults.LostInput) == 1 })
+
+	for range 3 {
+		assert.True(t, s.Step(s.Reset(checkout(nil)).EpisodeID, complete).Done)
+	}
+	assert.Equal(t, "running", s.Status(hung).Status)
+	assert.Equal(t, "void", st.Decode[control.EpisodeStatus](s.Call(remove, "/v1/episodes/"+hung, nil)).Status)
+	(<-stuck).Refused(http.StatusGone, string(fault.Released))
+}
+
+func TestDrainingLetsEpisodesEndAndVoidsTheRest(t *testing.T) {
+	s := withPhones(t, 2)
+	finishing, lingering := s.Reset(checkout(nil)).EpisodeID, s.Reset(checkout(nil)).EpisodeID
+	queued := make(chan st.Response)
+	go func() { queued <- s.Call(post, "/v1/episodes", checkout(nil)) }()
+	st.Eventually(t, "a reset waits", func() bool { return s.Fleet.Waiting() == 1 })
+
+	ctx, timeIsUp := context.WithCancel(t.Context())
+	drained := make(chan struct{})
+	go func() { s.Fleet.Drain(ctx); close(drained) }()
+	(<-queued).Refused(http.StatusServiceUnavailable, control.CodeDraining)
+	s.Call(get, "/ready", nil).Refused(http.StatusServiceUnavailable, control.CodeNotReady)
+	assert.True(t, s.Step(finishing, complete).Done)
+	timeIsUp()
+	<-drained
+	s.TryStep(lingering, complete).Refused(http.StatusGone, string(fault.Interrupted))
+}
+
+func TestAFullDiskRefusesNewEpisodes(t *testing.T) {
+	s := st.Start(t, service.Options{Retention: retention.Limits{MinFree: math.MaxInt64}})
+	refusal := s.Call(post, "/v1/episodes", checkout(nil)).Refused(http.StatusInsufficientStorage, control.CodeDiskFull)
+	assert.Contains(t, refusal.Message, "--max-disk")
+	s.Call(get, "/ready", nil).Refused(http.StatusServiceUnavailable, control.CodeNotReady)
+}
+
+func TestLimitsDeleteOnlyTheOldestEndedEpisodes(t *testing.T) {
+	for name, limits := range map[string]retention.Limits{"count": {Episodes: 1}, "size": {Bytes: 60_000, Grace: time.Millisecond}} {
+		t.Run(name, func(t *testing.T) {
+			out := t.TempDir()
+			users := filepath.Join(out, "my-notes", trajectory.MetadataFile)
+			require.NoError(t, os.Mkdir(filepath.Dir(users), 0o700))
+			require.NoError(t, os.WriteFile(users, nil, 0o600))
+			s := st.Start(t, service.Options{Rig: rig.Options{Sim: 2, Out: out}, Retention: limits})
+			running := s.Reset(checkout(nil)).EpisodeID
+			var latest string
+			for range 3 {
+				latest = s.Reset(checkout(nil)).EpisodeID
+				s.Step(latest, complete)
+			}
+			st.Eventually(t, "old episodes go", func() bool { dirs, _ := trajectory.List(out); return len(dirs) == 3 })
+			assert.Equal(t, "done", s.Status(latest).Status)
+			assert.True(t, s.Step(running, complete).Done)
+			assert.FileExists(t, users)
+		})
+	}
+}

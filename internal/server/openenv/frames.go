@@ -1,0 +1,157 @@
+package openenv
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"regexp"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/cartproof/cartproof/hybrid"
+	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
+	"github.com/cartproof/cartproof/internal/server/control"
+)
+
+// The protocol's error codes. Only the last closes the socket.
+const (
+	codeInvalidJSON = "INVALID_JSON"
+	codeUnknownType = "UNKNOWN_TYPE"
+	codeValidation  = "VALIDATION_ERROR"
+	codeExecution   = "EXECUTION_ERROR"
+	codeCapacity    = "CAPACITY_REACHED"
+)
+
+type request struct {
+	Type string          `json:"type"`
+	Data json.RawMessage `json:"data"`
+}
+
+type reply struct {
+	Type string `json:"type"`
+	Data any    `json:"data"`
+}
+
+// result keeps verdicts and pictures out of Observation, all of which may go into a prompt.
+type result struct {
+	Observation observation.Observation `json:"observation"`
+	Reward      *float64                `json:"reward"`
+	Done        bool                    `json:"done"`
+	Metadata    metadata                `json:"metadata"`
+}
+
+type metadata struct {
+	EpisodeID string `json:"episode_id"`
+	TaskID    string `json:"task_id"`
+	Truncated bool   `json:"truncated"`
+	trajectory.Pay
+	FailureCode *string         `json:"failure_code"`
+	Verifiers   []hybrid.Result `json:"verifiers"`
+	Screenshot  []byte          `json:"screenshot,omitempty"`
+}
+
+type state struct {
+	EpisodeID *string `json:"episode_id"`
+	StepCount int     `json:"step_count"`
+}
+
+type failure struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+	Fault   bool   `json:"fault"`
+}
+
+func refuse(code, format string, args ...any) reply {
+	return reply{"error", failure{Code: code, Message: fmt.Sprintf(format, args...)}}
+}
+
+// explain puts our own code in the message, which is all that clients show.
+func explain(err error) reply {
+	detail, code := control.Explain(err).Detail, codeExecution
+	switch detail.Code {
+	case control.CodeBusy, control.CodeDraining:
+		code = codeCapacity
+	case control.CodeInvalid, control.CodeNotFound:
+		code = codeValidation
+	}
+	return reply{"error", failure{Code: code, Message: detail.Code + ": " + detail.Message, Fault: detail.Fault}}
+}
+
+var nonFinite = regexp.MustCompile(`NaN|Infinity`)
+
+// readRequest allows for Python, which reads a model's NaN as a number and writes
+// it back as what is not JSON. That is a bad action, and not a bad frame.
+func readRequest(frame []byte) (r request, err error) {
+	if err = json.Unmarshal(frame, &r); err != nil && json.Unmarshal(nonFinite.ReplaceAll(frame, []byte("0")), &r) == nil && r.Type == "step" {
+		r.Data, err = json.Marshal(string(frame))
+	}
+	return r, err
+}
+
+// actionIn undoes verifiers' wrapping of a model's text in the one required field.
+func actionIn(data json.RawMessage) json.RawMessage {
+	var fields map[string]json.RawMessage
+	var text string
+	if json.Unmarshal(data, &fields) == nil && len(fields) == 1 && json.Unmarshal(fields["action_type"], &text) == nil && strings.Contains(text, "{") {
+		return fields["action_type"]
+	}
+	if data == nil {
+		return json.RawMessage("null")
+	}
+	return data
+}
+
+// resetOptions are the control port's, and a few more.
+type resetOptions struct {
+	control.ResetRequest
+	Reward   string `json:"reward,omitempty" enum:"hybrid,score,progress"`
+	Elements *bool  `json:"elements,omitempty"`
+	// EpisodeID is OpenEnv's name for the client's own id. It becomes a label.
+	EpisodeID string `json:"episode_id,omitempty" maxLength:"256"`
+}
+
+// resetReader holds resets to the bounds that the control port's have.
+type resetReader struct {
+	registry huma.Registry
+	schema   *huma.Schema
+}
+
+func newResetReader() resetReader {
+	registry := huma.NewMapRegistry("#/", huma.DefaultSchemaNamer)
+	return resetReader{registry, registry.Schema(reflect.TypeFor[resetOptions](), false, "")}
+}
+
+func (r resetReader) read(data json.RawMessage) (options resetOptions, err error) {
+	if data == nil {
+		return options, nil
+	}
+	var fields map[string]any
+	if json.Unmarshal(data, &fields) != nil {
+		return options, errors.New(`data must be an object, such as {"tier": "t1", "seed": 0}`)
+	}
+	maps.DeleteFunc(fields, func(_ string, value any) bool { return value == nil })
+	var found huma.ValidateResult
+	huma.Validate(r.registry, r.schema, huma.NewPathBuffer(nil, 0), huma.ModeWriteToServer, fields, &found)
+	if detail, isBad := errors.AsType[*huma.ErrorDetail](errors.Join(found.Errors...)); isBad {
+		return options, fmt.Errorf("%.80s: %.200s", detail.Location, detail.Message)
+	}
+	if err := json.Unmarshal(data, &options); err != nil {
+		return options, err
+	}
+	if options.RequestID != "" {
+		return options, errors.New("request_id: it would give two sockets one episode; leave it out")
+	}
+	if options.LeaseTTL != nil {
+		return options, errors.New("lease_ttl_s: a lease lasts as long as its socket; leave it out")
+	}
+	if options.EpisodeID != "" {
+		labels := map[string]string{"openenv_episode_id": options.EpisodeID}
+		maps.Copy(labels, options.Labels)
+		options.Labels = labels
+	}
+	return options, nil
+}

@@ -1,0 +1,179 @@
+package openenv
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/gorilla/websocket"
+
+	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/server/control"
+	"github.com/cartproof/cartproof/internal/server/stream/socket"
+)
+
+// leasePings is a lease's length. It is renewed at each ping, and released once the
+// socket has missed a few, so it runs out only if this session is stuck.
+const leasePings = 15
+
+// session answers one socket's frames, one at a time.
+type session struct {
+	api    *control.API
+	resets resetReader
+	// episode is nil before a reset has succeeded.
+	episode *episode
+}
+
+type episode struct {
+	id, taskID string
+	options    resetOptions
+	steps      int
+	done       bool
+}
+
+func (s *session) serve(ctx context.Context, conn *socket.Conn) {
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	context.AfterFunc(ctx, conn.Close)
+	defer s.release()
+	frames := make(chan []byte)
+	// Reading goes on during a call, so that pings are answered, and a client that
+	// has gone leaves the queue for devices.
+	go func() {
+		defer hangUp()
+		for {
+			frame, err := conn.Read()
+			if err != nil {
+				return
+			}
+			select {
+			case frames <- frame:
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	renewals := time.NewTicker(s.api.PingEvery)
+	defer renewals.Stop()
+	for {
+		select {
+		case frame := <-frames:
+			if !s.exchange(ctx, conn, frame) {
+				return
+			}
+		case <-renewals.C:
+			if s.isLive() {
+				_, _ = s.api.Fleet.Heartbeat(s.episode.id) // The next step reports a fault.
+			}
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// exchange answers a frame, and reports whether the session goes on.
+func (s *session) exchange(ctx context.Context, conn *socket.Conn, frame []byte) bool {
+	var answer reply
+	switch r, err := readRequest(frame); {
+	case err != nil:
+		answer = refuse(codeInvalidJSON, "a frame is a JSON object with type and data: %v", err)
+	case r.Type == "reset":
+		answer = s.reset(ctx, r.Data)
+	case r.Type == "step":
+		answer = s.step(r.Data)
+	case r.Type == "state":
+		answer = s.state()
+	case r.Type == "close":
+		s.release()
+		_ = conn.Goodbye(websocket.CloseNormalClosure, "") // It is closed next in any case.
+		return false
+	default:
+		answer = refuse(codeUnknownType, "unknown type %.40q; there are reset, step, state and close", r.Type)
+	}
+	encoded, err := json.Marshal(answer)
+	if err != nil || conn.Write(encoded) != nil {
+		return false
+	}
+	if failed, isFailure := answer.Data.(failure); isFailure && failed.Code == codeCapacity {
+		_ = conn.Goodbye(websocket.CloseTryAgainLater, codeCapacity) // As above.
+		return false
+	}
+	return true
+}
+
+func (s *session) isLive() bool { return s.episode != nil && !s.episode.done }
+
+func (s *session) release() {
+	if s.isLive() {
+		_, _ = s.api.Fleet.Release(s.episode.id) // It fails only for an episode that is long gone.
+	}
+	s.episode = nil
+}
+
+func (s *session) reset(ctx context.Context, data json.RawMessage) reply {
+	options, err := s.resets.read(data)
+	if err != nil {
+		return refuse(codeValidation, "%v", err)
+	}
+	s.release()
+	options.LeaseTTL = new(leasePings * s.api.PingEvery.Seconds())
+	group, err := s.api.Start(ctx, control.GroupRequest{ResetRequest: options.ResetRequest, N: 1}, control.Inlining{})
+	if err != nil {
+		return explain(err)
+	}
+	started := group[0]
+	s.episode = &episode{id: started.EpisodeID, taskID: started.TaskID, options: options}
+	if options.Reward == "" {
+		status, err := s.api.Fleet.Status(started.EpisodeID)
+		if err != nil {
+			s.release()
+			return explain(err)
+		}
+		if status.Metadata.Tier != "" {
+			s.episode.options.Reward = "score"
+		}
+	}
+	return s.episode.show(rollout.Reply{Observation: started.Observation, Verifiers: started.Verifiers})
+}
+
+func (s *session) step(data json.RawMessage) reply {
+	if s.episode == nil {
+		return refuse(codeExecution, "there is no episode; send reset first")
+	}
+	stepped, err := s.api.Fleet.Step(s.episode.id, actionIn(data), nil)
+	if err != nil {
+		return explain(err)
+	}
+	s.episode.steps++
+	s.episode.done = stepped.Done
+	return s.episode.show(stepped)
+}
+
+func (s *session) state() reply {
+	if s.episode == nil {
+		return reply{"state", state{}}
+	}
+	return reply{"state", state{EpisodeID: &s.episode.id, StepCount: s.episode.steps}}
+}
+
+// show pays only with the last step, since clients sum the rewards of all.
+func (e *episode) show(r rollout.Reply) reply {
+	shown := result{
+		Observation: *r.Observation, Done: r.Done, Reward: r.TerminalReward,
+		Metadata: metadata{
+			EpisodeID: e.id, TaskID: e.taskID, Truncated: r.Truncated, Pay: r.Pay, FailureCode: r.FailureCode,
+			Verifiers: r.Verifiers, Screenshot: r.Observation.Screenshot,
+		},
+	}
+	shown.Observation.Screenshot = nil
+	if e.options.Elements != nil && !*e.options.Elements {
+		shown.Observation.Elements = nil
+	}
+	switch e.options.Reward {
+	case "score":
+		shown.Reward = r.Score
+	case "progress":
+		shown.Reward = r.Progress
+	}
+	return reply{"observation", shown}
+}
