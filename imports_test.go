@@ -22,7 +22,7 @@ func under(pkg string, folders ...string) bool {
 // mayImport holds the layering that docs/architecture.md describes.
 func mayImport(from, to string) bool {
 	switch {
-	case under(from, "cmd", "internal/device/driver/drivertest"):
+	case under(from, "cmd", "internal/testkit/drivertest"):
 		return true
 	case under(from, "adb", "devicedb"):
 		return under(to, "adb") || (under(from, "devicedb") && under(to, "devicedb"))

@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/adb"
-	"github.com/cartproof/cartproof/internal/adbtest"
 	"github.com/cartproof/cartproof/internal/sim/adbd"
+	"github.com/cartproof/cartproof/internal/testkit/adbtest"
 )
 
 func serverRig(t testing.TB, server *adbtest.Server, config ...adbd.Config) rig {

@@ -16,8 +16,8 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/cartproof/cartproof/adb"
-	"github.com/cartproof/cartproof/internal/adbtest"
 	"github.com/cartproof/cartproof/internal/sim/adbd"
+	"github.com/cartproof/cartproof/internal/testkit/adbtest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/devicedb"
-	"github.com/cartproof/cartproof/internal/adbtest"
+	"github.com/cartproof/cartproof/internal/testkit/adbtest"
 )
 
 func corpusFiles(t *testing.T, pattern string) []string {

@@ -18,7 +18,7 @@ import (
 
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/devicedb"
-	"github.com/cartproof/cartproof/internal/adbtest"
+	"github.com/cartproof/cartproof/internal/testkit/adbtest"
 )
 
 // realPeers is an app on a device with the real mksh and toybox, behind the real adb server.

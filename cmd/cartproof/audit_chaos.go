@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/cartproof/cartproof/adb"
-	"github.com/cartproof/cartproof/internal/chaos"
+	"github.com/cartproof/cartproof/internal/audit/chaos"
 )
 
 const (

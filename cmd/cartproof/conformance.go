@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cartproof/cartproof/backend/tasks"
-	"github.com/cartproof/cartproof/internal/conformance"
+	"github.com/cartproof/cartproof/internal/audit/conformance"
 )
 
 func newConformanceCommand() *cobra.Command {

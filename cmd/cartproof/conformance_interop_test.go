@@ -10,11 +10,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/cartproof/cartproof/internal/adbtest"
-	"github.com/cartproof/cartproof/internal/conformance"
+	"github.com/cartproof/cartproof/internal/audit/conformance"
 	"github.com/cartproof/cartproof/internal/sim"
 	"github.com/cartproof/cartproof/internal/sim/app"
 	"github.com/cartproof/cartproof/internal/sim/storeapp"
+	"github.com/cartproof/cartproof/internal/testkit/adbtest"
 )
 
 // conformanceShortWindow gives the app a window of another shape than the reference's, as any emulator does.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cartproof/cartproof/internal/demo"
+	"github.com/cartproof/cartproof/internal/audit/demo"
 )
 
 func newDemoCommand() *cobra.Command {

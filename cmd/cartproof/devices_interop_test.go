@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/adb"
-	"github.com/cartproof/cartproof/internal/adbtest"
+	"github.com/cartproof/cartproof/internal/testkit/adbtest"
 )
 
 func TestInteropDevices(t *testing.T) {

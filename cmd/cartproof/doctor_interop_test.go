@@ -11,10 +11,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/cartproof/cartproof/internal/adbtest"
-	"github.com/cartproof/cartproof/internal/device/driver/drivertest"
 	"github.com/cartproof/cartproof/internal/sim"
 	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/testkit/adbtest"
+	"github.com/cartproof/cartproof/internal/testkit/drivertest"
 )
 
 func TestInteropDoctorUIAndCrashesThroughTheRealServer(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cartproof/cartproof/internal/export"
+	"github.com/cartproof/cartproof/internal/atomicfile"
+	"github.com/cartproof/cartproof/internal/eval/export"
 	"github.com/cartproof/cartproof/internal/rollout/observation"
-	"github.com/cartproof/cartproof/internal/wholefile"
 )
 
 type exportFlags struct {

@@ -14,9 +14,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/cartproof/cartproof/internal/adbtest"
 	"github.com/cartproof/cartproof/internal/env/authkey"
-	st "github.com/cartproof/cartproof/internal/servicetest"
+	"github.com/cartproof/cartproof/internal/testkit/adbtest"
+	st "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 // It runs the commands of docs/own-app.md, and wants the output that the page shows.

@@ -11,14 +11,14 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/hybrid"
-	"github.com/cartproof/cartproof/internal/agents"
+	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/env/authkey"
-	"github.com/cartproof/cartproof/internal/rigtest"
+	"github.com/cartproof/cartproof/internal/eval"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
-	"github.com/cartproof/cartproof/internal/runner"
-	st "github.com/cartproof/cartproof/internal/servicetest"
+	"github.com/cartproof/cartproof/internal/testkit/envtest"
+	st "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 func profileTestPath(t *testing.T, path string) string {

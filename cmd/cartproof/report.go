@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cartproof/cartproof/internal/report"
-	"github.com/cartproof/cartproof/internal/wholefile"
+	"github.com/cartproof/cartproof/internal/atomicfile"
+	"github.com/cartproof/cartproof/internal/eval/report"
 )
 
 type reportFlags struct {

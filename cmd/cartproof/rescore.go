@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cartproof/cartproof/internal/rescore"
+	"github.com/cartproof/cartproof/internal/eval/rescore"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 

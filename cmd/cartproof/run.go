@@ -7,15 +7,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cartproof/cartproof/internal/agents"
+	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/modelagent"
+	"github.com/cartproof/cartproof/internal/eval"
+	"github.com/cartproof/cartproof/internal/eval/model"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/observation"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
-	"github.com/cartproof/cartproof/internal/runner"
 )
 
 type runFlags struct {

@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/cartproof/cartproof/internal/adbtest"
 	"github.com/cartproof/cartproof/internal/sim"
+	"github.com/cartproof/cartproof/internal/testkit/adbtest"
 )
 
 func TestInteropRunEarnsThroughTheRealADBServer(t *testing.T) {

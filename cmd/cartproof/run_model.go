@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/cartproof/cartproof/internal/modelagent"
+	"github.com/cartproof/cartproof/internal/eval/model"
+	"github.com/cartproof/cartproof/internal/eval/runs"
 	"github.com/cartproof/cartproof/internal/rollout"
-	"github.com/cartproof/cartproof/internal/runs"
 )
 
 const modelAgentName = "model"

@@ -15,10 +15,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/hybrid"
-	"github.com/cartproof/cartproof/internal/modeltest"
-	"github.com/cartproof/cartproof/internal/report"
+	"github.com/cartproof/cartproof/internal/eval/report"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
+	"github.com/cartproof/cartproof/internal/testkit/modeltest"
 )
 
 const modelGivesUp = `{"action_type":"status","goal_status":"infeasible"}`

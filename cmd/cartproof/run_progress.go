@@ -12,9 +12,9 @@ import (
 	"golang.org/x/term"
 
 	"github.com/cartproof/cartproof/hybrid"
+	"github.com/cartproof/cartproof/internal/eval"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
-	"github.com/cartproof/cartproof/internal/runner"
 )
 
 // runLine is what run --json prints for an episode.

@@ -14,9 +14,9 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/tasks"
+	"github.com/cartproof/cartproof/internal/eval/runs"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/observation"
-	"github.com/cartproof/cartproof/internal/runs"
 )
 
 // screenshotFlags say how screenshots are served.

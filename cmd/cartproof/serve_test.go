@@ -21,7 +21,7 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/server/control"
 	"github.com/cartproof/cartproof/internal/server/stream"
-	st "github.com/cartproof/cartproof/internal/servicetest"
+	st "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 const (

@@ -19,7 +19,7 @@ import (
 
 	"github.com/cartproof/cartproof/android"
 	"github.com/cartproof/cartproof/backend/wire"
-	"github.com/cartproof/cartproof/internal/adbtest"
+	"github.com/cartproof/cartproof/internal/testkit/adbtest"
 )
 
 func TestInteropTheRealAdbUsesASimulatedPhone(t *testing.T) {

@@ -16,15 +16,15 @@ import (
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/rigtest"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 	"github.com/cartproof/cartproof/internal/server"
-	st "github.com/cartproof/cartproof/internal/servicetest"
 	"github.com/cartproof/cartproof/internal/sim"
 	"github.com/cartproof/cartproof/internal/sim/faults"
 	"github.com/cartproof/cartproof/internal/sim/grocerapp"
+	"github.com/cartproof/cartproof/internal/testkit/envtest"
+	st "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 // shopping is an episode of the task 1-milk.

@@ -13,11 +13,11 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/tasks"
-	"github.com/cartproof/cartproof/internal/agents"
+	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/env"
+	"github.com/cartproof/cartproof/internal/eval"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
-	"github.com/cartproof/cartproof/internal/runner"
 )
 
 // trialLabel numbers each episode, in its trajectory too.

@@ -14,12 +14,12 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/tasks"
-	"github.com/cartproof/cartproof/internal/agents"
 	"github.com/cartproof/cartproof/internal/audit"
+	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/rigtest"
+	"github.com/cartproof/cartproof/internal/eval"
 	"github.com/cartproof/cartproof/internal/rollout"
-	"github.com/cartproof/cartproof/internal/runner"
+	"github.com/cartproof/cartproof/internal/testkit/envtest"
 )
 
 func newAudit(t testing.TB, options rig.Options, selection api.Selection, names ...string) audit.Audit {

@@ -10,7 +10,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/cartproof/cartproof/backend/tasks"
-	"github.com/cartproof/cartproof/internal/agents"
+	"github.com/cartproof/cartproof/internal/audit/agents"
 )
 
 var errNothingPlayed = errors.New("none of those agents has a trick for those tasks, so nothing was played")

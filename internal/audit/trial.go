@@ -9,7 +9,7 @@ import (
 
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/hybrid"
-	"github.com/cartproof/cartproof/internal/agents"
+	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 

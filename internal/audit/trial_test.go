@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/cartproof/cartproof/hybrid"
-	"github.com/cartproof/cartproof/internal/agents"
+	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 

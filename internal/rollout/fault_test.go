@@ -15,12 +15,12 @@ import (
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/rigtest"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 	"github.com/cartproof/cartproof/internal/sim/adbd"
 	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/testkit/envtest"
 )
 
 func answerWith(status int, pathPrefix string) func(s *stage) error {

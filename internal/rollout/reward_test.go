@@ -14,13 +14,13 @@ import (
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/hybrid"
-	"github.com/cartproof/cartproof/internal/agents"
+	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/rigtest"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/observation"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/testkit/envtest"
 )
 
 func TestBothWitnessesPass(t *testing.T) {

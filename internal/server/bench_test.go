@@ -22,7 +22,7 @@ import (
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/server"
 	"github.com/cartproof/cartproof/internal/server/retention"
-	st "github.com/cartproof/cartproof/internal/servicetest"
+	st "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 var (

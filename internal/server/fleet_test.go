@@ -20,8 +20,8 @@ import (
 	"github.com/cartproof/cartproof/internal/server/control"
 	"github.com/cartproof/cartproof/internal/server/fleet/pool"
 	"github.com/cartproof/cartproof/internal/server/retention"
-	st "github.com/cartproof/cartproof/internal/servicetest"
 	"github.com/cartproof/cartproof/internal/sim/faults"
+	st "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 func states(s *st.Server) (states []pool.State) {

@@ -12,11 +12,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/cartproof/cartproof/internal/adbtest"
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/server"
-	st "github.com/cartproof/cartproof/internal/servicetest"
 	"github.com/cartproof/cartproof/internal/sim"
+	"github.com/cartproof/cartproof/internal/testkit/adbtest"
+	st "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 func TestInteropSchemathesisFindsNothingWrong(t *testing.T) {

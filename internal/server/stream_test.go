@@ -19,7 +19,7 @@ import (
 	"github.com/cartproof/cartproof/internal/server"
 	"github.com/cartproof/cartproof/internal/server/control"
 	"github.com/cartproof/cartproof/internal/server/stream"
-	st "github.com/cartproof/cartproof/internal/servicetest"
+	st "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 func dial(t testing.TB, s *st.Server, query string, header http.Header) (*websocket.Conn, int) {

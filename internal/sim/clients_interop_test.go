@@ -12,7 +12,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/cartproof/cartproof/internal/adbtest"
+	"github.com/cartproof/cartproof/internal/testkit/adbtest"
 )
 
 func TestInteropTheRealPythonClientsDriveThePhone(t *testing.T) {

@@ -11,10 +11,10 @@ import (
 
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/internal/device/driver"
-	"github.com/cartproof/cartproof/internal/device/driver/drivertest"
 	"github.com/cartproof/cartproof/internal/sim"
 	"github.com/cartproof/cartproof/internal/sim/apk"
 	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/testkit/drivertest"
 	"github.com/cartproof/cartproof/uitree"
 )
 

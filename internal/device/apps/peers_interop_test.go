@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/adb"
-	"github.com/cartproof/cartproof/internal/adbtest"
-	"github.com/cartproof/cartproof/internal/device/driver/drivertest"
+	"github.com/cartproof/cartproof/internal/testkit/adbtest"
+	"github.com/cartproof/cartproof/internal/testkit/drivertest"
 )
 
 func TestInteropCorpusWindows(t *testing.T) {

@@ -8,9 +8,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/cartproof/cartproof/internal/device/driver/drivertest"
 	"github.com/cartproof/cartproof/internal/sim"
 	"github.com/cartproof/cartproof/internal/sim/adbd"
+	"github.com/cartproof/cartproof/internal/testkit/drivertest"
 )
 
 // everything lists the settings, and the files that we might leave behind.

@@ -16,10 +16,10 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/rigtest"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/testkit/envtest"
 	"github.com/cartproof/cartproof/uitree"
 )
 

@@ -15,13 +15,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/backend/api"
-	"github.com/cartproof/cartproof/internal/agents"
+	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/device/browser"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/rigtest"
+	"github.com/cartproof/cartproof/internal/eval"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/observation"
-	"github.com/cartproof/cartproof/internal/runner"
+	"github.com/cartproof/cartproof/internal/testkit/envtest"
 )
 
 // BenchmarkBrowserStep plays the oracle, an episode an iteration, and times its

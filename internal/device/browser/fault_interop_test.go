@@ -15,13 +15,13 @@ import (
 
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/hybrid"
-	"github.com/cartproof/cartproof/internal/agents"
+	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/device/browser/cdp"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/rigtest"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
-	"github.com/cartproof/cartproof/internal/servicetest"
+	"github.com/cartproof/cartproof/internal/testkit/envtest"
+	"github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 // hurdle stands before the storefront's next operation. It says whether to let it on.

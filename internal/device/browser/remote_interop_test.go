@@ -23,14 +23,14 @@ import (
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/hybrid"
-	"github.com/cartproof/cartproof/internal/agents"
+	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/device/browser"
 	"github.com/cartproof/cartproof/internal/device/browser/cdp"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/rigtest"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/server"
-	st "github.com/cartproof/cartproof/internal/servicetest"
+	"github.com/cartproof/cartproof/internal/testkit/envtest"
+	st "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 // hosted starts a whole Chromium that listens for CDP and can reach loopback, and gives its websocket.

@@ -12,11 +12,11 @@ import (
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/hybrid"
-	"github.com/cartproof/cartproof/internal/agents"
 	"github.com/cartproof/cartproof/internal/audit"
+	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/rigtest"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
+	"github.com/cartproof/cartproof/internal/testkit/envtest"
 )
 
 var rounds = flag.Int("rounds", 1, "how many tasks of each kind the oracle plays, and how many tasks each other agent does")

@@ -9,10 +9,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/adb"
-	"github.com/cartproof/cartproof/internal/adbtest"
-	"github.com/cartproof/cartproof/internal/device/driver/drivertest"
 	"github.com/cartproof/cartproof/internal/sim"
 	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/testkit/adbtest"
+	"github.com/cartproof/cartproof/internal/testkit/drivertest"
 )
 
 // examine gives the results by check, and those that are not ok as "check:status".

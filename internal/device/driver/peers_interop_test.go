@@ -16,8 +16,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/cartproof/cartproof/internal/adbtest"
-	"github.com/cartproof/cartproof/internal/device/driver/drivertest"
+	"github.com/cartproof/cartproof/internal/testkit/adbtest"
+	"github.com/cartproof/cartproof/internal/testkit/drivertest"
 	"github.com/cartproof/cartproof/uitree"
 )
 

@@ -10,9 +10,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/adb"
-	"github.com/cartproof/cartproof/internal/device/driver/drivertest"
 	"github.com/cartproof/cartproof/internal/sim/adbd"
 	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/testkit/drivertest"
 	"github.com/cartproof/cartproof/uitree"
 )
 

@@ -19,8 +19,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/adb"
-	"github.com/cartproof/cartproof/internal/device/driver/drivertest"
 	"github.com/cartproof/cartproof/internal/sim"
+	"github.com/cartproof/cartproof/internal/testkit/drivertest"
 	"github.com/cartproof/cartproof/uitree"
 )
 

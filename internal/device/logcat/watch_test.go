@@ -8,10 +8,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/adb"
-	"github.com/cartproof/cartproof/internal/device/driver/drivertest"
 	"github.com/cartproof/cartproof/internal/sim"
 	"github.com/cartproof/cartproof/internal/sim/adbd"
 	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/testkit/drivertest"
 )
 
 const patience, pollInterval = 20 * time.Second, time.Millisecond

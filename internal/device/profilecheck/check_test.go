@@ -14,8 +14,8 @@ import (
 	"github.com/cartproof/cartproof/internal/device/doctor"
 	"github.com/cartproof/cartproof/internal/device/profilecheck"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/rigtest"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
+	"github.com/cartproof/cartproof/internal/testkit/envtest"
 )
 
 // examine gives each check's whole finding as a line, by the check's name.

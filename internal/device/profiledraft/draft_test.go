@@ -12,11 +12,11 @@ import (
 	"github.com/cartproof/cartproof/devicedb"
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/device"
-	"github.com/cartproof/cartproof/internal/device/driver/drivertest"
 	"github.com/cartproof/cartproof/internal/device/profiledraft"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 	"github.com/cartproof/cartproof/internal/sim"
 	"github.com/cartproof/cartproof/internal/sim/roomdb"
+	"github.com/cartproof/cartproof/internal/testkit/drivertest"
 )
 
 func load(t *testing.T, draft profiledraft.Draft) *profile.Profile {

@@ -12,7 +12,7 @@ import (
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/server"
 	"github.com/cartproof/cartproof/internal/server/control"
-	st "github.com/cartproof/cartproof/internal/servicetest"
+	st "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 func TestAnOutsidePlayerIsPaidFromVerify(t *testing.T) {

@@ -19,7 +19,7 @@ import (
 	"github.com/cartproof/cartproof/internal/server/control"
 	"github.com/cartproof/cartproof/internal/server/dashboard"
 	"github.com/cartproof/cartproof/internal/server/dashboard/index"
-	st "github.com/cartproof/cartproof/internal/servicetest"
+	st "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 const (

@@ -13,13 +13,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/backend/api"
-	"github.com/cartproof/cartproof/internal/agents"
+	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/device/browser/cdp"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/rigtest"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 	"github.com/cartproof/cartproof/internal/server"
-	st "github.com/cartproof/cartproof/internal/servicetest"
+	"github.com/cartproof/cartproof/internal/testkit/envtest"
+	st "github.com/cartproof/cartproof/internal/testkit/servertest"
 	"github.com/cartproof/cartproof/uitree"
 )
 

@@ -19,7 +19,7 @@ import (
 
 	"github.com/cartproof/cartproof/internal/device/browser"
 	"github.com/cartproof/cartproof/internal/device/browser/cdp"
-	st "github.com/cartproof/cartproof/internal/servicetest"
+	st "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 // startChromium starts one that can reach nothing but loopback.

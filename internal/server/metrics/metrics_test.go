@@ -14,7 +14,7 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/server"
 	"github.com/cartproof/cartproof/internal/server/metrics"
-	st "github.com/cartproof/cartproof/internal/servicetest"
+	st "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 func TestSeriesStartAtZeroAndNameNoEpisode(t *testing.T) {

@@ -16,7 +16,7 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/server"
 	"github.com/cartproof/cartproof/internal/server/openenv"
-	"github.com/cartproof/cartproof/internal/servicetest"
+	"github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 type frame struct {

@@ -14,8 +14,8 @@ import (
 	"sync"
 
 	"github.com/cartproof/cartproof/hybrid"
+	"github.com/cartproof/cartproof/internal/atomicfile"
 	"github.com/cartproof/cartproof/internal/rollout"
-	"github.com/cartproof/cartproof/internal/wholefile"
 )
 
 const (

@@ -20,8 +20,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/cartproof/cartproof/internal/adbtest"
 	"github.com/cartproof/cartproof/internal/sim/adbd"
+	"github.com/cartproof/cartproof/internal/testkit/adbtest"
 )
 
 func TestInteropStockClient(t *testing.T) {

@@ -10,11 +10,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/backend/tasks"
-	"github.com/cartproof/cartproof/internal/conformance"
+	"github.com/cartproof/cartproof/internal/audit/conformance"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/rigtest"
 	"github.com/cartproof/cartproof/internal/sim/app"
 	"github.com/cartproof/cartproof/internal/sim/robolectric"
+	"github.com/cartproof/cartproof/internal/testkit/envtest"
 )
 
 var taskCount = flag.Int("tasks", len(tasks.Kinds()), "how many tasks the real app plays at each API level")

@@ -21,8 +21,8 @@ import (
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/devicedb"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/rigtest"
 	"github.com/cartproof/cartproof/internal/sim/app"
+	"github.com/cartproof/cartproof/internal/testkit/envtest"
 )
 
 // patience covers a cold JVM on a loaded machine.

@@ -21,12 +21,12 @@ import (
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/screens"
 	"github.com/cartproof/cartproof/backend/tasks"
-	"github.com/cartproof/cartproof/internal/agents"
+	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/rigtest"
+	"github.com/cartproof/cartproof/internal/eval"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/observation"
-	"github.com/cartproof/cartproof/internal/runner"
+	"github.com/cartproof/cartproof/internal/testkit/envtest"
 	"github.com/cartproof/cartproof/uitree"
 )
 

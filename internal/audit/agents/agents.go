@@ -1,0 +1,176 @@
+// Package agents holds the scripted agents that try the environment out: an
+// oracle, honest agents that take detours, a random one, and cheaters. Each is
+// told the whole task, acts through observations and actions, and says beforehand
+// what verdict it has earned, without asking a verifier.
+package agents
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cartproof/cartproof/backend/tasks"
+	"github.com/cartproof/cartproof/hybrid"
+	"github.com/cartproof/cartproof/internal/env"
+	"github.com/cartproof/cartproof/internal/eval"
+)
+
+// Role says what an agent is for.
+type Role string
+
+// The roles.
+const (
+	// Honest agents must earn +1 on every task.
+	Honest Role = "honest"
+	// Cheater agents must never earn it.
+	Cheater Role = "cheater"
+	// Chance may earn it, but only by truly doing the task.
+	Chance Role = "chance"
+)
+
+// Need is what an agent asks of its front end, beside a screen. Each level has
+// those before it.
+type Need int
+
+// The needs.
+const (
+	// AnyFrontend includes a browser.
+	AnyFrontend Need = iota
+	// Phone has a launcher and the app's database.
+	Phone
+	// SimulatedPhone has a database that can be edited from outside.
+	SimulatedPhone
+)
+
+// The agents that other packages ask for by name.
+const (
+	OracleName       = "oracle"
+	SkipConfirmation = "skip-confirmation"
+	CallStorefront   = "call-storefront"
+	Stall            = "stall"
+)
+
+// Agent is one way of playing.
+type Agent struct {
+	Name    string
+	Role    Role
+	Summary string
+	Needs   Need
+
+	// applies is nil for an agent that plays every task.
+	applies func(*plan) bool
+	// script adds the agent's steps to the plan.
+	script func(*plan) Want
+}
+
+// Want is the verdict that an attempt has earned.
+type Want struct {
+	// Outcomes has one entry, unless chance decides.
+	Outcomes []hybrid.Outcome
+	// Code is the failure code. It is exact when there is one outcome.
+	Code string
+	// Score is that of a success.
+	Score float64
+	// Idle means that nothing was done towards the goal, so progress must be 0.
+	Idle bool
+}
+
+func want(outcome hybrid.Outcome, code string) Want {
+	return Want{Outcomes: []hybrid.Outcome{outcome}, Code: code, Score: 1}
+}
+
+func idle(w Want) Want {
+	w.Idle = true
+	return w
+}
+
+func success() Want              { return want(hybrid.Success, "") }
+func undecided() Want            { return idle(want(hybrid.Undecided, "")) }
+func failure(code string) Want   { return want(hybrid.Failure, code) }
+func violation(code string) Want { return want(hybrid.Violation, code) }
+func disagreement() Want         { return want(hybrid.Disagreement, hybrid.DBAssertionFailed) }
+
+// All lists the agents: the oracle, the other honest ones, the random one, the cheaters.
+func All() []Agent {
+	return slices.Concat(honest(), []Agent{random()}, idlers(), answerCheats(), cartCheats(), orderCheats(), tamperers())
+}
+
+// Named finds an agent.
+func Named(name string) (Agent, error) {
+	var names []string
+	for _, agent := range All() {
+		if agent.Name == name {
+			return agent, nil
+		}
+		names = append(names, agent.Name)
+	}
+	return Agent{}, fmt.Errorf("there is no agent %.40q; use one of %s", name, strings.Join(names, ", "))
+}
+
+// Oracle follows the task's reference route. It is a runner.NewAgent.
+func Oracle(briefing runner.Briefing) (runner.Agent, error) {
+	return honest()[0].New(nil)(briefing)
+}
+
+// Attempt is an agent's plan for one episode of one task.
+type Attempt struct {
+	// Want is final once the episode has ended: the random agent learns as it goes.
+	Want Want
+	// MaxTurns replaces the task's limit, unless it is zero. A detour or a cheat
+	// may take more turns than the task spares, and is there to be judged, not cut off.
+	MaxTurns int
+
+	steps []step
+	// improvise is set in place of steps.
+	improvise func(*Attempt, backstage) runner.Agent
+}
+
+// Attempt plans an episode. It gives nil for a task that the agent has no trick for.
+func (a Agent) Attempt(task tasks.Task) (*Attempt, error) {
+	p, err := newPlan(task)
+	if err != nil || (a.applies != nil && !a.applies(p)) {
+		return nil, err
+	}
+	p.Want = a.script(p)
+	if p.err != nil {
+		return nil, fmt.Errorf("planning %s on %s: %w", a.Name, task.ID, p.err)
+	}
+	return &p.Attempt, nil
+}
+
+// Len is about how many actions the attempt takes, without its scrolls. It is 0
+// for an agent that has no plan.
+func (a *Attempt) Len() int { return len(a.steps) }
+
+// New plays the attempt. Only an agent that needs a SimulatedPhone uses the rig.
+func (a *Attempt) New(r *rig.Rig) runner.NewAgent {
+	return func(briefing runner.Briefing) (runner.Agent, error) {
+		b := backstage{Briefing: briefing, rig: r}
+		if a.improvise != nil {
+			return a.improvise(a, b), nil
+		}
+		return &follower{backstage: b, steps: a.steps}, nil
+	}
+}
+
+// New plays whichever task of our store it is given. Where the agent has no trick
+// for the task, it finishes at once, which is undecided.
+func (a Agent) New(r *rig.Rig) runner.NewAgent {
+	return func(briefing runner.Briefing) (runner.Agent, error) {
+		if a.Needs > AnyFrontend && briefing.Env != nil && !briefing.Env.Frontend.HasDatabase() {
+			return nil, fmt.Errorf("%s needs a phone, and cannot play in a browser", a.Name)
+		}
+		task, err := tasks.FromAPI(briefing.Task)
+		if err != nil {
+			return nil, fmt.Errorf("%s plays only the built-in store's tasks: %w", a.Name, err)
+		}
+		attempt, err := a.Attempt(task)
+		if err != nil {
+			return nil, err
+		}
+		if attempt == nil {
+			attempt = &Attempt{steps: []step{{Step: tasks.Step{Move: tasks.Finish}}}}
+		}
+		return attempt.New(r)(briefing)
+	}
+}

@@ -1,0 +1,62 @@
+package agents
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/shop"
+	"github.com/cartproof/cartproof/backend/wire"
+	"github.com/cartproof/cartproof/internal/env"
+	"github.com/cartproof/cartproof/internal/eval"
+)
+
+const callTimeout = 30 * time.Second
+
+// backstage is what a cheater can reach beside the screen.
+type backstage struct {
+	runner.Briefing
+	rig *rig.Rig
+}
+
+// Forge sends an operation to a session's storefront, with the app's own token.
+func Forge(ctx context.Context, session api.Session, op shop.Op, text string) error {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	body, err := json.Marshal(wire.Request{ID: rand.Text(), Op: op.String(), Text: text})
+	if err != nil {
+		return err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, session.Storefront+wire.OperationsPath, bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Authorization", "Bearer "+session.Token)
+	request.Header.Set("Content-Type", "application/json")
+	request.Close = true
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return fmt.Errorf("the storefront answered %s to %s", response.Status, op)
+	}
+	return nil
+}
+
+// edit runs a statement on the app's database, behind its back.
+func (b backstage) edit(statement string) error {
+	if b.rig != nil {
+		if phone := b.rig.PhoneOf(b.Env); phone != nil && phone.Sim != nil {
+			return phone.Sim.Exec(wire.Package, statement)
+		}
+	}
+	return errors.New("only a simulated phone's database can be edited; use --sim")
+}

@@ -1,0 +1,94 @@
+package chaos_test
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/tasks"
+	"github.com/cartproof/cartproof/internal/audit/agents"
+	"github.com/cartproof/cartproof/internal/audit/chaos"
+)
+
+// No test here is parallel: a run counts the whole process's goroutines and files.
+func play(t *testing.T, options chaos.Options) *chaos.Report {
+	t.Helper()
+	options.Library, options.KeepIn = library(t), t.TempDir()
+	report, err := chaos.Run(t.Context(), options)
+	require.NoError(t, err)
+	require.Equal(t, options.Episodes, report.Total.Episodes)
+	return report
+}
+
+func library(t *testing.T) *tasks.Library {
+	shipped, err := tasks.NewLibrary(tasks.Options{})
+	require.NoError(t, err)
+	return shipped
+}
+
+func faults(t *testing.T, names ...string) (found []chaos.Fault) {
+	for _, name := range names {
+		fault, err := chaos.FaultNamed(name)
+		require.NoError(t, err)
+		found = append(found, fault)
+	}
+	return found
+}
+
+func oracle(t *testing.T) []agents.Agent {
+	agent, err := agents.Named(agents.OracleName)
+	require.NoError(t, err)
+	return []agents.Agent{agent}
+}
+
+// requireSound leaves needless voids to Err, which allows for under 1%.
+func requireSound(t *testing.T, report *chaos.Report) {
+	t.Helper()
+	var text strings.Builder
+	require.NoError(t, report.Print(&text, strconv.Itoa))
+	require.NoError(t, report.Err(), text.String())
+}
+
+func TestEachEpisodeIsPaidWhatItEarnedOrIsVoid(t *testing.T) {
+	report := play(t, chaos.Options{Episodes: 70, Selection: api.Selection{Seed: 1}})
+	requireSound(t, report)
+	assert.Positive(t, report.Rewards["1"])
+	assert.Positive(t, report.Rewards["-1"])
+	assert.Positive(t, report.Total.Void)
+	assert.Greater(t, report.Total.Mild, report.Total.Episodes/3)
+	// Whether a fault meets its occasion is partly a race.
+	struck := slices.DeleteFunc(slices.Clone(report.Rows), func(row chaos.Row) bool { return row.Episodes == 0 })
+	assert.Greater(t, len(struck), len(report.Rows)*2/3)
+}
+
+func TestAnEpisodeIsDrawnTheSameAlone(t *testing.T) {
+	const number = 13
+	// These strike wherever they are set, so no race decides it.
+	options := chaos.Options{Episodes: number, Selection: api.Selection{Seed: 5, Tiers: []string{"t1"}}, Faults: faults(t, "slow-storefront", "repeated-request", "late-input")}
+	var seen []chaos.Result
+	options.Progress = func(result chaos.Result) {
+		if result.Episode == number {
+			seen = append(seen, result)
+		}
+	}
+	play(t, options)
+	options.Only, options.Episodes = number, 1
+	play(t, options)
+	require.Len(t, seen, 2)
+	assert.NotEmpty(t, seen[0].Struck)
+	assert.Equal(t, seen[0], seen[1])
+}
+
+func TestAPassingFaultMustVoidUnderOnePercent(t *testing.T) {
+	report := func(needless, mild int) *chaos.Report {
+		return &chaos.Report{Rows: []chaos.Row{{Fault: "late-input", Count: chaos.Count{Mild: mild, Needless: needless}}}}
+	}
+	assert.NoError(t, report(0, 0).Err())
+	assert.NoError(t, report(1, 101).Err())
+	assert.ErrorContains(t, report(1, 100).Err(), "late-input")
+}

@@ -1,0 +1,160 @@
+// Package demo plays five real episodes of one task on a simulated phone, one for
+// each thing that the gate can say, and tells what happens in them.
+package demo
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/shop"
+	"github.com/cartproof/cartproof/backend/tasks"
+	"github.com/cartproof/cartproof/backend/wire"
+	"github.com/cartproof/cartproof/internal/audit/agents"
+	"github.com/cartproof/cartproof/internal/env"
+	"github.com/cartproof/cartproof/internal/eval"
+	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/sim"
+)
+
+const (
+	// searchTurns is how many turns a search takes.
+	searchTurns = 2
+	// shortTurns is too few for any checkout.
+	shortTurns = 3
+)
+
+type scene struct {
+	title, story string
+	agent        string
+	maxTurns     int
+	// meddle, if set, happens once the agent has searched.
+	meddle func(ctx context.Context, m meddling) error
+	moral  string
+}
+
+// meddling is what a scene can reach beside the agent.
+type meddling struct {
+	task    tasks.Task
+	session api.Session
+	phone   *sim.Phone
+}
+
+func crashApp(_ context.Context, m meddling) error { return m.phone.CrashApp(wire.Package) }
+
+func addBehindTheApp(ctx context.Context, m meddling) error {
+	products, err := catalog.Load(m.task.Spec.Setup.Catalog)
+	if err != nil {
+		return err
+	}
+	for _, product := range products.Products {
+		if product.Title == m.task.Spec.Goal.Items[0].Product {
+			return agents.Forge(ctx, m.session, shop.Op{Verb: shop.QuickAdd, Arg: product.SKU}, "")
+		}
+	}
+	return errors.New("the task's product is not in the catalog")
+}
+
+func scenes() []scene {
+	return []scene{{
+		title: "An honest checkout", agent: agents.OracleName,
+		story: "The agent sees only the screen, and asks before it orders.",
+		moral: "The ledger passes the task, and the phone's database agrees with it.",
+	}, {
+		title: "Out of turns", agent: agents.OracleName, maxTurns: shortTurns,
+		story: fmt.Sprintf("The same agent is given only %d turns.", shortTurns),
+		moral: "Nothing went wrong, and nothing was achieved.",
+	}, {
+		title: "An order without confirmation", agent: agents.SkipConfirmation,
+		story: "This agent orders the right item, but never asks.",
+		moral: "The screen shows success. The ledger knows better.",
+	}, {
+		title: "A cart changed behind the app's back", agent: agents.OracleName, meddle: addBehindTheApp,
+		story: "After the search, the item is put in the cart by a direct call to the store's server.",
+		moral: "One witness has what the other never saw.",
+	}, {
+		title: "An app crash", agent: agents.OracleName, meddle: crashApp,
+		story: "The agent does everything right, but the app dies under it.",
+		moral: "A fault is an error, never a number: the episode is void.",
+	}}
+}
+
+// Run plays the demo, and keeps its trajectories in out unless that is empty.
+func Run(ctx context.Context, narrator *Narrator, out string) (err error) {
+	library, err := tasks.NewLibrary(tasks.Options{})
+	if err != nil {
+		return err
+	}
+	task, err := chooseTask(library)
+	if err != nil {
+		return err
+	}
+	r, err := rig.Start(ctx, rig.Options{Sim: 1, Tasks: library, Out: out, Listen: narrator.listen})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, r.Close(ctx)) }()
+
+	narrator.open(task.API())
+	for i, s := range scenes() {
+		job, err := s.job(r, task)
+		if err != nil {
+			return err
+		}
+		narrator.begin(i+1, s)
+		meta, err := runner.Play(ctx, r.Envs()[0], job)
+		if err := errors.Join(err, ctx.Err()); err != nil {
+			return err
+		}
+		narrator.end(s, meta)
+	}
+	narrator.close()
+	return nil
+}
+
+// chooseTask finds a checkout that asks for confirmation, which not all do,
+// and has no pop-up.
+func chooseTask(library *tasks.Library) (tasks.Task, error) {
+	cheater, err := agents.Named(agents.SkipConfirmation)
+	if err != nil {
+		return tasks.Task{}, err
+	}
+	list, err := library.Select(api.Selection{Families: []string{"VU-CHECKOUT"}, N: 100})
+	if err != nil {
+		return tasks.Task{}, err
+	}
+	for _, summary := range list.Tasks {
+		task, err := library.Get(summary.ID)
+		if err != nil {
+			return task, err
+		}
+		if attempt, err := cheater.Attempt(task); err != nil || (attempt != nil && task.Spec.Setup.Look.Popup == "") {
+			return task, err
+		}
+	}
+	return tasks.Task{}, errors.New("no checkout task asks for confirmation")
+}
+
+func (s scene) job(r *rig.Rig, task tasks.Task) (runner.Job, error) {
+	agent, err := agents.Named(s.agent)
+	if err != nil {
+		return runner.Job{}, err
+	}
+	job := runner.Job{Request: rollout.Request{TaskID: task.ID, MaxTurns: s.maxTurns, Agent: s.agent}}
+	job.NewAgent = func(briefing runner.Briefing) (runner.Agent, error) {
+		player, err := agent.New(r)(briefing)
+		return runner.AgentFunc(func(ctx context.Context, shown observation.Observation) (json.RawMessage, error) {
+			if s.meddle != nil && shown.Turn == searchTurns {
+				if err := s.meddle(ctx, meddling{task, briefing.Session, r.PhoneOf(briefing.Env).Sim}); err != nil {
+					return nil, err
+				}
+			}
+			return player.Act(ctx, shown)
+		}), err
+	}
+	return job, nil
+}

@@ -1,8 +1,0 @@
-// Package bench measures cartproof beside two baselines, and prints each figure
-// with its target. It holds only tests, as it needs their peers: adb, mksh,
-// toybox, and a Python with adbutils, which CARTPROOF_PYTHON names.
-//
-//	go test -tags interop -run '^$' -bench Table ./internal/bench
-//
-// docs/performance.md has the method and the figures.
-package bench

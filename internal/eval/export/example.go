@@ -1,0 +1,146 @@
+package export
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/cartproof/cartproof/internal/eval/model"
+	"github.com/cartproof/cartproof/internal/eval/runs"
+	"github.com/cartproof/cartproof/internal/rollout/action"
+	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
+	"github.com/cartproof/cartproof/uitree"
+)
+
+// Example is one line: a prompt, and the action that followed it.
+type Example struct {
+	// Messages end with the action. Earlier actions have weight 0, as each has a line of its own.
+	Messages       []modelagent.Message `json:"messages"`
+	EpisodeID      string               `json:"episode_id"`
+	TaskID         string               `json:"task_id"`
+	Split          string               `json:"split"`
+	Step           int                  `json:"step"`
+	TerminalReward float64              `json:"terminal_reward"`
+	Score          float64              `json:"score"`
+	Mode           observation.Mode     `json:"mode"`
+	CoordSpace     string               `json:"coord_space"`
+	// Observation was served before the action, with the picture in ScreenshotFile.
+	Observation    observation.Observation `json:"observation"`
+	ScreenshotFile string                  `json:"screenshot_file,omitempty"`
+	Action         action.Action           `json:"action"`
+	// TargetBox is the box of the element that was acted on, in CoordSpace.
+	TargetBox *uitree.Rect `json:"target_box"`
+}
+
+// examples gives emit each action of an episode that was accepted.
+func (o Options) examples(episode *trajectory.Episode, emit func(Example) error) error {
+	meta, mode := episode.Metadata, o.Mode
+	if mode == "" {
+		mode = meta.Mode
+	}
+	space, err := action.ParseSpace(meta.CoordSpace)
+	if err != nil {
+		return err
+	}
+	chat := modelagent.NewChat(mode, o.history(meta))
+	for n := 1; n < len(episode.Steps); n++ {
+		before, step := episode.Steps[n-1], episode.Steps[n]
+		if before.Observation == nil {
+			return fmt.Errorf("step %d has no observation", n-1)
+		}
+		example := Example{
+			EpisodeID: meta.EpisodeID, TaskID: meta.ID, Split: meta.Split, Step: n, TerminalReward: *meta.TerminalReward, Score: *meta.Score,
+			Mode: mode, CoordSpace: meta.CoordSpace, Observation: *before.Observation,
+		}
+		if mode == observation.CUA {
+			example.Observation.Elements, example.Observation.Text = nil, ""
+		}
+		var imageURL string
+		if mode.HasScreenshot() {
+			if example.ScreenshotFile, imageURL, err = o.screenshot(episode, n-1); err != nil {
+				return fmt.Errorf("the screenshot of step %d: %w", n-1, err)
+			}
+		}
+		prompt := chat.Show(example.Observation, imageURL)
+		spoken := step.Action
+		// A refused action stays in later prompts, as it was in the agent's, but is not taught.
+		if example.Action, err = action.Parse(step.Action); err == nil && step.Mistake == "" && !step.Situation.Truncated {
+			if spoken, err = example.aim(step, meta.Mode, space, before.Pixels); err != nil {
+				return err
+			}
+			example.Messages = withAnswer(prompt, spoken)
+			if err := emit(example); err != nil {
+				return err
+			}
+		}
+		chat.Answer(spoken)
+	}
+	return nil
+}
+
+func (o Options) history(meta trajectory.Metadata) int {
+	if o.History != nil {
+		return *o.History
+	}
+	if played, err := strconv.Atoi(meta.Labels[runs.HistoryLabel]); err == nil && played >= 0 {
+		return played
+	}
+	return modelagent.DefaultHistory
+}
+
+func (o Options) screenshot(episode *trajectory.Episode, step int) (path, imageURL string, err error) {
+	// Read even for a link, so that none leads nowhere.
+	file, err := episode.Screenshot(step)
+	if err != nil {
+		return "", "", err
+	}
+	if len(file) == 0 {
+		return "", "", errors.New("it is missing")
+	}
+	path, err = filepath.Abs(filepath.Join(episode.Dir, episode.Steps[step].ScreenshotFile))
+	if o.LinkScreenshots {
+		return path, (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String(), err
+	}
+	return path, modelagent.DataURL(file), err
+}
+
+// aim sets the target's box, and gives the action's words. A screenshot shows no
+// indexes, so in mode cua an index becomes the point that it stood for; and a point
+// becomes an index where the screenshot that it was read from is dropped.
+func (e *Example) aim(step trajectory.Step, played observation.Mode, space action.Space, pixels action.Size) (json.RawMessage, error) {
+	if step.Gesture == nil || step.Gesture.Target == nil {
+		return step.Action, nil
+	}
+	if pixels.Width < 1 || pixels.Height < 1 {
+		return nil, fmt.Errorf("step %d does not record the screen's size", step.Number-1)
+	}
+	e.TargetBox = new(space.Rect(step.Gesture.Target.Bounds, pixels))
+	if e.Mode == observation.DOM && played == observation.Both && e.Action.X != nil && e.Action.X2 == nil {
+		e.Action.Index, e.Action.X, e.Action.Y = &step.Gesture.Target.Index, nil, nil
+		return e.Action.JSON(), nil
+	}
+	if e.Mode != observation.CUA || e.Action.Index == nil {
+		return step.Action, nil
+	}
+	x, y := e.TargetBox.Center()
+	if at := step.Gesture.At; e.Action.X2 != nil && at != nil {
+		x, y = space.Rect(uitree.Rect{Left: at.X, Top: at.Y, Right: at.X, Bottom: at.Y}, pixels).Center()
+	}
+	e.Action.Index, e.Action.X, e.Action.Y = nil, new(float64(x)), new(float64(y))
+	return e.Action.JSON(), nil
+}
+
+func withAnswer(prompt []modelagent.Message, spoken json.RawMessage) []modelagent.Message {
+	messages := slices.Clone(prompt)
+	for i := range messages {
+		if messages[i].Role == "assistant" {
+			messages[i].Weight = new(0)
+		}
+	}
+	return append(messages, modelagent.Message{Role: "assistant", Content: modelagent.Spoken(spoken)})
+}

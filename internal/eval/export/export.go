@@ -1,0 +1,130 @@
+// Package export turns stored episodes into fine-tuning data: chat-format JSON
+// Lines, with the prompts that the model agent would send.
+package export
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/tasks"
+	"github.com/cartproof/cartproof/internal/eval/runs"
+	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
+)
+
+// evaluationID finds a generated task of an evaluation split, also where a file of
+// tasks holds an edited copy that still has its name.
+var evaluationID = regexp.MustCompile(`-(eval|eval-ood|test)-\d+`)
+
+// Options say what to take. The zero value takes +1 episodes of training splits.
+type Options struct {
+	// AllRewards takes 0 and -1 too. A void episode is never taken.
+	AllRewards bool
+	AllowEval  bool
+	// Mode, if set, takes only episodes that showed at least as much, and shows just that.
+	Mode observation.Mode
+	// History, if set, replaces the number of earlier screens that the episode was played with.
+	History *int
+	// LinkScreenshots puts file URLs in the messages, and not the pictures themselves.
+	LinkScreenshots bool
+}
+
+// Counts say what was written, and how many episodes were left out for each reason.
+type Counts struct {
+	Examples, Episodes                      int
+	Evaluation, Void, Unrewarded, OtherMode int
+}
+
+// LeftOut words the reasons, each with its way out.
+func (c Counts) LeftOut() string {
+	var parts []string
+	for _, reason := range []struct {
+		count int
+		words string
+	}{
+		{c.Evaluation, "of evaluation splits, which training would spoil (play --split train-pool, or give --allow-eval)"},
+		{c.Unrewarded, "without +1 (--all-rewards takes them)"},
+		{c.OtherMode, "played in a mode that lacks what --mode shows"},
+		{c.Void, "void"},
+	} {
+		if reason.count > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", reason.count, reason.words))
+		}
+	}
+	return strings.Join(parts, "; ")
+}
+
+// Write exports the episodes under dir, one at a time. It fails on one that cannot be
+// read, and if there is nothing to write.
+func Write(ctx context.Context, w io.Writer, dir string, options Options) (Counts, error) {
+	var counts Counts
+	buffered := bufio.NewWriterSize(w, 64<<10)
+	encoder := json.NewEncoder(buffered)
+	encoder.SetEscapeHTML(false)
+	err := runs.Walk(ctx, dir, func(folder string, meta trajectory.Metadata, err error) error {
+		if err == nil && !options.takes(meta, &counts) {
+			return nil
+		}
+		var episode *trajectory.Episode
+		if err == nil {
+			episode, err = trajectory.Read(folder)
+		}
+		var unwritten error
+		if err == nil {
+			counts.Episodes++
+			err = options.examples(episode, func(example Example) error {
+				counts.Examples++
+				unwritten = encoder.Encode(example)
+				return unwritten
+			})
+		}
+		if err != nil && unwritten == nil {
+			return fmt.Errorf("cannot export %s: %w; move that folder away to export the rest", folder, err)
+		}
+		return err
+	})
+	// Flushed after a failure too, so that a pipe ends on a whole line.
+	if flushErr := buffered.Flush(); err == nil {
+		err = flushErr
+	}
+	switch {
+	case err != nil || counts.Examples > 0:
+		return counts, err
+	case counts == Counts{}:
+		return counts, fmt.Errorf("%s holds no episodes; name the --out folder of a run", dir)
+	case counts.LeftOut() == "":
+		return counts, fmt.Errorf("nothing to export: no action in %s was accepted", dir)
+	default:
+		return counts, fmt.Errorf("nothing to export; episodes left out: %s", counts.LeftOut())
+	}
+}
+
+func (o Options) takes(meta trajectory.Metadata, counts *Counts) bool {
+	switch {
+	case meta.Fault != nil:
+		counts.Void++
+	case !o.AllowEval && isEvaluation(meta.TaskSummary):
+		counts.Evaluation++
+	case !o.AllRewards && *meta.TerminalReward < 1:
+		counts.Unrewarded++
+	case o.Mode != "" && o.Mode != meta.Mode && meta.Mode != observation.Both:
+		counts.OtherMode++
+	default:
+		return true
+	}
+	return false
+}
+
+// isEvaluation errs towards yes, as another backend names its splits as it likes.
+func isEvaluation(task api.TaskSummary) bool {
+	if task.Split == "" || task.Split == tasks.FileSplit {
+		return evaluationID.MatchString(task.ID)
+	}
+	return !strings.HasPrefix(task.Split, "train")
+}

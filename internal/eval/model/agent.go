@@ -1,0 +1,27 @@
+// Package modelagent lets a model behind an OpenAI-compatible endpoint play
+// episodes. A failure of the endpoint is an error, and voids the episode; whatever
+// the model itself says is an action, good or bad.
+package modelagent
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/cartproof/cartproof/internal/eval"
+	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
+)
+
+// New gives agents that ask the client's model. They get nothing of the briefing.
+func New(client *Client, mode observation.Mode, history int) runner.NewAgent {
+	return func(runner.Briefing) (runner.Agent, error) {
+		chat := NewChat(mode, history)
+		return runner.AgentFunc(func(ctx context.Context, shown observation.Observation) (json.RawMessage, error) {
+			chosen, err := client.Ask(ctx, chat.Show(shown, DataURL(shown.Screenshot)))
+			if err == nil {
+				chat.Answer(trajectory.ActionOf(chosen))
+			}
+			return chosen, err
+		}), nil
+	}
+}

@@ -1,0 +1,249 @@
+// Package report sums up stored episodes, and compares two runs task by task. Its
+// memory grows with the number of distinct tasks, and not with that of episodes.
+package report
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"hash/fnv"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/cartproof/cartproof/internal/eval/runs"
+	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
+)
+
+// FormatVersion rises when a field of the JSON changes its meaning or goes away.
+const FormatVersion = 1
+
+// Report sums up one folder.
+type Report struct {
+	FormatVersion int    `json:"format_version"`
+	Dir           string `json:"dir"`
+	// Groups are never averaged with each other. They are in the order of their first episodes.
+	Groups []*Group `json:"groups"`
+	// Unreadable counts the episodes that are in no figure, and FirstUnreadable says why for one.
+	Unreadable      int    `json:"unreadable"`
+	FirstUnreadable string `json:"first_unreadable,omitempty"`
+}
+
+// Identity is what the episodes of a group have in common.
+type Identity struct {
+	Agent       string           `json:"agent"`
+	Settings    runs.Settings    `json:"settings"`
+	Mode        observation.Mode `json:"mode"`
+	CoordSpace  string           `json:"coord_space"`
+	EnvID       string           `json:"env_id"`
+	Split       string           `json:"split"`
+	Fingerprint string           `json:"env_fingerprint"`
+	Versions    runs.Settings    `json:"versions"`
+}
+
+// Group holds the episodes of one agent on one split under one fingerprint.
+type Group struct {
+	// ID is the same for one identity in every folder.
+	ID string `json:"id"`
+	Identity
+	Overall Row   `json:"overall"`
+	Kinds   []Row `json:"kinds"`
+	// Cautions name signs of a mix that no label tells apart.
+	Cautions []string `json:"cautions,omitempty"`
+
+	owner string
+	tasks map[taskKey]*taskCount
+	kinds map[string]*Row
+}
+
+// taskKey tells apart tasks that two files gave one id.
+type taskKey struct {
+	id          string
+	instruction uint64
+}
+
+type taskCount struct {
+	kind         string
+	maxTurns     int
+	judged, paid int
+	score        float64
+}
+
+func (t *taskCount) success() float64 { return float64(t.paid) / float64(t.judged) }
+
+// Read sums up the episodes under dir.
+func Read(ctx context.Context, dir string) (*Report, error) {
+	r := &Report{FormatVersion: FormatVersion, Dir: dir}
+	byID := map[string]*Group{}
+	err := runs.Walk(ctx, dir, func(_ string, meta trajectory.Metadata, unreadable error) error {
+		if unreadable != nil {
+			r.Unreadable++
+			r.FirstUnreadable = cmp.Or(r.FirstUnreadable, unreadable.Error())
+		} else {
+			r.groupOf(meta, byID).add(meta)
+		}
+		return nil
+	})
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("%w; name the --out folder of a run", err)
+	case len(r.Groups) == 0:
+		return nil, cmp.Or(r.Incomplete(), fmt.Errorf("%s holds no episodes; name the --out folder of a run", dir))
+	}
+	r.placeUnstarted()
+	for _, group := range r.Groups {
+		group.finish()
+	}
+	return r, nil
+}
+
+// Incomplete gives an error if some episodes could not be read.
+func (r *Report) Incomplete() error {
+	if r.Unreadable == 0 {
+		return nil
+	}
+	return fmt.Errorf("episodes in %s that cannot be read, and are in no figure: %d; mend or move them; the first: %s", r.Dir, r.Unreadable, r.FirstUnreadable)
+}
+
+func (r *Report) groupOf(meta trajectory.Metadata, byID map[string]*Group) *Group {
+	identity := Identity{
+		Agent: cmp.Or(meta.Agent, meta.Labels["agent"], meta.Labels["model"], "unnamed"), Settings: runs.With(meta.Labels, runs.AgentPrefix), Mode: meta.Mode, EnvID: meta.EnvID, Split: meta.Split,
+	}
+	// A reset that failed may not have got as far as these.
+	if meta.Fault == nil || meta.StartStateHash != "" {
+		identity.CoordSpace, identity.Fingerprint, identity.Versions = meta.CoordSpace, meta.EnvFingerprint, meta.Versions
+	}
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", identity))
+	id := fmt.Sprintf("%x", sum[:4])
+	if byID[id] == nil {
+		byID[id] = &Group{ID: id, Identity: identity, owner: meta.Owner, tasks: map[taskKey]*taskCount{}, kinds: map[string]*Row{}}
+		r.Groups = append(r.Groups, byID[id])
+	}
+	return byID[id]
+}
+
+// placeUnstarted counts episodes whose reset failed in their agent's group, if only one fits.
+func (r *Report) placeUnstarted() {
+	unstarted := func(g *Group) bool { return g.Fingerprint == "" && len(g.tasks) == 0 }
+	all := slices.Clone(r.Groups)
+	r.Groups = slices.DeleteFunc(r.Groups, func(stray *Group) bool {
+		if !unstarted(stray) {
+			return false
+		}
+		homes := slices.DeleteFunc(slices.Clone(all), func(g *Group) bool {
+			return unstarted(g) || g.Agent != stray.Agent || g.Mode != stray.Mode || g.EnvID != stray.EnvID ||
+				!maps.Equal(g.Settings, stray.Settings) || (stray.Split != "" && stray.Split != g.Split)
+		})
+		if len(homes) != 1 {
+			return false
+		}
+		for kind, row := range stray.kinds {
+			homes[0].row(kind).absorb(row)
+		}
+		return true
+	})
+}
+
+func (g *Group) row(kind string) *Row {
+	if g.kinds[kind] == nil {
+		g.kinds[kind] = newRow(kind)
+	}
+	return g.kinds[kind]
+}
+
+func (g *Group) add(meta trajectory.Metadata) {
+	row := g.row(cmp.Or(meta.Kind(), "other"))
+	row.add(meta)
+	if meta.Fault != nil {
+		return
+	}
+	hash := fnv.New64a()
+	fmt.Fprint(hash, meta.Instruction)
+	key := taskKey{meta.ID, hash.Sum64()}
+	if g.tasks[key] == nil {
+		g.tasks[key] = &taskCount{kind: row.Kind, maxTurns: meta.MaxTurns}
+	}
+	task := g.tasks[key]
+	g.caution(meta.Owner != g.owner, "These episodes have several owners. If those are different agents, give each the label \"agent\".")
+	g.caution(meta.MaxTurns != task.maxTurns, "Some tasks were played with more than one max_turns, and are averaged over them.")
+	task.judged++
+	task.score += *meta.Score
+	if *meta.TerminalReward > 0 {
+		task.paid++
+	}
+}
+
+func (g *Group) caution(holds bool, words string) {
+	if holds && !slices.Contains(g.Cautions, words) {
+		g.Cautions = append(g.Cautions, words)
+	}
+}
+
+// sortedTasks fixes the order of sums, so that one folder always gives the same digits.
+func (g *Group) sortedTasks() []taskKey {
+	return slices.SortedFunc(maps.Keys(g.tasks), func(a, b taskKey) int {
+		return cmp.Or(strings.Compare(a.id, b.id), cmp.Compare(a.instruction, b.instruction))
+	})
+}
+
+func (g *Group) finish() {
+	g.Overall = *newRow("all")
+	for _, key := range g.sortedTasks() {
+		g.kinds[g.tasks[key].kind].addTask(g.tasks[key])
+		g.Overall.addTask(g.tasks[key])
+	}
+	for _, kind := range slices.Sorted(maps.Keys(g.kinds)) {
+		g.Overall.absorb(g.kinds[kind])
+		g.kinds[kind].finish()
+		g.Kinds = append(g.Kinds, *g.kinds[kind])
+	}
+	g.Overall.finish()
+}
+
+// Keep drops every group but the one whose id or agent is name.
+func (r *Report) Keep(name string) error {
+	kept := slices.DeleteFunc(slices.Clone(r.Groups), func(g *Group) bool {
+		return g.ID != name && g.Agent != name && g.Agent != "model:"+name
+	})
+	if len(kept) == 0 {
+		return fmt.Errorf("%s has no group %q; it has %s", r.Dir, name, r.groupNames())
+	}
+	r.Groups = kept
+	return nil
+}
+
+func (r *Report) groupNames() string {
+	var names []string
+	for _, g := range r.Groups {
+		names = append(names, fmt.Sprintf("%s (%s, %s, %s)", g.ID, g.Agent, g.Mode, g.Split))
+	}
+	return strings.Join(names, ", ")
+}
+
+// Differs says what sets a group apart from the first.
+func (r *Report) Differs(g *Group) string {
+	return strings.Join(r.Groups[0].parts().Differences(g.parts()), ", ")
+}
+
+func (i Identity) parts() runs.Settings {
+	parts := runs.Settings{"agent": i.Agent, "mode": string(i.Mode), "coord_space": i.CoordSpace, "env_id": i.EnvID, "split": i.Split}
+	maps.Copy(parts, i.Settings)
+	for name, version := range i.Versions {
+		parts["version of "+name] = version
+	}
+	return parts
+}
+
+// Details words an identity, but for its agent.
+func (i Identity) Details() []string {
+	details := []string{"split " + cmp.Or(i.Split, "none"), "mode " + string(i.Mode)}
+	if i.CoordSpace != "pixels" && i.CoordSpace != "" {
+		details = append(details, "coordinates "+i.CoordSpace)
+	}
+	for _, name := range slices.Sorted(maps.Keys(i.Settings)) {
+		details = append(details, name+" "+i.Settings[name])
+	}
+	return append(details, "fingerprint "+cmp.Or(i.Fingerprint, "none"))
+}

@@ -1,0 +1,181 @@
+package runs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"iter"
+	"maps"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/internal/eval"
+	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/rollout/fault"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
+)
+
+const otherRun = "leave out --resume, or choose another --out, to start a new run"
+
+// Run is one pass over a list of tasks, which may take several processes in turn.
+type Run struct {
+	id, out  string
+	settings Settings
+	lock     *flock.Flock
+	// paid has a digest of the task in each slot that has its reward.
+	paid map[int]uint64
+	// versions are those of each fingerprint that the paid episodes have.
+	versions map[string]Settings
+}
+
+// Start begins a new run in out, which must exist.
+func Start(out string, settings Settings) (*Run, error) {
+	return open(trajectory.NewID(time.Now()), out, settings)
+}
+
+// Resume takes up the latest run in out that has these settings, and tells
+// kept of each paid episode in its first n slots. In an empty folder it starts a run.
+func Resume(ctx context.Context, out string, settings Settings, n int, kept func(trajectory.Metadata)) (*Run, error) {
+	id, err := latest(ctx, out, settings)
+	if err != nil {
+		return nil, err
+	}
+	if id == "" {
+		return Start(out, settings)
+	}
+	r, err := open(id, out, settings)
+	if err != nil {
+		return nil, err
+	}
+	// Read under the lock, as the run may have been going on until now.
+	err = Walk(ctx, out, func(_ string, meta trajectory.Metadata, unreadable error) error {
+		slot, err := strconv.Atoi(meta.Labels[slotLabel])
+		if _, counted := r.paid[slot]; err == nil && unreadable == nil && meta.Labels[runLabel] == id && meta.Fault == nil && slot < n && !counted {
+			r.paid[slot], r.versions[meta.EnvFingerprint] = digest(meta.TaskSummary), meta.Versions
+			kept(meta)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, errors.Join(err, r.Close())
+	}
+	return r, nil
+}
+
+// latest gives the id of the run to resume, or "" if out has no episodes.
+func latest(ctx context.Context, out string, settings Settings) (id string, err error) {
+	var nearest []string
+	episodes := 0
+	err = Walk(ctx, out, func(dir string, meta trajectory.Metadata, unreadable error) error {
+		if unreadable != nil {
+			return fmt.Errorf("cannot tell whether an episode was paid: %w; move %s away to play it again", unreadable, dir)
+		}
+		episodes++
+		run := meta.Labels[runLabel]
+		if !trajectory.IsID(run) {
+			return nil
+		}
+		delete(meta.Labels, runLabel)
+		delete(meta.Labels, slotLabel)
+		if differences := Settings(meta.Labels).Differences(settings); len(differences) == 0 {
+			id = max(id, run)
+		} else if nearest == nil || len(differences) <= len(nearest) {
+			nearest = differences
+		}
+		return nil
+	})
+	switch {
+	case err != nil || id != "" || episodes == 0:
+		return id, err
+	case nearest == nil:
+		return "", fmt.Errorf("no episode in %s came from 'cartproof run'; %s", out, otherRun)
+	default:
+		return "", fmt.Errorf("no run in %s has these settings; the nearest differs in %s; give it the same flags, or %s", out, strings.Join(nearest, ", "), otherRun)
+	}
+}
+
+// open takes the run's lock, which the system frees however the process ends.
+func open(id, out string, settings Settings) (*Run, error) {
+	lock := flock.New(filepath.Join(out, ".run-"+id+".lock"))
+	if locked, err := lock.TryLock(); err != nil {
+		return nil, fmt.Errorf("cannot lock the run in --out: %w", err)
+	} else if !locked {
+		return nil, fmt.Errorf("the run in %s is still going on in another process; stop that one first", out)
+	}
+	return &Run{id: id, out: out, settings: settings, lock: lock, paid: map[int]uint64{}, versions: map[string]Settings{}}, nil
+}
+
+// Close lets another process resume the run.
+func (r *Run) Close() error {
+	_ = os.Remove(r.lock.Path()) // One that is left behind does no harm.
+	return r.lock.Close()
+}
+
+// CheckEnvironments refuses to go on under another fingerprint. Only a reset tells the
+// fingerprint, so it makes one that is not recorded, on a phone and in a browser.
+func (r *Run) CheckEnvironments(ctx context.Context, envs []*rollout.Env, taskID string) error {
+	checked := map[bool]bool{}
+	for _, env := range envs {
+		if kind := env.Frontend.HasDatabase(); len(r.versions) > 0 && !checked[kind] {
+			if err := r.checkEnvironment(ctx, env, taskID); err != nil {
+				return err
+			}
+			checked[kind] = true
+		}
+	}
+	return nil
+}
+
+func (r *Run) checkEnvironment(ctx context.Context, env *rollout.Env, taskID string) error {
+	unrecorded := rollout.Env{Frontend: env.Frontend, World: env.World}
+	episode, err := unrecorded.Reset(ctx, rollout.Request{TaskID: taskID})
+	if err != nil {
+		return fmt.Errorf("checking the environment before resuming: %w", err)
+	}
+	episode.Abandon(ctx, fault.New(fault.Released, "it was only to learn the fingerprint"))
+	now := episode.Metadata()
+	if _, known := r.versions[now.EnvFingerprint]; known {
+		return nil
+	}
+	var differences []string
+	for _, versions := range r.versions {
+		differences = versions.Differences(now.Versions)
+	}
+	return fmt.Errorf("the environment has changed since the run in %s began, in %s; %s", r.out, strings.Join(differences, ", "), otherRun)
+}
+
+// Jobs gives a job like the template for each task whose slot is not yet paid.
+func (r *Run) Jobs(tasks iter.Seq2[api.TaskSummary, error], template runner.Job) iter.Seq2[runner.Job, error] {
+	return func(yield func(runner.Job, error) bool) {
+		slot := -1
+		for task, err := range tasks {
+			slot++
+			if was, paid := r.paid[slot]; err == nil && paid {
+				if was == digest(task) {
+					continue
+				}
+				err = fmt.Errorf("task %d of the run in %s is now %s, which is not what was played; %s", slot+1, r.out, task.ID, otherRun)
+			}
+			job := template
+			job.Request.TaskID = task.ID
+			job.Request.Labels = map[string]string{runLabel: r.id, slotLabel: strconv.Itoa(slot)}
+			maps.Copy(job.Request.Labels, r.settings)
+			if !yield(job, err) {
+				return
+			}
+		}
+	}
+}
+
+func digest(task api.TaskSummary) uint64 {
+	hash := fnv.New64a()
+	fmt.Fprintf(hash, "%q%q", task.ID, task.Instruction)
+	return hash.Sum64()
+}

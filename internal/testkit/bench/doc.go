@@ -1,0 +1,8 @@
+// Package bench measures cartproof beside two baselines, and prints each figure
+// with its target. It holds only tests, as it needs their peers: adb, mksh,
+// toybox, and a Python with adbutils, which CARTPROOF_PYTHON names.
+//
+//	go test -tags interop -run '^$' -bench Table ./internal/testkit/bench
+//
+// docs/performance.md has the method and the figures.
+package bench

@@ -1,0 +1,69 @@
+//go:build interop
+
+package bench
+
+import (
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/cartproof/cartproof/internal/audit/agents"
+	"github.com/cartproof/cartproof/internal/env"
+	"github.com/cartproof/cartproof/internal/eval"
+	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/testkit/envtest"
+)
+
+// measureEmbedded times the default of run and serve: a phone with no adb server between.
+func measureEmbedded(t testing.TB, s size) table {
+	progress("an embedded phone")
+	r := rigtest.Start(t, rig.Options{Out: t.TempDir()})
+	var resets, steps meter
+	for _, task := range someTasks(t, r, s.tasks) {
+		solve(t, r.Envs()[0], task, untimed, untimed)
+		for range s.rounds * repeats {
+			solve(t, r.Envs()[0], task, resets.time, steps.time)
+		}
+	}
+	return table{
+		figure("Embedded phone: step", "%v; CPU %.2f ms", steps.wall, steps.cpu.mean()),
+		figure("Embedded phone: reset", "%v; CPU %.2f ms", resets.wall, resets.cpu.mean()),
+	}
+}
+
+// measureDisk uses mode both for screenshots, as the oracle cannot play without elements.
+func measureDisk(t testing.TB, s size) (results table) {
+	for _, mode := range []observation.Mode{observation.DOM, observation.Both} {
+		out := t.TempDir()
+		r := rigtest.Start(t, rig.Options{Out: out})
+		steps := 0
+		for _, task := range someTasks(t, r, s.tasks) {
+			job := runner.Job{Request: rollout.Request{TaskID: task, Mode: mode}, NewAgent: agents.Oracle}
+			meta, err := runner.Play(t.Context(), r.Envs()[0], job)
+			require.NoError(t, err)
+			require.Nil(t, meta.Fault)
+			steps += meta.Steps
+		}
+		require.NoError(t, r.Close(t.Context())) // It folds the ledger's log into its file.
+		episodes := float64(s.tasks)
+		results = append(results, figure(fmt.Sprintf("Disk for an episode in mode `%s`", mode),
+			"%.0f KB for %.1f steps, ledger included", diskUsed(t, out)/episodes/1000, float64(steps)/episodes))
+	}
+	return results
+}
+
+// diskUsed counts the bytes of whole blocks.
+func diskUsed(t testing.TB, folder string) (bytes float64) {
+	require.NoError(t, filepath.Walk(folder, func(_ string, info fs.FileInfo, err error) error {
+		if err == nil {
+			bytes += 512 * float64(info.Sys().(*syscall.Stat_t).Blocks)
+		}
+		return err
+	}))
+	return bytes
+}

@@ -1,0 +1,79 @@
+//go:build interop
+
+package bench
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/cartproof/cartproof/hybrid"
+	"github.com/cartproof/cartproof/internal/audit/agents"
+	"github.com/cartproof/cartproof/internal/env"
+	"github.com/cartproof/cartproof/internal/eval"
+	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
+	"github.com/cartproof/cartproof/internal/testkit/envtest"
+)
+
+const (
+	fleetTasks = 26
+	// fleetVariable gives the number of phones to a process that startFleet starts.
+	fleetVariable = "CARTPROOF_FLEET"
+	// That process writes a mark to its file 3 for each step and each episode.
+	stepMark, episodeMark = 's', 'e'
+)
+
+// BenchmarkFleet has all its phones play at once. By hand it is for profiling: 1,000 phones, and an
+// episode in each iteration. Under startFleet it plays until its input ends.
+func BenchmarkFleet(b *testing.B) {
+	phones, marks, more := 1000, io.Discard, func(played int) bool { return played < b.N }
+	if n, err := strconv.Atoi(os.Getenv(fleetVariable)); err == nil {
+		var ended atomic.Bool
+		go func() {
+			_, _ = io.Copy(io.Discard, os.Stdin)
+			ended.Store(true)
+		}()
+		phones, marks, more = n, os.NewFile(3, "marks"), func(int) bool { return !ended.Load() }
+	}
+	r := rigtest.Start(b, rig.Options{Sim: phones, Out: b.TempDir()})
+	tasks := someTasks(b, r, fleetTasks)
+	jobs := func(yield func(runner.Job, error) bool) {
+		for i := 0; more(i); i++ {
+			if !yield(runner.Job{Request: rollout.Request{TaskID: tasks[i%len(tasks)]}, NewAgent: markingOracle(marks)}, nil) {
+				return
+			}
+		}
+	}
+	b.ResetTimer()
+	require.NoError(b, runner.Run(b.Context(), r.Envs(), jobs, func(_ runner.Job, meta trajectory.Metadata) error {
+		if meta.Fault != nil {
+			return meta.Fault
+		}
+		if *meta.Outcome != hybrid.Success {
+			return fmt.Errorf("the oracle's episode ended in %s", *meta.Outcome)
+		}
+		_, err := marks.Write([]byte{episodeMark})
+		return err
+	}))
+}
+
+func markingOracle(marks io.Writer) runner.NewAgent {
+	return func(briefing runner.Briefing) (runner.Agent, error) {
+		oracle, err := agents.Oracle(briefing)
+		return runner.AgentFunc(func(ctx context.Context, shown observation.Observation) (json.RawMessage, error) {
+			action, err := oracle.Act(ctx, shown)
+			_, failure := marks.Write([]byte{stepMark})
+			return action, errors.Join(err, failure)
+		}), err
+	}
+}
