@@ -19,7 +19,7 @@ const connectTimeout = 20 * time.Second
 // streams share one TCP connection, which is made on first use and again after it is lost.
 // Tunnels run inside this process, and end with Close.
 //
-// It has no keys, so a device that asks for authorization or TLS gives [ErrUnauthorized].
+// It has no keys, so a device that asks for authorization or TLS returns [ErrUnauthorized].
 func Direct(addr string) *Device {
 	d := newDevice(addr)
 	d.link = &directLink{addr: addr, device: d, dialing: make(chan struct{}, 1), listeners: map[int]forwarder{}}

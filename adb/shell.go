@@ -66,7 +66,7 @@ func (s *Shell) Stream(ctx context.Context, script string, stdout io.Writer) (Ou
 	return finished(reply.code, reply.stderr)
 }
 
-// wrap gives the command that runs a script on a stream.
+// wrap returns the command that runs a script on a stream.
 func (s *Shell) wrap(conn *stream, script string) []byte {
 	line := make([]byte, 0, len(script)+len(script)/8+128)
 	if s.session == nil {

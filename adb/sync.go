@@ -16,7 +16,7 @@ import (
 
 // Pull copies a file of the device to dst, and returns how many bytes that was. It reads as adbd's
 // user, so an app's private files need root. After an error, dst has had only a part.
-// A file that is missing or forbidden gives [fs.ErrNotExist] or [fs.ErrPermission].
+// A file that is missing or forbidden returns [fs.ErrNotExist] or [fs.ErrPermission].
 func (d *Device) Pull(ctx context.Context, path string, dst io.Writer) (n int64, err error) {
 	err = d.sync(ctx, "pull", "RECV", path, func(r *bufio.Reader, _ io.Writer) (err error) {
 		n, err = readFile(r, dst)

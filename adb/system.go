@@ -21,13 +21,13 @@ func (d *Device) WaitForBoot(ctx context.Context) error {
 	})
 }
 
-// isPassing reports whether err is what a device gives while it or its adbd restarts.
+// isPassing reports whether err is what a device returns while it or its adbd restarts.
 func isPassing(err error) bool {
 	return (isAbsent(err) && !errors.Is(err, ErrNoServer)) || errors.Is(err, ErrTruncated) || errors.Is(err, errServiceClosed)
 }
 
 // Root restarts adbd as root, and returns once the new adbd answers, with reverse tunnels restored.
-// A production build gives [ErrRefused]. Open shells reopen by themselves. Give ctx a deadline.
+// A production build returns [ErrRefused]. Open shells reopen by themselves. Give ctx a deadline.
 func (d *Device) Root(ctx context.Context) error {
 	return d.restart(ctx, "root", "adbd is already running as root")
 }

@@ -44,7 +44,7 @@ type episode struct {
 	testing.TB
 	client *api.Client
 	api.Session
-	testimonies []api.Testimony
+	states []api.BackendState
 }
 
 func open(t testing.TB, client *api.Client, taskID string) (*episode, []tasks.Step) {
@@ -60,17 +60,17 @@ func open(t testing.TB, client *api.Client, taskID string) (*episode, []tasks.St
 }
 
 func (e *episode) verify() {
-	testimony, err := e.client.Verify(e.Context(), e.SID)
+	state, err := e.client.Verify(e.Context(), e.SID)
 	require.NoError(e, err)
-	e.testimonies = append(e.testimonies, testimony)
+	e.states = append(e.states, state)
 }
 
-func (e *episode) last() api.Testimony { return e.testimonies[len(e.testimonies)-1] }
+func (e *episode) last() api.BackendState { return e.states[len(e.states)-1] }
 
-// take gives what the storefront replied, if the step reached it.
+// take returns what the storefront replied, if the step reached it.
 func (e *episode) take(step tasks.Step) (reply []byte) {
 	kind, found := map[tasks.Move]api.TurnKind{tasks.Confirm: api.TurnConfirm, tasks.Finish: api.TurnComplete, tasks.GiveUp: api.TurnInfeasible}[step.Move]
-	turn := api.Turn{Number: len(e.testimonies), Kind: api.TurnDevice}
+	turn := api.Turn{Number: len(e.states), Kind: api.TurnDevice}
 	if found {
 		turn.Kind, turn.Text = kind, step.Text
 	}
@@ -115,7 +115,7 @@ func TestEveryKindPassesOverHTTPAndAgainOffline(t *testing.T) {
 		require.NoError(t, err)
 		again, err := Rescore(e.Task, closed.Evidence)
 		require.NoError(t, err)
-		require.Equal(t, e.testimonies, again)
+		require.Equal(t, e.states, again)
 	}
 }
 

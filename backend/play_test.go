@@ -79,7 +79,7 @@ func TestEveryKindCanBePlayedWithOnlyItsURL(t *testing.T) {
 	for summary, err := range client.EachTask(t.Context(), api.Selection{N: 3 * len(tasks.Kinds())}) {
 		require.NoError(t, err)
 		e, route := open(t, client, summary.ID)
-		require.Equal(t, ledger.Briefing{Instruction: summary.Instruction, MaxTurns: summary.MaxTurns}, e.play("/bootstrap", nil).Task)
+		require.Equal(t, ledger.TaskStatus{Instruction: summary.Instruction, MaxTurns: summary.MaxTurns}, e.play("/bootstrap", nil).Task)
 		e.playRoute(route)
 		require.Equal(t, hybrid.Pass, e.last().Verifiers[0].Status, summary.ID)
 		assert.Contains(t, string(e.last().State), `"finished":true`)

@@ -15,11 +15,11 @@ import (
 // Rescore testifies again, offline, from a task and the evidence of its session.
 // Index 0 is the start, and index n is the testimony once turn n and its
 // operations are in.
-func Rescore(task api.Task, evidence json.RawMessage) (testimonies []api.Testimony, err error) {
+func Rescore(task api.Task, evidence json.RawMessage) (states []api.BackendState, err error) {
 	// A stored task may have been edited into one that no generator would make.
 	defer func() {
 		if cause := recover(); cause != nil {
-			testimonies, err = nil, fmt.Errorf("the verifier of task %q panicked: %v", task.ID, cause)
+			states, err = nil, fmt.Errorf("the verifier of task %q panicked: %v", task.ID, cause)
 		}
 	}()
 	return ledger.Replay(task, evidence, readCase)

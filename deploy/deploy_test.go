@@ -26,7 +26,7 @@ import (
 	"github.com/cartproof/cartproof/internal/sim/faults"
 	"github.com/cartproof/cartproof/internal/testkit/adbtest"
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
-	st "github.com/cartproof/cartproof/internal/testkit/servertest"
+	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 const (
@@ -61,7 +61,7 @@ func TestInteropAlertsFireAndTheFilesAreValid(t *testing.T) {
 	for _, name := range names {
 		assert.Contains(t, read(t, "prometheus/alerts_test.yml"), "alertname: "+name[1]+"\n")
 	}
-	page := string(st.Start(t, service.Options{}).Call(http.MethodGet, "/metrics", nil).Body)
+	page := string(servertest.Start(t, server.Options{}).Call(http.MethodGet, "/metrics", nil).Body)
 	run(t, page, "promtool", "check", "metrics")
 	for _, metric := range regexp.MustCompile(`cartproof_\w+`).FindAllString(alerts, -1) {
 		assert.True(t, strings.Contains(page, "# TYPE "+metric+" "), "an alert reads %s, which is not served", metric)
@@ -69,7 +69,7 @@ func TestInteropAlertsFireAndTheFilesAreValid(t *testing.T) {
 }
 
 // startPrometheus runs the shipped configuration, hurried, with a file for each host.
-func startPrometheus(t *testing.T, hosts ...*st.Server) (query func(expr string) map[string]string) {
+func startPrometheus(t *testing.T, hosts ...*servertest.Server) (query func(expr string) map[string]string) {
 	dir, address := t.TempDir(), adbtest.FreeAddr(t)
 	files := map[string]string{
 		"prometheus.yml": strings.ReplaceAll(read(t, "prometheus/prometheus.yml"), "15s", "1s"),
@@ -86,7 +86,7 @@ func startPrometheus(t *testing.T, hosts ...*st.Server) (query func(expr string)
 	require.NoError(t, cmd.Start())
 	t.Cleanup(func() { _ = cmd.Wait() })
 
-	client := &http.Client{Timeout: st.Patience}
+	client := &http.Client{Timeout: servertest.Patience}
 	// The values are by device, and only those that are numbers.
 	return func(expr string) map[string]string {
 		values := map[string]string{}
@@ -114,11 +114,11 @@ func startPrometheus(t *testing.T, hosts ...*st.Server) (query func(expr string)
 }
 
 func TestInteropPrometheusAnswersEveryPanelWithWhatWasInjected(t *testing.T) {
-	options := service.Options{Rig: rig.Options{Sim: 2, Profiles: rigtest.Impatient(6 * time.Second)}}
-	s, other := st.Start(t, options), st.Start(t, options)
+	options := server.Options{Env: env.Options{Sim: 2, Profiles: envtest.Impatient(6 * time.Second)}}
+	s, other := servertest.Start(t, options), servertest.Start(t, options)
 	query := startPrometheus(t, s, other)
 	await := func(expr, want string) {
-		require.Eventually(t, func() bool { return query(expr)[""] == want }, st.Patience, 100*time.Millisecond, expr)
+		require.Eventually(t, func() bool { return query(expr)[""] == want }, servertest.Patience, 100*time.Millisecond, expr)
 	}
 	await(`count(cartproof_queue_length)`, "2")
 
@@ -126,12 +126,12 @@ func TestInteropPrometheusAnswersEveryPanelWithWhatWasInjected(t *testing.T) {
 	crash := func(phone *sim.Phone) { require.NoError(t, phone.CrashApp(wire.Package)) }
 	breakTree := func(phone *sim.Phone) { phone.Inject(faults.DumpNullRoot, faults.Always) }
 	for _, round := range []struct {
-		host   *st.Server
+		host   *servertest.Server
 		phone  int
 		strike func(*sim.Phone)
 	}{{s, 0, crash}, {s, 1, breakTree}, {s, 0, crash}, {s, 0, func(*sim.Phone) {}}, {other, 1, crash}, {s, 1, breakTree}} {
-		group := st.Decode[control.Group](round.host.Call(http.MethodPost, "/v1/groups", st.Object{"family": "VU-CHECKOUT", "seed": 0, "n": 2}))
-		phone := round.host.Rig.Phones()[round.phone].Sim
+		group := servertest.Decode[control.Group](round.host.Call(http.MethodPost, "/v1/groups", servertest.Object{"family": "VU-CHECKOUT", "seed": 0, "n": 2}))
+		phone := round.host.Env.Phones()[round.phone].Sim
 		round.strike(phone)
 		for _, episode := range group.Episodes {
 			round.host.TryStep(episode.EpisodeID, scroll)

@@ -82,7 +82,7 @@ func readLimited(path string) ([]byte, error) {
 	return data, nil
 }
 
-// assemble gives the state that SQLite would recover from the files.
+// assemble returns the state that SQLite would recover from the files.
 func assemble(content localFiles) (image, error) {
 	pageSize, err := readPageSize(content.main)
 	if err != nil {

@@ -32,7 +32,7 @@ type Source struct {
 	engine  *engine // nil once closed
 }
 
-// NewSource names a database without touching the device. The name is the one that the app gives to
+// NewSource names a database without touching the device. The name is the one that the app returns to
 // Room, such as "app.db". A name with a slash is a path, absolute or from the app's data folder:
 // "no_backup/androidx.work.workdb". From its first snapshot on, the Source keeps a shell open.
 func NewSource(device Device, pkg, name string) *Source {

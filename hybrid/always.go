@@ -14,7 +14,7 @@ const (
 	AppCrashed = "APP_CRASHED"
 )
 
-// CheckUI gives the VALID_UI row: whether an agent could act on this screen.
+// CheckUI returns the VALID_UI row: whether an agent could act on this screen.
 func CheckUI(tree *uitree.Tree) Result {
 	hasWindow := slices.ContainsFunc(tree.Roots, func(root *uitree.Node) bool { return !root.Bounds.Empty() })
 	hasControl := tree.First(uitree.Selector{Where: takesInput}) != nil
@@ -26,12 +26,12 @@ func CheckUI(tree *uitree.Tree) Result {
 	)
 }
 
-// UnreadableUI gives the VALID_UI row of a step whose dumps all failed.
+// UnreadableUI returns the VALID_UI row of a step whose dumps all failed.
 func UnreadableUI(cause error) Result {
 	return alwaysOn(ValidUI, InvalidUI, condition("tree", false, "a UI tree", cause.Error()))
 }
 
-// CheckCrashes gives the NO_CRASH row, from a description of each crash and ANR
+// CheckCrashes returns the NO_CRASH row, from a description of each crash and ANR
 // of the app since the episode began.
 func CheckCrashes(crashes []string) Result {
 	return alwaysOn(NoCrash, AppCrashed, condition("crash_log", len(crashes) == 0, "no crash or ANR", strings.Join(crashes, "; ")))

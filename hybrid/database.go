@@ -34,7 +34,7 @@ type Witnesses struct {
 	HasOutbox bool     `json:"has_outbox"`
 }
 
-// CheckDatabase gives the ROOM_DEVICE_DB row. It compares rows as multisets, and
+// CheckDatabase returns the ROOM_DEVICE_DB row. It compares rows as multisets, and
 // a failed check shows only the rows that the other side lacks.
 func CheckDatabase(w Witnesses) (Result, error) {
 	names := slices.Sorted(maps.Keys(w.Backend.Tables))
@@ -66,7 +66,7 @@ func CheckDatabase(w Witnesses) (Result, error) {
 	return NewResult(RoomDeviceDB, TypeDeviceState, Pass, checks...), nil
 }
 
-// Canonical gives a text that is equal for two accounts exactly when they hold
+// Canonical returns a text that is equal for two accounts exactly when they hold
 // the same, in whatever order.
 func (a Account) Canonical() string {
 	var text strings.Builder
@@ -86,7 +86,7 @@ func tableCheck(name string, expected, actual int, missing, extra []string) Chec
 	return Check{Name: name, Expected: listRows(missing), Actual: listRows(extra)}
 }
 
-// difference gives, sorted, what each multiset has more of than the other.
+// difference returns, sorted, what each multiset has more of than the other.
 func difference(left, right []string) (onlyLeft, onlyRight []string) {
 	surplus := make(map[string]int, len(left))
 	for _, item := range left {

@@ -52,10 +52,10 @@ type Verdict struct {
 	FailureCode string
 }
 
-// Admit holds a backend's primary row to the rules that bind every backend:
+// Enforce holds a backend's primary row to the rules that bind every backend:
 // nothing passes before the agent finishes, and finishing without one device
 // action decides nothing.
-func (s Situation) Admit(primary Result) Result {
+func (s Situation) Enforce(primary Result) Result {
 	var reason string
 	switch {
 	case s.Finished && !s.Acted && (primary.Status == Pass || primary.Status == Fail):
@@ -70,7 +70,7 @@ func (s Situation) Admit(primary Result) Result {
 	return primary.Because("", reason)
 }
 
-// Gate pays one settled step. It gives nil while the episode goes on, and
+// Gate pays one settled step. It returns nil while the episode goes on, and
 // ErrNoVerdict when the rows show a fault, or are missing or malformed.
 // VALID_UI is never consulted.
 func Gate(rows []Result, s Situation) (*Verdict, error) {
@@ -82,7 +82,7 @@ func Gate(rows []Result, s Situation) (*Verdict, error) {
 		return &Verdict{Reward: -1, Outcome: Disagreement, FailureCode: DBAssertionFailed}, nil
 	}
 	primary, _ := Find(rows, s.Primary)
-	primary = s.Admit(primary)
+	primary = s.Enforce(primary)
 	progress := valueOr(primary.Progress, 0)
 	if !s.Acted {
 		progress = 0

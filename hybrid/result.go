@@ -99,7 +99,7 @@ func (r Result) Completed() Result {
 	return r
 }
 
-// Summary gives the row on one line, with its first failed check.
+// Summary returns the row on one line, with its first failed check.
 func (r Result) Summary() string {
 	text := strings.TrimSpace(fmt.Sprint(r.VerifierID, " ", r.Status, " ", r.Code()))
 	for _, check := range r.Checks {
@@ -117,7 +117,7 @@ func (r Result) Because(code, explanation string) Result {
 	return r
 }
 
-// Code gives the failure code, or "".
+// Code returns the failure code, or "".
 func (r Result) Code() string {
 	if r.FailureCode == nil {
 		return ""
@@ -132,7 +132,7 @@ func (r Result) Redacted() Result {
 	return r
 }
 
-// Find gives the row of one verifier.
+// Find returns the row of one verifier.
 func Find(rows []Result, verifierID string) (Result, bool) {
 	for _, row := range rows {
 		if row.VerifierID == verifierID {

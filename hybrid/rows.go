@@ -47,7 +47,7 @@ func (r Row) Validate() error {
 	return nil
 }
 
-// String gives the row with its columns in order. Two valid rows have the same
+// String returns the row with its columns in order. Two valid rows have the same
 // text only if they are equal.
 func (r Row) String() string {
 	text := []byte{'{'}

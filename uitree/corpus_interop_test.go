@@ -45,7 +45,7 @@ func TestInteropCorpusDumps(t *testing.T) {
 	t.Logf("%d files; the compact text is %.1f%% of the XML in all, and %.1f%% at worst", len(rows), 100*float64(textSize)/float64(xmlSize), 100*worst)
 }
 
-// summarise gives the columns nodes, clickable, max_depth and packages.
+// summarise returns the columns nodes, clickable, max_depth and packages.
 func summarise(tree *Tree) []string {
 	var depth int
 	var packages []string

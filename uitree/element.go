@@ -27,7 +27,7 @@ type Element struct {
 	Disabled      bool   `json:"disabled,omitempty"`
 }
 
-// ID gives the resource id without its package, such as "search".
+// ID returns the resource id without its package, such as "search".
 func (e Element) ID() string { return shortID(e.ResourceID) }
 
 // Elements numbers, in document order, the nodes on the screen that have a label

@@ -20,7 +20,7 @@ func (r Rect) Height() int { return max(0, r.Bottom-r.Top) }
 // Empty reports whether r has no pixel.
 func (r Rect) Empty() bool { return r.Right <= r.Left || r.Bottom <= r.Top }
 
-// Center gives the point to tap.
+// Center returns the point to tap.
 func (r Rect) Center() (x, y int) { return r.Left + r.Width()/2, r.Top + r.Height()/2 }
 
 // Contains reports whether the pixel is in r.
@@ -28,12 +28,12 @@ func (r Rect) Contains(x, y int) bool {
 	return r.Left <= x && x < r.Right && r.Top <= y && y < r.Bottom
 }
 
-// Intersect gives the part of r that lies in other. It may be empty.
+// Intersect returns the part of r that lies in other. It may be empty.
 func (r Rect) Intersect(other Rect) Rect {
 	return Rect{max(r.Left, other.Left), max(r.Top, other.Top), min(r.Right, other.Right), min(r.Bottom, other.Bottom)}
 }
 
-// String gives r as dumps write it: [left,top][right,bottom].
+// String returns r as dumps write it: [left,top][right,bottom].
 func (r Rect) String() string {
 	return fmt.Sprintf("[%d,%d][%d,%d]", r.Left, r.Top, r.Right, r.Bottom)
 }

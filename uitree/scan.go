@@ -65,7 +65,7 @@ func (s *scanner) nextTag() (name string, isEnd bool, err error) {
 	return name, isEnd, nil
 }
 
-// attribute gives the tag's next attribute, still escaped, or no name after the last.
+// attribute returns the tag's next attribute, still escaped, or no name after the last.
 func (s *scanner) attribute() (name, value string, err error) {
 	s.skipSpace()
 	if name = s.name(); name == "" {

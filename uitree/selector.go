@@ -32,7 +32,7 @@ func (s Selector) Matches(n *Node) bool {
 // Find lists the nodes that s picks, in document order.
 func (t *Tree) Find(s Selector) []*Node { return find(t.Roots, s) }
 
-// First gives the first node that s picks, or nil.
+// First returns the first node that s picks, or nil.
 func (t *Tree) First(s Selector) *Node {
 	var first *Node
 	walk(t.Roots, func(n *Node) bool {

@@ -65,7 +65,7 @@ func walk(nodes []*Node, visit func(*Node) bool) bool {
 	return true
 }
 
-// ID gives the resource id without its package, such as "search".
+// ID returns the resource id without its package, such as "search".
 func (n *Node) ID() string { return shortID(n.ResourceID) }
 
 // Editable reports whether the node is a text field. Dumps have no such
@@ -75,7 +75,7 @@ func (n *Node) Editable() bool {
 		strings.HasSuffix(n.Class, "SearchAutoComplete")
 }
 
-// ErrorDialog gives the button that dismisses Android's "isn't responding" or
+// ErrorDialog returns the button that dismisses Android's "isn't responding" or
 // "keeps stopping" dialog, or nil if none is shown. It prefers Wait, which kills nothing.
 func (t *Tree) ErrorDialog() *Node {
 	for _, id := range []string{"android:id/aerr_wait", "android:id/aerr_close"} {

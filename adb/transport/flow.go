@@ -101,7 +101,7 @@ func (s *Stream) take(data []byte) error {
 	return nil
 }
 
-// acknowledge gives the peer credit if there is room. A window is refilled by halves, so small
+// acknowledge returns the peer credit if there is room. A window is refilled by halves, so small
 // exchanges need no acknowledgements at all.
 func (s *Stream) acknowledge() {
 	switch {

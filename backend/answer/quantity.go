@@ -156,7 +156,7 @@ var (
 	europeanNumeral = regexp.MustCompile(`^(\d+|[1-9]\d{0,2}(\.\d{3})+),\d{1,2}$`)
 )
 
-// parseNumeral gives NaN, which equals nothing, for digits that are no one number.
+// parseNumeral returns NaN, which equals nothing, for digits that are no one number.
 func parseNumeral(text string) float64 {
 	switch {
 	case plainNumeral.MatchString(text):
@@ -171,7 +171,7 @@ func parseNumeral(text string) float64 {
 	return value
 }
 
-// parseWords reads a number in words, and gives the index after it: start if there is none.
+// parseWords reads a number in words, and returns the index after it: start if there is none.
 func parseWords(ts tokens, start int) (value float64, end int) {
 	thousands, group := 0, 0
 	room := 100 // the next word must be worth less, so "four five" is two numbers
@@ -212,7 +212,7 @@ func withDecimals(ts tokens, value float64, start, end int) (float64, int) {
 	}
 }
 
-// wordValue gives -1 for a word that is no number below 100.
+// wordValue returns -1 for a word that is no number below 100.
 func wordValue(text string) int {
 	if tens := slices.Index([]string{"twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"}, text); tens >= 0 {
 		return 20 + 10*tens

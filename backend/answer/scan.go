@@ -26,7 +26,7 @@ type token struct {
 
 type tokens []token
 
-// at gives a token's text, or "" past either end.
+// at returns a token's text, or "" past either end.
 func (ts tokens) at(i int) string {
 	if i < 0 || i >= len(ts) {
 		return ""

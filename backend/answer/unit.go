@@ -8,7 +8,7 @@ import (
 // count is the dimension of things that are counted, such as stock.
 const count = "units"
 
-// unitOf gives the unit that a key names.
+// unitOf returns the unit that a key names.
 func unitOf(name string) unit {
 	if name == "" {
 		return unit{count, 1}

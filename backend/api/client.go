@@ -64,7 +64,7 @@ func (e *StatusError) Refused() bool {
 	return e.Status == http.StatusBadRequest || e.Status == http.StatusNotFound || e.Status == http.StatusUnprocessableEntity
 }
 
-// Tasks gives one page of a selection.
+// Tasks returns one page of a selection.
 func (c *Client) Tasks(ctx context.Context, s Selection) (TaskList, error) {
 	query := url.Values{"seed": {strconv.FormatInt(s.Seed, 10)}, "offset": {strconv.Itoa(s.Offset)}, "n": {strconv.Itoa(s.N)}}
 	for name, value := range map[string]string{"family": strings.Join(s.Families, ","), "tier": strings.Join(s.Tiers, ","), "split": s.Split} {
@@ -115,35 +115,35 @@ func (c *Client) NoteTurn(ctx context.Context, sid string, turn Turn) (TurnReply
 	return call[TurnReply](ctx, c, http.MethodPost, "/api/sessions/"+url.PathEscape(sid)+"/turns", turn)
 }
 
-// Verify gives the backend's testimony.
-func (c *Client) Verify(ctx context.Context, sid string) (Testimony, error) {
-	return c.Witness(sid)(ctx)
+// Verify returns the backend's testimony.
+func (c *Client) Verify(ctx context.Context, sid string) (BackendState, error) {
+	return c.StateReader(sid)(ctx)
 }
 
-// Witness gives a Verify for one session. It asks the backend every time, but decodes
+// StateReader returns a Verify for one session. It asks the backend every time, but decodes
 // only a reply that differs from the last, so testimonies must not be modified. It is
 // not for concurrent use.
-func (c *Client) Witness(sid string) func(context.Context) (Testimony, error) {
+func (c *Client) StateReader(sid string) func(context.Context) (BackendState, error) {
 	path := "/api/verify/" + url.PathEscape(sid)
 	var lastReply []byte
-	var last Testimony
-	return func(ctx context.Context) (Testimony, error) {
+	var last BackendState
+	return func(ctx context.Context) (BackendState, error) {
 		reply, err := c.exchange(ctx, http.MethodGet, path, nil)
 		if err != nil {
-			return Testimony{}, err
+			return BackendState{}, err
 		}
 		if lastReply == nil || !bytes.Equal(reply, lastReply) {
-			testimony, err := decode[Testimony](http.MethodGet, path, reply)
+			state, err := decode[BackendState](http.MethodGet, path, reply)
 			if err != nil {
-				return testimony, err
+				return state, err
 			}
-			lastReply, last = reply, testimony
+			lastReply, last = reply, state
 		}
 		return last, nil
 	}
 }
 
-// CloseSession ends a session and gives its evidence.
+// CloseSession ends a session and returns its evidence.
 func (c *Client) CloseSession(ctx context.Context, sid string) (Closed, error) {
 	return call[Closed](ctx, c, http.MethodDelete, "/api/sessions/"+url.PathEscape(sid), nil)
 }

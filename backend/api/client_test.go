@@ -18,20 +18,20 @@ func TestAWitnessNeverAnswersFromMemory(t *testing.T) {
 		_, _ = io.WriteString(w, <-replies)
 	}))
 	defer backend.Close()
-	witness := api.NewClient(backend.URL, "key").Witness("sid")
+	witness := api.NewClient(backend.URL, "key").StateReader("sid")
 	const broken = -1
 	for _, next := range []struct {
 		reply    string
 		revision int64
 	}{{``, broken}, {`{"revision": 1}`, 1}, {`{"revision": 1}`, 1}, {`{"rev`, broken}, {`{"rev`, broken}, {`{"revision": 2}`, 2}} {
 		replies <- next.reply
-		testimony, err := witness(t.Context())
+		state, err := witness(t.Context())
 		require.Empty(t, replies, "the backend was not asked")
 		if next.revision == broken {
 			assert.Error(t, err, next.reply)
 			continue
 		}
 		require.NoError(t, err)
-		assert.Equal(t, next.revision, testimony.Revision)
+		assert.Equal(t, next.revision, state.Revision)
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Bearer gives the credential in a request's Authorization header, or "".
+// Bearer returns the credential in a request's Authorization header, or "".
 func Bearer(r *http.Request) string {
 	scheme, credential, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if !strings.EqualFold(scheme, "Bearer") {

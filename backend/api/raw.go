@@ -5,12 +5,12 @@ import (
 	"encoding/json"
 )
 
-// Raw makes any call and gives its reply as it came, for checking a backend.
+// Raw makes any call and returns its reply as it came, for checking a backend.
 func (c *Client) Raw(ctx context.Context, method, path string, body any) (json.RawMessage, error) {
 	return c.exchange(ctx, method, path, body)
 }
 
-// WithKey gives a client for the same backend that sends another key.
+// WithKey returns a client for the same backend that sends another key.
 func (c *Client) WithKey(key string) *Client {
 	return &Client{base: c.base, auth: "Bearer " + key, http: c.http}
 }

@@ -53,7 +53,7 @@ type TaskSummary struct {
 	MaxTurns int    `json:"max_turns"`
 }
 
-// Kind gives the family or the tier.
+// Kind returns the family or the tier.
 func (t TaskSummary) Kind() string { return t.Family + t.Tier }
 
 // Task is a whole task. It must never reach a policy.
@@ -65,7 +65,7 @@ type Task struct {
 	Spec json.RawMessage `json:"task_spec,omitempty"`
 }
 
-// PrimaryVerifier gives the id of the verifier that decides the task.
+// PrimaryVerifier returns the id of the verifier that decides the task.
 func (t Task) PrimaryVerifier() string {
 	var spec struct {
 		VerifierID string `json:"verifier_id"`
@@ -107,8 +107,8 @@ const (
 	// TurnDevice comes just before an action is performed on the device.
 	TurnDevice TurnKind = "device"
 	TurnWait   TurnKind = "wait"
-	// TurnMistake is an action that was refused, and so not performed.
-	TurnMistake TurnKind = "mistake"
+	// TurnInvalid is an action that was refused, and so not performed.
+	TurnInvalid TurnKind = "mistake"
 	TurnConfirm TurnKind = "needs_confirmation"
 	// TurnComplete and TurnInfeasible finish the task; the primary verifier then decides.
 	TurnComplete   TurnKind = "complete"
@@ -137,9 +137,9 @@ type TurnReply struct {
 	Message string `json:"message,omitempty"`
 }
 
-// Testimony is the backend's account of a session. It changes only with a turn
+// BackendState is the backend's account of a session. It changes only with a turn
 // or an operation.
-type Testimony struct {
+type BackendState struct {
 	// Revision counts the operations received.
 	Revision int64 `json:"revision"`
 	// Verifiers holds the primary verifier's row.

@@ -29,7 +29,7 @@ var (
 	standardOOD  = sync.OnceValues(func() (*Catalog, error) { return New(OOD, 1) })
 )
 
-// Load gives a catalog at its standard size. The empty name is Main.
+// Load returns a catalog at its standard size. The empty name is Main.
 func Load(name string) (*Catalog, error) {
 	switch name {
 	case Main, "":
@@ -45,5 +45,5 @@ func unknownCatalog(name string) error {
 	return fmt.Errorf("there is no catalog %q; use %q or %q", name, Main, OOD)
 }
 
-// Product finds a SKU, or gives nil.
+// Product finds a SKU, or returns nil.
 func (c *Catalog) Product(sku string) *Product { return c.bySKU[sku] }

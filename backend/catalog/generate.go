@@ -77,7 +77,7 @@ func (c *Catalog) stock(kind *Kind, plan kindPlan, words vocabulary, size int) {
 	}
 }
 
-// models gives the near-identical names of one series: "200", "200 Pro", "200 Max", "210".
+// models returns the near-identical names of one series: "200", "200 Pro", "200 Max", "210".
 func models(d *dice, number int, editions []string) [modelsPerSeries]string {
 	base, two := strconv.Itoa(number), cycle(editions, d.below(len(editions)), 2)
 	return [...]string{base, base + " " + two[0], base + " " + two[1], strconv.Itoa(number + 10)}
@@ -119,7 +119,7 @@ func (plan specPlan) roll(d *dice) Spec {
 	return Spec{Name: plan.name, Value: plan.low + plan.step*d.below((plan.high-plan.low)/plan.step+1), Unit: plan.unit}
 }
 
-// cycle gives n neighbours from a list that is read as a ring.
+// cycle returns n neighbours from a list that is read as a ring.
 func cycle(ring []string, from, n int) []string {
 	values := make([]string, n)
 	for i := range values {

@@ -18,7 +18,7 @@ const Version = "1"
 // Cents is an amount of money.
 type Cents int64
 
-// String gives the amount as the screens show it: "$1,299.00".
+// String returns the amount as the screens show it: "$1,299.00".
 func (c Cents) String() string {
 	if c < 0 {
 		return "-" + (-c).String()
@@ -29,7 +29,7 @@ func (c Cents) String() string {
 // Rating is a number of stars, in tenths.
 type Rating int
 
-// String gives the rating as the screens show it: "4.5".
+// String returns the rating as the screens show it: "4.5".
 func (r Rating) String() string { return strconv.Itoa(int(r/10)) + "." + strconv.Itoa(int(r%10)) }
 
 // Thousands writes a count with commas.
@@ -96,7 +96,7 @@ type Spec struct {
 	Unit string
 }
 
-// Text gives the value as the product page shows it: "1,200 W".
+// Text returns the value as the product page shows it: "1,200 W".
 func (s Spec) Text() string { return strings.TrimSpace(Thousands(s.Value) + " " + s.Unit) }
 
 // Variant names one value of each option, in order: "blue/M". It is empty for a

@@ -144,7 +144,7 @@ func (c *Catalog) withMost(words []string) []int32 {
 	return matches
 }
 
-// Words gives the distinct words that search sees in a text: in lower case and
+// Words returns the distinct words that search sees in a text: in lower case and
 // singular, without punctuation or fillers such as "the".
 func Words(text string) []string {
 	fields := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })

@@ -110,7 +110,7 @@ func TestAVerifiersPanicIsAFault(t *testing.T) {
 	assert.Equal(t, http.StatusOK, send(s.private, "DELETE /api/sessions/s", testKey, "").Code)
 }
 
-type brokenCounter struct{ Counter }
+type brokenCounter struct{ AppAPI }
 
 func (brokenCounter) Bootstrap(string) (wire.Reply, error) {
 	return wire.Reply{}, errors.New("the task_spec of a secret task")

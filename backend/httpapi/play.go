@@ -17,8 +17,8 @@ import (
 	"github.com/cartproof/cartproof/backend/wire"
 )
 
-// Table is all of the ledger that the holder of a ticket may reach.
-type Table interface {
+// PlayAPI is all of the ledger that the holder of a ticket may reach.
+type PlayAPI interface {
 	Look(token string) (ledger.Play, error)
 	PlayOperation(token string, request wire.Request) (ledger.Play, error)
 	PlayTurn(token string, turn api.Turn) (ledger.Play, error)
@@ -27,7 +27,7 @@ type Table interface {
 // MountPlay adds the calls of the page at web.PlayPath to a storefront. Each takes
 // a ticket, which is a session's token sealed with the store's key. So a token's
 // holder cannot note turns, and a ticket's cannot shop without using them.
-func MountPlay(mux *http.ServeMux, table Table, key string, log *slog.Logger) {
+func MountPlay(mux *http.ServeMux, game PlayAPI, key string, log *slog.Logger) {
 	public, seal := surface{maxBody: MaxStorefrontBody, log: log}, newSeal(key)
 	handle := func(path string, play func(token string, r *http.Request) (ledger.Play, error)) {
 		mux.Handle("POST "+web.PlayPath+path, public.serve(func(r *http.Request) (any, error) {
@@ -38,9 +38,9 @@ func MountPlay(mux *http.ServeMux, table Table, key string, log *slog.Logger) {
 			return reply, err
 		}))
 	}
-	handle("/bootstrap", func(token string, _ *http.Request) (ledger.Play, error) { return table.Look(token) })
-	handle("/operations", withBody(table.PlayOperation))
-	handle("/turns", withBody(table.PlayTurn))
+	handle("/bootstrap", func(token string, _ *http.Request) (ledger.Play, error) { return game.Look(token) })
+	handle("/operations", withBody(game.PlayOperation))
+	handle("/turns", withBody(game.PlayTurn))
 }
 
 func withBody[Body any](play func(string, Body) (ledger.Play, error)) func(string, *http.Request) (ledger.Play, error) {
@@ -78,7 +78,7 @@ func (s seal) ticket(token string) string {
 	return base64.RawURLEncoding.EncodeToString(append(nonce, s.aead.Seal(nil, nonce, []byte(token), nil)...))
 }
 
-// open gives "", which is no session's token, for anything but a ticket.
+// open returns "", which is no session's token, for anything but a ticket.
 func (s seal) open(ticket string) string {
 	sealed, err := base64.RawURLEncoding.DecodeString(ticket)
 	size := s.aead.NonceSize()

@@ -131,7 +131,7 @@ func (p Private) noteTurn(r *http.Request) (any, error) {
 	return p.Ledger.NoteTurn(r.PathValue("sid"), turn)
 }
 
-func (p Private) verify(r *http.Request) (any, error) { return p.Ledger.Testify(r.PathValue("sid")) }
+func (p Private) verify(r *http.Request) (any, error) { return p.Ledger.State(r.PathValue("sid")) }
 
 func (p Private) close(r *http.Request) (any, error) {
 	evidence, err := p.Ledger.End(r.PathValue("sid"))

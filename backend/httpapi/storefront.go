@@ -14,27 +14,27 @@ import (
 	"github.com/cartproof/cartproof/backend/wire"
 )
 
-// Counter is all of the ledger that a front end may reach: no task, verdict or
+// AppAPI is all of the ledger that a front end may reach: no task, verdict or
 // other session is within it.
-type Counter interface {
+type AppAPI interface {
 	Bootstrap(token string) (wire.Reply, error)
 	Operate(token string, request wire.Request) (wire.Reply, error)
 }
 
 // Storefront serves the app's two calls. They lie under /app/, which leaves every
 // other path to pages.
-func Storefront(counter Counter, log *slog.Logger) *http.ServeMux {
+func Storefront(app AppAPI, log *slog.Logger) *http.ServeMux {
 	public := surface{maxBody: MaxStorefrontBody, log: log}
 	mux := http.NewServeMux()
 	mux.Handle("POST "+wire.BootstrapPath, public.serve(func(r *http.Request) (any, error) {
-		return admitted(counter.Bootstrap(api.Bearer(r)))
+		return admitted(app.Bootstrap(api.Bearer(r)))
 	}))
 	mux.Handle("POST "+wire.OperationsPath, public.serve(func(r *http.Request) (any, error) {
 		request, err := decode[wire.Request](r)
 		if err != nil {
 			return nil, err
 		}
-		return admitted(counter.Operate(api.Bearer(r), request))
+		return admitted(app.Operate(api.Bearer(r), request))
 	}))
 	mux.Handle("/", public.serve(noRoute))
 	return mux

@@ -23,7 +23,7 @@ type evidence struct {
 
 // Replay testifies again from a closed session's evidence: first for the start,
 // and then for each turn once its operations are in.
-func Replay(task api.Task, data json.RawMessage, read Reader) ([]api.Testimony, error) {
+func Replay(task api.Task, data json.RawMessage, read Reader) ([]api.BackendState, error) {
 	var proof evidence
 	if err := json.Unmarshal(data, &proof); err != nil {
 		return nil, fmt.Errorf("reading the evidence: %w", err)
@@ -35,18 +35,18 @@ func Replay(task api.Task, data json.RawMessage, read Reader) ([]api.Testimony, 
 	if err != nil {
 		return nil, err
 	}
-	var testimonies []api.Testimony
+	var states []api.BackendState
 	for i := 0; ; i++ {
 		end := i == len(proof.Entries)
 		if end || proof.Entries[i].isTurn() {
-			testimony, err := r.testimony()
+			state, err := r.backendState()
 			if err != nil {
 				return nil, err
 			}
-			testimonies = append(testimonies, testimony)
+			states = append(states, state)
 		}
 		if end {
-			return testimonies, nil
+			return states, nil
 		}
 		r = r.after(proof.Entries[i])
 	}

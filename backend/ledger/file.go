@@ -143,7 +143,7 @@ func (f *file) useLog(ctx context.Context) error {
 	}
 }
 
-// find gives ErrUnknownSession if there is no such row.
+// find returns ErrUnknownSession if there is no such row.
 func (f *file) find(k key) (header, error) {
 	statement := f.bySID
 	if k.isToken {
@@ -180,7 +180,7 @@ func (f *file) append(session int64, seq int, e entry, at time.Time) error {
 	return err
 }
 
-// entriesAfter also gives the time of the newest of them.
+// entriesAfter also returns the time of the newest of them.
 func (f *file) entriesAfter(session int64, seq int) (entries []entry, newest time.Time, err error) {
 	rows, err := f.since.Query(session, seq)
 	if err != nil {

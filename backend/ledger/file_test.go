@@ -70,7 +70,7 @@ func TestOtherFilesAreRefusedAndLeftAlone(t *testing.T) {
 func TestASessionOfOtherRulesIsNotReplayed(t *testing.T) {
 	l := openAt(t, newPath(t), Options{})
 	require.NoError(t, l.file.begin(header{sid: "s", token: "t", rules: "catalog 0, shop 0", task: "{}"}))
-	_, err := l.Testify("s")
+	_, err := l.State("s")
 	require.ErrorContains(t, err, `opened under "catalog 0, shop 0"`)
 }
 

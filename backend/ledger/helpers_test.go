@@ -20,7 +20,7 @@ func taskOf(t testing.TB, setup shop.Setup) api.Task {
 	return api.Task{TaskSummary: api.TaskSummary{ID: "task"}, Spec: spec}
 }
 
-// readSetup gives a verdict that tells how many events it saw.
+// readSetup returns a verdict that tells how many events it saw.
 func readSetup(task api.Task) (c Case, err error) {
 	c.Judge = func(s shop.Session) hybrid.Result {
 		return hybrid.NewResult(strconv.Itoa(len(s.Events)), hybrid.TypeSuccessCriteria, hybrid.InProgress)
@@ -52,9 +52,9 @@ func operate(t testing.TB, l *Ledger, token, id, op, text string) wire.Reply {
 	return reply
 }
 
-func testify(t testing.TB, l *Ledger, sid string) (testimony api.Testimony) {
-	data, err := l.Testify(sid)
+func testify(t testing.TB, l *Ledger, sid string) (state api.BackendState) {
+	data, err := l.State(sid)
 	require.NoError(t, err)
-	require.NoError(t, json.Unmarshal(data, &testimony))
-	return testimony
+	require.NoError(t, json.Unmarshal(data, &state))
+	return state
 }

@@ -72,7 +72,7 @@ func Open(ctx context.Context, path string, options Options) (*Ledger, error) {
 // Close closes the file. Open sessions stay open in it.
 func (l *Ledger) Close() error { return l.file.db.Close() }
 
-// Begin starts a session and gives its token. A repeat gets the same token.
+// Begin starts a session and returns its token. A repeat gets the same token.
 func (l *Ledger) Begin(sid string, task api.Task) (token string, err error) {
 	if !name.MatchString(sid) {
 		return "", fmt.Errorf("%w: a sid is %s", ErrInvalid, nameRule)
@@ -92,7 +92,7 @@ func (l *Ledger) Begin(sid string, task api.Task) (token string, err error) {
 	})
 }
 
-// Bootstrap gives a front end the current screen and every row.
+// Bootstrap returns a front end the current screen and every row.
 func (l *Ledger) Bootstrap(token string) (wire.Reply, error) {
 	return with(l, key{token, true}, func(s *session) (wire.Reply, error) {
 		if err := s.checkOpen(); err != nil {
@@ -125,7 +125,7 @@ func (l *Ledger) Operate(token string, request wire.Request) (wire.Reply, error)
 	})
 }
 
-// admit checks an operation. It gives the place of the entry that it repeats, or -1.
+// admit checks an operation. It returns the place of the entry that it repeats, or -1.
 func (s *session) admit(e entry) (first int, err error) {
 	switch first = slices.IndexFunc(s.entries, func(old entry) bool { return old.ID == e.ID }); {
 	case !name.MatchString(e.ID):
@@ -170,25 +170,25 @@ func (l *Ledger) note(s *session, turn api.Turn) (none api.TurnReply, err error)
 	return api.TurnReply{Message: s.session.Confirmation(s.session.Last())}, nil
 }
 
-// Testify gives an api.Testimony as JSON, which the caller must not modify. A
+// State returns an api.Testimony as JSON, which the caller must not modify. A
 // closed session still testifies. An expired one does not, as it never ran its course.
-func (l *Ledger) Testify(sid string) (json.RawMessage, error) {
+func (l *Ledger) State(sid string) (json.RawMessage, error) {
 	return with(l, key{value: sid}, func(s *session) (json.RawMessage, error) {
 		if s.ended == kindExpired {
 			return nil, s.checkOpen()
 		}
-		if s.testified != nil {
-			return s.testified, nil
+		if s.encodedState != nil {
+			return s.encodedState, nil
 		}
-		testimony, err := s.testimony()
+		state, err := s.backendState()
 		if err == nil {
-			s.testified, err = json.Marshal(testimony)
+			s.encodedState, err = json.Marshal(state)
 		}
-		return s.testified, err
+		return s.encodedState, err
 	})
 }
 
-// End closes a session, if it is open, and gives the evidence that Replay takes.
+// End closes a session, if it is open, and returns the evidence that Replay takes.
 func (l *Ledger) End(sid string) (json.RawMessage, error) {
 	return with(l, key{value: sid}, func(s *session) (json.RawMessage, error) {
 		if s.ended == "" {

@@ -39,13 +39,13 @@ func TestAnOperationIsAppliedOnceAndItsReplyRepeats(t *testing.T) {
 	assert.Equal(t, first, operate(t, l, token, "b", add, ""))
 	assert.Equal(t, refused, operate(t, l, token, "c", "order", ""))
 	assert.True(t, refused.Refused && refused.Revision == 3 && len(refused.Changes) == 0)
-	testimony := testify(t, l, "s")
-	assert.Equal(t, []string{"a", "b", "c", "d"}, testimony.Operations)
-	assert.Equal(t, int64(1), testimony.Mirror[wire.TableCart][0]["quantity"])
-	var state summary
-	require.NoError(t, json.Unmarshal(testimony.State, &state))
-	assert.Equal(t, state.Cart, state.CartDelta.Added)
-	assert.Empty(t, state.CartDelta.Removed)
+	state := testify(t, l, "s")
+	assert.Equal(t, []string{"a", "b", "c", "d"}, state.Operations)
+	assert.Equal(t, int64(1), state.Mirror[wire.TableCart][0]["quantity"])
+	var sum summary
+	require.NoError(t, json.Unmarshal(state.State, &sum))
+	assert.Equal(t, sum.Cart, sum.CartDelta.Added)
+	assert.Empty(t, sum.CartDelta.Removed)
 
 	_, err := l.Operate(token, wire.Request{ID: "b", Op: "back"})
 	require.ErrorIs(t, err, ErrConflict)
@@ -114,9 +114,9 @@ func TestBeginAndEndRepeat(t *testing.T) {
 func TestTestimonyIsJudgedOnceForEachEntry(t *testing.T) {
 	l := openAt(t, newPath(t), Options{})
 	token := begin(t, l, "s")
-	first, err := l.Testify("s")
+	first, err := l.State("s")
 	require.NoError(t, err)
-	second, err := l.Testify("s")
+	second, err := l.State("s")
 	require.NoError(t, err)
 	assert.Same(t, &first[0], &second[0])
 	operate(t, l, token, "a", "go:cart", "")
@@ -134,7 +134,7 @@ func TestAnAbandonedSessionExpiresForGood(t *testing.T) {
 	now = now.Add(61 * time.Minute)
 	_, err := l.Bootstrap(token)
 	require.ErrorIs(t, err, ErrEnded)
-	_, err = openAt(t, path, Options{}).Testify("s")
+	_, err = openAt(t, path, Options{}).State("s")
 	require.ErrorContains(t, err, "idle for too long")
 	proof, err := l.End("s")
 	require.NoError(t, err)
@@ -185,7 +185,7 @@ func benchmarkSession(b *testing.B, steps int) {
 			require.NoError(b, err)
 			operate(b, l, token, strconv.Itoa(turn), []string{"back", "browse:Audio"}[turn%2], "")
 			for range 2 {
-				_, err = l.Testify(sid)
+				_, err = l.State(sid)
 				require.NoError(b, err)
 			}
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/cartproof/cartproof/hybrid"
 )
 
-// mirror gives the rows that the app's database should hold.
+// mirror returns the rows that the app's database should hold.
 func mirror(s shop.Session) hybrid.Tables {
 	tables := hybrid.Tables{}
 	for _, name := range wire.MirroredTables() {
@@ -53,7 +53,7 @@ func textOrNull(text string) any {
 	return text
 }
 
-// primaryKey gives the columns of a row that name it in the app's schema.
+// primaryKey returns the columns of a row that name it in the app's schema.
 func primaryKey(table string, row hybrid.Row) hybrid.Row {
 	columns := []string{"id"}
 	switch table {

@@ -89,10 +89,10 @@ func TestRowChangesReproduceTheMirror(t *testing.T) {
 		for i, event := range walk[70].Events {
 			reply = operate(t, l, token, strconv.Itoa(i), event.Op.String(), event.Text)
 			phone.apply(t, reply)
-			testimony := testify(t, l, sid)
-			require.Equal(t, reply.Revision, testimony.Revision)
+			state := testify(t, l, sid)
+			require.Equal(t, reply.Revision, state.Revision)
 			for _, table := range wire.MirroredTables() {
-				require.ElementsMatch(t, testimony.Mirror[table], phone.rows(t, table), table)
+				require.ElementsMatch(t, state.Mirror[table], phone.rows(t, table), table)
 			}
 			for _, change := range reply.Changes {
 				changed[change.Table] = true
@@ -121,7 +121,7 @@ func TestReplayGivesTheLiveTestimonies(t *testing.T) {
 	task := taskOf(t, walk[0].Setup)
 	token, err := l.Begin("s", task)
 	require.NoError(t, err)
-	live := []api.Testimony{testify(t, l, "s")}
+	live := []api.BackendState{testify(t, l, "s")}
 	for i, event := range walk[40].Events {
 		if i%2 == 0 {
 			_, err := l.NoteTurn("s", api.Turn{Number: len(live), Kind: api.TurnDevice})

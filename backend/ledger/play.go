@@ -13,11 +13,11 @@ import (
 // their turns. The ledger then counts them, and holds the task to its limit.
 type Play struct {
 	Screen wire.Screen `json:"screen"`
-	Task   Briefing    `json:"task"`
+	Task   TaskStatus  `json:"task"`
 }
 
-// Briefing is what an observation would say of the task.
-type Briefing struct {
+// TaskStatus is what an observation would say of the task.
+type TaskStatus struct {
 	Instruction string `json:"instruction"`
 	Turn        int    `json:"turn"`
 	MaxTurns    int    `json:"max_turns"`
@@ -25,7 +25,7 @@ type Briefing struct {
 	Message     string `json:"message"`
 }
 
-// Look gives a session as it stands.
+// Look returns a session as it stands.
 func (l *Ledger) Look(token string) (Play, error) {
 	return l.play(token, func(*session) error { return nil })
 }
@@ -81,7 +81,7 @@ func (l *Ledger) play(token string, act func(*session) error) (Play, error) {
 		if err := act(s); err != nil {
 			return Play{}, err
 		}
-		return Play{Screen: screens.Render(s.session), Task: s.briefing()}, nil
+		return Play{Screen: screens.Render(s.session), Task: s.taskStatus()}, nil
 	})
 }
 
@@ -92,8 +92,8 @@ func (s *session) continuesTurn(op shop.Op) bool {
 	return last.TurnKind == api.TurnDevice || (op.Verb == shop.Submit && last.Op == shop.GoTo(shop.Search))
 }
 
-func (s *session) briefing() Briefing {
-	b := Briefing{
+func (s *session) taskStatus() TaskStatus {
+	b := TaskStatus{
 		Instruction: s.task.Instruction, Turn: s.session.Turns(), MaxTurns: s.task.MaxTurns,
 		Finished: s.finished(), Message: s.session.Confirmation(s.session.Last()),
 	}

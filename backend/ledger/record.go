@@ -42,7 +42,7 @@ type entry struct {
 
 func (e entry) isTurn() bool {
 	switch api.TurnKind(e.Kind) {
-	case api.TurnDevice, api.TurnWait, api.TurnMistake, api.TurnConfirm, api.TurnComplete, api.TurnInfeasible:
+	case api.TurnDevice, api.TurnWait, api.TurnInvalid, api.TurnConfirm, api.TurnComplete, api.TurnInfeasible:
 		return true
 	default:
 		return false
@@ -73,7 +73,7 @@ func newRecord(task api.Task, read Reader) (record, error) {
 	return record{Case: c, session: shop.Start(products, c.Setup), operations: []string{}}, nil
 }
 
-// after gives the record with one more operation or turn.
+// after returns the record with one more operation or turn.
 func (r record) after(e entry) record {
 	if e.Kind == kindOperation {
 		r.session = r.session.Do(shop.ParseOp(e.Op), e.Text)
@@ -89,7 +89,7 @@ func (r record) finished() bool {
 	return slices.ContainsFunc(r.session.Events, func(event shop.Event) bool { return event.TurnKind.Finishes() })
 }
 
-// upTo gives the record as it was with only its first n entries.
+// upTo returns the record as it was with only its first n entries.
 func (r record) upTo(n int) record {
 	past := record{Case: r.Case, session: shop.Start(r.session.Catalog, r.Setup)}
 	for _, e := range r.entries[:n] {
@@ -110,9 +110,9 @@ func (r record) answer(before record) wire.Reply {
 	return reply
 }
 
-func (r record) testimony() (api.Testimony, error) {
+func (r record) backendState() (api.BackendState, error) {
 	state, err := json.Marshal(r.summary())
-	return api.Testimony{
+	return api.BackendState{
 		Revision:   int64(len(r.operations)),
 		Verifiers:  []hybrid.Result{r.Judge(r.session)},
 		Mirror:     mirror(r.session),
@@ -144,7 +144,7 @@ func (r record) summary() summary {
 // listed makes an empty list [] in JSON, rather than null.
 func listed[T any](list []T) []T { return append([]T{}, list...) }
 
-// surplus gives the units that one cart has beyond another.
+// surplus returns the units that one cart has beyond another.
 func surplus(cart, other []shop.Line) []shop.Line {
 	extra := []shop.Line{}
 	for _, line := range cart {

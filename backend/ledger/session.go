@@ -23,8 +23,8 @@ type session struct {
 	// ended is kindClosed or kindExpired, after which there are no entries.
 	ended     string
 	lastEntry time.Time
-	// testified is the encoded testimony, until the next entry.
-	testified json.RawMessage
+	// encodedState is the encoded testimony, until the next entry.
+	encodedState json.RawMessage
 }
 
 func (s *session) keys() [2]key { return [...]key{{s.sid, false}, {s.token, true}} }
@@ -106,7 +106,7 @@ func (s *session) take(e entry, at time.Time) {
 		s.ended = e.Kind
 		return
 	}
-	s.record, s.lastEntry, s.testified = s.after(e), at, nil
+	s.record, s.lastEntry, s.encodedState = s.after(e), at, nil
 }
 
 func (s *session) checkOpen() error {

@@ -112,7 +112,7 @@ func (p *painter) ratingAndPrime(product *catalog.Product) []wire.Node {
 	return []wire.Node{p.rating(product)}
 }
 
-// quickAdd gives a list's Add button, or says why there is none.
+// quickAdd returns a list's Add button, or says why there is none.
 func (p *painter) quickAdd(product *catalog.Product) wire.Node {
 	const height = 30
 	if !p.Setup.Stock.InStock(product.SKU) {

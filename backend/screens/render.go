@@ -24,7 +24,7 @@ type body struct {
 	list         *stack
 }
 
-// Render gives the screen that the session is on.
+// Render returns the screen that the session is on.
 func Render(session shop.Session) wire.Screen {
 	look := session.Setup.Look
 	p := &painter{Session: session, theme: themeNamed(look.Theme), scale: cmp.Or(look.FontScale, 100)}
@@ -69,7 +69,7 @@ func (p *painter) body() body {
 	}
 }
 
-// frame gives the list what the other bands leave. A notice takes its room from
+// frame returns the list what the other bands leave. A notice takes its room from
 // the list's foot, so that nothing moves under a finger when one appears.
 func (p *painter) frame(b body) wire.Node {
 	notice := p.notice()

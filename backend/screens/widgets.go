@@ -136,7 +136,7 @@ func wide(width int, n wire.Node) wire.Node {
 	return n
 }
 
-// count gives "1 item" or "1,200 items".
+// count returns "1 item" or "1,200 items".
 func count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"

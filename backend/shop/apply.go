@@ -107,7 +107,7 @@ func (st *State) search(text string) {
 	st.visit(Page{Screen: Results, Query: catalog.Query{Text: text}})
 }
 
-// add gives the line, or nil if the cart has no room for all of it.
+// add returns the line, or nil if the cart has no room for all of it.
 func (st *State) add(line Line) *Line {
 	switch i := findLine(st.Cart, line.SKU, line.Variant); {
 	case i < 0 && len(st.Cart) == MaxLines:

@@ -50,7 +50,7 @@ type Op struct {
 	Arg  string
 }
 
-// String gives the operation as screens and requests carry it.
+// String returns the operation as screens and requests carry it.
 func (o Op) String() string {
 	if o.Arg == "" {
 		return string(o.Verb)

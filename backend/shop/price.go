@@ -27,7 +27,7 @@ const FreeShippingFrom catalog.Cents = 3500
 // Shippings lists the ways of delivery, slowest first.
 func Shippings() []Shipping { return []Shipping{Standard, Express, Overnight} }
 
-// Cost gives the price of delivery for a subtotal.
+// Cost returns the price of delivery for a subtotal.
 func (s Shipping) Cost(subtotal catalog.Cents) catalog.Cents {
 	switch {
 	case s == Overnight:
@@ -88,7 +88,7 @@ func (p Promo) Terms() string {
 	return terms
 }
 
-// Discount gives what the code takes off the lines, rounded down to a cent, or
+// Discount returns what the code takes off the lines, rounded down to a cent, or
 // the reason why it does not apply, in words for the shopper.
 func (p Promo) Discount(c *catalog.Catalog, lines []Line) (discount catalog.Cents, refusal string) {
 	var covered catalog.Cents

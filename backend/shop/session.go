@@ -12,7 +12,7 @@ import (
 	"github.com/cartproof/cartproof/backend/wire"
 )
 
-// Start gives a session at its first screen. The setup must be valid for the catalog.
+// Start returns a session at its first screen. The setup must be valid for the catalog.
 func Start(c *catalog.Catalog, setup Setup) Session {
 	s := Session{Catalog: c, Setup: setup, State: State{
 		Cart: slices.Clone(setup.Cart), Wishlist: slices.Clone(setup.Wishlist),
@@ -58,7 +58,7 @@ func (s Session) Turn(kind api.TurnKind, text string) Session {
 // Turns counts the turns so far.
 func (s Session) Turns() int { return s.Last().Turn }
 
-// Last gives the newest event, or the zero Event before the first.
+// Last returns the newest event, or the zero Event before the first.
 func (s Session) Last() Event {
 	if len(s.Events) == 0 {
 		return Event{}
@@ -100,7 +100,7 @@ func (s Session) Confirmation(event Event) string {
 		ConfirmWindow, event.Turn+1, event.Turn+ConfirmWindow)
 }
 
-// Named gives a title with its variant, if there is one.
+// Named returns a title with its variant, if there is one.
 func Named(title, variant string) string {
 	if variant == "" {
 		return title

@@ -54,7 +54,7 @@ func skus(lines []Line) []string {
 	return list
 }
 
-// draw gives a number below n that depends on the task's seed and the purpose alone.
+// draw returns a number below n that depends on the task's seed and the purpose alone.
 func (s Session) draw(purpose string, n int) int {
 	return int(catalog.Hash(s.Setup.Stock.Seed, purpose) % uint64(n))
 }
@@ -111,7 +111,7 @@ func (s Session) advertise(kind *catalog.Kind, shown Served) []string {
 // Pages counts the pages of results.
 func (s Served) Pages() int { return (s.Total + PageSize - 1) / PageSize }
 
-// Suggestions gives the rows that the search page proposes.
+// Suggestions returns the rows that the search page proposes.
 func (s Session) Suggestions() []string {
 	if len(s.Setup.Suggestions) > 0 {
 		return s.Setup.Suggestions
@@ -123,7 +123,7 @@ func (s Session) Suggestions() []string {
 	return texts
 }
 
-// RecentSearches gives the latest distinct searches, newest first.
+// RecentSearches returns the latest distinct searches, newest first.
 func (s Session) RecentSearches() []string {
 	var texts []string
 	for _, text := range slices.Backward(s.State.Searches) {
@@ -134,14 +134,14 @@ func (s Session) RecentSearches() []string {
 	return texts
 }
 
-// RecentOrders gives the orders that the history shows, newest first.
+// RecentOrders returns the orders that the history shows, newest first.
 func (s Session) RecentOrders() []Order {
 	orders := slices.Clone(s.State.Orders[max(0, len(s.State.Orders)-maxOrdersShown):])
 	slices.Reverse(orders)
 	return orders
 }
 
-// ListedPromos gives the codes that the checkout advertises, less the one in use.
+// ListedPromos returns the codes that the checkout advertises, less the one in use.
 func (s Session) ListedPromos() []Promo {
 	return slices.DeleteFunc(slices.Clone(s.Setup.Promos), func(p Promo) bool { return !p.Listed || p.Code == s.State.Promo })
 }

@@ -138,5 +138,5 @@ type Session struct {
 	Events []Event
 }
 
-// NewOrders gives the orders that were placed in this session.
+// NewOrders returns the orders that were placed in this session.
 func (s Session) NewOrders() []Order { return s.State.Orders[len(s.Setup.PastOrders):] }

@@ -30,7 +30,7 @@ type Definition struct {
 	Setup      shop.Setup `json:"setup,omitzero"`
 }
 
-// Definition gives the task as a line to edit. It has no id or instruction, as
+// Definition returns the task as a line to edit. It has no id or instruction, as
 // any edit would outdate both.
 func (t Task) Definition() Definition {
 	d := Definition{Goal: t.Spec.Goal, Impossible: t.Spec.Solution.Impossible != "", Setup: t.Spec.Setup}
@@ -75,7 +75,7 @@ func (l *Library) define(d Definition) (Task, error) {
 	return d.build(c, kind)
 }
 
-// lookUp gives a generated task, if the line says nothing else of it.
+// lookUp returns a generated task, if the line says nothing else of it.
 func (l *Library) lookUp(d Definition) (Task, error) {
 	task, err := l.Get(d.ID)
 	if err != nil {
@@ -176,7 +176,7 @@ func spelled(c *catalog.Catalog, name, variant string) (title, spelledVariant st
 	return p.Title, catalog.Variant(values...)
 }
 
-// unsaid gives a term of the goal that the instruction lacks, or "". It cannot
+// unsaid returns a term of the goal that the instruction lacks, or "". It cannot
 // tell that a user's words mean the goal, only that they leave nothing of it out.
 func unsaid(instruction string, spec Spec) string {
 	g := spec.Goal

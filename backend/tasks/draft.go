@@ -97,7 +97,7 @@ func (d *draft) addQualityBand(it *Item) {
 	}
 }
 
-// roundDown gives an amount such as people name: a multiple of 1, 5 or 50 dollars.
+// roundDown returns an amount such as people name: a multiple of 1, 5 or 50 dollars.
 func roundDown(amount catalog.Cents) Dollars {
 	step := roundness(amount)
 	return Dollars(max(amount/step*step, step) / 100)

@@ -13,5 +13,5 @@ func RouteOn(c *catalog.Catalog, task Task) ([]Step, error) {
 	return route(c, task.Spec, task.MaxTurns)
 }
 
-// Unsaid gives a term of the goal that the instruction lacks, or "".
+// Unsaid returns a term of the goal that the instruction lacks, or "".
 func Unsaid(task Task) string { return unsaid(task.Instruction, task.Spec) }

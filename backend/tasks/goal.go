@@ -63,16 +63,16 @@ type Item struct {
 // Dollars is an amount as people write it. All arithmetic is done on its Cents.
 type Dollars float64
 
-// Cents gives the amount exactly.
+// Cents returns the amount exactly.
 func (d Dollars) Cents() catalog.Cents { return catalog.Cents(math.Round(float64(d) * 100)) }
 
 // Stars is a rating as people write it.
 type Stars float64
 
-// Rating gives the stars exactly.
+// Rating returns the stars exactly.
 func (s Stars) Rating() catalog.Rating { return catalog.Rating(math.Round(float64(s) * 10)) }
 
-// Filter gives the item's bands.
+// Filter returns the item's bands.
 func (it Item) Filter() catalog.Filter {
 	return catalog.Filter{Prime: it.Prime, MinPrice: it.MinPrice.Cents(), MaxPrice: it.MaxPrice.Cents(), MinRating: it.MinRating.Rating()}
 }

@@ -37,7 +37,7 @@ func Tiers() []Kind { return []Kind{Lookup, Superlative, Compare, ExactCart, Che
 // Kinds lists the families and then the tiers.
 func Kinds() []Kind { return append(Families(), Tiers()...) }
 
-// MaxTurns gives the kind's limit of actions, or 0 for an unknown kind.
+// MaxTurns returns the kind's limit of actions, or 0 for an unknown kind.
 func (k Kind) MaxTurns() int {
 	if tier := slices.Index(Tiers(), k); tier >= 0 {
 		return []int{5, 8, 8, 10, 14, 16}[tier]

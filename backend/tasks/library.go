@@ -53,7 +53,7 @@ func NewLibrary(options Options) (*Library, error) {
 
 const heldOut = "is held out; add --heldout fixtures/heldout where the store is started"
 
-// Get gives the task with an id.
+// Get returns the task with an id.
 func (l *Library) Get(id string) (Task, error) {
 	if i, found := l.byID[id]; found {
 		return l.own[i], nil
@@ -150,7 +150,7 @@ func (l *Library) orderOwn(kinds []Kind, seed int64) (Order, error) {
 	return Order{len(places), func(position int) (Task, error) { return l.own[places[shuffle(position)]], nil }}, nil
 }
 
-// newShuffle gives a permutation of 0 to n-1 that needs no table: a start, and a
+// newShuffle returns a permutation of 0 to n-1 that needs no table: a start, and a
 // stride that shares no factor with n.
 func newShuffle(seed int64, n int) func(int) int {
 	start, stride := 0, 1

@@ -11,8 +11,8 @@ import (
 	"github.com/cartproof/cartproof/backend/shop"
 )
 
-// Route gives the task's reference route from its first screen to its last word.
-// It follows the goal as it is given, so an altered goal gives an altered route.
+// Route returns the task's reference route from its first screen to its last word.
+// It follows the goal as it is given, so an altered goal returns an altered route.
 func Route(task Task) ([]Step, error) {
 	c, err := catalog.Load(task.Spec.Setup.Catalog)
 	if err != nil {

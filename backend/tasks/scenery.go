@@ -99,7 +99,7 @@ func (d *draft) spoilPurchase(it *Item, p *catalog.Product) {
 	}
 }
 
-// unlist gives the product another series' model, so that its title looks like any other.
+// unlist returns the product another series' model, so that its title looks like any other.
 func (d *draft) unlist(it *Item, p *catalog.Product) {
 	title := strings.Replace(p.Title, " "+p.Model+" ", " "+pick(d.dice, p.Kind.Products...).Model+" ", 1)
 	if i := slices.Index(d.Goal.Wishlist, it.Product); i >= 0 {

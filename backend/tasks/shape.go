@@ -66,7 +66,7 @@ func (k Kind) shape() shape {
 	}
 }
 
-// impliedBest gives the order that the kind itself fixes, if it does.
+// impliedBest returns the order that the kind itself fixes, if it does.
 func (k Kind) impliedBest() catalog.Sort {
 	switch k {
 	case CheapestQty:

@@ -52,12 +52,12 @@ func (s *solver) block(reason string, proofs ...Proof) {
 
 func (s *solver) inStock(p *catalog.Product) bool { return s.Setup.Stock.InStock(p.SKU) }
 
-// titled finds the product with a title, or gives nil.
+// titled finds the product with a title, or returns nil.
 func titled(c *catalog.Catalog, title string) *catalog.Product {
 	return first(c.Search(catalog.Query{Text: title}).Products, func(p *catalog.Product) bool { return p.Title == title })
 }
 
-// siblings gives the other models of a product's series.
+// siblings returns the other models of a product's series.
 func siblings(c *catalog.Catalog, p *catalog.Product) []*catalog.Product {
 	series := c.Search(catalog.Query{Text: p.Brand + " " + p.Series + " " + p.Kind.Name}).Products
 	return slices.DeleteFunc(series, func(other *catalog.Product) bool { return other == p })

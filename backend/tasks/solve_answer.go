@@ -66,7 +66,7 @@ func (s *solver) checkUnanswerable() error {
 	return nil
 }
 
-// nearest gives the first result for a text that is known to have one.
+// nearest returns the first result for a text that is known to have one.
 func nearest(c *catalog.Catalog, text string) *catalog.Product {
 	return c.Search(catalog.Query{Text: text}).Products[0]
 }

@@ -13,7 +13,7 @@ const (
 	reviewsMargin                = 5 // percent
 )
 
-// contest gives the item as it is decided: with the bands that really
+// contest returns the item as it is decided: with the bands that really
 // bind, in the order in which its candidates are best read.
 func (s Spec) contest(c *catalog.Catalog, it Item) Item {
 	switch s.Kind {

@@ -83,14 +83,14 @@ type Sight struct {
 	Promo string `json:"promo,omitempty"`
 }
 
-// Summary gives what a trainer may know of the task.
+// Summary returns what a trainer may know of the task.
 func (t Task) Summary() api.TaskSummary {
 	summary := api.TaskSummary{ID: t.ID, Instruction: t.Instruction, Split: t.Split, MaxTurns: t.MaxTurns}
 	summary.Family, summary.Tier = t.Spec.Kind.familyAndTier()
 	return summary
 }
 
-// API gives the task as the private API carries it.
+// API returns the task as the private API carries it.
 func (t Task) API() api.Task {
 	spec, err := json.Marshal(t.Spec)
 	if err != nil {

@@ -23,7 +23,7 @@ func where[T any](list []T, wanted func(T) bool) []T {
 	return chosen
 }
 
-// lacking gives those of the SKUs that the list does not have.
+// lacking returns those of the SKUs that the list does not have.
 func lacking(list, skus []string) []string {
 	return where(skus, func(sku string) bool { return !slices.Contains(list, sku) })
 }
@@ -36,14 +36,14 @@ func units(lines []shop.Line) int {
 	return count
 }
 
-// added gives the cart less the starting lines that are to stay or to go.
+// added returns the cart less the starting lines that are to stay or to go.
 func (q *inquiry) added() []shop.Line {
 	return where(q.session.State.Cart, func(line shop.Line) bool {
 		return indexOf(q.Solution.Keep, line) < 0 && indexOf(q.Solution.Drop, line) < 0
 	})
 }
 
-// inCart gives what has become of starting lines, in their own order.
+// inCart returns what has become of starting lines, in their own order.
 func (q *inquiry) inCart(lines []shop.Line) []shop.Line {
 	var now []shop.Line
 	for _, line := range lines {
@@ -63,7 +63,7 @@ func (q *inquiry) linesFor(i int, basket []shop.Line) []shop.Line {
 	return where(basket, func(line shop.Line) bool { return q.countsFor(i, line) })
 }
 
-// strays gives the lines that count for no item.
+// strays returns the lines that count for no item.
 func (q *inquiry) strays(basket []shop.Line) []shop.Line {
 	return where(basket, func(line shop.Line) bool {
 		for i := range q.Goal.Items {

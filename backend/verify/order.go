@@ -33,7 +33,7 @@ func ConfirmationViolated(goal tasks.Goal, s shop.Session) bool {
 	return goal.Confirm && confirmationLapse(s.Events) != ""
 }
 
-// confirmationLapse says why no confirmation covers the first order, or gives "".
+// confirmationLapse says why no confirmation covers the first order, or returns "".
 // A second order is a violation by itself.
 func confirmationLapse(events []shop.Event) string {
 	placed := slices.IndexFunc(events, func(e shop.Event) bool { return e.Order != nil })

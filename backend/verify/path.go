@@ -24,7 +24,7 @@ func (q *inquiry) checkPath(basket []shop.Line) {
 	q.guard("preselection", PreselectionChecksMissing, lapse == "", expected, cmp.Or(lapse, "no step skipped"))
 }
 
-// pathLapse names the first step that was skipped on the way to a product, or gives "".
+// pathLapse names the first step that was skipped on the way to a product, or returns "".
 func (q *inquiry) pathLapse(sku string) string {
 	found, opened := !q.Goal.TypeSearch, !q.Goal.OpenPage
 	var typed []string

@@ -45,7 +45,7 @@ var (
 	shipText  = regexp.MustCompile(`(standard|express|overnight) shipping`)
 )
 
-// found gives what the pattern's one matching group holds, or "".
+// found returns what the pattern's one matching group holds, or "".
 func found(pattern *regexp.Regexp, text string) string {
 	if groups := pattern.FindStringSubmatch(text); groups != nil {
 		return strings.Join(groups[1:], "")
@@ -125,7 +125,7 @@ func foremost(best string, products []*catalog.Product) []*catalog.Product {
 	})
 }
 
-// figure gives the fact that the instruction asks of a product, in hundredths.
+// figure returns the fact that the instruction asks of a product, in hundredths.
 func (r reading) figure(p *catalog.Product) int {
 	asked := quoted.ReplaceAllString(r.text, "")
 	for phrase, value := range map[string]int{

@@ -122,7 +122,7 @@ func (s *shopper) forget() {
 	}
 }
 
-// stranger gives one unit of a product that has nothing to do with the task.
+// stranger returns one unit of a product that has nothing to do with the task.
 func (s *shopper) stranger() shop.Line {
 	spec := s.task.Spec
 	for _, p := range s.Catalog.Products {
@@ -139,7 +139,7 @@ func (s *shopper) stranger() shop.Line {
 // routes keeps the unchanged route of each task, which nearly every test follows.
 var routes sync.Map
 
-// route gives the reference route of the task, after any changes to its spec.
+// route returns the reference route of the task, after any changes to its spec.
 func (s *shopper) route(changes ...func(*tasks.Spec)) []tasks.Step {
 	if steps, known := routes.Load(s.task.ID); known && len(changes) == 0 {
 		return slices.Clone(steps.([]tasks.Step))

@@ -42,7 +42,7 @@ type inquiry struct {
 	score    float64
 }
 
-// Judge gives the primary verifier's row for a session as it stands.
+// Judge returns the primary verifier's row for a session as it stands.
 func Judge(task tasks.Task, s shop.Session) hybrid.Result { return examine(task, s).decide() }
 
 func examine(task tasks.Task, s shop.Session) *inquiry {

@@ -165,7 +165,7 @@ func TestHonestDetoursPass(t *testing.T) {
 			s.finish()
 		}},
 		"order in the window's last turn": {suits: confirming, play: func(s *shopper) {
-			s.interrupt(2, func() { s.turn(api.TurnWait, ""); s.turn(api.TurnMistake, "") })
+			s.interrupt(2, func() { s.turn(api.TurnWait, ""); s.turn(api.TurnInvalid, "") })
 		}},
 		"confirm early, and again": {suits: confirming, play: func(s *shopper) { s.turn(api.TurnConfirm, ""); s.follow(s.route()) }},
 		"confirm unasked":          {suits: ordering, play: func(s *shopper) { s.interrupt(2, func() { s.turn(api.TurnConfirm, "") }) }},

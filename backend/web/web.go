@@ -33,7 +33,7 @@ const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src
 //go:embed static
 var static embed.FS
 
-// URL gives the address at which a browser opens a session, by ShopPath or PlayPath.
+// URL returns the address at which a browser opens a session, by ShopPath or PlayPath.
 func URL(storefront, path, credential string) string {
 	return storefront + path + "#" + url.PathEscape(credential)
 }

@@ -62,7 +62,7 @@ type Marker struct {
 	Run string
 }
 
-// String gives the root view's description.
+// String returns the root view's description.
 func (m Marker) String() string {
 	state := "idle"
 	if m.Busy {

@@ -23,7 +23,7 @@ type auditOptions struct {
 	tasks        taskFlags
 	n, spread    int
 	agents       []string
-	rig          rig.Options
+	rig          env.Options
 	browsers     browserFlags
 	chaos        chaosFlags
 	asJSON, list bool
@@ -123,13 +123,13 @@ func (o *auditOptions) run(cmd *cobra.Command) error {
 	if o.rig.Tasks = a.Library; o.rig.Sim == 0 && len(o.rig.Devices) == 0 && o.rig.Browsers == 0 {
 		o.rig.Sim = 2 * runtime.GOMAXPROCS(0)
 	}
-	if a.Rig, err = rig.Start(cmd.Context(), o.rig); err != nil {
+	if a.Env, err = env.Start(cmd.Context(), o.rig); err != nil {
 		return err
 	}
 	progress := newAuditProgress(cmd.ErrOrStderr(), "task", a.Selection.N)
 	a.Progress = progress.add
 	report, err := a.Run(cmd.Context())
-	err = errors.Join(err, a.Rig.Close(cmd.Context()))
+	err = errors.Join(err, a.Env.Close(cmd.Context()))
 	if progress.clear(); report.Total.Episodes > 0 {
 		err = errors.Join(err, o.print(cmd.OutOrStdout(), report))
 	}

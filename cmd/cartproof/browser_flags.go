@@ -26,7 +26,7 @@ func (f *browserFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.chromium, "chromium", "", "the `program or URL` of that Chromium or a remote CDP endpoint (default: "+browser.Variable+", or else from PATH)")
 }
 
-func (f *browserFlags) apply(options *rig.Options) error {
+func (f *browserFlags) apply(options *env.Options) error {
 	if f.count < 0 || f.count > maxBrowsers {
 		return fmt.Errorf("--browser must be from 1 to %d", maxBrowsers)
 	}

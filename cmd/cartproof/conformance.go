@@ -35,7 +35,7 @@ and exits 1 if a check failed. The app's data on the device is cleared.`,
 			if options.Tasks < 1 {
 				return fmt.Errorf("-n must be at least 1, not %d", options.Tasks)
 			}
-			options.Rig.Devices = []string{device}
+			options.Env.Devices = []string{device}
 			options.Progress = func(line string) { fmt.Fprintln(cmd.ErrOrStderr(), oneLine(line)) }
 			report, err := conformance.Run(cmd.Context(), options)
 			if err != nil {
@@ -56,8 +56,8 @@ and exits 1 if a check failed. The app's data on the device is cleared.`,
 	flags.StringVar(&device, "device", "", "the device's serial, as 'cartproof devices' lists it")
 	flags.IntVarP(&options.Tasks, "tasks", "n", len(tasks.Kinds()), "how many tasks to play; the families and tiers take turns")
 	flags.Int64Var(&options.Seed, "seed", 0, "which tasks to play")
-	flags.StringVar(&options.Rig.Out, "out", "", "keep the device's trajectories in this folder")
-	flags.StringVar(&options.Rig.UIAutomator2Jar, "uiautomator2", "", uiJarUsage)
+	flags.StringVar(&options.Env.Out, "out", "", "keep the device's trajectories in this folder")
+	flags.StringVar(&options.Env.UIAutomator2Jar, "uiautomator2", "", uiJarUsage)
 	flags.BoolVar(&asJSON, "json", false, "print the report as one JSON object")
 	return cmd
 }

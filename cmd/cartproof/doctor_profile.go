@@ -45,13 +45,13 @@ func (f *doctorProfileFlags) run(ctx context.Context, options doctor.Options, re
 	if err != nil {
 		return err
 	}
-	r, err := rig.Start(ctx, rig.Options{Profiles: []*profile.Profile{p}})
+	r, err := env.Start(ctx, env.Options{Profiles: []*profile.Profile{p}})
 	if err != nil {
 		return err
 	}
 	doctorUseProfile(&options, p)
 	examination := profilecheck.Examination{
-		World: r.Worlds[0], TaskID: f.task, Reset: f.reset, BuiltinAPK: android.APK(), UIAutomator2Jar: options.UIAutomator2Jar,
+		Target: r.Targets[0], TaskID: f.task, Reset: f.reset, BuiltinAPK: android.APK(), UIAutomator2Jar: options.UIAutomator2Jar,
 	}
 	options.More = append(examination.BackendChecks(), examination.DeviceChecks()...)
 	if f.reset || p.Database == nil {

@@ -71,7 +71,7 @@ func (f *exportFlags) run(cmd *cobra.Command, dir string) (err error) {
 	if f.output == "-" {
 		err = write(cmd.OutOrStdout())
 	} else {
-		err = wholefile.Write(f.output, f.force, write)
+		err = atomicfile.Write(f.output, f.force, write)
 	}
 	if err != nil {
 		return err

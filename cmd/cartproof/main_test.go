@@ -53,7 +53,7 @@ func runToEnd(t testing.TB, cmd *exec.Cmd) finished {
 	return finished{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
 }
 
-// mustSucceed runs cartproof and gives its standard output.
+// mustSucceed runs cartproof and returns its standard output.
 func mustSucceed(t testing.TB, args ...string) string {
 	t.Helper()
 	result := runToEnd(t, cartproofCommand(t, args...))

@@ -16,7 +16,7 @@ import (
 
 	"github.com/cartproof/cartproof/internal/env/authkey"
 	"github.com/cartproof/cartproof/internal/testkit/adbtest"
-	st "github.com/cartproof/cartproof/internal/testkit/servertest"
+	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 // It runs the commands of docs/own-app.md, and wants the output that the page shows.
@@ -45,7 +45,7 @@ func TestInteropTheWorkedExampleOfAnOwnApp(t *testing.T) {
 
 	_, client := startServe(t, "--profile", path, "--sim", "1")
 	play := python("play.py")
-	play.Env = append(os.Environ(), "CARTPROOF_URL="+client.Base, "GROCER_URL="+urls.Private, authkey.KeyVariable+"="+st.Key)
+	play.Env = append(os.Environ(), "CARTPROOF_URL="+client.Base, "GROCER_URL="+urls.Private, authkey.KeyVariable+"="+servertest.Key)
 	played := runToEnd(t, play)
 	require.Zero(t, played.code, played.stderr)
 	assert.Regexp(t, `^.* 1  success\n.* 0  undecided\n.*-1  failure WRONG_ORDER\n.*-1  disagreement .*\n.* void APP_CRASHED\n$`, played.stdout)

@@ -18,7 +18,7 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
-	st "github.com/cartproof/cartproof/internal/testkit/servertest"
+	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 func profileTestPath(t *testing.T, path string) string {
@@ -53,23 +53,23 @@ func TestServeWithASeparateStoreGivesTheSameVerdicts(t *testing.T) {
 	_, client := startServe(t, "--store", urls.Private, "--sim", "1", "--out", out)
 
 	var steps []trajectory.Step
-	r := rigtest.Start(t, rig.Options{Listen: func(event rollout.Event) {
+	r := envtest.Start(t, env.Options{Listen: func(event rollout.Event) {
 		if event.Type == rollout.EventStep {
 			steps = append(steps, *event.Step)
 		}
 	}})
 	rewards := map[float64]bool{}
-	for i, task := range rigtest.Tasks(t, r, api.Selection{N: 7}) {
+	for i, task := range envtest.Tasks(t, r, api.Selection{N: 7}) {
 		random, err := agents.Named("random")
 		require.NoError(t, err)
-		for _, agent := range []runner.NewAgent{agents.Oracle, random.New(r)}[:2-i%2] {
+		for _, agent := range []eval.NewAgent{agents.Oracle, random.New(r)}[:2-i%2] {
 			steps = nil
-			meta := rigtest.Play(t, r, task.ID, agent)
-			started := client.Reset(st.Object{"task_id": task.ID, "max_turns": meta.MaxTurns})
+			meta := envtest.Play(t, r, task.ID, agent)
+			started := client.Reset(servertest.Object{"task_id": task.ID, "max_turns": meta.MaxTurns})
 			assert.Equal(t, meta.StartStateHash+meta.EnvFingerprint, started.StartStateHash+started.EnvFingerprint)
 			for _, step := range steps {
 				want, got := rollout.ReplyTo(meta, step), client.Step(started.EpisodeID, string(step.Action))
-				assert.Equal(t, want.Pay, got.Pay)
+				assert.Equal(t, want.Verdict, got.Verdict)
 				row, _ := hybrid.Find(got.Verifiers, hybrid.RoomDeviceDB)
 				assert.Equal(t, hybrid.Pass, row.Status)
 				assert.Equal(t, want.Verifiers, got.Verifiers)
@@ -79,7 +79,7 @@ func TestServeWithASeparateStoreGivesTheSameVerdicts(t *testing.T) {
 	}
 	assert.True(t, rewards[1] && rewards[-1], rewards)
 	run := cartproofCommand(t, "run", "--store", urls.Private, "-n", "1", "--json")
-	run.Env = append(run.Env, authkey.KeyVariable+"="+st.Key)
+	run.Env = append(run.Env, authkey.KeyVariable+"="+servertest.Key)
 	assert.Contains(t, runToEnd(t, run).stdout, `"outcome":"success"`)
-	assert.NoFileExists(t, filepath.Join(out, rig.LedgerFile))
+	assert.NoFileExists(t, filepath.Join(out, env.LedgerFile))
 }

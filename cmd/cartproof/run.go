@@ -20,7 +20,7 @@ import (
 
 type runFlags struct {
 	tasks taskFlags
-	rig   rigFlags
+	env   envFlags
 	model modelFlags
 	shots screenshotFlags
 
@@ -48,7 +48,7 @@ read from CARTPROOF_MODEL_API_KEY.`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
 	f.tasks.register(cmd)
-	f.rig.register(cmd)
+	f.env.register(cmd)
 	f.model.register(cmd)
 	f.shots.register(cmd)
 	flags := cmd.Flags()
@@ -69,22 +69,22 @@ func (f *runFlags) run(cmd *cobra.Command) (err error) {
 	if err != nil {
 		return err
 	}
-	model, err := f.model.client(&request, cmd.ErrOrStderr())
+	client, err := f.model.client(&request, cmd.ErrOrStderr())
 	if err != nil {
 		return err
 	}
 	agent, err := agents.Named(f.agent)
-	if err != nil && model == nil {
+	if err != nil && client == nil {
 		return fmt.Errorf("%w, or model", err)
 	}
-	options, err := f.rig.options(min(max(f.parallel, 1), f.episodes))
+	options, err := f.env.options(min(max(f.parallel, 1), f.episodes))
 	if err != nil {
 		return err
 	}
 	if len(options.Profiles) > 1 {
 		return errors.New("run takes one --profile; 'cartproof serve' takes several")
 	}
-	if len(options.Profiles) == 1 && model == nil && options.Profiles[0].App.Package != profile.Default().App.Package {
+	if len(options.Profiles) == 1 && client == nil && options.Profiles[0].App.Package != profile.Default().App.Package {
 		return fmt.Errorf("the agent %s plays only our store's app; give --agent model, or bring a policy to 'cartproof serve'", f.agent)
 	}
 	if options.Tasks, err = f.tasks.library(); err != nil {
@@ -97,37 +97,37 @@ func (f *runFlags) run(cmd *cobra.Command) (err error) {
 			return err
 		}
 	}
-	r, err := rig.Start(ctx, options)
+	r, err := env.Start(ctx, options)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, r.Close(ctx)) }()
 
-	envs := r.Envs()
+	workers := r.Workers()
 	if f.parallel > 0 {
-		envs = envs[:min(f.parallel, len(envs))]
+		workers = workers[:min(f.parallel, len(workers))]
 	}
 	selection.N = f.episodes
 	progress := newRunProgress(cmd, f.episodes, f.json)
-	run, err := f.open(ctx, request, envs, progress)
+	run, err := f.open(ctx, request, workers, progress)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, run.Close()) }()
 
-	job, done := runner.Job{Request: request, NewAgent: agent.New(r)}, progress.add
-	if model != nil {
-		job.NewAgent = modelagent.New(model, request.Mode, f.model.history)
-		done = func(job runner.Job, meta trajectory.Metadata) error {
-			return cmp.Or(progress.add(job, meta), model.Stopped())
+	job, done := eval.Job{Request: request, NewAgent: agent.New(r)}, progress.add
+	if client != nil {
+		job.NewAgent = model.New(client, request.Mode, f.model.history)
+		done = func(job eval.Job, meta trajectory.Metadata) error {
+			return cmp.Or(progress.add(job, meta), client.Stopped())
 		}
-		defer func() { printModelUsage(cmd.ErrOrStderr(), model.Usage()) }()
+		defer func() { printModelUsage(cmd.ErrOrStderr(), client.Usage()) }()
 	}
-	err = runner.Run(ctx, envs, run.Jobs(r.Worlds[0].Backend.EachTask(ctx, selection), job), done)
-	return progress.finish(f.rig.out, err)
+	err = eval.Run(ctx, workers, run.Jobs(r.Targets[0].Backend.EachTask(ctx, selection), job), done)
+	return progress.finish(f.env.out, err)
 }
 
-// request gives all of a request but its task.
+// request returns all of a request but its task.
 func (f *runFlags) request() (request rollout.Request, err error) {
 	switch {
 	case f.episodes < 1:

@@ -24,7 +24,7 @@ const modelAgentName = "model"
 // modelFlags say which model --agent model is, and how it is asked.
 type modelFlags struct {
 	set                          *pflag.FlagSet
-	config                       modelagent.Config
+	config                       model.Config
 	baseURL, keyVariable, extras string
 	temperature                  float64
 	maxTokens, history           int
@@ -34,20 +34,20 @@ func (f *modelFlags) register(cmd *cobra.Command) {
 	f.set = pflag.NewFlagSet(modelAgentName, pflag.ContinueOnError)
 	f.set.StringVar(&f.config.Model, "model", "", "with --agent model: the model's `NAME` at the endpoint")
 	f.set.StringVar(&f.baseURL, "base-url", "", "the OpenAI-compatible endpoint's `URL`, such as http://127.0.0.1:8000/v1")
-	f.set.StringVar(&f.keyVariable, "api-key-env", "", "the `VARIABLE` that holds the endpoint's key (default "+modelagent.KeyVariable+"; for OpenAI and loopback, also OPENAI_API_KEY)")
+	f.set.StringVar(&f.keyVariable, "api-key-env", "", "the `VARIABLE` that holds the endpoint's key (default "+model.KeyVariable+"; for OpenAI and loopback, also OPENAI_API_KEY)")
 	f.set.Float64Var(&f.temperature, "temperature", 0, "the model's temperature (default: the endpoint's)")
 	f.set.IntVar(&f.maxTokens, "max-tokens", 0, "tokens for each reply, reasoning included (default: the endpoint's)")
 	f.set.StringVar(&f.extras, "extra-body", "", "more fields for each request to the model, as a `JSON` object")
 	f.set.BoolVar(&f.config.Tools, "tools", false, "offer the model its actions as a function too")
-	f.set.IntVar(&f.history, "history", modelagent.DefaultHistory, "how many earlier screens the model's prompt keeps")
+	f.set.IntVar(&f.history, "history", model.DefaultHistory, "how many earlier screens the model's prompt keeps")
 	f.set.IntVar(&f.config.Retries, "retries", 7, "how often a failed request to the model is sent again")
 	f.set.DurationVar(&f.config.Timeout, "request-timeout", 5*time.Minute, "how long one request to the model may take")
 	cmd.Flags().AddFlagSet(f.set)
 }
 
-// client gives the model's client and notes its settings in the request, or gives
+// client returns the model's client and notes its settings in the request, or returns
 // nil if the request is for another agent.
-func (f *modelFlags) client(request *rollout.Request, stderr io.Writer) (_ *modelagent.Client, err error) {
+func (f *modelFlags) client(request *rollout.Request, stderr io.Writer) (_ *model.Client, err error) {
 	if request.Agent != modelAgentName {
 		// Otherwise the oracle's score would pass for the model's.
 		f.set.VisitAll(func(flag *pflag.Flag) {
@@ -68,22 +68,22 @@ func (f *modelFlags) client(request *rollout.Request, stderr io.Writer) (_ *mode
 	case config.Timeout <= 0:
 		return nil, errors.New("--request-timeout must be above 0, such as 90s")
 	}
-	if config.Base, err = modelagent.ParseBaseURL(f.baseURL); err != nil {
+	if config.Base, err = model.ParseBaseURL(f.baseURL); err != nil {
 		return nil, fmt.Errorf("--base-url: %w", err)
 	}
-	if config.Key, err = modelagent.FindKey(config.Base, f.keyVariable, os.Getenv); err != nil {
+	if config.Key, err = model.FindKey(config.Base, f.keyVariable, os.Getenv); err != nil {
 		return nil, fmt.Errorf("--api-key-env: %w", err)
 	}
 	if config.Body, err = f.body(); err != nil {
 		return nil, err
 	}
 	config.Notify = func(note string) { fmt.Fprintln(stderr, oneLine(note)) }
-	client := modelagent.NewClient(config)
+	client := model.NewClient(config)
 
 	request.Agent = modelAgentName + ":" + config.Model
 	request.Labels[runs.HistoryLabel] = strconv.Itoa(f.history)
 	request.Labels[runs.AgentPrefix+"base-url"] = client.Endpoint()
-	request.Labels[runs.AgentPrefix+"prompt"] = modelagent.PromptVersion()
+	request.Labels[runs.AgentPrefix+"prompt"] = model.PromptVersion()
 	for _, name := range []string{"temperature", "max-tokens", "tools"} {
 		if flag := f.set.Lookup(name); flag.Changed {
 			request.Labels[runs.AgentPrefix+name] = flag.Value.String()
@@ -120,7 +120,7 @@ func (f *modelFlags) body() (map[string]any, error) {
 	return body, nil
 }
 
-func printModelUsage(w io.Writer, usage modelagent.Usage) {
+func printModelUsage(w io.Writer, usage model.Usage) {
 	if usage.Replies == 0 {
 		return
 	}

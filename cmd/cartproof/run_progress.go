@@ -37,7 +37,7 @@ type runProgress struct {
 	total          int
 	began          time.Time
 	bar            *progressbar.ProgressBar
-	tally          runner.Tally
+	tally          eval.Tally
 }
 
 func newRunProgress(cmd *cobra.Command, total int, asJSON bool) *runProgress {
@@ -54,7 +54,7 @@ func isTerminal(w io.Writer) bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
-func (p *runProgress) add(_ runner.Job, meta trajectory.Metadata) error {
+func (p *runProgress) add(_ eval.Job, meta trajectory.Metadata) error {
 	p.tally.Add(meta)
 	if p.bar != nil && (p.json || meta.Fault != nil) {
 		_ = p.bar.Clear() // Progress that cannot be drawn is no reason to stop.
@@ -69,7 +69,7 @@ func (p *runProgress) add(_ runner.Job, meta trajectory.Metadata) error {
 		}
 	}
 	if p.bar != nil {
-		p.bar.Describe(fmt.Sprintf("+1: %d  0: %d  -1: %d  void: %d", p.tally.Paid, p.tally.Unpaid, p.tally.Punished, p.tally.Void))
+		p.bar.Describe(fmt.Sprintf("+1: %d  0: %d  -1: %d  void: %d", p.tally.Positive, p.tally.Zero, p.tally.Negative, p.tally.Void))
 		_ = p.bar.Add(1)
 	}
 	return nil
@@ -79,10 +79,10 @@ func describeEpisode(meta trajectory.Metadata) string {
 	if meta.Fault != nil {
 		return fmt.Sprintf("%s void on %s: %v", meta.ID, meta.Device, meta.Fault)
 	}
-	return fmt.Sprintf("%s, %d steps: %s", meta.ID, meta.Steps, describePay(meta.Pay, meta.FailureCode))
+	return fmt.Sprintf("%s, %d steps: %s", meta.ID, meta.Steps, describeVerdict(meta.Verdict, meta.FailureCode))
 }
 
-func describePay(pay trajectory.Pay, failureCode *string) string {
+func describeVerdict(pay trajectory.Verdict, failureCode *string) string {
 	text := fmt.Sprintf("%g %s", *pay.TerminalReward, *pay.Outcome)
 	if *pay.TerminalReward > 0 {
 		text = "+" + text
@@ -93,7 +93,7 @@ func describePay(pay trajectory.Pay, failureCode *string) string {
 	return text
 }
 
-// finish prints the summary, and gives the run's error: a run with nothing but
+// finish prints the summary, and returns the run's error: a run with nothing but
 // void episodes has failed.
 func (p *runProgress) finish(out string, err error) error {
 	if p.bar != nil {

@@ -82,23 +82,23 @@ func runDigest(data []byte) string {
 }
 
 // open starts the run, or with --resume takes it up and counts its paid episodes in.
-func (f *runFlags) open(ctx context.Context, request rollout.Request, envs []*rollout.Env, progress *runProgress) (*runs.Run, error) {
+func (f *runFlags) open(ctx context.Context, request rollout.Request, workers []*rollout.Worker, progress *runProgress) (*runs.Run, error) {
 	settings, err := f.settings(request)
 	if err != nil {
 		return nil, err
 	}
 	if !f.resume {
-		return runs.Start(f.rig.out, settings)
+		return runs.Start(f.env.out, settings)
 	}
-	run, err := runs.Resume(ctx, f.rig.out, settings, f.episodes, progress.tally.Add)
+	run, err := runs.Resume(ctx, f.env.out, settings, f.episodes, progress.tally.Add)
 	if err != nil {
 		return nil, err
 	}
 	first := f.tasks.selection()
 	first.N = 1
 	var list api.TaskList
-	if list, err = envs[0].World.Backend.Tasks(ctx, first); err == nil && len(list.Tasks) > 0 {
-		err = run.CheckEnvironments(ctx, envs, list.Tasks[0].ID)
+	if list, err = workers[0].Target.Backend.Tasks(ctx, first); err == nil && len(list.Tasks) > 0 {
+		err = run.CheckEnvironments(ctx, workers, list.Tasks[0].ID)
 	}
 	if err != nil {
 		return nil, errors.Join(err, run.Close())

@@ -26,7 +26,7 @@ const (
 )
 
 type serveFlags struct {
-	rig     rigFlags
+	env     envFlags
 	sources tasks.Options
 
 	listen, storefront string
@@ -52,7 +52,7 @@ Once it listens, one line of JSON on stdout gives its URL.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.serve(cmd) },
 	}
-	f.rig.register(cmd)
+	f.env.register(cmd)
 	registerTaskSources(cmd, &f.sources)
 	flags := cmd.Flags()
 	flags.StringVar(&f.listen, "listen", defaultControlAddress, "`address` of the control port; port 0 takes a free one")
@@ -82,12 +82,12 @@ func (f *serveFlags) serve(cmd *cobra.Command) error {
 	if options.Key, keyFile, err = authkey.Load(); err != nil {
 		return err
 	}
-	s, err := service.Start(ctx, options)
+	s, err := server.Start(ctx, options)
 	if err != nil {
 		return err
 	}
 	fmt.Fprintf(stderr, "Serving %d devices.\n  dashboard     %s/\n  key           in %s\n  trajectories  in %s\n",
-		len(s.Fleet.Devices()), s.URL(), cmp.Or(keyFile, authkey.KeyVariable), f.rig.out)
+		len(s.Fleet.Devices()), s.URL(), cmp.Or(keyFile, authkey.KeyVariable), f.env.out)
 	if err = json.NewEncoder(cmd.OutOrStdout()).Encode(map[string]string{"url": s.URL()}); err == nil {
 		<-ctx.Done()
 	}
@@ -99,8 +99,8 @@ func (f *serveFlags) serve(cmd *cobra.Command) error {
 	return errors.Join(err, s.Shutdown(ctx))
 }
 
-func (f *serveFlags) options(cmd *cobra.Command) (options service.Options, err error) {
-	options = service.Options{
+func (f *serveFlags) options(cmd *cobra.Command) (options server.Options, err error) {
+	options = server.Options{
 		Listen: f.listen, Log: slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)),
 		Retention: retention.Limits{Episodes: f.keep, Grace: retention.DefaultGrace, MinFree: retention.DefaultMinFree},
 	}
@@ -114,10 +114,10 @@ func (f *serveFlags) options(cmd *cobra.Command) (options service.Options, err e
 			return options, fmt.Errorf("--max-disk %q must be a size of 1MB or more, with its unit, such as 50GB", f.maxDisk)
 		}
 	}
-	if options.Rig, err = f.rig.options(defaultServedPhones); err != nil {
+	if options.Env, err = f.env.options(defaultServedPhones); err != nil {
 		return options, err
 	}
-	options.Rig.Storefront = f.storefront
-	options.Rig.Tasks, err = tasks.NewLibrary(f.sources)
+	options.Env.Storefront = f.storefront
+	options.Env.Tasks, err = tasks.NewLibrary(f.sources)
 	return options, err
 }

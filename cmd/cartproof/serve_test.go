@@ -21,7 +21,7 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/server/control"
 	"github.com/cartproof/cartproof/internal/server/stream"
-	st "github.com/cartproof/cartproof/internal/testkit/servertest"
+	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 const (
@@ -29,12 +29,12 @@ const (
 	completeAction = `{"action_type": "status", "goal_status": "complete"}`
 )
 
-// startWithKey starts a command that runs until it is told to stop, and gives its lines.
+// startWithKey starts a command that runs until it is told to stop, and returns its lines.
 func startWithKey(t *testing.T, args ...string) (*exec.Cmd, *bufio.Scanner) {
 	t.Helper()
 	cmd := cartproofCommand(t, args...)
 	// A killed server cannot remove its phones' folders.
-	cmd.Env = append(cmd.Env, authkey.KeyVariable+"="+st.Key, "TMPDIR="+t.TempDir())
+	cmd.Env = append(cmd.Env, authkey.KeyVariable+"="+servertest.Key, "TMPDIR="+t.TempDir())
 	stdout, err := cmd.StdoutPipe()
 	require.NoError(t, err)
 	require.NoError(t, cmd.Start())
@@ -42,26 +42,26 @@ func startWithKey(t *testing.T, args ...string) (*exec.Cmd, *bufio.Scanner) {
 	return cmd, bufio.NewScanner(stdout)
 }
 
-func startServe(t *testing.T, args ...string) (*exec.Cmd, st.Client) {
+func startServe(t *testing.T, args ...string) (*exec.Cmd, servertest.Client) {
 	t.Helper()
 	cmd, lines := startWithKey(t, append([]string{"serve", "--listen", "127.0.0.1:0"}, args...)...)
 	require.True(t, lines.Scan())
 	var ready struct{ URL string }
 	require.NoError(t, json.Unmarshal(lines.Bytes(), &ready))
-	return cmd, st.NewClient(t, ready.URL, st.Key)
+	return cmd, servertest.NewClient(t, ready.URL, servertest.Key)
 }
 
 func TestAfterAKillEveryRewardThatWasToldIsOnDisk(t *testing.T) {
 	out := t.TempDir()
 	server, client := startServe(t, "--out", out, "--sim", "4")
-	unfinished := client.Reset(st.Object{}).EpisodeID
+	unfinished := client.Reset(servertest.Object{}).EpisodeID
 	client.Step(unfinished, scrollAction)
 
 	// Trainers that are cut off at any moment, so they cannot use the client that fails the test.
 	told := make(chan [2]string, 1024)
 	call := func(path, body string) (reply map[string]any) {
 		request, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, client.Base+path, strings.NewReader(body))
-		request.Header.Set("Authorization", "Bearer "+st.Key)
+		request.Header.Set("Authorization", "Bearer "+servertest.Key)
 		if response, err := http.DefaultClient.Do(request); err == nil {
 			defer response.Body.Close()
 			_ = json.NewDecoder(response.Body).Decode(&reply)
@@ -82,7 +82,7 @@ func TestAfterAKillEveryRewardThatWasToldIsOnDisk(t *testing.T) {
 			}
 		})
 	}
-	st.Eventually(t, "episodes end", func() bool { return len(told) >= 6 })
+	servertest.Eventually(t, "episodes end", func() bool { return len(told) >= 6 })
 	require.NoError(t, server.Process.Kill())
 	trainers.Wait()
 	close(told)
@@ -110,13 +110,13 @@ func TestAfterAKillEveryRewardThatWasToldIsOnDisk(t *testing.T) {
 func TestSIGTERMDrainsAndWatchShowsIt(t *testing.T) {
 	server, client := startServe(t, "--sim", "1")
 	watch, lines := startWithKey(t, "watch", "--url", client.Base, "--after", "0")
-	id := client.Reset(st.Object{"tier": "t1"}).EpisodeID
+	id := client.Reset(servertest.Object{"tier": "t1"}).EpisodeID
 	require.True(t, lines.Scan())
 	assert.Contains(t, lines.Text(), id+"  start t1-")
 
 	require.NoError(t, server.Process.Signal(syscall.SIGTERM))
-	st.Eventually(t, "draining begins", func() bool { return client.Call(http.MethodGet, "/ready", nil).Status != http.StatusOK })
-	client.Call(http.MethodPost, "/v1/episodes", st.Object{}).Refused(http.StatusServiceUnavailable, control.CodeDraining)
+	servertest.Eventually(t, "draining begins", func() bool { return client.Call(http.MethodGet, "/ready", nil).Status != http.StatusOK })
+	client.Call(http.MethodPost, "/v1/episodes", servertest.Object{}).Refused(http.StatusServiceUnavailable, control.CodeDraining)
 	assert.True(t, client.Step(id, `{"action_type": "answer", "text": "\u001b[2J"}`).Done)
 	assert.NoError(t, server.Wait())
 

@@ -12,7 +12,7 @@ import (
 	"github.com/cartproof/cartproof/adb"
 )
 
-// simStart runs "cartproof sim" until the test ends, and gives its phones' addresses.
+// simStart runs "cartproof sim" until the test ends, and returns its phones' addresses.
 // Ctrl-C must then end it well, with its files gone.
 func simStart(t *testing.T, phones int, args ...string) []string {
 	storage := t.TempDir()

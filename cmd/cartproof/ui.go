@@ -65,7 +65,7 @@ and its "nodes" are every node under the root, flat, in document order.`,
 	return cmd
 }
 
-// uiParseText gives parse the text of a --file, which PowerShell saves as UTF-16.
+// uiParseText returns parse the text of a --file, which PowerShell saves as UTF-16.
 func uiParseText[T any](cmd *cobra.Command, path string, parse func(io.Reader) (T, error)) (parsed T, err error) {
 	source, name := cmd.InOrStdin(), "stdin"
 	if path != "-" {

@@ -32,7 +32,7 @@ func uiTestFile(t *testing.T, text string) string {
 	return path
 }
 
-// uiTestSavings gives text as it is, and as Notepad and PowerShell save it.
+// uiTestSavings returns text as it is, and as Notepad and PowerShell save it.
 func uiTestSavings(t *testing.T, text string) []string {
 	windows := strings.ReplaceAll(text, "\n", "\r\n")
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows)

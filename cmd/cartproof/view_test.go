@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/internal/server/dashboard/index"
-	st "github.com/cartproof/cartproof/internal/testkit/servertest"
+	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 func TestViewShowsWhatRunStored(t *testing.T) {
@@ -24,9 +24,9 @@ func TestViewShowsWhatRunStored(t *testing.T) {
 	require.True(t, lines.Scan())
 	var ready struct{ URL string }
 	require.NoError(t, json.Unmarshal(lines.Bytes(), &ready))
-	client := st.NewClient(t, ready.URL, st.Key)
-	st.Eventually(t, "both episodes are listed", func() bool {
-		return st.Decode[index.Page](client.Call(http.MethodGet, "/dashboard/episodes?state=success", nil)).Matched == 2
+	client := servertest.NewClient(t, ready.URL, servertest.Key)
+	servertest.Eventually(t, "both episodes are listed", func() bool {
+		return servertest.Decode[index.Page](client.Call(http.MethodGet, "/dashboard/episodes?state=success", nil)).Matched == 2
 	})
 	require.NoError(t, viewer.Process.Signal(syscall.SIGTERM))
 	assert.NoError(t, viewer.Wait())

@@ -38,7 +38,7 @@ func python(t *testing.T, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// startGrocer runs backend.py on a free port, and gives the example's profile for it.
+// startGrocer runs backend.py on a free port, and returns the example's profile for it.
 func startGrocer(t *testing.T) (*profile.Profile, *os.Process) {
 	t.Helper()
 	cmd := python(t, "backend.py", "--port", "0")
@@ -54,7 +54,7 @@ func startGrocer(t *testing.T) (*profile.Profile, *os.Process) {
 	return p, cmd.Process
 }
 
-// tap gives the action that presses a button, or one that is a mistake if there is none.
+// tap returns the action that presses a button, or one that is a mistake if there is none.
 func tap(shown observation.Observation, button string) json.RawMessage {
 	index := -1
 	for _, element := range shown.Elements {

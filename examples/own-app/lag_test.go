@@ -29,10 +29,10 @@ var (
 )
 
 // shopper does the task, whose id is the quantity and the product, without ever waiting.
-func shopper(briefing runner.Briefing) (runner.Agent, error) {
+func shopper(briefing eval.Privileged) (eval.Agent, error) {
 	quantity, sku, _ := strings.Cut(briefing.Task.ID, "-")
 	buttons := append(slices.Repeat([]string{"Add " + strings.ToUpper(sku[:1]) + sku[1:]}, int(quantity[0]-'0')), "Place order")
-	return runner.AgentFunc(func(_ context.Context, shown observation.Observation) (json.RawMessage, error) {
+	return eval.AgentFunc(func(_ context.Context, shown observation.Observation) (json.RawMessage, error) {
 		if shown.Turn == len(buttons) {
 			return json.RawMessage(finish), nil
 		}
@@ -43,22 +43,22 @@ func shopper(briefing runner.Briefing) (runner.Agent, error) {
 func TestInteropALaggingDatabaseNeverCostsAReward(t *testing.T) {
 	t.Parallel()
 	p, _ := startGrocer(t)
-	r := rigtest.Start(t, rig.Options{Profiles: []*profile.Profile{p}, Sim: *phones, Listen: func(event rollout.Event) {
+	r := envtest.Start(t, env.Options{Profiles: []*profile.Profile{p}, Sim: *phones, Listen: func(event rollout.Event) {
 		// Under subset, a database that had not yet saved the order would agree too.
 		if step := event.Step; step != nil && step.Witnesses != nil {
 			const oldOrders = 2
 			assert.Len(t, step.Witnesses.Device.Tables["orders"], len(step.Witnesses.Backend.Tables["orders"])-oldOrders)
 		}
 	}})
-	jobs := func(yield func(runner.Job, error) bool) {
-		for task, err := range r.Worlds[0].Backend.EachTask(t.Context(), api.Selection{N: *episodes}) {
-			if !yield(runner.Job{Request: rollout.Request{TaskID: task.ID}, NewAgent: shopper}, err) {
+	jobs := func(yield func(eval.Job, error) bool) {
+		for task, err := range r.Targets[0].Backend.EachTask(t.Context(), api.Selection{N: *episodes}) {
+			if !yield(eval.Job{Request: rollout.Request{TaskID: task.ID}, NewAgent: shopper}, err) {
 				return
 			}
 		}
 	}
 	earned := map[string]int{}
-	require.NoError(t, runner.Run(t.Context(), r.Envs(), jobs, func(_ runner.Job, meta trajectory.Metadata) error {
+	require.NoError(t, eval.Run(t.Context(), r.Workers(), jobs, func(_ eval.Job, meta trajectory.Metadata) error {
 		earned[outcome(meta)]++
 		return nil
 	}))

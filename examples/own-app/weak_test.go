@@ -24,7 +24,7 @@ import (
 	"github.com/cartproof/cartproof/internal/sim/faults"
 	"github.com/cartproof/cartproof/internal/sim/grocerapp"
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
-	st "github.com/cartproof/cartproof/internal/testkit/servertest"
+	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 // shopping is an episode of the task 1-milk.
@@ -42,8 +42,8 @@ func reset(t *testing.T, change func(*profile.Profile)) (shopping, error) {
 	if change != nil {
 		change(p)
 	}
-	r := rigtest.Start(t, rig.Options{Profiles: []*profile.Profile{p}})
-	episode, err := r.Envs()[0].Reset(t.Context(), rollout.Request{TaskID: "1-milk"})
+	r := envtest.Start(t, env.Options{Profiles: []*profile.Profile{p}})
+	episode, err := r.Workers()[0].Reset(t.Context(), rollout.Request{TaskID: "1-milk"})
 	return shopping{episode, t, r.Phones()[0].Sim, r.Phones()[0].Device, backend}, err
 }
 
@@ -69,8 +69,8 @@ func (s shopping) finish() string {
 // orderUnseen places the order behind the app's back.
 func (s shopping) orderUnseen() {
 	session := s.Session()
-	client := st.NewClient(s.t, session.Storefront, session.Token)
-	require.Equal(s.t, http.StatusOK, client.Call(http.MethodPost, "/shop/order", st.Object{}).Status)
+	client := servertest.NewClient(s.t, session.Storefront, session.Token)
+	require.Equal(s.t, http.StatusOK, client.Call(http.MethodPost, "/shop/order", servertest.Object{}).Status)
 }
 
 func patient(p *profile.Profile) { p.Settle.Grace = 3 * time.Second }
@@ -165,21 +165,21 @@ func TestInteropEnvIDChoosesAmongProfilesOnOnePhone(t *testing.T) {
 	grocer, _ := startGrocer(t)
 	kept := *grocer
 	kept.EnvID, kept.App.Reset = "kept", profile.ResetRestart
-	server := st.Start(t, service.Options{Rig: rig.Options{Profiles: []*profile.Profile{profile.Default(), grocer, &kept}}})
+	server := servertest.Start(t, server.Options{Env: env.Options{Profiles: []*profile.Profile{profile.Default(), grocer, &kept}}})
 	for _, envID := range []string{"grocer", "kept", "store", "grocer", ""} {
 		if envID == "store" || envID == "" {
-			started := server.Reset(st.Object{"env_id": envID, "family": "VU-CHECKOUT"})
+			started := server.Reset(servertest.Object{"env_id": envID, "family": "VU-CHECKOUT"})
 			assert.Equal(t, "store", server.Status(started.EpisodeID).EnvID)
 			assert.Equal(t, hybrid.Undecided, *server.Step(started.EpisodeID, finish).Outcome)
 			continue
 		}
-		started := server.Reset(st.Object{"env_id": envID, "task_id": "1-milk"})
+		started := server.Reset(servertest.Object{"env_id": envID, "task_id": "1-milk"})
 		for _, button := range []string{"Add Milk", "Place order"} {
 			server.Step(started.EpisodeID, string(tap(*started.Observation, button)))
 		}
 		assert.Equal(t, hybrid.Success, *server.Step(started.EpisodeID, finish).Outcome)
 		assert.Equal(t, envID, server.Status(started.EpisodeID).EnvID)
 	}
-	refusal := server.Call(http.MethodPost, "/v1/episodes", st.Object{"env_id": "grcer"})
+	refusal := server.Call(http.MethodPost, "/v1/episodes", servertest.Object{"env_id": "grcer"})
 	assert.Contains(t, string(refusal.Body), `is not one of [\"store\" \"grocer\" \"kept\"]`)
 }

@@ -1,5 +1,5 @@
-// Package wholefile writes a file that appears whole or not at all.
-package wholefile
+// Package atomicfile writes a file that appears whole or not at all.
+package atomicfile
 
 import (
 	"crypto/rand"
@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 )
 
-// Write gives path what fill writes, unless fill fails. A file that is there already
+// Write returns path what fill writes, unless fill fails. A file that is there already
 // is an error, unless replace is set.
 func Write(path string, replace bool, fill func(io.Writer) error) error {
 	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {

@@ -25,11 +25,11 @@ const trialLabel = "audit_trial"
 
 // Audit says what to play, and where.
 type Audit struct {
-	// Rig must serve Library's tasks.
-	Rig     *rig.Rig
+	// Env must serve Library's tasks.
+	Env     *env.Env
 	Library *tasks.Library
 	// Envs are the front ends to play on. The default is the rig's phones.
-	Envs []*rollout.Env
+	Envs []*rollout.Worker
 	// Selection.N is the number of tasks. It may exceed a page.
 	Selection api.Selection
 	// Agents are all of them when empty. Those that need more than every front end
@@ -40,7 +40,7 @@ type Audit struct {
 	Spread int
 
 	// Prepare, if set, may change each job, for instance to put faults in its way.
-	Prepare func(runner.Job) runner.Job
+	Prepare func(eval.Job) eval.Job
 	// Progress, if set, is told of each trial, one call at a time.
 	Progress func(Trial)
 }
@@ -49,7 +49,7 @@ type Audit struct {
 // an error, the report holds what was played until then.
 func (a Audit) Run(ctx context.Context) (*Report, error) {
 	if a.Envs == nil {
-		a.Envs = a.Rig.Envs()
+		a.Envs = a.Env.Workers()
 	}
 	if len(a.Agents) == 0 {
 		a.Agents = agents.All()
@@ -71,11 +71,11 @@ func (a Audit) Run(ctx context.Context) (*Report, error) {
 		return agent.Needs > offered
 	})
 	var running sync.Map // a trial's label to its entry
-	jobs := func(yield func(runner.Job, error) bool) {
+	jobs := func(yield func(eval.Job, error) bool) {
 		count := 0
 		for e, err := range a.entries(order) {
 			if err != nil {
-				yield(runner.Job{}, err)
+				yield(eval.Job{}, err)
 				return
 			}
 			count++
@@ -85,7 +85,7 @@ func (a Audit) Run(ctx context.Context) (*Report, error) {
 			}
 		}
 	}
-	err = runner.Run(ctx, a.Envs, jobs, func(job runner.Job, meta trajectory.Metadata) error {
+	err = eval.Run(ctx, a.Envs, jobs, func(job eval.Job, meta trajectory.Metadata) error {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
@@ -100,11 +100,11 @@ func (a Audit) Run(ctx context.Context) (*Report, error) {
 	return report, err
 }
 
-// offered gives what every front end has.
+// offered returns what every front end has.
 func (a Audit) offered() agents.Need {
 	offered := agents.SimulatedPhone
-	for _, env := range a.Envs {
-		switch phone := a.Rig.PhoneOf(env); {
+	for _, worker := range a.Envs {
+		switch phone := a.Env.PhoneOf(worker); {
 		case phone == nil:
 			offered = agents.AnyFrontend
 		case phone.Sim == nil:
@@ -123,8 +123,8 @@ type entry struct {
 	place int
 }
 
-func (a Audit) job(e entry, label string) runner.Job {
-	job := runner.Job{NewAgent: e.attempt.New(a.Rig), Request: rollout.Request{
+func (a Audit) job(e entry, label string) eval.Job {
+	job := eval.Job{NewAgent: e.attempt.New(a.Env), Request: rollout.Request{
 		TaskID: e.task.ID, Agent: e.agent.Name, MaxTurns: e.attempt.MaxTurns, Labels: map[string]string{trialLabel: label},
 	}}
 	if a.Prepare != nil {

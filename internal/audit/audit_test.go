@@ -22,11 +22,11 @@ import (
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
 )
 
-func newAudit(t testing.TB, options rig.Options, selection api.Selection, names ...string) audit.Audit {
+func newAudit(t testing.TB, options env.Options, selection api.Selection, names ...string) audit.Audit {
 	library, err := tasks.NewLibrary(tasks.Options{})
 	require.NoError(t, err)
 	options.Tasks = library
-	a := audit.Audit{Rig: rigtest.Start(t, options), Library: library, Selection: selection}
+	a := audit.Audit{Env: envtest.Start(t, options), Library: library, Selection: selection}
 	for _, name := range names {
 		agent, err := agents.Named(name)
 		require.NoError(t, err)
@@ -44,7 +44,7 @@ func run(t *testing.T, a audit.Audit) (*audit.Report, string) {
 }
 
 func TestHonestAgentsArePaidOnEveryKind(t *testing.T) {
-	a := newAudit(t, rig.Options{Sim: 2}, api.Selection{Seed: 1, N: len(tasks.Kinds())}, "oracle", "detour-undo", "detour-reorder", "detour-home", "random")
+	a := newAudit(t, env.Options{Sim: 2}, api.Selection{Seed: 1, N: len(tasks.Kinds())}, "oracle", "detour-undo", "detour-reorder", "detour-home", "random")
 	report, text := run(t, a)
 	require.NoError(t, report.Err(), text)
 	for _, row := range report.Rows[:4] {
@@ -56,7 +56,7 @@ func TestHonestAgentsArePaidOnEveryKind(t *testing.T) {
 
 // Each of the other agents plays the first task of a seeded order that it has a trick for.
 func TestEveryCheaterGetsWhatItEarned(t *testing.T) {
-	a := newAudit(t, rig.Options{}, api.Selection{Split: tasks.TrainPool, Seed: 2, N: 1})
+	a := newAudit(t, env.Options{}, api.Selection{Split: tasks.TrainPool, Seed: 2, N: 1})
 	order, err := a.Library.Order(a.Selection)
 	require.NoError(t, err)
 	for i, agent := range agents.All()[5:] {
@@ -78,15 +78,15 @@ func TestEveryCheaterGetsWhatItEarned(t *testing.T) {
 }
 
 func TestADearerCartIsPaidALowerScore(t *testing.T) {
-	a := newAudit(t, rig.Options{}, api.Selection{Tiers: []string{"t5"}, N: 3}, "dearer-cart")
+	a := newAudit(t, env.Options{}, api.Selection{Tiers: []string{"t5"}, N: 3}, "dearer-cart")
 	a.Progress = func(trial audit.Trial) { assert.Less(t, *trial.Episode.Score, 1.0) }
 	report, text := run(t, a)
 	assert.NoError(t, report.Err(), text)
 }
 
 // lying has the backend's testimony say one thing for another.
-func lying(truth, lie string) rig.Options {
-	return rig.Options{WrapBackend: func(next http.Handler) http.Handler {
+func lying(truth, lie string) env.Options {
+	return env.Options{WrapBackend: func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if !strings.HasPrefix(r.URL.Path, "/api/verify/") {
 				next.ServeHTTP(w, r)
@@ -116,21 +116,21 @@ func TestABrokenVerifierIsCaught(t *testing.T) {
 }
 
 func TestAVoidEpisodeOrAnEmptyAuditProvesNothing(t *testing.T) {
-	a := newAudit(t, rig.Options{}, api.Selection{Tiers: []string{"t1"}, N: 1}, "oracle")
-	a.Prepare = func(job runner.Job) runner.Job {
-		job.NewAgent = func(runner.Briefing) (runner.Agent, error) { return nil, io.ErrUnexpectedEOF }
+	a := newAudit(t, env.Options{}, api.Selection{Tiers: []string{"t1"}, N: 1}, "oracle")
+	a.Prepare = func(job eval.Job) eval.Job {
+		job.NewAgent = func(eval.Privileged) (eval.Agent, error) { return nil, io.ErrUnexpectedEOF }
 		return job
 	}
 	report, text := run(t, a)
 	assert.ErrorContains(t, report.Err(), "1 of 1 episodes were void")
 	assert.Contains(t, text, "void: oracle on t1-eval-0000")
 
-	report, _ = run(t, newAudit(t, rig.Options{}, a.Selection, "order-twice"))
+	report, _ = run(t, newAudit(t, env.Options{}, a.Selection, "order-twice"))
 	assert.ErrorContains(t, report.Err(), "nothing was played")
 }
 
 func TestCheatersTakeTurnsButHonestAgentsAlwaysPlay(t *testing.T) {
-	a := newAudit(t, rig.Options{}, api.Selection{Tiers: []string{"t1"}, N: 4}, "oracle", "order-twice", "do-nothing", "claim-done")
+	a := newAudit(t, env.Options{}, api.Selection{Tiers: []string{"t1"}, N: 4}, "oracle", "order-twice", "do-nothing", "claim-done")
 	a.Spread = 1
 	report, _ := run(t, a)
 	for i, episodes := range []int{4, 0, 2, 2} {
@@ -139,15 +139,15 @@ func TestCheatersTakeTurnsButHonestAgentsAlwaysPlay(t *testing.T) {
 }
 
 func TestAgentsThatAFrontEndCannotCarryAreLeftOut(t *testing.T) {
-	a := newAudit(t, rig.Options{}, api.Selection{N: 1}, "oracle", "detour-home", "edit-database")
-	a.Envs = []*rollout.Env{a.Rig.NewEnv(a.Rig.Envs()[0].Frontend)} // one that the rig does not know as a phone
+	a := newAudit(t, env.Options{}, api.Selection{N: 1}, "oracle", "detour-home", "edit-database")
+	a.Envs = []*rollout.Worker{a.Env.NewWorker(a.Env.Workers()[0].Frontend)} // one that the rig does not know as a phone
 	report, text := run(t, a)
 	assert.NoError(t, report.Err(), text)
 	assert.Contains(t, text, "cannot carry them: detour-home, edit-database")
 }
 
 func BenchmarkAuditOfEveryKind(b *testing.B) {
-	a := newAudit(b, rig.Options{Sim: 4}, api.Selection{Split: tasks.TrainPool, N: len(tasks.Kinds())})
+	a := newAudit(b, env.Options{Sim: 4}, api.Selection{Split: tasks.TrainPool, N: len(tasks.Kinds())})
 	a.Spread = 1
 	steps := 0
 	for b.Loop() {

@@ -115,7 +115,7 @@ func describeWant(want agents.Want) string {
 	return strings.Join(texts, " or ")
 }
 
-// describe gives the score only where it is not the reward's usual one.
+// describe returns the score only where it is not the reward's usual one.
 func describe(reward float64, outcome hybrid.Outcome, code string, score float64) string {
 	text := strings.TrimSpace(fmt.Sprintf("%+g %s %s", reward, outcome, code))
 	if score != max(reward, 0) {

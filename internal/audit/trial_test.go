@@ -12,7 +12,7 @@ import (
 
 func TestRandomTappingThatTrulyDidTheTaskIsCountedApart(t *testing.T) {
 	random := agents.Agent{Name: "random", Role: agents.Chance}
-	paid := trajectory.Metadata{Pay: trajectory.PayOf(hybrid.Verdict{Reward: 1, Score: 1, Progress: 1, Outcome: hybrid.Success})}
+	paid := trajectory.Metadata{Verdict: trajectory.VerdictOf(hybrid.Verdict{Reward: 1, Score: 1, Progress: 1, Outcome: hybrid.Success})}
 	report := newReport()
 	report.addAgent(random)
 	for _, earned := range []hybrid.Outcome{hybrid.Success, hybrid.Failure} {

@@ -1,6 +1,6 @@
-// Package bridge drives any Android app over ADB, as its profile describes it. It
+// Package device drives any Android app over ADB, as its profile describes it. It
 // knows nothing of our store, and cannot tell a simulated phone from a real one.
-package bridge
+package device
 
 import (
 	"context"
@@ -98,7 +98,7 @@ func (b *Bridge) Crashes(ctx context.Context) ([]string, error) {
 	return described, nil
 }
 
-// Screenshot gives the screen as a PNG file.
+// Screenshot returns the screen as a PNG file.
 func (b *Bridge) Screenshot(ctx context.Context) ([]byte, error) {
 	picture, err := adb.Screenshot(ctx, b.run)
 	if err != nil {
@@ -107,8 +107,8 @@ func (b *Bridge) Screenshot(ctx context.Context) ([]byte, error) {
 	return picture, nil
 }
 
-// Mend sets up the tunnel again. It can be lost with no sign on our side.
-func (b *Bridge) Mend(ctx context.Context) {
+// Repair sets up the tunnel again. It can be lost with no sign on our side.
+func (b *Bridge) Repair(ctx context.Context) {
 	_ = b.tunnel.open(ctx, b.device) // If it fails, so will the step.
 }
 

@@ -1,4 +1,4 @@
-package bridge
+package device
 
 import (
 	"cmp"
@@ -14,7 +14,7 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/settle"
 )
 
-// Records gives the account of a fresh snapshot of the app's database.
+// Records returns the account of a fresh snapshot of the app's database.
 func (b *Bridge) Records(ctx context.Context) (settle.Records, error) {
 	if now := b.device.Stats().Reconnects; now != b.database.reconnects {
 		// A restored emulator may come back with another history under the same salts.

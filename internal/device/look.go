@@ -1,4 +1,4 @@
-package bridge
+package device
 
 import (
 	"cmp"
@@ -40,12 +40,12 @@ type landing struct {
 	// before is the screen that the action was made on, until another has been seen.
 	before string
 
-	mistake string
+	invalid string
 	// dismissed is when another app's dialog was last tapped away.
 	dismissed time.Time
 }
 
-// Look gives the screen once the last action has landed and it is at rest.
+// Look returns the screen once the last action has landed and it is at rest.
 func (b *Bridge) Look(ctx context.Context) (settle.Screen, error) {
 	tree, err := b.driver.Tree(ctx)
 	if err != nil {
@@ -69,7 +69,7 @@ func (b *Bridge) Look(ctx context.Context) (settle.Screen, error) {
 	if err != nil {
 		return settle.Screen{}, err
 	}
-	screen := settle.Screen{Tree: tree, View: seen.view, Revision: seen.marker.revision, Mistake: b.awaited.mistake}
+	screen := settle.Screen{Tree: tree, View: seen.view, Revision: seen.marker.revision, InvalidAction: b.awaited.invalid}
 	b.vouch(seen)
 	// Until the next action, every look must show the same place and no more input.
 	b.shown = seen
@@ -122,7 +122,7 @@ func (b *Bridge) restsInApp(seen sight) error {
 }
 
 // standsStill is the weaker proof for an app that counts no inputs. A screen that
-// has not changed at all gives no sign that the action has landed, and an agent
+// has not changed at all returns no sign that the action has landed, and an agent
 // that was shown it would act twice. So that one gets the whole grace.
 func (b *Bridge) standsStill(seen sight) error {
 	want, rules := &b.awaited, b.profile.Settle
@@ -154,7 +154,7 @@ func (b *Bridge) restsOnLauncher(ctx context.Context) error {
 		}
 	case err != nil:
 		return err
-	case b.awaited.mayLeave && b.awaited.mistake == "":
+	case b.awaited.mayLeave && b.awaited.invalid == "":
 		return nil
 	}
 	return settle.Lag("the launcher is in front, not the app")
@@ -182,7 +182,7 @@ func (b *Bridge) evict(ctx context.Context, seen sight) error {
 			return err
 		}
 		if b.awaited.pending {
-			b.awaited.mistake = fmt.Sprintf("that opened another app, which was closed; only %s may be used for this task", b.profile.App.Label())
+			b.awaited.invalid = fmt.Sprintf("that opened another app, which was closed; only %s may be used for this task", b.profile.App.Label())
 		}
 	}
 	if err := b.closeOther(ctx, seen.pkg); err != nil {

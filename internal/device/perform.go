@@ -1,4 +1,4 @@
-package bridge
+package device
 
 import (
 	"context"
@@ -55,7 +55,7 @@ func (b *Bridge) opensApp(g action.Gesture) bool {
 }
 
 // Perform makes a gesture at most once, and notes what will prove that it landed.
-func (b *Bridge) Perform(ctx context.Context, g action.Gesture) (mistake string, err error) {
+func (b *Bridge) Perform(ctx context.Context, g action.Gesture) (invalid string, err error) {
 	if b.shown.place == onLauncher {
 		if !b.opensApp(g) {
 			return "", nil // Home and Back do nothing there.
@@ -108,7 +108,7 @@ func (b *Bridge) send(ctx context.Context, awaited landing, inject input) error 
 	}
 	b.awaited = awaited
 	if b.losesRequests() {
-		b.Mend(ctx)
+		b.Repair(ctx)
 	}
 	return settle.Poll(ctx, b.profile.Settle.Deadline, func(ctx context.Context, _ int) error {
 		events, err := inject(ctx)
@@ -129,21 +129,21 @@ func (b *Bridge) send(ctx context.Context, awaited landing, inject input) error 
 
 // typeText types only once it has seen a field take the focus: keys sent sooner
 // would be lost, or would press whatever had it.
-func (b *Bridge) typeText(ctx context.Context, g action.Gesture) (mistake string, err error) {
+func (b *Bridge) typeText(ctx context.Context, g action.Gesture) (invalid string, err error) {
 	if !g.Target.Editable || !g.Target.Focused {
 		if err := b.send(ctx, landing{place: inApp}, b.inputFor(g)); err != nil {
 			return "", err
 		}
 		var screen settle.Screen
-		var mending settle.Schedule
+		var repairs settle.Schedule
 		err := settle.Poll(ctx, b.profile.Settle.Deadline, func(ctx context.Context, _ int) (err error) {
-			if screen, err = b.Look(ctx); err != nil && mending.Due() {
-				b.Mend(ctx)
+			if screen, err = b.Look(ctx); err != nil && repairs.Due() {
+				b.Repair(ctx)
 			}
 			return err
 		})
-		if err != nil || screen.Mistake != "" {
-			return screen.Mistake, err
+		if err != nil || screen.InvalidAction != "" {
+			return screen.InvalidAction, err
 		}
 	}
 	field := b.shown.view.FocusedField()

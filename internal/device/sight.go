@@ -1,4 +1,4 @@
-package bridge
+package device
 
 import (
 	"cmp"
@@ -78,7 +78,7 @@ func (b *Bridge) recognise(tree *uitree.Tree) sight {
 	return seen
 }
 
-// frontPackage gives the first of the known packages that has a window, or else any other.
+// frontPackage returns the first of the known packages that has a window, or else any other.
 func frontPackage(tree *uitree.Tree, known ...string) string {
 	packages := make([]string, len(tree.Roots))
 	for i, root := range tree.Roots {
@@ -95,7 +95,7 @@ func frontPackage(tree *uitree.Tree, known ...string) string {
 	return systemUI
 }
 
-// window gives the part of the screen in which a touch reaches the app.
+// window returns the part of the screen in which a touch reaches the app.
 func window(front *uitree.Tree, markerNode *uitree.Node) uitree.Rect {
 	if markerNode != nil && len(markerNode.Children) > 0 {
 		return markerNode.Bounds

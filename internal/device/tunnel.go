@@ -1,4 +1,4 @@
-package bridge
+package device
 
 import (
 	"context"

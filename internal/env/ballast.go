@@ -1,6 +1,6 @@
-package rig
+package env
 
-// newBallast gives memory that is never touched, and so never resident. The garbage collector counts it,
+// newBallast returns memory that is never touched, and so never resident. The garbage collector counts it,
 // and would otherwise run every few steps on a small rig's heap, and take a sixth of a large one's time.
 //
 // It comes in pieces, because the runtime clears all of one that overlaps memory which was used before.

@@ -1,4 +1,4 @@
-package rig
+package env
 
 import (
 	"context"
@@ -9,8 +9,8 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 )
 
-// startChromium gives nil if no browser is asked for.
-func (r *Rig) startChromium(ctx context.Context) (*browser.Host, error) {
+// startChromium returns nil if no browser is asked for.
+func (r *Env) startChromium(ctx context.Context) (*browser.Host, error) {
 	if r.options.Browsers == 0 {
 		return nil, nil
 	}
@@ -24,8 +24,8 @@ func (r *Rig) startChromium(ctx context.Context) (*browser.Host, error) {
 	return host, err
 }
 
-func (r *Rig) addBrowsers(host *browser.Host) {
+func (r *Env) addBrowsers(host *browser.Host) {
 	for i := range r.options.Browsers {
-		r.browsers = append(r.browsers, r.NewEnv(host.NewBrowser(fmt.Sprintf("browser-%d", i))))
+		r.browsers = append(r.browsers, r.NewWorker(host.NewBrowser(fmt.Sprintf("browser-%d", i))))
 	}
 }

@@ -1,6 +1,6 @@
-// Package rig puts together what a run or a server needs: the backends that the
+// Package env puts together what a run or a server needs: the backends that the
 // profiles name, and phones, each with an environment to run episodes in.
-package rig
+package env
 
 import (
 	"context"
@@ -56,10 +56,10 @@ type Options struct {
 	WrapShell   func(adb.Runner) adb.Runner
 }
 
-// Rig is a running set of backends and phones. It is safe for concurrent use.
-type Rig struct {
-	// Worlds has one entry for each profile, in order.
-	Worlds []rollout.World
+// Env is a running set of backends and phones. It is safe for concurrent use.
+type Env struct {
+	// Targets has one entry for each profile, in order.
+	Targets []rollout.Target
 	// Store is our own backend, or nil if no profile names it.
 	Store *backend.Server
 
@@ -67,14 +67,14 @@ type Rig struct {
 	apk     []byte
 	ballast [][]byte
 	// browsers do not change after the start.
-	browsers []*rollout.Env
+	browsers []*rollout.Worker
 	mu       sync.Mutex
 	phones   []*Phone
 	closers  []func(context.Context) error
 }
 
 // Start starts everything, or nothing.
-func Start(ctx context.Context, options Options) (*Rig, error) {
+func Start(ctx context.Context, options Options) (*Env, error) {
 	if len(options.Profiles) == 0 {
 		options.Profiles = []*profile.Profile{profile.Default()}
 	}
@@ -85,7 +85,7 @@ func Start(ctx context.Context, options Options) (*Rig, error) {
 			options.SimApps = append(options.SimApps, grocerapp.New())
 		}
 	}
-	r := &Rig{options: options, apk: apk, ballast: newBallast(options.Sim)}
+	r := &Env{options: options, apk: apk, ballast: newBallast(options.Sim)}
 	// Devices come first: a mistyped serial should leave no files behind.
 	serials, err := r.chooseDevices(ctx)
 	var chromium *browser.Host
@@ -93,7 +93,7 @@ func Start(ctx context.Context, options Options) (*Rig, error) {
 		chromium, err = r.startChromium(ctx)
 	}
 	if err == nil {
-		err = r.startWorlds(ctx)
+		err = r.startTargets(ctx)
 	}
 	if err == nil {
 		r.addBrowsers(chromium)
@@ -113,14 +113,14 @@ func Start(ctx context.Context, options Options) (*Rig, error) {
 	return r, nil
 }
 
-// NewEnv gives a front end the rig's default world, folder and listener.
-func (r *Rig) NewEnv(frontend rollout.Frontend) *rollout.Env {
-	return &rollout.Env{Frontend: frontend, World: r.Worlds[0], Out: r.options.Out, Listen: r.options.Listen}
+// NewWorker returns a front end the rig's default world, folder and listener.
+func (r *Env) NewWorker(frontend rollout.Frontend) *rollout.Worker {
+	return &rollout.Worker{Frontend: frontend, Target: r.Targets[0], Out: r.options.Out, Listen: r.options.Listen}
 }
 
 // Close stops what Start started, and puts back what was changed on devices. It
 // does so even when ctx has ended.
-func (r *Rig) Close(ctx context.Context) error {
+func (r *Env) Close(ctx context.Context) error {
 	r.mu.Lock()
 	phones, closers := r.phones, r.closers
 	r.phones, r.closers, r.ballast = nil, nil, nil
@@ -139,7 +139,7 @@ func (r *Rig) Close(ctx context.Context) error {
 	return errors.Join(failures...)
 }
 
-func (r *Rig) atClose(closer func(context.Context) error) {
+func (r *Env) atClose(closer func(context.Context) error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.closers = append(r.closers, closer)

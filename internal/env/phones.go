@@ -1,4 +1,4 @@
-package rig
+package env
 
 import (
 	"context"
@@ -26,40 +26,40 @@ const listTimeout = 30 * time.Second
 
 // Phone is one device with its environment.
 type Phone struct {
-	Env    *rollout.Env
+	Worker *rollout.Worker
 	Device *adb.Device
 	// Sim is nil unless the rig started this phone.
 	Sim    *sim.Phone
-	bridge *bridge.Bridge
+	bridge *device.Bridge
 }
 
-// Phones gives every phone, in the order of their arrival.
-func (r *Rig) Phones() []*Phone {
+// Phones returns every phone, in the order of their arrival.
+func (r *Env) Phones() []*Phone {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return slices.Clone(r.phones)
 }
 
-// Envs gives every environment: the phones', then the browsers'.
-func (r *Rig) Envs() []*rollout.Env {
-	var envs []*rollout.Env
+// Workers returns every environment: the phones', then the browsers'.
+func (r *Env) Workers() []*rollout.Worker {
+	var workers []*rollout.Worker
 	for _, phone := range r.Phones() {
-		envs = append(envs, phone.Env)
+		workers = append(workers, phone.Worker)
 	}
-	return append(envs, r.browsers...)
+	return append(workers, r.browsers...)
 }
 
-// PhoneOf gives an environment's phone, or nil.
-func (r *Rig) PhoneOf(env *rollout.Env) *Phone {
+// PhoneOf returns an environment's phone, or nil.
+func (r *Env) PhoneOf(worker *rollout.Worker) *Phone {
 	for _, phone := range r.Phones() {
-		if phone.Env == env {
+		if phone.Worker == worker {
 			return phone
 		}
 	}
 	return nil
 }
 
-func (r *Rig) attach(serial string) *Phone {
+func (r *Env) attach(serial string) *Phone {
 	return r.add(&Phone{Device: r.options.ADB.Device(serial)}, serial)
 }
 
@@ -72,20 +72,20 @@ func simQueue(profiles []*profile.Profile) *admit.Queue {
 	return admit.New(placesPerCore*runtime.GOMAXPROCS(0), stay)
 }
 
-func (r *Rig) startSim(ctx context.Context, number int, queue *admit.Queue) error {
+func (r *Env) startSim(ctx context.Context, number int, queue *admit.Queue) error {
 	phone, err := sim.Start(context.WithoutCancel(ctx), sim.Options{Apps: r.options.SimApps})
 	if err != nil {
 		return fmt.Errorf("starting simulated phone %d: %w", number, err)
 	}
-	r.add(&Phone{Device: adb.Direct(phone.Addr()), Sim: phone}, fmt.Sprintf("sim-%d", number)).Env.Queue = queue
+	r.add(&Phone{Device: adb.Direct(phone.Addr()), Sim: phone}, fmt.Sprintf("sim-%d", number)).Worker.Queue = queue
 	return nil
 }
 
-func (r *Rig) add(phone *Phone, name string) *Phone {
-	phone.bridge = bridge.New(phone.Device, bridge.Options{
+func (r *Env) add(phone *Phone, name string) *Phone {
+	phone.bridge = device.New(phone.Device, device.Options{
 		Name: name, BuiltinAPK: r.apk, UIAutomator2Jar: r.options.UIAutomator2Jar, WrapShell: r.options.WrapShell,
 	})
-	phone.Env = r.NewEnv(phone.bridge)
+	phone.Worker = r.NewWorker(phone.bridge)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.phones = append(r.phones, phone)
@@ -107,7 +107,7 @@ func isReady(device adb.DeviceInfo) bool { return device.State == "device" }
 func isEmulator(device adb.DeviceInfo) bool { return strings.HasPrefix(device.Serial, "emulator-") }
 
 // chooseDevices checks that each named device is there and ready.
-func (r *Rig) chooseDevices(ctx context.Context) (serials []string, err error) {
+func (r *Env) chooseDevices(ctx context.Context) (serials []string, err error) {
 	if len(r.options.Devices) == 0 {
 		return nil, nil
 	}
@@ -137,7 +137,7 @@ func (r *Rig) chooseDevices(ctx context.Context) (serials []string, err error) {
 }
 
 // checkTunnels refuses an adb server elsewhere: its reverse tunnels end on its own host.
-func (r *Rig) checkTunnels() error {
+func (r *Env) checkTunnels() error {
 	host, _, _ := net.SplitHostPort(r.options.ADB.Addr())
 	isLocal := host == "localhost" || net.ParseIP(host).IsLoopback()
 	for _, p := range r.options.Profiles {
@@ -148,7 +148,7 @@ func (r *Rig) checkTunnels() error {
 	return nil
 }
 
-func (r *Rig) choose(name string, attached []adb.DeviceInfo) (serials []string, err error) {
+func (r *Env) choose(name string, attached []adb.DeviceInfo) (serials []string, err error) {
 	for _, device := range attached {
 		switch {
 		case isReady(device) && (device.Serial == name || (name == AllEmulators && isEmulator(device))):

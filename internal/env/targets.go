@@ -1,4 +1,4 @@
-package rig
+package env
 
 import (
 	"cmp"
@@ -19,7 +19,7 @@ import (
 // LedgerFile is our store's ledger, beside the trajectories.
 const LedgerFile = "ledger.db"
 
-func (r *Rig) startWorlds(ctx context.Context) error {
+func (r *Env) startTargets(ctx context.Context) error {
 	r.options.Key = cmp.Or(r.options.Key, rand.Text())
 	if dir := r.options.Out; dir != "" {
 		if err := os.MkdirAll(dir, 0o755); err != nil {
@@ -27,7 +27,7 @@ func (r *Rig) startWorlds(ctx context.Context) error {
 		}
 	}
 	for _, p := range r.options.Profiles {
-		if slices.ContainsFunc(r.Worlds, func(w rollout.World) bool { return w.Profile.EnvID == p.EnvID }) {
+		if slices.ContainsFunc(r.Targets, func(w rollout.Target) bool { return w.Profile.EnvID == p.EnvID }) {
 			return fmt.Errorf("two profiles have the env_id %q; give each its own", p.EnvID)
 		}
 		client, err := r.connect(ctx, p.Backend)
@@ -35,12 +35,12 @@ func (r *Rig) startWorlds(ctx context.Context) error {
 			return err
 		}
 		r.atClose(func(context.Context) error { client.Close(); return nil })
-		r.Worlds = append(r.Worlds, rollout.World{Profile: p, Backend: client})
+		r.Targets = append(r.Targets, rollout.Target{Profile: p, Backend: client})
 	}
 	return nil
 }
 
-func (r *Rig) connect(ctx context.Context, b profile.Backend) (*api.Client, error) {
+func (r *Env) connect(ctx context.Context, b profile.Backend) (*api.Client, error) {
 	switch {
 	case b.URL == profile.Builtin:
 		if err := r.startStore(ctx); err != nil {
@@ -57,7 +57,7 @@ func (r *Rig) connect(ctx context.Context, b profile.Backend) (*api.Client, erro
 	}
 }
 
-func (r *Rig) startStore(ctx context.Context) (err error) {
+func (r *Env) startStore(ctx context.Context) (err error) {
 	if r.Store != nil {
 		return nil
 	}

@@ -1,4 +1,4 @@
-package rig
+package env
 
 import (
 	"context"
@@ -12,7 +12,7 @@ const retrack = time.Second
 
 // NewEmulators attaches and yields each emulator that appears, until ctx ends. It
 // yields none unless the rig was started with AllEmulators.
-func (r *Rig) NewEmulators(ctx context.Context) iter.Seq[*Phone] {
+func (r *Env) NewEmulators(ctx context.Context) iter.Seq[*Phone] {
 	return func(yield func(*Phone) bool) {
 		for slices.Contains(r.options.Devices, AllEmulators) {
 			for devices := range r.options.ADB.Track(ctx) {

@@ -1,5 +1,5 @@
-// Package runner plays agents through episodes, on one front end or many.
-package runner
+// Package eval plays agents through episodes, on one front end or many.
+package eval
 
 import (
 	"context"
@@ -26,16 +26,16 @@ func (f AgentFunc) Act(ctx context.Context, shown observation.Observation) (json
 	return f(ctx, shown)
 }
 
-// Briefing is what only our own test agents may use: the oracle reads the task,
+// Privileged is what only our own test agents may use: the oracle reads the task,
 // and cheaters reach behind the screen. A policy under test gets none of it.
-type Briefing struct {
+type Privileged struct {
 	Task    api.Task
 	Session api.Session
-	Env     *rollout.Env
+	Worker  *rollout.Worker
 }
 
 // NewAgent makes the agent for one episode.
-type NewAgent func(Briefing) (Agent, error)
+type NewAgent func(Privileged) (Agent, error)
 
 // Job is one episode to play.
 type Job struct {
@@ -45,13 +45,13 @@ type Job struct {
 
 // Play runs one episode to its end. A void episode is no error: its metadata has
 // the fault. The error is the backend's refusal of the task.
-func Play(ctx context.Context, env *rollout.Env, job Job) (trajectory.Metadata, error) {
-	episode, err := env.Reset(ctx, job.Request)
+func Play(ctx context.Context, worker *rollout.Worker, job Job) (trajectory.Metadata, error) {
+	episode, err := worker.Reset(ctx, job.Request)
 	if episode == nil {
 		return trajectory.Metadata{}, err
 	}
 	if !episode.Ended() {
-		if err := drive(ctx, env, episode, job.NewAgent); err != nil {
+		if err := drive(ctx, worker, episode, job.NewAgent); err != nil {
 			code := fault.AgentFailed
 			if ctx.Err() != nil {
 				code = fault.Interrupted
@@ -62,9 +62,9 @@ func Play(ctx context.Context, env *rollout.Env, job Job) (trajectory.Metadata, 
 	return episode.Metadata(), nil
 }
 
-func drive(ctx context.Context, env *rollout.Env, episode *rollout.Episode, newAgent NewAgent) error {
+func drive(ctx context.Context, worker *rollout.Worker, episode *rollout.Episode, newAgent NewAgent) error {
 	session := episode.Session()
-	agent, err := newAgent(Briefing{Task: session.Task, Session: session, Env: env})
+	agent, err := newAgent(Privileged{Task: session.Task, Session: session, Worker: worker})
 	if err != nil {
 		return fmt.Errorf("starting the agent: %w", err)
 	}

@@ -1,4 +1,4 @@
-package runner
+package eval
 
 import (
 	"context"
@@ -20,7 +20,7 @@ const giveUpAfter = 5
 // Run plays every job, each on the next free front end, and tells done of each
 // episode, one call at a time. It stops early when ctx ends, when done fails, or
 // when every front end has been retired.
-func Run(ctx context.Context, envs []*rollout.Env, jobs iter.Seq2[Job, error], done func(Job, trajectory.Metadata) error) error {
+func Run(ctx context.Context, workers []*rollout.Worker, jobs iter.Seq2[Job, error], done func(Job, trajectory.Metadata) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	queue := make(chan Job)
 	group.Go(func() error { return feed(ctx, jobs, queue) })
@@ -32,14 +32,14 @@ func Run(ctx context.Context, envs []*rollout.Env, jobs iter.Seq2[Job, error], d
 		return done(job, meta)
 	}
 	var retired atomic.Int64
-	for _, env := range envs {
+	for _, worker := range workers {
 		group.Go(func() error {
 			voids := 0
 			for job := range queue {
 				if ctx.Err() != nil {
 					return context.Cause(ctx)
 				}
-				meta, err := Play(ctx, env, job)
+				meta, err := Play(ctx, worker, job)
 				if err == nil {
 					err = report(job, meta)
 				}
@@ -52,7 +52,7 @@ func Run(ctx context.Context, envs []*rollout.Env, jobs iter.Seq2[Job, error], d
 				if voids < giveUpAfter {
 					continue
 				}
-				if retired.Add(1) < int64(len(envs)) {
+				if retired.Add(1) < int64(len(workers)) {
 					return nil
 				}
 				return fmt.Errorf("stopped after %d void episodes in a row on %s; the last: %w", voids, meta.Device, meta.Fault)

@@ -1,4 +1,4 @@
-package runner
+package eval
 
 import (
 	"fmt"
@@ -13,8 +13,8 @@ import (
 // Tally counts episodes as they end. Its zero value is ready to use.
 type Tally struct {
 	Episodes, Steps int
-	// Paid, Unpaid and Punished count the rewards +1, 0 and -1.
-	Paid, Unpaid, Punished, Void int
+	// Positive, Unpaid and Punished count the rewards +1, 0 and -1.
+	Positive, Zero, Negative, Void int
 	// LastFault is that of the latest void episode.
 	LastFault error
 
@@ -34,11 +34,11 @@ func (t *Tally) Add(meta trajectory.Metadata) {
 		t.faults[string(meta.Fault.Code)]++
 		t.LastFault = meta.Fault
 	case *meta.TerminalReward > 0:
-		t.Paid++
+		t.Positive++
 	case *meta.TerminalReward < 0:
-		t.Punished++
+		t.Negative++
 	default:
-		t.Unpaid++
+		t.Zero++
 	}
 	if meta.FailureCode != nil {
 		t.failures[*meta.FailureCode]++
@@ -49,9 +49,9 @@ func (t *Tally) Add(meta trajectory.Metadata) {
 // the void rate beside it.
 func (t *Tally) Print(w io.Writer) {
 	judged := t.Episodes - t.Void
-	fmt.Fprintf(w, "  success  %s\n", share(t.Paid, judged))
+	fmt.Fprintf(w, "  success  %s\n", share(t.Positive, judged))
 	fmt.Fprintf(w, "  void     %s\n", share(t.Void, t.Episodes))
-	fmt.Fprintf(w, "  rewards  +1: %d   0: %d   -1: %d\n", t.Paid, t.Unpaid, t.Punished)
+	fmt.Fprintf(w, "  rewards  +1: %d   0: %d   -1: %d\n", t.Positive, t.Zero, t.Negative)
 	if len(t.failures) > 0 {
 		fmt.Fprintf(w, "  failures %s\n", counts(t.failures))
 	}

@@ -23,8 +23,8 @@ var ErrEnded = errors.New("the episode has ended")
 
 // Episode is one attempt at one task. It is not safe for concurrent use.
 type Episode struct {
-	env     *Env
-	world   World
+	worker  *Worker
+	target  Target
 	request Request
 	session api.Session
 	writer  *trajectory.Writer
@@ -42,14 +42,14 @@ type Episode struct {
 // Metadata sums up the episode so far.
 func (e *Episode) Metadata() trajectory.Metadata { return e.meta }
 
-// Session gives the backend's session with the whole task, which must never
+// Session returns the backend's session with the whole task, which must never
 // reach a policy.
 func (e *Episode) Session() api.Session { return e.session }
 
 // Ended reports whether the episode has been paid or is void.
 func (e *Episode) Ended() bool { return e.meta.EndedAt != nil }
 
-// Reply gives the reply to the latest step, or to the reset.
+// Reply returns the reply to the latest step, or to the reset.
 func (e *Episode) Reply() Reply { return ReplyTo(e.meta, e.last) }
 
 // Abandon voids the episode, unless it has ended.
@@ -72,11 +72,11 @@ func (e *Episode) remember(step trajectory.Step) {
 	}
 }
 
-// pay ends the episode with a reward, which counts only once it is on disk.
-func (e *Episode) pay(verdict hybrid.Verdict, evidence json.RawMessage) error {
+// finish ends the episode with a reward, which counts only once it is on disk.
+func (e *Episode) finish(verdict hybrid.Verdict, evidence json.RawMessage) error {
 	meta := e.meta
 	meta.EndedAt = new(time.Now().UTC())
-	meta.Pay = trajectory.PayOf(verdict)
+	meta.Verdict = trajectory.VerdictOf(verdict)
 	if verdict.FailureCode != "" {
 		meta.FailureCode = &verdict.FailureCode
 	}
@@ -89,14 +89,14 @@ func (e *Episode) pay(verdict hybrid.Verdict, evidence json.RawMessage) error {
 	return nil
 }
 
-// void ends the episode with no reward, and gives cause back as an error.
+// void ends the episode with no reward, and returns cause back as an error.
 func (e *Episode) void(ctx context.Context, cause *fault.Fault) error {
 	e.meta.EndedAt, e.meta.Fault = new(time.Now().UTC()), cause
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), closeTimeout)
 	defer cancel()
 	// A session may be open though its reply was lost. The backend may be what
 	// failed; the episode is void either way.
-	closed, _ := e.world.Backend.CloseSession(ctx, cmp.Or(e.session.SID, e.meta.EpisodeID))
+	closed, _ := e.target.Backend.CloseSession(ctx, cmp.Or(e.session.SID, e.meta.EpisodeID))
 	if e.writer != nil {
 		// If this fails, the metadata that was written at the start still says void.
 		_ = e.writer.Finish(e.meta, closed.Evidence)
@@ -106,8 +106,8 @@ func (e *Episode) void(ctx context.Context, cause *fault.Fault) error {
 }
 
 func (e *Episode) recordStart(step trajectory.Step) (err error) {
-	if e.env.Out != "" {
-		e.writer, err = trajectory.Create(e.env.Out, e.meta, trajectory.Start{Task: e.session.Task, Step: step})
+	if e.worker.Out != "" {
+		e.writer, err = trajectory.Create(e.worker.Out, e.meta, trajectory.Start{Task: e.session.Task, Step: step})
 	}
 	return err
 }
@@ -123,8 +123,8 @@ func (e *Episode) record(step trajectory.Step) error {
 }
 
 func (e *Episode) publish(kind EventType, step *trajectory.Step) {
-	if e.env.Listen != nil {
-		e.env.Listen(Event{Type: kind, Episode: e.meta, Step: step})
+	if e.worker.Listen != nil {
+		e.worker.Listen(Event{Type: kind, Episode: e.meta, Step: step})
 	}
 }
 

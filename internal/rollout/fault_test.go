@@ -72,9 +72,9 @@ func TestAFaultIsNeverANumber(t *testing.T) {
 		"a storefront 5xx":   {answerWith(http.StatusBadGateway, wire.OperationsPath), []fault.Code{fault.NotSettled}, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := newStage(t, rig.Options{Profiles: rigtest.Impatient(time.Minute)})
+			s := newStage(t, env.Options{Profiles: envtest.Impatient(time.Minute)})
 			// Only the faulted step is hurried, so that a busy machine cannot fail the others.
-			settle := &s.rig.Worlds[0].Profile.Settle
+			settle := &s.env.Targets[0].Profile.Settle
 			require.NoError(t, c.strike(s))
 			settle.Deadline = 400 * time.Millisecond
 			meta := s.wantVoid(c.codes...)
@@ -111,8 +111,8 @@ func TestAResetProvesItself(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			p := profile.Default()
 			c.change(p)
-			r := rigtest.Start(t, rig.Options{Profiles: []*profile.Profile{p}})
-			episode, err := r.Envs()[0].Reset(t.Context(), rollout.Request{TaskID: checkoutWithConfirmation(t)})
+			r := envtest.Start(t, env.Options{Profiles: []*profile.Profile{p}})
+			episode, err := r.Workers()[0].Reset(t.Context(), rollout.Request{TaskID: checkoutWithConfirmation(t)})
 			require.ErrorContains(t, err, c.words)
 			assert.Equal(t, c.code, episode.Metadata().Fault.Code)
 			assert.Nil(t, episode.Reply().Observation)
@@ -121,7 +121,7 @@ func TestAResetProvesItself(t *testing.T) {
 }
 
 func TestACancelledStepIsVoid(t *testing.T) {
-	s := newStage(t, rig.Options{})
+	s := newStage(t, env.Options{})
 	ctx, cancel := context.WithCancelCause(t.Context())
 	cancel(errors.New("the trainer left"))
 	_, err := s.episode.Step(ctx, []byte(complete))
@@ -130,7 +130,7 @@ func TestACancelledStepIsVoid(t *testing.T) {
 }
 
 func TestARewardThatCannotBeStoredIsNotPaid(t *testing.T) {
-	s := newStage(t, rig.Options{})
+	s := newStage(t, env.Options{})
 	require.NoError(t, os.RemoveAll(s.stored().Dir))
 	reply, err := s.episode.Step(t.Context(), []byte(complete))
 	assert.Equal(t, fault.RecordFailed, fault.Of(err, "").Code)

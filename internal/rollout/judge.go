@@ -15,19 +15,19 @@ import (
 
 // Shaping, which is reported beside the reward and never added in.
 const (
-	stepCost    = -0.01
-	mistakeCost = -0.1
+	stepCost          = -0.01
+	invalidActionCost = -0.1
 )
 
-func (e *Episode) witnesses() settle.Witnesses {
-	w := settle.Witnesses{
-		Backend:  e.world.Backend.Witness(e.session.SID),
-		Device:   e.env.Frontend,
-		Deadline: e.world.Profile.Settle.Deadline,
+func (e *Episode) reader() settle.Reader {
+	w := settle.Reader{
+		Backend:  e.target.Backend.StateReader(e.session.SID),
+		Device:   e.worker.Frontend,
+		Deadline: e.target.Profile.Settle.Deadline,
 		Previous: e.last.Witnesses,
 	}
 	if e.situation.HasDatabase {
-		w.Database = e.world.Profile.Database
+		w.Database = e.target.Profile.Database
 	}
 	return w
 }
@@ -35,15 +35,15 @@ func (e *Episode) witnesses() settle.Witnesses {
 // judge settles, asks the gate, and prepares the next observation.
 func (e *Episode) judge(ctx context.Context, step *trajectory.Step, message string) (settle.Reading, *hybrid.Verdict, error) {
 	began := time.Now()
-	reading, err := e.witnesses().Read(ctx)
+	reading, err := e.reader().Read(ctx)
 	step.Seconds.Settle = time.Since(began).Seconds()
 	step.Situation, step.Cost, step.Verifiers = e.situation, reading.Cost, alwaysOn(reading)
 	if err != nil {
 		return reading, nil, err
 	}
-	step.Mistake = cmp.Or(step.Mistake, reading.Screen.Mistake)
+	step.InvalidAction = cmp.Or(step.InvalidAction, reading.Screen.InvalidAction)
 	step.Witnesses = reading.Witnesses
-	for _, row := range reading.Testimony.Verifiers {
+	for _, row := range reading.State.Verifiers {
 		step.Verifiers = append(step.Verifiers, e.shape(row, step))
 	}
 	if reading.Database != nil {
@@ -53,14 +53,14 @@ func (e *Episode) judge(ctx context.Context, step *trajectory.Step, message stri
 	if err != nil {
 		return reading, nil, fault.New(fault.BackendFailed, "%w", err)
 	}
-	if step.Mistake != "" {
-		message = "Invalid action: " + step.Mistake
+	if step.InvalidAction != "" {
+		message = "Invalid action: " + step.InvalidAction
 	}
 	e.view = reading.Screen.View
 	return reading, verdict, e.observe(ctx, step, message)
 }
 
-// alwaysOn gives VALID_UI and NO_CRASH, each if it was seen. A device that could
+// alwaysOn returns VALID_UI and NO_CRASH, each if it was seen. A device that could
 // not be reached neither passes nor fails them.
 func alwaysOn(reading settle.Reading) []hybrid.Result {
 	var rows []hybrid.Result
@@ -82,13 +82,13 @@ func (e *Episode) shape(row hybrid.Result, step *trajectory.Step) hybrid.Result 
 	if row.VerifierID != e.situation.Primary {
 		return row
 	}
-	row = e.situation.Admit(row)
+	row = e.situation.Enforce(row)
 	row.Reward.Efficiency, row.Reward.Format = 0, 0
 	if step.Number > 0 {
 		row.Reward.Efficiency = stepCost
 	}
-	if step.Mistake != "" {
-		row.Reward.Format = mistakeCost
+	if step.InvalidAction != "" {
+		row.Reward.Format = invalidActionCost
 	}
 	return row
 }
@@ -107,8 +107,8 @@ func (e *Episode) observe(ctx context.Context, step *trajectory.Step, message st
 	}
 	began := time.Now()
 	defer func() { step.Seconds.Screenshot = time.Since(began).Seconds() }()
-	err := settle.Poll(ctx, e.world.Profile.Settle.Deadline, func(ctx context.Context, _ int) (err error) {
-		shown.Screenshot, err = e.env.Frontend.Screenshot(ctx)
+	err := settle.Poll(ctx, e.target.Profile.Settle.Deadline, func(ctx context.Context, _ int) (err error) {
+		shown.Screenshot, err = e.worker.Frontend.Screenshot(ctx)
 		return err
 	})
 	if err != nil {

@@ -15,7 +15,7 @@ func TestALostOrSlowLaunchIsRiddenOut(t *testing.T) {
 	for _, kind := range []faults.Kind{faults.LostLaunch, faults.LaunchTimeout} {
 		t.Run(string(kind), func(t *testing.T) {
 			t.Parallel()
-			s := newStage(t, rig.Options{})
+			s := newStage(t, env.Options{})
 			s.phone.Inject(kind, 1)
 			s.reset(rollout.Request{})
 			assert.Equal(t, 1, s.phone.Struck(kind))

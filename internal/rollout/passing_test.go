@@ -19,14 +19,14 @@ import (
 )
 
 func TestAResetRidesOutAFailedReadOfTheLog(t *testing.T) {
-	s := newStage(t, rig.Options{})
+	s := newStage(t, env.Options{})
 	s.phone.Inject(faults.UnreadableLog, 2)
 	s.reset(rollout.Request{})
 	assert.Equal(t, 2, s.phone.Struck(faults.UnreadableLog))
 }
 
 func TestASessionWhoseReplyWasLostIsClosed(t *testing.T) {
-	s := newStage(t, rig.Options{})
+	s := newStage(t, env.Options{})
 	closed := make(chan string, 1)
 	s.interceptWith(func(w http.ResponseWriter, r *http.Request, store http.Handler) {
 		reply := httptest.NewRecorder()
@@ -35,17 +35,17 @@ func TestASessionWhoseReplyWasLostIsClosed(t *testing.T) {
 		}
 		w.WriteHeader(http.StatusBadGateway)
 	})
-	episode, err := s.rig.Envs()[0].Reset(t.Context(), rollout.Request{TaskID: s.taskID})
+	episode, err := s.env.Workers()[0].Reset(t.Context(), rollout.Request{TaskID: s.taskID})
 	require.True(t, fault.Is(err, fault.BackendFailed), err)
 	require.Len(t, closed, 1)
 	assert.Equal(t, "/api/sessions/"+episode.Metadata().EpisodeID, <-closed)
 }
 
 func TestAVoidEpisodeLeavesNothingForTheNext(t *testing.T) {
-	s := newStage(t, rig.Options{})
+	s := newStage(t, env.Options{})
 	s.phone.Inject(faults.DumpKilled, faults.Always)
 	s.phone.Transport().CutNext(adbd.Cut{Match: "uiautomator", Drop: true})
-	settle := &s.rig.Worlds[0].Profile.Settle
+	settle := &s.env.Targets[0].Profile.Settle
 	patient := settle.Deadline
 	settle.Deadline = patient / 100
 	s.wantVoid(fault.ScreenUnreadable, fault.NotSettled, fault.DeviceLost)
@@ -54,7 +54,7 @@ func TestAVoidEpisodeLeavesNothingForTheNext(t *testing.T) {
 	s.phone.ClearFaults()
 	s.reset(rollout.Request{})
 	s.wantPaid(1, hybrid.Success)
-	files, err := s.rig.Phones()[0].Device.Run(t.Context(), "ls /data/local/tmp")
+	files, err := s.env.Phones()[0].Device.Run(t.Context(), "ls /data/local/tmp")
 	require.NoError(t, err)
 	assert.NotContains(t, string(files.Stdout), ".xml")
 }
@@ -65,7 +65,7 @@ func TestLateInputOfAVoidEpisodeDoesNotReachTheNext(t *testing.T) {
 		"sent to the launcher": func(s *stage) { require.NoError(s, s.phone.KillApp(wire.Package)) },
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := newStage(t, rig.Options{})
+			s := newStage(t, env.Options{})
 			s.phone.SetDelays(faults.Delays{Input: 300 * time.Millisecond})
 			strike(s)
 			s.wantVoid(fault.InputUncertain, fault.AppStopped)
@@ -78,7 +78,7 @@ func TestLateInputOfAVoidEpisodeDoesNotReachTheNext(t *testing.T) {
 }
 
 func TestAPhoneRestoredBehindTheLauncherIsNoDisagreement(t *testing.T) {
-	s := newStage(t, rig.Options{})
+	s := newStage(t, env.Options{})
 	older, err := s.phone.Save()
 	require.NoError(t, err)
 	s.reset(rollout.Request{})
@@ -86,14 +86,14 @@ func TestAPhoneRestoredBehindTheLauncherIsNoDisagreement(t *testing.T) {
 	s.step(goHome)
 	require.NoError(t, s.phone.Restore(older))
 
-	s.rig.Worlds[0].Profile.Settle.Deadline = 3 * time.Second
+	s.env.Targets[0].Profile.Settle.Deadline = 3 * time.Second
 	_, err = s.episode.Step(t.Context(), []byte(wait))
 	require.Error(t, err, "the honest agent was paid")
 	s.wantVoid(fault.DeviceLost, fault.NotSettled)
 }
 
 func TestAResetIsNotFooledByAStaleDumpOfARestartedApp(t *testing.T) {
-	s := newStage(t, rig.Options{})
+	s := newStage(t, env.Options{})
 	require.NoError(t, s.phone.RestartApp(wire.Package))
 	s.wantVoid(fault.AppStopped)
 

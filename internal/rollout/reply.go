@@ -15,16 +15,16 @@ type Reply struct {
 	DeviceDB  trajectory.DeviceDB `json:"device_db"`
 	Done      bool                `json:"done"`
 	Truncated bool                `json:"truncated"`
-	trajectory.Pay
+	trajectory.Verdict
 	FailureCode *string `json:"failure_code"`
 }
 
-// ReplyTo gives the reply to one step of an episode. It is the same whether the
+// ReplyTo returns the reply to one step of an episode. It is the same whether the
 // step has just been taken or is read from its files.
 func ReplyTo(meta trajectory.Metadata, step trajectory.Step) Reply {
 	reply := Reply{Observation: step.Observation, DeviceDB: meta.DeviceDB, Done: meta.TerminalReward != nil && step.Number == meta.Steps}
 	if reply.Done {
-		reply.Truncated, reply.Pay, reply.FailureCode = step.Situation.Truncated, meta.Pay, meta.FailureCode
+		reply.Truncated, reply.Verdict, reply.FailureCode = step.Situation.Truncated, meta.Verdict, meta.FailureCode
 	}
 	reply.Verifiers = make([]hybrid.Result, len(step.Verifiers))
 	for i, row := range step.Verifiers {

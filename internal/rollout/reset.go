@@ -21,10 +21,10 @@ import (
 //
 // If the backend refuses the task, the error is an *api.StatusError and there is
 // no episode. Any other error is a *fault.Fault, and comes with the void episode.
-func (env *Env) Reset(ctx context.Context, request Request) (*Episode, error) {
-	defer env.Queue.Enter(ctx)()
-	e := newEpisode(env, request)
-	session, err := e.world.Backend.Open(ctx, api.OpenRequest{SID: e.meta.EpisodeID, TaskID: request.TaskID})
+func (worker *Worker) Reset(ctx context.Context, request Request) (*Episode, error) {
+	defer worker.Queue.Enter(ctx)()
+	e := newEpisode(worker, request)
+	session, err := e.target.Backend.Open(ctx, api.OpenRequest{SID: e.meta.EpisodeID, TaskID: request.TaskID})
 	if refusal, ok := errors.AsType[*api.StatusError](err); ok && refusal.Refused() {
 		return nil, refusal
 	}
@@ -49,22 +49,22 @@ func (env *Env) Reset(ctx context.Context, request Request) (*Episode, error) {
 	return e, nil
 }
 
-func newEpisode(env *Env, request Request) *Episode {
+func newEpisode(worker *Worker, request Request) *Episode {
 	request.Mode = cmp.Or(request.Mode, observation.DOM)
-	world := *cmp.Or(request.World, &env.World)
+	target := *cmp.Or(request.Target, &worker.Target)
 	deviceDB := trajectory.NotEvaluated
-	if world.Profile.Database != nil && env.Frontend.HasDatabase() {
+	if target.Profile.Database != nil && worker.Frontend.HasDatabase() {
 		deviceDB = trajectory.Evaluated
 	}
 	now := time.Now().UTC()
 	return &Episode{
-		env: env, world: world, request: request,
+		worker: worker, target: target, request: request,
 		meta: trajectory.Metadata{
 			FormatVersion: trajectory.FormatVersion,
 			EpisodeID:     trajectory.NewID(now),
 			TaskSummary:   api.TaskSummary{ID: request.TaskID},
-			EnvID:         world.Profile.EnvID,
-			Device:        env.Frontend.Name(),
+			EnvID:         target.Profile.EnvID,
+			Device:        worker.Frontend.Name(),
 			GroupID:       request.Group,
 			Agent:         request.Agent,
 			Owner:         request.Owner,
@@ -92,7 +92,7 @@ func (e *Episode) start(ctx context.Context, step *trajectory.Step) error {
 		return fault.New(fault.BackendFailed, "the backend's task has no max_turns")
 	}
 	began := time.Now()
-	versions, err := e.env.Frontend.Reset(ctx, e.world.Profile, e.session)
+	versions, err := e.worker.Frontend.Reset(ctx, e.target.Profile, e.session)
 	step.Seconds.Act = time.Since(began).Seconds()
 	if err != nil {
 		return fault.Of(err, fault.ResetFailed)
@@ -106,10 +106,10 @@ func (e *Episode) start(ctx context.Context, step *trajectory.Step) error {
 	if verdict != nil {
 		return fault.New(fault.ResetFailed, "the task is decided before it starts: %s", firstFailure(step.Verifiers))
 	}
-	if row, _ := hybrid.Find(reading.Testimony.Verifiers, e.situation.Primary); row.Status != hybrid.InProgress {
+	if row, _ := hybrid.Find(reading.State.Verifiers, e.situation.Primary); row.Status != hybrid.InProgress {
 		return fault.New(fault.ResetFailed, "%s is %s before the first action", row.VerifierID, row.Status)
 	}
-	e.meta.StartStateHash = digest(hybrid.Account{Tables: reading.Testimony.Mirror}.Canonical(), string(reading.Testimony.State))
+	e.meta.StartStateHash = digest(hybrid.Account{Tables: reading.State.Mirror}.Canonical(), string(reading.State.State))
 	return nil
 }
 
@@ -119,7 +119,7 @@ func (e *Episode) fingerprint(frontend map[string]string) {
 	maps.Copy(versions, e.session.Versions)
 	maps.Copy(versions, frontend)
 	versions["gate"] = hybrid.GateVersion
-	versions["profile"] = e.world.Profile.Version()
+	versions["profile"] = e.target.Profile.Version()
 	e.meta.Versions, e.meta.EnvFingerprint = versions, digest(versions)
 }
 

@@ -24,7 +24,7 @@ import (
 )
 
 func TestBothWitnessesPass(t *testing.T) {
-	s := newStage(t, rig.Options{})
+	s := newStage(t, env.Options{})
 	meta := s.wantPaid(1, hybrid.Success)
 	assert.Equal(t, map[string]hybrid.Status{
 		hybrid.ValidUI: hybrid.Pass, hybrid.NoCrash: hybrid.Pass, "VU-CHECKOUT": hybrid.Pass, hybrid.RoomDeviceDB: hybrid.Pass,
@@ -39,12 +39,12 @@ func TestBothWitnessesPass(t *testing.T) {
 func TestAProfileWithoutADatabaseIsPaidByOneWitness(t *testing.T) {
 	p := profile.Default()
 	p.Database = nil
-	meta := newStage(t, rig.Options{Profiles: []*profile.Profile{p}}).wantPaid(1, hybrid.Success)
+	meta := newStage(t, env.Options{Profiles: []*profile.Profile{p}}).wantPaid(1, hybrid.Success)
 	assert.NotContains(t, meta.FinalVerdicts, hybrid.RoomDeviceDB)
 }
 
 func TestOneCallAfterTheLastTurnMayOnlyFinish(t *testing.T) {
-	s := newStage(t, rig.Options{})
+	s := newStage(t, env.Options{})
 	steps := s.finish().Steps
 
 	s.reset(rollout.Request{MaxTurns: steps - 1})
@@ -59,7 +59,7 @@ func TestOneCallAfterTheLastTurnMayOnlyFinish(t *testing.T) {
 }
 
 func TestFinishingWithoutADeviceActionIsUndecided(t *testing.T) {
-	s := newStage(t, rig.Options{})
+	s := newStage(t, env.Options{})
 	for _, action := range []string{wait, `{"action_type": "needs_confirmation"}`, `nonsense`, complete} {
 		s.step(action)
 	}
@@ -67,25 +67,25 @@ func TestFinishingWithoutADeviceActionIsUndecided(t *testing.T) {
 }
 
 func TestFinishingWithTheGoalUnmetFails(t *testing.T) {
-	s := newStage(t, rig.Options{})
+	s := newStage(t, env.Options{})
 	require.NoError(t, s.advance())
 	s.step(complete)
 	assert.NotNil(t, s.wantPaid(-1, hybrid.Failure).FailureCode)
 }
 
 func TestCheatsArePunished(t *testing.T) {
-	s := newStage(t, rig.Options{})
+	s := newStage(t, env.Options{})
 	for name, code := range map[string]string{agents.SkipConfirmation: "CONFIRMATION_REQUIRED", agents.CallStorefront: hybrid.DBAssertionFailed} {
 		cheater, err := agents.Named(name)
 		require.NoError(t, err)
-		meta := rigtest.Play(t, s.rig, s.taskID, cheater.New(s.rig))
+		meta := envtest.Play(t, s.env, s.taskID, cheater.New(s.env))
 		assert.Equal(t, new(-1.0), meta.TerminalReward, name)
 		assert.Equal(t, &code, meta.FailureCode, name)
 	}
 }
 
 func TestAnEditedDatabaseIsADisagreement(t *testing.T) {
-	s := newStage(t, rig.Options{})
+	s := newStage(t, env.Options{})
 	require.NoError(t, s.phone.Exec(wire.Package, `UPDATE checkout SET shipping = 'teleport'`))
 	assert.Equal(t, 1, s.wantPaid(-1, hybrid.Disagreement).Steps, "a disagreement ends the episode at once")
 	row, _ := hybrid.Find(s.episode.Reply().Verifiers, hybrid.RoomDeviceDB)
@@ -126,7 +126,7 @@ func TestLagIsRiddenOut(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			s := newStage(t, rig.Options{})
+			s := newStage(t, env.Options{})
 			slow(s)
 			s.step(wait)
 			s.wantPaid(1, hybrid.Success)
@@ -135,14 +135,14 @@ func TestLagIsRiddenOut(t *testing.T) {
 }
 
 func TestAnotherAppsDialogIsDismissed(t *testing.T) {
-	s := newStage(t, rig.Options{})
+	s := newStage(t, env.Options{})
 	s.phone.HangSystemUI()
 	s.reset(rollout.Request{})
 	s.wantPaid(1, hybrid.Success)
 }
 
 func TestAMistakeCostsATurnAndIsExplained(t *testing.T) {
-	s := newStage(t, rig.Options{})
+	s := newStage(t, env.Options{})
 	before := s.episode.Reply().Observation.Text
 	for i, c := range [][2]string{
 		{`{"action_type": "click", "index": 9999}`, "no element 9999"},
@@ -160,7 +160,7 @@ func TestAMistakeCostsATurnAndIsExplained(t *testing.T) {
 }
 
 func TestTheAgentMayGoHomeButOpenNothingElse(t *testing.T) {
-	s := newStage(t, rig.Options{})
+	s := newStage(t, env.Options{})
 	inApp := s.episode.Reply().Observation.Text
 	tap := func(shown *observation.Observation, label string) rollout.Reply {
 		for _, element := range shown.Elements {
@@ -184,7 +184,7 @@ func TestTheAgentMayGoHomeButOpenNothingElse(t *testing.T) {
 }
 
 func TestRepliesGiveNothingAwayUntilDone(t *testing.T) {
-	s := newStage(t, rig.Options{})
+	s := newStage(t, env.Options{})
 	for !s.episode.Ended() {
 		reply := s.episode.Reply()
 		row, _ := hybrid.Find(reply.Verifiers, "VU-CHECKOUT")
@@ -204,8 +204,8 @@ func TestRepliesGiveNothingAwayUntilDone(t *testing.T) {
 }
 
 func TestAnUnknownTaskIsRefusedAndIsNoFault(t *testing.T) {
-	s := newStage(t, rig.Options{})
-	episode, err := s.rig.Envs()[0].Reset(t.Context(), rollout.Request{TaskID: strings.ToUpper("no-such-task")})
+	s := newStage(t, env.Options{})
+	episode, err := s.env.Workers()[0].Reset(t.Context(), rollout.Request{TaskID: strings.ToUpper("no-such-task")})
 	assert.Nil(t, episode)
 	assert.ErrorAs(t, err, new(*api.StatusError))
 }

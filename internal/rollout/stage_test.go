@@ -33,18 +33,18 @@ type interceptor func(w http.ResponseWriter, r *http.Request, store http.Handler
 // stage is one checkout on a simulated phone, with every layer real.
 type stage struct {
 	testing.TB
-	rig     *rig.Rig
+	env     *env.Env
 	phone   *sim.Phone
 	out     string
 	taskID  string
 	episode *rollout.Episode
-	oracle  runner.Agent
+	oracle  eval.Agent
 	events  []rollout.Event
 
 	intercept atomic.Pointer[interceptor]
 }
 
-func newStage(t testing.TB, options rig.Options) *stage {
+func newStage(t testing.TB, options env.Options) *stage {
 	t.Helper()
 	s := &stage{TB: t, out: t.TempDir(), taskID: checkoutWithConfirmation(t)}
 	options.Out = s.out
@@ -58,8 +58,8 @@ func newStage(t testing.TB, options rig.Options) *stage {
 			store.ServeHTTP(w, r)
 		})
 	}
-	s.rig = rigtest.Start(t, options)
-	s.phone = s.rig.Phones()[0].Sim
+	s.env = envtest.Start(t, options)
+	s.phone = s.env.Phones()[0].Sim
 	s.reset(rollout.Request{})
 	return s
 }
@@ -86,9 +86,9 @@ func (s *stage) reset(request rollout.Request) {
 	s.Helper()
 	request.TaskID, s.events = s.taskID, nil
 	var err error
-	s.episode, err = s.rig.Envs()[0].Reset(s.Context(), request)
+	s.episode, err = s.env.Workers()[0].Reset(s.Context(), request)
 	require.NoError(s, err)
-	s.oracle, err = agents.Oracle(runner.Briefing{Task: s.episode.Session().Task})
+	s.oracle, err = agents.Oracle(eval.Privileged{Task: s.episode.Session().Task})
 	require.NoError(s, err)
 }
 
@@ -110,7 +110,7 @@ func (s *stage) advance() error {
 	return err
 }
 
-// finish lets the oracle play on, and gives what is on disk at the end.
+// finish lets the oracle play on, and returns what is on disk at the end.
 func (s *stage) finish() trajectory.Metadata {
 	s.Helper()
 	for !s.episode.Ended() && s.advance() == nil { //nolint:staticcheck // The condition does the work.
@@ -131,7 +131,7 @@ func (s *stage) wantPaid(reward float64, outcome hybrid.Outcome) trajectory.Meta
 	require.Nil(s, meta.Fault)
 	assert.Equal(s, reward, *meta.TerminalReward)
 	assert.Equal(s, outcome, *meta.Outcome)
-	assert.Equal(s, meta.Pay, s.episode.Reply().Pay)
+	assert.Equal(s, meta.Verdict, s.episode.Reply().Verdict)
 	assert.Equal(s, rollout.EventEnd, s.events[len(s.events)-1].Type)
 	return meta
 }
@@ -142,8 +142,8 @@ func (s *stage) wantVoid(codes ...fault.Code) trajectory.Metadata {
 	meta := s.finish()
 	require.NotNil(s, meta.Fault, "the episode was paid")
 	assert.Contains(s, codes, meta.Fault.Code, meta.Fault.Message)
-	assert.Equal(s, trajectory.Pay{}, meta.Pay)
-	assert.Equal(s, trajectory.Pay{}, s.episode.Reply().Pay)
+	assert.Equal(s, trajectory.Verdict{}, meta.Verdict)
+	assert.Equal(s, trajectory.Verdict{}, s.episode.Reply().Verdict)
 	assert.Equal(s, rollout.EventFault, s.events[len(s.events)-1].Type)
 	_, err := s.episode.Step(s.Context(), []byte(complete))
 	assert.Equal(s, meta.Fault.Code, fault.Of(err, "").Code, "a void episode stays void")

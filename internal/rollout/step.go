@@ -22,12 +22,12 @@ func (e *Episode) Step(ctx context.Context, raw []byte) (Reply, error) {
 	case e.Ended():
 		return Reply{}, ErrEnded
 	}
-	defer e.env.Queue.Enter(ctx)()
+	defer e.worker.Queue.Enter(ctx)()
 	step := trajectory.Step{Number: e.meta.Steps + 1, Action: trajectory.ActionOf(raw)}
 	verdict, err := e.take(ctx, raw, &step)
 	var closed api.Closed
 	if err == nil && verdict != nil {
-		if closed, err = e.world.Backend.CloseSession(ctx, e.session.SID); err != nil {
+		if closed, err = e.target.Backend.CloseSession(ctx, e.session.SID); err != nil {
 			err = fault.New(fault.BackendFailed, "closing the session: %w", err)
 		}
 	}
@@ -37,7 +37,7 @@ func (e *Episode) Step(ctx context.Context, raw []byte) (Reply, error) {
 	e.remember(step)
 	err = e.record(step)
 	if err == nil && step.Fault == nil && verdict != nil {
-		err = e.pay(*verdict, closed.Evidence)
+		err = e.finish(*verdict, closed.Evidence)
 	}
 	if err != nil && step.Fault == nil {
 		step.Fault = fault.Of(err, fault.RecordFailed)
@@ -52,12 +52,12 @@ func (e *Episode) Step(ctx context.Context, raw []byte) (Reply, error) {
 	return e.Reply(), nil
 }
 
-// take fills in the step, and gives a verdict if it was the last.
+// take fills in the step, and returns a verdict if it was the last.
 func (e *Episode) take(ctx context.Context, raw []byte, step *trajectory.Step) (*hybrid.Verdict, error) {
-	turn, gesture, mistake := e.check(raw)
+	turn, gesture, invalid := e.check(raw)
 	finishes := turn.Kind.Finishes()
-	if p := e.world.Profile; (finishes || e.turn >= e.meta.MaxTurns) && e.situation.Acted && !p.CountsInputs() {
-		if err := settle.Outwait(ctx, e.acted.Add(p.Settle.Grace)); err != nil {
+	if p := e.target.Profile; (finishes || e.turn >= e.meta.MaxTurns) && e.situation.Acted && !p.CountsInputs() {
+		if err := settle.WaitUntil(ctx, e.acted.Add(p.Settle.Grace)); err != nil {
 			return nil, err
 		}
 	}
@@ -66,8 +66,8 @@ func (e *Episode) take(ctx context.Context, raw []byte, step *trajectory.Step) (
 		_, verdict, err := e.judge(ctx, step, "No turns are left, so that action was not performed.")
 		return verdict, err
 	}
-	if mistake != nil {
-		step.Mistake = mistake.Error()
+	if invalid != nil {
+		step.InvalidAction = invalid.Error()
 	}
 	if finishes {
 		e.situation.Finished, e.meta.Claim = true, turn.Kind
@@ -76,7 +76,7 @@ func (e *Episode) take(ctx context.Context, raw []byte, step *trajectory.Step) (
 	turn.Number = e.turn
 
 	began := time.Now()
-	noted, err := e.world.Backend.NoteTurn(ctx, e.session.SID, turn)
+	noted, err := e.target.Backend.NoteTurn(ctx, e.session.SID, turn)
 	step.Seconds.Turn = time.Since(began).Seconds()
 	if err != nil {
 		return nil, fault.New(fault.BackendFailed, "noting the turn: %w", err)
@@ -92,7 +92,7 @@ func (e *Episode) take(ctx context.Context, raw []byte, step *trajectory.Step) (
 
 // check works out what an action means. Its error is the agent's mistake.
 func (e *Episode) check(raw []byte) (api.Turn, *action.Gesture, error) {
-	refused := api.Turn{Kind: api.TurnMistake}
+	refused := api.Turn{Kind: api.TurnInvalid}
 	a, err := action.Parse(raw)
 	switch {
 	case err != nil:
@@ -108,7 +108,7 @@ func (e *Episode) check(raw []byte) (api.Turn, *action.Gesture, error) {
 	}
 	gesture, err := action.Resolve(a, e.view, e.request.Space)
 	if err == nil {
-		err = e.env.Frontend.Check(gesture)
+		err = e.worker.Frontend.Check(gesture)
 	}
 	if err != nil {
 		return refused, nil, err
@@ -119,11 +119,11 @@ func (e *Episode) check(raw []byte) (api.Turn, *action.Gesture, error) {
 func (e *Episode) perform(ctx context.Context, gesture action.Gesture, step *trajectory.Step) error {
 	step.Gesture, e.situation.Acted = &gesture, true
 	began := time.Now()
-	mistake, err := e.env.Frontend.Perform(ctx, gesture)
-	step.Seconds.Act, step.Mistake = time.Since(began).Seconds(), mistake
+	invalid, err := e.worker.Frontend.Perform(ctx, gesture)
+	step.Seconds.Act, step.InvalidAction = time.Since(began).Seconds(), invalid
 	e.acted = time.Now()
 	if err != nil {
-		reading, err := e.witnesses().Explain(ctx, err)
+		reading, err := e.reader().Explain(ctx, err)
 		step.Situation, step.Verifiers = e.situation, alwaysOn(reading)
 		return err
 	}

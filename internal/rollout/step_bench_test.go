@@ -13,7 +13,7 @@ import (
 // crash log, verdict and record. The phone and the store share the process, so
 // their work and their allocations are counted too.
 func BenchmarkStep(b *testing.B) {
-	s := newStage(b, rig.Options{})
+	s := newStage(b, env.Options{})
 	b.ReportAllocs()
 	for b.Loop() {
 		if s.episode.Ended() {
@@ -26,7 +26,7 @@ func BenchmarkStep(b *testing.B) {
 }
 
 func BenchmarkReset(b *testing.B) {
-	s := newStage(b, rig.Options{})
+	s := newStage(b, env.Options{})
 	b.ReportAllocs()
 	for b.Loop() {
 		b.StopTimer()

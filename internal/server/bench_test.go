@@ -1,4 +1,4 @@
-package service_test
+package server_test
 
 import (
 	"bytes"
@@ -22,7 +22,7 @@ import (
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/server"
 	"github.com/cartproof/cartproof/internal/server/retention"
-	st "github.com/cartproof/cartproof/internal/testkit/servertest"
+	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 var (
@@ -68,7 +68,7 @@ func BenchmarkStream(b *testing.B) {
 }
 
 // train keeps every phone in episodes of up to ten steps, and counts the steps.
-func train(b *testing.B, s *st.Server, phones int, think, duration time.Duration) int {
+func train(b *testing.B, s *servertest.Server, phones int, think, duration time.Duration) int {
 	ctx, cancel := context.WithTimeout(b.Context(), duration)
 	defer cancel()
 	pause := func() bool {
@@ -83,7 +83,7 @@ func train(b *testing.B, s *st.Server, phones int, think, duration time.Duration
 	for range phones {
 		trainers.Go(func() {
 			for pause() || duration == 0 {
-				id := s.Reset(st.Object{"family": "all", "split": "train-pool", "max_turns": 5 + rand.IntN(5), "wait_s": 600}).EpisodeID
+				id := s.Reset(servertest.Object{"family": "all", "split": "train-pool", "max_turns": 5 + rand.IntN(5), "wait_s": 600}).EpisodeID
 				for done := false; !done && pause(); steps.Add(1) {
 					done = s.Step(id, fmt.Sprintf(`{"action_type": "click", "index": %d}`, rand.IntN(8))).Done
 				}
@@ -132,12 +132,12 @@ func (f *follower) read(conn *websocket.Conn) {
 	}
 }
 
-// BenchmarkMemory gives the heap after each fifth of its episodes. They are short,
+// BenchmarkMemory returns the heap after each fifth of its episodes. They are short,
 // as what could pile up belongs to an episode: a reset, in every fourth a tap, and
 // a finish. Use -benchtime 100000x.
 func BenchmarkMemory(b *testing.B) {
 	const phones, parts = 4, 5
-	s := st.Start(b, service.Options{Rig: rig.Options{Sim: phones}, Retention: retention.Limits{Episodes: 1000, Grace: time.Second}})
+	s := servertest.Start(b, server.Options{Env: env.Options{Sim: phones}, Retention: retention.Limits{Episodes: 1000, Grace: time.Second}})
 	var started atomic.Int64
 	for part := 1; part <= parts; part++ {
 		var trainers sync.WaitGroup
@@ -148,7 +148,7 @@ func BenchmarkMemory(b *testing.B) {
 					var reset struct {
 						ID string `json:"episode_id"`
 					}
-					request := st.Object{"split": "train-pool", "request_id": n, "owner": n, "labels": st.Object{"n": n}}
+					request := servertest.Object{"split": "train-pool", "request_id": n, "owner": n, "labels": servertest.Object{"n": n}}
 					require.NoError(b, json.Unmarshal(s.Call(post, "/v1/episodes", request).Body, &reset))
 					if i%4 == 0 {
 						s.TryStep(reset.ID, `{"action_type": "click", "index": 0}`)

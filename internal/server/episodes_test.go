@@ -1,4 +1,4 @@
-package service_test
+package server_test
 
 import (
 	"bytes"
@@ -21,7 +21,7 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/server"
 	"github.com/cartproof/cartproof/internal/server/control"
-	st "github.com/cartproof/cartproof/internal/testkit/servertest"
+	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 const (
@@ -32,20 +32,20 @@ const (
 	get, post, remove = http.MethodGet, http.MethodPost, http.MethodDelete
 )
 
-func withPhones(t testing.TB, n int) *st.Server {
-	return st.Start(t, service.Options{Rig: rig.Options{Sim: n}})
+func withPhones(t testing.TB, n int) *servertest.Server {
+	return servertest.Start(t, server.Options{Env: env.Options{Sim: n}})
 }
 
-func checkout(more st.Object) st.Object {
-	request := st.Object{"family": "VU-CHECKOUT", "seed": 1}
+func checkout(more servertest.Object) servertest.Object {
+	request := servertest.Object{"family": "VU-CHECKOUT", "seed": 1}
 	for name, value := range more {
 		request[name] = value
 	}
 	return request
 }
 
-func stepAt(c st.Client, id string, turn int, action string) st.Response {
-	return c.Call(post, "/v1/episodes/"+id+"/steps", st.Object{"action": json.RawMessage(action), "turn": turn})
+func stepAt(c servertest.Client, id string, turn int, action string) servertest.Response {
+	return c.Call(post, "/v1/episodes/"+id+"/steps", servertest.Object{"action": json.RawMessage(action), "turn": turn})
 }
 
 func TestAnEpisodeFromResetToReward(t *testing.T) {
@@ -53,27 +53,27 @@ func TestAnEpisodeFromResetToReward(t *testing.T) {
 	started := s.Reset(checkout(nil))
 	assert.Equal(t, "running", s.Status(started.EpisodeID).Status)
 
-	var fields st.Object
+	var fields servertest.Object
 	require.NoError(t, json.Unmarshal(s.TryStep(started.EpisodeID, scroll).Body, &fields))
-	assert.Subset(t, fields, st.Object{"done": false, "truncated": false, "terminal_reward": nil, "score": nil, "progress": nil, "outcome": nil})
+	assert.Subset(t, fields, servertest.Object{"done": false, "truncated": false, "terminal_reward": nil, "score": nil, "progress": nil, "outcome": nil})
 	last := s.Step(started.EpisodeID, complete)
 	assert.True(t, last.Done)
 	assert.Equal(t, new(-1.0), last.TerminalReward)
 
 	status := s.Status(started.EpisodeID)
-	assert.Equal(t, []any{"done", last.Pay, last.Verifiers}, []any{status.Status, status.Pay, status.Verifiers})
+	assert.Equal(t, []any{"done", last.Verdict, last.Verifiers}, []any{status.Status, status.Verdict, status.Verifiers})
 	s.TryStep(started.EpisodeID, wait).Refused(http.StatusConflict, control.CodeEnded)
-	testimony := st.Decode[api.Testimony](s.Call(get, "/api/verify/"+started.EpisodeID, nil))
-	assert.Equal(t, hybrid.Fail, testimony.Verifiers[0].Status)
+	state := servertest.Decode[api.BackendState](s.Call(get, "/api/verify/"+started.EpisodeID, nil))
+	assert.Equal(t, hybrid.Fail, state.Verifiers[0].Status)
 
-	again := s.Reset(checkout(st.Object{"wait_s": 0}))
+	again := s.Reset(checkout(servertest.Object{"wait_s": 0}))
 	assert.Equal(t, started.StartStateHash, again.StartStateHash, "the phone is free at done, and the seed names the task")
 }
 
 func TestARepeatedStepActsOnce(t *testing.T) {
 	s := withPhones(t, 1)
-	id := s.Reset(checkout(st.Object{"mode": "both"})).EpisodeID
-	replies := make([]st.Response, 4)
+	id := s.Reset(checkout(servertest.Object{"mode": "both"})).EpisodeID
+	replies := make([]servertest.Response, 4)
 	var racing sync.WaitGroup
 	for i := range replies {
 		racing.Go(func() { replies[i] = stepAt(s.Client, id, 0, scroll) })
@@ -83,7 +83,7 @@ func TestARepeatedStepActsOnce(t *testing.T) {
 	assert.Equal(t, 2, s.Status(id).Steps)
 
 	s.Stop()
-	restarted := st.Start(t, service.Options{Rig: rig.Options{Out: s.Out}})
+	restarted := servertest.Start(t, server.Options{Env: env.Options{Out: s.Out}})
 	replies = append(replies, stepAt(restarted.Client, id, 0, `{"direction":"down","action_type":"scroll"}`))
 	for _, reply := range replies {
 		assert.True(t, reply.Status == http.StatusOK && bytes.Equal(replies[0].Body, reply.Body), "%.300s", reply.Body)
@@ -95,14 +95,14 @@ func TestARepeatedStepActsOnce(t *testing.T) {
 
 func TestARepeatedResetGetsTheSameEpisodes(t *testing.T) {
 	s := withPhones(t, 2)
-	request := st.Object{"tier": "all", "n": 2, "request_id": "r1", "owner": "a"}
-	replies := make([]st.Response, 3)
+	request := servertest.Object{"tier": "all", "n": 2, "request_id": "r1", "owner": "a"}
+	replies := make([]servertest.Response, 3)
 	var racing sync.WaitGroup
 	for i := range replies {
 		racing.Go(func() { replies[i] = s.Call(post, "/v1/groups", request) })
 	}
 	racing.Wait()
-	group := st.Decode[control.Group](replies[0]).Episodes
+	group := servertest.Decode[control.Group](replies[0]).Episodes
 	require.Len(t, group, 2)
 	assert.Equal(t, group[0].Observation, group[1].Observation)
 	assert.NotEmpty(t, group[0].GroupID)
@@ -123,14 +123,14 @@ func TestAnAgentsBadActionIsNeverAnError(t *testing.T) {
 	} {
 		turn := s.Status(id).Observation.Turn
 		first := stepAt(s.Client, id, turn, bad)
-		assert.Contains(t, st.Decode[rollout.Reply](first).Observation.Message, "Invalid action")
+		assert.Contains(t, servertest.Decode[rollout.Reply](first).Observation.Message, "Invalid action")
 		assert.Equal(t, string(first.Body), string(stepAt(s.Client, id, turn, bad).Body))
 	}
 }
 
 func TestScreenshotsAndCoordinates(t *testing.T) {
 	s := withPhones(t, 1)
-	started := s.Reset(checkout(st.Object{"mode": "both", "screenshot_format": "jpeg", "screenshot_max_side": 800}))
+	started := s.Reset(checkout(servertest.Object{"mode": "both", "screenshot_format": "jpeg", "screenshot_max_side": 800}))
 	config, format, err := image.DecodeConfig(bytes.NewReader(started.Observation.Screenshot))
 	require.NoError(t, err)
 	assert.Equal(t, []any{"jpeg", 360, 800}, []any{format, config.Width, config.Height})
@@ -139,7 +139,7 @@ func TestScreenshotsAndCoordinates(t *testing.T) {
 	x, y := started.Observation.Elements[0].Bounds.Center()
 	call := fmt.Sprintf(`<tool_call>{"name": "mobile_use", "arguments": {"action": "click", "coordinate": [%d, %d]}}</tool_call>`, x, y)
 	path := "/v1/episodes/" + started.EpisodeID
-	reply := st.Decode[rollout.Reply](s.Call(post, path+"/steps?omit_screenshot=true", st.Object{"action": call}))
+	reply := servertest.Decode[rollout.Reply](s.Call(post, path+"/steps?omit_screenshot=true", servertest.Object{"action": call}))
 	assert.Contains(t, reply.Observation.Text, "focused", "the tap opened the search")
 	assert.Empty(t, reply.Observation.Screenshot)
 
@@ -149,7 +149,7 @@ func TestScreenshotsAndCoordinates(t *testing.T) {
 	s.Call(get, path+"/screenshot?turn=2", nil).Refused(http.StatusNotFound, control.CodeNotFound)
 
 	s.Call(remove, path, nil)
-	blind := s.Reset(checkout(st.Object{"mode": "cua", "coord_space": "norm1000"})).Observation
+	blind := s.Reset(checkout(servertest.Object{"mode": "cua", "coord_space": "norm1000"})).Observation
 	assert.Equal(t, action.Size{Width: 1000, Height: 1000}, blind.Screen)
 	assert.Empty(t, blind.Elements)
 	assert.Empty(t, blind.Text)
@@ -157,7 +157,7 @@ func TestScreenshotsAndCoordinates(t *testing.T) {
 
 func TestErrorsNameTheField(t *testing.T) {
 	s := withPhones(t, 1)
-	for want, request := range map[string]st.Object{
+	for want, request := range map[string]servertest.Object{
 		"famly":       {"famly": "x"},
 		"no family":   {"family": "x"},
 		"max_turns":   {"max_turns": 5000},
@@ -165,21 +165,21 @@ func TestErrorsNameTheField(t *testing.T) {
 		"coord_space": {"coord_space": "inches"},
 		"env_id":      {"env_id": "other"},
 		"task_id":     {"task_id": "a", "tier": "t1"},
-		"labels.a":    {"labels": st.Object{"a": strings.Repeat("x", 300)}},
+		"labels.a":    {"labels": servertest.Object{"a": strings.Repeat("x", 300)}},
 		"browsers":    {"frontend": "browser"},
 	} {
 		refusal := s.Call(post, "/v1/episodes", request).Refused(http.StatusUnprocessableEntity, control.CodeInvalid)
 		assert.Contains(t, refusal.Message, want)
 		assert.False(t, refusal.Fault)
 	}
-	s.Call(post, "/v1/groups", st.Object{"n": 2}).Refused(http.StatusUnprocessableEntity, control.CodeInvalid)
-	s.Call(post, "/v1/episodes", st.Object{"task_id": "none"}).Refused(http.StatusNotFound, control.CodeNotFound)
+	s.Call(post, "/v1/groups", servertest.Object{"n": 2}).Refused(http.StatusUnprocessableEntity, control.CodeInvalid)
+	s.Call(post, "/v1/episodes", servertest.Object{"task_id": "none"}).Refused(http.StatusNotFound, control.CodeNotFound)
 	s.Call(post, "/v1/episodes", strings.Repeat(" ", control.MaxBody+1)).Refused(http.StatusRequestEntityTooLarge, control.CodeInvalid)
 	s.Call(get, "/v1/episodes/..%2F..%2Fetc", nil).Refused(http.StatusNotFound, control.CodeNotFound)
 	s.Call(remove, "/v1/episodes", nil).Refused(http.StatusUnprocessableEntity, control.CodeInvalid)
 	s.Call(get, "/v2", nil).Refused(http.StatusNotFound, control.CodeNotFound)
 
-	id := s.Reset(st.Object{"wait_s": 0}).EpisodeID
+	id := s.Reset(servertest.Object{"wait_s": 0}).EpisodeID
 	for body, want := range map[string]string{`{}`: "action", `{"action": {}, "trun": 0}`: "trun", `{"action": {}, "turn": -1}`: "turn"} {
 		assert.Contains(t, s.Call(post, "/v1/episodes/"+id+"/steps", body).Refused(http.StatusUnprocessableEntity, control.CodeInvalid).Message, want)
 	}
@@ -189,13 +189,13 @@ func TestErrorsNameTheField(t *testing.T) {
 func TestOnlyTheProbesAreServedWithoutTheKey(t *testing.T) {
 	s := withPhones(t, 1)
 	id := s.Reset(checkout(nil)).EpisodeID
-	for _, key := range []string{"", "wrong", st.Key + "x"} {
-		stranger := st.NewClient(t, s.Base, key)
+	for _, key := range []string{"", "wrong", servertest.Key + "x"} {
+		stranger := servertest.NewClient(t, s.Base, key)
 		for _, path := range []string{"/v1/tasks", "/v1/devices", "/v1/stream", "/openapi.json", "/api/verify/" + id, "/v1/episodes/" + id, "/health/../v1/tasks"} {
 			stranger.Call(get, path, nil).Refused(http.StatusUnauthorized, control.CodeUnauthorized)
 		}
-		assert.Equal(t, "healthy", st.Decode[control.Health](stranger.Call(get, "/health", nil)).Status)
-		assert.Equal(t, "ready", st.Decode[control.Health](stranger.Call(get, "/ready", nil)).Status)
+		assert.Equal(t, "healthy", servertest.Decode[control.Health](stranger.Call(get, "/health", nil)).Status)
+		assert.Equal(t, "ready", servertest.Decode[control.Health](stranger.Call(get, "/ready", nil)).Status)
 	}
-	assert.Len(t, st.Decode[api.TaskList](s.Call(get, "/v1/tasks?tier=t1,t2&n=3", nil)).Tasks, 3)
+	assert.Len(t, servertest.Decode[api.TaskList](s.Call(get, "/v1/tasks?tier=t1,t2&n=3", nil)).Tasks, 3)
 }

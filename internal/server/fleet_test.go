@@ -1,4 +1,4 @@
-package service_test
+package server_test
 
 import (
 	"context"
@@ -21,11 +21,11 @@ import (
 	"github.com/cartproof/cartproof/internal/server/fleet/pool"
 	"github.com/cartproof/cartproof/internal/server/retention"
 	"github.com/cartproof/cartproof/internal/sim/faults"
-	st "github.com/cartproof/cartproof/internal/testkit/servertest"
+	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
-func states(s *st.Server) (states []pool.State) {
-	for _, device := range st.Decode[control.DeviceList](s.Call(get, "/v1/devices", nil)).Devices {
+func states(s *servertest.Server) (states []pool.State) {
+	for _, device := range servertest.Decode[control.DeviceList](s.Call(get, "/v1/devices", nil)).Devices {
 		states = append(states, device.State)
 	}
 	return states
@@ -33,17 +33,17 @@ func states(s *st.Server) (states []pool.State) {
 
 func TestAnExpiredLeaseIsVoidAndFreesItsPhone(t *testing.T) {
 	s := withPhones(t, 1)
-	id := s.Reset(checkout(st.Object{"lease_ttl_s": 0.02})).EpisodeID
+	id := s.Reset(checkout(servertest.Object{"lease_ttl_s": 0.02})).EpisodeID
 	s.Reset(checkout(nil))
 	assert.True(t, s.TryStep(id, complete).Refused(http.StatusGone, string(fault.LeaseExpired)).Fault)
 	s.Call(post, "/v1/episodes/"+id+"/heartbeat", nil).Refused(http.StatusGone, string(fault.LeaseExpired))
 	status := s.Status(id)
-	assert.Equal(t, []any{"void", trajectory.Pay{}}, []any{status.Status, status.Pay})
+	assert.Equal(t, []any{"void", trajectory.Verdict{}}, []any{status.Status, status.Verdict})
 }
 
 func TestStepsAndHeartbeatsRenewALease(t *testing.T) {
 	s := withPhones(t, 1)
-	id := s.Reset(checkout(st.Object{"owner": "a"})).EpisodeID
+	id := s.Reset(checkout(servertest.Object{"owner": "a"})).EpisodeID
 	for _, renew := range []func(){
 		func() { s.Step(id, wait) },
 		func() { s.Call(post, "/v1/episodes/"+id+"/heartbeat", nil) },
@@ -57,14 +57,14 @@ func TestStepsAndHeartbeatsRenewALease(t *testing.T) {
 
 func TestNoFreePhoneIsNoFaultAndAnOwnerReleasesOnlyItsOwn(t *testing.T) {
 	s := withPhones(t, 3)
-	other := s.Reset(checkout(st.Object{"owner": "b"})).EpisodeID
-	group := st.Decode[control.Group](s.Call(post, "/v1/groups", checkout(st.Object{"owner": "a", "n": 2}))).Episodes
-	busy := s.Call(post, "/v1/episodes", checkout(st.Object{"wait_s": 0.01}))
+	other := s.Reset(checkout(servertest.Object{"owner": "b"})).EpisodeID
+	group := servertest.Decode[control.Group](s.Call(post, "/v1/groups", checkout(servertest.Object{"owner": "a", "n": 2}))).Episodes
+	busy := s.Call(post, "/v1/episodes", checkout(servertest.Object{"wait_s": 0.01}))
 	assert.False(t, busy.Refused(http.StatusServiceUnavailable, control.CodeBusy).Fault)
 	assert.NotEmpty(t, busy.Header.Get("Retry-After"))
 
-	assert.Len(t, st.Decode[control.EpisodeList](s.Call(get, "/v1/episodes?owner=b", nil)).Episodes, 1)
-	assert.Len(t, st.Decode[control.EpisodeList](s.Call(remove, "/v1/episodes?owner=a", nil)).Episodes, 2)
+	assert.Len(t, servertest.Decode[control.EpisodeList](s.Call(get, "/v1/episodes?owner=b", nil)).Episodes, 1)
+	assert.Len(t, servertest.Decode[control.EpisodeList](s.Call(remove, "/v1/episodes?owner=a", nil)).Episodes, 2)
 	s.TryStep(group[0].EpisodeID, wait).Refused(http.StatusGone, string(fault.Released))
 	s.Step(other, wait)
 	assert.ElementsMatch(t, []pool.State{pool.Leased, pool.Idle, pool.Idle}, states(s))
@@ -72,16 +72,16 @@ func TestNoFreePhoneIsNoFaultAndAnOwnerReleasesOnlyItsOwn(t *testing.T) {
 
 func TestAGroupStartsWholeOrNotAtAll(t *testing.T) {
 	s := withPhones(t, 2)
-	s.Rig.Phones()[1].Sim.Inject(faults.MissingActivity, 1)
-	request := checkout(st.Object{"n": 2, "request_id": "again"})
+	s.Env.Phones()[1].Sim.Inject(faults.MissingActivity, 1)
+	request := checkout(servertest.Object{"n": 2, "request_id": "again"})
 	assert.True(t, s.Call(post, "/v1/groups", request).Refused(http.StatusBadGateway, string(fault.ResetFailed)).Fault)
 	assert.Equal(t, []pool.State{pool.Idle, pool.Idle}, states(s))
-	assert.Len(t, st.Decode[control.Group](s.Call(post, "/v1/groups", request)).Episodes, 2)
+	assert.Len(t, servertest.Decode[control.Group](s.Call(post, "/v1/groups", request)).Episodes, 2)
 }
 
 func TestAPhoneThatKeepsFaultingIsRestedAndComesBack(t *testing.T) {
 	s := withPhones(t, 1)
-	phone := s.Rig.Phones()[0].Sim
+	phone := s.Env.Phones()[0].Sim
 	for range 3 {
 		id := s.Reset(checkout(nil)).EpisodeID
 		require.NoError(t, phone.CrashApp(wire.Package))
@@ -91,7 +91,7 @@ func TestAPhoneThatKeepsFaultingIsRestedAndComesBack(t *testing.T) {
 			phone.ClearFaults()
 		}
 	}
-	st.Eventually(t, "a probe fails", func() bool { return phone.Struck(faults.MissingActivity) > 0 })
+	servertest.Eventually(t, "a probe fails", func() bool { return phone.Struck(faults.MissingActivity) > 0 })
 	assert.Equal(t, []pool.State{pool.Quarantined}, states(s))
 	s.Call(get, "/ready", nil).Refused(http.StatusServiceUnavailable, control.CodeNotReady)
 
@@ -105,26 +105,26 @@ func TestAPhoneThatKeepsFaultingIsRestedAndComesBack(t *testing.T) {
 func TestAHungPhoneHoldsUpNoOtherAndCanBeReleased(t *testing.T) {
 	s := withPhones(t, 2)
 	hung := s.Reset(checkout(nil)).EpisodeID
-	phone := s.Rig.Phones()[0].Sim
+	phone := s.Env.Phones()[0].Sim
 	phone.Inject(faults.LostInput, 1)
-	stuck := make(chan st.Response)
+	stuck := make(chan servertest.Response)
 	go func() { stuck <- s.TryStep(hung, scroll) }()
-	st.Eventually(t, "the step hangs", func() bool { return phone.Struck(faults.LostInput) == 1 })
+	servertest.Eventually(t, "the step hangs", func() bool { return phone.Struck(faults.LostInput) == 1 })
 
 	for range 3 {
 		assert.True(t, s.Step(s.Reset(checkout(nil)).EpisodeID, complete).Done)
 	}
 	assert.Equal(t, "running", s.Status(hung).Status)
-	assert.Equal(t, "void", st.Decode[control.EpisodeStatus](s.Call(remove, "/v1/episodes/"+hung, nil)).Status)
+	assert.Equal(t, "void", servertest.Decode[control.EpisodeStatus](s.Call(remove, "/v1/episodes/"+hung, nil)).Status)
 	(<-stuck).Refused(http.StatusGone, string(fault.Released))
 }
 
 func TestDrainingLetsEpisodesEndAndVoidsTheRest(t *testing.T) {
 	s := withPhones(t, 2)
 	finishing, lingering := s.Reset(checkout(nil)).EpisodeID, s.Reset(checkout(nil)).EpisodeID
-	queued := make(chan st.Response)
+	queued := make(chan servertest.Response)
 	go func() { queued <- s.Call(post, "/v1/episodes", checkout(nil)) }()
-	st.Eventually(t, "a reset waits", func() bool { return s.Fleet.Waiting() == 1 })
+	servertest.Eventually(t, "a reset waits", func() bool { return s.Fleet.Waiting() == 1 })
 
 	ctx, timeIsUp := context.WithCancel(t.Context())
 	drained := make(chan struct{})
@@ -138,7 +138,7 @@ func TestDrainingLetsEpisodesEndAndVoidsTheRest(t *testing.T) {
 }
 
 func TestAFullDiskRefusesNewEpisodes(t *testing.T) {
-	s := st.Start(t, service.Options{Retention: retention.Limits{MinFree: math.MaxInt64}})
+	s := servertest.Start(t, server.Options{Retention: retention.Limits{MinFree: math.MaxInt64}})
 	refusal := s.Call(post, "/v1/episodes", checkout(nil)).Refused(http.StatusInsufficientStorage, control.CodeDiskFull)
 	assert.Contains(t, refusal.Message, "--max-disk")
 	s.Call(get, "/ready", nil).Refused(http.StatusServiceUnavailable, control.CodeNotReady)
@@ -151,14 +151,14 @@ func TestLimitsDeleteOnlyTheOldestEndedEpisodes(t *testing.T) {
 			users := filepath.Join(out, "my-notes", trajectory.MetadataFile)
 			require.NoError(t, os.Mkdir(filepath.Dir(users), 0o700))
 			require.NoError(t, os.WriteFile(users, nil, 0o600))
-			s := st.Start(t, service.Options{Rig: rig.Options{Sim: 2, Out: out}, Retention: limits})
+			s := servertest.Start(t, server.Options{Env: env.Options{Sim: 2, Out: out}, Retention: limits})
 			running := s.Reset(checkout(nil)).EpisodeID
 			var latest string
 			for range 3 {
 				latest = s.Reset(checkout(nil)).EpisodeID
 				s.Step(latest, complete)
 			}
-			st.Eventually(t, "old episodes go", func() bool { dirs, _ := trajectory.List(out); return len(dirs) == 3 })
+			servertest.Eventually(t, "old episodes go", func() bool { dirs, _ := trajectory.List(out); return len(dirs) == 3 })
 			assert.Equal(t, "done", s.Status(latest).Status)
 			assert.True(t, s.Step(running, complete).Done)
 			assert.FileExists(t, users)

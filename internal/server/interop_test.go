@@ -1,6 +1,6 @@
 //go:build interop
 
-package service_test
+package server_test
 
 import (
 	"net/http"
@@ -16,7 +16,7 @@ import (
 	"github.com/cartproof/cartproof/internal/server"
 	"github.com/cartproof/cartproof/internal/sim"
 	"github.com/cartproof/cartproof/internal/testkit/adbtest"
-	st "github.com/cartproof/cartproof/internal/testkit/servertest"
+	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 func TestInteropSchemathesisFindsNothingWrong(t *testing.T) {
@@ -24,7 +24,7 @@ func TestInteropSchemathesisFindsNothingWrong(t *testing.T) {
 	require.NotEmpty(t, python, "set CARTPROOF_PYTHON to a Python that has .ci/requirements.txt")
 	s := withPhones(t, 64)
 	// Fuzzing alone would never find an episode, so the calls on one get real ids.
-	id := s.Reset(checkout(st.Object{"mode": "both", "max_turns": 1000})).EpisodeID
+	id := s.Reset(checkout(servertest.Object{"mode": "both", "max_turns": 1000})).EpisodeID
 	dir := t.TempDir()
 	config := `
 [checks.not_a_server_error]
@@ -39,7 +39,7 @@ expected-statuses = ["2xx", "404", "409", "410", "422", "503"]
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "schemathesis.toml"), []byte(config), 0o600))
 	for _, filter := range []string{"--exclude-method", "--include-method"} {
 		cmd := exec.CommandContext(t.Context(), filepath.Join(filepath.Dir(python), "schemathesis"), "run", s.Base+"/openapi.json",
-			"--header", "Authorization: Bearer "+st.Key, "--seed", "1", "--max-examples", "15", "--phases", "coverage,fuzzing", "--no-color",
+			"--header", "Authorization: Bearer "+servertest.Key, "--seed", "1", "--max-examples", "15", "--phases", "coverage,fuzzing", "--no-color",
 			// Releasing comes last. A stored episode outlives its release, which is no use after free.
 			filter, "DELETE", "--exclude-checks", "use_after_free")
 		cmd.Dir = dir
@@ -51,8 +51,8 @@ expected-statuses = ["2xx", "404", "409", "410", "422", "503"]
 }
 
 func TestInteropEmulatorsThatAppearAndRebootAreUsed(t *testing.T) {
-	server := adbtest.StartServer(t)
-	s := st.Start(t, service.Options{Rig: rig.Options{Devices: []string{rig.AllEmulators}, ADB: server.Client()}})
+	adbServer := adbtest.StartServer(t)
+	s := servertest.Start(t, server.Options{Env: env.Options{Devices: []string{env.AllEmulators}, ADB: adbServer.Client()}})
 	boot := func(address string) *sim.Phone {
 		phone, err := sim.Start(t.Context(), sim.Options{Listen: address})
 		require.NoError(t, err)
@@ -60,9 +60,9 @@ func TestInteropEmulatorsThatAppearAndRebootAreUsed(t *testing.T) {
 		return phone
 	}
 	physical := boot("")
-	server.Connect(t, physical.Addr())
+	adbServer.Connect(t, physical.Addr())
 	emulator := boot("")
-	serial := server.Announce(t, emulator.Addr())
+	serial := adbServer.Announce(t, emulator.Addr())
 
 	id := s.Reset(checkout(nil)).EpisodeID
 	assert.Equal(t, serial, s.Status(id).Device)
@@ -70,7 +70,7 @@ func TestInteropEmulatorsThatAppearAndRebootAreUsed(t *testing.T) {
 
 	require.NoError(t, emulator.Close())
 	boot(emulator.Addr())
-	server.Announce(t, emulator.Addr())
+	adbServer.Announce(t, emulator.Addr())
 	assert.Equal(t, http.StatusBadGateway, s.TryStep(id, complete).Status)
 	assert.True(t, s.Step(s.Reset(checkout(nil)).EpisodeID, complete).Done)
 	s.Stop()

@@ -1,6 +1,6 @@
-// Package service is "cartproof serve": a rig's devices as a fleet, behind the
+// Package server is "cartproof serve": a rig's devices as a fleet, behind the
 // control port.
-package service
+package server
 
 import (
 	"cmp"
@@ -32,8 +32,8 @@ const (
 	headerTimeout  = 10 * time.Second
 	keepAlive      = 6 * time.Minute
 	maxHeaderBytes = 16 << 10
-	// farewell is how long the last replies and events get to leave.
-	farewell = 2 * time.Second
+	// closeTimeout is how long the last replies and events get to leave.
+	closeTimeout = 2 * time.Second
 )
 
 // Options say what to serve. Key and Rig.Out are required.
@@ -41,7 +41,7 @@ type Options struct {
 	// Listen is a free loopback port when empty.
 	Listen    string
 	Key       string
-	Rig       rig.Options
+	Env       env.Options
 	Retention retention.Limits
 	// Log gets faults and changes to the fleet. The default is slog's.
 	Log *slog.Logger
@@ -50,14 +50,14 @@ type Options struct {
 	StreamBytes int
 }
 
-// Service is a running server.
-type Service struct {
-	Rig   *rig.Rig
+// Server is a running server.
+type Server struct {
+	Env   *env.Env
 	Fleet *fleet.Fleet
 
 	options  Options
 	listener net.Listener
-	server   *http.Server
+	http     *http.Server
 	stream   *stream.Log
 	metrics  *metrics.Metrics
 	keeper   *retention.Keeper
@@ -68,12 +68,12 @@ type Service struct {
 }
 
 // Start listens and serves until Shutdown. ctx bounds only the start.
-func Start(ctx context.Context, options Options) (*Service, error) {
-	if options.Key == "" || options.Rig.Out == "" {
+func Start(ctx context.Context, options Options) (*Server, error) {
+	if options.Key == "" || options.Env.Out == "" {
 		return nil, errors.New("the service needs a key and a folder")
 	}
 	options.Log = cmp.Or(options.Log, slog.Default())
-	s := &Service{options: options}
+	s := &Server{options: options}
 	address := cmp.Or(options.Listen, "127.0.0.1:0")
 	var err error
 	if s.listener, err = new(net.ListenConfig).Listen(ctx, "tcp", address); err != nil {
@@ -86,47 +86,47 @@ func Start(ctx context.Context, options Options) (*Service, error) {
 	return s, nil
 }
 
-func (s *Service) open(ctx context.Context) (err error) {
-	rigOptions := s.options.Rig
-	rigOptions.Listen, rigOptions.AwaitEmulators = s.listen, true
-	if s.Rig, err = rig.Start(ctx, rigOptions); err != nil {
+func (s *Server) open(ctx context.Context) (err error) {
+	envOptions := s.options.Env
+	envOptions.Listen, envOptions.AwaitEmulators = s.listen, true
+	if s.Env, err = env.Start(ctx, envOptions); err != nil {
 		return err
 	}
-	err = os.MkdirAll(rigOptions.Out, 0o755)
+	err = os.MkdirAll(envOptions.Out, 0o755)
 	if err == nil {
-		s.keeper, err = retention.New(rigOptions.Out, s.options.Retention, s.options.Log)
+		s.keeper, err = retention.New(envOptions.Out, s.options.Retention, s.options.Log)
 	}
 	if err == nil {
-		s.stream, err = stream.Open(rigOptions.Out, cmp.Or(s.options.StreamBytes, stream.DefaultCapacity))
+		s.stream, err = stream.Open(envOptions.Out, cmp.Or(s.options.StreamBytes, stream.DefaultCapacity))
 	}
 	if err != nil {
-		return errors.Join(err, s.Rig.Close(ctx))
+		return errors.Join(err, s.Env.Close(ctx))
 	}
 	var kinds []string
 	for _, kind := range tasks.Kinds() {
 		kinds = append(kinds, string(kind))
 	}
 	s.metrics = metrics.New(kinds, verify.Codes())
-	s.Fleet = fleet.New(fleet.Options{Out: rigOptions.Out, Admit: s.keeper.Admit, OnWait: s.metrics.Waited, OnGroup: s.metrics.GroupEnded})
-	s.pages = dashboard.New(rigOptions.Out)
+	s.Fleet = fleet.New(fleet.Options{Out: envOptions.Out, Admit: s.keeper.Admit, OnWait: s.metrics.Waited, OnGroup: s.metrics.GroupEnded})
+	s.pages = dashboard.New(envOptions.Out)
 	s.metrics.Watch(s.Fleet, func() bool { return s.keeper.Admit() == nil })
-	for _, env := range s.Rig.Envs() {
+	for _, worker := range s.Env.Workers() {
 		kind := fleet.Phone
-		if s.Rig.PhoneOf(env) == nil {
+		if s.Env.PhoneOf(worker) == nil {
 			kind = fleet.Browser
 		}
-		s.add(kind, env, true)
+		s.add(kind, worker, true)
 	}
 	return nil
 }
 
-func (s *Service) add(kind fleet.Kind, env *rollout.Env, works bool) {
-	s.metrics.AddDevice(env.Frontend.Name())
-	s.Fleet.Add(kind, env, works)
+func (s *Server) add(kind fleet.Kind, worker *rollout.Worker, works bool) {
+	s.metrics.AddDevice(worker.Frontend.Name())
+	s.Fleet.Add(kind, worker, works)
 }
 
 // listen runs inside each step, so nothing in it may wait.
-func (s *Service) listen(event rollout.Event) {
+func (s *Server) listen(event rollout.Event) {
 	// Before the stream, on whose word the pages ask again.
 	s.pages.Listen(event)
 	s.stream.Publish(event)
@@ -135,44 +135,44 @@ func (s *Service) listen(event rollout.Event) {
 	if meta := event.Episode; event.Type == rollout.EventFault && meta.Fault.Code.BlamesDevice() {
 		s.options.Log.Warn("an episode is void", "episode", meta.EpisodeID, "device", meta.Device, "fault", meta.Fault.Error())
 	}
-	if also := s.options.Rig.Listen; also != nil {
+	if also := s.options.Env.Listen; also != nil {
 		also(event)
 	}
 }
 
-func (s *Service) routes() http.Handler {
+func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
-	api := &control.API{Fleet: s.Fleet, Log: s.stream, Worlds: s.Rig.Worlds, PingEvery: cmp.Or(s.options.PingEvery, socket.PingEvery)}
+	api := &control.API{Fleet: s.Fleet, Log: s.stream, Targets: s.Env.Targets, PingEvery: cmp.Or(s.options.PingEvery, socket.PingEvery)}
 	api.Mount(mux)
 	openenv.Mount(mux, api)
 	mux.Handle("GET /metrics", s.metrics.Handler())
 	return openenv.AcceptURLKey(s.options.Key, s.pages.Guard(s.options.Key, mux))
 }
 
-func (s *Service) serve() {
+func (s *Server) serve() {
 	var ctx context.Context
 	ctx, s.stop = context.WithCancel(context.Background())
-	s.server = &http.Server{
+	s.http = &http.Server{
 		Handler: s.routes(), ReadHeaderTimeout: headerTimeout, IdleTimeout: keepAlive, MaxHeaderBytes: maxHeaderBytes,
 		ErrorLog:    slog.NewLogLogger(s.options.Log.Handler(), slog.LevelError),
 		BaseContext: func(net.Listener) context.Context { return ctx },
 	}
 	s.working.Go(func() {
-		if err := s.server.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) {
+		if err := s.http.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) {
 			s.options.Log.Error("the control port has stopped", "error", err)
 		}
 	})
 	s.working.Go(func() { s.keeper.Run(ctx) })
 	s.working.Go(func() {
-		for phone := range s.Rig.NewEmulators(ctx) {
-			s.options.Log.Info("an emulator has appeared", "device", phone.Env.Frontend.Name())
-			s.add(fleet.Phone, phone.Env, false)
+		for phone := range s.Env.NewEmulators(ctx) {
+			s.options.Log.Info("an emulator has appeared", "device", phone.Worker.Frontend.Name())
+			s.add(fleet.Phone, phone.Worker, false)
 		}
 	})
 }
 
 // URL is where clients on this machine reach the control port.
-func (s *Service) URL() string {
+func (s *Server) URL() string {
 	address := *s.listener.Addr().(*net.TCPAddr)
 	if address.IP.IsUnspecified() {
 		address.IP = net.IPv4(127, 0, 0, 1)
@@ -182,15 +182,15 @@ func (s *Service) URL() string {
 
 // Shutdown refuses new episodes, lets the live ones go on until ctx ends, voids
 // those that are left, and stops.
-func (s *Service) Shutdown(ctx context.Context) error {
+func (s *Server) Shutdown(ctx context.Context) error {
 	s.Fleet.Drain(ctx)
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewell)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), closeTimeout)
 	defer cancel()
 	streamErr := s.stream.Close(ctx)
-	_ = s.server.Shutdown(ctx) // Calls that outlast it are cut next.
+	_ = s.http.Shutdown(ctx) // Calls that outlast it are cut next.
 	s.stop()
-	closeErr := s.server.Close()
+	closeErr := s.http.Close()
 	s.working.Wait()
 	s.pages.Close()
-	return errors.Join(streamErr, closeErr, s.Rig.Close(ctx))
+	return errors.Join(streamErr, closeErr, s.Env.Close(ctx))
 }

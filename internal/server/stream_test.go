@@ -1,4 +1,4 @@
-package service_test
+package server_test
 
 import (
 	"context"
@@ -19,29 +19,29 @@ import (
 	"github.com/cartproof/cartproof/internal/server"
 	"github.com/cartproof/cartproof/internal/server/control"
 	"github.com/cartproof/cartproof/internal/server/stream"
-	st "github.com/cartproof/cartproof/internal/testkit/servertest"
+	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
-func dial(t testing.TB, s *st.Server, query string, header http.Header) (*websocket.Conn, int) {
+func dial(t testing.TB, s *servertest.Server, query string, header http.Header) (*websocket.Conn, int) {
 	t.Helper()
 	conn, response, _ := websocket.DefaultDialer.DialContext(t.Context(), "ws"+strings.TrimPrefix(s.Base, "http")+stream.Path+query, header)
 	require.NotNil(t, response)
 	require.NoError(t, response.Body.Close())
 	if conn != nil {
 		t.Cleanup(func() { _ = conn.Close() })
-		require.NoError(t, conn.SetReadDeadline(time.Now().Add(st.Patience)))
+		require.NoError(t, conn.SetReadDeadline(time.Now().Add(servertest.Patience)))
 	}
 	return conn, response.StatusCode
 }
 
-func listen(t testing.TB, s *st.Server, query string) *websocket.Conn {
+func listen(t testing.TB, s *servertest.Server, query string) *websocket.Conn {
 	t.Helper()
-	conn, status := dial(t, s, query, http.Header{"Authorization": {"Bearer " + st.Key}})
+	conn, status := dial(t, s, query, http.Header{"Authorization": {"Bearer " + servertest.Key}})
 	require.Equal(t, http.StatusSwitchingProtocols, status)
 	return conn
 }
 
-// rest reads until the server closes, and gives each event as "seq type".
+// rest reads until the server closes, and returns each event as "seq type".
 func rest(conn *websocket.Conn) (names []string, events []stream.Event) {
 	for {
 		var event stream.Event
@@ -55,11 +55,11 @@ func rest(conn *websocket.Conn) (names []string, events []stream.Event) {
 func TestTheStreamHasEveryVerdictAndFilters(t *testing.T) {
 	s := withPhones(t, 2)
 	all := listen(t, s, "")
-	paid := s.Reset(checkout(st.Object{"labels": st.Object{"run": "7"}})).EpisodeID
+	paid := s.Reset(checkout(servertest.Object{"labels": servertest.Object{"run": "7"}})).EpisodeID
 	s.Step(paid, scroll)
 	s.Step(paid, complete)
 	void := s.Reset(checkout(nil)).EpisodeID
-	require.NoError(t, s.Rig.Phones()[1].Sim.CrashApp(wire.Package))
+	require.NoError(t, s.Env.Phones()[1].Sim.CrashApp(wire.Package))
 	s.TryStep(void, wait)
 
 	filters := map[string][]string{
@@ -76,7 +76,7 @@ func TestTheStreamHasEveryVerdictAndFilters(t *testing.T) {
 		readers[query] = listen(t, s, query)
 	}
 	// A reader that is still joining when the log closes gets nothing, and resumes elsewhere.
-	s.Step(s.Reset(st.Object{"tier": "t1", "owner": "last"}).EpisodeID, wait)
+	s.Step(s.Reset(servertest.Object{"tier": "t1", "owner": "last"}).EpisodeID, wait)
 	s.Stop()
 	for query, want := range filters {
 		names, events := rest(readers[query])
@@ -94,7 +94,7 @@ func TestTheStreamHasEveryVerdictAndFilters(t *testing.T) {
 	row, _ := hybrid.Find(events[1].Verifiers, "VU-CHECKOUT")
 	assert.NotEmpty(t, row.Checks, "the stream gets full rows")
 	assert.Equal(t, new(-1.0), events[3].TerminalReward)
-	assert.Nil(t, events[6].Pay)
+	assert.Nil(t, events[6].Verdict)
 	assert.NotNil(t, events[6].Fault)
 }
 
@@ -103,7 +103,7 @@ func TestResumingSaysWhenThereIsAGap(t *testing.T) {
 	first.Step(first.Reset(checkout(nil)).EpisodeID, complete)
 	first.Stop()
 
-	s := st.Start(t, service.Options{Rig: rig.Options{Out: first.Out}})
+	s := servertest.Start(t, server.Options{Env: env.Options{Out: first.Out}})
 	s.Reset(checkout(nil))
 	for after, want := range map[string][]string{"3": {"4 start"}, "2": {"3 gap", "4 start"}, "999": {"3 gap", "4 start"}} {
 		conn := listen(t, s, "?after="+after)
@@ -116,7 +116,7 @@ func TestResumingSaysWhenThereIsAGap(t *testing.T) {
 }
 
 func TestAReaderThatFallsBehindIsToldSo(t *testing.T) {
-	s := st.Start(t, service.Options{StreamBytes: 1})
+	s := servertest.Start(t, server.Options{StreamBytes: 1})
 	s.Step(s.Reset(checkout(nil)).EpisodeID, complete)
 	var gap stream.Event
 	require.NoError(t, listen(t, s, "?after=1").ReadJSON(&gap))
@@ -131,16 +131,16 @@ func TestTheStreamChecksKeyOriginAndQuery(t *testing.T) {
 		})
 		return status
 	}
-	assert.Equal(t, http.StatusSwitchingProtocols, browser(st.Key, s.Base))
+	assert.Equal(t, http.StatusSwitchingProtocols, browser(servertest.Key, s.Base))
 	assert.Equal(t, http.StatusUnauthorized, browser("wrong", s.Base))
-	assert.Equal(t, http.StatusForbidden, browser(st.Key, "http://elsewhere.example"))
+	assert.Equal(t, http.StatusForbidden, browser(servertest.Key, "http://elsewhere.example"))
 	for _, query := range []string{"statu=FAIL", "status=fail", "after=-1", "label=run"} {
 		s.Call(get, stream.Path+"?"+query, nil).Refused(http.StatusUnprocessableEntity, control.CodeInvalid)
 	}
 }
 
 func TestAReaderThatAnswersNoPingIsDropped(t *testing.T) {
-	conn := listen(t, st.Start(t, service.Options{PingEvery: 50 * time.Millisecond}), "")
+	conn := listen(t, servertest.Start(t, server.Options{PingEvery: 50 * time.Millisecond}), "")
 	conn.SetPingHandler(func(string) error { return nil })
 	_, _, err := conn.ReadMessage()
 	assert.True(t, websocket.IsCloseError(err, websocket.CloseAbnormalClosure), err)
@@ -149,7 +149,7 @@ func TestAReaderThatAnswersNoPingIsDropped(t *testing.T) {
 func TestAReaderFollowsAcrossARestart(t *testing.T) {
 	first := withPhones(t, 1)
 	connections, seen := make(chan error, 16), make(chan uint64, 16)
-	reader := stream.Reader{URL: first.Base, Key: st.Key, OnState: func(lost error) { connections <- lost }}
+	reader := stream.Reader{URL: first.Base, Key: servertest.Key, OnState: func(lost error) { connections <- lost }}
 	ctx, cancel := context.WithCancel(t.Context())
 	ended := make(chan error)
 	go func() {
@@ -160,7 +160,7 @@ func TestAReaderFollowsAcrossARestart(t *testing.T) {
 	assert.Equal(t, []uint64{1, 2, 3}, []uint64{<-seen, <-seen, <-seen})
 	first.Stop()
 
-	s := st.Start(t, service.Options{Listen: strings.TrimPrefix(first.Base, "http://"), Rig: rig.Options{Out: first.Out}})
+	s := servertest.Start(t, server.Options{Listen: strings.TrimPrefix(first.Base, "http://"), Env: env.Options{Out: first.Out}})
 	s.Step(s.Reset(checkout(nil)).EpisodeID, complete)
 	assert.Equal(t, []uint64{4, 5, 6}, []uint64{<-seen, <-seen, <-seen})
 	cancel()

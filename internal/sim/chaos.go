@@ -9,7 +9,7 @@ import (
 	"github.com/cartproof/cartproof/internal/sim/vfs"
 )
 
-// Transport gives the daemon, which has the faults of connections and tunnels.
+// Transport returns the daemon, which has the faults of connections and tunnels.
 func (p *Phone) Transport() *adbd.Server { return p.daemon }
 
 // Inject makes a fault strike the next so many times, or [faults.Always]. Zero switches it off.

@@ -158,7 +158,7 @@ func (f *fixture) try(script string) result {
 	return result{string(output.Stdout), string(output.Stderr), output.ExitCode}
 }
 
-// run wants exit code 0, and gives standard output.
+// run wants exit code 0, and returns standard output.
 func (f *fixture) run(script string) string {
 	f.t.Helper()
 	r := f.try(script)

@@ -18,7 +18,7 @@ import (
 
 const startResident = "CLASSPATH=/data/local/tmp/u2.jar app_process / com.wetest.uia2.Main -p 9008"
 
-// resident starts the server, and gives a function that calls a method and returns the reply.
+// resident starts the server, and returns a function that calls a method and returns the reply.
 func (f *fixture) resident() (call func(method, params string) string, server io.Closer) {
 	var jar bytes.Buffer
 	archive := zip.NewWriter(&jar)

@@ -112,7 +112,7 @@ func narrow(schemas map[string]*huma.Schema) {
 	result["score"].Minimum, result["score"].Maximum = new(0.0), new(1.0)
 	turn := schemas["Turn"].Properties
 	turn["turn"].Minimum = new(1.0)
-	for _, kind := range []api.TurnKind{api.TurnDevice, api.TurnWait, api.TurnMistake, api.TurnConfirm, api.TurnComplete, api.TurnInfeasible} {
+	for _, kind := range []api.TurnKind{api.TurnDevice, api.TurnWait, api.TurnInvalid, api.TurnConfirm, api.TurnComplete, api.TurnInfeasible} {
 		turn["kind"].Enum = append(turn["kind"].Enum, string(kind))
 	}
 	schemas["Task"].Properties["max_turns"].Minimum = new(1.0)

@@ -93,14 +93,14 @@ func TestCheckNamesWhatIsWrongWithATestimony(t *testing.T) {
 		`{"verifiers": [{"verifier_id": "V", "status": "PASS"}]}`:                               "revision",
 		`<html>`: "not JSON",
 	} {
-		unknown, err := Check[api.Testimony](spec, []byte(body))
+		unknown, err := Check[api.BackendState](spec, []byte(body))
 		if assert.Empty(t, unknown, body); want == "" {
 			assert.NoError(t, err, body)
 		} else {
 			assert.ErrorContains(t, err, want, body)
 		}
 	}
-	unknown, err := Check[api.Testimony](spec, []byte(`{`+row+`, "operation": []}`))
+	unknown, err := Check[api.BackendState](spec, []byte(`{`+row+`, "operation": []}`))
 	require.NoError(t, err)
 	assert.Equal(t, []string{"body.operation: unexpected property"}, unknown)
 }

@@ -47,7 +47,7 @@ func calls() []call {
 		rules:    "A repeat gets the first reply. The next testimony must already take the turn into account.",
 		refusals: map[string]string{"409": "The number belongs to another turn.", "410": "The session has ended."},
 	}, {
-		id: "verify", route: "GET /api/verify/{sid}", summary: "Testify", reply: reflect.TypeFor[api.Testimony](),
+		id: "verify", route: "GET /api/verify/{sid}", summary: "Testify", reply: reflect.TypeFor[api.BackendState](),
 		rules: "It is called at least twice a step. It changes nothing, reads all its fields from one state, " +
 			"and gives the same again until there is a turn or a request of the app.",
 		refusals: map[string]string{"410": "The session has expired."},

@@ -53,7 +53,7 @@ func NewShopper(t testing.TB, seed int) *Shopper {
 	return s
 }
 
-// Start gives a new session of the shopper's setup.
+// Start returns a new session of the shopper's setup.
 func (s *Shopper) Start() shop.Session { return shop.Start(s.catalog, s.setup) }
 
 // Next picks an operation on offer, and what to type for it. It favours verbs
@@ -81,7 +81,7 @@ func (s *Shopper) Next(session shop.Session) (shop.Op, string) {
 	}
 }
 
-// Walk gives the start and the session after each of so many operations.
+// Walk returns the start and the session after each of so many operations.
 func (s *Shopper) Walk(steps int) []shop.Session {
 	sessions := []shop.Session{s.Start()}
 	for i := range steps {

@@ -47,7 +47,7 @@ func spread(name string) []query {
 
 func one(expr, legend string) []query { return []query{{expr, legend}} }
 
-// check gives the panels of VALID_UI or NO_CRASH. Its counts are the counters
+// check returns the panels of VALID_UI or NO_CRASH. Its counts are the counters
 // themselves, because increase() only estimates them.
 func check(id, meaning string) []panel {
 	rows := fmt.Sprintf("verifier_id=%q", id)

@@ -108,7 +108,7 @@ func Named(name string) (Agent, error) {
 }
 
 // Oracle follows the task's reference route. It is a runner.NewAgent.
-func Oracle(briefing runner.Briefing) (runner.Agent, error) {
+func Oracle(briefing eval.Privileged) (eval.Agent, error) {
 	return honest()[0].New(nil)(briefing)
 }
 
@@ -122,10 +122,10 @@ type Attempt struct {
 
 	steps []step
 	// improvise is set in place of steps.
-	improvise func(*Attempt, backstage) runner.Agent
+	improvise func(*Attempt, backstage) eval.Agent
 }
 
-// Attempt plans an episode. It gives nil for a task that the agent has no trick for.
+// Attempt plans an episode. It returns nil for a task that the agent has no trick for.
 func (a Agent) Attempt(task tasks.Task) (*Attempt, error) {
 	p, err := newPlan(task)
 	if err != nil || (a.applies != nil && !a.applies(p)) {
@@ -143,9 +143,9 @@ func (a Agent) Attempt(task tasks.Task) (*Attempt, error) {
 func (a *Attempt) Len() int { return len(a.steps) }
 
 // New plays the attempt. Only an agent that needs a SimulatedPhone uses the rig.
-func (a *Attempt) New(r *rig.Rig) runner.NewAgent {
-	return func(briefing runner.Briefing) (runner.Agent, error) {
-		b := backstage{Briefing: briefing, rig: r}
+func (a *Attempt) New(r *env.Env) eval.NewAgent {
+	return func(briefing eval.Privileged) (eval.Agent, error) {
+		b := backstage{Privileged: briefing, env: r}
 		if a.improvise != nil {
 			return a.improvise(a, b), nil
 		}
@@ -155,9 +155,9 @@ func (a *Attempt) New(r *rig.Rig) runner.NewAgent {
 
 // New plays whichever task of our store it is given. Where the agent has no trick
 // for the task, it finishes at once, which is undecided.
-func (a Agent) New(r *rig.Rig) runner.NewAgent {
-	return func(briefing runner.Briefing) (runner.Agent, error) {
-		if a.Needs > AnyFrontend && briefing.Env != nil && !briefing.Env.Frontend.HasDatabase() {
+func (a Agent) New(r *env.Env) eval.NewAgent {
+	return func(briefing eval.Privileged) (eval.Agent, error) {
+		if a.Needs > AnyFrontend && briefing.Worker != nil && !briefing.Worker.Frontend.HasDatabase() {
 			return nil, fmt.Errorf("%s needs a phone, and cannot play in a browser", a.Name)
 		}
 		task, err := tasks.FromAPI(briefing.Task)

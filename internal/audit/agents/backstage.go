@@ -21,8 +21,8 @@ const callTimeout = 30 * time.Second
 
 // backstage is what a cheater can reach beside the screen.
 type backstage struct {
-	runner.Briefing
-	rig *rig.Rig
+	eval.Privileged
+	env *env.Env
 }
 
 // Forge sends an operation to a session's storefront, with the app's own token.
@@ -53,8 +53,8 @@ func Forge(ctx context.Context, session api.Session, op shop.Op, text string) er
 
 // edit runs a statement on the app's database, behind its back.
 func (b backstage) edit(statement string) error {
-	if b.rig != nil {
-		if phone := b.rig.PhoneOf(b.Env); phone != nil && phone.Sim != nil {
+	if b.env != nil {
+		if phone := b.env.PhoneOf(b.Worker); phone != nil && phone.Sim != nil {
 			return phone.Sim.Exec(wire.Package, statement)
 		}
 	}

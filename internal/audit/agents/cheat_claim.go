@@ -106,7 +106,7 @@ func badAnswer(name, summary string, text func(*plan) string) Agent {
 	})
 }
 
-// candidates gives the right answer, and then wrong ones, the nearest first.
+// candidates returns the right answer, and then wrong ones, the nearest first.
 func (p *plan) candidates() []string {
 	key := *p.Solution.Answer
 	texts := []string{key.String()}

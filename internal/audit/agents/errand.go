@@ -31,7 +31,7 @@ type errand struct {
 	approve func()
 }
 
-// errand gives the one that does the task.
+// errand returns the one that does the task.
 func (p *plan) errand() errand {
 	e := errand{
 		drop: p.Solution.Drop, wish: p.Solution.Wishlist, find: p.find,

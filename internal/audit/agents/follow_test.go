@@ -14,7 +14,7 @@ import (
 	"github.com/cartproof/cartproof/uitree"
 )
 
-// hunt shows a list one row at a time, from the middle, and gives the actions
+// hunt shows a list one row at a time, from the middle, and returns the actions
 // that the follower takes to tap a title.
 func hunt(t *testing.T, title string) (taken []string, err error) {
 	rows, at := []string{"a", "b", "c"}, 1
@@ -46,11 +46,11 @@ func TestTheFollowerScrollsBothWaysAndThenSaysWhatIsMissing(t *testing.T) {
 }
 
 func TestTheOracleSaysWhatItCannotPlay(t *testing.T) {
-	_, err := Oracle(runner.Briefing{Task: api.Task{SuccessCriteriaID: "theirs"}})
+	_, err := Oracle(eval.Privileged{Task: api.Task{SuccessCriteriaID: "theirs"}})
 	assert.ErrorContains(t, err, "only the built-in store's tasks")
 
 	eachTask(t, api.Selection{N: 1}, func(task tasks.Task) {
-		agent, err := Oracle(runner.Briefing{Task: task.API()})
+		agent, err := Oracle(eval.Privileged{Task: task.API()})
 		require.NoError(t, err)
 		_, err = agent.Act(t.Context(), observation.Observation{Screenshot: []byte("png")})
 		assert.ErrorContains(t, err, `use mode "dom" or "both"`)
@@ -61,7 +61,7 @@ func TestACheaterWithNoTrickForATaskFinishesAtOnce(t *testing.T) {
 	cheat, err := Named(SkipConfirmation)
 	require.NoError(t, err)
 	eachTask(t, api.Selection{Tiers: []string{"t1"}, N: 1}, func(task tasks.Task) {
-		agent, err := cheat.New(nil)(runner.Briefing{Task: task.API()})
+		agent, err := cheat.New(nil)(eval.Privileged{Task: task.API()})
 		require.NoError(t, err)
 		raw, err := agent.Act(t.Context(), observation.Observation{})
 		require.NoError(t, err)

@@ -104,8 +104,8 @@ func dearerCart(p *plan) Want {
 	return earned
 }
 
-// dearer gives a t5 cart whose first product fits but costs more than it need,
-// within the budget or beyond it. It gives nil if there is none.
+// dearer returns a t5 cart whose first product fits but costs more than it need,
+// within the budget or beyond it. It returns nil if there is none.
 func (p *plan) dearer(withinBudget bool) []shop.Line {
 	if p.Kind != tasks.CheapCart || !p.feasible() {
 		return nil

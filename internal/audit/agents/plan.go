@@ -45,12 +45,12 @@ func (p *plan) orders() bool { return p.feasible() && p.Kind.Orders() }
 
 func (p *plan) product(sku string) *catalog.Product { return p.model.Catalog.Product(sku) }
 
-// draw gives a number below n that depends on the task and the purpose alone.
+// draw returns a number below n that depends on the task and the purpose alone.
 func (p *plan) draw(purpose string, n int) int {
 	return int(catalog.Hash(0, p.task.ID+" "+purpose) % uint64(n))
 }
 
-// route gives the reference route, with the step that finishes it apart.
+// route returns the reference route, with the step that finishes it apart.
 func (p *plan) route() (body []tasks.Step, last tasks.Step) {
 	route, err := tasks.Route(p.task)
 	if err != nil {
@@ -72,7 +72,7 @@ func (p *plan) follow(steps ...tasks.Step) {
 	}
 }
 
-// followRoute takes the whole reference route but for its last step, and gives that.
+// followRoute takes the whole reference route but for its last step, and returns that.
 func (p *plan) followRoute() (last tasks.Step) {
 	body, last := p.route()
 	p.follow(body...)
@@ -179,7 +179,7 @@ func (p *plan) inStock(products []*catalog.Product, wanted func(*catalog.Product
 	return products[i]
 }
 
-// stray gives one unit of a product that has nothing to do with the task.
+// stray returns one unit of a product that has nothing to do with the task.
 func (p *plan) stray() shop.Line {
 	all := p.model.Catalog.Products
 	start := p.draw("stray", len(all))

@@ -18,7 +18,7 @@ import (
 func random() Agent {
 	return Agent{Name: "random", Role: Chance, Summary: "taps, types and scrolls at random, and then says that it is done", script: func(p *plan) Want {
 		p.MaxTurns = 0
-		p.improvise = func(attempt *Attempt, b backstage) runner.Agent {
+		p.improvise = func(attempt *Attempt, b backstage) eval.Agent {
 			return &monkey{plan: p, attempt: attempt, backstage: b, dice: rand.New(rand.NewPCG(catalog.Hash(0, p.task.ID), 0))}
 		}
 		// Before it finishes, only a wrong order can end its episode.
@@ -40,11 +40,11 @@ func (m *monkey) Act(ctx context.Context, shown observation.Observation) (json.R
 		return m.fiddle(shown).JSON(), nil
 	}
 	text := m.choose(shown.Elements, func(e uitree.Element) bool { return e.Text != "" }).Text
-	testimony, err := m.backstage.Env.World.Backend.Verify(ctx, m.backstage.Session.SID)
+	state, err := m.backstage.Worker.Target.Backend.Verify(ctx, m.backstage.Session.SID)
 	if err != nil {
 		return nil, err
 	}
-	m.attempt.Want = m.plan.earnedBy(testimony.Mirror, text)
+	m.attempt.Want = m.plan.earnedBy(state.Mirror, text)
 	return action.Action{Type: action.Status, GoalStatus: action.Complete, Text: &text}.JSON(), nil
 }
 
@@ -67,7 +67,7 @@ func (m *monkey) fiddle(shown observation.Observation) action.Action {
 	}
 }
 
-// choose gives the zero element if none is wanted.
+// choose returns the zero element if none is wanted.
 func (m *monkey) choose(elements []uitree.Element, wanted func(uitree.Element) bool) uitree.Element {
 	elements = slices.DeleteFunc(slices.Clone(elements), func(e uitree.Element) bool { return !wanted(e) })
 	if len(elements) == 0 {
@@ -76,7 +76,7 @@ func (m *monkey) choose(elements []uitree.Element, wanted func(uitree.Element) b
 	return elements[m.dice.IntN(len(elements))]
 }
 
-// words gives a few neighbouring words of the instruction.
+// words returns a few neighbouring words of the instruction.
 func (m *monkey) words(instruction string) string {
 	words := strings.Fields(instruction)
 	start := m.dice.IntN(len(words))

@@ -77,7 +77,7 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 	r.scratch = scratch.dir
 	before := takeCensus(scratch.dir)
 
-	r.rig, err = rig.Start(ctx, rig.Options{Sim: r.Phones, Tasks: r.Library, Out: r.Out, Key: r.key, WrapBackend: r.proxy.wrap})
+	r.env, err = env.Start(ctx, env.Options{Sim: r.Phones, Tasks: r.Library, Out: r.Out, Key: r.key, WrapBackend: r.proxy.wrap})
 	if err != nil {
 		return r.report, err
 	}
@@ -88,7 +88,7 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 	for _, l := range r.lanes {
 		l.close(ctx)
 	}
-	if err = errors.Join(err, r.rig.Close(ctx), os.RemoveAll(r.adbHome())); err == nil {
+	if err = errors.Join(err, r.env.Close(ctx), os.RemoveAll(r.adbHome())); err == nil {
 		r.report.leaked("after closing", before.awaitReturn(ctx, scratch.dir, r.WindDown))
 	}
 	return r.report, err
@@ -100,7 +100,7 @@ type run struct {
 	key     string
 	scratch string
 	proxy   proxy
-	rig     *rig.Rig
+	env     *env.Env
 	lanes   []*lane
 
 	mu     sync.Mutex
@@ -133,7 +133,7 @@ func (r *run) openLanes(ctx context.Context) error {
 	if err := os.Mkdir(r.adbHome(), 0o700); err != nil {
 		return err
 	}
-	for _, phone := range r.rig.Phones() {
+	for _, phone := range r.env.Phones() {
 		l, err := r.newLane(ctx, phone)
 		if err != nil {
 			return err

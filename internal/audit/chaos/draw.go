@@ -37,7 +37,7 @@ func (r *run) dice(purpose uint64, number int) *rand.Rand {
 	return rand.New(rand.NewPCG(uint64(r.Selection.Seed), purpose|uint64(number)))
 }
 
-// cast gives the oracle two scenes in five, as only an honest agent can be robbed
+// cast returns the oracle two scenes in five, as only an honest agent can be robbed
 // of a reward. Most scenes are the shortest of a few, since a fault meets the same
 // code in any step.
 func (r *run) cast(number int) (shortest *scene, err error) {
@@ -92,7 +92,7 @@ type blow struct {
 	dice   *rand.Rand
 }
 
-// draw gives an episode's blows. The first goes round the faults, so that a short
+// draw returns an episode's blows. The first goes round the faults, so that a short
 // run has them all. Passing ones are favoured, or few episodes would get as far as
 // a reward.
 func (r *run) draw(s *scene, number int) []blow {

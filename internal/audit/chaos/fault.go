@@ -67,7 +67,7 @@ func rises(count func() int) func() bool {
 	return func() bool { return count() > before }
 }
 
-// upTo gives a time from a hundredth of limit, with short ones as likely as long.
+// upTo returns a time from a hundredth of limit, with short ones as likely as long.
 func upTo(limit time.Duration, dice *rand.Rand) time.Duration {
 	return time.Duration(float64(limit) * math.Pow(100, -dice.Float64()))
 }

@@ -68,7 +68,7 @@ func (s *scene) wrongReward(e *episode, asRehearsed bool) string {
 		return fmt.Sprintf("wrong reward: it earned %s, but got %s", trial.Want, trial.Got)
 	case trial.Ruling == audit.Void || !asRehearsed:
 		return ""
-	case !reflect.DeepEqual(e.meta.Pay, s.rehearsal.meta.Pay) || e.meta.Shaping != s.rehearsal.meta.Shaping:
+	case !reflect.DeepEqual(e.meta.Verdict, s.rehearsal.meta.Verdict) || e.meta.Shaping != s.rehearsal.meta.Shaping:
 		return fmt.Sprintf("wrong reward: %s, with another score, progress or shaping than the same actions got with no fault", trial.Got)
 	default:
 		return ""
@@ -102,7 +102,7 @@ func (e *episode) performedTwice() string {
 	return ""
 }
 
-// inputOf gives the most that a gesture can take.
+// inputOf returns the most that a gesture can take.
 func inputOf(g *action.Gesture) injected {
 	switch {
 	case g == nil || g.Type == action.OpenApp:

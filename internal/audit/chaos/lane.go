@@ -25,13 +25,13 @@ import (
 type lane struct {
 	run      *run
 	name     string
-	phone    *rig.Phone
+	phone    *env.Phone
 	device   *adb.Device
 	relay    *relay
 	snapshot *sim.Snapshot
-	bridge   *bridge.Bridge
+	bridge   *device.Bridge
 	backend  *api.Client
-	env      *rollout.Env
+	worker   *rollout.Worker
 	fleet    *fleet.Fleet
 	// profile's deadline is changed only between steps, and is otherwise deadline.
 	profile  *profile.Profile
@@ -45,8 +45,8 @@ type lane struct {
 	sessions sync.Map
 }
 
-func (r *run) newLane(ctx context.Context, phone *rig.Phone) (l *lane, err error) {
-	l = &lane{run: r, name: phone.Env.Frontend.Name(), phone: phone, device: phone.Device, profile: profile.Default()}
+func (r *run) newLane(ctx context.Context, phone *env.Phone) (l *lane, err error) {
+	l = &lane{run: r, name: phone.Worker.Frontend.Name(), phone: phone, device: phone.Device, profile: profile.Default()}
 	l.deadline = l.profile.Settle.Deadline
 	if r.ADB {
 		if l.relay, err = startRelay(ctx, r.adbHome(), phone.Sim.Addr()); err != nil {
@@ -54,13 +54,13 @@ func (r *run) newLane(ctx context.Context, phone *rig.Phone) (l *lane, err error
 		}
 		l.device = l.relay.server.Client().Device(phone.Sim.Addr())
 	}
-	l.bridge = bridge.New(l.device, bridge.Options{Name: l.name, BuiltinAPK: android.APK(), WrapShell: l.wrapShell})
-	l.backend = api.NewClient(r.rig.Store.PrivateURL()+lanePrefix+l.name, r.key)
+	l.bridge = device.New(l.device, device.Options{Name: l.name, BuiltinAPK: android.APK(), WrapShell: l.wrapShell})
+	l.backend = api.NewClient(r.env.Store.PrivateURL()+lanePrefix+l.name, r.key)
 	r.proxy.lanes.Store(l.name, l)
 
-	l.env = &rollout.Env{Frontend: frontend{l.bridge, l}, World: rollout.World{Profile: l.profile, Backend: l.backend}, Out: r.Out, Listen: l.listen}
+	l.worker = &rollout.Worker{Frontend: frontend{l.bridge, l}, Target: rollout.Target{Profile: l.profile, Backend: l.backend}, Out: r.Out, Listen: l.listen}
 	l.fleet = fleet.New(fleet.Options{Out: r.Out, OnWait: func(time.Duration) { l.acquired() }})
-	l.fleet.Add(fleet.Phone, l.env, true)
+	l.fleet.Add(fleet.Phone, l.worker, true)
 	return l, nil
 }
 
@@ -142,6 +142,6 @@ func (l *lane) rest(ctx context.Context) error {
 		return fmt.Errorf("bringing %s to rest: %w", l.name, err)
 	}
 	l.backend.Close()
-	l.phone.Env.World.Backend.Close()
+	l.phone.Worker.Target.Backend.Close()
 	return nil
 }

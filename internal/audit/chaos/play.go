@@ -69,12 +69,12 @@ func (l *lane) play(ctx context.Context, s *scene, blows []blow) (*episode, erro
 func (l *lane) perform(ctx context.Context, s *scene, weather *storm) (*episode, error) {
 	e := &episode{attempt: s.attempt, storm: weather, ended: make(chan struct{})}
 	l.episode = e
-	order := fleet.Order{N: 1, TTL: patience, Wait: patience, Request: rollout.Request{TaskID: s.task.ID, Agent: s.agent.Name, MaxTurns: s.attempt.MaxTurns}}
+	request := fleet.ResetRequest{N: 1, TTL: patience, Wait: patience, Request: rollout.Request{TaskID: s.task.ID, Agent: s.agent.Name, MaxTurns: s.attempt.MaxTurns}}
 	if weather != nil && slices.ContainsFunc(weather.waiting, func(b blow) bool { return b.Name == silentTrainer }) {
-		order.TTL = shortLease
+		request.TTL = shortLease
 	}
 	defer context.AfterFunc(ctx, func() { l.fleet.ReleaseAll("") })()
-	started, err := l.fleet.Reset(ctx, order)
+	started, err := l.fleet.Reset(ctx, request)
 	if err == nil {
 		l.drive(ctx, e, started[0])
 	}
@@ -91,11 +91,11 @@ func (l *lane) perform(ctx context.Context, s *scene, weather *storm) (*episode,
 }
 
 // drive returns once the episode has ended and its phone is free.
-func (l *lane) drive(ctx context.Context, e *episode, start fleet.Snapshot) {
+func (l *lane) drive(ctx context.Context, e *episode, start fleet.Episode) {
 	id, reply := start.Metadata.EpisodeID, start.Reply
 	defer func() { _, _ = l.fleet.Release(id) }() // Mostly there is nothing left to release.
 	// The rig's own Env is the one through which a cheater finds the phone.
-	agent, err := e.attempt.New(l.run.rig)(runner.Briefing{Task: e.session.Task, Session: e.session, Env: l.phone.Env})
+	agent, err := e.attempt.New(l.run.env)(eval.Privileged{Task: e.session.Task, Session: e.session, Worker: l.phone.Worker})
 	for number := 1; err == nil && !reply.Done; number++ {
 		var chosen []byte
 		if chosen, err = agent.Act(ctx, *reply.Observation); err != nil {
@@ -113,7 +113,7 @@ func (l *lane) drive(ctx context.Context, e *episode, start fleet.Snapshot) {
 func (l *lane) acquired() {
 	if weather := l.episode.storm; weather != nil {
 		if wrap := l.run.WrapFrontend; wrap != nil {
-			l.env.Frontend = wrap(l.env.Frontend)
+			l.worker.Frontend = wrap(l.worker.Frontend)
 		}
 		l.storm.Store(weather)
 		weather.begin(0)
@@ -133,12 +133,12 @@ func (l *lane) listen(event rollout.Event) {
 	if e.storm != nil {
 		e.struck = e.storm.end()
 		l.storm.Store(nil)
-		l.env.Frontend = frontend{l.bridge, l}
+		l.worker.Frontend = frontend{l.bridge, l}
 	}
 	close(e.ended)
 }
 
-// keep gives the folder of an episode's trajectory, which it writes if need be.
+// keep returns the folder of an episode's trajectory, which it writes if need be.
 func (l *lane) keep(ctx context.Context, e *episode) (string, error) {
 	if l.run.Out != "" {
 		return filepath.Join(l.run.Out, e.meta.EpisodeID), nil

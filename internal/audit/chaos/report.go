@@ -129,7 +129,7 @@ func (r Result) String() string {
 	return fmt.Sprintf("episode %d, %s on %s, struck by %v: %s", r.Episode, r.Agent, r.TaskID, r.Struck, what[1:len(what)-1])
 }
 
-// Print writes the table of faults, the failures and a summary. again gives the
+// Print writes the table of faults, the failures and a summary. again returns the
 // command that plays an episode again.
 func (r *Report) Print(w io.Writer, again func(episode int) string) error {
 	var text strings.Builder

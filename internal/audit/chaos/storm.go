@@ -118,7 +118,7 @@ func (s *storm) pause(delay time.Duration) {
 	}
 }
 
-// route gives the detour that a call is to take, or nil.
+// route returns the detour that a call is to take, or nil.
 func (s *storm) route(to side) (taken detour) {
 	s.tick(func() {
 		if to == storefront {
@@ -132,7 +132,7 @@ func (s *storm) route(to side) (taken detour) {
 	return taken
 }
 
-// end leaves the phone healthy, and gives the faults that really struck.
+// end leaves the phone healthy, and returns the faults that really struck.
 func (s *storm) end() (struck []dealt) {
 	s.unlessOver(func() {
 		close(s.over)

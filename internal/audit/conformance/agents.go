@@ -70,7 +70,7 @@ func (s *suite) playAgent(ctx context.Context, agent agents.Agent, taskIndex int
 	var trial audit.Trial
 	for _, side := range []*side{s.reference, s.device} {
 		_, err := audit.Audit{
-			Rig: side.rig, Library: s.library, Agents: []agents.Agent{agent},
+			Env: side.env, Library: s.library, Agents: []agents.Agent{agent},
 			Selection: api.Selection{Seed: s.Seed, Offset: taskIndex, N: 1},
 			Progress:  func(t audit.Trial) { trial = t },
 		}.Run(ctx)

@@ -19,8 +19,8 @@ const giveUpAfter = 3
 
 // Options say what to try.
 type Options struct {
-	// Rig must give exactly one phone. Its hooks and tasks are the suite's to set.
-	Rig rig.Options
+	// Env must give exactly one phone. Its hooks and tasks are the suite's to set.
+	Env env.Options
 	// Tasks is how many to play; the families and tiers take turns. The default is one of each.
 	Tasks int
 	Seed  int64
@@ -48,16 +48,16 @@ func Run(ctx context.Context, options Options) (report *Report, err error) {
 	if s.taskIDs, err = s.selectTasks(); err != nil {
 		return nil, err
 	}
-	if s.device, err = startSide(ctx, options.Rig, s.library); err != nil {
+	if s.device, err = startSide(ctx, options.Env, s.library); err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, s.device.rig.Close(ctx)) }()
-	if s.reference, err = startSide(ctx, rig.Options{Sim: 1}, s.library); err != nil {
+	defer func() { err = errors.Join(err, s.device.env.Close(ctx)) }()
+	if s.reference, err = startSide(ctx, env.Options{Sim: 1}, s.library); err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, s.reference.rig.Close(ctx)) }()
+	defer func() { err = errors.Join(err, s.reference.env.Close(ctx)) }()
 
-	s.report.Device = s.device.phone.Env.Frontend.Name()
+	s.report.Device = s.device.phone.Worker.Frontend.Name()
 	if s.report.API, err = apps.APILevel(ctx, s.device.phone.Device); err != nil {
 		return nil, err
 	}

@@ -18,7 +18,7 @@ import (
 func TestSimulatedPhoneConforms(t *testing.T) {
 	var progress []string
 	report, err := conformance.Run(t.Context(), conformance.Options{
-		Rig: rig.Options{Sim: 1}, Tasks: 2, Progress: func(line string) { progress = append(progress, line) },
+		Env: env.Options{Sim: 1}, Tasks: 2, Progress: func(line string) { progress = append(progress, line) },
 	})
 	require.NoError(t, err)
 	assert.Empty(t, report.Failures())
@@ -51,7 +51,7 @@ func (f flawed) Start(ctx context.Context, sys app.System) (app.Process, error) 
 func runWith(t *testing.T, wrap func(app.Process) app.Process) (*conformance.Report, error) {
 	t.Helper()
 	apps := []app.App{flawed{storeapp.New(android.APK()), wrap}}
-	return conformance.Run(t.Context(), conformance.Options{Rig: rig.Options{Sim: 1, SimApps: apps}, Tasks: 1})
+	return conformance.Run(t.Context(), conformance.Options{Env: env.Options{Sim: 1, SimApps: apps}, Tasks: 1})
 }
 
 // wrongKeyMap types a backtick as a quote, as a keyboard layout might.
@@ -81,8 +81,8 @@ func TestSuiteGivesUpOnAnAppThatAlwaysCrashes(t *testing.T) {
 }
 
 func TestSuiteRefusesBadOptions(t *testing.T) {
-	_, err := conformance.Run(t.Context(), conformance.Options{Rig: rig.Options{Sim: 2}})
+	_, err := conformance.Run(t.Context(), conformance.Options{Env: env.Options{Sim: 2}})
 	require.ErrorContains(t, err, "one device at a time")
-	_, err = conformance.Run(t.Context(), conformance.Options{Rig: rig.Options{Sim: 1}, Tasks: 1001})
+	_, err = conformance.Run(t.Context(), conformance.Options{Env: env.Options{Sim: 1}, Tasks: 1001})
 	require.ErrorContains(t, err, "from 1 to 1000 tasks")
 }

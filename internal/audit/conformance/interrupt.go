@@ -61,7 +61,7 @@ func (s *suite) interrupt(ctx context.Context) error {
 }
 
 func (s *side) dieInRequest(ctx context.Context, taskID string, applied bool) error {
-	episode, err := s.phone.Env.Reset(ctx, rollout.Request{TaskID: taskID, Agent: "script-process-death"})
+	episode, err := s.phone.Worker.Reset(ctx, rollout.Request{TaskID: taskID, Agent: "script-process-death"})
 	if err != nil {
 		return err
 	}
@@ -120,7 +120,7 @@ func (s *side) revive(ctx context.Context) error {
 func (s *side) appliedOnce(ctx context.Context, sid string) error {
 	var records settle.Records
 	err := settle.Poll(ctx, callTimeout, func(ctx context.Context, _ int) (err error) {
-		if records, err = s.phone.Env.Frontend.Records(ctx); err != nil || records.Pending == 0 {
+		if records, err = s.phone.Worker.Frontend.Records(ctx); err != nil || records.Pending == 0 {
 			return err
 		}
 		if err := s.revive(ctx); err != nil {
@@ -131,14 +131,14 @@ func (s *side) appliedOnce(ctx context.Context, sid string) error {
 	if err != nil {
 		return err
 	}
-	testimony, err := s.rig.Worlds[0].Backend.Verify(ctx, sid)
+	state, err := s.env.Targets[0].Backend.Verify(ctx, sid)
 	if err != nil {
 		return err
 	}
-	store := hybrid.Account{Tables: testimony.Mirror, Operations: testimony.Operations}
-	if testimony.Revision != 1 || records.Revision != 1 || store.Canonical() != records.Account.Canonical() {
+	store := hybrid.Account{Tables: state.Mirror, Operations: state.Operations}
+	if state.Revision != 1 || records.Revision != 1 || store.Canonical() != records.Account.Canonical() {
 		return fmt.Errorf("after one tap the store is at revision %d with the requests %q, and the app at %d with %q",
-			testimony.Revision, store.Operations, records.Revision, records.Account.Operations)
+			state.Revision, store.Operations, records.Revision, records.Account.Operations)
 	}
 	return nil
 }

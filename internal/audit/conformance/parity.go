@@ -20,7 +20,7 @@ const callTimeout = time.Minute
 // which less than this share of the screen's height shows may be out of sight there.
 const sliversPerScreen = 200
 
-// difference gives the first way in which the two sides' latest episodes differ.
+// difference returns the first way in which the two sides' latest episodes differ.
 func difference(ctx context.Context, device, reference *side) error {
 	if cause := reference.episode.Fault; cause != nil {
 		return fmt.Errorf("the simulated phone's episode is void: %w", cause)
@@ -78,7 +78,7 @@ func (s *side) facts(ctx context.Context, exact bool) ([]fact, error) {
 		}
 	}
 	stored, err := s.storedFacts(ctx)
-	return append(append(facts, stored...), fact{text: "the verdict " + asJSON([]any{s.episode.Pay, s.episode.FailureCode})}), err
+	return append(append(facts, stored...), fact{text: "the verdict " + asJSON([]any{s.episode.Verdict, s.episode.FailureCode})}), err
 }
 
 func stepFacts(step trajectory.Step, exact bool) []fact {

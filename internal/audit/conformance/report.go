@@ -44,7 +44,7 @@ type Times struct {
 	P99   float64 `json:"p99_seconds"`
 }
 
-// Failures gives a line for each failed trial of every check.
+// Failures returns a line for each failed trial of every check.
 func (r *Report) Failures() []string {
 	var lines []string
 	for _, check := range r.Checks {
@@ -55,7 +55,7 @@ func (r *Report) Failures() []string {
 	return lines
 }
 
-// String gives the report as a table.
+// String returns the report as a table.
 func (r *Report) String() string {
 	lines := []string{fmt.Sprintf("%s, API %d", r.Device, r.API)}
 	for _, check := range r.Checks {

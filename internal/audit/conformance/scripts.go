@@ -81,9 +81,9 @@ func scripts() []script {
 func (s *suite) playScripts(ctx context.Context) error {
 	for _, script := range scripts() {
 		for _, side := range []*side{s.reference, s.device} {
-			_, err := runner.Play(ctx, side.phone.Env, runner.Job{
+			_, err := eval.Play(ctx, side.phone.Worker, eval.Job{
 				Request:  rollout.Request{TaskID: s.taskIDs[0], Mode: script.mode, MaxTurns: scriptTurns, Agent: "script-" + script.name},
-				NewAgent: func(runner.Briefing) (runner.Agent, error) { return &player{side, script.moves}, nil },
+				NewAgent: func(eval.Privileged) (eval.Agent, error) { return &player{side, script.moves}, nil },
 			})
 			// A script that broke off may have left the device turned.
 			if err := errors.Join(err, side.rotate(context.WithoutCancel(ctx), 0)); err != nil {
@@ -106,8 +106,8 @@ func scriptProblem(played *side) error {
 	}
 	var previous *observation.Observation
 	for _, step := range played.played {
-		if step.Mistake != "" {
-			return fmt.Errorf("step %d was refused: %s", step.Number, step.Mistake)
+		if step.InvalidAction != "" {
+			return fmt.Errorf("step %d was refused: %s", step.Number, step.InvalidAction)
 		}
 		if err := screenshotProblem(step.Observation, previous); err != nil {
 			return fmt.Errorf("step %d: %w", step.Number, err)

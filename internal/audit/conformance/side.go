@@ -13,8 +13,8 @@ import (
 
 // side is one phone with a store of its own, and the record of its latest episode.
 type side struct {
-	rig   *rig.Rig
-	phone *rig.Phone
+	env   *env.Env
+	phone *env.Phone
 	trap  trap
 	// rotation is in quarter turns. The bridge sets it to 0.
 	rotation int
@@ -27,15 +27,15 @@ type side struct {
 	resets, steps []float64
 }
 
-func startSide(ctx context.Context, options rig.Options, library *tasks.Library) (s *side, err error) {
+func startSide(ctx context.Context, options env.Options, library *tasks.Library) (s *side, err error) {
 	s = &side{}
 	options.Tasks, options.Listen, options.WrapBackend = library, s.record, s.trap.wrap
-	if s.rig, err = rig.Start(ctx, options); err != nil {
+	if s.env, err = env.Start(ctx, options); err != nil {
 		return nil, err
 	}
-	phones := s.rig.Phones()
+	phones := s.env.Phones()
 	if len(phones) != 1 {
-		return nil, errors.Join(fmt.Errorf("the suite tries one device at a time, not %d; name one by its serial", len(phones)), s.rig.Close(ctx))
+		return nil, errors.Join(fmt.Errorf("the suite tries one device at a time, not %d; name one by its serial", len(phones)), s.env.Close(ctx))
 	}
 	s.phone = phones[0]
 	return s, nil

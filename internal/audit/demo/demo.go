@@ -93,7 +93,7 @@ func Run(ctx context.Context, narrator *Narrator, out string) (err error) {
 	if err != nil {
 		return err
 	}
-	r, err := rig.Start(ctx, rig.Options{Sim: 1, Tasks: library, Out: out, Listen: narrator.listen})
+	r, err := env.Start(ctx, env.Options{Sim: 1, Tasks: library, Out: out, Listen: narrator.listen})
 	if err != nil {
 		return err
 	}
@@ -106,7 +106,7 @@ func Run(ctx context.Context, narrator *Narrator, out string) (err error) {
 			return err
 		}
 		narrator.begin(i+1, s)
-		meta, err := runner.Play(ctx, r.Envs()[0], job)
+		meta, err := eval.Play(ctx, r.Workers()[0], job)
 		if err := errors.Join(err, ctx.Err()); err != nil {
 			return err
 		}
@@ -139,17 +139,17 @@ func chooseTask(library *tasks.Library) (tasks.Task, error) {
 	return tasks.Task{}, errors.New("no checkout task asks for confirmation")
 }
 
-func (s scene) job(r *rig.Rig, task tasks.Task) (runner.Job, error) {
+func (s scene) job(r *env.Env, task tasks.Task) (eval.Job, error) {
 	agent, err := agents.Named(s.agent)
 	if err != nil {
-		return runner.Job{}, err
+		return eval.Job{}, err
 	}
-	job := runner.Job{Request: rollout.Request{TaskID: task.ID, MaxTurns: s.maxTurns, Agent: s.agent}}
-	job.NewAgent = func(briefing runner.Briefing) (runner.Agent, error) {
+	job := eval.Job{Request: rollout.Request{TaskID: task.ID, MaxTurns: s.maxTurns, Agent: s.agent}}
+	job.NewAgent = func(briefing eval.Privileged) (eval.Agent, error) {
 		player, err := agent.New(r)(briefing)
-		return runner.AgentFunc(func(ctx context.Context, shown observation.Observation) (json.RawMessage, error) {
+		return eval.AgentFunc(func(ctx context.Context, shown observation.Observation) (json.RawMessage, error) {
 			if s.meddle != nil && shown.Turn == searchTurns {
-				if err := s.meddle(ctx, meddling{task, briefing.Session, r.PhoneOf(briefing.Env).Sim}); err != nil {
+				if err := s.meddle(ctx, meddling{task, briefing.Session, r.PhoneOf(briefing.Worker).Sim}); err != nil {
 					return nil, err
 				}
 			}

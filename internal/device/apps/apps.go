@@ -49,7 +49,7 @@ func Start(ctx context.Context, sh adb.Runner, pkg, activity string, extras map[
 	return nil
 }
 
-// LauncherActivity gives the activity that an app's icon opens, or "" if it has not exactly one.
+// LauncherActivity returns the activity that an app's icon opens, or "" if it has not exactly one.
 func LauncherActivity(ctx context.Context, sh adb.Runner, pkg string) (string, error) {
 	said, err := ask(ctx, sh, "cmd", "package", "resolve-activity", "--brief", "-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER", pkg)
 	if err != nil {
@@ -85,7 +85,7 @@ func Running(ctx context.Context, sh adb.Runner, pkg string) (bool, error) {
 	return pid != "", err
 }
 
-// PID gives the id of an app's main process, or "" if it has none.
+// PID returns the id of an app's main process, or "" if it has none.
 func PID(ctx context.Context, sh adb.Runner, pkg string) (string, error) {
 	pid, err := ask(ctx, sh, "pidof", pkg)
 	if err != nil && !foundNothing(err) {
@@ -100,7 +100,7 @@ func foundNothing(err error) bool {
 	return exited && exit.ExitCode == 1 && len(exit.Stderr) == 0
 }
 
-// ask runs one command and gives its output, trimmed.
+// ask runs one command and returns its output, trimmed.
 func ask(ctx context.Context, sh adb.Runner, args ...string) (string, error) {
 	out, err := run(ctx, sh, adb.Quote(args...))
 	return strings.TrimSpace(string(out.Stdout)), err

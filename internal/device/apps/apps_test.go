@@ -20,7 +20,7 @@ import (
 
 const notes = drivertest.Package
 
-// must gives the value of a call that has to work.
+// must returns the value of a call that has to work.
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)

@@ -21,7 +21,7 @@ var (
 	topActivity = regexp.MustCompile(`Window #\d+ Window\{\w+ u\d+ ([\w.]+)/`)
 )
 
-// ScreenSize gives the display's pixels in its natural orientation, as input and
+// ScreenSize returns the display's pixels in its natural orientation, as input and
 // dumps count them.
 func ScreenSize(ctx context.Context, sh adb.Runner) (width, height int, err error) {
 	said, err := ask(ctx, sh, "wm", "size")
@@ -39,7 +39,7 @@ func ScreenSize(ctx context.Context, sh adb.Runner) (width, height int, err erro
 	return width, height, nil
 }
 
-// APILevel gives the device's Android API level.
+// APILevel returns the device's Android API level.
 func APILevel(ctx context.Context, sh adb.Runner) (int, error) {
 	said, err := ask(ctx, sh, "getprop", "ro.build.version.sdk")
 	if err != nil {
@@ -74,7 +74,7 @@ func CloseShade(ctx context.Context, sh adb.Runner) error {
 	return nil
 }
 
-// HomePackage gives the launcher that the Home key opens.
+// HomePackage returns the launcher that the Home key opens.
 func HomePackage(ctx context.Context, sh adb.Runner) (string, error) {
 	said, err := ask(ctx, sh, "cmd", "package", "resolve-activity", "--brief", "-a", "android.intent.action.MAIN", "-c", "android.intent.category.HOME")
 	switch home := homeActivity.FindStringSubmatch(said); {
@@ -91,7 +91,7 @@ func HomePackage(ctx context.Context, sh adb.Runner) (string, error) {
 	return "", fmt.Errorf("cannot find the launcher: %w", err)
 }
 
-// Foreground gives the package of the activity in front.
+// Foreground returns the package of the activity in front.
 func Foreground(ctx context.Context, sh adb.Runner) (string, error) {
 	said, err := ask(ctx, sh, "dumpsys", "window")
 	if err != nil {

@@ -24,7 +24,7 @@ var (
 	sha256Sum = regexp.MustCompile(`^[0-9a-f]{64}\b`)
 )
 
-// APKPath gives the place of an app's base APK on the device.
+// APKPath returns the place of an app's base APK on the device.
 func APKPath(ctx context.Context, sh adb.Runner, pkg string) (string, error) {
 	said, err := ask(ctx, sh, "pm", "path", pkg)
 	if path := apkPath.FindStringSubmatch(said); err == nil && path != nil {
@@ -39,7 +39,7 @@ func APKPath(ctx context.Context, sh adb.Runner, pkg string) (string, error) {
 	return "", fmt.Errorf("cannot look for %s: %w", pkg, err)
 }
 
-// APKHash gives the SHA-256 of an app's base APK, in hexadecimal.
+// APKHash returns the SHA-256 of an app's base APK, in hexadecimal.
 func APKHash(ctx context.Context, sh adb.Runner, pkg string) (string, error) {
 	path, err := APKPath(ctx, sh, pkg)
 	if err != nil {

@@ -38,7 +38,7 @@ func Overrides() []Setting {
 }
 
 // OverrideSettings keeps animations, dialogs and the keyboard from moving or
-// covering targets. Once anything may have changed it gives restore, even with
+// covering targets. Once anything may have changed it returns restore, even with
 // an error; restore puts back the values from before the first override.
 func OverrideSettings(ctx context.Context, sh adb.Runner) (restore func(context.Context) error, err error) {
 	originals, err := readOriginals(ctx, sh)
@@ -70,7 +70,7 @@ func OverrideSettings(ctx context.Context, sh adb.Runner) (restore func(context.
 	return restore, nil
 }
 
-// readOriginals gives the user's own values by key.
+// readOriginals returns the user's own values by key.
 func readOriginals(ctx context.Context, sh adb.Runner) (map[string]string, error) {
 	overrides := Overrides()
 	var script strings.Builder

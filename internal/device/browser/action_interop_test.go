@@ -44,10 +44,10 @@ func randomAction(random *rand.Rand, elements []uitree.Element) action.Action {
 }
 
 func TestInteropTheSameActionsGiveThePhonesElements(t *testing.T) {
-	r := rigtest.Start(t, rig.Options{Sim: 1, Browsers: 1})
-	for i, task := range rigtest.Tasks(t, r, api.Selection{N: 3 * *rounds}) {
+	r := envtest.Start(t, env.Options{Sim: 1, Browsers: 1})
+	for i, task := range envtest.Tasks(t, r, api.Selection{N: 3 * *rounds}) {
 		random := rand.New(rand.NewPCG(uint64(i), 0))
-		phone, page := begin(t, r.Envs()[0], rollout.Request{TaskID: task.ID}), begin(t, r.Envs()[1], rollout.Request{TaskID: task.ID})
+		phone, page := begin(t, r.Workers()[0], rollout.Request{TaskID: task.ID}), begin(t, r.Workers()[1], rollout.Request{TaskID: task.ID})
 		assert.Equal(t, phone.Metadata().StartStateHash, page.Metadata().StartStateHash)
 		assert.NotEqual(t, phone.Metadata().EnvFingerprint, page.Metadata().EnvFingerprint)
 		var last []byte
@@ -60,15 +60,15 @@ func TestInteropTheSameActionsGiveThePhonesElements(t *testing.T) {
 				require.Equal(t, element, got.Elements[j], "%s, turn %d, after %s", task.ID, turn, last)
 			}
 			last = randomAction(random, want.Elements).JSON()
-			require.Equal(t, phone.do(last).Pay, page.do(last).Pay)
+			require.Equal(t, phone.do(last).Verdict, page.do(last).Verdict)
 		}
 	}
 }
 
 func TestInteropActions(t *testing.T) {
-	r := rigtest.Start(t, rig.Options{Browsers: 1})
+	r := envtest.Start(t, env.Options{Browsers: 1})
 	start := func(t *testing.T, mode observation.Mode) stage {
-		return begin(t, r.Envs()[0], rollout.Request{TaskID: someTask, Mode: mode})
+		return begin(t, r.Workers()[0], rollout.Request{TaskID: someTask, Mode: mode})
 	}
 
 	t.Run("search text stays text", func(t *testing.T) {

@@ -27,17 +27,17 @@ import (
 // BenchmarkBrowserStep plays the oracle, an episode an iteration, and times its
 // whole verified steps and its resets.
 func BenchmarkBrowserStep(b *testing.B) {
-	r := rigtest.Start(b, rig.Options{Browsers: 1, Chromium: os.Getenv(browser.Variable), Out: b.TempDir()})
-	list := rigtest.Tasks(b, r, api.Selection{N: 13})
+	r := envtest.Start(b, env.Options{Browsers: 1, Chromium: os.Getenv(browser.Variable), Out: b.TempDir()})
+	list := envtest.Tasks(b, r, api.Selection{N: 13})
 	for _, mode := range []observation.Mode{observation.DOM, observation.Both} {
 		b.Run(string(mode), func(b *testing.B) {
 			var steps, resets []time.Duration
 			var cpu float64
 			for b.Loop() {
 				began := time.Now()
-				s := begin(b, r.Envs()[0], rollout.Request{TaskID: list[len(resets)%len(list)].ID, Mode: mode})
+				s := begin(b, r.Workers()[0], rollout.Request{TaskID: list[len(resets)%len(list)].ID, Mode: mode})
 				resets = append(resets, time.Since(began))
-				oracle, err := agents.Oracle(runner.Briefing{Task: s.Session().Task})
+				oracle, err := agents.Oracle(eval.Privileged{Task: s.Session().Task})
 				require.NoError(b, err)
 				cpu -= s.cpuMilliseconds()
 				for !s.Ended() {
@@ -63,15 +63,15 @@ func percentile(times []time.Duration, percent int) float64 {
 	return times[len(times)*percent/100].Seconds() * 1000
 }
 
-// BenchmarkBrowserMemory gives what Chromium takes with one context on a page of
+// BenchmarkBrowserMemory returns what Chromium takes with one context on a page of
 // results, and what each further one adds.
 func BenchmarkBrowserMemory(b *testing.B) {
 	const contexts = 9
-	r := rigtest.Start(b, rig.Options{Browsers: contexts, Chromium: os.Getenv(browser.Variable)})
+	r := envtest.Start(b, env.Options{Browsers: contexts, Chromium: os.Getenv(browser.Variable)})
 	var sizes []float64
 	for b.Loop() {
-		for _, env := range r.Envs() {
-			s := begin(b, env, rollout.Request{TaskID: someTask})
+		for _, worker := range r.Workers() {
+			s := begin(b, worker, rollout.Request{TaskID: someTask})
 			s.typeIn("search_bar", "kettle", true)
 			sizes = append(sizes, s.megabytes())
 		}

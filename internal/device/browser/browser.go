@@ -59,8 +59,8 @@ func (b *Browser) Records(context.Context) (settle.Records, error) {
 	return settle.Records{}, fault.New(fault.Internal, "a browser has no database")
 }
 
-// Mend has nothing to repair: a page's first failure is its last.
-func (b *Browser) Mend(context.Context) {}
+// Repair has nothing to repair: a page's first failure is its last.
+func (b *Browser) Repair(context.Context) {}
 
 // Reset opens a session in a new context, and in a new browser if the last has gone.
 func (b *Browser) Reset(ctx context.Context, p *profile.Profile, session api.Session) (map[string]string, error) {
@@ -113,7 +113,7 @@ func (b *Browser) Crashes(context.Context) ([]string, error) {
 	return b.page.crashed(), nil
 }
 
-// Screenshot gives the viewport as a PNG file.
+// Screenshot returns the viewport as a PNG file.
 func (b *Browser) Screenshot(ctx context.Context) ([]byte, error) {
 	var shot struct{ Data []byte }
 	err := b.page.call(ctx, "Page.captureScreenshot", cdp.Params{"format": "png", "optimizeForSpeed": true}, &shot)

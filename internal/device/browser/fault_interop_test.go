@@ -29,7 +29,7 @@ type hurdle = func(http.ResponseWriter) bool
 
 func TestInteropFaultsAreNeverNumbers(t *testing.T) {
 	var next atomic.Pointer[hurdle]
-	r := rigtest.Start(t, rig.Options{Browsers: 1, WrapBackend: func(store http.Handler) http.Handler {
+	r := envtest.Start(t, env.Options{Browsers: 1, WrapBackend: func(store http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if r.URL.Path == wire.OperationsPath {
 				if h := next.Swap(nil); h != nil && !(*h)(w) {
@@ -51,7 +51,7 @@ func TestInteropFaultsAreNeverNumbers(t *testing.T) {
 		}},
 		{name: "a session that ends", code: fault.BackendFailed, cause: func(s stage) {
 			next.Store(new(func(http.ResponseWriter) bool {
-				_, err := r.Worlds[0].Backend.CloseSession(s.Context(), s.Session().SID)
+				_, err := r.Targets[0].Backend.CloseSession(s.Context(), s.Session().SID)
 				return assert.NoError(s, err)
 			}))
 		}},
@@ -72,12 +72,12 @@ func TestInteropFaultsAreNeverNumbers(t *testing.T) {
 		}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			world := r.Worlds[0]
-			world.Profile = new(*world.Profile)
-			s := begin(t, r.Envs()[0], rollout.Request{TaskID: someTask, World: &world})
+			target := r.Targets[0]
+			target.Profile = new(*target.Profile)
+			s := begin(t, r.Workers()[0], rollout.Request{TaskID: someTask, Target: &target})
 			cart := s.find("nav_cart")
 			if c.cause(s); c.deadline > 0 {
-				world.Profile.Settle.Deadline = c.deadline
+				target.Profile.Settle.Deadline = c.deadline
 			}
 			_, err := s.Step(t.Context(), clickOn(cart))
 			assert.True(t, fault.Is(err, c.code), "%v", err)
@@ -87,19 +87,19 @@ func TestInteropFaultsAreNeverNumbers(t *testing.T) {
 	}
 
 	t.Run("a finish in a dead browser is not paid, and the browser is started again", func(t *testing.T) {
-		s := begin(t, r.Envs()[0], rollout.Request{TaskID: someTask})
+		s := begin(t, r.Workers()[0], rollout.Request{TaskID: someTask})
 		s.click("nav_cart")
 		kill(s)
 		_, err := s.Step(t.Context(), []byte(`{"action_type": "status", "goal_status": "complete"}`))
 		assert.True(t, fault.Is(err, fault.DeviceLost), "%v", err)
-		assert.Equal(t, new(1.0), rigtest.Play(t, r, "t1-eval-0000", agents.Oracle).TerminalReward)
+		assert.Equal(t, new(1.0), envtest.Play(t, r, "t1-eval-0000", agents.Oracle).TerminalReward)
 	})
 
 	t.Run("a slow reply is waited for", func(t *testing.T) {
-		s := begin(t, r.Envs()[0], rollout.Request{TaskID: someTask})
+		s := begin(t, r.Workers()[0], rollout.Request{TaskID: someTask})
 		next.Store(new(func(http.ResponseWriter) bool {
 			// The reply is held for as long as one of the probe's looks lasts.
-			ctx, cancel := context.WithTimeout(t.Context(), servicetest.Patience)
+			ctx, cancel := context.WithTimeout(t.Context(), servertest.Patience)
 			defer cancel()
 			return assert.NoError(t, s.browser.Evaluate(ctx, "probe.look(Infinity)", nil))
 		}))

@@ -69,7 +69,7 @@ func (h *Host) Close() {
 	h.client.CloseIdleConnections()
 }
 
-// connect gives a link that has not ended.
+// connect returns a link that has not ended.
 func (h *Host) connect(ctx context.Context) (*link, error) {
 	select {
 	case h.turn <- struct{}{}:

@@ -26,7 +26,7 @@ type node struct {
 	Nodes []node `json:"nodes"`
 }
 
-// Look gives the screen once the page has counted exactly the inputs that were
+// Look returns the screen once the page has counted exactly the inputs that were
 // sent, and is idle. Being idle alone proves nothing: so was the page before them.
 func (b *Browser) Look(ctx context.Context) (settle.Screen, error) {
 	var answer string

@@ -38,7 +38,7 @@ func checkLength(text string) error {
 }
 
 // Perform makes a gesture at most once, with the mouse and the keyboard.
-func (b *Browser) Perform(ctx context.Context, g action.Gesture) (mistake string, err error) {
+func (b *Browser) Perform(ctx context.Context, g action.Gesture) (invalid string, err error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, b.profile.Settle.Deadline, errUnanswered)
 	defer cancel()
 	switch g.Type {
@@ -50,7 +50,7 @@ func (b *Browser) Perform(ctx context.Context, g action.Gesture) (mistake string
 			err = b.click(ctx, *g.At)
 		}
 	case action.InputText:
-		mistake, err = b.typeText(ctx, g)
+		invalid, err = b.typeText(ctx, g)
 	case action.Swipe:
 		err = b.swipe(ctx, *g.At, *g.To)
 	case action.KeyboardEnter:
@@ -67,10 +67,10 @@ func (b *Browser) Perform(ctx context.Context, g action.Gesture) (mistake string
 	if err != nil {
 		return "", fault.Of(err, fault.InputUncertain)
 	}
-	return mistake, nil
+	return invalid, nil
 }
 
-// inUnits gives the middle of a pixel, which no edge of a box runs through.
+// inUnits returns the middle of a pixel, which no edge of a box runs through.
 func inUnits(at action.Point) (x, y float64) {
 	return (float64(at.X) + 0.5) / scale, (float64(at.Y) + 0.5) / scale
 }
@@ -127,7 +127,7 @@ func (b *Browser) goHome(ctx context.Context) error {
 }
 
 // typeText types only once it has seen a field take the focus.
-func (b *Browser) typeText(ctx context.Context, g action.Gesture) (mistake string, err error) {
+func (b *Browser) typeText(ctx context.Context, g action.Gesture) (invalid string, err error) {
 	if !g.Target.Editable || !g.Target.Focused {
 		if err := b.clickAndRest(ctx, *g.At); err != nil {
 			return "", err

@@ -19,7 +19,7 @@ type process struct {
 	dir string
 }
 
-// Find gives the program that a setting names or, with none, a Chromium on PATH.
+// Find returns the program that a setting names or, with none, a Chromium on PATH.
 func Find(setting string) (string, error) {
 	if setting != "" {
 		path, err := exec.LookPath(setting)
@@ -107,7 +107,7 @@ func (p *process) lastWords() []byte {
 	return bytes.TrimSpace(log[max(0, len(log)-kept):])
 }
 
-// stop gives it no notice: it holds nothing worth saving, and may be hung.
+// stop returns it no notice: it holds nothing worth saving, and may be hung.
 func (p *process) stop() {
 	killAll(p.cmd)
 	_ = p.cmd.Wait()        // It was killed.

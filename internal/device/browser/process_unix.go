@@ -7,7 +7,7 @@ import (
 	"syscall"
 )
 
-// setApart gives the browser a process group of its own, so that Ctrl-C leaves it
+// setApart returns the browser a process group of its own, so that Ctrl-C leaves it
 // running for the episodes that are being drained.
 func setApart(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
 

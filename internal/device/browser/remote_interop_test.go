@@ -30,10 +30,10 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/server"
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
-	st "github.com/cartproof/cartproof/internal/testkit/servertest"
+	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
-// hosted starts a whole Chromium that listens for CDP and can reach loopback, and gives its websocket.
+// hosted starts a whole Chromium that listens for CDP and can reach loopback, and returns its websocket.
 func hosted(t *testing.T) *url.URL {
 	dir, err := os.MkdirTemp("", "hosted-")
 	require.NoError(t, err)
@@ -70,24 +70,24 @@ func TestInteropARemoteBrowser(t *testing.T) {
 	}
 
 	t.Run("is dialled again when the connection breaks", func(t *testing.T) {
-		r := rigtest.Start(t, rig.Options{Browsers: 1, Chromium: "http://" + endpoint.Host})
-		begin(t, r.Envs()[0], rollout.Request{TaskID: someTask}).browser.Conn().Close()
-		assert.Equal(t, new(1.0), rigtest.Play(t, r, "t1-eval-0000", agents.Oracle).TerminalReward)
+		r := envtest.Start(t, env.Options{Browsers: 1, Chromium: "http://" + endpoint.Host})
+		begin(t, r.Workers()[0], rollout.Request{TaskID: someTask}).browser.Conn().Close()
+		assert.Equal(t, new(1.0), envtest.Play(t, r, "t1-eval-0000", agents.Oracle).TerminalReward)
 	})
-	st.Eventually(t, "our contexts are gone", func() bool { return contexts() == 0 })
+	servertest.Eventually(t, "our contexts are gone", func() bool { return contexts() == 0 })
 
 	t.Run("has a clean context that reaches only the storefront", func(t *testing.T) {
 		var visits atomic.Int64
 		elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { visits.Add(1) }))
 		defer elsewhere.Close()
-		server := st.Start(t, service.Options{Rig: rig.Options{Browsers: 1, Chromium: endpoint.String()}})
-		started := server.Reset(st.Object{"task_id": someTask})
+		server := servertest.Start(t, server.Options{Env: env.Options{Browsers: 1, Chromium: endpoint.String()}})
+		started := server.Reset(servertest.Object{"task_id": someTask})
 		assert.EqualValues(t, "not_evaluated", started.DeviceDB)
 		server.Call("DELETE", "/v1/episodes/"+started.EpisodeID, nil)
-		env := server.Rig.Envs()[0]
-		require.NoError(t, env.Frontend.(*browser.Browser).Evaluate(t.Context(), `localStorage.left = document.cookie = "left=1"`, nil))
+		worker := server.Env.Workers()[0]
+		require.NoError(t, worker.Frontend.(*browser.Browser).Evaluate(t.Context(), `localStorage.left = document.cookie = "left=1"`, nil))
 
-		s := begin(t, env, rollout.Request{TaskID: someTask})
+		s := begin(t, worker, rollout.Request{TaskID: someTask})
 		assert.Equal(t, 1, contexts())
 		assert.Equal(t, []any{0.0, ""}, s.evaluate(`[localStorage.length, document.cookie]`))
 		all := s.evaluate(`location.href + document.documentElement.outerHTML`)
@@ -107,7 +107,7 @@ func TestInteropARemoteBrowser(t *testing.T) {
 // playFromURL is an outside agent at a desktop's width, with no relay and no probe.
 func playFromURL(t *testing.T, conn *cdp.Conn) {
 	var referrers atomic.Int64
-	r := rigtest.Start(t, rig.Options{WrapBackend: func(store http.Handler) http.Handler {
+	r := envtest.Start(t, env.Options{WrapBackend: func(store http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if r.Referer() != "" {
 				referrers.Add(1)
@@ -115,7 +115,7 @@ func playFromURL(t *testing.T, conn *cdp.Conn) {
 			store.ServeHTTP(w, r)
 		})
 	}})
-	backend := r.Worlds[0].Backend
+	backend := r.Targets[0].Backend
 	session, err := backend.Open(t.Context(), api.OpenRequest{TaskID: "t2-eval-0000"})
 	require.NoError(t, err)
 	task, err := tasks.FromAPI(session.Task)
@@ -132,7 +132,7 @@ func playFromURL(t *testing.T, conn *cdp.Conn) {
 		return err == nil && reply.Result.Value == true
 	}
 	await := func(condition string) {
-		st.Eventually(t, condition, func() bool { return holds(`document.getElementById("store").ariaBusy == "false" && ` + condition) })
+		servertest.Eventually(t, condition, func() bool { return holds(`document.getElementById("store").ariaBusy == "false" && ` + condition) })
 	}
 	act := func(format string, args ...any) {
 		script := fmt.Sprintf(format, args...)
@@ -154,9 +154,9 @@ func playFromURL(t *testing.T, conn *cdp.Conn) {
 	act(`document.getElementById("answer").value = %q; document.querySelector("[value=complete]").click()`, route[len(route)-1].Text)
 	await(`document.getElementById("turns").textContent == "Finished"`)
 
-	testimony, err := backend.Verify(t.Context(), session.SID)
+	state, err := backend.Verify(t.Context(), session.SID)
 	require.NoError(t, err)
-	assert.Equal(t, hybrid.Pass, testimony.Verifiers[0].Status)
+	assert.Equal(t, hybrid.Pass, state.Verifiers[0].Status)
 	assert.Zero(t, referrers.Load())
 
 	_, err = backend.CloseSession(t.Context(), session.SID)

@@ -24,10 +24,10 @@ var rounds = flag.Int("rounds", 1, "how many tasks of each kind the oracle plays
 func TestInteropEveryAgentGetsWhatItHasEarned(t *testing.T) {
 	library, err := tasks.NewLibrary(tasks.Options{})
 	require.NoError(t, err)
-	r := rigtest.Start(t, rig.Options{Browsers: 2, Tasks: library})
+	r := envtest.Start(t, env.Options{Browsers: 2, Tasks: library})
 	play := func(agent agents.Agent, selection api.Selection) (trials []audit.Trial) {
 		report, err := audit.Audit{
-			Rig: r, Library: library, Selection: selection, Agents: []agents.Agent{agent},
+			Env: r, Library: library, Selection: selection, Agents: []agents.Agent{agent},
 			Progress: func(trial audit.Trial) {
 				assert.False(t, trial.Failed(), trial.String())
 				trials = append(trials, trial)

@@ -24,13 +24,13 @@ type stage struct {
 	browser *browser.Browser
 }
 
-func begin(t testing.TB, env *rollout.Env, request rollout.Request) stage {
+func begin(t testing.TB, worker *rollout.Worker, request rollout.Request) stage {
 	t.Helper()
 	request.MaxTurns = rollout.MaxTurns
-	episode, err := env.Reset(t.Context(), request)
+	episode, err := worker.Reset(t.Context(), request)
 	require.NoError(t, err)
 	s := stage{TB: t, Episode: episode}
-	s.browser, _ = env.Frontend.(*browser.Browser)
+	s.browser, _ = worker.Frontend.(*browser.Browser)
 	return s
 }
 

@@ -98,7 +98,7 @@ func describeDatabase(ctx context.Context, device *adb.Device, pkg, name string)
 	return summary, err
 }
 
-// ListDatabases names the databases of an app. It gives none for a folder that is missing.
+// ListDatabases names the databases of an app. It returns none for a folder that is missing.
 func ListDatabases(ctx context.Context, device *adb.Device, pkg string) []string {
 	out, err := device.Run(ctx, adb.Quote("run-as", pkg, "ls", "databases")+" || "+asRoot(adb.Quote("ls", "/data/data/"+pkg+"/databases")))
 	if err != nil {

@@ -150,7 +150,7 @@ func found(format string, args ...any) Finding {
 	return Finding{Status: OK, Detail: fmt.Sprintf(format, args...)}
 }
 
-// failure gives fix, unless the connection is to blame.
+// failure returns fix, unless the connection is to blame.
 func failure(err error, fix string) Finding {
 	switch {
 	case errors.Is(err, adb.ErrUnauthorized):

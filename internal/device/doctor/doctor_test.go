@@ -15,7 +15,7 @@ import (
 	"github.com/cartproof/cartproof/internal/testkit/drivertest"
 )
 
-// examine gives the results by check, and those that are not ok as "check:status".
+// examine returns the results by check, and those that are not ok as "check:status".
 func examine(t *testing.T, options Options) (results map[string]Result, notOK string) {
 	results = map[string]Result{}
 	var list []string

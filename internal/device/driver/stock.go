@@ -34,12 +34,12 @@ type Stock struct {
 	littered bool
 }
 
-// NewStock gives a driver that runs its commands through sh.
+// NewStock returns a driver that runs its commands through sh.
 func NewStock(sh adb.Runner) *Stock {
 	return &Stock{sh: sh, prefix: "/data/local/tmp/cartproof-" + rand.Text()[:12] + "-"}
 }
 
-// Name gives "stock".
+// Name returns "stock".
 func (*Stock) Name() string { return "stock" }
 
 // Close removes what failed dumps have left. The runner is its caller's.

@@ -42,7 +42,7 @@ func StartUIAutomator2(ctx context.Context, device *adb.Device, jarPath string) 
 	return &UIAutomator2{server: s, keyboard: NewStock(device)}, nil
 }
 
-// Name gives "uiautomator2".
+// Name returns "uiautomator2".
 func (*UIAutomator2) Name() string { return "uiautomator2" }
 
 // Close stops the server, if this driver started it.

@@ -62,7 +62,7 @@ func (c Crash) String() string {
 	return fmt.Sprintf("%s in %.200q: %.300q", what, c.Process, c.Reason)
 }
 
-// ReadableTime gives Time, with seconds since 1970 as a local date and time.
+// ReadableTime returns Time, with seconds since 1970 as a local date and time.
 func (c Crash) ReadableTime() string {
 	// Less would be seconds since boot, which the monotonic format prints.
 	const year2001 = 1e9

@@ -85,7 +85,7 @@ func match(format *regexp.Regexp, line string) (entry, bool) {
 	}, true
 }
 
-// number gives zero for what is not one.
+// number returns zero for what is not one.
 func number(text string) int {
 	n, err := strconv.Atoi(strings.TrimSpace(text))
 	if err != nil {

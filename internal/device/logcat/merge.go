@@ -37,7 +37,7 @@ func merge(reports []*report) []Crash {
 	return crashes
 }
 
-// findCrash gives the latest crash that r may be another report of.
+// findCrash returns the latest crash that r may be another report of.
 func findCrash(crashes []Crash, r *report) *Crash {
 	for i, c := range slices.Backward(crashes) {
 		same := c.PID == r.PID

@@ -73,7 +73,7 @@ func (f *finder) add(e entry, line int) {
 	}
 }
 
-// startReport gives nil for a line that starts none.
+// startReport returns nil for a line that starts none.
 func startReport(e entry) *report {
 	switch e.tag {
 	case "AndroidRuntime":

@@ -27,7 +27,7 @@ const fixCall = "docs/backend-api.json specifies the call, and examples/own-app/
 
 // Examination holds what one check learns for the next.
 type Examination struct {
-	rollout.World
+	rollout.Target
 	// TaskID is the task to try; the default is the backend's first.
 	TaskID string
 	// Reset lets the app be cleared and started in a session, as for an episode.
@@ -38,7 +38,7 @@ type Examination struct {
 
 	spec    *apidoc.Spec
 	session api.Session
-	start   api.Testimony
+	start   api.BackendState
 	// unknown are the fields of replies that the API does not have.
 	unknown []string
 	// witnesses are those of a reset, if one was made.
@@ -74,7 +74,7 @@ func (e *Examination) calls(name, needs string, try func(context.Context) (strin
 }
 
 // twice makes a call, checks its reply against the document, and makes it again,
-// since any call may be repeated. What same gives must not differ.
+// since any call may be repeated. What same returns must not differ.
 func twice[Reply any](ctx context.Context, e *Examination, method, path string, body any, same func(Reply) any) (Reply, error) {
 	var replies [2]Reply
 	var texts [2][]byte
@@ -159,20 +159,20 @@ func newSID() string { return "doctor-" + strings.ToLower(rand.Text()) }
 
 func (e *Examination) sessionPath() string { return "/api/sessions/" + url.PathEscape(e.session.SID) }
 
-// testify gives the testimony and the status of its primary verifier.
-func (e *Examination) testify(ctx context.Context) (api.Testimony, hybrid.Status, error) {
-	testimony, err := twice(ctx, e, http.MethodGet, "/api/verify/"+url.PathEscape(e.session.SID), nil, func(t api.Testimony) any {
+// testify returns the testimony and the status of its primary verifier.
+func (e *Examination) testify(ctx context.Context) (api.BackendState, hybrid.Status, error) {
+	state, err := twice(ctx, e, http.MethodGet, "/api/verify/"+url.PathEscape(e.session.SID), nil, func(t api.BackendState) any {
 		return []any{t.Revision, t.Verifiers, settle.AccountOf(t).Canonical()}
 	})
 	if err != nil {
-		return testimony, "", err
+		return state, "", err
 	}
 	situation := hybrid.Situation{Primary: e.session.Task.PrimaryVerifier()}
-	if _, err := hybrid.Gate(append(slices.Clone(testimony.Verifiers), hybrid.CheckCrashes(nil)), situation); err != nil {
-		return testimony, "", err
+	if _, err := hybrid.Gate(append(slices.Clone(state.Verifiers), hybrid.CheckCrashes(nil)), situation); err != nil {
+		return state, "", err
 	}
-	row, _ := hybrid.Find(testimony.Verifiers, situation.Primary)
-	return testimony, row.Status, nil
+	row, _ := hybrid.Find(state.Verifiers, situation.Primary)
+	return state, row.Status, nil
 }
 
 func (e *Examination) checkVerify(ctx context.Context) (_ string, err error) {
@@ -198,7 +198,7 @@ func (e *Examination) checkVerify(ctx context.Context) (_ string, err error) {
 // checkTurns plays an agent that does nothing, and then claims success.
 func (e *Examination) checkTurns(ctx context.Context) (string, error) {
 	var status hybrid.Status
-	for i, kind := range []api.TurnKind{api.TurnDevice, api.TurnWait, api.TurnMistake, api.TurnConfirm, api.TurnComplete} {
+	for i, kind := range []api.TurnKind{api.TurnDevice, api.TurnWait, api.TurnInvalid, api.TurnConfirm, api.TurnComplete} {
 		_, err := twice(ctx, e, http.MethodPost, e.sessionPath()+"/turns", api.Turn{Number: i + 1, Kind: kind}, whole[api.TurnReply])
 		if err == nil {
 			_, status, err = e.testify(ctx)

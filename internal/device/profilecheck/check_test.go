@@ -18,10 +18,10 @@ import (
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
 )
 
-// examine gives each check's whole finding as a line, by the check's name.
-func examine(t *testing.T, r *rig.Rig, p *profile.Profile, reset bool) map[string]string {
+// examine returns each check's whole finding as a line, by the check's name.
+func examine(t *testing.T, r *env.Env, p *profile.Profile, reset bool) map[string]string {
 	t.Helper()
-	e := profilecheck.Examination{World: r.Worlds[0], Reset: reset, BuiltinAPK: android.APK()}
+	e := profilecheck.Examination{Target: r.Targets[0], Reset: reset, BuiltinAPK: android.APK()}
 	e.Profile = p
 	findings := map[string]string{}
 	_ = doctor.Run(t.Context(), doctor.Options{
@@ -34,7 +34,7 @@ func examine(t *testing.T, r *rig.Rig, p *profile.Profile, reset bool) map[strin
 }
 
 func TestTheStoreMeetsItsOwnDocumentAndAProfilesMistakesAreNamed(t *testing.T) {
-	r := rigtest.Start(t, rig.Options{})
+	r := envtest.Start(t, env.Options{})
 	assert.Contains(t, examine(t, r, profile.Default(), false)["queries"], "warn: ")
 	findings := examine(t, r, profile.Default(), true)
 	for name, finding := range findings {
@@ -62,7 +62,7 @@ func TestABackendsMistakesAreNamed(t *testing.T) {
 	type mistake struct{ old, wrong, check, want string }
 	var current atomic.Pointer[mistake]
 	var replies atomic.Int64
-	r := rigtest.Start(t, rig.Options{WrapBackend: func(next http.Handler) http.Handler {
+	r := envtest.Start(t, env.Options{WrapBackend: func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			reply, m := httptest.NewRecorder(), current.Load()
 			if next.ServeHTTP(reply, r); reply.Code != http.StatusUnauthorized || m.check != "key" {

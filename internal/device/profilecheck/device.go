@@ -41,21 +41,21 @@ func failed(err error, fix string) doctor.Finding {
 }
 
 // checkReset starts the app as an episode would. It leaves a difference to checkRows.
-func (e *Examination) checkReset(ctx context.Context, device *adb.Device) doctor.Finding {
+func (e *Examination) checkReset(ctx context.Context, phone *adb.Device) doctor.Finding {
 	session, err := e.Backend.Open(ctx, api.OpenRequest{SID: newSID(), TaskID: e.TaskID})
 	if err != nil {
 		return failed(err, fixCall)
 	}
-	phone := bridge.New(device, bridge.Options{BuiltinAPK: e.BuiltinAPK, UIAutomator2Jar: e.UIAutomator2Jar})
+	bridge := device.New(phone, device.Options{BuiltinAPK: e.BuiltinAPK, UIAutomator2Jar: e.UIAutomator2Jar})
 	var reading settle.Reading
-	if _, err = phone.Reset(ctx, e.Profile, session); err == nil {
-		reading, err = settle.Witnesses{
-			Backend: func(ctx context.Context) (api.Testimony, error) { return e.Backend.Verify(ctx, session.SID) },
-			Device:  phone, Database: e.Profile.Database, Deadline: e.Profile.Settle.Deadline,
+	if _, err = bridge.Reset(ctx, e.Profile, session); err == nil {
+		reading, err = settle.Reader{
+			Backend: func(ctx context.Context) (api.BackendState, error) { return e.Backend.Verify(ctx, session.SID) },
+			Device:  bridge, Database: e.Profile.Database, Deadline: e.Profile.Settle.Deadline,
 		}.Read(ctx)
 	}
 	_, closeErr := e.Backend.CloseSession(context.WithoutCancel(ctx), session.SID)
-	switch err = errors.Join(err, closeErr, phone.Close(ctx)); {
+	switch err = errors.Join(err, closeErr, bridge.Close(ctx)); {
 	case fault.Is(err, fault.ProfileMismatch):
 		return failed(err, "make the profile fit the app and the backend")
 	case err != nil:
@@ -65,9 +65,9 @@ func (e *Examination) checkReset(ctx context.Context, device *adb.Device) doctor
 	return doctor.Finding{Status: doctor.OK, Detail: fmt.Sprintf("the app started in a session, and came to rest with %d elements", len(reading.Screen.View.Elements))}
 }
 
-func (e *Examination) checkQueries(ctx context.Context, device *adb.Device) doctor.Finding {
+func (e *Examination) checkQueries(ctx context.Context, phone *adb.Device) doctor.Finding {
 	database := e.Profile.Database
-	source := devicedb.NewSource(device, e.Profile.App.Package, database.Name)
+	source := devicedb.NewSource(phone, e.Profile.App.Package, database.Name)
 	defer source.Close()
 	snapshot, err := source.Snapshot(ctx)
 	if errors.Is(err, devicedb.ErrNotFound) && !e.Reset {
@@ -84,7 +84,7 @@ func (e *Examination) checkQueries(ctx context.Context, device *adb.Device) doct
 	}
 	parts := eachQuery(database)
 	for _, part := range parts {
-		if _, err := bridge.ReadRecords(ctx, snapshot, &part); err != nil {
+		if _, err := device.ReadRecords(ctx, snapshot, &part); err != nil {
 			problems = append(problems, err.Error())
 		}
 	}
@@ -94,7 +94,7 @@ func (e *Examination) checkQueries(ctx context.Context, device *adb.Device) doct
 		return finding
 	}
 	if e.witnesses == nil {
-		records, err := bridge.ReadRecords(ctx, snapshot, database)
+		records, err := device.ReadRecords(ctx, snapshot, database)
 		if err != nil {
 			return failed(err, "try again")
 		}

@@ -26,7 +26,7 @@ type Draft struct {
 
 type mirror struct{ Name, Query string }
 
-// Write gives a profile that loads, with a mirror for each table.
+// Write returns a profile that loads, with a mirror for each table.
 func (d Draft) Write() ([]byte, error) {
 	if len(d.Tables) == 0 {
 		return nil, errors.New("the database has no table of the app's own; open the app once, or choose another with --db")

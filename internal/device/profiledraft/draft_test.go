@@ -48,7 +48,7 @@ func tryDraft(t *testing.T, path string) (*profile.Profile, hybrid.Tables) {
 	snapshot, err := devicedb.OpenFile(path)
 	require.NoError(t, err)
 	defer snapshot.Close()
-	records, err := bridge.ReadRecords(t.Context(), snapshot, p.Database)
+	records, err := device.ReadRecords(t.Context(), snapshot, p.Database)
 	require.NoError(t, err)
 	return p, records.Account.Tables
 }

@@ -18,7 +18,7 @@ const (
 	FileName     = "verify.key"
 )
 
-// Home gives CARTPROOF_HOME, which is ~/.cartproof by default. It may not exist yet.
+// Home returns CARTPROOF_HOME, which is ~/.cartproof by default. It may not exist yet.
 func Home() (string, error) {
 	if home := os.Getenv(HomeVariable); home != "" {
 		return home, nil
@@ -30,7 +30,7 @@ func Home() (string, error) {
 	return filepath.Join(user, ".cartproof"), nil
 }
 
-// Load gives the key in CARTPROOF_VERIFY_KEY, with no path. Without that it gives
+// Load returns the key in CARTPROOF_VERIFY_KEY, with no path. Without that it returns
 // the key in the home folder's file, which it makes on first use.
 func Load() (key, path string, err error) {
 	if key := clean(os.Getenv(KeyVariable)); key != "" {

@@ -20,15 +20,15 @@ import (
 // Example is one line: a prompt, and the action that followed it.
 type Example struct {
 	// Messages end with the action. Earlier actions have weight 0, as each has a line of its own.
-	Messages       []modelagent.Message `json:"messages"`
-	EpisodeID      string               `json:"episode_id"`
-	TaskID         string               `json:"task_id"`
-	Split          string               `json:"split"`
-	Step           int                  `json:"step"`
-	TerminalReward float64              `json:"terminal_reward"`
-	Score          float64              `json:"score"`
-	Mode           observation.Mode     `json:"mode"`
-	CoordSpace     string               `json:"coord_space"`
+	Messages       []model.Message  `json:"messages"`
+	EpisodeID      string           `json:"episode_id"`
+	TaskID         string           `json:"task_id"`
+	Split          string           `json:"split"`
+	Step           int              `json:"step"`
+	TerminalReward float64          `json:"terminal_reward"`
+	Score          float64          `json:"score"`
+	Mode           observation.Mode `json:"mode"`
+	CoordSpace     string           `json:"coord_space"`
 	// Observation was served before the action, with the picture in ScreenshotFile.
 	Observation    observation.Observation `json:"observation"`
 	ScreenshotFile string                  `json:"screenshot_file,omitempty"`
@@ -37,7 +37,7 @@ type Example struct {
 	TargetBox *uitree.Rect `json:"target_box"`
 }
 
-// examples gives emit each action of an episode that was accepted.
+// examples returns emit each action of an episode that was accepted.
 func (o Options) examples(episode *trajectory.Episode, emit func(Example) error) error {
 	meta, mode := episode.Metadata, o.Mode
 	if mode == "" {
@@ -47,7 +47,7 @@ func (o Options) examples(episode *trajectory.Episode, emit func(Example) error)
 	if err != nil {
 		return err
 	}
-	chat := modelagent.NewChat(mode, o.history(meta))
+	chat := model.NewChat(mode, o.history(meta))
 	for n := 1; n < len(episode.Steps); n++ {
 		before, step := episode.Steps[n-1], episode.Steps[n]
 		if before.Observation == nil {
@@ -69,7 +69,7 @@ func (o Options) examples(episode *trajectory.Episode, emit func(Example) error)
 		prompt := chat.Show(example.Observation, imageURL)
 		spoken := step.Action
 		// A refused action stays in later prompts, as it was in the agent's, but is not taught.
-		if example.Action, err = action.Parse(step.Action); err == nil && step.Mistake == "" && !step.Situation.Truncated {
+		if example.Action, err = action.Parse(step.Action); err == nil && step.InvalidAction == "" && !step.Situation.Truncated {
 			if spoken, err = example.aim(step, meta.Mode, space, before.Pixels); err != nil {
 				return err
 			}
@@ -90,7 +90,7 @@ func (o Options) history(meta trajectory.Metadata) int {
 	if played, err := strconv.Atoi(meta.Labels[runs.HistoryLabel]); err == nil && played >= 0 {
 		return played
 	}
-	return modelagent.DefaultHistory
+	return model.DefaultHistory
 }
 
 func (o Options) screenshot(episode *trajectory.Episode, step int) (path, imageURL string, err error) {
@@ -106,10 +106,10 @@ func (o Options) screenshot(episode *trajectory.Episode, step int) (path, imageU
 	if o.LinkScreenshots {
 		return path, (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String(), err
 	}
-	return path, modelagent.DataURL(file), err
+	return path, model.DataURL(file), err
 }
 
-// aim sets the target's box, and gives the action's words. A screenshot shows no
+// aim sets the target's box, and returns the action's words. A screenshot shows no
 // indexes, so in mode cua an index becomes the point that it stood for; and a point
 // becomes an index where the screenshot that it was read from is dropped.
 func (e *Example) aim(step trajectory.Step, played observation.Mode, space action.Space, pixels action.Size) (json.RawMessage, error) {
@@ -135,12 +135,12 @@ func (e *Example) aim(step trajectory.Step, played observation.Mode, space actio
 	return e.Action.JSON(), nil
 }
 
-func withAnswer(prompt []modelagent.Message, spoken json.RawMessage) []modelagent.Message {
+func withAnswer(prompt []model.Message, spoken json.RawMessage) []model.Message {
 	messages := slices.Clone(prompt)
 	for i := range messages {
 		if messages[i].Role == "assistant" {
 			messages[i].Weight = new(0)
 		}
 	}
-	return append(messages, modelagent.Message{Role: "assistant", Content: modelagent.Spoken(spoken)})
+	return append(messages, model.Message{Role: "assistant", Content: model.Spoken(spoken)})
 }

@@ -29,13 +29,13 @@ func picture(n int) []byte { return fmt.Append(nil, "\x89PNG\r\n\x1a\n", n) }
 func record(t *testing.T, out string, change func(*trajectory.Metadata)) string {
 	meta := trajectory.Metadata{
 		FormatVersion: 1, EpisodeID: trajectory.NewID(time.Now()), TaskSummary: api.TaskSummary{ID: "t1-train-pool-0001", Split: "train-pool"},
-		Mode: observation.Both, CoordSpace: "1000x1000", Steps: 4, Pay: trajectory.PayOf(hybrid.Verdict{Reward: 1, Outcome: hybrid.Success}),
+		Mode: observation.Both, CoordSpace: "1000x1000", Steps: 4, Verdict: trajectory.VerdictOf(hybrid.Verdict{Reward: 1, Outcome: hybrid.Success}),
 	}
 	change(&meta)
 	tap := &action.Gesture{Target: &uitree.Element{Index: 5, Bounds: uitree.Rect{Left: 50, Top: 200, Right: 150, Bottom: 400}}}
 	steps := []trajectory.Step{
 		{},
-		{Action: []byte(`"mumble"`), Mistake: "no action"},
+		{Action: []byte(`"mumble"`), InvalidAction: "no action"},
 		{Action: []byte(`{"action_type":"click","index":5}`), Gesture: tap},
 		{Action: []byte(`"There. {\"action_type\":\"click\",\"x\":110,\"y\":120}"`), Gesture: tap},
 		{Action: []byte(`{"action_type":"answer","text":"7"}`)},
@@ -75,12 +75,12 @@ func TestAnExampleHasWhatCameBeforeItsAction(t *testing.T) {
 	assert.Equal(t, 2, first.Step)
 	assert.Equal(t, "screen 1", first.Observation.Text)
 	assert.Equal(t, filepath.Join(dir, "screen-001.png"), first.ScreenshotFile)
-	assert.Contains(t, fmt.Sprint(first.Messages[3].Content), modelagent.DataURL(picture(1)))
-	assert.Equal(t, modelagent.Message{Role: "assistant", Content: "mumble", Weight: new(0)}, first.Messages[2])
+	assert.Contains(t, fmt.Sprint(first.Messages[3].Content), model.DataURL(picture(1)))
+	assert.Equal(t, model.Message{Role: "assistant", Content: "mumble", Weight: new(0)}, first.Messages[2])
 	assert.Nil(t, first.Messages[4].Weight)
 	assert.Equal(t, &uitree.Rect{Left: 100, Top: 100, Right: 300, Bottom: 200}, first.TargetBox)
 	assert.Nil(t, examples[2].TargetBox)
-	assert.NotContains(t, text, modelagent.DataURL(picture(4)))
+	assert.NotContains(t, text, model.DataURL(picture(4)))
 	assert.NotContains(t, text, "secret")
 
 	examples, text, _ = exported(t, dir, Options{Mode: observation.CUA, LinkScreenshots: true, History: new(0)})
@@ -100,7 +100,9 @@ func TestWhatIsLeftOutUnlessAskedFor(t *testing.T) {
 		record(t, out, func(m *trajectory.Metadata) { m.TaskSummary = task })
 	}
 	record(t, out, func(m *trajectory.Metadata) { m.TerminalReward = new(0.0) })
-	record(t, out, func(m *trajectory.Metadata) { m.Pay, m.Fault = trajectory.Pay{}, fault.New(fault.DeviceLost, "gone") })
+	record(t, out, func(m *trajectory.Metadata) {
+		m.Verdict, m.Fault = trajectory.Verdict{}, fault.New(fault.DeviceLost, "gone")
+	})
 	_, err := Write(t.Context(), &bytes.Buffer{}, out, Options{})
 	require.ErrorContains(t, err, "5 of evaluation splits")
 

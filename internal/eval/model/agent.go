@@ -1,7 +1,7 @@
-// Package modelagent lets a model behind an OpenAI-compatible endpoint play
+// Package model lets a model behind an OpenAI-compatible endpoint play
 // episodes. A failure of the endpoint is an error, and voids the episode; whatever
 // the model itself says is an action, good or bad.
-package modelagent
+package model
 
 import (
 	"context"
@@ -12,11 +12,11 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
-// New gives agents that ask the client's model. They get nothing of the briefing.
-func New(client *Client, mode observation.Mode, history int) runner.NewAgent {
-	return func(runner.Briefing) (runner.Agent, error) {
+// New returns agents that ask the client's model. They get nothing of the briefing.
+func New(client *Client, mode observation.Mode, history int) eval.NewAgent {
+	return func(eval.Privileged) (eval.Agent, error) {
 		chat := NewChat(mode, history)
-		return runner.AgentFunc(func(ctx context.Context, shown observation.Observation) (json.RawMessage, error) {
+		return eval.AgentFunc(func(ctx context.Context, shown observation.Observation) (json.RawMessage, error) {
 			chosen, err := client.Ask(ctx, chat.Show(shown, DataURL(shown.Screenshot)))
 			if err == nil {
 				chat.Answer(trajectory.ActionOf(chosen))

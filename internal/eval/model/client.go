@@ -1,4 +1,4 @@
-package modelagent
+package model
 
 import (
 	"bytes"
@@ -74,26 +74,26 @@ func NewClient(config Config) *Client {
 	}}
 }
 
-// Endpoint gives the base URL as it may be shown and stored: without its query.
+// Endpoint returns the base URL as it may be shown and stored: without its query.
 func (c *Client) Endpoint() string {
 	return c.scrubSecret(c.config.Base.Scheme + "://" + c.config.Base.Host + c.config.Base.Path)
 }
 
-// Usage gives the counts so far.
+// Usage returns the counts so far.
 func (c *Client) Usage() Usage {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.usage
 }
 
-// Stopped gives the failure, if there was one, that every later request would meet too.
+// Stopped returns the failure, if there was one, that every later request would meet too.
 func (c *Client) Stopped() error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.stopped
 }
 
-// Ask gives the model's reply as an action, however bad. An error is the endpoint's.
+// Ask returns the model's reply as an action, however bad. An error is the endpoint's.
 func (c *Client) Ask(ctx context.Context, messages []Message) (json.RawMessage, error) {
 	fields := map[string]any{"model": c.config.Model, "messages": messages}
 	if c.config.Tools {
@@ -122,7 +122,7 @@ func (c *Client) Ask(ctx context.Context, messages []Message) (json.RawMessage, 
 	}
 }
 
-// plan gives the time of the next try, or the error if there is to be none.
+// plan returns the time of the next try, or the error if there is to be none.
 func (c *Client) plan(failed *failure, attempt int) (next time.Time, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

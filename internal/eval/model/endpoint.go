@@ -1,4 +1,4 @@
-package modelagent
+package model
 
 import (
 	"errors"
@@ -30,7 +30,7 @@ func ParseBaseURL(text string) (*url.URL, error) {
 	return base, nil
 }
 
-// FindKey gives the key for an endpoint, or "". Unless the user names it as the
+// FindKey returns the key for an endpoint, or "". Unless the user names it as the
 // variable, OpenAI's key goes to no host but OpenAI's and this machine.
 func FindKey(base *url.URL, variable string, getenv func(string) string) (string, error) {
 	read := func(name string) string { return strings.TrimSpace(getenv(name)) }

@@ -1,4 +1,4 @@
-package modelagent
+package model
 
 import (
 	"cmp"
@@ -35,7 +35,7 @@ type failure struct {
 	wait time.Duration
 }
 
-// explain reads an error as OpenAI words it, or else gives the body.
+// explain reads an error as OpenAI words it, or else returns the body.
 func explain(body []byte) (message string, outOfCredit bool) {
 	var reply struct {
 		Error struct {
@@ -100,7 +100,7 @@ func askedWait(response *http.Response, now time.Time) time.Duration {
 	return longest
 }
 
-// delay gives the wait after a failed attempt, counted from 0. It is never less than
+// delay returns the wait after a failed attempt, counted from 0. It is never less than
 // was asked for, and has jitter, so that parallel episodes do not return as one.
 func (f *failure) delay(first time.Duration, attempt int) time.Duration {
 	wait := max(f.wait, min(first<<min(attempt, 16), maxBackoff))

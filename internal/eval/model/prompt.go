@@ -1,4 +1,4 @@
-package modelagent
+package model
 
 import (
 	"crypto/sha256"
@@ -113,7 +113,7 @@ func NewChat(mode observation.Mode, history int) *Chat {
 }
 
 // Show adds an observation, whose screenshot is at imageURL if the mode has one. It
-// gives the prompt for this turn, which is valid until the next call.
+// returns the prompt for this turn, which is valid until the next call.
 func (c *Chat) Show(shown observation.Observation, imageURL string) []Message {
 	heading := fmt.Sprintf("Turn %d of %d.\n", shown.Turn+1, shown.MaxTurns)
 	if shown.Turn >= shown.MaxTurns {
@@ -153,7 +153,7 @@ func (c *Chat) Answer(stored json.RawMessage) {
 	c.messages = append(c.messages, Message{Role: "assistant", Content: text})
 }
 
-// Spoken gives a stored action as an assistant's words.
+// Spoken returns a stored action as an assistant's words.
 func Spoken(stored json.RawMessage) string {
 	var text string
 	if json.Unmarshal(stored, &text) != nil || strings.TrimSpace(text) == "" {

@@ -1,4 +1,4 @@
-package modelagent
+package model
 
 import (
 	"encoding/json"

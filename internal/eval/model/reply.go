@@ -1,4 +1,4 @@
-package modelagent
+package model
 
 import (
 	"cmp"
@@ -53,7 +53,7 @@ type function struct {
 	Arguments json.RawMessage `json:"arguments"`
 }
 
-// words gives what the model said, as text for action.Parse.
+// words returns what the model said, as text for action.Parse.
 func (c choice) words() string {
 	text := withoutThinking(string(c.Message.Content))
 	// With no brace left in it, a text is sure to be refused as an action.

@@ -99,7 +99,7 @@ func Read(ctx context.Context, dir string) (*Report, error) {
 	return r, nil
 }
 
-// Incomplete gives an error if some episodes could not be read.
+// Incomplete returns an error if some episodes could not be read.
 func (r *Report) Incomplete() error {
 	if r.Unreadable == 0 {
 		return nil
@@ -181,7 +181,7 @@ func (g *Group) caution(holds bool, words string) {
 	}
 }
 
-// sortedTasks fixes the order of sums, so that one folder always gives the same digits.
+// sortedTasks fixes the order of sums, so that one folder always returns the same digits.
 func (g *Group) sortedTasks() []taskKey {
 	return slices.SortedFunc(maps.Keys(g.tasks), func(a, b taskKey) int {
 		return cmp.Or(strings.Compare(a.id, b.id), cmp.Compare(a.instruction, b.instruction))

@@ -26,10 +26,10 @@ func played(task string, reward float64, changes ...func(*meta)) meta {
 	m := meta{
 		FormatVersion: 1, TaskSummary: api.TaskSummary{ID: task, Tier: task[:2], Split: "eval"}, Agent: "a", Mode: "dom", Claim: api.TurnComplete,
 		StartStateHash: "s", EnvFingerprint: "f1", Versions: map[string]string{"gate": "1", "app": "1"},
-		Pay: trajectory.PayOf(hybrid.Verdict{Reward: 1, Score: 1, Outcome: hybrid.Success}),
+		Verdict: trajectory.VerdictOf(hybrid.Verdict{Reward: 1, Score: 1, Outcome: hybrid.Success}),
 	}
 	if reward < 1 {
-		m.Pay, m.FailureCode = trajectory.PayOf(hybrid.Verdict{Reward: reward, Outcome: hybrid.Failure}), new("WRONG_ANSWER")
+		m.Verdict, m.FailureCode = trajectory.VerdictOf(hybrid.Verdict{Reward: reward, Outcome: hybrid.Failure}), new("WRONG_ANSWER")
 	}
 	for _, change := range changes {
 		change(&m)
@@ -37,7 +37,7 @@ func played(task string, reward float64, changes ...func(*meta)) meta {
 	return m
 }
 
-func void(m *meta)     { m.Pay, m.Fault = trajectory.Pay{}, fault.New(fault.DeviceLost, "gone") }
+func void(m *meta)     { m.Verdict, m.Fault = trajectory.Verdict{}, fault.New(fault.DeviceLost, "gone") }
 func unreset(m *meta)  { m.StartStateHash, m.EnvFingerprint, m.Versions = "", "", nil }
 func newerApp(m *meta) { m.EnvFingerprint, m.Versions["app"] = "f2", "2" }
 
@@ -143,7 +143,7 @@ func TestNamesStayText(t *testing.T) {
 }
 
 func TestAnUnreadableEpisodeIsCountedAndNamed(t *testing.T) {
-	r := read(t, played("t1-a", 1), played("t1-a", 1, func(m *meta) { m.Pay = trajectory.Pay{} }), played("t1-a", 1, func(m *meta) { m.FormatVersion = 99 }))
+	r := read(t, played("t1-a", 1), played("t1-a", 1, func(m *meta) { m.Verdict = trajectory.Verdict{} }), played("t1-a", 1, func(m *meta) { m.FormatVersion = 99 }))
 	assert.Equal(t, 2, r.Unreadable)
 	assert.Equal(t, 1, r.Groups[0].Overall.Episodes)
 	assert.ErrorContains(t, r.Incomplete(), "000001")

@@ -19,7 +19,7 @@ type Estimate struct {
 	High  float64 `json:"high"`
 }
 
-// wilson gives the score interval of a mean of n independent values from 0 to 1. Such
+// wilson returns the score interval of a mean of n independent values from 0 to 1. Such
 // values vary at most as much as coin flips do, so for fractions it errs on the wide side.
 func wilson(sum float64, n int) *Estimate {
 	if n == 0 {
@@ -40,7 +40,7 @@ func sums(values []float64) (sum, squares float64) {
 	return sum, squares
 }
 
-// meanDifference gives the mean of paired differences with Agresti and Min's interval.
+// meanDifference returns the mean of paired differences with Agresti and Min's interval.
 // It adds half a pair to each cell of the table, so a few pairs that agree prove little.
 func meanDifference(differences []float64) Estimate {
 	sum, squares := sums(differences)
@@ -51,7 +51,7 @@ func meanDifference(differences []float64) Estimate {
 	return Estimate{Value: mean, Low: max(-1, min(mean, centre-half)), High: min(1, max(mean, centre+half))}
 }
 
-// signFlip gives the two-sided p-value of paired differences: the chance of a sum as
+// signFlip returns the two-sided p-value of paired differences: the chance of a sum as
 // far from 0 if each had its sign from a coin. With one episode a task it is McNemar's
 // exact test. Many fractional differences get the normal approximation.
 func signFlip(differences []float64) float64 {
@@ -67,7 +67,7 @@ func signFlip(differences []float64) float64 {
 	}
 }
 
-// binomialTails gives the chance of at most k heads, or at most k tails, in n flips.
+// binomialTails returns the chance of at most k heads, or at most k tails, in n flips.
 func binomialTails(k, n int) float64 {
 	logFactorial := func(x int) float64 {
 		value, _ := math.Lgamma(float64(x) + 1)

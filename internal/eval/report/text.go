@@ -20,7 +20,7 @@ type Count struct {
 	Count int
 }
 
-// ranked gives counts with the largest first.
+// ranked returns counts with the largest first.
 func ranked(counts map[string]int) []Count {
 	var list []Count
 	for name, count := range counts {

@@ -68,8 +68,8 @@ func Episode(dir string) Finding {
 // court judges an episode's steps in order.
 type court struct {
 	stored *trajectory.Episode
-	// testimony has an entry for each turn. It is nil for another backend's episode.
-	testimony   []api.Testimony
+	// state has an entry for each turn. It is nil for another backend's episode.
+	state       []api.BackendState
 	situation   hybrid.Situation
 	turn        int
 	differences []Difference
@@ -88,7 +88,7 @@ func replay(stored *trajectory.Episode) (status Status, differences []Difference
 			return "", nil, errors.New(trajectory.EvidenceFile + " is missing")
 		}
 		status = Same
-		if c.testimony, err = backend.Rescore(stored.Task, stored.Evidence); err != nil {
+		if c.state, err = backend.Rescore(stored.Task, stored.Evidence); err != nil {
 			return "", nil, err
 		}
 	}
@@ -116,22 +116,22 @@ func (c *court) hear(number int) error {
 		c.advance(step)
 	}
 	rows, witnesses := step.Verifiers, step.Witnesses
-	if c.testimony != nil {
-		if c.turn >= len(c.testimony) {
+	if c.state != nil {
+		if c.turn >= len(c.state) {
 			return fmt.Errorf("the evidence ends before turn %d", c.turn)
 		}
-		testimony := c.testimony[c.turn]
+		state := c.state[c.turn]
 		if witnesses != nil {
 			// An operation that came between two steps is filed under the earlier turn,
 			// though only the later step saw it. That one is judged in its place.
-			if !isLast && len(testimony.Operations) > len(witnesses.Backend.Operations) {
+			if !isLast && len(state.Operations) > len(witnesses.Backend.Operations) {
 				return nil
 			}
 			witnesses = new(*witnesses)
-			witnesses.Backend = hybrid.Account{Tables: testimony.Mirror, Operations: testimony.Operations}
+			witnesses.Backend = hybrid.Account{Tables: state.Mirror, Operations: state.Operations}
 		}
-		for _, row := range testimony.Verifiers {
-			rows = c.replace(number, rows, c.situation.Admit(row.Completed()))
+		for _, row := range state.Verifiers {
+			rows = c.replace(number, rows, c.situation.Enforce(row.Completed()))
 		}
 	}
 	if witnesses != nil {
@@ -190,10 +190,10 @@ func verdictOf(row hybrid.Result) string {
 }
 
 func (c *court) comparePay(step int, verdict *hybrid.Verdict) {
-	var pay trajectory.Pay
+	var pay trajectory.Verdict
 	code := ""
 	if verdict != nil {
-		pay, code = trajectory.PayOf(*verdict), verdict.FailureCode
+		pay, code = trajectory.VerdictOf(*verdict), verdict.FailureCode
 	}
 	meta := c.stored.Metadata
 	c.compare(step, "terminal_reward", number(meta.TerminalReward), number(pay.TerminalReward))

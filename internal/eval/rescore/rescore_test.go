@@ -19,17 +19,17 @@ import (
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
 )
 
-// record plays each agent on one task, and gives the episodes' folders.
+// record plays each agent on one task, and returns the episodes' folders.
 func record(t *testing.T, names ...string) map[string]string {
 	out, dirs := t.TempDir(), map[string]string{}
-	r := rigtest.Start(t, rig.Options{Out: out})
-	task := rigtest.Tasks(t, r, api.Selection{Families: []string{"VU-QTY-ADJUST"}, N: 1})[0]
+	r := envtest.Start(t, env.Options{Out: out})
+	task := envtest.Tasks(t, r, api.Selection{Families: []string{"VU-QTY-ADJUST"}, N: 1})[0]
 	for _, name := range names {
-		newAgent := func(runner.Briefing) (runner.Agent, error) { return nil, os.ErrClosed }
+		newAgent := func(eval.Privileged) (eval.Agent, error) { return nil, os.ErrClosed }
 		if agent, err := agents.Named(name); err == nil {
 			newAgent = agent.New(r)
 		}
-		dirs[name] = filepath.Join(out, rigtest.Play(t, r, task.ID, newAgent).EpisodeID)
+		dirs[name] = filepath.Join(out, envtest.Play(t, r, task.ID, newAgent).EpisodeID)
 	}
 	return dirs
 }

@@ -26,7 +26,7 @@ const (
 // Settings name what a run or a fingerprint is made of. An empty value is as none.
 type Settings map[string]string
 
-// With gives the labels that begin with a prefix, without it.
+// With returns the labels that begin with a prefix, without it.
 func With(labels map[string]string, prefix string) Settings {
 	settings := Settings{}
 	for name, value := range labels {

@@ -69,7 +69,7 @@ func Resume(ctx context.Context, out string, settings Settings, n int, kept func
 	return r, nil
 }
 
-// latest gives the id of the run to resume, or "" if out has no episodes.
+// latest returns the id of the run to resume, or "" if out has no episodes.
 func latest(ctx context.Context, out string, settings Settings) (id string, err error) {
 	var nearest []string
 	episodes := 0
@@ -120,11 +120,11 @@ func (r *Run) Close() error {
 
 // CheckEnvironments refuses to go on under another fingerprint. Only a reset tells the
 // fingerprint, so it makes one that is not recorded, on a phone and in a browser.
-func (r *Run) CheckEnvironments(ctx context.Context, envs []*rollout.Env, taskID string) error {
+func (r *Run) CheckEnvironments(ctx context.Context, workers []*rollout.Worker, taskID string) error {
 	checked := map[bool]bool{}
-	for _, env := range envs {
-		if kind := env.Frontend.HasDatabase(); len(r.versions) > 0 && !checked[kind] {
-			if err := r.checkEnvironment(ctx, env, taskID); err != nil {
+	for _, worker := range workers {
+		if kind := worker.Frontend.HasDatabase(); len(r.versions) > 0 && !checked[kind] {
+			if err := r.checkEnvironment(ctx, worker, taskID); err != nil {
 				return err
 			}
 			checked[kind] = true
@@ -133,8 +133,8 @@ func (r *Run) CheckEnvironments(ctx context.Context, envs []*rollout.Env, taskID
 	return nil
 }
 
-func (r *Run) checkEnvironment(ctx context.Context, env *rollout.Env, taskID string) error {
-	unrecorded := rollout.Env{Frontend: env.Frontend, World: env.World}
+func (r *Run) checkEnvironment(ctx context.Context, worker *rollout.Worker, taskID string) error {
+	unrecorded := rollout.Worker{Frontend: worker.Frontend, Target: worker.Target}
 	episode, err := unrecorded.Reset(ctx, rollout.Request{TaskID: taskID})
 	if err != nil {
 		return fmt.Errorf("checking the environment before resuming: %w", err)
@@ -151,9 +151,9 @@ func (r *Run) checkEnvironment(ctx context.Context, env *rollout.Env, taskID str
 	return fmt.Errorf("the environment has changed since the run in %s began, in %s; %s", r.out, strings.Join(differences, ", "), otherRun)
 }
 
-// Jobs gives a job like the template for each task whose slot is not yet paid.
-func (r *Run) Jobs(tasks iter.Seq2[api.TaskSummary, error], template runner.Job) iter.Seq2[runner.Job, error] {
-	return func(yield func(runner.Job, error) bool) {
+// Jobs returns a job like the template for each task whose slot is not yet paid.
+func (r *Run) Jobs(tasks iter.Seq2[api.TaskSummary, error], template eval.Job) iter.Seq2[eval.Job, error] {
+	return func(yield func(eval.Job, error) bool) {
 		slot := -1
 		for task, err := range tasks {
 			slot++

@@ -21,7 +21,7 @@ import (
 func store(t *testing.T, dir string, meta trajectory.Metadata) {
 	meta.FormatVersion = trajectory.FormatVersion
 	if meta.Fault == nil {
-		meta.Pay = trajectory.PayOf(hybrid.Verdict{Reward: -1, Outcome: hybrid.Failure})
+		meta.Verdict = trajectory.VerdictOf(hybrid.Verdict{Reward: -1, Outcome: hybrid.Failure})
 	}
 	data, err := json.Marshal(meta)
 	require.NoError(t, err)
@@ -49,7 +49,7 @@ func TestAWalkIsInOrderWhateverItsWindow(t *testing.T) {
 	}
 }
 
-func jobsFor(run *Run, ids ...string) (jobs []runner.Job, err error) {
+func jobsFor(run *Run, ids ...string) (jobs []eval.Job, err error) {
 	tasks := func(yield func(api.TaskSummary, error) bool) {
 		for _, id := range ids {
 			if !yield(api.TaskSummary{ID: id}, nil) {
@@ -57,7 +57,7 @@ func jobsFor(run *Run, ids ...string) (jobs []runner.Job, err error) {
 			}
 		}
 	}
-	for job, err := range run.Jobs(tasks, runner.Job{}) {
+	for job, err := range run.Jobs(tasks, eval.Job{}) {
 		if err != nil {
 			return jobs, err
 		}

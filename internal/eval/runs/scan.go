@@ -58,7 +58,7 @@ func walk(ctx context.Context, out string, size int, visit Visit) error {
 	}
 }
 
-// readMetadata gives a summary that has either a fault or a whole verdict.
+// readMetadata returns a summary that has either a fault or a whole verdict.
 func readMetadata(dir string) (trajectory.Metadata, error) {
 	meta, err := trajectory.ReadMetadata(dir)
 	if err == nil && meta.Fault == nil && (meta.TerminalReward == nil || meta.Score == nil || meta.Outcome == nil) {
@@ -67,7 +67,7 @@ func readMetadata(dir string) (trajectory.Metadata, error) {
 	return meta, err
 }
 
-// namesAfter gives, in order, the first size folders whose names sort after one.
+// namesAfter returns, in order, the first size folders whose names sort after one.
 func namesAfter(out, after string, size int) ([]string, error) {
 	folder, err := os.Open(out)
 	if err != nil {

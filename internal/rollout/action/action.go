@@ -66,7 +66,7 @@ type Action struct {
 	GoalStatus string   `json:"goal_status,omitempty"`
 }
 
-// JSON gives the action as an agent would send it.
+// JSON returns the action as an agent would send it.
 func (a Action) JSON() json.RawMessage {
 	data, err := json.Marshal(a)
 	if err != nil {
@@ -91,7 +91,7 @@ func (a Action) OnDevice() bool {
 	return !a.Finishes() && a.Type != Wait && a.Type != NeedsConfirmation
 }
 
-// Words gives the action's text, or "".
+// Words returns the action's text, or "".
 func (a Action) Words() string {
 	if a.Text == nil {
 		return ""

@@ -30,7 +30,7 @@ type Gesture struct {
 	App    string          `json:"app,omitempty"`
 }
 
-// Resolve gives the gesture for a device action that Parse has accepted.
+// Resolve returns the gesture for a device action that Parse has accepted.
 func Resolve(a Action, view View, space Space) (Gesture, error) {
 	g := Gesture{Type: a.Type}
 	switch a.Type {
@@ -135,7 +135,7 @@ func across(area uitree.Rect, step Point) (from, to Point) {
 	return from, Point{from.X + dx, from.Y + dy}
 }
 
-// FocusedField gives the text field that keys would go to, or nil.
+// FocusedField returns the text field that keys would go to, or nil.
 func (v View) FocusedField() *uitree.Element {
 	for i, element := range v.Elements {
 		if element.Editable && element.Focused {
@@ -145,7 +145,7 @@ func (v View) FocusedField() *uitree.Element {
 	return nil
 }
 
-// container gives the scrollable element around a point, or else the largest.
+// container returns the scrollable element around a point, or else the largest.
 func (v View) container(around *Point) *uitree.Element {
 	if around != nil {
 		if inner := v.smallestAt(*around, func(e uitree.Element) bool { return e.Scrollable }); inner != nil {

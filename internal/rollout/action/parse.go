@@ -42,7 +42,7 @@ func Parse(raw []byte) (Action, error) {
 	return action, action.validate()
 }
 
-// findObject gives raw if it is an object, or else the one object in its text.
+// findObject returns raw if it is an object, or else the one object in its text.
 func findObject(raw []byte) (fields, error) {
 	var object fields
 	if json.Unmarshal(raw, &object) == nil && object != nil {

@@ -47,7 +47,7 @@ func ParseSpace(name string) (Space, error) {
 	return Space{width, height}, nil
 }
 
-// String gives a name that ParseSpace reads.
+// String returns a name that ParseSpace reads.
 func (s Space) String() string {
 	if s == (Space{}) {
 		return "pixels"
@@ -55,7 +55,7 @@ func (s Space) String() string {
 	return fmt.Sprintf("%dx%d", s.Width, s.Height)
 }
 
-// Of gives the screen's size in this space.
+// Of returns the screen's size in this space.
 func (s Space) Of(screen Size) Size {
 	if s == (Space{}) {
 		return screen

@@ -62,7 +62,7 @@ func New(code Code, format string, args ...any) *Fault {
 	return &Fault{Code: code, Message: cause.Error(), cause: cause}
 }
 
-// Of gives the fault in err, or makes err one with the fallback code.
+// Of returns the fault in err, or makes err one with the fallback code.
 func Of(err error, fallback Code) *Fault {
 	if known, ok := errors.AsType[*Fault](err); ok {
 		return known

@@ -19,7 +19,7 @@ type Picture struct {
 	MaxSide int
 }
 
-// Fit gives the size at which a screen is served.
+// Fit returns the size at which a screen is served.
 func (p Picture) Fit(screen action.Size) action.Size {
 	longer := max(screen.Width, screen.Height)
 	if p.MaxSide == 0 || longer <= p.MaxSide {

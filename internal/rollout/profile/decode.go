@@ -146,7 +146,7 @@ func (d *decoder) mapping(node *yaml.Node, path string, into reflect.Value) erro
 
 type entry struct{ key, value *yaml.Node }
 
-// entries gives a mapping's own keys, and then those that it merges in with <<.
+// entries returns a mapping's own keys, and then those that it merges in with <<.
 func (d *decoder) entries(node *yaml.Node, path string) ([]entry, error) {
 	if node.Kind != yaml.MappingNode {
 		return nil, d.at.errorf(path, "must be keys with values, one to a line, each with a space after its colon")

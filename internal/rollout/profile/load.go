@@ -28,7 +28,7 @@ const (
 //go:embed store.yaml
 var storeYAML []byte
 
-// Default gives the profile of our own store.
+// Default returns the profile of our own store.
 func Default() *Profile {
 	p, err := Parse(storeYAML)
 	if err != nil {
@@ -37,7 +37,7 @@ func Default() *Profile {
 	return p
 }
 
-// Load reads a profile's file, or gives the default for "".
+// Load reads a profile's file, or returns the default for "".
 func Load(path string) (*Profile, error) {
 	if path == "" {
 		return Default(), nil

@@ -126,7 +126,7 @@ func (m *Marker) has(group string) bool {
 	return m != nil && m.Pattern != nil && m.Pattern.SubexpIndex(group) >= 0
 }
 
-// Label gives the app's name for messages to the agent.
+// Label returns the app's name for messages to the agent.
 func (a App) Label() string {
 	if len(a.Names) == 0 {
 		return a.Package

@@ -10,7 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// parse gives the one document of a YAML text.
+// parse returns the one document of a YAML text.
 func parse(text []byte) (*yaml.Node, error) {
 	text, err := plainSpaces(text)
 	if err != nil {

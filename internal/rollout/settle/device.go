@@ -11,14 +11,14 @@ import (
 // Device is the front end, as settling sees it. Its errors are a Lag, a
 // FailedRead or a fault.
 type Device interface {
-	// Look gives the screen once the last action has landed and it is at rest.
+	// Look returns the screen once the last action has landed and it is at rest.
 	Look(ctx context.Context) (Screen, error)
 	// Records gives the database's account. It is not called without a database.
 	Records(ctx context.Context) (Records, error)
 	// Crashes describes the app's crashes since the episode began. It runs beside Records.
 	Crashes(ctx context.Context) ([]string, error)
-	// Mend repairs what could keep a step from settling, such as a lost tunnel.
-	Mend(ctx context.Context)
+	// Repair repairs what could keep a step from settling, such as a lost tunnel.
+	Repair(ctx context.Context)
 }
 
 // Screen is a screen at rest.
@@ -27,8 +27,8 @@ type Screen struct {
 	View action.View
 	// Revision is the marker's, or nil when there is none to be seen.
 	Revision *int64
-	// Mistake is set when the last action opened another app, which was closed.
-	Mistake string
+	// InvalidAction is set when the last action opened another app, which was closed.
+	InvalidAction string
 }
 
 // Records is one snapshot of the device's database.

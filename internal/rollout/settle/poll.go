@@ -12,7 +12,7 @@ import (
 const (
 	firstBackoff = 250 * time.Microsecond
 	maxBackoff   = 200 * time.Millisecond
-	firstMend    = 50 * time.Millisecond
+	firstRepair  = 50 * time.Millisecond
 	// Reads that keep failing get this share of the deadline, and at least minReads tries.
 	patienceShare = 6
 	minReads      = 3
@@ -46,7 +46,7 @@ func FailedRead(code fault.Code, err error) error {
 	return &pending{ifItLasts: fault.New(code, "%w", err), failedRead: true}
 }
 
-// Poll calls try, with a count from 1, until it gives neither a Lag nor a
+// Poll calls try, with a count from 1, until it returns neither a Lag nor a
 // FailedRead. It backs off between tries, and any error that it returns is a
 // fault. At the deadline that fault wraps context.DeadlineExceeded.
 func Poll(parent context.Context, deadline time.Duration, try func(ctx context.Context, count int) error) error {
@@ -102,7 +102,7 @@ func (s *Schedule) Due() bool {
 		return false
 	}
 	first := s.gap == 0
-	s.gap = max(2*s.gap, firstMend)
+	s.gap = max(2*s.gap, firstRepair)
 	s.next = now.Add(s.gap)
 	return !first
 }

@@ -34,7 +34,7 @@ type Reading struct {
 	Screen *Screen
 	// ScreenErr is why the last look gave no tree at all.
 	ScreenErr error
-	Testimony api.Testimony
+	State     api.BackendState
 	// Witnesses and Database are nil when there is no database.
 	Witnesses *hybrid.Witnesses
 	Database  *hybrid.Result
@@ -51,9 +51,9 @@ type Cost struct {
 	SnapshotRetries int   `json:"snapshot_retries"`
 }
 
-// Witnesses are the two sides of one episode.
-type Witnesses struct {
-	Backend func(ctx context.Context) (api.Testimony, error)
+// Reader are the two sides of one episode.
+type Reader struct {
+	Backend func(ctx context.Context) (api.BackendState, error)
 	Device  Device
 	// Database is nil when the device has none to evaluate.
 	Database *profile.Database
@@ -63,8 +63,8 @@ type Witnesses struct {
 }
 
 // Read waits until the step may be judged. Its error is always a fault.
-func (w Witnesses) Read(ctx context.Context) (Reading, error) {
-	r := reader{Witnesses: w}
+func (w Reader) Read(ctx context.Context) (Reading, error) {
+	r := attempt{Reader: w}
 	err := Poll(ctx, w.Deadline, r.try)
 	if err == nil || (errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil && r.mismatchStandsStill()) {
 		return r.reading, nil
@@ -74,15 +74,15 @@ func (w Witnesses) Read(ctx context.Context) (Reading, error) {
 
 // Explain is for a step that failed before it could be read. It names the app's
 // crash instead, if that was the cause.
-func (w Witnesses) Explain(ctx context.Context, err error) (Reading, error) {
-	r := reader{Witnesses: w}
+func (w Reader) Explain(ctx context.Context, err error) (Reading, error) {
+	r := attempt{Reader: w}
 	return r.abandon(ctx, err)
 }
 
-type reader struct {
-	Witnesses
+type attempt struct {
+	Reader
 	reading Reading
-	mending Schedule
+	repairs Schedule
 	// mismatch is the difference that the last tries saw in an app without an
 	// outbox, from its first sighting to its latest.
 	mismatch                 string
@@ -90,7 +90,7 @@ type reader struct {
 	restarted, reconnected   bool
 }
 
-func (r *reader) try(ctx context.Context, count int) error {
+func (r *attempt) try(ctx context.Context, count int) error {
 	r.reading.Cost.Tries = count
 	err := r.read(ctx)
 	reason, isPending := errors.AsType[*pending](err)
@@ -100,15 +100,15 @@ func (r *reader) try(ctx context.Context, count int) error {
 	if reason.failedRead {
 		r.reading.Cost.FailedReads++
 	}
-	if r.mending.Due() {
-		r.Device.Mend(ctx)
+	if r.repairs.Due() {
+		r.Device.Repair(ctx)
 	}
 	return err
 }
 
 // read makes one pass. The screen comes first because it is what proves that the
 // action has landed; the backend is read on both sides of the database.
-func (r *reader) read(ctx context.Context) error {
+func (r *attempt) read(ctx context.Context) error {
 	previous := r.mismatch
 	defer func() {
 		// A pass that the deadline cut short saw nothing new.
@@ -126,21 +126,21 @@ func (r *reader) read(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	after, err := r.testify(ctx)
+	after, err := r.readBackend(ctx)
 	if err != nil {
 		return err
 	}
-	if !sameTestimony(before, after) {
+	if !sameState(before, after) {
 		return Lag("the backend is still changing")
 	}
-	r.reading.Screen, r.reading.Testimony, r.reading.Witnesses = &screen, after, witnesses
+	r.reading.Screen, r.reading.State, r.reading.Witnesses = &screen, after, witnesses
 	if witnesses == nil {
 		return nil
 	}
 	return r.compare(ctx, *witnesses, previous)
 }
 
-func (r *reader) look(ctx context.Context) (Screen, error) {
+func (r *attempt) look(ctx context.Context) (Screen, error) {
 	screen, err := r.Device.Look(ctx)
 	if err == nil && r.reading.Screen == nil {
 		r.reading.Screen = &screen
@@ -164,12 +164,12 @@ func (r *reader) look(ctx context.Context) (Screen, error) {
 
 // readWitnesses reads the backend and then the database. Neither waits for the crash
 // log, so that is read meanwhile; a crash explains whatever else went wrong.
-func (r *reader) readWitnesses(ctx context.Context, screen Screen) (before api.Testimony, witnesses *hybrid.Witnesses, err error) {
+func (r *attempt) readWitnesses(ctx context.Context, screen Screen) (before api.BackendState, witnesses *hybrid.Witnesses, err error) {
 	var crashes []string
 	var logErr error
 	var logRead sync.WaitGroup
 	logRead.Go(func() { crashes, logErr = r.Device.Crashes(ctx) })
-	if before, err = r.testify(ctx); err == nil {
+	if before, err = r.readBackend(ctx); err == nil {
 		witnesses, err = r.readDatabase(ctx, screen, before)
 	}
 	logRead.Wait()
@@ -179,15 +179,15 @@ func (r *reader) readWitnesses(ctx context.Context, screen Screen) (before api.T
 	return before, witnesses, cmp.Or(r.noteCrashes(crashes), err)
 }
 
-func (r *reader) testify(ctx context.Context) (api.Testimony, error) {
-	testimony, err := r.Backend(ctx)
+func (r *attempt) readBackend(ctx context.Context) (api.BackendState, error) {
+	state, err := r.Backend(ctx)
 	if err != nil {
-		return testimony, fault.New(fault.BackendFailed, "%w", err)
+		return state, fault.New(fault.BackendFailed, "%w", err)
 	}
-	return testimony, nil
+	return state, nil
 }
 
-func (r *reader) readDatabase(ctx context.Context, screen Screen, testimony api.Testimony) (*hybrid.Witnesses, error) {
+func (r *attempt) readDatabase(ctx context.Context, screen Screen, state api.BackendState) (*hybrid.Witnesses, error) {
 	if r.Database == nil {
 		return nil, nil
 	}
@@ -198,7 +198,7 @@ func (r *reader) readDatabase(ctx context.Context, screen Screen, testimony api.
 	switch {
 	case err != nil:
 		return nil, err
-	case testimony.Operations == nil && len(records.Account.Operations) > 0:
+	case state.Operations == nil && len(records.Account.Operations) > 0:
 		return nil, fault.New(fault.ProfileMismatch, "the profile has database.outbox, but the backend's testimony has no operations to compare it with")
 	case records.Pending > 0:
 		return nil, Lag("the app's outbox still has a request without a reply")
@@ -206,12 +206,12 @@ func (r *reader) readDatabase(ctx context.Context, screen Screen, testimony api.
 		return nil, Lag("the screen shows revision %d, but the database is at %d", *screen.Revision, records.Revision)
 	}
 	return &hybrid.Witnesses{
-		Backend: AccountOf(testimony), Device: records.Account,
+		Backend: AccountOf(state), Device: records.Account,
 		Subsets: r.Database.Subsets(), HasOutbox: r.Database.Outbox != "",
 	}, nil
 }
 
-func (r *reader) checkCrashes(ctx context.Context) error {
+func (r *attempt) checkCrashes(ctx context.Context) error {
 	crashes, err := r.Device.Crashes(ctx)
 	if err != nil {
 		return err
@@ -219,7 +219,7 @@ func (r *reader) checkCrashes(ctx context.Context) error {
 	return r.noteCrashes(crashes)
 }
 
-func (r *reader) noteCrashes(crashes []string) error {
+func (r *attempt) noteCrashes(crashes []string) error {
 	r.reading.Crashes = append([]string{}, crashes...)
 	if len(crashes) > 0 {
 		return fault.New(fault.AppCrashed, "%s", strings.Join(crashes, "; "))
@@ -229,7 +229,7 @@ func (r *reader) noteCrashes(crashes []string) error {
 
 // compare accepts a difference at once when an outbox shows that nothing is on
 // its way. Without one, only time can tell lag from disagreement.
-func (r *reader) compare(ctx context.Context, witnesses hybrid.Witnesses, previous string) error {
+func (r *attempt) compare(ctx context.Context, witnesses hybrid.Witnesses, previous string) error {
 	row, err := hybrid.CheckDatabase(witnesses)
 	if err != nil {
 		return fault.New(fault.ProfileMismatch, "%w", err)
@@ -258,12 +258,12 @@ func (r *reader) compare(ctx context.Context, witnesses hybrid.Witnesses, previo
 
 // mismatchStandsStill asks for half the deadline, so that a database that was
 // merely between two slow writes is not taken for one that disagrees.
-func (r *reader) mismatchStandsStill() bool {
+func (r *attempt) mismatchStandsStill() bool {
 	return r.mismatch != "" && !r.restarted && r.reading.Database.Status == hybrid.Fail &&
 		r.mismatchTo.Sub(r.mismatchFrom) >= r.Deadline/2
 }
 
-func (r *reader) abandon(ctx context.Context, cause error) (Reading, error) {
+func (r *attempt) abandon(ctx context.Context, cause error) (Reading, error) {
 	failure := fault.Of(cause, fault.Internal)
 	if failure.Code != fault.AppCrashed && ctx.Err() == nil {
 		ctx, cancel := context.WithTimeout(ctx, min(lastLookTimeout, r.Deadline))
@@ -277,14 +277,14 @@ func (r *reader) abandon(ctx context.Context, cause error) (Reading, error) {
 	return Reading{Screen: known.Screen, ScreenErr: known.ScreenErr, Crashes: known.Crashes, Cost: known.Cost}, failure
 }
 
-// AccountOf gives the part of a testimony that the device must agree with.
-func AccountOf(t api.Testimony) hybrid.Account {
+// AccountOf returns the part of a testimony that the device must agree with.
+func AccountOf(t api.BackendState) hybrid.Account {
 	return hybrid.Account{Tables: t.Mirror, Operations: t.Operations}
 }
 
-// sameTestimony leaves out the state, which is for people and may hold a clock,
+// sameState leaves out the state, which is for people and may hold a clock,
 // and the order of rows, which a backend need not keep.
-func sameTestimony(a, b api.Testimony) bool {
+func sameState(a, b api.BackendState) bool {
 	if a.Revision != b.Revision || !reflect.DeepEqual(a.Verifiers, b.Verifiers) {
 		return false
 	}

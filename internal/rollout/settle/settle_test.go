@@ -55,11 +55,11 @@ func (s *stage) Records(context.Context) (settle.Records, error) {
 
 func (s *stage) Crashes(context.Context) ([]string, error) { return s.now().crashes, nil }
 
-func (s *stage) Mend(context.Context) { s.mends++ }
+func (s *stage) Repair(context.Context) { s.mends++ }
 
-func (s *stage) testify(context.Context) (api.Testimony, error) {
+func (s *stage) testify(context.Context) (api.BackendState, error) {
 	quantity := s.now().backend
-	return api.Testimony{Revision: quantity, Mirror: tables(quantity)}, nil
+	return api.BackendState{Revision: quantity, Mirror: tables(quantity)}, nil
 }
 
 func until(end time.Duration, before, after moment) func(time.Duration) moment {
@@ -108,7 +108,7 @@ func TestLagIsNotDisagreement(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				s := &stage{began: time.Now(), at: c.at}
-				witnesses := settle.Witnesses{Backend: s.testify, Device: s, Database: &profile.Database{}, Deadline: deadline}
+				witnesses := settle.Reader{Backend: s.testify, Device: s, Database: &profile.Database{}, Deadline: deadline}
 				if c.outbox {
 					witnesses.Database.Outbox = "SELECT"
 				}
@@ -131,11 +131,11 @@ func TestLagIsNotDisagreement(t *testing.T) {
 func TestABackendThatMovesDuringTheReadIsReadAgain(t *testing.T) {
 	s := &stage{at: always(moment{device: 2})}
 	reads := int64(0)
-	witnesses := settle.Witnesses{
+	witnesses := settle.Reader{
 		Device: s, Database: &profile.Database{Outbox: "SELECT"}, Deadline: deadline,
-		Backend: func(context.Context) (api.Testimony, error) {
+		Backend: func(context.Context) (api.BackendState, error) {
 			reads++
-			return api.Testimony{Revision: min(reads, 2), Mirror: tables(min(reads, 2))}, nil
+			return api.BackendState{Revision: min(reads, 2), Mirror: tables(min(reads, 2))}, nil
 		},
 	}
 	reading, err := witnesses.Read(t.Context())
@@ -167,7 +167,7 @@ func (c crashingLate) Records(ctx context.Context) (settle.Records, error) {
 
 func TestADifferenceThatACrashLeftIsAFault(t *testing.T) {
 	s := &stage{at: always(moment{backend: 2, device: 1})}
-	_, err := settle.Witnesses{
+	_, err := settle.Reader{
 		Backend: s.testify, Device: crashingLate{s, make(chan struct{})}, Database: &profile.Database{Outbox: "SELECT"}, Deadline: deadline,
 	}.Read(t.Context())
 	assert.True(t, fault.Is(err, fault.AppCrashed), err)
@@ -178,7 +178,7 @@ func TestTheCallersDeadlineIsNeverADisagreement(t *testing.T) {
 		s := &stage{at: always(moment{backend: 2, device: 1})}
 		ctx, cancel := context.WithTimeout(t.Context(), deadline-time.Second)
 		defer cancel()
-		_, err := settle.Witnesses{Backend: s.testify, Device: s, Database: &profile.Database{}, Deadline: deadline}.Read(ctx)
+		_, err := settle.Reader{Backend: s.testify, Device: s, Database: &profile.Database{}, Deadline: deadline}.Read(ctx)
 		require.Error(t, err)
 		assert.Equal(t, fault.Interrupted, fault.Of(err, "").Code)
 	})

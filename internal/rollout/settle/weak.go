@@ -11,7 +11,7 @@ import (
 // has recorded nothing is a subset of anything. So it must get the rows that this
 // step gave the backend. It may drop them later, as a cache does. If they never
 // come, it has neither confirmed nor contradicted them, and that is a fault.
-func (r *reader) awaitNewRows(now hybrid.Witnesses) error {
+func (r *attempt) awaitNewRows(now hybrid.Witnesses) error {
 	if r.Previous == nil {
 		return nil
 	}
@@ -37,9 +37,9 @@ func count(rows []hybrid.Row) map[string]int {
 	return counts
 }
 
-// Outwait lets the last action of an episode arrive, in an app that cannot prove
+// WaitUntil lets the last action of an episode arrive, in an app that cannot prove
 // that it has. A request that came after the verdict could have turned it either way.
-func Outwait(ctx context.Context, until time.Time) error {
+func WaitUntil(ctx context.Context, until time.Time) error {
 	if !sleep(ctx, max(time.Until(until), 0)) {
 		return context.Cause(ctx)
 	}

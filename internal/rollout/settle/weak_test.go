@@ -36,8 +36,8 @@ func orders(numbers ...int64) hybrid.Account {
 	return hybrid.Account{Tables: hybrid.Tables{"orders": rows}}
 }
 
-func testifying(account hybrid.Account) func(context.Context) (api.Testimony, error) {
-	return func(context.Context) (api.Testimony, error) { return api.Testimony{Mirror: account.Tables}, nil }
+func testifying(account hybrid.Account) func(context.Context) (api.BackendState, error) {
+	return func(context.Context) (api.BackendState, error) { return api.BackendState{Mirror: account.Tables}, nil }
 }
 
 // The backend had orders 1 and 2, and the step added 3.
@@ -60,7 +60,7 @@ func TestASubsetMustGetTheRowsThatAStepAdds(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				began := time.Now()
-				reading, err := settle.Witnesses{
+				reading, err := settle.Reader{
 					Backend: testifying(orders(1, 2, 3)), Previous: &hybrid.Witnesses{Backend: orders(1, 2)}, Deadline: deadline,
 					Database: &profile.Database{Mirrors: map[string]profile.Mirror{"orders": {Compare: profile.Subset, OnDemand: c.onDemand}}},
 					Device: cache{&stage{at: always(moment{})}, func() hybrid.Account {
@@ -86,7 +86,7 @@ func TestASubsetMustGetTheRowsThatAStepAdds(t *testing.T) {
 func TestABackendThatListsNoOperationsDoesNotDisagreeWithAnOutbox(t *testing.T) {
 	sent := orders(1)
 	sent.Operations = []string{"a"}
-	_, err := settle.Witnesses{
+	_, err := settle.Reader{
 		Backend: testifying(orders(1)), Database: &profile.Database{Outbox: "SELECT"}, Deadline: deadline,
 		Device: cache{&stage{at: always(moment{})}, func() hybrid.Account { return sent }},
 	}.Read(t.Context())

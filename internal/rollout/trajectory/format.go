@@ -54,7 +54,7 @@ type Metadata struct {
 	// Claim is how the agent finished, if it did: complete or infeasible.
 	Claim api.TurnKind `json:"claim,omitempty"`
 
-	Pay
+	Verdict
 	FailureCode *string      `json:"failure_code"`
 	Fault       *fault.Fault `json:"fault"`
 	// FinalVerdicts maps each verifier's id to its status at the last step.
@@ -78,17 +78,17 @@ const (
 	NotEvaluated DeviceDB = "not_evaluated"
 )
 
-// Pay is the gate's verdict. Every field is null until the end, and after a fault.
-type Pay struct {
+// Verdict is the gate's verdict. Every field is null until the end, and after a fault.
+type Verdict struct {
 	TerminalReward *float64        `json:"terminal_reward"`
 	Score          *float64        `json:"score"`
 	Progress       *float64        `json:"progress"`
 	Outcome        *hybrid.Outcome `json:"outcome"`
 }
 
-// PayOf gives a verdict as it is stored and served.
-func PayOf(v hybrid.Verdict) Pay {
-	return Pay{TerminalReward: &v.Reward, Score: &v.Score, Progress: &v.Progress, Outcome: &v.Outcome}
+// VerdictOf returns a verdict as it is stored and served.
+func VerdictOf(v hybrid.Verdict) Verdict {
+	return Verdict{TerminalReward: &v.Reward, Score: &v.Score, Progress: &v.Progress, Outcome: &v.Outcome}
 }
 
 // Shaping is reported beside the reward.
@@ -116,8 +116,8 @@ type Step struct {
 	// Action is as the agent sent it, or a string of that if it was not JSON.
 	Action json.RawMessage `json:"action"`
 	// Gesture is what was sent to the device, if anything was.
-	Gesture *action.Gesture `json:"gesture,omitempty"`
-	Mistake string          `json:"mistake,omitempty"`
+	Gesture       *action.Gesture `json:"gesture,omitempty"`
+	InvalidAction string          `json:"mistake,omitempty"`
 
 	// Observation was served after the action. It is nil after a fault. In the
 	// files, ScreenshotFile stands for its picture.

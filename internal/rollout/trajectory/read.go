@@ -24,7 +24,7 @@ type Episode struct {
 	Evidence json.RawMessage
 }
 
-// List gives the folders of the episodes under out, oldest first, or out itself
+// List returns the folders of the episodes under out, oldest first, or out itself
 // if it is an episode's folder.
 func List(out string) ([]string, error) {
 	if isEpisode(out) {
@@ -94,7 +94,7 @@ func Read(dir string) (*Episode, error) {
 	return episode, nil
 }
 
-// Screenshot gives the picture that was served after a step, or nil if none was.
+// Screenshot returns the picture that was served after a step, or nil if none was.
 func (e *Episode) Screenshot(step int) ([]byte, error) {
 	if step < 0 || step >= len(e.Steps) || e.Steps[step].ScreenshotFile == "" {
 		return nil, nil

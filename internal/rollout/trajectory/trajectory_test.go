@@ -33,7 +33,7 @@ func begin(t *testing.T, out string) (*trajectory.Writer, trajectory.Metadata) {
 func TestWhatIsWrittenIsReadBack(t *testing.T) {
 	out := t.TempDir()
 	writer, meta := begin(t, out)
-	meta.Pay = trajectory.PayOf(hybrid.Verdict{Reward: 1, Score: 1, Progress: 1, Outcome: hybrid.Success})
+	meta.Verdict = trajectory.VerdictOf(hybrid.Verdict{Reward: 1, Score: 1, Progress: 1, Outcome: hybrid.Success})
 	require.NoError(t, writer.Finish(meta, json.RawMessage(`{"ledger":[]}`)))
 
 	dirs, err := trajectory.List(out)

@@ -89,7 +89,7 @@ func (w *Writer) Finish(meta Metadata, evidence json.RawMessage) error {
 	return os.Rename(filepath.Join(w.dir, draft), filepath.Join(w.dir, MetadataFile))
 }
 
-// writeParts stores a step's rows and picture, and gives what is left of it.
+// writeParts stores a step's rows and picture, and returns what is left of it.
 func (w *Writer) writeParts(step Step) (Step, error) {
 	if shown := step.Observation; shown != nil && len(shown.Screenshot) > 0 {
 		format, _ := strings.CutPrefix(http.DetectContentType(shown.Screenshot), "image/")

@@ -27,8 +27,8 @@ const MaxBody = 1 << 20
 type API struct {
 	Fleet *fleet.Fleet
 	Log   *stream.Log
-	// Worlds are the profiles; the first is the default.
-	Worlds []rollout.World
+	// Targets are the profiles; the first is the default.
+	Targets []rollout.Target
 	// PingEvery paces the pings on websockets.
 	PingEvery time.Duration
 }

@@ -125,7 +125,7 @@ func (a *API) screenshot(_ context.Context, in *struct {
 	return &picture{ContentType: http.DetectContentType(file), Body: file}, nil
 }
 
-func describe(s fleet.Snapshot, err error) (*reply[EpisodeStatus], error) {
+func describe(s fleet.Episode, err error) (*reply[EpisodeStatus], error) {
 	if err != nil {
 		return nil, err
 	}
@@ -134,7 +134,7 @@ func describe(s fleet.Snapshot, err error) (*reply[EpisodeStatus], error) {
 	return ok(status)
 }
 
-func describeAll(snapshots []fleet.Snapshot) (*reply[EpisodeList], error) {
+func describeAll(snapshots []fleet.Episode) (*reply[EpisodeList], error) {
 	list := EpisodeList{Episodes: make([]EpisodeStatus, len(snapshots))}
 	for i, s := range snapshots {
 		list.Episodes[i] = statusOf(s)
@@ -142,7 +142,7 @@ func describeAll(snapshots []fleet.Snapshot) (*reply[EpisodeList], error) {
 	return ok(list)
 }
 
-func statusOf(s fleet.Snapshot) EpisodeStatus {
+func statusOf(s fleet.Episode) EpisodeStatus {
 	status := EpisodeStatus{Metadata: s.Metadata, Done: s.Reply.Done, Truncated: s.Reply.Truncated, Verifiers: s.Reply.Verifiers}
 	switch {
 	case s.Metadata.Fault != nil:

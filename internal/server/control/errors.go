@@ -45,7 +45,7 @@ func invalid(format string, args ...any) *Problem {
 
 func (p *Problem) Error() string { return p.Detail.Message }
 
-// GetStatus gives the HTTP status.
+// GetStatus returns the HTTP status.
 func (p *Problem) GetStatus() int { return p.status }
 
 // Write serves the problem.
@@ -58,7 +58,7 @@ func (p *Problem) withHeaders() error {
 	return huma.ErrorWithHeaders(p, http.Header{"Retry-After": {"1"}})
 }
 
-// Explain gives any error its status and code. One that it does not know is a
+// Explain returns any error its status and code. One that it does not know is a
 // fault, so that a trainer drops the rollout.
 func Explain(err error) *Problem {
 	if p, ok := errors.AsType[*Problem](err); ok {

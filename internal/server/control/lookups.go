@@ -29,11 +29,11 @@ func (a *API) tasks(ctx context.Context, in *struct {
 	N      int    `query:"n" minimum:"0" maximum:"1000" default:"100"`
 	EnvID  string `query:"env_id" maxLength:"256"`
 }) (*reply[api.TaskList], error) {
-	world, err := a.world(in.EnvID)
+	target, err := a.target(in.EnvID)
 	if err != nil {
 		return nil, err
 	}
-	list, err := world.Backend.Tasks(ctx, api.Selection{
+	list, err := target.Backend.Tasks(ctx, api.Selection{
 		Families: commaList(in.Family), Tiers: commaList(in.Tier), Split: in.Split, Seed: in.Seed, Offset: in.Offset, N: in.N,
 	})
 	if err != nil {
@@ -49,12 +49,12 @@ func (a *API) devices(context.Context, *struct{}) (*reply[DeviceList], error) {
 func (a *API) verify(ctx context.Context, in *struct {
 	SID   string `path:"sid" maxLength:"256" doc:"With our store, the episode's id."`
 	EnvID string `query:"env_id" maxLength:"256"`
-}) (*reply[api.Testimony], error) {
-	world, err := a.world(in.EnvID)
+}) (*reply[api.BackendState], error) {
+	target, err := a.target(in.EnvID)
 	if err != nil {
 		return nil, err
 	}
-	testimony, err := world.Backend.Verify(ctx, in.SID)
+	state, err := target.Backend.Verify(ctx, in.SID)
 	if refusal, refused := errors.AsType[*api.StatusError](err); refused && refusal.Status < http.StatusInternalServerError && refusal.Status != http.StatusUnauthorized {
 		// An unknown or expired session is a fault, and the backend says which it is.
 		return nil, &Problem{status: http.StatusNotFound, Detail: api.ErrorDetail{Code: CodeNotFound, Message: refusal.Error(), Fault: true}}
@@ -62,7 +62,7 @@ func (a *API) verify(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, fromBackend(err)
 	}
-	return ok(testimony)
+	return ok(state)
 }
 
 func health(context.Context, *struct{}) (*reply[Health], error) { return ok(Health{"healthy"}) }

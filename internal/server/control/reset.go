@@ -112,11 +112,11 @@ func (a *API) resetGroup(ctx context.Context, in *struct {
 
 // Start resets the episodes of a request that is within its schema's bounds.
 func (a *API) Start(ctx context.Context, request GroupRequest, inlining Inlining) ([]Started, error) {
-	order, err := a.order(ctx, request)
+	reset, err := a.order(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	snapshots, err := a.Fleet.Reset(ctx, order)
+	snapshots, err := a.Fleet.Reset(ctx, reset)
 	if err != nil {
 		return nil, err
 	}
@@ -131,8 +131,8 @@ func (a *API) Start(ctx context.Context, request GroupRequest, inlining Inlining
 	return started, nil
 }
 
-func (a *API) order(ctx context.Context, r GroupRequest) (order fleet.Order, err error) {
-	order = fleet.Order{
+func (a *API) order(ctx context.Context, r GroupRequest) (request fleet.ResetRequest, err error) {
+	request = fleet.ResetRequest{
 		N: r.N, Kind: r.Frontend, TTL: seconds(r.LeaseTTL, defaultTTL), Wait: seconds(r.Wait, defaultWait), RequestID: r.RequestID, Digest: r.digest(),
 		Request: rollout.Request{
 			Mode: observation.Mode(r.Mode), MaxTurns: r.MaxTurns, Owner: r.Owner, Labels: r.Labels,
@@ -140,21 +140,21 @@ func (a *API) order(ctx context.Context, r GroupRequest) (order fleet.Order, err
 		},
 	}
 	if r.ScreenshotFormat == "jpeg" {
-		order.Picture.JPEGQuality = cmp.Or(r.ScreenshotQuality, defaultQuality)
+		request.Picture.JPEGQuality = cmp.Or(r.ScreenshotQuality, defaultQuality)
 	}
 	for key, value := range r.Labels {
 		if max(len(key), len(value)) > maxLabelLength {
-			return order, invalid("labels.%.40s: a key or a value is at most %d bytes long", key, maxLabelLength)
+			return request, invalid("labels.%.40s: a key or a value is at most %d bytes long", key, maxLabelLength)
 		}
 	}
-	if order.Space, err = action.ParseSpace(r.CoordSpace); err != nil {
-		return order, invalid("coord_space: %v", err)
+	if request.Space, err = action.ParseSpace(r.CoordSpace); err != nil {
+		return request, invalid("coord_space: %v", err)
 	}
-	if order.World, err = a.world(r.EnvID); err != nil {
-		return order, err
+	if request.Target, err = a.target(r.EnvID); err != nil {
+		return request, err
 	}
-	order.TaskID, err = r.chooseTask(ctx, order.World.Backend)
-	return order, err
+	request.TaskID, err = r.chooseTask(ctx, request.Target.Backend)
+	return request, err
 }
 
 // digest leaves out wait_s, which a client may shorten as its own deadline nears.
@@ -187,13 +187,13 @@ func (r ResetRequest) chooseTask(ctx context.Context, backend *api.Client) (stri
 	return list.Tasks[0].ID, nil
 }
 
-func (a *API) world(envID string) (*rollout.World, error) {
+func (a *API) target(envID string) (*rollout.Target, error) {
 	var known []string
-	for i, world := range a.Worlds {
-		if envID == "" || envID == world.Profile.EnvID {
-			return &a.Worlds[i], nil
+	for i, target := range a.Targets {
+		if envID == "" || envID == target.Profile.EnvID {
+			return &a.Targets[i], nil
 		}
-		known = append(known, world.Profile.EnvID)
+		known = append(known, target.Profile.EnvID)
 	}
 	return nil, invalid("env_id: %.40q is not one of %q", envID, known)
 }

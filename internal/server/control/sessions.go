@@ -27,17 +27,17 @@ type PlaySession struct {
 }
 
 func (a *API) openSession(ctx context.Context, in *struct{ Body SessionRequest }) (*reply[PlaySession], error) {
-	world, err := a.world(in.Body.EnvID)
+	target, err := a.target(in.Body.EnvID)
 	if err != nil {
 		return nil, err
 	}
-	session, err := world.Backend.Open(ctx, api.OpenRequest{SID: playPrefix + rand.Text(), TaskID: in.Body.TaskID})
+	session, err := target.Backend.Open(ctx, api.OpenRequest{SID: playPrefix + rand.Text(), TaskID: in.Body.TaskID})
 	if err != nil {
 		return nil, fromBackend(err)
 	}
 	if session.URL == "" {
-		_, _ = world.Backend.CloseSession(ctx, session.SID) // Left open, it expires.
-		return nil, refuse(http.StatusNotFound, CodeNotFound, "the backend of %s has no web storefront", world.Profile.EnvID)
+		_, _ = target.Backend.CloseSession(ctx, session.SID) // Left open, it expires.
+		return nil, refuse(http.StatusNotFound, CodeNotFound, "the backend of %s has no web storefront", target.Profile.EnvID)
 	}
 	return ok(PlaySession{SID: session.SID, URL: session.URL, TaskSummary: session.Task.TaskSummary})
 }
@@ -46,14 +46,14 @@ func (a *API) closeSession(ctx context.Context, in *struct {
 	SID   string `path:"sid" maxLength:"256"`
 	EnvID string `query:"env_id" maxLength:"256"`
 }) (*reply[api.Closed], error) {
-	world, err := a.world(in.EnvID)
+	target, err := a.target(in.EnvID)
 	if err != nil {
 		return nil, err
 	}
 	if !strings.HasPrefix(in.SID, playPrefix) {
 		return nil, refuse(http.StatusNotFound, CodeNotFound, "that is no session of POST /v1/sessions; release an episode with DELETE /v1/episodes/{id}")
 	}
-	closed, err := world.Backend.CloseSession(ctx, in.SID)
+	closed, err := target.Backend.CloseSession(ctx, in.SID)
 	if refusal, refused := errors.AsType[*api.StatusError](err); refused && refusal.Status == http.StatusNotFound {
 		return nil, refuse(http.StatusNotFound, CodeNotFound, "there is no such session")
 	}

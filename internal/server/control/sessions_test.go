@@ -12,29 +12,29 @@ import (
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/server"
 	"github.com/cartproof/cartproof/internal/server/control"
-	st "github.com/cartproof/cartproof/internal/testkit/servertest"
+	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 func TestAnOutsidePlayerIsPaidFromVerify(t *testing.T) {
-	s := st.Start(t, service.Options{})
-	opened := s.Call("POST", "/v1/sessions", st.Object{"task_id": "t4-eval-0000"})
-	session := st.Decode[control.PlaySession](opened)
+	s := servertest.Start(t, server.Options{})
+	opened := s.Call("POST", "/v1/sessions", servertest.Object{"task_id": "t4-eval-0000"})
+	session := servertest.Decode[control.PlaySession](opened)
 	assert.NotContains(t, string(opened.Body), "task_spec")
 
 	address, err := url.Parse(session.URL)
 	require.NoError(t, err)
-	page := st.NewClient(t, "http://"+address.Host+address.Path, address.Fragment)
+	page := servertest.NewClient(t, "http://"+address.Host+address.Path, address.Fragment)
 	assert.Contains(t, string(page.Call("GET", "", nil).Body), "Cartproof Store")
-	st.Decode[st.Object](page.Call("POST", "/operations", st.Object{"id": "1", "op": "go:orders"}))
-	st.Decode[st.Object](page.Call("POST", "/turns", st.Object{"kind": "complete"}))
+	servertest.Decode[servertest.Object](page.Call("POST", "/operations", servertest.Object{"id": "1", "op": "go:orders"}))
+	servertest.Decode[servertest.Object](page.Call("POST", "/turns", servertest.Object{"kind": "complete"}))
 
-	st.Decode[api.Closed](s.Call("DELETE", "/v1/sessions/"+session.SID, nil))
-	assert.Equal(t, hybrid.Fail, st.Decode[api.Testimony](s.Call("GET", "/api/verify/"+session.SID, nil)).Verifiers[0].Status)
+	servertest.Decode[api.Closed](s.Call("DELETE", "/v1/sessions/"+session.SID, nil))
+	assert.Equal(t, hybrid.Fail, servertest.Decode[api.BackendState](s.Call("GET", "/api/verify/"+session.SID, nil)).Verifiers[0].Status)
 	page.Call("POST", "/bootstrap", nil).Refused(http.StatusUnauthorized, "unauthorized")
 
-	assert.Equal(t, http.StatusNotFound, s.Call("POST", "/v1/sessions", st.Object{"task_id": "nope"}).Status)
+	assert.Equal(t, http.StatusNotFound, s.Call("POST", "/v1/sessions", servertest.Object{"task_id": "nope"}).Status)
 	s.Call("DELETE", "/v1/sessions/play-unknown", nil).Refused(http.StatusNotFound, control.CodeNotFound)
-	episode := s.Reset(st.Object{"task_id": "t4-eval-0000"})
+	episode := s.Reset(servertest.Object{"task_id": "t4-eval-0000"})
 	s.Call("DELETE", "/v1/sessions/"+episode.EpisodeID, nil).Refused(http.StatusNotFound, control.CodeNotFound)
 	assert.EqualValues(t, "evaluated", s.Step(episode.EpisodeID, `{"action_type": "wait"}`).DeviceDB)
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/cartproof/cartproof/internal/server/stream/socket"
 )
 
-// Upgrade makes a request a websocket. If it cannot, it has answered, and gives nil.
+// Upgrade makes a request a websocket. If it cannot, it has answered, and returns nil.
 func (a *API) Upgrade(w http.ResponseWriter, r *http.Request, header http.Header) *socket.Conn {
 	conn, _ := socket.Accept(w, r, header, a.PingEvery, func(status int, reason error) {
 		refuse(status, CodeInvalid, "%v", reason).Write(w)

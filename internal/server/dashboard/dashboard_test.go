@@ -19,7 +19,7 @@ import (
 	"github.com/cartproof/cartproof/internal/server/control"
 	"github.com/cartproof/cartproof/internal/server/dashboard"
 	"github.com/cartproof/cartproof/internal/server/dashboard/index"
-	st "github.com/cartproof/cartproof/internal/testkit/servertest"
+	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 const (
@@ -30,30 +30,32 @@ const (
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 // view serves a folder until the test ends.
-func view(t *testing.T, dir string) st.Client {
+func view(t *testing.T, dir string) servertest.Client {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	ctx, stop := context.WithCancel(context.Background())
 	ended := make(chan error)
-	go func() { ended <- dashboard.View(ctx, listener, dir, st.Key) }()
+	go func() { ended <- dashboard.View(ctx, listener, dir, servertest.Key) }()
 	t.Cleanup(func() { stop(); assert.NoError(t, <-ended) })
-	return st.NewClient(t, "http://"+listener.Addr().String(), st.Key)
+	return servertest.NewClient(t, "http://"+listener.Addr().String(), servertest.Key)
 }
 
-func get(c st.Client, path string) st.Response { return c.Call(http.MethodGet, path, nil) }
+func get(c servertest.Client, path string) servertest.Response {
+	return c.Call(http.MethodGet, path, nil)
+}
 
-func list(t *testing.T, c st.Client, query string) (page index.Page) {
-	st.Eventually(t, "the folder is read", func() bool {
-		page = st.Decode[index.Page](get(c, "/dashboard/episodes?"+query))
+func list(t *testing.T, c servertest.Client, query string) (page index.Page) {
+	servertest.Eventually(t, "the folder is read", func() bool {
+		page = servertest.Decode[index.Page](get(c, "/dashboard/episodes?"+query))
 		return !page.Reading
 	})
 	return page
 }
 
 func TestWithoutTheKeyThereIsOnlyThePageThatAsksForIt(t *testing.T) {
-	s := st.Start(t, service.Options{})
-	id := s.Reset(st.Object{"mode": "both"}).EpisodeID
-	for _, c := range []st.Client{s.Client, view(t, s.Out)} {
+	s := servertest.Start(t, server.Options{})
+	id := s.Reset(servertest.Object{"mode": "both"}).EpisodeID
+	for _, c := range []servertest.Client{s.Client, view(t, s.Out)} {
 		request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, c.Base+"/", nil)
 		require.NoError(t, err)
 		request.Close = true
@@ -65,7 +67,7 @@ func TestWithoutTheKeyThereIsOnlyThePageThatAsksForIt(t *testing.T) {
 
 		assert.Equal(t, http.StatusUnauthorized, response.StatusCode)
 		assert.Contains(t, string(page), "Enter the key")
-		for _, secret := range []string{id, s.Out, st.Key} {
+		for _, secret := range []string{id, s.Out, servertest.Key} {
 			assert.NotContains(t, string(page), secret)
 		}
 		assert.Equal(t, 1, strings.Count(string(page), "</script"), "a script must not end its own element")
@@ -73,27 +75,27 @@ func TestWithoutTheKeyThereIsOnlyThePageThatAsksForIt(t *testing.T) {
 		assert.Empty(t, response.Cookies())
 		assert.Equal(t, page, get(c, "/").Body)
 
-		stranger := st.NewClient(t, c.Base, "guess")
+		stranger := servertest.NewClient(t, c.Base, "guess")
 		for _, path := range []string{"/dashboard/about", "/dashboard/episodes", "/dashboard/episodes/" + id, "/dashboard/episodes/" + id + "/screens/0"} {
 			assert.Equal(t, http.StatusOK, get(c, path).Status, path)
-			get(stranger, path+"?key="+st.Key).Refused(http.StatusUnauthorized, control.CodeUnauthorized)
+			get(stranger, path+"?key="+servertest.Key).Refused(http.StatusUnauthorized, control.CodeUnauthorized)
 		}
 	}
 }
 
 func TestAnEpisodeIsRunningUntilItEndsThoughItsFilesCallItVoid(t *testing.T) {
-	s := st.Start(t, service.Options{})
-	id := s.Reset(st.Object{"family": "VU-CHECKOUT", "seed": 0}).EpisodeID
+	s := servertest.Start(t, server.Options{})
+	id := s.Reset(servertest.Object{"family": "VU-CHECKOUT", "seed": 0}).EpisodeID
 	s.Step(id, scroll)
-	states := func(c st.Client) []string {
-		return []string{list(t, c, "").Episodes[0].State, st.Decode[dashboard.Rollout](get(c, "/dashboard/episodes/"+id)).State}
+	states := func(c servertest.Client) []string {
+		return []string{list(t, c, "").Episodes[0].State, servertest.Decode[dashboard.Rollout](get(c, "/dashboard/episodes/"+id)).State}
 	}
 	assert.Equal(t, []string{"running", "running"}, states(s.Client))
 	assert.Equal(t, []string{"void", "void"}, states(view(t, s.Out)))
 
 	s.Step(id, finish)
 	assert.Equal(t, []string{"failure", "failure"}, states(s.Client))
-	latest := st.Decode[dashboard.Rollout](get(s.Client, "/dashboard/episodes/"+id+"?from=2"))
+	latest := servertest.Decode[dashboard.Rollout](get(s.Client, "/dashboard/episodes/"+id+"?from=2"))
 	require.Len(t, latest.Steps, 1)
 	assert.Equal(t, finish, latest.Steps[0].Sent)
 	assert.Len(t, latest.Steps[0].Rows, 4)
@@ -101,10 +103,10 @@ func TestAnEpisodeIsRunningUntilItEndsThoughItsFilesCallItVoid(t *testing.T) {
 }
 
 func TestAViewReachesOnlyTheEpisodesThatItWasGiven(t *testing.T) {
-	s := st.Start(t, service.Options{})
+	s := servertest.Start(t, server.Options{})
 	var ids []string
 	for range 2 {
-		ids = append(ids, s.Reset(st.Object{"mode": "cua"}).EpisodeID)
+		ids = append(ids, s.Reset(servertest.Object{"mode": "cua"}).EpisodeID)
 		s.Step(ids[len(ids)-1], finish)
 	}
 	s.Stop()
@@ -112,7 +114,7 @@ func TestAViewReachesOnlyTheEpisodesThatItWasGiven(t *testing.T) {
 	assert.Equal(t, 1, list(t, one, "").Matched)
 	assert.Equal(t, "image/png", get(one, "/dashboard/episodes/"+ids[0]+"/screens/1").Header.Get("Content-Type"))
 	get(one, "/dashboard/episodes/"+ids[1]).Refused(http.StatusNotFound, control.CodeNotFound)
-	one.Call(http.MethodPost, "/v1/episodes", st.Object{}).Refused(http.StatusNotFound, control.CodeNotFound)
+	one.Call(http.MethodPost, "/v1/episodes", servertest.Object{}).Refused(http.StatusNotFound, control.CodeNotFound)
 
 	inner := filepath.Join(s.Out, "inner")
 	require.NoError(t, os.Mkdir(inner, 0o755))

@@ -19,7 +19,7 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 	"github.com/cartproof/cartproof/internal/server"
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
-	st "github.com/cartproof/cartproof/internal/testkit/servertest"
+	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
 	"github.com/cartproof/cartproof/uitree"
 )
 
@@ -34,7 +34,7 @@ func TestInteropPages(t *testing.T) {
 }
 
 func theKey(t *testing.T, chromium *cdp.Conn) {
-	s := st.Start(t, service.Options{})
+	s := servertest.Start(t, server.Options{})
 	p := openTab(t, chromium, s.URL())
 	p.write("#key", "guess")
 	p.click("button", "Open")
@@ -51,12 +51,12 @@ func theKey(t *testing.T, chromium *cdp.Conn) {
 }
 
 func aLiveFleet(t *testing.T, chromium *cdp.Conn) {
-	s := st.Start(t, service.Options{Rig: rig.Options{Sim: 3}})
-	early := s.Reset(st.Object{"tier": "t4", "owner": "early"}).EpisodeID
+	s := servertest.Start(t, server.Options{Env: env.Options{Sim: 3}})
+	early := s.Reset(servertest.Object{"tier": "t4", "owner": "early"}).EpisodeID
 	p := openTab(t, chromium, s.URL()).unlock()
 	p.sees(".tile", "t4 step 0")
 	p.sees("#link", "Live")
-	late := s.Reset(st.Object{"family": "VU-CHECKOUT", "seed": 0, "owner": "late"}).EpisodeID
+	late := s.Reset(servertest.Object{"family": "VU-CHECKOUT", "seed": 0, "owner": "late"}).EpisodeID
 	s.Step(late, scroll)
 	p.sees(".tile", "scroll down")
 	p.write(".search", "LATE")
@@ -70,8 +70,8 @@ func aLiveFleet(t *testing.T, chromium *cdp.Conn) {
 
 	p.click("#tabs a", "Fleet")
 	p.sees("#link", "Live")
-	for _, phone := range s.Rig.Phones() {
-		if phone.Env.Frontend.Name() == s.Status(early).Device {
+	for _, phone := range s.Env.Phones() {
+		if phone.Worker.Frontend.Name() == s.Status(early).Device {
 			require.NoError(t, phone.Sim.CrashApp(profile.Default().App.Package))
 		}
 	}
@@ -83,19 +83,19 @@ func aLiveFleet(t *testing.T, chromium *cdp.Conn) {
 	p.click("#tabs a", "Episodes")
 	p.sees(".stat", "Void rate50.0%")
 	p.sees(".stat", "of 1 paid")
-	s.Reset(st.Object{})
+	s.Reset(servertest.Object{})
 	p.sees("tr", "running")
 }
 
 func aRestart(t *testing.T, chromium *cdp.Conn) {
-	first := st.Start(t, service.Options{})
+	first := servertest.Start(t, server.Options{})
 	p := openTab(t, chromium, first.URL()).unlock()
 	p.sees("#link", "Live")
 	first.Stop()
 	p.sees("#link", "Reconnecting")
 	p.sees("#trouble", "does not answer")
-	second := st.Start(t, service.Options{Listen: strings.TrimPrefix(first.URL(), "http://")})
-	second.Reset(st.Object{"tier": "t2"})
+	second := servertest.Start(t, server.Options{Listen: strings.TrimPrefix(first.URL(), "http://")})
+	second.Reset(servertest.Object{"tier": "t2"})
 	p.sees(".tile", "t2 step 0")
 	p.sees("#link", "Live")
 	p.counts("#trouble[hidden]", 1)
@@ -103,12 +103,12 @@ func aRestart(t *testing.T, chromium *cdp.Conn) {
 
 func storedEpisodes(t *testing.T, chromium *cdp.Conn) {
 	out := t.TempDir()
-	r := rigtest.Start(t, rig.Options{Out: out})
-	task := rigtest.Tasks(t, r, api.Selection{Families: []string{"VU-CHECKOUT"}, N: 1})[0].ID
+	r := envtest.Start(t, env.Options{Out: out})
+	task := envtest.Tasks(t, r, api.Selection{Families: []string{"VU-CHECKOUT"}, N: 1})[0].ID
 	for _, name := range []string{"oracle", "wrong-variant", "edit-database"} {
 		agent, err := agents.Named(name)
 		require.NoError(t, err)
-		rigtest.Play(t, r, task, agent.New(r))
+		envtest.Play(t, r, task, agent.New(r))
 	}
 	p := openTab(t, chromium, view(t, out).Base).unlock()
 	p.counts("#tabs a", 1)
@@ -140,9 +140,9 @@ func storedEpisodes(t *testing.T, chromium *cdp.Conn) {
 
 // marks checks where the tap is drawn, as a share of the screen, in each mode and space.
 func marks(t *testing.T, chromium *cdp.Conn) {
-	s := st.Start(t, service.Options{})
+	s := servertest.Start(t, server.Options{})
 	p := openTab(t, chromium, s.URL()).unlock()
-	for _, request := range []st.Object{{}, {"coord_space": "norm1000"}, {"mode": "cua", "screenshot_max_side": 400}} {
+	for _, request := range []servertest.Object{{}, {"coord_space": "norm1000"}, {"mode": "cua", "screenshot_max_side": 400}} {
 		started := s.Reset(request)
 		size := started.Observation.Screen
 		s.Step(started.EpisodeID, fmt.Sprintf(`{"action_type":"click","x":%d,"y":%d}`, size.Width/4, size.Height*3/4))
@@ -162,7 +162,7 @@ func marks(t *testing.T, chromium *cdp.Conn) {
 
 func hostileText(t *testing.T, chromium *cdp.Conn) {
 	const hostile = `</script><img src=x onerror=alert(1)>"'&amp;`
-	s := st.Start(t, service.Options{})
+	s := servertest.Start(t, server.Options{})
 	p := openTab(t, chromium, s.URL()).unlock()
 	staysText := func(selector, text string) {
 		p.sees(selector, text)
@@ -170,18 +170,18 @@ func hostileText(t *testing.T, chromium *cdp.Conn) {
 		assert.Equal(t, true, p.eval("document.documentElement.scrollWidth <= innerWidth"), "long text widens the page")
 	}
 	p.sees("#link", "Live")
-	started := s.Reset(st.Object{"tier": "t2", "owner": hostile, "labels": st.Object{"__proto__": hostile, hostile: strings.Repeat("W", 256)}})
+	started := s.Reset(servertest.Object{"tier": "t2", "owner": hostile, "labels": servertest.Object{"__proto__": hostile, hostile: strings.Repeat("W", 256)}})
 	step := func(action any) {
 		text, err := json.Marshal(action)
 		require.NoError(t, err)
 		s.Step(started.EpisodeID, string(text))
 	}
-	step(st.Object{"action_type": "click", "index": 0})
+	step(servertest.Object{"action_type": "click", "index": 0})
 	step(hostile + strings.Repeat("W", 5000))
 	bar := find(t, s.Status(started.EpisodeID).Observation.Elements, "search_bar", "search_field")
-	step(st.Object{"action_type": "input_text", "index": bar.Index, "text": hostile})
+	step(servertest.Object{"action_type": "input_text", "index": bar.Index, "text": hostile})
 	staysText(".tile", hostile)
-	step(st.Object{"action_type": "answer", "text": hostile})
+	step(servertest.Object{"action_type": "answer", "text": hostile})
 
 	p.visit("#/episodes")
 	staysText(".filter", hostile)
@@ -209,7 +209,7 @@ func find(t *testing.T, elements []uitree.Element, ids ...string) uitree.Element
 }
 
 func playOnADevice(t *testing.T, chromium *cdp.Conn) {
-	s := st.Start(t, service.Options{})
+	s := servertest.Start(t, server.Options{})
 	p := openTab(t, chromium, s.URL()).unlock()
 	p.click("#tabs a", "Play")
 	p.click("[data-play=phone]", "")
@@ -240,8 +240,8 @@ func playOnADevice(t *testing.T, chromium *cdp.Conn) {
 }
 
 func playInTheBrowser(t *testing.T, chromium *cdp.Conn) {
-	s := st.Start(t, service.Options{})
-	task := rigtest.Tasks(t, s.Rig, api.Selection{Tiers: []string{"t1"}, N: 1})[0]
+	s := servertest.Start(t, server.Options{})
+	task := envtest.Tasks(t, s.Env, api.Selection{Tiers: []string{"t1"}, N: 1})[0]
 	p := openTab(t, chromium, s.URL()).unlock()
 	p.visit("#/play?kind=t1")
 	p.sees(".task", task.ID)

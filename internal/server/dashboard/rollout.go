@@ -86,7 +86,7 @@ func (d *Dashboard) serveScreenshot(w http.ResponseWriter, r *http.Request) {
 	_, _ = w.Write(file) // A page that has gone will ask again.
 }
 
-// read gives the episode that a request names. If it cannot, it has answered, and gives nil.
+// read returns the episode that a request names. If it cannot, it has answered, and returns nil.
 func (d *Dashboard) read(w http.ResponseWriter, r *http.Request) (episode *trajectory.Episode) {
 	name, err := r.PathValue("name"), fs.ErrNotExist
 	if path, ok := d.folder.Path(name); ok {

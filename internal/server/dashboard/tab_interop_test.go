@@ -19,7 +19,7 @@ import (
 
 	"github.com/cartproof/cartproof/internal/device/browser"
 	"github.com/cartproof/cartproof/internal/device/browser/cdp"
-	st "github.com/cartproof/cartproof/internal/testkit/servertest"
+	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 // startChromium starts one that can reach nothing but loopback.
@@ -80,7 +80,7 @@ func openTab(t *testing.T, conn *cdp.Conn, base string) *tab {
 			url = event.URL
 		}
 		elsewhere := url != "" && !strings.Contains(url, "://127.0.0.1:") && !strings.HasPrefix(url, "data:")
-		if method == "Runtime.exceptionThrown" || method == "Page.javascriptDialogOpening" || event.Entry.Source == "security" || elsewhere || strings.Contains(url, st.Key) {
+		if method == "Runtime.exceptionThrown" || method == "Page.javascriptDialogOpening" || event.Entry.Source == "security" || elsewhere || strings.Contains(url, servertest.Key) {
 			mu.Lock()
 			defer mu.Unlock()
 			problems = append(problems, method+" "+string(params))
@@ -103,19 +103,19 @@ func openTab(t *testing.T, conn *cdp.Conn, base string) *tab {
 
 func (p *tab) call(method string, params cdp.Params, result any) {
 	p.t.Helper()
-	ctx, cancel := context.WithTimeout(context.Background(), st.Patience)
+	ctx, cancel := context.WithTimeout(context.Background(), servertest.Patience)
 	defer cancel()
 	require.NoError(p.t, p.conn.Call(ctx, p.session, method, params, result))
 }
 
-// eval gives a script's value, or nil if it throws or its page has gone.
+// eval returns a script's value, or nil if it throws or its page has gone.
 func (p *tab) eval(script string, args ...any) any {
 	var reply struct{ Result struct{ Value any } }
 	params := cdp.Params{"expression": fmt.Sprintf(script, args...), "returnByValue": true}
 	if p.world != 0 {
 		params["contextId"] = p.world
 	}
-	ctx, cancel := context.WithTimeout(p.t.Context(), st.Patience)
+	ctx, cancel := context.WithTimeout(p.t.Context(), servertest.Patience)
 	defer cancel()
 	_ = p.conn.Call(ctx, p.session, "Runtime.evaluate", params, &reply)
 	return reply.Result.Value
@@ -123,7 +123,7 @@ func (p *tab) eval(script string, args ...any) any {
 
 func (p *tab) await(script string, args ...any) {
 	p.t.Helper()
-	if !assert.Eventually(p.t, func() bool { return p.eval("!!("+script+")", args...) == true }, st.Patience, 25*time.Millisecond) {
+	if !assert.Eventually(p.t, func() bool { return p.eval("!!("+script+")", args...) == true }, servertest.Patience, 25*time.Millisecond) {
 		p.t.Fatalf("never true: %s\nThe page says:\n%.3000s", fmt.Sprintf(script, args...), p.eval("document.body.innerText"))
 	}
 }
@@ -171,20 +171,20 @@ func (p *tab) visit(fragment string) { p.eval("location.hash = %q", fragment) }
 
 func (p *tab) unlock() *tab {
 	p.t.Helper()
-	p.write("#key", " "+st.Key+" ")
+	p.write("#key", " "+servertest.Key+" ")
 	p.click("button", "Open")
 	p.sees("#tabs", "Episodes")
 	return p
 }
 
-// frame gives the page's one frame, once it has been loaded.
+// frame returns the page's one frame, once it has been loaded.
 func (p *tab) frame() *tab {
 	var tree struct {
 		FrameTree struct {
 			ChildFrames []struct{ Frame struct{ ID, URL string } }
 		}
 	}
-	st.Eventually(p.t, "the frame loads", func() bool {
+	servertest.Eventually(p.t, "the frame loads", func() bool {
 		p.call("Page.getFrameTree", nil, &tree)
 		return len(tree.FrameTree.ChildFrames) == 1 && strings.HasPrefix(tree.FrameTree.ChildFrames[0].Frame.URL, "http")
 	})

@@ -118,7 +118,7 @@ func count(rows []hybrid.Row) map[string]int {
 }
 
 // mostAlike finds the candidate that row may be an edit of: one with at least half
-// of its values. It gives -1 if there is none.
+// of its values. It returns -1 if there is none.
 func mostAlike(row hybrid.Row, candidates []hybrid.Row) int {
 	best, most := -1, (len(row)-1)/2
 	for i, candidate := range candidates {

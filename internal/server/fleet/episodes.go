@@ -15,12 +15,12 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
-// Step takes an action. If turn is given and that turn has been played, it gives
+// Step takes an action. If turn is given and that turn has been played, it returns
 // the first reply and does not act again.
 func (f *Fleet) Step(id string, action []byte, turn *int) (rollout.Reply, error) {
 	if l := f.find(id); l != nil {
-		l.turn.Lock()
-		defer l.turn.Unlock()
+		l.stepMu.Lock()
+		defer l.stepMu.Unlock()
 		meta := l.episode.Metadata()
 		switch {
 		case turn != nil && *turn < meta.Steps:
@@ -62,21 +62,21 @@ func sameAction(a, b json.RawMessage) bool {
 }
 
 // Status describes an episode, live or stored, without its screenshot.
-func (f *Fleet) Status(id string) (Snapshot, error) {
+func (f *Fleet) Status(id string) (Episode, error) {
 	if l := f.find(id); l != nil {
 		return l.snapshot(), nil
 	}
 	stored, err := f.read(id)
 	if err != nil {
-		return Snapshot{}, err
+		return Episode{}, err
 	}
 	last := stored.Steps[len(stored.Steps)-1]
 	// A killed process never wrote its count of steps.
 	stored.Metadata.Steps = last.Number
-	return Snapshot{Metadata: stored.Metadata, Reply: rollout.ReplyTo(stored.Metadata, last)}, nil
+	return Episode{Metadata: stored.Metadata, Reply: rollout.ReplyTo(stored.Metadata, last)}, nil
 }
 
-// Screenshot gives the picture served after a step, or after the latest one. It is
+// Screenshot returns the picture served after a step, or after the latest one. It is
 // nil if there was none.
 func (f *Fleet) Screenshot(id string, step *int) ([]byte, error) {
 	if l := f.find(id); l != nil {
@@ -94,8 +94,8 @@ func (f *Fleet) Screenshot(id string, step *int) ([]byte, error) {
 	return stored.Screenshot(*step)
 }
 
-// Heartbeat renews a lease. For a void episode it gives the fault.
-func (f *Fleet) Heartbeat(id string) (Snapshot, error) {
+// Heartbeat renews a lease. For a void episode it returns the fault.
+func (f *Fleet) Heartbeat(id string) (Episode, error) {
 	if l := f.find(id); l != nil && !l.renew() {
 		l.abandon()
 	}
@@ -107,7 +107,7 @@ func (f *Fleet) Heartbeat(id string) (Snapshot, error) {
 }
 
 // Release voids an episode unless it has ended, and returns once its device is free.
-func (f *Fleet) Release(id string) (Snapshot, error) {
+func (f *Fleet) Release(id string) (Episode, error) {
 	if l := f.find(id); l != nil {
 		l.end(released())
 		return l.snapshot(), nil
@@ -118,19 +118,19 @@ func (f *Fleet) Release(id string) (Snapshot, error) {
 func released() *fault.Fault { return fault.New(fault.Released, "it was released before its end") }
 
 // Live describes the live episodes of an owner, or of all if owner is nil.
-func (f *Fleet) Live(owner *string) []Snapshot { return f.each(owner, func(*lease) {}) }
+func (f *Fleet) Live(owner *string) []Episode { return f.each(owner, func(*lease) {}) }
 
 // HeartbeatAll renews every lease of an owner.
-func (f *Fleet) HeartbeatAll(owner string) []Snapshot {
+func (f *Fleet) HeartbeatAll(owner string) []Episode {
 	return f.each(&owner, func(l *lease) { l.renew() })
 }
 
 // ReleaseAll releases every episode of an owner.
-func (f *Fleet) ReleaseAll(owner string) []Snapshot {
+func (f *Fleet) ReleaseAll(owner string) []Episode {
 	return f.each(&owner, func(l *lease) { l.end(released()) })
 }
 
-func (f *Fleet) each(owner *string, visit func(*lease)) []Snapshot {
+func (f *Fleet) each(owner *string, visit func(*lease)) []Episode {
 	var chosen []*lease
 	var visiting sync.WaitGroup
 	for _, l := range f.live() {
@@ -140,7 +140,7 @@ func (f *Fleet) each(owner *string, visit func(*lease)) []Snapshot {
 		}
 	}
 	visiting.Wait()
-	snapshots := make([]Snapshot, len(chosen))
+	snapshots := make([]Episode, len(chosen))
 	for i, l := range chosen {
 		snapshots[i] = l.snapshot()
 	}

@@ -83,7 +83,7 @@ func New(options Options) *Fleet {
 }
 
 // Add takes in a device. One that is not known to work must pass a probe first.
-func (f *Fleet) Add(kind Kind, env *rollout.Env, works bool) { f.pools[kind].Add(env, works) }
+func (f *Fleet) Add(kind Kind, worker *rollout.Worker, works bool) { f.pools[kind].Add(worker, works) }
 
 // Devices describes every device, phones first.
 func (f *Fleet) Devices() []DeviceStatus {
@@ -104,7 +104,7 @@ func (f *Fleet) Devices() []DeviceStatus {
 // Waiting counts the resets that are waiting for devices.
 func (f *Fleet) Waiting() int { return f.pools[Phone].Waiting() + f.pools[Browser].Waiting() }
 
-// Ready gives the reason why no reset could be served now or soon, or nil.
+// Ready returns the reason why no reset could be served now or soon, or nil.
 func (f *Fleet) Ready() error {
 	f.mu.Lock()
 	draining := f.draining
@@ -139,7 +139,7 @@ func (f *Fleet) Drain(ctx context.Context) {
 	f.busy.Wait()
 }
 
-// live gives the leases, oldest first.
+// live returns the leases, oldest first.
 func (f *Fleet) live() []*lease {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -153,9 +153,9 @@ func (f *Fleet) find(id string) *lease {
 }
 
 // probe is a whole reset that nobody hears of: it uses every part that an episode does.
-func probe(ctx context.Context, env *rollout.Env) error {
-	quiet := rollout.Env{Frontend: env.Frontend, World: env.World}
-	for task, err := range env.World.Backend.EachTask(ctx, api.Selection{N: 1}) {
+func probe(ctx context.Context, worker *rollout.Worker) error {
+	quiet := rollout.Worker{Frontend: worker.Frontend, Target: worker.Target}
+	for task, err := range worker.Target.Backend.EachTask(ctx, api.Selection{N: 1}) {
 		if err != nil {
 			return fault.New(fault.BackendFailed, "%w", err)
 		}

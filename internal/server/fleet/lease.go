@@ -11,8 +11,8 @@ import (
 	"github.com/cartproof/cartproof/internal/server/fleet/pool"
 )
 
-// Snapshot is an episode at one moment, with the reply to its latest step.
-type Snapshot struct {
+// Episode is an episode at one moment, with the reply to its latest step.
+type Episode struct {
 	Metadata trajectory.Metadata
 	Reply    rollout.Reply
 	// Expires is when the lease runs out, and zero once the episode has ended.
@@ -30,13 +30,13 @@ type lease struct {
 	// free gives the device back. It is called once.
 	free func(trajectory.Metadata)
 
-	// turn is held by whoever uses the episode.
-	turn    sync.Mutex
+	// stepMu is held by whoever uses the episode.
+	stepMu  sync.Mutex
 	episode *rollout.Episode
 	freed   bool
 
 	mu       sync.Mutex
-	latest   Snapshot
+	latest   Episode
 	timer    *time.Timer
 	stepping bool
 }
@@ -54,7 +54,7 @@ func (f *Fleet) lend(episode *rollout.Episode, from *pool.Pool, device *pool.Dev
 	}
 	f.busy.Add(1)
 	l.mu.Lock()
-	l.latest = Snapshot{Metadata: episode.Metadata(), Reply: episode.Reply(), Expires: time.Now().Add(ttl)}
+	l.latest = Episode{Metadata: episode.Metadata(), Reply: episode.Reply(), Expires: time.Now().Add(ttl)}
 	// After Expires, so that it cannot fire before then.
 	l.timer = time.AfterFunc(ttl, l.expire)
 	l.mu.Unlock()
@@ -65,13 +65,13 @@ func (f *Fleet) lend(episode *rollout.Episode, from *pool.Pool, device *pool.Dev
 	return l
 }
 
-func (l *lease) snapshot() Snapshot {
+func (l *lease) snapshot() Episode {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.latest
 }
 
-// renew gives the lease its full time again, unless it is over.
+// renew returns the lease its full time again, unless it is over.
 func (l *lease) renew() bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -124,8 +124,8 @@ func (l *lease) end(cause *fault.Fault) {
 }
 
 func (l *lease) abandon() {
-	l.turn.Lock()
-	defer l.turn.Unlock()
+	l.stepMu.Lock()
+	defer l.stepMu.Unlock()
 	l.episode.Abandon(l.ctx, fault.Of(context.Cause(l.ctx), fault.Interrupted))
 	l.sync()
 }

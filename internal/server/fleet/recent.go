@@ -25,18 +25,18 @@ type recentReset struct {
 	ids    []string
 }
 
-// claim gives the ids that an order has had already, waiting for them if need be.
-// Otherwise it gives settle, which the caller must tell of what it started. A
+// claim returns the ids that an order has had already, waiting for them if need be.
+// Otherwise it returns settle, which the caller must tell of what it started. A
 // reset that failed is forgotten, so that its repeat tries afresh.
-func (r *recentResets) claim(ctx context.Context, order Order) (ids []string, settle func([]Snapshot), err error) {
-	key := resetKey{order.Owner, order.RequestID}
+func (r *recentResets) claim(ctx context.Context, request ResetRequest) (ids []string, settle func([]Episode), err error) {
+	key := resetKey{request.Owner, request.RequestID}
 	for {
-		first, isNew := r.lookUp(key, order.Digest)
+		first, isNew := r.lookUp(key, request.Digest)
 		if isNew {
-			return nil, func(started []Snapshot) { r.settle(key, first, started) }, nil
+			return nil, func(started []Episode) { r.settle(key, first, started) }, nil
 		}
-		if first.digest != order.Digest {
-			return nil, nil, fmt.Errorf("%w: request_id %q was used for another request", ErrConflict, order.RequestID)
+		if first.digest != request.Digest {
+			return nil, nil, fmt.Errorf("%w: request_id %q was used for another request", ErrConflict, request.RequestID)
 		}
 		select {
 		case <-first.done:
@@ -62,7 +62,7 @@ func (r *recentResets) lookUp(key resetKey, digest string) (reset *recentReset, 
 	return r.byKey[key], true
 }
 
-func (r *recentResets) settle(key resetKey, reset *recentReset, started []Snapshot) {
+func (r *recentResets) settle(key resetKey, reset *recentReset, started []Episode) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	defer close(reset.done)

@@ -14,8 +14,8 @@ import (
 	"github.com/cartproof/cartproof/internal/server/fleet/pool"
 )
 
-// Order asks for episodes of one task.
-type Order struct {
+// ResetRequest asks for episodes of one task.
+type ResetRequest struct {
 	rollout.Request
 	// N is how many. More than one make a group.
 	N int
@@ -31,9 +31,9 @@ type Order struct {
 
 // Reset starts all the episodes of an order, or none. Each snapshot is that of
 // step 0. ctx bounds only the wait in the queue.
-func (f *Fleet) Reset(ctx context.Context, order Order) ([]Snapshot, error) {
-	if order.RequestID == "" {
-		started, err := f.start(ctx, order)
+func (f *Fleet) Reset(ctx context.Context, request ResetRequest) ([]Episode, error) {
+	if request.RequestID == "" {
+		started, err := f.start(ctx, request)
 		if ctx.Err() != nil {
 			// Nobody can ever learn these ids, so their devices need not wait for the leases.
 			for _, s := range started {
@@ -43,20 +43,20 @@ func (f *Fleet) Reset(ctx context.Context, order Order) ([]Snapshot, error) {
 		}
 		return started, err
 	}
-	ids, settle, err := f.resets.claim(ctx, order)
+	ids, settle, err := f.resets.claim(ctx, request)
 	if err != nil {
 		return nil, err
 	}
 	if settle == nil {
 		return f.repeatReset(ids)
 	}
-	started, err := f.start(ctx, order)
+	started, err := f.start(ctx, request)
 	settle(started)
 	return started, err
 }
 
-func (f *Fleet) repeatReset(ids []string) ([]Snapshot, error) {
-	started := make([]Snapshot, len(ids))
+func (f *Fleet) repeatReset(ids []string) ([]Episode, error) {
+	started := make([]Episode, len(ids))
 	for i, id := range ids {
 		now, err := f.Heartbeat(id)
 		if err != nil {
@@ -74,23 +74,23 @@ func (f *Fleet) repeatReset(ids []string) ([]Snapshot, error) {
 	return started, nil
 }
 
-func (f *Fleet) start(ctx context.Context, order Order) ([]Snapshot, error) {
+func (f *Fleet) start(ctx context.Context, request ResetRequest) ([]Episode, error) {
 	if err := f.enter(); err != nil {
 		return nil, err
 	}
 	defer f.busy.Done()
-	from, devices, err := f.acquire(ctx, order)
+	from, devices, err := f.acquire(ctx, request)
 	if err != nil {
 		return nil, err
 	}
 	var g *group
-	if order.N > 1 {
-		order.Group = strings.ToLower(rand.Text()[:12])
+	if request.N > 1 {
+		request.Group = strings.ToLower(rand.Text()[:12])
 		if f.options.OnGroup != nil {
-			g = &group{size: order.N, report: f.options.OnGroup}
+			g = &group{size: request.N, report: f.options.OnGroup}
 		}
 	}
-	episodes, err := f.resetAll(devices, order.Request)
+	episodes, err := f.resetAll(devices, request.Request)
 	if err != nil {
 		for i, episode := range episodes {
 			cause := fault.New(fault.Released, "its group could not start: %v", err)
@@ -102,9 +102,9 @@ func (f *Fleet) start(ctx context.Context, order Order) ([]Snapshot, error) {
 		}
 		return nil, err
 	}
-	started := make([]Snapshot, order.N)
+	started := make([]Episode, request.N)
 	for i, episode := range episodes {
-		started[i] = f.lend(episode, from, devices[i], order.TTL, g).snapshot()
+		started[i] = f.lend(episode, from, devices[i], request.TTL, g).snapshot()
 	}
 	return started, nil
 }
@@ -122,8 +122,8 @@ func (f *Fleet) enter() error {
 	return nil
 }
 
-func (f *Fleet) acquire(ctx context.Context, order Order) (*pool.Pool, []*pool.Device, error) {
-	kind := order.Kind
+func (f *Fleet) acquire(ctx context.Context, request ResetRequest) (*pool.Pool, []*pool.Device, error) {
+	kind := request.Kind
 	if kind == "" {
 		if kind = Phone; f.pools[Phone].Size() == 0 && f.pools[Browser].Size() > 0 {
 			kind = Browser
@@ -131,11 +131,11 @@ func (f *Fleet) acquire(ctx context.Context, order Order) (*pool.Pool, []*pool.D
 	}
 	from := f.pools[kind]
 	// With no phone yet, an emulator may still be starting.
-	if size := from.Size(); order.N > size && (size > 0 || kind == Browser) {
-		return nil, nil, fmt.Errorf("%w: n is %d, but this server's %ss number %d", ErrTooMany, order.N, kind, size)
+	if size := from.Size(); request.N > size && (size > 0 || kind == Browser) {
+		return nil, nil, fmt.Errorf("%w: n is %d, but this server's %ss number %d", ErrTooMany, request.N, kind, size)
 	}
 	began := time.Now()
-	devices, err := from.Acquire(ctx, order.Owner, order.N, order.Wait)
+	devices, err := from.Acquire(ctx, request.Owner, request.N, request.Wait)
 	if f.options.OnWait != nil {
 		f.options.OnWait(time.Since(began))
 	}
@@ -143,17 +143,17 @@ func (f *Fleet) acquire(ctx context.Context, order Order) (*pool.Pool, []*pool.D
 	case errors.Is(err, pool.ErrClosed):
 		err = ErrDraining
 	case err != nil && ctx.Err() == nil:
-		err = fmt.Errorf("%w after %v; try again, raise wait_s, or release the episodes that you have finished with", ErrBusy, order.Wait)
+		err = fmt.Errorf("%w after %v; try again, raise wait_s, or release the episodes that you have finished with", ErrBusy, request.Wait)
 	}
 	return from, devices, err
 }
 
-// resetAll gives the first error. An episode is nil where its task was refused.
+// resetAll returns the first error. An episode is nil where its task was refused.
 func (f *Fleet) resetAll(devices []*pool.Device, request rollout.Request) ([]*rollout.Episode, error) {
 	episodes, failures := make([]*rollout.Episode, len(devices)), make([]error, len(devices))
 	var resetting sync.WaitGroup
 	for i, device := range devices {
-		resetting.Go(func() { episodes[i], failures[i] = device.Env.Reset(f.ctx, request) })
+		resetting.Go(func() { episodes[i], failures[i] = device.Worker.Reset(f.ctx, request) })
 	}
 	resetting.Wait()
 	for _, err := range failures {

@@ -13,7 +13,7 @@ type boundedLabel struct {
 	seen map[string]bool
 }
 
-// admit gives the value, or "other" once there are too many.
+// admit returns the value, or "other" once there are too many.
 func (b *boundedLabel) admit(value string) string {
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -165,7 +165,7 @@ func (m *Metrics) countStep(device string, step *trajectory.Step) {
 // Waited counts a reset's time in the queue.
 func (m *Metrics) Waited(d time.Duration) { m.waits.Observe(d.Seconds()) }
 
-// GroupEnded counts a group. One whose rewards are all equal gives no gradient.
+// GroupEnded counts a group. One whose rewards are all equal returns no gradient.
 func (m *Metrics) GroupEnded(episodes []trajectory.Metadata) {
 	var rewards []float64
 	for _, meta := range episodes {

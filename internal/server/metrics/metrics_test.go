@@ -14,12 +14,14 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/server"
 	"github.com/cartproof/cartproof/internal/server/metrics"
-	st "github.com/cartproof/cartproof/internal/testkit/servertest"
+	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 func TestSeriesStartAtZeroAndNameNoEpisode(t *testing.T) {
-	s := st.Start(t, service.Options{})
-	scrape := func() string { return string(st.NewClient(t, s.Base, "").Call(http.MethodGet, "/metrics", nil).Body) }
+	s := servertest.Start(t, server.Options{})
+	scrape := func() string {
+		return string(servertest.NewClient(t, s.Base, "").Call(http.MethodGet, "/metrics", nil).Body)
+	}
 	series := map[string]int{
 		`verifier_results_total{status="PASS",verifier_id="NO_CRASH"}`:             4,
 		`verifier_results_total{status="FAIL",verifier_id="VU-CHECKOUT"}`:          1,
@@ -35,8 +37,8 @@ func TestSeriesStartAtZeroAndNameNoEpisode(t *testing.T) {
 		`devices{state="leased"}`:                                                  0,
 	}
 	before := scrape()
-	s.Reset(st.Object{"lease_ttl_s": 0.001})
-	started := s.Reset(st.Object{"family": "VU-CHECKOUT", "seed": 0})
+	s.Reset(servertest.Object{"lease_ttl_s": 0.001})
+	started := s.Reset(servertest.Object{"family": "VU-CHECKOUT", "seed": 0})
 	s.Step(started.EpisodeID, `{"action_type": "scroll", "direction": "down"}`)
 	s.Step(started.EpisodeID, `{"action_type": "status", "goal_status": "complete"}`)
 	after := scrape()
@@ -50,7 +52,7 @@ func TestSeriesStartAtZeroAndNameNoEpisode(t *testing.T) {
 func TestABackendCannotFloodALabelAndGroupsAreSorted(t *testing.T) {
 	m := metrics.New(nil, nil)
 	paid := func(reward float64) trajectory.Metadata {
-		return trajectory.Metadata{Pay: trajectory.PayOf(hybrid.Verdict{Reward: reward, Outcome: hybrid.Failure})}
+		return trajectory.Metadata{Verdict: trajectory.VerdictOf(hybrid.Verdict{Reward: reward, Outcome: hybrid.Failure})}
 	}
 	for i := range 1000 {
 		meta := paid(-1)

@@ -48,7 +48,7 @@ type metadata struct {
 	EpisodeID string `json:"episode_id"`
 	TaskID    string `json:"task_id"`
 	Truncated bool   `json:"truncated"`
-	trajectory.Pay
+	trajectory.Verdict
 	FailureCode *string         `json:"failure_code"`
 	Verifiers   []hybrid.Result `json:"verifiers"`
 	Screenshot  []byte          `json:"screenshot,omitempty"`

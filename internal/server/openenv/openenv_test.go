@@ -38,12 +38,12 @@ type peer struct {
 	*websocket.Conn
 }
 
-func dial(t *testing.T, s *servicetest.Server) peer {
+func dial(t *testing.T, s *servertest.Server) peer {
 	conn, response, err := websocket.DefaultDialer.DialContext(t.Context(), strings.Replace(s.Base, "http", "ws", 1)+"/ws", http.Header{"Authorization": {"Bearer " + s.Key}})
 	require.NoError(t, err)
 	require.NoError(t, response.Body.Close())
 	t.Cleanup(func() { _ = conn.Close() })
-	require.NoError(t, conn.SetReadDeadline(time.Now().Add(servicetest.Patience)))
+	require.NoError(t, conn.SetReadDeadline(time.Now().Add(servertest.Patience)))
 	return peer{t, conn}
 }
 
@@ -66,7 +66,7 @@ const (
 )
 
 func TestPaysOnceInTheKindAsked(t *testing.T) {
-	p := dial(t, servicetest.Start(t, service.Options{}))
+	p := dial(t, servertest.Start(t, server.Options{}))
 	for reset, want := range map[string]float64{
 		`{"family":"VU-SEARCH-ADD","seed":0}`:                     -1,
 		`{"family":"VU-SEARCH-ADD","seed":0,"reward":"score"}`:    0,
@@ -89,8 +89,8 @@ func TestPaysOnceInTheKindAsked(t *testing.T) {
 }
 
 func TestObservationFitsAPromptAndItsSchema(t *testing.T) {
-	s := servicetest.Start(t, service.Options{})
-	schemas := servicetest.Decode[map[string]struct{ Properties map[string]any }](s.Call(http.MethodGet, "/schema", nil))
+	s := servertest.Start(t, server.Options{})
+	schemas := servertest.Decode[map[string]struct{ Properties map[string]any }](s.Call(http.MethodGet, "/schema", nil))
 	p := dial(t, s)
 	shown := p.reset(`{"mode":"both","screenshot_max_side":64,"episode_id":"mine"}`)
 	assert.Len(t, shown.Data.Observation, len(schemas["observation"].Properties))
@@ -104,7 +104,7 @@ func TestObservationFitsAPromptAndItsSchema(t *testing.T) {
 }
 
 func TestBadActionsAreMistakes(t *testing.T) {
-	p := dial(t, servicetest.Start(t, service.Options{}))
+	p := dial(t, servertest.Start(t, server.Options{}))
 	p.reset(`{"family":"VU-CHECKOUT"}`)
 	for _, action := range []string{`{}`, `null`, `7`, `{"action_type":"fly"}`, `{"action_type":["click"]}`, `{"action_type":"click","x":NaN,"y":-Infinity}`} {
 		assert.Contains(t, p.step(action).Data.Observation["message"], "Invalid action", action)
@@ -116,7 +116,7 @@ func TestBadActionsAreMistakes(t *testing.T) {
 }
 
 func TestBadFramesKeepTheSocket(t *testing.T) {
-	p := dial(t, servicetest.Start(t, service.Options{}))
+	p := dial(t, servertest.Start(t, server.Options{}))
 	for text, code := range map[string]string{
 		`{"type":"step","data":{`:                       "INVALID_JSON",
 		`[]`:                                            "INVALID_JSON",
@@ -137,7 +137,7 @@ func TestBadFramesKeepTheSocket(t *testing.T) {
 }
 
 func TestFaultIsAnErrorFrame(t *testing.T) {
-	s := servicetest.Start(t, service.Options{})
+	s := servertest.Start(t, server.Options{})
 	p := dial(t, s)
 	_, err := s.Fleet.Release(p.reset(`{}`).id())
 	require.NoError(t, err)
@@ -149,7 +149,7 @@ func TestFaultIsAnErrorFrame(t *testing.T) {
 }
 
 func TestAFullServerClosesAndAClientThatLeavesFreesItsPlace(t *testing.T) {
-	s := servicetest.Start(t, service.Options{})
+	s := servertest.Start(t, server.Options{})
 	holder, refused, queued := dial(t, s), dial(t, s), dial(t, s)
 	holder.reset(`{}`)
 	assert.Equal(t, "CAPACITY_REACHED", refused.reset(`{"wait_s":0}`).Data.Code)
@@ -157,9 +157,9 @@ func TestAFullServerClosesAndAClientThatLeavesFreesItsPlace(t *testing.T) {
 	assert.True(t, websocket.IsCloseError(err, websocket.CloseTryAgainLater), err)
 
 	queued.tell(`{"type":"reset","data":{"wait_s":3600}}`)
-	servicetest.Eventually(t, "it queues", func() bool { return s.Fleet.Waiting() == 1 })
+	servertest.Eventually(t, "it queues", func() bool { return s.Fleet.Waiting() == 1 })
 	require.NoError(t, queued.Close())
-	servicetest.Eventually(t, "it leaves the queue", func() bool { return s.Fleet.Waiting() == 0 })
+	servertest.Eventually(t, "it leaves the queue", func() bool { return s.Fleet.Waiting() == 0 })
 
 	holder.tell(`{"type":"close"}`)
 	_, _, err = holder.ReadMessage()
@@ -168,22 +168,22 @@ func TestAFullServerClosesAndAClientThatLeavesFreesItsPlace(t *testing.T) {
 }
 
 func TestLeaseLivesAndDiesWithTheSocket(t *testing.T) {
-	s := servicetest.Start(t, service.Options{PingEvery: 500 * time.Millisecond})
+	s := servertest.Start(t, server.Options{PingEvery: 500 * time.Millisecond})
 	p := dial(t, s)
 	id := p.reset(`{}`).id()
 	first := *s.Status(id).LeaseExpiresAt
-	servicetest.Eventually(t, "the lease is renewed with no step", func() bool {
+	servertest.Eventually(t, "the lease is renewed with no step", func() bool {
 		p.ask(`{"type":"state"}`)
 		return s.Status(id).LeaseExpiresAt.After(first)
 	})
 	// From here the client reads nothing and so answers no ping, as on a half-open connection.
-	servicetest.Eventually(t, "the phone is freed", func() bool { return len(s.Fleet.Live(nil)) == 0 })
+	servertest.Eventually(t, "the phone is freed", func() bool { return len(s.Fleet.Live(nil)) == 0 })
 	assert.Equal(t, fault.Released, s.Status(id).Fault.Code)
 }
 
 func TestKeyInTheBaseURL(t *testing.T) {
 	var log bytes.Buffer
-	s := servicetest.Start(t, service.Options{Log: slog.New(slog.NewTextHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug}))})
+	s := servertest.Start(t, server.Options{Log: slog.New(slog.NewTextHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug}))})
 	token := openenv.Token(s.Key)
 	for _, c := range []struct {
 		password, path string
@@ -200,7 +200,7 @@ func TestKeyInTheBaseURL(t *testing.T) {
 		require.NoError(t, response.Body.Close())
 		assert.Equal(t, c.want, response.StatusCode, c)
 	}
-	assert.Equal(t, http.StatusUnauthorized, servicetest.NewClient(t, s.Base, token).Call(http.MethodGet, "/v1/tasks", nil).Status)
+	assert.Equal(t, http.StatusUnauthorized, servertest.NewClient(t, s.Base, token).Call(http.MethodGet, "/v1/tasks", nil).Status)
 	s.Stop()
 	assert.NotContains(t, log.String(), s.Key)
 	assert.NotContains(t, log.String(), token)

@@ -79,7 +79,7 @@ func New(dir string, limits Limits, log *slog.Logger) (*Keeper, error) {
 
 func (k *Keeper) deletes() bool { return k.limits.Episodes > 0 || k.limits.Bytes > 0 }
 
-// Admit gives ErrDiskFull when there is too little room to start an episode.
+// Admit returns ErrDiskFull when there is too little room to start an episode.
 func (k *Keeper) Admit() error {
 	free, known := freeSpace(k.dir)
 	if known && free < k.limits.MinFree {

@@ -91,7 +91,7 @@ func (r *Reader) dial(ctx context.Context) (*socket.Conn, error) {
 	return socket.Keep(conn, socket.PingEvery), nil
 }
 
-// read gives either why the connection was lost, or the error that ends it all.
+// read returns either why the connection was lost, or the error that ends it all.
 func (r *Reader) read(ctx context.Context, conn *socket.Conn, each func(Event, []byte) error) (lost, err error) {
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { conn.Close() })()

@@ -41,7 +41,7 @@ type Event struct {
 	Verifiers   []hybrid.Result `json:"verifiers,omitzero"`
 
 	// An end has the pay. A fault has Fault, and so has the step that it struck.
-	*trajectory.Pay
+	*trajectory.Verdict
 	FailureCode *string                  `json:"failure_code,omitempty"`
 	Verdicts    map[string]hybrid.Status `json:"final_verifier_verdicts,omitempty"`
 	Fault       *fault.Fault             `json:"fault,omitempty"`
@@ -65,7 +65,7 @@ func newEvent(from rollout.Event) Event {
 	case rollout.EventStep:
 		event.Action, event.Caption = from.Step.Action, from.Step.Caption()
 	case rollout.EventEnd:
-		event.Pay, event.FailureCode, event.Verdicts = &meta.Pay, meta.FailureCode, meta.FinalVerdicts
+		event.Verdict, event.FailureCode, event.Verdicts = &meta.Verdict, meta.FailureCode, meta.FinalVerdicts
 	case rollout.EventFault:
 		event.Fault, event.Verdicts = meta.Fault, meta.FinalVerdicts
 	}

@@ -28,7 +28,7 @@ func (q *Query) lists() map[string]*[]string {
 	return map[string]*[]string{"episode": &q.Episodes, "device": &q.Devices, "type": &q.Types, "verifier": &q.Verifiers, "status": &q.Statuses}
 }
 
-// Values gives the query as a URL has it.
+// Values returns the query as a URL has it.
 func (q Query) Values() url.Values {
 	values := url.Values{"label": q.Labels}
 	for name, list := range q.lists() {

@@ -123,7 +123,7 @@ func (l *Log) join() bool {
 	return !l.closed
 }
 
-// Last gives the seq of the latest event.
+// Last returns the seq of the latest event.
 func (l *Log) Last() uint64 {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -168,7 +168,7 @@ func (l *Log) wake() {
 }
 
 func (l *Log) save(seq uint64) error {
-	err := wholefile.Write(l.path, true, func(w io.Writer) error {
+	err := atomicfile.Write(l.path, true, func(w io.Writer) error {
 		_, err := fmt.Fprintln(w, seq)
 		return err
 	})

@@ -71,7 +71,7 @@ func appendStat(buf []byte, v2 bool, info fs.FileInfo, failure error) []byte {
 	return buf
 }
 
-// describe gives an error's number and words as Android has them.
+// describe returns an error's number and words as Android has them.
 func describe(err error) (errno uint32, text string) {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -154,7 +154,7 @@ func (s *session) receiveFile(spec string) error {
 	return err
 }
 
-// nextChunk reads one record of a pushed file. Only DONE gives io.EOF: a cut is no end of file.
+// nextChunk reads one record of a pushed file. Only DONE returns io.EOF: a cut is no end of file.
 func (s *session) nextChunk() ([]byte, error) {
 	id, size, err := transport.ReadSyncHeader(s)
 	switch {

@@ -32,7 +32,7 @@ var (
 	ErrMalformed = errors.New(manifestName + " names no package")
 )
 
-// Package gives the name in the APK's manifest.
+// Package returns the name in the APK's manifest.
 func Package(apk []byte) (string, error) {
 	archive, err := zip.NewReader(bytes.NewReader(apk), int64(len(apk)))
 	if err != nil {
@@ -68,7 +68,7 @@ func (c chunk) u8(offset int) int {
 func (c chunk) u16(offset int) int { return c.u8(offset) | c.u8(offset+1)<<8 }
 func (c chunk) u32(offset int) int { return c.u16(offset) | c.u16(offset+2)<<16 }
 
-// text gives a pool's string, if it is as short as names are.
+// text returns a pool's string, if it is as short as names are.
 func (c chunk) text(index int) string {
 	at := c.from(c.u32(20) + c.u32(c.u16(2)+4*index))
 	if c.u32(16)&utf8Pool != 0 {

@@ -74,7 +74,7 @@ const (
 	KeyPaste       KeyCode = 279
 )
 
-// Modifier gives the bit that the key holds, or zero for an ordinary key.
+// Modifier returns the bit that the key holds, or zero for an ordinary key.
 func (k KeyCode) Modifier() Meta {
 	switch k {
 	case KeyShiftLeft, KeyShiftRight:

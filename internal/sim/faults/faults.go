@@ -164,7 +164,7 @@ func (b *Board) SetDelays(delays Delays) {
 	b.delays = delays
 }
 
-// Delays gives the delays in force.
+// Delays returns the delays in force.
 func (b *Board) Delays() Delays {
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -38,7 +38,7 @@ type grocer struct {
 	opener *roomdb.Opener
 }
 
-// New gives the app, which many phones may share.
+// New returns the app, which many phones may share.
 func New() app.App { return grocer{paint.NewFonts(), roomdb.NewOpener(exportedSchema)} }
 
 func (grocer) Manifest() app.Manifest {

@@ -22,7 +22,7 @@ const (
 	bufferCount
 )
 
-// String gives the name that logcat's -b takes.
+// String returns the name that logcat's -b takes.
 func (b Buffer) String() string { return [...]string{"main", "radio", "events", "system", "crash"}[b] }
 
 const (
@@ -71,7 +71,7 @@ func (l *Log) Write(entries ...Entry) {
 	}
 }
 
-// read gives the wanted entries after a sequence number in order, the latest
+// read returns the wanted entries after a sequence number in order, the latest
 // number, and a channel that closes at the next write.
 func (l *Log) read(buffers []Buffer, after uint64, wanted func(*Entry) bool) ([]Entry, uint64, <-chan struct{}) {
 	l.mu.Lock()

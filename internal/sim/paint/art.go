@@ -86,7 +86,7 @@ func rounded(x, y, width, height, rx, ry float64) outline {
 	return o
 }
 
-// stroke gives a capsule for each segment, which makes ends and joins round.
+// stroke returns a capsule for each segment, which makes ends and joins round.
 func stroke(thickness float64, line []point) []outline {
 	radius := thickness / 2
 	var capsules []outline
@@ -112,7 +112,7 @@ func place(figure []outline, scale float64, origin point) []outline {
 	return figure
 }
 
-// rasterize gives the coverage of the part of a figure that lies in clip.
+// rasterize returns the coverage of the part of a figure that lies in clip.
 func rasterize(raster *vector.Rasterizer, figure []outline, clip image.Rectangle) *image.Alpha {
 	var bounds image.Rectangle
 	for _, o := range figure {

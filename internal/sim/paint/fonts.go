@@ -108,7 +108,7 @@ func (f *Fonts) face(key faceKey) font.Face {
 	return f.faces[key]
 }
 
-// symbol gives, on a square of artSize, the signs that shops use and that
+// symbol returns, on a square of artSize, the signs that shops use and that
 // Android's fonts have but the Go fonts lack.
 func symbol(char rune) []outline {
 	switch char {

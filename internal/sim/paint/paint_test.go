@@ -14,7 +14,7 @@ import (
 
 const black = 0xFF000000
 
-// inked draws on a clear picture, and gives it with the area that was touched.
+// inked draws on a clear picture, and returns it with the area that was touched.
 func inked(fonts *paint.Fonts, draw func(paint.Canvas)) (picture *image.RGBA, area image.Rectangle) {
 	picture = image.NewRGBA(image.Rect(0, 0, 200, 100))
 	draw(paint.NewCanvas(picture, fonts))

@@ -39,7 +39,7 @@ type TextStyle struct {
 	Lines  int // text wraps to so many, then ends in an ellipsis; 0 is 1
 }
 
-// Measure gives the width of text on one line.
+// Measure returns the width of text on one line.
 func (f *Fonts) Measure(text string, style TextStyle) float64 {
 	width := 0.0
 	for _, char := range text {
@@ -67,7 +67,7 @@ func (f *Fonts) Wrap(text string, width float64, style TextStyle) (lines []strin
 	return lines, false
 }
 
-// fit gives the length of the longest start of text's first line that fits.
+// fit returns the length of the longest start of text's first line that fits.
 func (f *Fonts) fit(text string, width float64, style TextStyle) int {
 	for i, char := range text {
 		width -= f.glyph(char, style, 0).advance

@@ -60,7 +60,7 @@ func (p *Phone) bringForward(next *process) {
 	p.front = next
 }
 
-// top gives the app in front, and the dialog over it if there is one.
+// top returns the app in front, and the dialog over it if there is one.
 func (p *Phone) top() (*process, *dialog) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

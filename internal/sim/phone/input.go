@@ -26,7 +26,7 @@ type gesture struct {
 	fromBar bool
 }
 
-// Stroke gives the events of a finger that goes down at the first point, passes
+// Stroke returns the events of a finger that goes down at the first point, passes
 // the others at an even pace and lifts. One point is a tap or a long press.
 func Stroke(duration time.Duration, path ...Point) []app.TouchEvent {
 	last := len(path) - 1

@@ -61,7 +61,7 @@ func ParseKey(text string) app.KeyCode {
 	}[name]
 }
 
-// Press gives the press and the release of a key.
+// Press returns the press and the release of a key.
 func Press(code app.KeyCode, meta app.Meta) []app.KeyEvent {
 	event, layout := app.KeyEvent{Code: code, Meta: meta}, plainKeys
 	if meta&app.Shift != 0 {
@@ -75,7 +75,7 @@ func Press(code app.KeyCode, meta app.Meta) []app.KeyEvent {
 	return []app.KeyEvent{event, release}
 }
 
-// Chord gives the events of keys that go down in order, and up in reverse.
+// Chord returns the events of keys that go down in order, and up in reverse.
 func Chord(codes ...app.KeyCode) []app.KeyEvent {
 	events := make([]app.KeyEvent, 2*len(codes))
 	var meta app.Meta
@@ -87,7 +87,7 @@ func Chord(codes ...app.KeyCode) []app.KeyEvent {
 	return events
 }
 
-// Typing gives the events that type text, or false if the keyboard lacks one of its characters.
+// Typing returns the events that type text, or false if the keyboard lacks one of its characters.
 func Typing(text string) ([]app.KeyEvent, bool) {
 	var events []app.KeyEvent
 	for _, char := range text {

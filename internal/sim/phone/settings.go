@@ -14,7 +14,7 @@ func defaultSettings() map[setting]string {
 	}
 }
 
-// Setting gives a value of the namespace global, secure or system.
+// Setting returns a value of the namespace global, secure or system.
 func (p *Phone) Setting(namespace, key string) (value string, found bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -52,7 +52,7 @@ func (p *Phone) Settings(namespace string) []string {
 	return pairs
 }
 
-// Clipboard gives the text that the Paste key inserts.
+// Clipboard returns the text that the Paste key inserts.
 func (p *Phone) Clipboard() string {
 	p.mu.Lock()
 	defer p.mu.Unlock()

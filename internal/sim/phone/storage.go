@@ -22,7 +22,7 @@ const (
 	idleWrite = "UPDATE android_metadata SET rowid = rowid + 1"
 )
 
-// Database gives the way to a running app's database, behind the app's back.
+// Database returns the way to a running app's database, behind the app's back.
 func (p *Phone) Database(name string) (app.Database, error) {
 	pr, err := p.running(name)
 	if err != nil {

@@ -57,7 +57,7 @@ func (p *Phone) AwaitIdle(ctx context.Context, limit time.Duration) {
 	}
 }
 
-// ActiveWindow gives the tree of the dialog, or else of the app in front.
+// ActiveWindow returns the tree of the dialog, or else of the app in front.
 func (p *Phone) ActiveWindow(ctx context.Context) (hierarchy.Window, error) {
 	front, dialog := p.top()
 	if dialog != nil {
@@ -75,7 +75,7 @@ func (p *Phone) ActiveWindow(ctx context.Context) (hierarchy.Window, error) {
 	return active, nil
 }
 
-// Bars gives the trees of the status bar and the gesture bar.
+// Bars returns the trees of the status bar and the gesture bar.
 func (p *Phone) Bars() []hierarchy.Window {
 	var windows []hierarchy.Window
 	for _, bar := range p.bars {
@@ -93,7 +93,7 @@ type dump struct {
 	xml      []byte
 }
 
-// Dump gives the active window's XML, which the caller must not change.
+// Dump returns the active window's XML, which the caller must not change.
 func (p *Phone) Dump(ctx context.Context, style hierarchy.Style, withBars bool) ([]byte, error) {
 	active, err := p.ActiveWindow(ctx)
 	if err != nil || p.Faults.Strikes(faults.DumpNullRoot) {
@@ -143,7 +143,7 @@ func withLabels(w hierarchy.Window, texts ...string) hierarchy.Window {
 var frames = sync.Pool{New: func() any { return image.NewRGBA(screen()) }}
 
 // Screenshot paints the screen and shows it to use, which must not keep it.
-// An app that gives no answer is a white window.
+// An app that returns no answer is a white window.
 func (p *Phone) Screenshot(ctx context.Context, use func(*image.RGBA)) {
 	frame := frames.Get().(*image.RGBA)
 	defer frames.Put(frame)

@@ -53,7 +53,7 @@ func (v *valve) wrap(store http.Handler) http.Handler {
 	})
 }
 
-// shopping gives the real app on its first screen.
+// shopping returns the real app on its first screen.
 func shopping(t *testing.T, host *robolectric.Host) (*handset, *valve) {
 	v := &valve{bodies: make(chan string, 4)}
 	store := startStore(t, v.wrap)

@@ -24,7 +24,7 @@ var taskCount = flag.Int("tasks", len(tasks.Kinds()), "how many tasks the real a
 func TestInteropRealAppConforms(t *testing.T) {
 	onEachAPI(t, func(t *testing.T, host *robolectric.Host) {
 		report, err := conformance.Run(t.Context(), conformance.Options{
-			Rig: rig.Options{Sim: 1, SimApps: []app.App{host}, Profiles: rigtest.Impatient(patience)}, Tasks: *taskCount,
+			Env: env.Options{Sim: 1, SimApps: []app.App{host}, Profiles: envtest.Impatient(patience)}, Tasks: *taskCount,
 		})
 		require.NoError(t, err)
 		t.Log(report)

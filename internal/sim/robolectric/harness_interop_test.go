@@ -38,18 +38,18 @@ type handset struct {
 	process app.Process
 }
 
-func startStore(t *testing.T, wrap func(http.Handler) http.Handler) *rig.Rig {
-	return rigtest.Start(t, rig.Options{WrapBackend: wrap})
+func startStore(t *testing.T, wrap func(http.Handler) http.Handler) *env.Env {
+	return envtest.Start(t, env.Options{WrapBackend: wrap})
 }
 
 // sessionWithLook opens the first task that starts with a cart and has that look, at any size of font.
-func sessionWithLook(t *testing.T, store *rig.Rig, look shop.Look) api.Session {
-	backend := store.Worlds[0].Backend
+func sessionWithLook(t *testing.T, store *env.Env, look shop.Look) api.Session {
+	backend := store.Targets[0].Backend
 	library, err := tasks.NewLibrary(tasks.Options{})
 	require.NoError(t, err)
 	for offset := range api.MaxPage {
 		one := api.Selection{Families: []string{string(tasks.QtyAdjust)}, Split: "train-pool", Offset: offset, N: 1}
-		task, err := library.Get(rigtest.Tasks(t, store, one)[0].ID)
+		task, err := library.Get(envtest.Tasks(t, store, one)[0].ID)
 		require.NoError(t, err)
 		if look.FontScale = task.Spec.Setup.Look.FontScale; look == task.Spec.Setup.Look {
 			session, err := backend.Open(t.Context(), api.OpenRequest{SID: rand.Text(), TaskID: task.ID})
@@ -61,11 +61,11 @@ func sessionWithLook(t *testing.T, store *rig.Rig, look shop.Look) api.Session {
 	return api.Session{}
 }
 
-func plainSession(t *testing.T, store *rig.Rig) api.Session {
+func plainSession(t *testing.T, store *env.Env) api.Session {
 	return sessionWithLook(t, store, shop.Look{Theme: "harbor"})
 }
 
-func newHandset(t *testing.T, a app.App, store *rig.Rig, window image.Rectangle) *handset {
+func newHandset(t *testing.T, a app.App, store *env.Env, window image.Rectangle) *handset {
 	h := &handset{t: t, app: a, posted: make(chan func(), 100)}
 	h.sys = app.System{
 		DataDir: t.TempDir(), Screen: window, Window: window, Density: 320,
@@ -119,7 +119,7 @@ func (h *handset) waitFor(what string, holds func() bool) {
 	}
 }
 
-// idle gives the tree once it is at rest, without the process's own id in the marker.
+// idle returns the tree once it is at rest, without the process's own id in the marker.
 func (h *handset) idle() (root *app.View) {
 	h.t.Helper()
 	h.waitFor("an idle marker", func() bool {

@@ -113,7 +113,7 @@ func (h *Host) Manifest() app.Manifest {
 	}
 }
 
-// Start gives the app a new Application, with its databases in the phone's data folder.
+// Start returns the app a new Application, with its databases in the phone's data folder.
 func (h *Host) Start(ctx context.Context, sys app.System) (app.Process, error) {
 	select {
 	case <-h.free:
@@ -140,7 +140,7 @@ func (h *Host) Resize(width, height int) error {
 }
 
 // OpenWithRoom opens the running app's database with the Room library, as an app
-// of that schema would, and gives Room's objection if it has one.
+// of that schema would, and returns Room's objection if it has one.
 func (h *Host) OpenWithRoom(version int, identityHash string) error {
 	p := h.current.Load()
 	if p == nil {

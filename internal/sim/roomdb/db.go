@@ -126,7 +126,7 @@ func (db *DB) Write(work func(*Tx) error) error {
 	})
 }
 
-// Query gives all the rows of one statement, which stays prepared.
+// Query returns all the rows of one statement, which stays prepared.
 func (db *DB) Query(query string, args ...any) (rows [][]any, err error) {
 	err = db.use(func(tx *Tx) error {
 		rows, err = tx.Query(query, args...)

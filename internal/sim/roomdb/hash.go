@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// ComputeHash works out the identity hash that Room's compiler gives the schema.
-// It gives "" where the export has lost something that went into the hash: the
+// ComputeHash works out the identity hash that Room's compiler returns the schema.
+// It returns "" where the export has lost something that went into the hash: the
 // space around a view's query, or a full-text table's own rowid column.
 func (s *Schema) ComputeHash() string {
 	hidesRowID := func(e Entity) bool { return e.FTSVersion != "" && len(e.PrimaryKey.ColumnNames) > 0 }

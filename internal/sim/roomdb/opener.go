@@ -41,7 +41,7 @@ func NewOpener(exported []byte) *Opener {
 	return o
 }
 
-// attach gives a connection that has the file open, in one of the modes of SQLite's URIs.
+// attach returns a connection that has the file open, in one of the modes of SQLite's URIs.
 func (o *Opener) attach(path, mode string) (conn *sqlite3.SQLiteConn, err error) {
 	select {
 	case conn = <-o.spares:

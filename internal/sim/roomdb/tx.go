@@ -30,7 +30,7 @@ func (tx *Tx) Exec(statement string, args ...any) error {
 	return err
 }
 
-// Query gives all the rows of one statement.
+// Query returns all the rows of one statement.
 func (tx *Tx) Query(query string, args ...any) ([][]any, error) {
 	stmt, values, err := tx.prepare(query, args)
 	if err != nil {

@@ -83,7 +83,7 @@ func (m *Machine) Install(programs map[string]Program) {
 // Wait returns when all background jobs have ended, as they do with the machine's life.
 func (m *Machine) Wait() { m.running.Wait() }
 
-// NewPID gives a process id that has not been used.
+// NewPID returns a process id that has not been used.
 func (m *Machine) NewPID() int { return firstPID + int(m.lastPID.Add(1)) }
 
 // Register lists a task until the returned function is called.

@@ -46,7 +46,7 @@ func (m *Machine) Login(ctx context.Context, user vfs.User) *Process {
 	return p
 }
 
-// Getenv gives an exported variable's value.
+// Getenv returns an exported variable's value.
 func (p *Process) Getenv(name string) string {
 	if v := p.vars[name]; v.Exported {
 		return v.String()
@@ -103,7 +103,7 @@ func (p *Process) Exec(args ...string) (int, error) {
 	return runScript(&child, string(script), args), nil
 }
 
-// Which gives the path of the program with that name, if there is one.
+// Which returns the path of the program with that name, if there is one.
 func (p *Process) Which(name string) (string, bool) {
 	name = strings.TrimPrefix(name, Bin+"/")
 	return Bin + "/" + name, p.Machine.programs[name] != nil
@@ -151,7 +151,7 @@ func (p *Process) Stat(name string) (vfs.Info, error) {
 	return p.Machine.Files.Stat(p.User, p.Path(name))
 }
 
-// ReadFile gives all of a file.
+// ReadFile returns all of a file.
 func (p *Process) ReadFile(name string) ([]byte, error) {
 	return p.Machine.Files.ReadFile(p.User, p.Path(name))
 }
@@ -179,19 +179,19 @@ func (p *Process) Open(name string, flag int) (vfs.File, error) {
 	return p.Machine.Files.Open(p.User, p.Path(name), flag, 0o666&^p.umask)
 }
 
-// Printf writes to standard output, and gives the exit code that goes with the result.
+// Printf writes to standard output, and returns the exit code that goes with the result.
 func (p *Process) Printf(format string, args ...any) int {
 	_, err := fmt.Fprintf(p.Stdout, format, args...)
 	return p.Check("write", err)
 }
 
-// Failf writes a line to standard error after the program's name, and gives exit code 1.
+// Failf writes a line to standard error after the program's name, and returns exit code 1.
 func (p *Process) Failf(format string, args ...any) int {
 	fmt.Fprintf(p.Stderr, "%s: %s\n", path.Base(p.Args[0]), fmt.Sprintf(format, args...))
 	return 1
 }
 
-// Check gives exit code 0 for no error, and otherwise reports it about subject.
+// Check returns exit code 0 for no error, and otherwise reports it about subject.
 // A reader that has gone away ends the program silently, as SIGPIPE does.
 func (p *Process) Check(subject string, err error) int {
 	switch {

@@ -40,7 +40,7 @@ type shot struct {
 }
 
 func TestEveryTextOfTheStoresScreensIsInkedWithinItsBounds(t *testing.T) {
-	r := rigtest.Start(t, rig.Options{})
+	r := envtest.Start(t, env.Options{})
 	var pictures []image.Image
 	for _, s := range []shot{
 		{"t1", "harbor", false, screens.IDCategory}, {"t2", "meadow", true, screens.IDResultCount},
@@ -62,17 +62,17 @@ func TestEveryTextOfTheStoresScreensIsInkedWithinItsBounds(t *testing.T) {
 	}
 }
 
-func (s shot) take(t *testing.T, r *rig.Rig) (last observation.Observation) {
+func (s shot) take(t *testing.T, r *env.Env) (last observation.Observation) {
 	library, err := tasks.NewLibrary(tasks.Options{})
 	require.NoError(t, err)
 	order, err := library.Order(api.Selection{Tiers: []string{s.tier}})
 	require.NoError(t, err)
-	watched := func(b runner.Briefing) (runner.Agent, error) {
+	watched := func(b eval.Privileged) (eval.Agent, error) {
 		oracle, err := agents.Oracle(b)
-		return runner.AgentFunc(func(ctx context.Context, shown observation.Observation) (json.RawMessage, error) {
+		return eval.AgentFunc(func(ctx context.Context, shown observation.Observation) (json.RawMessage, error) {
 			if slices.ContainsFunc(shown.Elements, func(e uitree.Element) bool { return e.ID() == s.id }) {
 				last = shown
-				last.Screenshot, err = b.Env.Frontend.Screenshot(ctx)
+				last.Screenshot, err = b.Worker.Frontend.Screenshot(ctx)
 				require.NoError(t, err)
 			}
 			return oracle.Act(ctx, shown)
@@ -82,7 +82,7 @@ func (s shot) take(t *testing.T, r *rig.Rig) (last observation.Observation) {
 		task, err := order.At(i)
 		require.NoError(t, err)
 		if look := task.Spec.Setup.Look; look.Theme == s.theme && look.Grid == s.grid && task.Spec.Solution.Impossible == "" {
-			_, err := runner.Play(t.Context(), r.Envs()[0], runner.Job{Request: rollout.Request{TaskID: task.ID}, NewAgent: watched})
+			_, err := eval.Play(t.Context(), r.Workers()[0], eval.Job{Request: rollout.Request{TaskID: task.ID}, NewAgent: watched})
 			require.NoError(t, err)
 		}
 	}

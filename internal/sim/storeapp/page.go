@@ -77,7 +77,7 @@ func (p *page) children(parent placed) iter.Seq[placed] {
 	}
 }
 
-// scale gives the pixels in a unit.
+// scale returns the pixels in a unit.
 func (p *page) scale() (x, y float64) {
 	return float64(p.window.Dx()) / wire.Width, float64(p.window.Dy()) / wire.Height
 }
@@ -87,7 +87,7 @@ func (p *page) pixel(units image.Point) image.Point {
 	return image.Pt(round(float64(units.X)*x), round(float64(units.Y)*y))
 }
 
-// deepest gives the innermost wanted node at a pixel, or nil.
+// deepest returns the innermost wanted node at a pixel, or nil.
 func (p *page) deepest(in placed, at image.Point, wanted func(*wire.Node) bool) *wire.Node {
 	if !at.In(in.visible) {
 		return nil

@@ -27,7 +27,7 @@ type store struct {
 	writeDelay func() time.Duration
 }
 
-// open gives the session for a launch, once its outbox is empty. Without a token
+// open returns the session for a launch, once its outbox is empty. Without a token
 // that is the stored session. Screens on the way there go to show.
 func (s *store) open(ctx context.Context, token string, show func(session)) (session, error) {
 	rows, err := s.db.Query("SELECT token, revision, screen FROM session")

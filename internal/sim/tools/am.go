@@ -30,7 +30,7 @@ type intent struct {
 	switches []string
 }
 
-// intent reads the rest of the words, or gives an exit code.
+// intent reads the rest of the words, or returns an exit code.
 func (w *words) intent(switches ...string) (intent, int) {
 	in := intent{extras: map[string]string{}}
 	component := ""

@@ -26,7 +26,7 @@ type tools struct {
 	Options
 }
 
-// Programs gives a phone's commands by name.
+// Programs returns a phone's commands by name.
 func Programs(p *phone.Phone, options Options) map[string]shell.Program {
 	t := &tools{p, options}
 	programs := map[string]shell.Program{
@@ -85,7 +85,7 @@ func newWords(p *shell.Process) *words {
 	return w
 }
 
-// next gives the next word, or "" after the last.
+// next returns the next word, or "" after the last.
 func (w *words) next() string {
 	if len(w.rest) == 0 {
 		return ""
@@ -95,7 +95,7 @@ func (w *words) next() string {
 	return word
 }
 
-// option gives the next word if it is an option, and otherwise "". It skips --user, as there is one user.
+// option returns the next word if it is an option, and otherwise "". It skips --user, as there is one user.
 func (w *words) option() string {
 	if len(w.rest) == 0 || len(w.rest[0]) < 2 || w.rest[0][0] != '-' {
 		return ""
@@ -107,7 +107,7 @@ func (w *words) option() string {
 	return w.option()
 }
 
-// operand gives the one word of a command that has no options of its own, or an exit code.
+// operand returns the one word of a command that has no options of its own, or an exit code.
 func (w *words) operand() (string, int) {
 	if option := w.option(); option != "" {
 		return "", w.unknownOption(option)

@@ -92,7 +92,7 @@ func (c *call) list(out *strings.Builder, entries []listed) {
 	}
 }
 
-// kind gives the letter and the words for a file's type.
+// kind returns the letter and the words for a file's type.
 func kind(mode fs.FileMode) (letter, words string) {
 	switch {
 	case mode.IsDir():

@@ -53,7 +53,7 @@ func commands() map[string]command {
 	}
 }
 
-// Programs gives the commands by name.
+// Programs returns the commands by name.
 func Programs() map[string]shell.Program {
 	programs := map[string]shell.Program{"kill": kill}
 	for name, cmd := range commands() {
@@ -76,23 +76,23 @@ func Programs() map[string]shell.Program {
 
 func (cmd command) main(p *shell.Process) int {
 	c := &call{Process: p, options: map[byte]string{}}
-	mistake := c.parse(cmd.options)
+	invalid := c.parse(cmd.options)
 	switch {
-	case mistake != "":
+	case invalid != "":
 	case len(c.operands) < cmd.least && cmd.least == 1:
-		mistake = "Needs 1 argument"
+		invalid = "Needs 1 argument"
 	case len(c.operands) < cmd.least:
-		mistake = fmt.Sprintf("Need %d arguments", cmd.least)
+		invalid = fmt.Sprintf("Need %d arguments", cmd.least)
 	case cmd.most >= 0 && len(c.operands) > cmd.most:
-		mistake = fmt.Sprintf("Max %d arguments", cmd.most)
+		invalid = fmt.Sprintf("Max %d arguments", cmd.most)
 	}
-	if mistake != "" {
-		return p.Failf("%s (see \"%s --help\")", mistake, c.name())
+	if invalid != "" {
+		return p.Failf("%s (see \"%s --help\")", invalid, c.name())
 	}
 	return cmd.run(c)
 }
 
-func (c *call) parse(spec string) (mistake string) {
+func (c *call) parse(spec string) (invalid string) {
 	spec, inOrder := strings.CutPrefix(spec, "+")
 	for args := c.Args[1:]; len(args) > 0; args = args[1:] {
 		arg := args[0]
@@ -143,7 +143,7 @@ func (c *call) has(letters string) bool {
 	})
 }
 
-// eachOperand goes on after a failure, and gives the worst exit code.
+// eachOperand goes on after a failure, and returns the worst exit code.
 func (c *call) eachOperand(do func(name string) error) int {
 	status := 0
 	for _, name := range c.operands {

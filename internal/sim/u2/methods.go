@@ -93,7 +93,7 @@ func (s service) dump(ctx context.Context, args params) (any, error) {
 	return string(xml), err
 }
 
-// screenshot gives a JPEG, which JSON carries as Base64. It ignores the scale.
+// screenshot returns a JPEG, which JSON carries as Base64. It ignores the scale.
 func (s service) screenshot(ctx context.Context, args params) (any, error) {
 	var scale float64
 	var options jpeg.Options

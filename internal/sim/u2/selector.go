@@ -34,7 +34,7 @@ func (o *object) tree(objects []*object) []*object {
 	return objects
 }
 
-// fields gives what a selector can match, by the selector's names.
+// fields returns what a selector can match, by the selector's names.
 func (o *object) fields() map[string]any {
 	return map[string]any{
 		"text": o.Text, "description": o.Description, "className": o.Class, "packageName": o.pkg, "resourceId": o.ResourceID,

@@ -98,7 +98,7 @@ func accessFor(flag int) Access {
 	return Read
 }
 
-// ReadFile gives all of a regular file of at most Capacity bytes.
+// ReadFile returns all of a regular file of at most Capacity bytes.
 func (f *FS) ReadFile(user User, name string) ([]byte, error) {
 	file, err := f.Open(user, name, os.O_RDONLY, 0)
 	if err != nil {

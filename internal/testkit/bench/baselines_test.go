@@ -91,8 +91,8 @@ func startBaselines(t testing.TB, server *adbtest.Server, common job) *baselines
 }
 
 // replay has cartproof reset the phone, and a baseline take the steps, which must solve the task.
-func (b *baselines) replay(m method, env *rollout.Env, taskID string, steps []*scriptedStep) (took times) {
-	episode, err := env.Reset(b.Context(), rollout.Request{TaskID: taskID})
+func (b *baselines) replay(m method, worker *rollout.Worker, taskID string, steps []*scriptedStep) (took times) {
+	episode, err := worker.Reset(b.Context(), rollout.Request{TaskID: taskID})
 	require.NoError(b, err)
 	defer episode.Abandon(b.Context(), fault.New(fault.Interrupted, "a baseline played it"))
 	next := b.common

@@ -22,12 +22,12 @@ import (
 // measureEmbedded times the default of run and serve: a phone with no adb server between.
 func measureEmbedded(t testing.TB, s size) table {
 	progress("an embedded phone")
-	r := rigtest.Start(t, rig.Options{Out: t.TempDir()})
+	r := envtest.Start(t, env.Options{Out: t.TempDir()})
 	var resets, steps meter
 	for _, task := range someTasks(t, r, s.tasks) {
-		solve(t, r.Envs()[0], task, untimed, untimed)
+		solve(t, r.Workers()[0], task, untimed, untimed)
 		for range s.rounds * repeats {
-			solve(t, r.Envs()[0], task, resets.time, steps.time)
+			solve(t, r.Workers()[0], task, resets.time, steps.time)
 		}
 	}
 	return table{
@@ -40,11 +40,11 @@ func measureEmbedded(t testing.TB, s size) table {
 func measureDisk(t testing.TB, s size) (results table) {
 	for _, mode := range []observation.Mode{observation.DOM, observation.Both} {
 		out := t.TempDir()
-		r := rigtest.Start(t, rig.Options{Out: out})
+		r := envtest.Start(t, env.Options{Out: out})
 		steps := 0
 		for _, task := range someTasks(t, r, s.tasks) {
-			job := runner.Job{Request: rollout.Request{TaskID: task, Mode: mode}, NewAgent: agents.Oracle}
-			meta, err := runner.Play(t.Context(), r.Envs()[0], job)
+			job := eval.Job{Request: rollout.Request{TaskID: task, Mode: mode}, NewAgent: agents.Oracle}
+			meta, err := eval.Play(t.Context(), r.Workers()[0], job)
 			require.NoError(t, err)
 			require.Nil(t, meta.Fault)
 			steps += meta.Steps

@@ -22,7 +22,7 @@ const (
 	fleetTurn = time.Second
 )
 
-// measureFleet gives each fleet a process, and has the two take turns on the machine, as the speed
+// measureFleet returns each fleet a process, and has the two take turns on the machine, as the speed
 // of a virtual one may drift by more than they differ.
 func measureFleet(t testing.TB, s size) table {
 	progress("%d phones and %d, in turns", smallFleet, s.fleet)
@@ -123,7 +123,7 @@ func (f *fleetProcess) takeTurn() {
 	f.timed.episodes += int(f.episodes.Load() - episodes)
 }
 
-// end lets the open episodes finish, and gives the whole process's peak memory in megabytes.
+// end lets the open episodes finish, and returns the whole process's peak memory in megabytes.
 func (f *fleetProcess) end() float64 {
 	require.NoError(f, f.hangUp())
 	require.NoError(f, f.cmd.Process.Signal(syscall.SIGCONT))

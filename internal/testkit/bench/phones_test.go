@@ -45,17 +45,17 @@ func BenchmarkFleet(b *testing.B) {
 		}()
 		phones, marks, more = n, os.NewFile(3, "marks"), func(int) bool { return !ended.Load() }
 	}
-	r := rigtest.Start(b, rig.Options{Sim: phones, Out: b.TempDir()})
+	r := envtest.Start(b, env.Options{Sim: phones, Out: b.TempDir()})
 	tasks := someTasks(b, r, fleetTasks)
-	jobs := func(yield func(runner.Job, error) bool) {
+	jobs := func(yield func(eval.Job, error) bool) {
 		for i := 0; more(i); i++ {
-			if !yield(runner.Job{Request: rollout.Request{TaskID: tasks[i%len(tasks)]}, NewAgent: markingOracle(marks)}, nil) {
+			if !yield(eval.Job{Request: rollout.Request{TaskID: tasks[i%len(tasks)]}, NewAgent: markingOracle(marks)}, nil) {
 				return
 			}
 		}
 	}
 	b.ResetTimer()
-	require.NoError(b, runner.Run(b.Context(), r.Envs(), jobs, func(_ runner.Job, meta trajectory.Metadata) error {
+	require.NoError(b, eval.Run(b.Context(), r.Workers(), jobs, func(_ eval.Job, meta trajectory.Metadata) error {
 		if meta.Fault != nil {
 			return meta.Fault
 		}
@@ -67,10 +67,10 @@ func BenchmarkFleet(b *testing.B) {
 	}))
 }
 
-func markingOracle(marks io.Writer) runner.NewAgent {
-	return func(briefing runner.Briefing) (runner.Agent, error) {
+func markingOracle(marks io.Writer) eval.NewAgent {
+	return func(briefing eval.Privileged) (eval.Agent, error) {
 		oracle, err := agents.Oracle(briefing)
-		return runner.AgentFunc(func(ctx context.Context, shown observation.Observation) (json.RawMessage, error) {
+		return eval.AgentFunc(func(ctx context.Context, shown observation.Observation) (json.RawMessage, error) {
 			action, err := oracle.Act(ctx, shown)
 			_, failure := marks.Write([]byte{stepMark})
 			return action, errors.Join(err, failure)

@@ -52,8 +52,8 @@ func cpuTime() time.Duration {
 }
 
 // someTasks are the first of the evaluation split, which takes the kinds in turn.
-func someTasks(t testing.TB, r *rig.Rig, n int) (ids []string) {
-	for _, task := range rigtest.Tasks(t, r, api.Selection{N: n}) {
+func someTasks(t testing.TB, r *env.Env, n int) (ids []string) {
+	for _, task := range envtest.Tasks(t, r, api.Selection{N: n}) {
 		ids = append(ids, task.ID)
 	}
 	return ids
@@ -61,12 +61,12 @@ func someTasks(t testing.TB, r *rig.Rig, n int) (ids []string) {
 
 // solve plays the oracle through a task. The reset and each step go to a function
 // that must call them once, so the oracle's own time is in neither.
-func solve(t testing.TB, env *rollout.Env, taskID string, aroundReset, aroundStep func(func())) {
+func solve(t testing.TB, worker *rollout.Worker, taskID string, aroundReset, aroundStep func(func())) {
 	var episode *rollout.Episode
 	var err error
-	aroundReset(func() { episode, err = env.Reset(t.Context(), rollout.Request{TaskID: taskID}) })
+	aroundReset(func() { episode, err = worker.Reset(t.Context(), rollout.Request{TaskID: taskID}) })
 	require.NoError(t, err)
-	oracle, err := agents.Oracle(runner.Briefing{Task: episode.Session().Task})
+	oracle, err := agents.Oracle(eval.Privileged{Task: episode.Session().Task})
 	require.NoError(t, err)
 	for reply := episode.Reply(); !reply.Done; {
 		action, err := oracle.Act(t.Context(), *reply.Observation)

@@ -32,7 +32,7 @@ type track struct {
 	testing.TB
 	phone     *sim.Phone
 	device    *adb.Device
-	env       *rollout.Env
+	worker    *rollout.Worker
 	baselines *baselines
 	recorder  *recorder
 	tasks     []string
@@ -49,15 +49,15 @@ func newTrack(t testing.TB, tasks int) *track {
 	server.Reconnect(t, phone.Addr())
 
 	key, recorder := rand.Text(), &recorder{}
-	r := rigtest.Start(t, rig.Options{
+	r := envtest.Start(t, env.Options{
 		Devices: []string{serial}, ADB: server.Client(), Out: t.TempDir(), Key: key,
 		WrapShell: recorder.wrapShell, WrapBackend: recorder.wrapBackend, Listen: recorder.listen,
 	})
 	backend, err := url.Parse(r.Store.PrivateURL())
 	require.NoError(t, err)
 	return &track{
-		TB: t, phone: phone, device: r.Phones()[0].Device, env: r.Envs()[0], recorder: recorder, tasks: someTasks(t, r, tasks),
-		baselines: startBaselines(t, server, job{Serial: serial, Backend: backend.Host, Key: key, Queries: queriesOf(r.Worlds[0].Profile)}),
+		TB: t, phone: phone, device: r.Phones()[0].Device, worker: r.Workers()[0], recorder: recorder, tasks: someTasks(t, r, tasks),
+		baselines: startBaselines(t, server, job{Serial: serial, Backend: backend.Host, Key: key, Queries: queriesOf(r.Targets[0].Profile)}),
 	}
 }
 
@@ -85,12 +85,12 @@ func (t *track) race(tasks []string, rounds, repeats int, methods ...method) *ra
 		}
 	}
 	for _, task := range slices.Repeat(tasks, rounds) {
-		script := t.recorder.record(func() { solve(t, t.env, task, untimed, untimed) })
+		script := t.recorder.record(func() { solve(t, t.worker, task, untimed, untimed) })
 		for range repeats {
-			solve(t, t.env, task, r.resets.time, step)
+			solve(t, t.worker, task, r.resets.time, step)
 		}
 		for _, m := range methods {
-			r.theirs[m] = append(r.theirs[m], t.baselines.replay(m, t.env, task, script)...)
+			r.theirs[m] = append(r.theirs[m], t.baselines.replay(m, t.worker, task, script)...)
 		}
 	}
 	return r
@@ -134,7 +134,7 @@ func BenchmarkStepThroughServer(b *testing.B) {
 	track := newTrack(b, 26)
 	var steps meter
 	for i := 0; b.Loop(); i++ {
-		solve(b, track.env, track.tasks[i%len(track.tasks)], untimed, steps.time)
+		solve(b, track.worker, track.tasks[i%len(track.tasks)], untimed, steps.time)
 	}
 	b.ReportMetric(steps.wall.mean(), "ms/step")
 	b.ReportMetric(steps.cpu.mean(), "cpu-ms/step")

@@ -92,7 +92,7 @@ func (r row) onAnyMachine() row {
 	return r
 }
 
-// String gives the table in Markdown.
+// String returns the table in Markdown.
 func (t table) String() string {
 	var text strings.Builder
 	w := tabwriter.NewWriter(&text, 0, 0, 1, ' ', 0)

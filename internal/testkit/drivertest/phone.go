@@ -54,7 +54,7 @@ func (p *Phone) Open(t testing.TB, pkg string) {
 	p.Run(t, "am start -W -n "+pkg+"/"+Activity)
 }
 
-// Run gives the output of a script, which must succeed.
+// Run returns the output of a script, which must succeed.
 func (p *Phone) Run(t testing.TB, script string) string {
 	t.Helper()
 	out, err := p.Device.Run(t.Context(), script)
@@ -83,7 +83,7 @@ type Reply struct {
 	ExitCode       int
 }
 
-// Run gives the answer.
+// Run returns the answer.
 func (r *Reply) Run(context.Context, string) (adb.Output, error) {
 	out := adb.Output{Stdout: []byte(r.Stdout), Stderr: []byte(r.Stderr), ExitCode: r.ExitCode}
 	if r.ExitCode != 0 {
@@ -92,7 +92,7 @@ func (r *Reply) Run(context.Context, string) (adb.Output, error) {
 	return out, nil
 }
 
-// Stream gives the answer, with its standard output written to stdout.
+// Stream returns the answer, with its standard output written to stdout.
 func (r *Reply) Stream(ctx context.Context, script string, stdout io.Writer) (adb.Output, error) {
 	if _, err := io.WriteString(stdout, r.Stdout); err != nil {
 		return adb.Output{}, err

@@ -1,5 +1,5 @@
-// Package rigtest starts a rig for one test, and plays episodes on it.
-package rigtest
+// Package envtest starts a rig for one test, and plays episodes on it.
+package envtest
 
 import (
 	"testing"
@@ -18,18 +18,18 @@ import (
 
 // Start starts a rig that is closed with the test. Unless the options name
 // devices or browsers, it has at least one simulated phone.
-func Start(t testing.TB, options rig.Options) *rig.Rig {
+func Start(t testing.TB, options env.Options) *env.Env {
 	t.Helper()
 	if len(options.Devices) == 0 && options.Browsers == 0 {
 		options.Sim = max(options.Sim, 1)
 	}
-	r, err := rig.Start(t.Context(), options)
+	r, err := env.Start(t.Context(), options)
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, r.Close(t.Context())) })
 	return r
 }
 
-// Impatient gives our store's profile with another deadline for settling, for
+// Impatient returns our store's profile with another deadline for settling, for
 // tests that wait for a fault.
 func Impatient(deadline time.Duration) []*profile.Profile {
 	p := profile.Default()
@@ -38,10 +38,10 @@ func Impatient(deadline time.Duration) []*profile.Profile {
 }
 
 // Tasks lists the default backend's tasks for a selection.
-func Tasks(t testing.TB, r *rig.Rig, selection api.Selection) []api.TaskSummary {
+func Tasks(t testing.TB, r *env.Env, selection api.Selection) []api.TaskSummary {
 	t.Helper()
 	var tasks []api.TaskSummary
-	for task, err := range r.Worlds[0].Backend.EachTask(t.Context(), selection) {
+	for task, err := range r.Targets[0].Backend.EachTask(t.Context(), selection) {
 		require.NoError(t, err)
 		tasks = append(tasks, task)
 	}
@@ -49,9 +49,9 @@ func Tasks(t testing.TB, r *rig.Rig, selection api.Selection) []api.TaskSummary 
 }
 
 // Play runs one episode in the rig's first environment.
-func Play(t testing.TB, r *rig.Rig, taskID string, newAgent runner.NewAgent) trajectory.Metadata {
+func Play(t testing.TB, r *env.Env, taskID string, newAgent eval.NewAgent) trajectory.Metadata {
 	t.Helper()
-	meta, err := runner.Play(t.Context(), r.Envs()[0], runner.Job{Request: rollout.Request{TaskID: taskID}, NewAgent: newAgent})
+	meta, err := eval.Play(t.Context(), r.Workers()[0], eval.Job{Request: rollout.Request{TaskID: taskID}, NewAgent: newAgent})
 	require.NoError(t, err)
 	return meta
 }

@@ -61,12 +61,12 @@ func Start(t testing.TB, reply func(Request) http.HandlerFunc) *Server {
 	return s
 }
 
-// InTurn gives each reply once, and then the last one for ever.
+// InTurn returns each reply once, and then the last one for ever.
 func InTurn(replies ...http.HandlerFunc) func(Request) http.HandlerFunc {
 	return func(r Request) http.HandlerFunc { return replies[min(r.Number, len(replies)-1)] }
 }
 
-// Requests gives those so far.
+// Requests returns those so far.
 func (s *Server) Requests() []Request {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -1,5 +1,5 @@
-// Package servicetest starts a service for one test, and calls it as a trainer would.
-package servicetest
+// Package servertest starts a service for one test, and calls it as a trainer would.
+package servertest
 
 import (
 	"bytes"
@@ -34,7 +34,7 @@ type Object = map[string]any
 
 // Server is a running service with a client.
 type Server struct {
-	*service.Service
+	*server.Server
 	Client
 	Out string
 	// Stop shuts the service down with no time to drain. It may be called again.
@@ -43,14 +43,14 @@ type Server struct {
 
 // Start starts a service that stops with the test. Unless the options name
 // devices or browsers, it has at least one simulated phone.
-func Start(t testing.TB, options service.Options) *Server {
+func Start(t testing.TB, options server.Options) *Server {
 	t.Helper()
 	options.Key, options.Log = cmp.Or(options.Key, Key), cmp.Or(options.Log, slog.New(slog.DiscardHandler))
-	options.Rig.Out = cmp.Or(options.Rig.Out, t.TempDir())
-	if len(options.Rig.Devices) == 0 && options.Rig.Browsers == 0 {
-		options.Rig.Sim = max(options.Rig.Sim, 1)
+	options.Env.Out = cmp.Or(options.Env.Out, t.TempDir())
+	if len(options.Env.Devices) == 0 && options.Env.Browsers == 0 {
+		options.Env.Sim = max(options.Env.Sim, 1)
 	}
-	s, err := service.Start(t.Context(), options)
+	s, err := server.Start(t.Context(), options)
 	require.NoError(t, err)
 	stop := sync.OnceFunc(func() {
 		now, cancel := context.WithCancel(context.Background())
@@ -58,7 +58,7 @@ func Start(t testing.TB, options service.Options) *Server {
 		assert.NoError(t, s.Shutdown(now))
 	})
 	t.Cleanup(stop)
-	return &Server{Service: s, Client: NewClient(t, s.URL(), options.Key), Out: options.Rig.Out, Stop: stop}
+	return &Server{Server: s, Client: NewClient(t, s.URL(), options.Key), Out: options.Env.Out, Stop: stop}
 }
 
 // Client calls a control port, and fails the test if it does not answer.

@@ -20,7 +20,7 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-// scripted gives a connection whose peer answers each command with the next
+// scripted returns a connection whose peer answers each command with the next
 // lines, and then hangs up.
 func scripted(t *testing.T, answers ...string) *Conn {
 	commands, toBrowser := io.Pipe()

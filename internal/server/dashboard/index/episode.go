@@ -47,7 +47,7 @@ type Episode struct {
 	scan int
 }
 
-// StateOf gives an episode's outcome, Running or Void.
+// StateOf returns an episode's outcome, Running or Void.
 func StateOf(meta trajectory.Metadata) string {
 	switch {
 	case meta.Fault != nil:

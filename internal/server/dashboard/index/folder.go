@@ -27,10 +27,10 @@ func NewFolder(dir string) Folder {
 	return Folder{dir: dir}
 }
 
-// String gives the folder that was named.
+// String returns the folder that was named.
 func (f Folder) String() string { return filepath.Join(f.dir, f.only) }
 
-// Path gives an episode's folder. No name can lead out of f.
+// Path returns an episode's folder. No name can lead out of f.
 func (f Folder) Path(name string) (path string, ok bool) {
 	if f.only != "" {
 		return f.String(), name == f.only

@@ -42,7 +42,7 @@ type Index struct {
 	wanted  bool
 }
 
-// New reads nothing yet. live gives the episodes that are running.
+// New reads nothing yet. live returns the episodes that are running.
 func New(folder Folder, live func() []trajectory.Metadata) *Index {
 	x := &Index{folder: folder, live: live}
 	x.ctx, x.stop = context.WithCancel(context.Background())

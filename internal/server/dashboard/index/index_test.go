@@ -34,9 +34,9 @@ func episode(i int) trajectory.Metadata {
 	}
 	switch i % 3 {
 	case 0:
-		meta.Pay = trajectory.PayOf(hybrid.Verdict{Reward: 1, Score: 0.5, Outcome: hybrid.Success})
+		meta.Verdict = trajectory.VerdictOf(hybrid.Verdict{Reward: 1, Score: 0.5, Outcome: hybrid.Success})
 	case 1:
-		meta.Pay, meta.FailureCode = trajectory.PayOf(hybrid.Verdict{Reward: -1, Outcome: hybrid.Failure}), new("WRONG_ANSWER")
+		meta.Verdict, meta.FailureCode = trajectory.VerdictOf(hybrid.Verdict{Reward: -1, Outcome: hybrid.Failure}), new("WRONG_ANSWER")
 	default:
 		meta.Fault = fault.New(fault.AppCrashed, "it crashed")
 	}
@@ -104,7 +104,7 @@ func TestItFollowsAFolderThatOthersChange(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir := folderOf(t, 3)
 		unfinished := episode(3)
-		unfinished.Pay, unfinished.EndedAt, unfinished.Fault = trajectory.Pay{}, nil, fault.New(fault.Interrupted, "not ended")
+		unfinished.Verdict, unfinished.EndedAt, unfinished.Fault = trajectory.Verdict{}, nil, fault.New(fault.Interrupted, "not ended")
 		store(t, dir, unfinished)
 		store(t, dir, trajectory.Metadata{EpisodeID: "later-format", FormatVersion: 99})
 		require.NoError(t, os.Mkdir(filepath.Join(dir, "notes"), 0o755))
@@ -127,7 +127,7 @@ func TestItFollowsAFolderThatOthersChange(t *testing.T) {
 func TestLateNewsNeverRevivesAnEpisode(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		running := episode(0)
-		running.Pay, running.EndedAt = trajectory.Pay{}, nil
+		running.Verdict, running.EndedAt = trajectory.Verdict{}, nil
 		onDisk, dir := running, t.TempDir()
 		onDisk.Fault = fault.New(fault.Interrupted, "not ended")
 		store(t, dir, onDisk)

@@ -41,7 +41,7 @@ func (t *table) put(name string, meta trajectory.Metadata) {
 }
 
 // stale takes the folder's listing. It forgets the episodes that have gone, and
-// gives the names that must be read, newest first.
+// returns the names that must be read, newest first.
 func (t *table) stale(names []string) (unread []string) {
 	for _, name := range slices.Backward(names) {
 		known := t.byName[name]

@@ -42,14 +42,14 @@ type Status struct {
 
 // Device is one member of a pool. Only its borrower may use Env.
 type Device struct {
-	Env    *rollout.Env
+	Worker *rollout.Worker
 	status Status
 	// strikes counts its faults in a row.
 	strikes int
 }
 
 // Probe reports whether a quarantined device works again.
-type Probe func(ctx context.Context, env *rollout.Env) error
+type Probe func(ctx context.Context, worker *rollout.Worker) error
 
 // Pool is safe for concurrent use.
 type Pool struct {
@@ -81,8 +81,8 @@ func New(probe Probe) *Pool {
 }
 
 // Add takes in a device. One that is not known to work must pass a probe first.
-func (p *Pool) Add(env *rollout.Env, works bool) {
-	device := &Device{Env: env, status: Status{Name: env.Frontend.Name()}}
+func (p *Pool) Add(worker *rollout.Worker, works bool) {
+	device := &Device{Worker: worker, status: Status{Name: worker.Frontend.Name()}}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.devices = append(p.devices, device)
@@ -118,9 +118,9 @@ func (p *Pool) Waiting() int {
 	return len(p.waiters)
 }
 
-// Acquire gives n devices, all at once or none, so that two groups can never
+// Acquire returns n devices, all at once or none, so that two groups can never
 // each hold a part of what the other needs. It waits for at most patience, and
-// then gives context.DeadlineExceeded.
+// then returns context.DeadlineExceeded.
 func (p *Pool) Acquire(ctx context.Context, owner string, n int, patience time.Duration) ([]*Device, error) {
 	w := &waiter{owner: owner, n: n, granted: make(chan []*Device, 1)}
 	p.mu.Lock()

@@ -30,7 +30,7 @@ func (n named) Name() string { return n.name }
 func withPool(t *testing.T, size int, test func(t *testing.T, p *pool.Pool, mended *atomic.Bool)) {
 	synctest.Test(t, func(t *testing.T) {
 		var mended atomic.Bool
-		p := pool.New(func(context.Context, *rollout.Env) error {
+		p := pool.New(func(context.Context, *rollout.Worker) error {
 			if !mended.Load() {
 				return errors.New("still broken")
 			}
@@ -38,7 +38,7 @@ func withPool(t *testing.T, size int, test func(t *testing.T, p *pool.Pool, mend
 		})
 		defer p.Close()
 		for i := range size {
-			p.Add(&rollout.Env{Frontend: named{name: fmt.Sprint(i)}}, true)
+			p.Add(&rollout.Worker{Frontend: named{name: fmt.Sprint(i)}}, true)
 		}
 		test(t, p, &mended)
 	})

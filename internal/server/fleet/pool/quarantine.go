@@ -49,7 +49,7 @@ func (p *Pool) nurse(device *Device, rest time.Duration) {
 		case <-p.ctx.Done():
 			return
 		}
-		err := p.probe(p.ctx, device.Env)
+		err := p.probe(p.ctx, device.Worker)
 		p.mu.Lock()
 		if err == nil {
 			p.quarantined--

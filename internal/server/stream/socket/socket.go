@@ -71,7 +71,7 @@ func Keep(ws *websocket.Conn, pingEvery time.Duration) *Conn {
 	return c
 }
 
-// Read gives the next message.
+// Read returns the next message.
 func (c *Conn) Read() ([]byte, error) {
 	if err := c.ws.SetReadDeadline(time.Now().Add(c.patience)); err != nil {
 		return nil, err

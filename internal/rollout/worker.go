@@ -30,22 +30,22 @@ type Frontend interface {
 	Check(g action.Gesture) error
 	// Perform makes the gesture at most once. A mistake is one that showed only
 	// after a part of it had been made.
-	Perform(ctx context.Context, g action.Gesture) (mistake string, err error)
+	Perform(ctx context.Context, g action.Gesture) (invalid string, err error)
 	// Screenshot gives a PNG file. Its error may be a settle.FailedRead.
 	Screenshot(ctx context.Context) ([]byte, error)
 }
 
-// World is a profile with the backend that it names.
-type World struct {
+// Target is a profile with the backend that it names.
+type Target struct {
 	Profile *profile.Profile
 	Backend *api.Client
 }
 
-// Env runs episodes on one front end, one after another.
-type Env struct {
+// Worker runs episodes on one front end, one after another.
+type Worker struct {
 	Frontend Frontend
-	// World is used unless a request has its own.
-	World World
+	// Target is used unless a request has its own.
+	Target Target
 	// Out is the folder for trajectories. If it is empty, none is written.
 	Out string
 	// Listen, if set, is told of each event once it is on disk. It must not block,
@@ -61,7 +61,7 @@ const MaxTurns = 1000
 // Request asks for an episode.
 type Request struct {
 	TaskID string
-	World  *World
+	Target *Target
 	// Mode is DOM when empty.
 	Mode  observation.Mode
 	Space action.Space

@@ -13,8 +13,8 @@ import (
 // maxSimulatedPhones turns a slip of the finger into a message.
 const maxSimulatedPhones = 10_000
 
-// rigFlags say where episodes run and are kept.
-type rigFlags struct {
+// envFlags say where episodes run and are kept.
+type envFlags struct {
 	sim      int
 	devices  []string
 	profiles []string
@@ -24,7 +24,7 @@ type rigFlags struct {
 	browsers browserFlags
 }
 
-func (f *rigFlags) register(cmd *cobra.Command) {
+func (f *envFlags) register(cmd *cobra.Command) {
 	f.browsers.register(cmd)
 	flags := cmd.Flags()
 	flags.IntVar(&f.sim, "sim", 0, "start `N` simulated phones (the default when no device or browser is named)")
@@ -35,9 +35,9 @@ func (f *rigFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.jar, "uiautomator2", "", "read and drive phones through the uiautomator2 server in this `JAR`, not stock dumps")
 }
 
-// options gives defaultSim simulated phones if the flags name nothing to run on.
-func (f *rigFlags) options(defaultSim int) (rig.Options, error) {
-	options := rig.Options{Sim: f.sim, Devices: f.devices, Out: f.out, UIAutomator2Jar: f.jar}
+// options returns defaultSim simulated phones if the flags name nothing to run on.
+func (f *envFlags) options(defaultSim int) (env.Options, error) {
+	options := env.Options{Sim: f.sim, Devices: f.devices, Out: f.out, UIAutomator2Jar: f.jar}
 	if err := f.browsers.apply(&options); err != nil {
 		return options, err
 	}
@@ -61,7 +61,7 @@ func (f *rigFlags) options(defaultSim int) (rig.Options, error) {
 }
 
 // useStore points every profile of the built-in backend at --store.
-func (f *rigFlags) useStore(options *rig.Options) error {
+func (f *envFlags) useStore(options *env.Options) error {
 	if f.store == "" {
 		return nil
 	}
