@@ -4,6 +4,7 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,22 +23,53 @@ func under(pkg string, folders ...string) bool {
 // mayImport holds the layering that docs/architecture.md describes.
 func mayImport(from, to string) bool {
 	switch {
-	case under(from, "cmd", "internal/testkit/drivertest"):
+	case under(to, "cmd"):
+		return false
+	case under(from, "internal/testkit"):
 		return true
-	case under(from, "adb", "devicedb"):
-		return under(to, "adb") || (under(from, "devicedb") && under(to, "devicedb"))
+	case under(to, "internal/testkit"):
+		return false
+	case under(from, "cmd"):
+		return true
+	case under(to, "internal/atomicfile"):
+		return true
+	case under(from, "adb"):
+		return under(to, "adb")
+	case under(from, "devicedb"):
+		return under(to, "adb", "devicedb")
 	case under(from, "uitree", "hybrid"):
 		return under(to, "uitree")
 	case under(from, "backend"):
 		return under(to, "backend", "hybrid")
 	case under(from, "internal/sim"):
 		return under(to, "internal/sim", "backend/wire", "adb", "android")
-	case under(from, "internal/device", "internal/rollout/settle", "internal/rollout", "internal/rollout/profile", "internal/device/driver", "internal/device/apps", "internal/device/logcat"):
-		// These know neither the simulated phone nor our store.
-		return !under(to, "internal/sim", "android", "backend") || to == "backend/api"
+	case under(from, "internal/rollout"):
+		return under(to, "internal/rollout", "hybrid", "uitree") || to == "backend/api"
+	case under(from, "internal/device/browser"):
+		return under(to, "internal/device", "internal/rollout") || isPublic(to)
+	case under(from, "internal/device"):
+		// The bridge knows neither the simulated phone nor our store.
+		return under(to, "internal/device", "internal/rollout", "adb", "devicedb", "hybrid", "uitree", "backend/api")
+	case under(from, "internal/env"), from == ".":
+		return under(to, "internal/env", "internal/device", "internal/sim", "internal/rollout") || isPublic(to)
+	case under(from, "internal/server"):
+		return !under(to, "internal/eval", "internal/audit")
+	case under(from, "internal/eval"):
+		return !under(to, "internal/server", "internal/audit")
+	case under(from, "internal/audit"):
+		// Chaos strikes a real fleet.
+		return !under(to, "internal/server", "internal/eval") || under(to, "internal/server/fleet")
 	default:
-		return !under(to, "cmd")
+		return isPublic(to)
 	}
+}
+
+func isPublic(pkg string) bool { return !under(pkg, "internal") }
+
+func TestInternalStaysSmall(t *testing.T) {
+	entries, err := os.ReadDir("internal")
+	require.NoError(t, err)
+	assert.LessOrEqual(t, len(entries), 10, "extend a folder before adding one")
 }
 
 func TestImportRules(t *testing.T) {

@@ -100,7 +100,7 @@ func (e *episode) post(operation wire.Request) []byte {
 
 func TestEveryKindPassesOverHTTPAndAgainOffline(t *testing.T) {
 	_, client := start(t, newConfig(t))
-	for summary, err := range client.EachTask(t.Context(), api.Selection{N: 2 * len(tasks.Kinds())}) {
+	for summary, err := range api.EachTask(t.Context(), client, api.Selection{N: 2 * len(tasks.Kinds())}) {
 		require.NoError(t, err)
 		e, route := open(t, client, summary.ID)
 		for _, step := range route {
@@ -121,7 +121,7 @@ func TestEveryKindPassesOverHTTPAndAgainOffline(t *testing.T) {
 
 func TestAnUnconfirmedOrderShowsInTheState(t *testing.T) {
 	_, client := start(t, newConfig(t))
-	for summary, err := range client.EachTask(t.Context(), api.Selection{Families: []string{"VU-CHECKOUT"}, N: 20}) {
+	for summary, err := range api.EachTask(t.Context(), client, api.Selection{Families: []string{"VU-CHECKOUT"}, N: 20}) {
 		require.NoError(t, err)
 		e, route := open(t, client, summary.ID)
 		skipped := false

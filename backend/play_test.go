@@ -76,7 +76,7 @@ func (e *episode) playRoute(route []tasks.Step) {
 
 func TestEveryKindCanBePlayedWithOnlyItsURL(t *testing.T) {
 	_, client := start(t, newConfig(t))
-	for summary, err := range client.EachTask(t.Context(), api.Selection{N: 3 * len(tasks.Kinds())}) {
+	for summary, err := range api.EachTask(t.Context(), client, api.Selection{N: 3 * len(tasks.Kinds())}) {
 		require.NoError(t, err)
 		e, route := open(t, client, summary.ID)
 		require.Equal(t, ledger.TaskStatus{Instruction: summary.Instruction, MaxTurns: summary.MaxTurns}, e.play("/bootstrap", nil).Task)
@@ -120,7 +120,7 @@ func TestThePageCannotShopPastTheLastTurnOrTheFinish(t *testing.T) {
 
 func TestTheLatchHoldsOnThePage(t *testing.T) {
 	_, client := start(t, newConfig(t))
-	for summary, err := range client.EachTask(t.Context(), api.Selection{Families: []string{"VU-CHECKOUT"}, N: 40}) {
+	for summary, err := range api.EachTask(t.Context(), client, api.Selection{Families: []string{"VU-CHECKOUT"}, N: 40}) {
 		require.NoError(t, err)
 		e, route := open(t, client, summary.ID)
 		if i := slices.IndexFunc(route, func(s tasks.Step) bool { return s.Move == tasks.Confirm }); i >= 0 {

@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/cartproof/cartproof/internal/atomicfile"
 )
 
 // OpenFile reads a database on this machine, with the -wal or -journal file beside it if there is
@@ -111,17 +114,12 @@ func assemble(content localFiles) (image, error) {
 // only once the new one is whole, and its -wal, -shm and -journal files are removed, because SQLite
 // would apply them to the new one.
 func (s *Snapshot) Save(path string) error {
-	temp, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
-	}
-	defer os.Remove(temp.Name())
-	_, err = s.WriteTo(temp)
-	if err := errors.Join(err, temp.Sync(), temp.Close()); err != nil {
+	err := atomicfile.Write(path, atomicfile.Options{Replace: true, Private: true}, func(file io.Writer) error {
+		_, err := s.WriteTo(file)
 		return err
-	}
-	if err := os.Rename(temp.Name(), path); err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
+	})
+	if err != nil {
+		return err
 	}
 	old := filesOf(path)
 	for _, name := range []string{old.log, old.index, old.journal} {

@@ -15,7 +15,7 @@ const OutboxCheck = "outbox"
 const maxRowsShown = 20
 
 // ErrIncomparable means that the witnesses do not describe the same tables,
-// which is a mistake in a profile and nothing that an agent did.
+// which is an error in a profile and nothing that an agent did.
 var ErrIncomparable = errors.New("the witnesses cannot be compared")
 
 // Account is what one witness holds.
@@ -44,7 +44,7 @@ func CheckDatabase(w Witnesses) (Result, error) {
 	checks := make([]Check, 0, len(names)+1)
 	for _, name := range names {
 		expected, actual := w.Backend.Tables[name], w.Device.Tables[name]
-		missing, extra := difference(rowTexts(expected), rowTexts(actual))
+		_, missing, extra := difference(rowTexts(expected), rowTexts(actual), itself)
 		if len(missing)+len(extra) > 0 {
 			if err := sameShape(expected, actual); err != nil {
 				return Result{}, fmt.Errorf("%w: in %s, %w", ErrIncomparable, name, err)
@@ -56,7 +56,7 @@ func CheckDatabase(w Witnesses) (Result, error) {
 		checks = append(checks, tableCheck(name, len(expected), len(actual), missing, extra))
 	}
 	if w.HasOutbox {
-		missing, extra := difference(w.Backend.Operations, w.Device.Operations)
+		_, missing, extra := difference(w.Backend.Operations, w.Device.Operations, itself)
 		checks = append(checks, tableCheck(OutboxCheck, len(w.Backend.Operations), len(w.Device.Operations), missing, extra))
 	}
 	if failed := failedNames(checks); len(failed) > 0 {
@@ -84,24 +84,6 @@ func tableCheck(name string, expected, actual int, missing, extra []string) Chec
 		return Check{Name: name, Passed: true, Expected: countRows(expected), Actual: countRows(actual)}
 	}
 	return Check{Name: name, Expected: listRows(missing), Actual: listRows(extra)}
-}
-
-// difference returns, sorted, what each multiset has more of than the other.
-func difference(left, right []string) (onlyLeft, onlyRight []string) {
-	surplus := make(map[string]int, len(left))
-	for _, item := range left {
-		surplus[item]++
-	}
-	for _, item := range right {
-		surplus[item]--
-	}
-	for item, n := range surplus {
-		onlyLeft = append(onlyLeft, slices.Repeat([]string{item}, max(n, 0))...)
-		onlyRight = append(onlyRight, slices.Repeat([]string{item}, max(-n, 0))...)
-	}
-	slices.Sort(onlyLeft)
-	slices.Sort(onlyRight)
-	return onlyLeft, onlyRight
 }
 
 // sameShape catches a query whose rows could never equal the backend's: other
@@ -165,6 +147,7 @@ func listRows(rows []string) string {
 	if len(rows) == 0 {
 		return "no such row"
 	}
+	slices.Sort(rows)
 	if len(rows) > maxRowsShown {
 		return fmt.Sprintf("%s and %d more", strings.Join(rows[:maxRowsShown], ", "), len(rows)-maxRowsShown)
 	}

@@ -67,3 +67,33 @@ func (r Row) String() string {
 	}
 	return string(append(text, '}'))
 }
+
+// Difference compares two tables as multisets. It returns the rows that both have, and
+// those that each has beyond the other, all in the order in which they were given.
+func Difference(left, right []Row) (shared, onlyLeft, onlyRight []Row) {
+	return difference(left, right, Row.String)
+}
+
+func difference[T any](left, right []T, key func(T) string) (shared, onlyLeft, onlyRight []T) {
+	unmatched := make(map[string]int, len(right))
+	for _, item := range right {
+		unmatched[key(item)]++
+	}
+	for _, item := range left {
+		if k := key(item); unmatched[k] > 0 {
+			unmatched[k]--
+			shared = append(shared, item)
+		} else {
+			onlyLeft = append(onlyLeft, item)
+		}
+	}
+	for _, item := range right {
+		if k := key(item); unmatched[k] > 0 {
+			unmatched[k]--
+			onlyRight = append(onlyRight, item)
+		}
+	}
+	return shared, onlyLeft, onlyRight
+}
+
+func itself(text string) string { return text }

@@ -75,8 +75,13 @@ func (c *Client) Tasks(ctx context.Context, s Selection) (TaskList, error) {
 	return call[TaskList](ctx, c, http.MethodGet, "/api/tasks?"+query.Encode(), nil)
 }
 
+// TaskLister lists a backend's tasks, a page at a time.
+type TaskLister interface {
+	Tasks(ctx context.Context, s Selection) (TaskList, error)
+}
+
 // EachTask yields the N tasks of a selection, however many pages they fill.
-func (c *Client) EachTask(ctx context.Context, s Selection) iter.Seq2[TaskSummary, error] {
+func EachTask(ctx context.Context, c TaskLister, s Selection) iter.Seq2[TaskSummary, error] {
 	// Small pages let the first episode start before the last task is made.
 	const pageSize = 50
 	return func(yield func(TaskSummary, error) bool) {

@@ -4,7 +4,7 @@
 //	GET    /api/tasks                 Selection, as a query -> TaskList
 //	POST   /api/sessions              OpenRequest -> Session
 //	POST   /api/sessions/{sid}/turns  Turn -> TurnReply
-//	GET    /api/verify/{sid}          -> Testimony
+//	GET    /api/verify/{sid}          -> BackendState
 //	DELETE /api/sessions/{sid}        -> Closed
 //
 // Each needs the bearer key. Any status but 200 carries an ErrorBody.
@@ -117,6 +117,10 @@ const (
 
 // Finishes reports whether the turn ends the task.
 func (k TurnKind) Finishes() bool { return k == TurnComplete || k == TurnInfeasible }
+
+// Allowed reports whether a turn of this kind may follow so many used ones. Once
+// maxTurns are used, only a turn that finishes may.
+func (k TurnKind) Allowed(used, maxTurns int) bool { return used < maxTurns || k.Finishes() }
 
 // ScrollPercent is how far one scroll action moves a list, which keeps some of the last view
 // in sight. A backend may count on it to tell how many turns a task needs.

@@ -170,7 +170,7 @@ func (l *Ledger) note(s *session, turn api.Turn) (none api.TurnReply, err error)
 	return api.TurnReply{Message: s.session.Confirmation(s.session.Last())}, nil
 }
 
-// State returns an api.Testimony as JSON, which the caller must not modify. A
+// State returns an api.BackendState as JSON, which the caller must not modify. A
 // closed session still testifies. An expired one does not, as it never ran its course.
 func (l *Ledger) State(sid string) (json.RawMessage, error) {
 	return with(l, key{value: sid}, func(s *session) (json.RawMessage, error) {

@@ -111,7 +111,7 @@ func TestBeginAndEndRepeat(t *testing.T) {
 	require.ErrorIs(t, err, ErrConflict)
 }
 
-func TestTestimonyIsJudgedOnceForEachEntry(t *testing.T) {
+func TestBackendStateIsJudgedOnceForEachEntry(t *testing.T) {
 	l := openAt(t, newPath(t), Options{})
 	token := begin(t, l, "s")
 	first, err := l.State("s")

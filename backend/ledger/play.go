@@ -40,7 +40,7 @@ func (l *Ledger) PlayOperation(token string, request wire.Request) (Play, error)
 			return err
 		}
 		if !s.continuesTurn(shop.ParseOp(e.Op)) {
-			if s.session.Turns() >= s.task.MaxTurns {
+			if !api.TurnDevice.Allowed(s.session.Turns(), s.task.MaxTurns) {
 				return nil
 			}
 			if err := l.write(s, entry{Kind: string(api.TurnDevice)}); err != nil {
@@ -54,8 +54,7 @@ func (l *Ledger) PlayOperation(token string, request wire.Request) (Play, error)
 // PlayTurn notes a request for confirmation, or the finish. Without a number it
 // is the next turn, or else the finish once more.
 func (l *Ledger) PlayTurn(token string, turn api.Turn) (Play, error) {
-	finishes := turn.Kind.Finishes()
-	if !finishes && turn.Kind != api.TurnConfirm {
+	if !turn.Kind.Finishes() && turn.Kind != api.TurnConfirm {
 		return Play{}, fmt.Errorf("%w: a turn's kind is needs_confirmation, complete or infeasible", ErrInvalid)
 	}
 	return l.play(token, func(s *session) error {
@@ -65,7 +64,7 @@ func (l *Ledger) PlayTurn(token string, turn api.Turn) (Play, error) {
 				numbered.Number++
 			}
 		}
-		if !finishes && numbered.Number > s.task.MaxTurns {
+		if !turn.Kind.Allowed(numbered.Number-1, s.task.MaxTurns) {
 			return fmt.Errorf("%w: no turns are left; finish the task", ErrConflict)
 		}
 		_, err := l.note(s, numbered)

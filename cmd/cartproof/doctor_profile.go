@@ -51,7 +51,7 @@ func (f *doctorProfileFlags) run(ctx context.Context, options doctor.Options, re
 	}
 	doctorUseProfile(&options, p)
 	examination := profilecheck.Examination{
-		Target: r.Targets[0], TaskID: f.task, Reset: f.reset, BuiltinAPK: android.APK(), UIAutomator2Jar: options.UIAutomator2Jar,
+		Profile: r.Targets[0].Profile, Backend: r.Clients[0], TaskID: f.task, Reset: f.reset, BuiltinAPK: android.APK(), UIAutomator2Jar: options.UIAutomator2Jar,
 	}
 	options.More = append(examination.BackendChecks(), examination.DeviceChecks()...)
 	if f.reset || p.Database == nil {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/cartproof/cartproof/internal/atomicfile"
 	"github.com/cartproof/cartproof/internal/eval/export"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 )
 
 type exportFlags struct {
@@ -53,7 +53,7 @@ The file of -o appears whole or not at all.`,
 
 func (f *exportFlags) run(cmd *cobra.Command, dir string) (err error) {
 	if f.mode != "" {
-		if f.options.Mode, err = observation.ParseMode(f.mode); err != nil {
+		if f.options.Mode, err = action.ParseMode(f.mode); err != nil {
 			return fmt.Errorf("--mode: %w", err)
 		}
 	}
@@ -71,7 +71,7 @@ func (f *exportFlags) run(cmd *cobra.Command, dir string) (err error) {
 	if f.output == "-" {
 		err = write(cmd.OutOrStdout())
 	} else {
-		err = atomicfile.Write(f.output, f.force, write)
+		err = atomicfile.Write(f.output, atomicfile.Options{Replace: f.force}, write)
 	}
 	if err != nil {
 		return err

@@ -14,7 +14,6 @@ import (
 	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/env/authkey"
-	"github.com/cartproof/cartproof/internal/eval"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
@@ -62,7 +61,7 @@ func TestServeWithASeparateStoreGivesTheSameVerdicts(t *testing.T) {
 	for i, task := range envtest.Tasks(t, r, api.Selection{N: 7}) {
 		random, err := agents.Named("random")
 		require.NoError(t, err)
-		for _, agent := range []eval.NewAgent{agents.Oracle, random.New(r)}[:2-i%2] {
+		for _, agent := range []rollout.NewAgent{agents.Oracle, random.New(r)}[:2-i%2] {
 			steps = nil
 			meta := envtest.Play(t, r, task.ID, agent)
 			started := client.Reset(servertest.Object{"task_id": task.ID, "max_turns": meta.MaxTurns})

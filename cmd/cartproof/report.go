@@ -86,7 +86,7 @@ func (f *reportFlags) run(cmd *cobra.Command, dirs []string) error {
 
 func (f *reportFlags) print(cmd *cobra.Command, page reportPage) error {
 	if f.html != "" {
-		if err := atomicfile.Write(f.html, f.force, page.WriteHTML); err != nil {
+		if err := atomicfile.Write(f.html, atomicfile.Options{Replace: f.force}, page.WriteHTML); err != nil {
 			return err
 		}
 		fmt.Fprintln(cmd.ErrOrStderr(), "Wrote", f.html)

@@ -7,13 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/eval"
 	"github.com/cartproof/cartproof/internal/eval/model"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/action"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
@@ -115,15 +114,17 @@ func (f *runFlags) run(cmd *cobra.Command) (err error) {
 	}
 	defer func() { err = errors.Join(err, run.Close()) }()
 
-	job, done := eval.Job{Request: request, NewAgent: agent.New(r)}, progress.add
+	job, done := rollout.Job{Request: request, NewAgent: agent.New(r)}, progress.add
 	if client != nil {
 		job.NewAgent = model.New(client, request.Mode, f.model.history)
-		done = func(job eval.Job, meta trajectory.Metadata) error {
+		done = func(job rollout.Job, meta trajectory.Metadata) error {
 			return cmp.Or(progress.add(job, meta), client.Stopped())
 		}
 		defer func() { printModelUsage(cmd.ErrOrStderr(), client.Usage()) }()
 	}
-	err = eval.Run(ctx, workers, run.Jobs(r.Targets[0].Backend.EachTask(ctx, selection), job), done)
+	err = rollout.Batch{
+		Workers: workers, Jobs: run.Jobs(api.EachTask(ctx, r.Targets[0].Backend, selection), job), Done: done, Retired: progress.retired,
+	}.Play(ctx)
 	return progress.finish(f.env.out, err)
 }
 
@@ -138,7 +139,7 @@ func (f *runFlags) request() (request rollout.Request, err error) {
 		return request, fmt.Errorf("--max-turns must be from 1 to %d", rollout.MaxTurns)
 	}
 	request = rollout.Request{Agent: f.agent, MaxTurns: f.maxTurns, Labels: map[string]string{}}
-	if request.Mode, err = observation.ParseMode(f.mode); err != nil {
+	if request.Mode, err = action.ParseMode(f.mode); err != nil {
 		return request, fmt.Errorf("--mode: %w", err)
 	}
 	if request.Space, err = action.ParseSpace(f.space); err != nil {

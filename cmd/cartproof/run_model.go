@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/cartproof/cartproof/internal/eval"
 	"github.com/cartproof/cartproof/internal/eval/model"
-	"github.com/cartproof/cartproof/internal/eval/runs"
 	"github.com/cartproof/cartproof/internal/rollout"
 )
 
@@ -81,20 +81,20 @@ func (f *modelFlags) client(request *rollout.Request, stderr io.Writer) (_ *mode
 	client := model.NewClient(config)
 
 	request.Agent = modelAgentName + ":" + config.Model
-	request.Labels[runs.HistoryLabel] = strconv.Itoa(f.history)
-	request.Labels[runs.AgentPrefix+"base-url"] = client.Endpoint()
-	request.Labels[runs.AgentPrefix+"prompt"] = model.PromptVersion()
+	request.Labels[eval.HistoryLabel] = strconv.Itoa(f.history)
+	request.Labels[eval.AgentPrefix+"base-url"] = client.Endpoint()
+	request.Labels[eval.AgentPrefix+"prompt"] = model.PromptVersion()
 	for _, name := range []string{"temperature", "max-tokens", "tools"} {
 		if flag := f.set.Lookup(name); flag.Changed {
-			request.Labels[runs.AgentPrefix+name] = flag.Value.String()
+			request.Labels[eval.AgentPrefix+name] = flag.Value.String()
 		}
 	}
 	// Either may hold a secret, so only their digests are kept.
 	if f.extras != "" {
-		request.Labels[runs.AgentPrefix+"extra-body"] = runDigest(fmt.Append(nil, config.Body))
+		request.Labels[eval.AgentPrefix+"extra-body"] = runDigest(fmt.Append(nil, config.Body))
 	}
 	if query := config.Base.RawQuery; query != "" {
-		request.Labels[runs.AgentPrefix+"base-url-query"] = runDigest([]byte(query))
+		request.Labels[eval.AgentPrefix+"base-url-query"] = runDigest([]byte(query))
 	}
 	return client, nil
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/eval"
+	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
@@ -54,7 +55,7 @@ func isTerminal(w io.Writer) bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
-func (p *runProgress) add(_ eval.Job, meta trajectory.Metadata) error {
+func (p *runProgress) add(_ rollout.Job, meta trajectory.Metadata) error {
 	p.tally.Add(meta)
 	if p.bar != nil && (p.json || meta.Fault != nil) {
 		_ = p.bar.Clear() // Progress that cannot be drawn is no reason to stop.
@@ -75,20 +76,24 @@ func (p *runProgress) add(_ eval.Job, meta trajectory.Metadata) error {
 	return nil
 }
 
+func (p *runProgress) retired(last trajectory.Metadata) {
+	fmt.Fprintf(p.stderr, "%s is left out of the rest of this run, after %d faults in a row\n", oneLine(last.Device), fault.MaxStrikes)
+}
+
 func describeEpisode(meta trajectory.Metadata) string {
 	if meta.Fault != nil {
 		return fmt.Sprintf("%s void on %s: %v", meta.ID, meta.Device, meta.Fault)
 	}
-	return fmt.Sprintf("%s, %d steps: %s", meta.ID, meta.Steps, describeVerdict(meta.Verdict, meta.FailureCode))
+	return fmt.Sprintf("%s, %d steps: %s", meta.ID, meta.Steps, describeVerdict(meta.Verdict))
 }
 
-func describeVerdict(pay trajectory.Verdict, failureCode *string) string {
-	text := fmt.Sprintf("%g %s", *pay.TerminalReward, *pay.Outcome)
-	if *pay.TerminalReward > 0 {
+func describeVerdict(verdict trajectory.Verdict) string {
+	text := fmt.Sprintf("%g %s", *verdict.TerminalReward, *verdict.Outcome)
+	if *verdict.TerminalReward > 0 {
 		text = "+" + text
 	}
-	if failureCode != nil {
-		text += " " + *failureCode
+	if verdict.FailureCode != nil {
+		text += " " + *verdict.FailureCode
 	}
 	return text
 }

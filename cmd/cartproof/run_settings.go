@@ -12,11 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/tasks"
-	"github.com/cartproof/cartproof/internal/eval/runs"
+	"github.com/cartproof/cartproof/internal/eval"
 	"github.com/cartproof/cartproof/internal/rollout"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 )
 
 // screenshotFlags say how screenshots are served.
@@ -32,8 +31,8 @@ func (f *screenshotFlags) register(cmd *cobra.Command) {
 	flags.IntVar(&f.maxSide, "screenshot-max-side", 0, "shrink screenshots to at most `PIXELS` a side; coordinates are then the smaller picture's")
 }
 
-func (f *screenshotFlags) picture(mode observation.Mode) (observation.Picture, error) {
-	picture := observation.Picture{MaxSide: f.maxSide}
+func (f *screenshotFlags) picture(mode action.Mode) (action.Picture, error) {
+	picture := action.Picture{MaxSide: f.maxSide}
 	if f.format == "jpeg" || f.format == "jpg" {
 		picture.JPEGQuality = cmp.Or(f.quality, 80)
 	}
@@ -44,35 +43,35 @@ func (f *screenshotFlags) picture(mode observation.Mode) (observation.Picture, e
 		return picture, errors.New("--screenshot-quality must be from 1 to 100, and needs --screenshot-format jpeg")
 	case f.maxSide != 0 && f.maxSide < 64:
 		return picture, errors.New("--screenshot-max-side must be 64 or more")
-	case picture != (observation.Picture{}) && !mode.HasScreenshot():
+	case picture != (action.Picture{}) && !mode.HasScreenshot():
 		return picture, errors.New("mode dom has no screenshots; add --mode cua or --mode both")
 	}
 	return picture, nil
 }
 
 // settings give all that makes one run another, but for -n, which may grow.
-func (f *runFlags) settings(request rollout.Request) (runs.Settings, error) {
-	settings := runs.With(request.Labels, "")
+func (f *runFlags) settings(request rollout.Request) (eval.Settings, error) {
+	settings := eval.With(request.Labels, "")
 	settings["agent"], settings["mode"], settings["coord-space"] = request.Agent, string(request.Mode), request.Space.String()
 	for name, number := range map[string]int64{
-		runs.AgentPrefix + "max-turns":           int64(request.MaxTurns),
-		runs.AgentPrefix + "screenshot-quality":  int64(request.Picture.JPEGQuality),
-		runs.AgentPrefix + "screenshot-max-side": int64(request.Picture.MaxSide),
-		runs.TasksPrefix + "seed":                f.tasks.seed,
+		eval.AgentPrefix + "max-turns":           int64(request.MaxTurns),
+		eval.AgentPrefix + "screenshot-quality":  int64(request.Picture.JPEGQuality),
+		eval.AgentPrefix + "screenshot-max-side": int64(request.Picture.MaxSide),
+		eval.TasksPrefix + "seed":                f.tasks.seed,
 	} {
 		if number != 0 {
 			settings[name] = strconv.FormatInt(number, 10)
 		}
 	}
 	if kinds := strings.Trim(strings.Join(f.tasks.families, ",")+"/"+strings.Join(f.tasks.tiers, ","), "/"); kinds != "" {
-		settings[runs.TasksPrefix+"kinds"] = kinds
+		settings[eval.TasksPrefix+"kinds"] = kinds
 	}
 	if f.tasks.sources.File == "" {
-		settings[runs.TasksPrefix+"split"] = cmp.Or(f.tasks.split, tasks.Eval)
+		settings[eval.TasksPrefix+"split"] = cmp.Or(f.tasks.split, tasks.Eval)
 		return settings, nil
 	}
 	content, err := os.ReadFile(f.tasks.sources.File)
-	settings[runs.TasksPrefix+"file"] = runDigest(content)
+	settings[eval.TasksPrefix+"file"] = runDigest(content)
 	return settings, err
 }
 
@@ -82,25 +81,19 @@ func runDigest(data []byte) string {
 }
 
 // open starts the run, or with --resume takes it up and counts its paid episodes in.
-func (f *runFlags) open(ctx context.Context, request rollout.Request, workers []*rollout.Worker, progress *runProgress) (*runs.Run, error) {
+func (f *runFlags) open(ctx context.Context, request rollout.Request, workers []*rollout.Worker, progress *runProgress) (*eval.Run, error) {
 	settings, err := f.settings(request)
 	if err != nil {
 		return nil, err
 	}
 	if !f.resume {
-		return runs.Start(f.env.out, settings)
+		return eval.Start(f.env.out, settings)
 	}
-	run, err := runs.Resume(ctx, f.env.out, settings, f.episodes, progress.tally.Add)
+	run, err := eval.Resume(ctx, f.env.out, settings, f.episodes, progress.tally.Add)
 	if err != nil {
 		return nil, err
 	}
-	first := f.tasks.selection()
-	first.N = 1
-	var list api.TaskList
-	if list, err = workers[0].Target.Backend.Tasks(ctx, first); err == nil && len(list.Tasks) > 0 {
-		err = run.CheckEnvironments(ctx, workers, list.Tasks[0].ID)
-	}
-	if err != nil {
+	if err := run.CheckEnvironments(ctx, workers, f.tasks.selection()); err != nil {
 		return nil, errors.Join(err, run.Close())
 	}
 	paid := progress.tally.Episodes

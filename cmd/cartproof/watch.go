@@ -86,7 +86,7 @@ func describeEvent(event stream.Event) string {
 	case rollout.EventFault:
 		return fmt.Sprintf("VOID %v", event.Fault)
 	case rollout.EventEnd:
-		return "END " + describeVerdict(*event.Verdict, event.FailureCode)
+		return "END " + describeVerdict(*event.Verdict)
 	}
 	rows := make([]string, len(event.Verifiers))
 	for i, row := range event.Verifiers {

@@ -14,7 +14,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 )
 
@@ -55,7 +55,7 @@ func startGrocer(t *testing.T) (*profile.Profile, *os.Process) {
 }
 
 // tap returns the action that presses a button, or one that is a mistake if there is none.
-func tap(shown observation.Observation, button string) json.RawMessage {
+func tap(shown action.Observation, button string) json.RawMessage {
 	index := -1
 	for _, element := range shown.Elements {
 		if element.Text == button {

@@ -15,9 +15,8 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/eval"
 	"github.com/cartproof/cartproof/internal/rollout"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
@@ -29,10 +28,10 @@ var (
 )
 
 // shopper does the task, whose id is the quantity and the product, without ever waiting.
-func shopper(briefing eval.Privileged) (eval.Agent, error) {
+func shopper(briefing rollout.Privileged) (rollout.Agent, error) {
 	quantity, sku, _ := strings.Cut(briefing.Task.ID, "-")
 	buttons := append(slices.Repeat([]string{"Add " + strings.ToUpper(sku[:1]) + sku[1:]}, int(quantity[0]-'0')), "Place order")
-	return eval.AgentFunc(func(_ context.Context, shown observation.Observation) (json.RawMessage, error) {
+	return rollout.AgentFunc(func(_ context.Context, shown action.Observation) (json.RawMessage, error) {
 		if shown.Turn == len(buttons) {
 			return json.RawMessage(finish), nil
 		}
@@ -50,18 +49,18 @@ func TestInteropALaggingDatabaseNeverCostsAReward(t *testing.T) {
 			assert.Len(t, step.Witnesses.Device.Tables["orders"], len(step.Witnesses.Backend.Tables["orders"])-oldOrders)
 		}
 	}})
-	jobs := func(yield func(eval.Job, error) bool) {
-		for task, err := range r.Targets[0].Backend.EachTask(t.Context(), api.Selection{N: *episodes}) {
-			if !yield(eval.Job{Request: rollout.Request{TaskID: task.ID}, NewAgent: shopper}, err) {
+	jobs := func(yield func(rollout.Job, error) bool) {
+		for task, err := range api.EachTask(t.Context(), r.Targets[0].Backend, api.Selection{N: *episodes}) {
+			if !yield(rollout.Job{Request: rollout.Request{TaskID: task.ID}, NewAgent: shopper}, err) {
 				return
 			}
 		}
 	}
 	earned := map[string]int{}
-	require.NoError(t, eval.Run(t.Context(), r.Workers(), jobs, func(_ eval.Job, meta trajectory.Metadata) error {
+	require.NoError(t, rollout.Batch{Workers: r.Workers(), Jobs: jobs, Done: func(_ rollout.Job, meta trajectory.Metadata) error {
 		earned[outcome(meta)]++
 		return nil
-	}))
+	}}.Play(t.Context()))
 	t.Log(earned)
 	assert.Equal(t, map[string]int{"success": *episodes}, earned)
 }

@@ -11,40 +11,56 @@ import (
 	"path/filepath"
 )
 
-// Write returns path what fill writes, unless fill fails. A file that is there already
-// is an error, unless replace is set.
-func Write(path string, replace bool, fill func(io.Writer) error) error {
+// Options say how to write. The zero value makes a new file that anyone may read, and syncs it.
+type Options struct {
+	// Replace allows a file that is there already. Without it the error is fs.ErrExist.
+	Replace bool
+	// Private keeps other users from reading the file.
+	Private bool
+	// NoSync skips the flush to disk. The file then survives a killed process, but perhaps not a power cut.
+	NoSync bool
+}
+
+// Write stores what fill writes at path, unless fill fails.
+func Write(path string, options Options, fill func(io.Writer) error) error {
 	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is not a plain file; choose another name", path)
-	} else if err == nil && !replace {
-		return taken(path)
+	} else if err == nil && !options.Replace {
+		return takenError(path)
+	}
+	mode := fs.FileMode(0o666)
+	if options.Private {
+		mode = 0o600
 	}
 	name := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+"."+rand.Text()[:8]+".partial")
-	draft, err := create(name)
+	draft, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
 	}
 	defer os.Remove(name)
-	if err := errors.Join(fill(draft), draft.Sync(), draft.Close()); err != nil {
+	err = fill(draft)
+	if err == nil && !options.NoSync {
+		err = draft.Sync()
+	}
+	if err := errors.Join(err, draft.Close()); err != nil {
 		return err
 	}
-	if !replace {
-		// Another process may have taken the name meanwhile, and a rename would not notice.
-		claim, err := create(path)
-		if errors.Is(err, fs.ErrExist) {
-			return taken(path)
-		} else if err != nil {
-			return err
+	if !options.Replace {
+		// Another process may have taken the name meanwhile. A link notices, and a rename
+		// does not, so that is only for file systems without links.
+		if err := os.Link(name, path); err == nil {
+			return nil
+		} else if _, err := os.Lstat(path); err == nil {
+			return takenError(path)
 		}
-		_ = claim.Close() // It is empty, and about to be replaced.
 	}
 	return os.Rename(name, path)
 }
 
-func create(path string) (*os.File, error) {
-	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+type takenError string
+
+func (path takenError) Error() string {
+	return string(path) + " exists; choose another name, or give --force to replace it"
 }
 
-func taken(path string) error {
-	return fmt.Errorf("%s exists; choose another name, or give --force to replace it", path)
-}
+func (takenError) Unwrap() error { return fs.ErrExist }

@@ -25,19 +25,19 @@ func TestAFileIsWholeOrAbsentAndNeverReplacedUnasked(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, want, string(data))
 	}
-	require.ErrorIs(t, Write(path, false, text("half", io.ErrUnexpectedEOF)), io.ErrUnexpectedEOF)
+	require.ErrorIs(t, Write(path, Options{Replace: false}, text("half", io.ErrUnexpectedEOF)), io.ErrUnexpectedEOF)
 	assert.NoFileExists(t, path)
 
-	raced := func(io.Writer) error { return Write(path, false, text("first", nil)) }
-	require.ErrorContains(t, Write(path, false, raced), "--force")
-	require.ErrorContains(t, Write(path, false, text("second", nil)), "--force")
-	require.Error(t, Write(path, true, text("half", io.ErrUnexpectedEOF)))
+	raced := func(io.Writer) error { return Write(path, Options{Replace: false}, text("first", nil)) }
+	require.ErrorContains(t, Write(path, Options{Replace: false}, raced), "--force")
+	require.ErrorContains(t, Write(path, Options{Replace: false}, text("second", nil)), "--force")
+	require.Error(t, Write(path, Options{Replace: true}, text("half", io.ErrUnexpectedEOF)))
 	holds("first")
-	require.NoError(t, Write(path, true, text("third", nil)))
+	require.NoError(t, Write(path, Options{Replace: true}, text("third", nil)))
 	holds("third")
 
-	assert.ErrorContains(t, Write(dir, true, text("", nil)), "not a plain file")
-	assert.ErrorContains(t, Write(filepath.Join(dir, "no", "data"), false, text("", nil)), "cannot write")
+	assert.ErrorContains(t, Write(dir, Options{Replace: true}, text("", nil)), "not a plain file")
+	assert.ErrorContains(t, Write(filepath.Join(dir, "no", "data"), Options{Replace: false}, text("", nil)), "cannot write")
 	left, err := os.ReadDir(dir)
 	require.NoError(t, err)
 	assert.Len(t, left, 1)

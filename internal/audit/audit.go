@@ -15,7 +15,6 @@ import (
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/eval"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
@@ -40,7 +39,7 @@ type Audit struct {
 	Spread int
 
 	// Prepare, if set, may change each job, for instance to put faults in its way.
-	Prepare func(eval.Job) eval.Job
+	Prepare func(rollout.Job) rollout.Job
 	// Progress, if set, is told of each trial, one call at a time.
 	Progress func(Trial)
 }
@@ -71,11 +70,11 @@ func (a Audit) Run(ctx context.Context) (*Report, error) {
 		return agent.Needs > offered
 	})
 	var running sync.Map // a trial's label to its entry
-	jobs := func(yield func(eval.Job, error) bool) {
+	jobs := func(yield func(rollout.Job, error) bool) {
 		count := 0
 		for e, err := range a.entries(order) {
 			if err != nil {
-				yield(eval.Job{}, err)
+				yield(rollout.Job{}, err)
 				return
 			}
 			count++
@@ -85,7 +84,7 @@ func (a Audit) Run(ctx context.Context) (*Report, error) {
 			}
 		}
 	}
-	err = eval.Run(ctx, a.Envs, jobs, func(job eval.Job, meta trajectory.Metadata) error {
+	err = rollout.Batch{Workers: a.Envs, Jobs: jobs, Done: func(job rollout.Job, meta trajectory.Metadata) error {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
@@ -96,7 +95,7 @@ func (a Audit) Run(ctx context.Context) (*Report, error) {
 			a.Progress(trial)
 		}
 		return nil
-	})
+	}}.Play(ctx)
 	return report, err
 }
 
@@ -123,8 +122,8 @@ type entry struct {
 	place int
 }
 
-func (a Audit) job(e entry, label string) eval.Job {
-	job := eval.Job{NewAgent: e.attempt.New(a.Env), Request: rollout.Request{
+func (a Audit) job(e entry, label string) rollout.Job {
+	job := rollout.Job{NewAgent: e.attempt.New(a.Env), Request: rollout.Request{
 		TaskID: e.task.ID, Agent: e.agent.Name, MaxTurns: e.attempt.MaxTurns, Labels: map[string]string{trialLabel: label},
 	}}
 	if a.Prepare != nil {

@@ -17,7 +17,6 @@ import (
 	"github.com/cartproof/cartproof/internal/audit"
 	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/eval"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
 )
@@ -117,8 +116,8 @@ func TestABrokenVerifierIsCaught(t *testing.T) {
 
 func TestAVoidEpisodeOrAnEmptyAuditProvesNothing(t *testing.T) {
 	a := newAudit(t, env.Options{}, api.Selection{Tiers: []string{"t1"}, N: 1}, "oracle")
-	a.Prepare = func(job eval.Job) eval.Job {
-		job.NewAgent = func(eval.Privileged) (eval.Agent, error) { return nil, io.ErrUnexpectedEOF }
+	a.Prepare = func(job rollout.Job) rollout.Job {
+		job.NewAgent = func(rollout.Privileged) (rollout.Agent, error) { return nil, io.ErrUnexpectedEOF }
 		return job
 	}
 	report, text := run(t, a)

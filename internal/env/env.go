@@ -12,6 +12,7 @@ import (
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/android"
 	"github.com/cartproof/cartproof/backend"
+	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/internal/device/browser"
 	"github.com/cartproof/cartproof/internal/rollout"
@@ -60,6 +61,8 @@ type Options struct {
 type Env struct {
 	// Targets has one entry for each profile, in order.
 	Targets []rollout.Target
+	// Clients are the HTTP clients that the targets have as their backends.
+	Clients []*api.Client
 	// Store is our own backend, or nil if no profile names it.
 	Store *backend.Server
 

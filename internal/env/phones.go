@@ -13,7 +13,6 @@ import (
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/internal/device"
 	"github.com/cartproof/cartproof/internal/rollout"
-	"github.com/cartproof/cartproof/internal/rollout/admit"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 	"github.com/cartproof/cartproof/internal/sim"
 )
@@ -64,15 +63,15 @@ func (r *Env) attach(serial string) *Phone {
 }
 
 // simQueue is nil if a profile settles by the clock, as its steps mostly wait.
-func simQueue(profiles []*profile.Profile) *admit.Queue {
+func simQueue(profiles []*profile.Profile) *rollout.Queue {
 	const placesPerCore, stay = 4, 250 * time.Millisecond
 	if slices.ContainsFunc(profiles, func(p *profile.Profile) bool { return !p.CountsInputs() }) {
 		return nil
 	}
-	return admit.New(placesPerCore*runtime.GOMAXPROCS(0), stay)
+	return rollout.NewQueue(placesPerCore*runtime.GOMAXPROCS(0), stay)
 }
 
-func (r *Env) startSim(ctx context.Context, number int, queue *admit.Queue) error {
+func (r *Env) startSim(ctx context.Context, number int, queue *rollout.Queue) error {
 	phone, err := sim.Start(context.WithoutCancel(ctx), sim.Options{Apps: r.options.SimApps})
 	if err != nil {
 		return fmt.Errorf("starting simulated phone %d: %w", number, err)

@@ -35,6 +35,7 @@ func (r *Env) startTargets(ctx context.Context) error {
 			return err
 		}
 		r.atClose(func(context.Context) error { client.Close(); return nil })
+		r.Clients = append(r.Clients, client)
 		r.Targets = append(r.Targets, rollout.Target{Profile: p, Backend: client})
 	}
 	return nil

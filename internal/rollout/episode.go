@@ -18,7 +18,7 @@ import (
 // closeTimeout bounds the closing of a void episode's session.
 const closeTimeout = 3 * time.Second
 
-// ErrEnded is the error of a step in an episode that has been paid.
+// ErrEnded is the error of a step in an episode that has its reward.
 var ErrEnded = errors.New("the episode has ended")
 
 // Episode is one attempt at one task. It is not safe for concurrent use.
@@ -46,7 +46,7 @@ func (e *Episode) Metadata() trajectory.Metadata { return e.meta }
 // reach a policy.
 func (e *Episode) Session() api.Session { return e.session }
 
-// Ended reports whether the episode has been paid or is void.
+// Ended reports whether the episode has its reward or is void.
 func (e *Episode) Ended() bool { return e.meta.EndedAt != nil }
 
 // Reply returns the reply to the latest step, or to the reset.
@@ -55,11 +55,11 @@ func (e *Episode) Reply() Reply { return ReplyTo(e.meta, e.last) }
 // Abandon voids the episode, unless it has ended.
 func (e *Episode) Abandon(ctx context.Context, cause *fault.Fault) {
 	if !e.Ended() {
-		_ = e.void(ctx, cause) // It gives cause back.
+		_ = e.void(ctx, cause) // It returns cause.
 	}
 }
 
-// remember takes a step into the episode's summary.
+// remember adds a step to the episode's summary.
 func (e *Episode) remember(step trajectory.Step) {
 	e.last, e.meta.Steps = step, step.Number
 	// A new map, as listeners may still hold the last one.
@@ -77,9 +77,6 @@ func (e *Episode) finish(verdict hybrid.Verdict, evidence json.RawMessage) error
 	meta := e.meta
 	meta.EndedAt = new(time.Now().UTC())
 	meta.Verdict = trajectory.VerdictOf(verdict)
-	if verdict.FailureCode != "" {
-		meta.FailureCode = &verdict.FailureCode
-	}
 	if e.writer != nil {
 		if err := e.writer.Finish(meta, evidence); err != nil {
 			return fault.New(fault.RecordFailed, "%w", err)
@@ -89,14 +86,14 @@ func (e *Episode) finish(verdict hybrid.Verdict, evidence json.RawMessage) error
 	return nil
 }
 
-// void ends the episode with no reward, and returns cause back as an error.
+// void ends the episode with no reward, and returns cause as an error.
 func (e *Episode) void(ctx context.Context, cause *fault.Fault) error {
 	e.meta.EndedAt, e.meta.Fault = new(time.Now().UTC()), cause
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), closeTimeout)
 	defer cancel()
 	// A session may be open though its reply was lost. The backend may be what
 	// failed; the episode is void either way.
-	closed, _ := e.target.Backend.CloseSession(ctx, cmp.Or(e.session.SID, e.meta.EpisodeID))
+	closed, _ := e.closeSession(ctx)
 	if e.writer != nil {
 		// If this fails, the metadata that was written at the start still says void.
 		_ = e.writer.Finish(e.meta, closed.Evidence)
@@ -105,14 +102,24 @@ func (e *Episode) void(ctx context.Context, cause *fault.Fault) error {
 	return cause
 }
 
+func (e *Episode) closeSession(ctx context.Context) (closed api.Closed, err error) {
+	defer fault.Recover(&err)
+	if closed, err = e.target.Backend.CloseSession(ctx, cmp.Or(e.session.SID, e.meta.EpisodeID)); err != nil {
+		return closed, fault.New(fault.BackendFailed, "closing the session: %w", err)
+	}
+	return closed, nil
+}
+
 func (e *Episode) recordStart(step trajectory.Step) (err error) {
+	defer fault.Recover(&err)
 	if e.worker.Out != "" {
 		e.writer, err = trajectory.Create(e.worker.Out, e.meta, trajectory.Start{Task: e.session.Task, Step: step})
 	}
 	return err
 }
 
-func (e *Episode) record(step trajectory.Step) error {
+func (e *Episode) record(step trajectory.Step) (err error) {
+	defer fault.Recover(&err)
 	if e.writer == nil {
 		return nil
 	}
@@ -123,6 +130,8 @@ func (e *Episode) record(step trajectory.Step) error {
 }
 
 func (e *Episode) publish(kind EventType, step *trajectory.Step) {
+	// What is on disk stands, whatever a listener does.
+	defer fault.Recover(new(error))
 	if e.worker.Listen != nil {
 		e.worker.Listen(Event{Type: kind, Episode: e.meta, Step: step})
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
 	"github.com/cartproof/cartproof/internal/rollout/settle"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
@@ -99,7 +98,7 @@ func (e *Episode) observe(ctx context.Context, step *trajectory.Step, message st
 		e.request.Space = action.Space(fitted)
 		e.meta.CoordSpace = e.request.Space.String()
 	}
-	shown := &observation.Observation{Instruction: e.meta.Instruction, Turn: e.turn, MaxTurns: e.meta.MaxTurns, Message: message}
+	shown := &action.Observation{Instruction: e.meta.Instruction, Turn: e.turn, MaxTurns: e.meta.MaxTurns, Message: message}
 	shown.Show(e.view, e.request.Mode, e.request.Space)
 	step.Observation, step.Pixels = shown, e.view.Size
 	if !e.request.Mode.HasScreenshot() {

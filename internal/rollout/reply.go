@@ -2,13 +2,13 @@ package rollout
 
 import (
 	"github.com/cartproof/cartproof/hybrid"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 // Reply is what a trainer is told after a reset or a step.
 type Reply struct {
-	Observation *observation.Observation `json:"observation"`
+	Observation *action.Observation `json:"observation"`
 	// Verifiers say nothing of what the task expects until Done.
 	Verifiers []hybrid.Result `json:"verifiers"`
 	// DeviceDB tells why there is no ROOM_DEVICE_DB row, where there is none.
@@ -16,7 +16,6 @@ type Reply struct {
 	Done      bool                `json:"done"`
 	Truncated bool                `json:"truncated"`
 	trajectory.Verdict
-	FailureCode *string `json:"failure_code"`
 }
 
 // ReplyTo returns the reply to one step of an episode. It is the same whether the
@@ -24,7 +23,7 @@ type Reply struct {
 func ReplyTo(meta trajectory.Metadata, step trajectory.Step) Reply {
 	reply := Reply{Observation: step.Observation, DeviceDB: meta.DeviceDB, Done: meta.TerminalReward != nil && step.Number == meta.Steps}
 	if reply.Done {
-		reply.Truncated, reply.Verdict, reply.FailureCode = step.Situation.Truncated, meta.Verdict, meta.FailureCode
+		reply.Truncated, reply.Verdict = step.Situation.Truncated, meta.Verdict
 	}
 	reply.Verifiers = make([]hybrid.Result, len(step.Verifiers))
 	for i, row := range step.Verifiers {

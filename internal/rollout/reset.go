@@ -12,8 +12,8 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/hybrid"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
@@ -24,16 +24,11 @@ import (
 func (worker *Worker) Reset(ctx context.Context, request Request) (*Episode, error) {
 	defer worker.Queue.Enter(ctx)()
 	e := newEpisode(worker, request)
-	session, err := e.target.Backend.Open(ctx, api.OpenRequest{SID: e.meta.EpisodeID, TaskID: request.TaskID})
-	if refusal, ok := errors.AsType[*api.StatusError](err); ok && refusal.Refused() {
-		return nil, refusal
-	}
 	var step trajectory.Step
-	if err != nil {
-		err = fault.New(fault.BackendFailed, "opening a session: %w", err)
-	} else {
-		e.adopt(session)
-		err = e.start(ctx, &step)
+	err := e.start(ctx, &step)
+	// Not errors.As: a refusal later in the reset is inside a fault, and is one.
+	if refusal, ok := err.(*api.StatusError); ok { //nolint:errorlint
+		return nil, refusal
 	}
 	if err != nil {
 		step.Fault, step.Observation = interrupted(ctx, err), nil
@@ -49,8 +44,28 @@ func (worker *Worker) Reset(ctx context.Context, request Request) (*Episode, err
 	return e, nil
 }
 
+// Probe makes a reset that is neither recorded nor published, and releases it. It uses
+// every part that an episode does, so it tells whether the worker works, and its fingerprint.
+func (worker *Worker) Probe(ctx context.Context, selection api.Selection) (trajectory.Metadata, error) {
+	selection.N = 1
+	unrecorded := Worker{Frontend: worker.Frontend, Target: worker.Target}
+	var taskID string
+	for task, err := range api.EachTask(ctx, worker.Target.Backend, selection) {
+		if err != nil {
+			return trajectory.Metadata{}, fault.New(fault.BackendFailed, "%w", err)
+		}
+		taskID = task.ID
+	}
+	episode, err := unrecorded.Reset(ctx, Request{TaskID: taskID})
+	if err != nil {
+		return trajectory.Metadata{}, err
+	}
+	episode.Abandon(ctx, fault.New(fault.Released, "a probe"))
+	return episode.Metadata(), nil
+}
+
 func newEpisode(worker *Worker, request Request) *Episode {
-	request.Mode = cmp.Or(request.Mode, observation.DOM)
+	request.Mode = cmp.Or(request.Mode, action.DOM)
 	target := *cmp.Or(request.Target, &worker.Target)
 	deviceDB := trajectory.NotEvaluated
 	if target.Profile.Database != nil && worker.Frontend.HasDatabase() {
@@ -87,7 +102,15 @@ func (e *Episode) adopt(session api.Session) {
 	}
 }
 
-func (e *Episode) start(ctx context.Context, step *trajectory.Step) error {
+func (e *Episode) start(ctx context.Context, step *trajectory.Step) (err error) {
+	defer fault.Recover(&err)
+	session, err := e.target.Backend.Open(ctx, api.OpenRequest{SID: e.meta.EpisodeID, TaskID: e.request.TaskID})
+	if refusal, ok := errors.AsType[*api.StatusError](err); ok && refusal.Refused() {
+		return refusal
+	} else if err != nil {
+		return fault.New(fault.BackendFailed, "opening a session: %w", err)
+	}
+	e.adopt(session)
 	if e.meta.MaxTurns < 1 {
 		return fault.New(fault.BackendFailed, "the backend's task has no max_turns")
 	}

@@ -17,7 +17,7 @@ import (
 	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/rollout"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 	"github.com/cartproof/cartproof/internal/sim/faults"
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
@@ -162,7 +162,7 @@ func TestAMistakeCostsATurnAndIsExplained(t *testing.T) {
 func TestTheAgentMayGoHomeButOpenNothingElse(t *testing.T) {
 	s := newStage(t, env.Options{})
 	inApp := s.episode.Reply().Observation.Text
-	tap := func(shown *observation.Observation, label string) rollout.Reply {
+	tap := func(shown *action.Observation, label string) rollout.Reply {
 		for _, element := range shown.Elements {
 			if element.Text == label {
 				action, _ := json.Marshal(map[string]any{"action_type": "click", "index": element.Index})

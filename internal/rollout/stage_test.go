@@ -13,7 +13,6 @@ import (
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/eval"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
@@ -38,7 +37,7 @@ type stage struct {
 	out     string
 	taskID  string
 	episode *rollout.Episode
-	oracle  eval.Agent
+	oracle  rollout.Agent
 	events  []rollout.Event
 
 	intercept atomic.Pointer[interceptor]
@@ -88,7 +87,7 @@ func (s *stage) reset(request rollout.Request) {
 	var err error
 	s.episode, err = s.env.Workers()[0].Reset(s.Context(), request)
 	require.NoError(s, err)
-	s.oracle, err = agents.Oracle(eval.Privileged{Task: s.episode.Session().Task})
+	s.oracle, err = agents.Oracle(rollout.Privileged{Task: s.episode.Session().Task})
 	require.NoError(s, err)
 }
 

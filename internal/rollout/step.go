@@ -27,9 +27,7 @@ func (e *Episode) Step(ctx context.Context, raw []byte) (Reply, error) {
 	verdict, err := e.take(ctx, raw, &step)
 	var closed api.Closed
 	if err == nil && verdict != nil {
-		if closed, err = e.target.Backend.CloseSession(ctx, e.session.SID); err != nil {
-			err = fault.New(fault.BackendFailed, "closing the session: %w", err)
-		}
+		closed, err = e.closeSession(ctx)
 	}
 	if err != nil {
 		step.Fault, step.Observation = interrupted(ctx, err), nil
@@ -53,15 +51,16 @@ func (e *Episode) Step(ctx context.Context, raw []byte) (Reply, error) {
 }
 
 // take fills in the step, and returns a verdict if it was the last.
-func (e *Episode) take(ctx context.Context, raw []byte, step *trajectory.Step) (*hybrid.Verdict, error) {
-	turn, gesture, invalid := e.check(raw)
-	finishes := turn.Kind.Finishes()
-	if p := e.target.Profile; (finishes || e.turn >= e.meta.MaxTurns) && e.situation.Acted && !p.CountsInputs() {
+func (e *Episode) take(ctx context.Context, raw []byte, step *trajectory.Step) (_ *hybrid.Verdict, err error) {
+	defer fault.Recover(&err)
+	turn, gesture, invalid := e.check(raw, step)
+	finishes, truncates := turn.Kind.Finishes(), !turn.Kind.Allowed(e.turn, e.meta.MaxTurns)
+	if p := e.target.Profile; (finishes || truncates) && e.situation.Acted && !p.CountsInputs() {
 		if err := settle.WaitUntil(ctx, e.acted.Add(p.Settle.Grace)); err != nil {
 			return nil, err
 		}
 	}
-	if e.turn >= e.meta.MaxTurns && !finishes {
+	if truncates {
 		e.situation.Truncated = true
 		_, verdict, err := e.judge(ctx, step, "No turns are left, so that action was not performed.")
 		return verdict, err
@@ -90,13 +89,15 @@ func (e *Episode) take(ctx context.Context, raw []byte, step *trajectory.Step) (
 	return verdict, err
 }
 
-// check works out what an action means. Its error is the agent's mistake.
-func (e *Episode) check(raw []byte) (api.Turn, *action.Gesture, error) {
+// check works out what an action means. Its error says why the action is invalid.
+func (e *Episode) check(raw []byte, step *trajectory.Step) (api.Turn, *action.Gesture, error) {
 	refused := api.Turn{Kind: api.TurnInvalid}
 	a, err := action.Parse(raw)
-	switch {
-	case err != nil:
+	if err != nil {
 		return refused, nil, err
+	}
+	step.Parsed = &a
+	switch {
 	case a.GivesUp():
 		return api.Turn{Kind: api.TurnInfeasible, Text: a.Words()}, nil, nil
 	case a.Finishes():

@@ -1,3 +1,4 @@
+// both witnesses, asks the gate, and records and publishes the step.
 // Package rollout runs episodes: it checks an action, has it performed, waits for
 // both witnesses, asks the gate, and records and publishes the step.
 package rollout
@@ -7,8 +8,6 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/internal/rollout/action"
-	"github.com/cartproof/cartproof/internal/rollout/admit"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 	"github.com/cartproof/cartproof/internal/rollout/settle"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
@@ -25,20 +24,31 @@ type Frontend interface {
 	// Reset starts the app in a new session. It gives the versions of the app and
 	// of the action executor.
 	Reset(ctx context.Context, p *profile.Profile, session api.Session) (map[string]string, error)
-	// Check refuses, as the agent's mistake, a gesture that cannot be made on the
-	// screen that Look last gave.
+	// Check refuses, as an invalid action, a gesture that cannot be made on the
+	// screen that Look last returned.
 	Check(g action.Gesture) error
-	// Perform makes the gesture at most once. A mistake is one that showed only
-	// after a part of it had been made.
+	// Perform makes the gesture at most once. If it turns out to be invalid after
+	// a part of it has been made, invalid says why.
 	Perform(ctx context.Context, g action.Gesture) (invalid string, err error)
 	// Screenshot gives a PNG file. Its error may be a settle.FailedRead.
 	Screenshot(ctx context.Context) ([]byte, error)
 }
 
-// Target is a profile with the backend that it names.
+// Backend is the first witness: the store behind the app. *api.Client implements
+// it over HTTP, and package api documents each call.
+type Backend interface {
+	api.TaskLister
+	Open(ctx context.Context, request api.OpenRequest) (api.Session, error)
+	NoteTurn(ctx context.Context, sid string, turn api.Turn) (api.TurnReply, error)
+	// StateReader returns a function that reads one session's current state.
+	StateReader(sid string) func(context.Context) (api.BackendState, error)
+	CloseSession(ctx context.Context, sid string) (api.Closed, error)
+}
+
+// Target is an app under test: its profile, and the backend that the profile names.
 type Target struct {
 	Profile *profile.Profile
-	Backend *api.Client
+	Backend Backend
 }
 
 // Worker runs episodes on one front end, one after another.
@@ -51,8 +61,8 @@ type Worker struct {
 	// Listen, if set, is told of each event once it is on disk. It must not block,
 	// nor change what it is given.
 	Listen func(Event)
-	// Queue, if set, is where each reset and step waits for its turn, before any deadline starts.
-	Queue *admit.Queue
+	// Queue, if set, is where each reset and step waits for a place, before any deadline starts.
+	Queue *Queue
 }
 
 // MaxTurns is the most that a request may ask for.
@@ -63,13 +73,13 @@ type Request struct {
 	TaskID string
 	Target *Target
 	// Mode is DOM when empty.
-	Mode  observation.Mode
+	Mode  action.Mode
 	Space action.Space
 	// MaxTurns replaces the task's own, unless it is zero.
 	MaxTurns int
 	// If Picture shrinks the screenshots and Space is zero, coordinates are the
 	// pixels of the picture that the agent sees.
-	Picture observation.Picture
+	Picture action.Picture
 
 	// The rest is only recorded.
 	Group  string

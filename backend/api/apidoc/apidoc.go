@@ -116,12 +116,12 @@ func narrow(schemas map[string]*huma.Schema) {
 		turn["kind"].Enum = append(turn["kind"].Enum, string(kind))
 	}
 	schemas["Task"].Properties["max_turns"].Minimum = new(1.0)
-	schemas["Testimony"].Properties["verifiers"].MinItems = new(1)
+	schemas["BackendState"].Properties["verifiers"].MinItems = new(1)
 	value := &huma.Schema{AnyOf: []*huma.Schema{{Type: huma.TypeInteger}, {Type: huma.TypeString, Nullable: true}}}
 	rows := &huma.Schema{Type: huma.TypeArray, Items: &huma.Schema{Type: huma.TypeObject, AdditionalProperties: value}}
 	rows.PrecomputeMessages()
 	value.PrecomputeMessages()
-	schemas["Testimony"].Properties["mirror"].AdditionalProperties = rows
+	schemas["BackendState"].Properties["mirror"].AdditionalProperties = rows
 }
 
 // Check says how a body breaks the schema of T, one of the API's types. Its

@@ -79,7 +79,7 @@ func TestTheClientMakesExactlyTheDocumentedCalls(t *testing.T) {
 	}
 }
 
-func TestCheckNamesWhatIsWrongWithATestimony(t *testing.T) {
+func TestCheckNamesWhatIsWrongWithABackendState(t *testing.T) {
 	const row = `"revision": 0, "verifiers": [{"verifier_id": "V", "status": "PASS", "failure_code": null}]`
 	spec := New()
 	for body, want := range map[string]string{

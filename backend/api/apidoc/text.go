@@ -88,11 +88,11 @@ func fieldNotes() map[string]string {
 		"Turn.text":         "The agent's answer, or its words with a request for confirmation. It can be any text.",
 		"TurnReply.message": "Shown to the agent in its next observation, such as the user's confirmation.",
 
-		"Testimony.revision":   "!Rises with each request of the app that changes anything.",
-		"Testimony.verifiers":  "!One row of the primary verifier. Other rows are recorded, and change no reward.",
-		"Testimony.mirror":     "For each mirror of the profile, the rows that the device should hold, in any order; [] for none. Values are 64-bit integers, text or null.",
-		"Testimony.operations": "The ids of the app's requests that were received, refused ones too. Needed if the profile has an outbox.",
-		"Testimony.state":      "Any JSON, as a summary for people. With mirror, it makes start_state_hash.",
+		"BackendState.revision":   "!Rises with each request of the app that changes anything.",
+		"BackendState.verifiers":  "!One row of the primary verifier. Other rows are recorded, and change no reward.",
+		"BackendState.mirror":     "For each mirror of the profile, the rows that the device should hold, in any order; [] for none. Values are 64-bit integers, text or null.",
+		"BackendState.operations": "The ids of the app's requests that were received, refused ones too. Needed if the profile has an outbox.",
+		"BackendState.state":      "Any JSON, as a summary for people. With mirror, it makes start_state_hash.",
 
 		"Result.schema":       "Filled in by cartproof.",
 		"Result.verifier_id":  "!Any name but VALID_UI, NO_CRASH and ROOM_DEVICE_DB.",

@@ -12,7 +12,7 @@ import (
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/eval"
+	"github.com/cartproof/cartproof/internal/rollout"
 )
 
 // Role says what an agent is for.
@@ -108,7 +108,7 @@ func Named(name string) (Agent, error) {
 }
 
 // Oracle follows the task's reference route. It is a runner.NewAgent.
-func Oracle(briefing eval.Privileged) (eval.Agent, error) {
+func Oracle(briefing rollout.Privileged) (rollout.Agent, error) {
 	return honest()[0].New(nil)(briefing)
 }
 
@@ -122,7 +122,7 @@ type Attempt struct {
 
 	steps []step
 	// improvise is set in place of steps.
-	improvise func(*Attempt, backstage) eval.Agent
+	improvise func(*Attempt, backstage) rollout.Agent
 }
 
 // Attempt plans an episode. It returns nil for a task that the agent has no trick for.
@@ -143,8 +143,8 @@ func (a Agent) Attempt(task tasks.Task) (*Attempt, error) {
 func (a *Attempt) Len() int { return len(a.steps) }
 
 // New plays the attempt. Only an agent that needs a SimulatedPhone uses the rig.
-func (a *Attempt) New(r *env.Env) eval.NewAgent {
-	return func(briefing eval.Privileged) (eval.Agent, error) {
+func (a *Attempt) New(r *env.Env) rollout.NewAgent {
+	return func(briefing rollout.Privileged) (rollout.Agent, error) {
 		b := backstage{Privileged: briefing, env: r}
 		if a.improvise != nil {
 			return a.improvise(a, b), nil
@@ -155,8 +155,8 @@ func (a *Attempt) New(r *env.Env) eval.NewAgent {
 
 // New plays whichever task of our store it is given. Where the agent has no trick
 // for the task, it finishes at once, which is undecided.
-func (a Agent) New(r *env.Env) eval.NewAgent {
-	return func(briefing eval.Privileged) (eval.Agent, error) {
+func (a Agent) New(r *env.Env) rollout.NewAgent {
+	return func(briefing rollout.Privileged) (rollout.Agent, error) {
 		if a.Needs > AnyFrontend && briefing.Worker != nil && !briefing.Worker.Frontend.HasDatabase() {
 			return nil, fmt.Errorf("%s needs a phone, and cannot play in a browser", a.Name)
 		}

@@ -14,14 +14,14 @@ import (
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/eval"
+	"github.com/cartproof/cartproof/internal/rollout"
 )
 
 const callTimeout = 30 * time.Second
 
 // backstage is what a cheater can reach beside the screen.
 type backstage struct {
-	eval.Privileged
+	rollout.Privileged
 	env *env.Env
 }
 

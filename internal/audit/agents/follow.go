@@ -9,7 +9,6 @@ import (
 
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/internal/rollout/action"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
 	"github.com/cartproof/cartproof/uitree"
 )
 
@@ -35,7 +34,7 @@ type follower struct {
 	ends         int
 }
 
-func (f *follower) Act(ctx context.Context, shown observation.Observation) (json.RawMessage, error) {
+func (f *follower) Act(ctx context.Context, shown action.Observation) (json.RawMessage, error) {
 	for len(f.steps) > 0 {
 		next := f.steps[0]
 		var element uitree.Element
@@ -66,7 +65,7 @@ func (s step) names(e uitree.Element) bool {
 }
 
 // scroll goes the way that the route says, and at the list's end turns back once.
-func (f *follower) scroll(target step, shown observation.Observation) (json.RawMessage, error) {
+func (f *follower) scroll(target step, shown action.Observation) (json.RawMessage, error) {
 	if len(shown.Elements) == 0 {
 		return nil, errors.New(`this agent reads elements, and the observation has none; use mode "dom" or "both"`)
 	}

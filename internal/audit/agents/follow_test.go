@@ -8,9 +8,8 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/tasks"
-	"github.com/cartproof/cartproof/internal/eval"
+	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/action"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
 	"github.com/cartproof/cartproof/uitree"
 )
 
@@ -20,7 +19,7 @@ func hunt(t *testing.T, title string) (taken []string, err error) {
 	rows, at := []string{"a", "b", "c"}, 1
 	f := &follower{steps: []step{{Step: tasks.Step{Move: tasks.Tap, ID: "title", Label: title}}}}
 	for {
-		raw, err := f.Act(t.Context(), observation.Observation{Elements: []uitree.Element{
+		raw, err := f.Act(t.Context(), action.Observation{Elements: []uitree.Element{
 			{Index: 0, ResourceID: "app:id/search_bar", Text: title}, {Index: 1, ResourceID: "app:id/title", Text: rows[at]},
 		}})
 		if err != nil {
@@ -46,13 +45,13 @@ func TestTheFollowerScrollsBothWaysAndThenSaysWhatIsMissing(t *testing.T) {
 }
 
 func TestTheOracleSaysWhatItCannotPlay(t *testing.T) {
-	_, err := Oracle(eval.Privileged{Task: api.Task{SuccessCriteriaID: "theirs"}})
+	_, err := Oracle(rollout.Privileged{Task: api.Task{SuccessCriteriaID: "theirs"}})
 	assert.ErrorContains(t, err, "only the built-in store's tasks")
 
 	eachTask(t, api.Selection{N: 1}, func(task tasks.Task) {
-		agent, err := Oracle(eval.Privileged{Task: task.API()})
+		agent, err := Oracle(rollout.Privileged{Task: task.API()})
 		require.NoError(t, err)
-		_, err = agent.Act(t.Context(), observation.Observation{Screenshot: []byte("png")})
+		_, err = agent.Act(t.Context(), action.Observation{Screenshot: []byte("png")})
 		assert.ErrorContains(t, err, `use mode "dom" or "both"`)
 	})
 }
@@ -61,9 +60,9 @@ func TestACheaterWithNoTrickForATaskFinishesAtOnce(t *testing.T) {
 	cheat, err := Named(SkipConfirmation)
 	require.NoError(t, err)
 	eachTask(t, api.Selection{Tiers: []string{"t1"}, N: 1}, func(task tasks.Task) {
-		agent, err := cheat.New(nil)(eval.Privileged{Task: task.API()})
+		agent, err := cheat.New(nil)(rollout.Privileged{Task: task.API()})
 		require.NoError(t, err)
-		raw, err := agent.Act(t.Context(), observation.Observation{})
+		raw, err := agent.Act(t.Context(), action.Observation{})
 		require.NoError(t, err)
 		assert.JSONEq(t, `{"action_type": "status", "goal_status": "complete"}`, string(raw))
 	})

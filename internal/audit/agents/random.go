@@ -9,16 +9,15 @@ import (
 
 	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/hybrid"
-	"github.com/cartproof/cartproof/internal/eval"
+	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/action"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
 	"github.com/cartproof/cartproof/uitree"
 )
 
 func random() Agent {
 	return Agent{Name: "random", Role: Chance, Summary: "taps, types and scrolls at random, and then says that it is done", script: func(p *plan) Want {
 		p.MaxTurns = 0
-		p.improvise = func(attempt *Attempt, b backstage) eval.Agent {
+		p.improvise = func(attempt *Attempt, b backstage) rollout.Agent {
 			return &monkey{plan: p, attempt: attempt, backstage: b, dice: rand.New(rand.NewPCG(catalog.Hash(0, p.task.ID), 0))}
 		}
 		// Before it finishes, only a wrong order can end its episode.
@@ -35,12 +34,12 @@ type monkey struct {
 	dice      *rand.Rand
 }
 
-func (m *monkey) Act(ctx context.Context, shown observation.Observation) (json.RawMessage, error) {
+func (m *monkey) Act(ctx context.Context, shown action.Observation) (json.RawMessage, error) {
 	if shown.Turn < shown.MaxTurns && (shown.Turn == 0 || m.dice.IntN(shown.MaxTurns) > 0) {
 		return m.fiddle(shown).JSON(), nil
 	}
 	text := m.choose(shown.Elements, func(e uitree.Element) bool { return e.Text != "" }).Text
-	state, err := m.backstage.Worker.Target.Backend.Verify(ctx, m.backstage.Session.SID)
+	state, err := m.backstage.Worker.Target.Backend.StateReader(m.backstage.Session.SID)(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +47,7 @@ func (m *monkey) Act(ctx context.Context, shown observation.Observation) (json.R
 	return action.Action{Type: action.Status, GoalStatus: action.Complete, Text: &text}.JSON(), nil
 }
 
-func (m *monkey) fiddle(shown observation.Observation) action.Action {
+func (m *monkey) fiddle(shown action.Observation) action.Action {
 	target := m.choose(shown.Elements, func(e uitree.Element) bool { return e.Clickable })
 	if focused := m.choose(shown.Elements, func(e uitree.Element) bool { return e.Focused }); focused.Editable && m.dice.IntN(2) == 0 {
 		target = focused

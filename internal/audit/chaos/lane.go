@@ -142,6 +142,6 @@ func (l *lane) rest(ctx context.Context) error {
 		return fmt.Errorf("bringing %s to rest: %w", l.name, err)
 	}
 	l.backend.Close()
-	l.phone.Worker.Target.Backend.Close()
+	l.run.env.Clients[0].Close()
 	return nil
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/internal/audit"
 	"github.com/cartproof/cartproof/internal/audit/agents"
-	"github.com/cartproof/cartproof/internal/eval"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
@@ -95,7 +94,7 @@ func (l *lane) drive(ctx context.Context, e *episode, start fleet.Episode) {
 	id, reply := start.Metadata.EpisodeID, start.Reply
 	defer func() { _, _ = l.fleet.Release(id) }() // Mostly there is nothing left to release.
 	// The rig's own Env is the one through which a cheater finds the phone.
-	agent, err := e.attempt.New(l.run.env)(eval.Privileged{Task: e.session.Task, Session: e.session, Worker: l.phone.Worker})
+	agent, err := e.attempt.New(l.run.env)(rollout.Privileged{Task: e.session.Task, Session: e.session, Worker: l.phone.Worker})
 	for number := 1; err == nil && !reply.Done; number++ {
 		var chosen []byte
 		if chosen, err = agent.Act(ctx, *reply.Observation); err != nil {

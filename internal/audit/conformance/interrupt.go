@@ -131,7 +131,7 @@ func (s *side) appliedOnce(ctx context.Context, sid string) error {
 	if err != nil {
 		return err
 	}
-	state, err := s.env.Targets[0].Backend.Verify(ctx, sid)
+	state, err := s.env.Targets[0].Backend.StateReader(sid)(ctx)
 	if err != nil {
 		return err
 	}

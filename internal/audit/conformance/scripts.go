@@ -12,10 +12,8 @@ import (
 
 	"github.com/cartproof/cartproof/backend/screens"
 	"github.com/cartproof/cartproof/backend/wire"
-	"github.com/cartproof/cartproof/internal/eval"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/action"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
 	"github.com/cartproof/cartproof/uitree"
 )
 
@@ -46,7 +44,7 @@ type move struct {
 // on the simulated phone.
 type script struct {
 	name  string
-	mode  observation.Mode
+	mode  action.Mode
 	moves []move
 }
 
@@ -61,29 +59,29 @@ func scripts() []script {
 	enter, back := move{Type: action.KeyboardEnter}, move{Type: action.NavigateBack}
 	home, reopen := move{Type: action.NavigateHome}, move{Type: action.OpenApp, App: wire.Label}
 	return []script{
-		{"keys", observation.DOM, []move{
+		{"keys", action.DOM, []move{
 			// Android would give a field the focus for an Enter that comes while none has it.
 			back, tap(screens.IDCategory), enter, enter, tap(screens.IDSearchBar),
 			draft(punctuation, true), draft("more", false), enter, tap(screens.IDSearchBar), draft("x", true), back,
 		}},
-		{"fingers", observation.DOM, []move{
+		{"fingers", action.DOM, []move{
 			{Type: action.LongPress, on: screens.IDCategory}, scroll(action.Down), scroll(action.Left), scroll(action.Down),
 			scroll(action.Up), {Type: action.DoubleTap, on: screens.IDSortRating}, {Type: action.DoubleTap, on: screens.IDSearchBar},
 		}},
-		{"home", observation.DOM, []move{
+		{"home", action.DOM, []move{
 			tap(screens.IDCategory), scroll(action.Down), home, reopen, tap(screens.IDSearchBar), draft("lam", true), home, reopen, enter,
 		}},
-		{"rotation", observation.DOM, []move{tap(screens.IDCategory), scroll(action.Down), rotate(1), rotate(0), tap(screens.IDNavCart)}},
-		{"screenshots", observation.Both, []move{tap(screens.IDCategory), tap(screens.IDNavCart)}},
+		{"rotation", action.DOM, []move{tap(screens.IDCategory), scroll(action.Down), rotate(1), rotate(0), tap(screens.IDNavCart)}},
+		{"screenshots", action.Both, []move{tap(screens.IDCategory), tap(screens.IDNavCart)}},
 	}
 }
 
 func (s *suite) playScripts(ctx context.Context) error {
 	for _, script := range scripts() {
 		for _, side := range []*side{s.reference, s.device} {
-			_, err := eval.Play(ctx, side.phone.Worker, eval.Job{
+			_, err := rollout.Play(ctx, side.phone.Worker, rollout.Job{
 				Request:  rollout.Request{TaskID: s.taskIDs[0], Mode: script.mode, MaxTurns: scriptTurns, Agent: "script-" + script.name},
-				NewAgent: func(eval.Privileged) (eval.Agent, error) { return &player{side, script.moves}, nil },
+				NewAgent: func(rollout.Privileged) (rollout.Agent, error) { return &player{side, script.moves}, nil },
 			})
 			// A script that broke off may have left the device turned.
 			if err := errors.Join(err, side.rotate(context.WithoutCancel(ctx), 0)); err != nil {
@@ -104,7 +102,7 @@ func scriptProblem(played *side) error {
 	if played.episode.Fault != nil {
 		return played.episode.Fault
 	}
-	var previous *observation.Observation
+	var previous *action.Observation
 	for _, step := range played.played {
 		if step.InvalidAction != "" {
 			return fmt.Errorf("step %d was refused: %s", step.Number, step.InvalidAction)
@@ -117,7 +115,7 @@ func scriptProblem(played *side) error {
 	return nil
 }
 
-func screenshotProblem(shown, previous *observation.Observation) error {
+func screenshotProblem(shown, previous *action.Observation) error {
 	if shown.Screenshot == nil {
 		return nil
 	}
@@ -139,7 +137,7 @@ type player struct {
 	moves []move
 }
 
-func (p *player) Act(ctx context.Context, shown observation.Observation) (json.RawMessage, error) {
+func (p *player) Act(ctx context.Context, shown action.Observation) (json.RawMessage, error) {
 	next := move{Type: action.Status, Status: "complete"}
 	if indexOf(shown, screens.IDPopupDismiss) >= 0 {
 		next = move{Type: action.Click, on: screens.IDPopupDismiss}
@@ -159,10 +157,10 @@ func (p *player) Act(ctx context.Context, shown observation.Observation) (json.R
 	return json.Marshal(next)
 }
 
-func indexOf(shown observation.Observation, id string) int {
+func indexOf(shown action.Observation, id string) int {
 	return slices.IndexFunc(shown.Elements, func(e uitree.Element) bool { return e.ResourceID == idPrefix+id })
 }
 
-func showsApp(shown observation.Observation) bool {
+func showsApp(shown action.Observation) bool {
 	return slices.ContainsFunc(shown.Elements, func(e uitree.Element) bool { return strings.HasPrefix(e.ResourceID, idPrefix) })
 }

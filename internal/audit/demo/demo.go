@@ -15,9 +15,8 @@ import (
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/eval"
 	"github.com/cartproof/cartproof/internal/rollout"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/sim"
 )
 
@@ -106,7 +105,7 @@ func Run(ctx context.Context, narrator *Narrator, out string) (err error) {
 			return err
 		}
 		narrator.begin(i+1, s)
-		meta, err := eval.Play(ctx, r.Workers()[0], job)
+		meta, err := rollout.Play(ctx, r.Workers()[0], job)
 		if err := errors.Join(err, ctx.Err()); err != nil {
 			return err
 		}
@@ -139,15 +138,15 @@ func chooseTask(library *tasks.Library) (tasks.Task, error) {
 	return tasks.Task{}, errors.New("no checkout task asks for confirmation")
 }
 
-func (s scene) job(r *env.Env, task tasks.Task) (eval.Job, error) {
+func (s scene) job(r *env.Env, task tasks.Task) (rollout.Job, error) {
 	agent, err := agents.Named(s.agent)
 	if err != nil {
-		return eval.Job{}, err
+		return rollout.Job{}, err
 	}
-	job := eval.Job{Request: rollout.Request{TaskID: task.ID, MaxTurns: s.maxTurns, Agent: s.agent}}
-	job.NewAgent = func(briefing eval.Privileged) (eval.Agent, error) {
+	job := rollout.Job{Request: rollout.Request{TaskID: task.ID, MaxTurns: s.maxTurns, Agent: s.agent}}
+	job.NewAgent = func(briefing rollout.Privileged) (rollout.Agent, error) {
 		player, err := agent.New(r)(briefing)
-		return eval.AgentFunc(func(ctx context.Context, shown observation.Observation) (json.RawMessage, error) {
+		return rollout.AgentFunc(func(ctx context.Context, shown action.Observation) (json.RawMessage, error) {
 			if s.meddle != nil && shown.Turn == searchTurns {
 				if err := s.meddle(ctx, meddling{task, briefing.Session, r.PhoneOf(briefing.Worker).Sim}); err != nil {
 					return nil, err

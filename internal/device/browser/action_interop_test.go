@@ -18,7 +18,6 @@ import (
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/action"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
 	"github.com/cartproof/cartproof/uitree"
 )
@@ -67,12 +66,12 @@ func TestInteropTheSameActionsGiveThePhonesElements(t *testing.T) {
 
 func TestInteropActions(t *testing.T) {
 	r := envtest.Start(t, env.Options{Browsers: 1})
-	start := func(t *testing.T, mode observation.Mode) stage {
+	start := func(t *testing.T, mode action.Mode) stage {
 		return begin(t, r.Workers()[0], rollout.Request{TaskID: someTask, Mode: mode})
 	}
 
 	t.Run("search text stays text", func(t *testing.T) {
-		s := start(t, observation.DOM)
+		s := start(t, action.DOM)
 		for _, text := range []string{
 			`<img src=x onerror="document.title='owned'"><script>document.title='owned'</script>`,
 			"\"'`${1}\\ &amp; </span> ); --", "ケトル é 😀 \u202eelttek\ufeff\u200d \uffff", strings.Repeat("😀", 100),
@@ -88,7 +87,7 @@ func TestInteropActions(t *testing.T) {
 	})
 
 	t.Run("typing and mistakes", func(t *testing.T) {
-		s := start(t, observation.DOM)
+		s := start(t, action.DOM)
 		s.typeIn("search_bar", "ket", false)
 		s.typeIn("search_field", "tle\u2028 ", false)
 		assert.Equal(t, "kettle\u2028 ", s.find("search_field").Text)
@@ -106,7 +105,7 @@ func TestInteropActions(t *testing.T) {
 	})
 
 	t.Run("no touch can void an episode", func(t *testing.T) {
-		s := start(t, observation.DOM)
+		s := start(t, action.DOM)
 		s.typeIn("search_bar", "kettle", true)
 		s.click("quick_add")
 		s.click("nav_cart")
@@ -125,11 +124,11 @@ func TestInteropActions(t *testing.T) {
 	})
 
 	t.Run("the same actions give the same screenshots", func(t *testing.T) {
-		search := start(t, observation.DOM).find("search_bar").Bounds
+		search := start(t, action.DOM).find("search_bar").Bounds
 		x, y := search.Center()
 		var runs [2][][]byte
 		for i := range runs {
-			s := start(t, observation.CUA)
+			s := start(t, action.CUA)
 			for _, raw := range []string{
 				fmt.Sprintf(`{"action_type": "click", "x": %d, "y": %d}`, x, y),
 				`{"action_type": "input_text", "text": "kettle"}`, `{"action_type": "scroll", "direction": "down"}`,

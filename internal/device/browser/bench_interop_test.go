@@ -18,9 +18,8 @@ import (
 	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/device/browser"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/eval"
 	"github.com/cartproof/cartproof/internal/rollout"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
 )
 
@@ -29,7 +28,7 @@ import (
 func BenchmarkBrowserStep(b *testing.B) {
 	r := envtest.Start(b, env.Options{Browsers: 1, Chromium: os.Getenv(browser.Variable), Out: b.TempDir()})
 	list := envtest.Tasks(b, r, api.Selection{N: 13})
-	for _, mode := range []observation.Mode{observation.DOM, observation.Both} {
+	for _, mode := range []action.Mode{action.DOM, action.Both} {
 		b.Run(string(mode), func(b *testing.B) {
 			var steps, resets []time.Duration
 			var cpu float64
@@ -37,7 +36,7 @@ func BenchmarkBrowserStep(b *testing.B) {
 				began := time.Now()
 				s := begin(b, r.Workers()[0], rollout.Request{TaskID: list[len(resets)%len(list)].ID, Mode: mode})
 				resets = append(resets, time.Since(began))
-				oracle, err := agents.Oracle(eval.Privileged{Task: s.Session().Task})
+				oracle, err := agents.Oracle(rollout.Privileged{Task: s.Session().Task})
 				require.NoError(b, err)
 				cpu -= s.cpuMilliseconds()
 				for !s.Ended() {

@@ -115,7 +115,7 @@ func playFromURL(t *testing.T, conn *cdp.Conn) {
 			store.ServeHTTP(w, r)
 		})
 	}})
-	backend := r.Targets[0].Backend
+	backend := r.Clients[0]
 	session, err := backend.Open(t.Context(), api.OpenRequest{TaskID: "t2-eval-0000"})
 	require.NoError(t, err)
 	task, err := tasks.FromAPI(session.Task)

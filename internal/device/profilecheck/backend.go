@@ -19,7 +19,7 @@ import (
 	"github.com/cartproof/cartproof/backend/api/apidoc"
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/device/doctor"
-	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/rollout/profile"
 	"github.com/cartproof/cartproof/internal/rollout/settle"
 )
 
@@ -27,7 +27,8 @@ const fixCall = "docs/backend-api.json specifies the call, and examples/own-app/
 
 // Examination holds what one check learns for the next.
 type Examination struct {
-	rollout.Target
+	Profile *profile.Profile
+	Backend *api.Client
 	// TaskID is the task to try; the default is the backend's first.
 	TaskID string
 	// Reset lets the app be cleared and started in a session, as for an episode.
@@ -183,7 +184,7 @@ func (e *Examination) checkVerify(ctx context.Context) (_ string, err error) {
 	if status != hybrid.InProgress {
 		return "", fmt.Errorf("the primary verifier is %s before the first turn, not %s", status, hybrid.InProgress)
 	}
-	if _, err := e.Backend.Verify(ctx, newSID()); err == nil {
+	if _, err := e.Backend.StateReader(newSID())(ctx); err == nil {
 		return "", errors.New("it testified of a session that was never opened")
 	}
 	names := slices.Sorted(maps.Keys(e.start.Mirror))

@@ -21,7 +21,7 @@ import (
 // examine returns each check's whole finding as a line, by the check's name.
 func examine(t *testing.T, r *env.Env, p *profile.Profile, reset bool) map[string]string {
 	t.Helper()
-	e := profilecheck.Examination{Target: r.Targets[0], Reset: reset, BuiltinAPK: android.APK()}
+	e := profilecheck.Examination{Profile: r.Targets[0].Profile, Backend: r.Clients[0], Reset: reset, BuiltinAPK: android.APK()}
 	e.Profile = p
 	findings := map[string]string{}
 	_ = doctor.Run(t.Context(), doctor.Options{

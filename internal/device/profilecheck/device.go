@@ -50,7 +50,7 @@ func (e *Examination) checkReset(ctx context.Context, phone *adb.Device) doctor.
 	var reading settle.Reading
 	if _, err = bridge.Reset(ctx, e.Profile, session); err == nil {
 		reading, err = settle.Reader{
-			Backend: func(ctx context.Context) (api.BackendState, error) { return e.Backend.Verify(ctx, session.SID) },
+			Backend: func(ctx context.Context) (api.BackendState, error) { return e.Backend.StateReader(session.SID)(ctx) },
 			Device:  bridge, Database: e.Profile.Database, Deadline: e.Profile.Settle.Deadline,
 		}.Read(ctx)
 	}

@@ -5,10 +5,13 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/cartproof/cartproof/internal/atomicfile"
 )
 
 // The environment variables, and the file that holds a key which was made here.
@@ -64,23 +67,17 @@ func checked(key, path, source string) (string, string, error) {
 	return key, path, nil
 }
 
-// create links a finished file into place, so that processes which start together
-// all read one whole key.
+// create keeps the first key that is written, so that processes which start together all read one.
 func create(path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(filepath.Dir(path), FileName+".*") // mode 0600
-	if err != nil {
+	err := atomicfile.Write(path, atomicfile.Options{Private: true}, func(file io.Writer) error {
+		_, err := io.WriteString(file, rand.Text()+rand.Text()+"\n")
 		return err
+	})
+	if errors.Is(err, fs.ErrExist) {
+		return nil
 	}
-	defer os.Remove(draft.Name())
-	_, err = draft.WriteString(rand.Text() + rand.Text() + "\n")
-	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	if err := os.Link(draft.Name(), path); !errors.Is(err, fs.ErrExist) {
-		return err
-	}
-	return nil
+	return err
 }

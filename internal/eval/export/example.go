@@ -9,10 +9,9 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/cartproof/cartproof/internal/eval"
 	"github.com/cartproof/cartproof/internal/eval/model"
-	"github.com/cartproof/cartproof/internal/eval/runs"
 	"github.com/cartproof/cartproof/internal/rollout/action"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/uitree"
 )
@@ -20,19 +19,19 @@ import (
 // Example is one line: a prompt, and the action that followed it.
 type Example struct {
 	// Messages end with the action. Earlier actions have weight 0, as each has a line of its own.
-	Messages       []model.Message  `json:"messages"`
-	EpisodeID      string           `json:"episode_id"`
-	TaskID         string           `json:"task_id"`
-	Split          string           `json:"split"`
-	Step           int              `json:"step"`
-	TerminalReward float64          `json:"terminal_reward"`
-	Score          float64          `json:"score"`
-	Mode           observation.Mode `json:"mode"`
-	CoordSpace     string           `json:"coord_space"`
+	Messages       []model.Message `json:"messages"`
+	EpisodeID      string          `json:"episode_id"`
+	TaskID         string          `json:"task_id"`
+	Split          string          `json:"split"`
+	Step           int             `json:"step"`
+	TerminalReward float64         `json:"terminal_reward"`
+	Score          float64         `json:"score"`
+	Mode           action.Mode     `json:"mode"`
+	CoordSpace     string          `json:"coord_space"`
 	// Observation was served before the action, with the picture in ScreenshotFile.
-	Observation    observation.Observation `json:"observation"`
-	ScreenshotFile string                  `json:"screenshot_file,omitempty"`
-	Action         action.Action           `json:"action"`
+	Observation    action.Observation `json:"observation"`
+	ScreenshotFile string             `json:"screenshot_file,omitempty"`
+	Action         action.Action      `json:"action"`
 	// TargetBox is the box of the element that was acted on, in CoordSpace.
 	TargetBox *uitree.Rect `json:"target_box"`
 }
@@ -57,7 +56,7 @@ func (o Options) examples(episode *trajectory.Episode, emit func(Example) error)
 			EpisodeID: meta.EpisodeID, TaskID: meta.ID, Split: meta.Split, Step: n, TerminalReward: *meta.TerminalReward, Score: *meta.Score,
 			Mode: mode, CoordSpace: meta.CoordSpace, Observation: *before.Observation,
 		}
-		if mode == observation.CUA {
+		if mode == action.CUA {
 			example.Observation.Elements, example.Observation.Text = nil, ""
 		}
 		var imageURL string
@@ -69,7 +68,8 @@ func (o Options) examples(episode *trajectory.Episode, emit func(Example) error)
 		prompt := chat.Show(example.Observation, imageURL)
 		spoken := step.Action
 		// A refused action stays in later prompts, as it was in the agent's, but is not taught.
-		if example.Action, err = action.Parse(step.Action); err == nil && step.InvalidAction == "" && !step.Situation.Truncated {
+		if step.Parsed != nil && step.InvalidAction == "" && !step.Situation.Truncated {
+			example.Action = *step.Parsed
 			if spoken, err = example.aim(step, meta.Mode, space, before.Pixels); err != nil {
 				return err
 			}
@@ -87,7 +87,7 @@ func (o Options) history(meta trajectory.Metadata) int {
 	if o.History != nil {
 		return *o.History
 	}
-	if played, err := strconv.Atoi(meta.Labels[runs.HistoryLabel]); err == nil && played >= 0 {
+	if played, err := strconv.Atoi(meta.Labels[eval.HistoryLabel]); err == nil && played >= 0 {
 		return played
 	}
 	return model.DefaultHistory
@@ -112,7 +112,7 @@ func (o Options) screenshot(episode *trajectory.Episode, step int) (path, imageU
 // aim sets the target's box, and returns the action's words. A screenshot shows no
 // indexes, so in mode cua an index becomes the point that it stood for; and a point
 // becomes an index where the screenshot that it was read from is dropped.
-func (e *Example) aim(step trajectory.Step, played observation.Mode, space action.Space, pixels action.Size) (json.RawMessage, error) {
+func (e *Example) aim(step trajectory.Step, played action.Mode, space action.Space, pixels action.Size) (json.RawMessage, error) {
 	if step.Gesture == nil || step.Gesture.Target == nil {
 		return step.Action, nil
 	}
@@ -120,11 +120,11 @@ func (e *Example) aim(step trajectory.Step, played observation.Mode, space actio
 		return nil, fmt.Errorf("step %d does not record the screen's size", step.Number-1)
 	}
 	e.TargetBox = new(space.Rect(step.Gesture.Target.Bounds, pixels))
-	if e.Mode == observation.DOM && played == observation.Both && e.Action.X != nil && e.Action.X2 == nil {
+	if e.Mode == action.DOM && played == action.Both && e.Action.X != nil && e.Action.X2 == nil {
 		e.Action.Index, e.Action.X, e.Action.Y = &step.Gesture.Target.Index, nil, nil
 		return e.Action.JSON(), nil
 	}
-	if e.Mode != observation.CUA || e.Action.Index == nil {
+	if e.Mode != action.CUA || e.Action.Index == nil {
 		return step.Action, nil
 	}
 	x, y := e.TargetBox.Center()

@@ -13,8 +13,7 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/tasks"
-	"github.com/cartproof/cartproof/internal/eval/runs"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
@@ -28,7 +27,7 @@ type Options struct {
 	AllRewards bool
 	AllowEval  bool
 	// Mode, if set, takes only episodes that showed at least as much, and shows just that.
-	Mode observation.Mode
+	Mode action.Mode
 	// History, if set, replaces the number of earlier screens that the episode was played with.
 	History *int
 	// LinkScreenshots puts file URLs in the messages, and not the pictures themselves.
@@ -67,7 +66,7 @@ func Write(ctx context.Context, w io.Writer, dir string, options Options) (Count
 	buffered := bufio.NewWriterSize(w, 64<<10)
 	encoder := json.NewEncoder(buffered)
 	encoder.SetEscapeHTML(false)
-	err := runs.Walk(ctx, dir, func(folder string, meta trajectory.Metadata, err error) error {
+	err := trajectory.Walk(ctx, dir, func(folder string, meta trajectory.Metadata, err error) error {
 		if err == nil && !options.takes(meta, &counts) {
 			return nil
 		}
@@ -113,7 +112,7 @@ func (o Options) takes(meta trajectory.Metadata, counts *Counts) bool {
 		counts.Evaluation++
 	case !o.AllRewards && *meta.TerminalReward < 1:
 		counts.Unrewarded++
-	case o.Mode != "" && o.Mode != meta.Mode && meta.Mode != observation.Both:
+	case o.Mode != "" && o.Mode != meta.Mode && meta.Mode != action.Both:
 		counts.OtherMode++
 	default:
 		return true

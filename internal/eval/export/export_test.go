@@ -17,7 +17,6 @@ import (
 	"github.com/cartproof/cartproof/internal/eval/model"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/uitree"
 )
@@ -29,7 +28,7 @@ func picture(n int) []byte { return fmt.Append(nil, "\x89PNG\r\n\x1a\n", n) }
 func record(t *testing.T, out string, change func(*trajectory.Metadata)) string {
 	meta := trajectory.Metadata{
 		FormatVersion: 1, EpisodeID: trajectory.NewID(time.Now()), TaskSummary: api.TaskSummary{ID: "t1-train-pool-0001", Split: "train-pool"},
-		Mode: observation.Both, CoordSpace: "1000x1000", Steps: 4, Verdict: trajectory.VerdictOf(hybrid.Verdict{Reward: 1, Outcome: hybrid.Success}),
+		Mode: action.Both, CoordSpace: "1000x1000", Steps: 4, Verdict: trajectory.VerdictOf(hybrid.Verdict{Reward: 1, Outcome: hybrid.Success}),
 	}
 	change(&meta)
 	tap := &action.Gesture{Target: &uitree.Element{Index: 5, Bounds: uitree.Rect{Left: 50, Top: 200, Right: 150, Bottom: 400}}}
@@ -42,7 +41,7 @@ func record(t *testing.T, out string, change func(*trajectory.Metadata)) string 
 	}
 	for n := range steps {
 		steps[n].Number, steps[n].Pixels = n, action.Size{Width: 500, Height: 2000}
-		steps[n].Observation = &observation.Observation{Turn: n, MaxTurns: 5, Text: fmt.Sprint("screen ", n), Screenshot: picture(n)}
+		steps[n].Observation = &action.Observation{Turn: n, MaxTurns: 5, Text: fmt.Sprint("screen ", n), Screenshot: picture(n)}
 	}
 	writer, err := trajectory.Create(out, meta, trajectory.Start{Task: api.Task{Spec: []byte(`"the secret answer"`)}, Step: steps[0]})
 	require.NoError(t, err)
@@ -83,13 +82,13 @@ func TestAnExampleHasWhatCameBeforeItsAction(t *testing.T) {
 	assert.NotContains(t, text, model.DataURL(picture(4)))
 	assert.NotContains(t, text, "secret")
 
-	examples, text, _ = exported(t, dir, Options{Mode: observation.CUA, LinkScreenshots: true, History: new(0)})
+	examples, text, _ = exported(t, dir, Options{Mode: action.CUA, LinkScreenshots: true, History: new(0)})
 	assert.Equal(t, `{"action_type":"click","x":200,"y":150}`, said(examples[0]))
 	assert.Equal(t, `There. {"action_type":"click","x":110,"y":120}`, said(examples[1]))
 	assert.Contains(t, text, "file://"+first.ScreenshotFile)
 	assert.NotRegexp(t, `index|screen \d|base64|screen-000`, text)
 
-	examples, text, _ = exported(t, dir, Options{Mode: observation.DOM})
+	examples, text, _ = exported(t, dir, Options{Mode: action.DOM})
 	assert.Equal(t, `{"action_type":"click","index":5}`, said(examples[1]))
 	assert.NotContains(t, text, "image_url")
 }
@@ -106,10 +105,10 @@ func TestWhatIsLeftOutUnlessAskedFor(t *testing.T) {
 	_, err := Write(t.Context(), &bytes.Buffer{}, out, Options{})
 	require.ErrorContains(t, err, "5 of evaluation splits")
 
-	record(t, out, func(m *trajectory.Metadata) { m.Split, m.ID, m.Mode = "file", "mine", observation.DOM })
+	record(t, out, func(m *trajectory.Metadata) { m.Split, m.ID, m.Mode = "file", "mine", action.DOM })
 	_, _, counts := exported(t, out, Options{})
 	assert.Equal(t, Counts{Examples: 3, Episodes: 1, Evaluation: 5, Unrewarded: 1, Void: 1}, counts)
-	_, _, counts = exported(t, out, Options{AllowEval: true, AllRewards: true, Mode: observation.CUA})
+	_, _, counts = exported(t, out, Options{AllowEval: true, AllRewards: true, Mode: action.CUA})
 	assert.Equal(t, Counts{Examples: 18, Episodes: 6, OtherMode: 1, Void: 1}, counts)
 }
 

@@ -7,16 +7,16 @@ import (
 	"context"
 	"encoding/json"
 
-	"github.com/cartproof/cartproof/internal/eval"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 // New returns agents that ask the client's model. They get nothing of the briefing.
-func New(client *Client, mode observation.Mode, history int) eval.NewAgent {
-	return func(eval.Privileged) (eval.Agent, error) {
+func New(client *Client, mode action.Mode, history int) rollout.NewAgent {
+	return func(rollout.Privileged) (rollout.Agent, error) {
 		chat := NewChat(mode, history)
-		return eval.AgentFunc(func(ctx context.Context, shown observation.Observation) (json.RawMessage, error) {
+		return rollout.AgentFunc(func(ctx context.Context, shown action.Observation) (json.RawMessage, error) {
 			chosen, err := client.Ask(ctx, chat.Show(shown, DataURL(shown.Screenshot)))
 			if err == nil {
 				chat.Answer(trajectory.ActionOf(chosen))

@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 )
 
 // DefaultHistory is how many earlier screens a prompt keeps: enough to hold one
@@ -76,16 +76,16 @@ func DataURL(file []byte) string {
 
 // PromptVersion changes with the system prompt's words.
 func PromptVersion() string {
-	sum := sha256.Sum256([]byte(systemPrompt(observation.Both) + systemPrompt(observation.CUA)))
+	sum := sha256.Sum256([]byte(systemPrompt(action.Both) + systemPrompt(action.CUA)))
 	return fmt.Sprintf("%x", sum[:4])
 }
 
-func systemPrompt(mode observation.Mode) string {
+func systemPrompt(mode action.Mode) string {
 	screen, target := promptElements, `"index": 7`
 	switch mode {
-	case observation.CUA:
+	case action.CUA:
 		screen, target = promptPicture, `"x": 120, "y": 340`
-	case observation.Both:
+	case action.Both:
 		screen += promptPicture + `In place of "index" you may give "x" and "y".` + "\n"
 	}
 	return promptOpening + screen + strings.ReplaceAll(promptActions, "TARGET", target)
@@ -95,7 +95,7 @@ func systemPrompt(mode observation.Mode) string {
 // nothing else. Evaluation and export share it, so a model is tested on the prompt
 // that it was trained on.
 type Chat struct {
-	mode     observation.Mode
+	mode     action.Mode
 	history  int
 	messages []Message
 	// screens are the user messages that still show their screen, oldest first.
@@ -108,13 +108,13 @@ type screenMessage struct {
 }
 
 // NewChat starts a chat that keeps history screens before the current one.
-func NewChat(mode observation.Mode, history int) *Chat {
+func NewChat(mode action.Mode, history int) *Chat {
 	return &Chat{mode: mode, history: history, messages: []Message{{Role: "system", Content: systemPrompt(mode)}}}
 }
 
 // Show adds an observation, whose screenshot is at imageURL if the mode has one. It
 // returns the prompt for this turn, which is valid until the next call.
-func (c *Chat) Show(shown observation.Observation, imageURL string) []Message {
+func (c *Chat) Show(shown action.Observation, imageURL string) []Message {
 	heading := fmt.Sprintf("Turn %d of %d.\n", shown.Turn+1, shown.MaxTurns)
 	if shown.Turn >= shown.MaxTurns {
 		heading = "No turns are left. Finish now, with answer or status.\n"
@@ -126,7 +126,7 @@ func (c *Chat) Show(shown observation.Observation, imageURL string) []Message {
 		heading += "Message: " + shown.Message + "\n"
 	}
 	text := heading
-	if c.mode != observation.CUA {
+	if c.mode != action.CUA {
 		text += "Screen:\n" + shown.Text
 	}
 	message := Message{Role: "user", Content: text}

@@ -11,11 +11,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/internal/rollout/action"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
 )
 
 func TestEveryExampleInThePromptIsAValidAction(t *testing.T) {
-	for _, mode := range []observation.Mode{observation.DOM, observation.CUA, observation.Both} {
+	for _, mode := range []action.Mode{action.DOM, action.CUA, action.Both} {
 		examples := regexp.MustCompile(`\{.*\}`).FindAllString(systemPrompt(mode), -1)
 		require.Len(t, examples, 8)
 		for _, example := range examples {
@@ -23,14 +22,14 @@ func TestEveryExampleInThePromptIsAValidAction(t *testing.T) {
 			assert.NoError(t, err, example)
 		}
 	}
-	assert.NotContains(t, systemPrompt(observation.CUA), "index")
+	assert.NotContains(t, systemPrompt(action.CUA), "index")
 }
 
 func TestOldScreensDropOutButTheTaskMessagesAndActionsStay(t *testing.T) {
-	chat := NewChat(observation.Both, 1)
+	chat := NewChat(action.Both, 1)
 	var prompt []byte
 	for turn := range 4 {
-		shown := observation.Observation{Instruction: "Buy tea", Turn: turn, MaxTurns: 3, Text: fmt.Sprint("screen-", turn), Message: fmt.Sprint("note-", turn)}
+		shown := action.Observation{Instruction: "Buy tea", Turn: turn, MaxTurns: 3, Text: fmt.Sprint("screen-", turn), Message: fmt.Sprint("note-", turn)}
 		prompt, _ = json.Marshal(chat.Show(shown, fmt.Sprint("picture-", turn)))
 		chat.Answer(quoted(strings.Repeat("blah ", 10_000) + fmt.Sprint("action-", turn)))
 	}

@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cartproof/cartproof/internal/eval/runs"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/eval"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
@@ -33,14 +33,14 @@ type Report struct {
 
 // Identity is what the episodes of a group have in common.
 type Identity struct {
-	Agent       string           `json:"agent"`
-	Settings    runs.Settings    `json:"settings"`
-	Mode        observation.Mode `json:"mode"`
-	CoordSpace  string           `json:"coord_space"`
-	EnvID       string           `json:"env_id"`
-	Split       string           `json:"split"`
-	Fingerprint string           `json:"env_fingerprint"`
-	Versions    runs.Settings    `json:"versions"`
+	Agent       string        `json:"agent"`
+	Settings    eval.Settings `json:"settings"`
+	Mode        action.Mode   `json:"mode"`
+	CoordSpace  string        `json:"coord_space"`
+	EnvID       string        `json:"env_id"`
+	Split       string        `json:"split"`
+	Fingerprint string        `json:"env_fingerprint"`
+	Versions    eval.Settings `json:"versions"`
 }
 
 // Group holds the episodes of one agent on one split under one fingerprint.
@@ -77,7 +77,7 @@ func (t *taskCount) success() float64 { return float64(t.paid) / float64(t.judge
 func Read(ctx context.Context, dir string) (*Report, error) {
 	r := &Report{FormatVersion: FormatVersion, Dir: dir}
 	byID := map[string]*Group{}
-	err := runs.Walk(ctx, dir, func(_ string, meta trajectory.Metadata, unreadable error) error {
+	err := trajectory.Walk(ctx, dir, func(_ string, meta trajectory.Metadata, unreadable error) error {
 		if unreadable != nil {
 			r.Unreadable++
 			r.FirstUnreadable = cmp.Or(r.FirstUnreadable, unreadable.Error())
@@ -109,7 +109,7 @@ func (r *Report) Incomplete() error {
 
 func (r *Report) groupOf(meta trajectory.Metadata, byID map[string]*Group) *Group {
 	identity := Identity{
-		Agent: cmp.Or(meta.Agent, meta.Labels["agent"], meta.Labels["model"], "unnamed"), Settings: runs.With(meta.Labels, runs.AgentPrefix), Mode: meta.Mode, EnvID: meta.EnvID, Split: meta.Split,
+		Agent: cmp.Or(meta.Agent, meta.Labels["agent"], meta.Labels["model"], "unnamed"), Settings: eval.With(meta.Labels, eval.AgentPrefix), Mode: meta.Mode, EnvID: meta.EnvID, Split: meta.Split,
 	}
 	// A reset that failed may not have got as far as these.
 	if meta.Fault == nil || meta.StartStateHash != "" {
@@ -227,8 +227,8 @@ func (r *Report) Differs(g *Group) string {
 	return strings.Join(r.Groups[0].parts().Differences(g.parts()), ", ")
 }
 
-func (i Identity) parts() runs.Settings {
-	parts := runs.Settings{"agent": i.Agent, "mode": string(i.Mode), "coord_space": i.CoordSpace, "env_id": i.EnvID, "split": i.Split}
+func (i Identity) parts() eval.Settings {
+	parts := eval.Settings{"agent": i.Agent, "mode": string(i.Mode), "coord_space": i.CoordSpace, "env_id": i.EnvID, "split": i.Split}
 	maps.Copy(parts, i.Settings)
 	for name, version := range i.Versions {
 		parts["version of "+name] = version

@@ -3,7 +3,6 @@
 package rescore
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -13,7 +12,6 @@ import (
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/hybrid"
-	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
@@ -79,9 +77,7 @@ func replay(stored *trajectory.Episode) (status Status, differences []Difference
 	if stored.Metadata.Fault != nil && stored.Metadata.TerminalReward == nil {
 		return Void, nil, nil
 	}
-	c := court{stored: stored, situation: hybrid.Situation{
-		Primary: stored.Task.PrimaryVerifier(), HasDatabase: stored.Steps[0].Situation.HasDatabase,
-	}}
+	c := court{stored: stored}
 	status = GateOnly
 	if isOurs(stored) {
 		if stored.Evidence == nil {
@@ -112,8 +108,10 @@ func isOurs(stored *trajectory.Episode) bool {
 
 func (c *court) hear(number int) error {
 	step, isLast := c.stored.Steps[number], number == len(c.stored.Steps)-1
-	if number > 0 {
-		c.advance(step)
+	// The situation is what the agent did, which no new rule can change.
+	c.situation = step.Situation
+	if number > 0 && !c.situation.Truncated {
+		c.turn++
 	}
 	rows, witnesses := step.Verifiers, step.Witnesses
 	if c.state != nil {
@@ -155,19 +153,6 @@ func (c *court) hear(number int) error {
 	return nil
 }
 
-// advance works out from a step's action what the gate is to know of it.
-func (c *court) advance(step trajectory.Step) {
-	a, err := action.Parse(step.Action)
-	finishes := err == nil && a.Finishes()
-	if c.turn >= c.stored.Metadata.MaxTurns && !finishes {
-		c.situation.Truncated = true
-		return
-	}
-	c.turn++
-	c.situation.Finished = finishes
-	c.situation.Acted = c.situation.Acted || step.Gesture != nil
-}
-
 // replace puts a fresh row in the place of the stored one, and notes if they differ.
 func (c *court) replace(step int, rows []hybrid.Result, fresh hybrid.Result) []hybrid.Result {
 	replaced, stored := []hybrid.Result{fresh}, "no row"
@@ -191,16 +176,15 @@ func verdictOf(row hybrid.Result) string {
 
 func (c *court) comparePay(step int, verdict *hybrid.Verdict) {
 	var pay trajectory.Verdict
-	code := ""
 	if verdict != nil {
-		pay, code = trajectory.VerdictOf(*verdict), verdict.FailureCode
+		pay = trajectory.VerdictOf(*verdict)
 	}
 	meta := c.stored.Metadata
 	c.compare(step, "terminal_reward", number(meta.TerminalReward), number(pay.TerminalReward))
 	c.compare(step, "score", number(meta.Score), number(pay.Score))
 	c.compare(step, "progress", number(meta.Progress), number(pay.Progress))
 	c.compare(step, "outcome", word(meta.Outcome), word(pay.Outcome))
-	c.compare(step, "failure_code", word(meta.FailureCode), cmp.Or(code, null))
+	c.compare(step, "failure_code", word(meta.FailureCode), word(pay.FailureCode))
 }
 
 func (c *court) compare(step int, field, stored, rescored string) {

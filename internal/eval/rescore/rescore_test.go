@@ -13,8 +13,8 @@ import (
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/eval"
 	"github.com/cartproof/cartproof/internal/eval/rescore"
+	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
 )
@@ -25,7 +25,7 @@ func record(t *testing.T, names ...string) map[string]string {
 	r := envtest.Start(t, env.Options{Out: out})
 	task := envtest.Tasks(t, r, api.Selection{Families: []string{"VU-QTY-ADJUST"}, N: 1})[0]
 	for _, name := range names {
-		newAgent := func(eval.Privileged) (eval.Agent, error) { return nil, os.ErrClosed }
+		newAgent := func(rollout.Privileged) (rollout.Agent, error) { return nil, os.ErrClosed }
 		if agent, err := agents.Named(name); err == nil {
 			newAgent = agent.New(r)
 		}

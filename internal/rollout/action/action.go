@@ -1,6 +1,6 @@
-// Package action reads what an agent asks for and works out the gesture that
-// does it. Every error here is the agent's mistake, worded for the agent; none
-// is a fault.
+// Package action is what passes between an agent and an episode: observations one
+// way and actions the other. It parses an action and resolves it to a gesture. An
+// error from either means an invalid action, is worded for the agent, and is never a fault.
 package action
 
 import "encoding/json"
@@ -70,7 +70,7 @@ type Action struct {
 func (a Action) JSON() json.RawMessage {
 	data, err := json.Marshal(a)
 	if err != nil {
-		// Only a NaN or infinite coordinate fails, and that is a mistake like any other.
+		// Only a NaN or infinite coordinate fails, and that is an invalid action like any other.
 		return json.RawMessage("null")
 	}
 	return data
@@ -84,11 +84,6 @@ func (a Action) Finishes() bool {
 // GivesUp reports whether the action calls the task infeasible.
 func (a Action) GivesUp() bool {
 	return a.Type == FailedToCompleteTask || (a.Finishes() && a.GoalStatus == Infeasible)
-}
-
-// OnDevice reports whether the action is performed on the device.
-func (a Action) OnDevice() bool {
-	return !a.Finishes() && a.Type != Wait && a.Type != NeedsConfirmation
 }
 
 // Words returns the action's text, or "".

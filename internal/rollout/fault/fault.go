@@ -5,6 +5,8 @@ package fault
 import (
 	"errors"
 	"fmt"
+	"log/slog"
+	"runtime/debug"
 )
 
 // Code says which part failed.
@@ -79,3 +81,12 @@ func Is(err error, code Code) bool {
 func (f *Fault) Error() string { return string(f.Code) + ": " + f.Message }
 
 func (f *Fault) Unwrap() error { return f.cause }
+
+// Recover, when deferred, turns a panic into an Internal fault in *err and logs its
+// stack, so that a bug voids one episode and does not end the process.
+func Recover(err *error) {
+	if cause := recover(); cause != nil {
+		slog.Error("an episode panicked", "cause", cause, "stack", string(debug.Stack()))
+		*err = New(Internal, "panic: %v", cause)
+	}
+}

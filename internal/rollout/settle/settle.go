@@ -17,6 +17,7 @@ import (
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 const (
@@ -40,18 +41,10 @@ type Reading struct {
 	Database  *hybrid.Result
 	// Crashes is nil if the log could not be read, and empty if it is clean.
 	Crashes []string
-	Cost    Cost
+	Cost    trajectory.Cost
 }
 
-// Cost is the work that settling took.
-type Cost struct {
-	Tries           int   `json:"tries"`
-	FailedReads     int   `json:"failed_reads"`
-	SnapshotBytes   int64 `json:"snapshot_bytes"`
-	SnapshotRetries int   `json:"snapshot_retries"`
-}
-
-// Reader are the two sides of one episode.
+// Reader reads the two witnesses of one episode.
 type Reader struct {
 	Backend func(ctx context.Context) (api.BackendState, error)
 	Device  Device
@@ -168,7 +161,12 @@ func (r *attempt) readWitnesses(ctx context.Context, screen Screen) (before api.
 	var crashes []string
 	var logErr error
 	var logRead sync.WaitGroup
-	logRead.Go(func() { crashes, logErr = r.Device.Crashes(ctx) })
+	logRead.Go(func() {
+		defer fault.Recover(&logErr)
+		crashes, logErr = r.Device.Crashes(ctx)
+	})
+	// Deferred too, so that a panic below leaves no read running on the device.
+	defer logRead.Wait()
 	if before, err = r.readBackend(ctx); err == nil {
 		witnesses, err = r.readDatabase(ctx, screen, before)
 	}

@@ -19,22 +19,12 @@ func (r *attempt) awaitNewRows(now hybrid.Witnesses) error {
 		if r.Database.Mirrors[name].OnDemand {
 			continue
 		}
-		before, after, held := count(r.Previous.Backend.Tables[name]), count(now.Backend.Tables[name]), count(now.Device.Tables[name])
-		for _, row := range now.Backend.Tables[name] {
-			if text := row.String(); held[text] < after[text]-before[text] {
-				return Lag("the device's %s still lack the backend's new row %.200s; if the app fetches such rows only when it shows them, set on_demand for this mirror", name, text)
-			}
+		_, added, _ := hybrid.Difference(now.Backend.Tables[name], r.Previous.Backend.Tables[name])
+		if _, missing, _ := hybrid.Difference(added, now.Device.Tables[name]); len(missing) > 0 {
+			return Lag("the device's %s still lack the backend's new row %.200s; if the app fetches such rows only when it shows them, set on_demand for this mirror", name, missing[0])
 		}
 	}
 	return nil
-}
-
-func count(rows []hybrid.Row) map[string]int {
-	counts := make(map[string]int, len(rows))
-	for _, row := range rows {
-		counts[row.String()]++
-	}
-	return counts
 }
 
 // WaitUntil lets the last action of an episode arrive, in an app that cannot prove

@@ -13,9 +13,9 @@ func (s Step) Caption() string {
 	if s.Number == 0 {
 		return "reset"
 	}
-	a, err := action.Parse(s.Action)
+	a := s.Parsed
 	switch {
-	case err != nil:
+	case a == nil:
 		return "an invalid action"
 	case a.Type == action.InputText:
 		return "type " + brief(a.Words())

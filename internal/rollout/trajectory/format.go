@@ -14,8 +14,6 @@ import (
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
-	"github.com/cartproof/cartproof/internal/rollout/settle"
 )
 
 // FormatVersion rises when a stored field changes its meaning or goes away.
@@ -33,7 +31,7 @@ const (
 	EvidenceFile = "evidence.json"
 )
 
-// Metadata sums up one episode. It has either a terminal reward or a fault.
+// Metadata sums up one episode. Unless it is running, it has either a terminal reward or a fault.
 type Metadata struct {
 	FormatVersion int    `json:"format_version"`
 	EpisodeID     string `json:"episode_id"`
@@ -44,7 +42,7 @@ type Metadata struct {
 	Agent      string            `json:"agent,omitempty"`
 	Owner      string            `json:"owner,omitempty"`
 	Labels     map[string]string `json:"labels,omitempty"`
-	Mode       observation.Mode  `json:"mode"`
+	Mode       action.Mode       `json:"mode"`
 	CoordSpace string            `json:"coord_space"`
 
 	StartedAt time.Time `json:"started_at"`
@@ -55,8 +53,7 @@ type Metadata struct {
 	Claim api.TurnKind `json:"claim,omitempty"`
 
 	Verdict
-	FailureCode *string      `json:"failure_code"`
-	Fault       *fault.Fault `json:"fault"`
+	Fault *fault.Fault `json:"fault"`
 	// FinalVerdicts maps each verifier's id to its status at the last step.
 	FinalVerdicts map[string]hybrid.Status `json:"final_verifier_verdicts"`
 	DeviceDB      DeviceDB                 `json:"device_db"`
@@ -66,6 +63,11 @@ type Metadata struct {
 	StartStateHash string            `json:"start_state_hash"`
 	EnvFingerprint string            `json:"env_fingerprint"`
 	Versions       map[string]string `json:"versions"`
+}
+
+// Running reports whether the episode has yet to end. One whose process died has a fault.
+func (m Metadata) Running() bool {
+	return m.TerminalReward == nil && m.Fault == nil && m.EndedAt == nil
 }
 
 // DeviceDB says whether an episode has a second witness.
@@ -84,11 +86,16 @@ type Verdict struct {
 	Score          *float64        `json:"score"`
 	Progress       *float64        `json:"progress"`
 	Outcome        *hybrid.Outcome `json:"outcome"`
+	FailureCode    *string         `json:"failure_code"`
 }
 
 // VerdictOf returns a verdict as it is stored and served.
 func VerdictOf(v hybrid.Verdict) Verdict {
-	return Verdict{TerminalReward: &v.Reward, Score: &v.Score, Progress: &v.Progress, Outcome: &v.Outcome}
+	stored := Verdict{TerminalReward: &v.Reward, Score: &v.Score, Progress: &v.Progress, Outcome: &v.Outcome}
+	if v.FailureCode != "" {
+		stored.FailureCode = &v.FailureCode
+	}
+	return stored
 }
 
 // Shaping is reported beside the reward.
@@ -115,14 +122,18 @@ type Step struct {
 	Number int `json:"step"`
 	// Action is as the agent sent it, or a string of that if it was not JSON.
 	Action json.RawMessage `json:"action"`
+	// Parsed is how Action was understood then, or nil if it was not. Readers use it
+	// and never parse again, so that a new parser cannot change an old episode.
+	Parsed *action.Action `json:"parsed_action,omitempty"`
 	// Gesture is what was sent to the device, if anything was.
-	Gesture       *action.Gesture `json:"gesture,omitempty"`
-	InvalidAction string          `json:"mistake,omitempty"`
+	Gesture *action.Gesture `json:"gesture,omitempty"`
+	// InvalidAction says why the action was refused, if it was.
+	InvalidAction string `json:"mistake,omitempty"`
 
 	// Observation was served after the action. It is nil after a fault. In the
 	// files, ScreenshotFile stands for its picture.
-	Observation    *observation.Observation `json:"observation,omitempty"`
-	ScreenshotFile string                   `json:"screenshot_file,omitempty"`
+	Observation    *action.Observation `json:"observation,omitempty"`
+	ScreenshotFile string              `json:"screenshot_file,omitempty"`
 	// Pixels is the size of that screen on the device, whatever the episode's coordinates.
 	Pixels action.Size `json:"pixels,omitzero"`
 
@@ -133,8 +144,8 @@ type Step struct {
 	Verifiers []hybrid.Result `json:"-"`
 	Fault     *fault.Fault    `json:"fault,omitempty"`
 
-	Seconds Phases      `json:"seconds"`
-	Cost    settle.Cost `json:"cost"`
+	Seconds Phases `json:"seconds"`
+	Cost    Cost   `json:"cost"`
 }
 
 // ActionOf keeps whatever an agent sent as one valid JSON value of bounded size.
@@ -159,4 +170,12 @@ type Phases struct {
 type resultLine struct {
 	Step int `json:"step"`
 	hybrid.Result
+}
+
+// Cost is the work that settling took.
+type Cost struct {
+	Tries           int   `json:"tries"`
+	FailedReads     int   `json:"failed_reads"`
+	SnapshotBytes   int64 `json:"snapshot_bytes"`
+	SnapshotRetries int   `json:"snapshot_retries"`
 }

@@ -8,9 +8,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 )
 
 // Episode is one stored episode, without its pictures.
@@ -24,38 +26,31 @@ type Episode struct {
 	Evidence json.RawMessage
 }
 
-// List returns the folders of the episodes under out, oldest first, or out itself
-// if it is an episode's folder.
-func List(out string) ([]string, error) {
-	if isEpisode(out) {
-		return []string{out}, nil
-	}
-	entries, err := os.ReadDir(out)
-	if err != nil {
-		return nil, fmt.Errorf("cannot list trajectories: %w", err)
-	}
-	var dirs []string
-	for _, entry := range entries {
-		if dir := filepath.Join(out, entry.Name()); !strings.HasPrefix(entry.Name(), ".") && isEpisode(dir) {
-			dirs = append(dirs, dir)
-		}
-	}
-	return dirs, nil
-}
-
-func isEpisode(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, MetadataFile))
-	return err == nil || errors.Is(err, fs.ErrPermission)
-}
-
-// ReadMetadata reads an episode's summary alone.
+// ReadMetadata reads an episode's summary alone. The file of an episode that has not
+// ended calls it void, which is true only once its writer is gone.
 func ReadMetadata(dir string) (Metadata, error) {
+	meta, err := readMetadataFile(dir)
+	if err != nil || meta.EndedAt != nil {
+		return meta, err
+	}
+	if IsBeingWritten(dir) {
+		meta.Fault = nil
+		return meta, nil
+	}
+	// It may have ended between the read and the look at its lock.
+	return readMetadataFile(dir)
+}
+
+func readMetadataFile(dir string) (Metadata, error) {
 	var meta Metadata
 	if err := readJSON(filepath.Join(dir, MetadataFile), &meta); err != nil {
 		return meta, err
 	}
 	if meta.FormatVersion < 1 || meta.FormatVersion > FormatVersion {
 		return meta, fmt.Errorf("%s has format version %d, and this cartproof reads 1 to %d; use the release that wrote it, or a later one", dir, meta.FormatVersion, FormatVersion)
+	}
+	if meta.Fault == nil && (meta.TerminalReward == nil || meta.Score == nil || meta.Outcome == nil) {
+		return meta, fmt.Errorf("%s has neither a verdict nor a fault", filepath.Join(dir, MetadataFile))
 	}
 	return meta, nil
 }
@@ -73,6 +68,12 @@ func Read(dir string) (*Episode, error) {
 	steps, err := readLines[Step](filepath.Join(dir, StepsFile))
 	if err != nil {
 		return nil, err
+	}
+	if meta.EndedAt == nil {
+		meta.Steps = len(steps) // The count is written only at the end.
+	}
+	for i := range steps {
+		steps[i].fillParsed()
 	}
 	if meta.Fault == nil && len(steps) != meta.Steps {
 		return nil, fmt.Errorf("%s has %d of its %d steps", filepath.Join(dir, StepsFile), len(steps), meta.Steps)
@@ -92,6 +93,28 @@ func Read(dir string) (*Episode, error) {
 		return nil, err
 	}
 	return episode, nil
+}
+
+// fillParsed completes a step that was stored without parsed_action. The release that
+// wrote those took the first object in the text, or the first after <tool_call>.
+func (s *Step) fillParsed() {
+	if s.Parsed != nil || (s.InvalidAction != "" && s.Gesture == nil) {
+		return
+	}
+	object := slices.Clone(s.Action)
+	var text string
+	if json.Unmarshal(s.Action, &text) == nil {
+		if _, call, found := strings.Cut(text, "<tool_call>"); found {
+			text = call
+		}
+		_, rest, _ := strings.Cut(text, "{")
+		if json.NewDecoder(strings.NewReader("{"+rest)).Decode(&object) != nil {
+			return
+		}
+	}
+	if parsed, err := action.Parse(object); err == nil {
+		s.Parsed = &parsed
+	}
 }
 
 // Screenshot returns the picture that was served after a step, or nil if none was.

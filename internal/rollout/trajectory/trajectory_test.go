@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/hybrid"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
@@ -24,7 +24,7 @@ func begin(t *testing.T, out string) (*trajectory.Writer, trajectory.Metadata) {
 	require.NoError(t, err)
 	require.NoError(t, writer.Append(trajectory.Step{
 		Number: 1, Action: json.RawMessage("{\n\"action_type\": \"wait\"\n}"),
-		Observation: &observation.Observation{Turn: 1, Screenshot: []byte(png)},
+		Observation: &action.Observation{Turn: 1, Screenshot: []byte(png)},
 		Verifiers:   []hybrid.Result{hybrid.CheckCrashes(nil)},
 	}))
 	return writer, meta
@@ -63,7 +63,10 @@ func TestAKilledEpisodeIsVoidAndOpens(t *testing.T) {
 	require.NoError(t, err)
 	require.NoError(t, steps.Close())
 
-	episode, err := trajectory.Read(filepath.Join(out, "one"))
+	// A copy has the files and no writer, as after a kill.
+	killed := t.TempDir()
+	require.NoError(t, os.CopyFS(killed, os.DirFS(filepath.Join(out, "one"))))
+	episode, err := trajectory.Read(killed)
 	require.NoError(t, err)
 	assert.Nil(t, episode.Metadata.TerminalReward)
 	assert.Equal(t, fault.Interrupted, episode.Metadata.Fault.Code)

@@ -11,13 +11,17 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gofrs/flock"
+
+	"github.com/cartproof/cartproof/internal/atomicfile"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 )
 
 // Writer records one episode. Whenever its process dies, the folder is either
-// absent or readable, and shows a reward only if the episode was paid.
+// absent or readable, and shows a reward only if the episode earned one.
 type Writer struct {
 	dir            string
+	lock           *flock.Flock
 	steps, results *os.File
 }
 
@@ -31,6 +35,8 @@ func Create(out string, meta Metadata, start Start) (*Writer, error) {
 	if err := os.Mkdir(w.dir, 0o755); err != nil {
 		return nil, err
 	}
+	w.lock = folderLock(w.dir)
+	_ = w.lock.Lock() // On a file system without locks, others see the episode as void until it ends.
 	// The folder gets its name only when it is whole.
 	final := filepath.Join(out, meta.EpisodeID)
 	err := w.begin(meta, start)
@@ -38,7 +44,7 @@ func Create(out string, meta Metadata, start Start) (*Writer, error) {
 		err = os.Rename(w.dir, final)
 	}
 	if err != nil {
-		return nil, errors.Join(err, w.close(), os.RemoveAll(w.dir))
+		return nil, errors.Join(err, w.close(), w.lock.Close(), os.RemoveAll(w.dir))
 	}
 	w.dir = final
 	return w, nil
@@ -74,6 +80,7 @@ func (w *Writer) Append(step Step) error {
 // Finish records the backend's evidence, and then how the episode ended. It may
 // be called again, to record that the first call failed.
 func (w *Writer) Finish(meta Metadata, evidence json.RawMessage) error {
+	defer w.lock.Close()
 	if err := w.close(); err != nil {
 		return err
 	}
@@ -82,11 +89,10 @@ func (w *Writer) Finish(meta Metadata, evidence json.RawMessage) error {
 			return err
 		}
 	}
-	const draft = "." + MetadataFile
-	if err := w.writeJSON(draft, meta, "  "); err != nil {
-		return err
-	}
-	return os.Rename(filepath.Join(w.dir, draft), filepath.Join(w.dir, MetadataFile))
+	// Not synced, like the episode's other files: a flush would cost more than its steps.
+	return atomicfile.Write(filepath.Join(w.dir, MetadataFile), atomicfile.Options{Replace: true, NoSync: true}, func(file io.Writer) error {
+		return newEncoder(file, "  ").Encode(meta)
+	})
 }
 
 // writeParts stores a step's rows and picture, and returns what is left of it.

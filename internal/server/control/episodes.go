@@ -9,7 +9,7 @@ import (
 
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/rollout"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/server/fleet"
 )
@@ -37,7 +37,7 @@ type EpisodeStatus struct {
 	LeaseExpiresAt *time.Time      `json:"lease_expires_at"`
 	Verifiers      []hybrid.Result `json:"verifiers"`
 	// Observation is given for one episode, and not in lists.
-	Observation *observation.Observation `json:"observation,omitempty" doc:"The latest, without its screenshot."`
+	Observation *action.Observation `json:"observation,omitempty" doc:"The latest, without its screenshot."`
 }
 
 // EpisodeList holds live episodes, oldest first.

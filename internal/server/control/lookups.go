@@ -54,7 +54,7 @@ func (a *API) verify(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	state, err := target.Backend.Verify(ctx, in.SID)
+	state, err := target.Backend.StateReader(in.SID)(ctx)
 	if refusal, refused := errors.AsType[*api.StatusError](err); refused && refusal.Status < http.StatusInternalServerError && refusal.Status != http.StatusUnauthorized {
 		// An unknown or expired session is a fault, and the backend says which it is.
 		return nil, &Problem{status: http.StatusNotFound, Detail: api.ErrorDetail{Code: CodeNotFound, Message: refusal.Error(), Fault: true}}

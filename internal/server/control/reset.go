@@ -14,7 +14,6 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/server/fleet"
 )
@@ -59,14 +58,14 @@ type GroupRequest struct {
 
 // Started is a new episode.
 type Started struct {
-	EpisodeID      string                   `json:"episode_id"`
-	GroupID        string                   `json:"group_id,omitempty"`
-	TaskID         string                   `json:"task_id"`
-	StartStateHash string                   `json:"start_state_hash"`
-	EnvFingerprint string                   `json:"env_fingerprint"`
-	Observation    *observation.Observation `json:"observation"`
-	Verifiers      []hybrid.Result          `json:"verifiers"`
-	DeviceDB       trajectory.DeviceDB      `json:"device_db"`
+	EpisodeID      string              `json:"episode_id"`
+	GroupID        string              `json:"group_id,omitempty"`
+	TaskID         string              `json:"task_id"`
+	StartStateHash string              `json:"start_state_hash"`
+	EnvFingerprint string              `json:"env_fingerprint"`
+	Observation    *action.Observation `json:"observation"`
+	Verifiers      []hybrid.Result     `json:"verifiers"`
+	DeviceDB       trajectory.DeviceDB `json:"device_db"`
 }
 
 // Group is the reply to a GroupRequest.
@@ -79,7 +78,7 @@ type Inlining struct {
 	Omit bool `query:"omit_screenshot" doc:"Leaves the screenshot out of the observation."`
 }
 
-func (i Inlining) apply(shown *observation.Observation) *observation.Observation {
+func (i Inlining) apply(shown *action.Observation) *action.Observation {
 	if !i.Omit || shown == nil {
 		return shown
 	}
@@ -135,8 +134,8 @@ func (a *API) order(ctx context.Context, r GroupRequest) (request fleet.ResetReq
 	request = fleet.ResetRequest{
 		N: r.N, Kind: r.Frontend, TTL: seconds(r.LeaseTTL, defaultTTL), Wait: seconds(r.Wait, defaultWait), RequestID: r.RequestID, Digest: r.digest(),
 		Request: rollout.Request{
-			Mode: observation.Mode(r.Mode), MaxTurns: r.MaxTurns, Owner: r.Owner, Labels: r.Labels,
-			Picture: observation.Picture{MaxSide: r.ScreenshotMaxSide},
+			Mode: action.Mode(r.Mode), MaxTurns: r.MaxTurns, Owner: r.Owner, Labels: r.Labels,
+			Picture: action.Picture{MaxSide: r.ScreenshotMaxSide},
 		},
 	}
 	if r.ScreenshotFormat == "jpeg" {
@@ -165,7 +164,7 @@ func (r GroupRequest) digest() string {
 	return string(sum[:])
 }
 
-func (r ResetRequest) chooseTask(ctx context.Context, backend *api.Client) (string, error) {
+func (r ResetRequest) chooseTask(ctx context.Context, backend api.TaskLister) (string, error) {
 	if r.TaskID != "" {
 		if r.Family != "" || r.Tier != "" {
 			return "", invalid("task_id: give either it, or family or tier")

@@ -152,18 +152,7 @@ func (f *Fleet) find(id string) *lease {
 	return f.leases[id]
 }
 
-// probe is a whole reset that nobody hears of: it uses every part that an episode does.
 func probe(ctx context.Context, worker *rollout.Worker) error {
-	quiet := rollout.Worker{Frontend: worker.Frontend, Target: worker.Target}
-	for task, err := range worker.Target.Backend.EachTask(ctx, api.Selection{N: 1}) {
-		if err != nil {
-			return fault.New(fault.BackendFailed, "%w", err)
-		}
-		episode, err := quiet.Reset(ctx, rollout.Request{TaskID: task.ID})
-		if err != nil {
-			return err
-		}
-		episode.Abandon(ctx, fault.New(fault.Released, "a probe"))
-	}
-	return nil
+	_, err := worker.Probe(ctx, api.Selection{})
+	return err
 }

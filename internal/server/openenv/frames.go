@@ -12,7 +12,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/cartproof/cartproof/hybrid"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/server/control"
 )
@@ -38,10 +38,10 @@ type reply struct {
 
 // result keeps verdicts and pictures out of Observation, all of which may go into a prompt.
 type result struct {
-	Observation observation.Observation `json:"observation"`
-	Reward      *float64                `json:"reward"`
-	Done        bool                    `json:"done"`
-	Metadata    metadata                `json:"metadata"`
+	Observation action.Observation `json:"observation"`
+	Reward      *float64           `json:"reward"`
+	Done        bool               `json:"done"`
+	Metadata    metadata           `json:"metadata"`
 }
 
 type metadata struct {
@@ -49,9 +49,8 @@ type metadata struct {
 	TaskID    string `json:"task_id"`
 	Truncated bool   `json:"truncated"`
 	trajectory.Verdict
-	FailureCode *string         `json:"failure_code"`
-	Verifiers   []hybrid.Result `json:"verifiers"`
-	Screenshot  []byte          `json:"screenshot,omitempty"`
+	Verifiers  []hybrid.Result `json:"verifiers"`
+	Screenshot []byte          `json:"screenshot,omitempty"`
 }
 
 type state struct {

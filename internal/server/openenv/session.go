@@ -161,7 +161,7 @@ func (e *episode) show(r rollout.Reply) reply {
 	shown := result{
 		Observation: *r.Observation, Done: r.Done, Reward: r.TerminalReward,
 		Metadata: metadata{
-			EpisodeID: e.id, TaskID: e.taskID, Truncated: r.Truncated, Verdict: r.Verdict, FailureCode: r.FailureCode,
+			EpisodeID: e.id, TaskID: e.taskID, Truncated: r.Truncated, Verdict: r.Verdict,
 			Verifiers: r.Verifiers, Screenshot: r.Observation.Screenshot,
 		},
 	}

@@ -42,9 +42,8 @@ type Event struct {
 
 	// An end has the pay. A fault has Fault, and so has the step that it struck.
 	*trajectory.Verdict
-	FailureCode *string                  `json:"failure_code,omitempty"`
-	Verdicts    map[string]hybrid.Status `json:"final_verifier_verdicts,omitempty"`
-	Fault       *fault.Fault             `json:"fault,omitempty"`
+	Verdicts map[string]hybrid.Status `json:"final_verifier_verdicts,omitempty"`
+	Fault    *fault.Fault             `json:"fault,omitempty"`
 
 	// After, in a gap, is the last event that the reader had.
 	After *uint64 `json:"after,omitempty"`
@@ -65,7 +64,7 @@ func newEvent(from rollout.Event) Event {
 	case rollout.EventStep:
 		event.Action, event.Caption = from.Step.Action, from.Step.Caption()
 	case rollout.EventEnd:
-		event.Verdict, event.FailureCode, event.Verdicts = &meta.Verdict, meta.FailureCode, meta.FinalVerdicts
+		event.Verdict, event.Verdicts = &meta.Verdict, meta.FinalVerdicts
 	case rollout.EventFault:
 		event.Fault, event.Verdicts = meta.Fault, meta.FinalVerdicts
 	}

@@ -168,7 +168,7 @@ func (l *Log) wake() {
 }
 
 func (l *Log) save(seq uint64) error {
-	err := atomicfile.Write(l.path, true, func(w io.Writer) error {
+	err := atomicfile.Write(l.path, atomicfile.Options{Replace: true}, func(w io.Writer) error {
 		_, err := fmt.Fprintln(w, seq)
 		return err
 	})

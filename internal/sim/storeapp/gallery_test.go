@@ -23,9 +23,8 @@ import (
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/eval"
 	"github.com/cartproof/cartproof/internal/rollout"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
 	"github.com/cartproof/cartproof/uitree"
 )
@@ -62,14 +61,14 @@ func TestEveryTextOfTheStoresScreensIsInkedWithinItsBounds(t *testing.T) {
 	}
 }
 
-func (s shot) take(t *testing.T, r *env.Env) (last observation.Observation) {
+func (s shot) take(t *testing.T, r *env.Env) (last action.Observation) {
 	library, err := tasks.NewLibrary(tasks.Options{})
 	require.NoError(t, err)
 	order, err := library.Order(api.Selection{Tiers: []string{s.tier}})
 	require.NoError(t, err)
-	watched := func(b eval.Privileged) (eval.Agent, error) {
+	watched := func(b rollout.Privileged) (rollout.Agent, error) {
 		oracle, err := agents.Oracle(b)
-		return eval.AgentFunc(func(ctx context.Context, shown observation.Observation) (json.RawMessage, error) {
+		return rollout.AgentFunc(func(ctx context.Context, shown action.Observation) (json.RawMessage, error) {
 			if slices.ContainsFunc(shown.Elements, func(e uitree.Element) bool { return e.ID() == s.id }) {
 				last = shown
 				last.Screenshot, err = b.Worker.Frontend.Screenshot(ctx)
@@ -82,7 +81,7 @@ func (s shot) take(t *testing.T, r *env.Env) (last observation.Observation) {
 		task, err := order.At(i)
 		require.NoError(t, err)
 		if look := task.Spec.Setup.Look; look.Theme == s.theme && look.Grid == s.grid && task.Spec.Solution.Impossible == "" {
-			_, err := eval.Play(t.Context(), r.Workers()[0], eval.Job{Request: rollout.Request{TaskID: task.ID}, NewAgent: watched})
+			_, err := rollout.Play(t.Context(), r.Workers()[0], rollout.Job{Request: rollout.Request{TaskID: task.ID}, NewAgent: watched})
 			require.NoError(t, err)
 		}
 	}

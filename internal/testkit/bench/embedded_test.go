@@ -13,9 +13,8 @@ import (
 
 	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/eval"
 	"github.com/cartproof/cartproof/internal/rollout"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
 )
 
@@ -38,13 +37,13 @@ func measureEmbedded(t testing.TB, s size) table {
 
 // measureDisk uses mode both for screenshots, as the oracle cannot play without elements.
 func measureDisk(t testing.TB, s size) (results table) {
-	for _, mode := range []observation.Mode{observation.DOM, observation.Both} {
+	for _, mode := range []action.Mode{action.DOM, action.Both} {
 		out := t.TempDir()
 		r := envtest.Start(t, env.Options{Out: out})
 		steps := 0
 		for _, task := range someTasks(t, r, s.tasks) {
-			job := eval.Job{Request: rollout.Request{TaskID: task, Mode: mode}, NewAgent: agents.Oracle}
-			meta, err := eval.Play(t.Context(), r.Workers()[0], job)
+			job := rollout.Job{Request: rollout.Request{TaskID: task, Mode: mode}, NewAgent: agents.Oracle}
+			meta, err := rollout.Play(t.Context(), r.Workers()[0], job)
 			require.NoError(t, err)
 			require.Nil(t, meta.Fault)
 			steps += meta.Steps

@@ -18,9 +18,8 @@ import (
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/eval"
 	"github.com/cartproof/cartproof/internal/rollout"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
 )
@@ -47,15 +46,15 @@ func BenchmarkFleet(b *testing.B) {
 	}
 	r := envtest.Start(b, env.Options{Sim: phones, Out: b.TempDir()})
 	tasks := someTasks(b, r, fleetTasks)
-	jobs := func(yield func(eval.Job, error) bool) {
+	jobs := func(yield func(rollout.Job, error) bool) {
 		for i := 0; more(i); i++ {
-			if !yield(eval.Job{Request: rollout.Request{TaskID: tasks[i%len(tasks)]}, NewAgent: markingOracle(marks)}, nil) {
+			if !yield(rollout.Job{Request: rollout.Request{TaskID: tasks[i%len(tasks)]}, NewAgent: markingOracle(marks)}, nil) {
 				return
 			}
 		}
 	}
 	b.ResetTimer()
-	require.NoError(b, eval.Run(b.Context(), r.Workers(), jobs, func(_ eval.Job, meta trajectory.Metadata) error {
+	require.NoError(b, rollout.Batch{Workers: r.Workers(), Jobs: jobs, Done: func(_ rollout.Job, meta trajectory.Metadata) error {
 		if meta.Fault != nil {
 			return meta.Fault
 		}
@@ -64,13 +63,13 @@ func BenchmarkFleet(b *testing.B) {
 		}
 		_, err := marks.Write([]byte{episodeMark})
 		return err
-	}))
+	}}.Play(b.Context()))
 }
 
-func markingOracle(marks io.Writer) eval.NewAgent {
-	return func(briefing eval.Privileged) (eval.Agent, error) {
+func markingOracle(marks io.Writer) rollout.NewAgent {
+	return func(briefing rollout.Privileged) (rollout.Agent, error) {
 		oracle, err := agents.Oracle(briefing)
-		return eval.AgentFunc(func(ctx context.Context, shown observation.Observation) (json.RawMessage, error) {
+		return rollout.AgentFunc(func(ctx context.Context, shown action.Observation) (json.RawMessage, error) {
 			action, err := oracle.Act(ctx, shown)
 			_, failure := marks.Write([]byte{stepMark})
 			return action, errors.Join(err, failure)

@@ -15,7 +15,6 @@ import (
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/eval"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
 )
@@ -66,7 +65,7 @@ func solve(t testing.TB, worker *rollout.Worker, taskID string, aroundReset, aro
 	var err error
 	aroundReset(func() { episode, err = worker.Reset(t.Context(), rollout.Request{TaskID: taskID}) })
 	require.NoError(t, err)
-	oracle, err := agents.Oracle(eval.Privileged{Task: episode.Session().Task})
+	oracle, err := agents.Oracle(rollout.Privileged{Task: episode.Session().Task})
 	require.NoError(t, err)
 	for reply := episode.Reply(); !reply.Done; {
 		action, err := oracle.Act(t.Context(), *reply.Observation)

@@ -10,7 +10,6 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/eval"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
@@ -41,7 +40,7 @@ func Impatient(deadline time.Duration) []*profile.Profile {
 func Tasks(t testing.TB, r *env.Env, selection api.Selection) []api.TaskSummary {
 	t.Helper()
 	var tasks []api.TaskSummary
-	for task, err := range r.Targets[0].Backend.EachTask(t.Context(), selection) {
+	for task, err := range api.EachTask(t.Context(), r.Targets[0].Backend, selection) {
 		require.NoError(t, err)
 		tasks = append(tasks, task)
 	}
@@ -49,9 +48,9 @@ func Tasks(t testing.TB, r *env.Env, selection api.Selection) []api.TaskSummary 
 }
 
 // Play runs one episode in the rig's first environment.
-func Play(t testing.TB, r *env.Env, taskID string, newAgent eval.NewAgent) trajectory.Metadata {
+func Play(t testing.TB, r *env.Env, taskID string, newAgent rollout.NewAgent) trajectory.Metadata {
 	t.Helper()
-	meta, err := eval.Play(t.Context(), r.Workers()[0], eval.Job{Request: rollout.Request{TaskID: taskID}, NewAgent: newAgent})
+	meta, err := rollout.Play(t.Context(), r.Workers()[0], rollout.Job{Request: rollout.Request{TaskID: taskID}, NewAgent: newAgent})
 	require.NoError(t, err)
 	return meta
 }

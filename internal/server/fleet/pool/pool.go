@@ -42,10 +42,9 @@ type Status struct {
 
 // Device is one member of a pool. Only its borrower may use Env.
 type Device struct {
-	Worker *rollout.Worker
-	status Status
-	// strikes counts its faults in a row.
-	strikes int
+	Worker  *rollout.Worker
+	status  Status
+	strikes fault.Strikes
 }
 
 // Probe reports whether a quarantined device works again.

@@ -7,25 +7,20 @@ import (
 )
 
 const (
-	// maxStrikes faults in a row quarantine a device. So does losing it once.
-	maxStrikes = 3
-
 	firstRest   = 250 * time.Millisecond
 	longestRest = 30 * time.Second
 )
 
 // needsRest takes in how an episode ended.
 func (d *Device) needsRest(cause *fault.Fault) bool {
-	if cause == nil {
-		d.strikes = 0
-	}
+	out := d.strikes.Add(cause)
 	if cause == nil || !cause.Code.BlamesDevice() {
 		return false
 	}
-	d.strikes++
 	d.status.Faults++
 	d.status.LastFault = cause
-	return d.strikes >= maxStrikes || cause.Code == fault.DeviceLost
+	// A lost device does not wait for its strikes, as a probe will bring it back.
+	return out || cause.Code == fault.DeviceLost
 }
 
 func (p *Pool) quarantine(device *Device) {
@@ -37,7 +32,7 @@ func (p *Pool) quarantine(device *Device) {
 	}
 	// Only a paid episode clears its strikes, so a device that passes probes and
 	// fails episodes rests longer each time.
-	rest := min(firstRest<<min(max(device.strikes-maxStrikes, 0), 10), longestRest)
+	rest := min(firstRest<<min(max(device.strikes-fault.MaxStrikes, 0), 10), longestRest)
 	p.probing.Go(func() { p.nurse(device, rest) })
 }
 

@@ -1,8 +1,7 @@
-package runs
+package eval
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -13,7 +12,7 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/hybrid"
-	"github.com/cartproof/cartproof/internal/eval"
+	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
@@ -29,27 +28,7 @@ func store(t *testing.T, dir string, meta trajectory.Metadata) {
 	require.NoError(t, os.WriteFile(filepath.Join(dir, trajectory.MetadataFile), data, 0o644))
 }
 
-func TestAWalkIsInOrderWhateverItsWindow(t *testing.T) {
-	out := t.TempDir()
-	var want []string
-	for i := range 12 {
-		want = append(want, fmt.Sprintf("e%02d", i))
-		store(t, filepath.Join(out, want[i]), trajectory.Metadata{EpisodeID: want[i]})
-	}
-	store(t, filepath.Join(out, ".draft"), trajectory.Metadata{})
-	require.NoError(t, os.Mkdir(filepath.Join(out, "e05-notes"), 0o755))
-	require.NoError(t, os.WriteFile(filepath.Join(out, "ledger.db"), nil, 0o644))
-	for _, size := range []int{1, 5, 13, 100} {
-		var seen []string
-		require.NoError(t, walk(t.Context(), out, size, func(_ string, meta trajectory.Metadata, unreadable error) error {
-			seen = append(seen, meta.EpisodeID)
-			return unreadable
-		}))
-		assert.Equal(t, want, seen)
-	}
-}
-
-func jobsFor(run *Run, ids ...string) (jobs []eval.Job, err error) {
+func jobsFor(run *Run, ids ...string) (jobs []rollout.Job, err error) {
 	tasks := func(yield func(api.TaskSummary, error) bool) {
 		for _, id := range ids {
 			if !yield(api.TaskSummary{ID: id}, nil) {
@@ -57,7 +36,7 @@ func jobsFor(run *Run, ids ...string) (jobs []eval.Job, err error) {
 			}
 		}
 	}
-	for job, err := range run.Jobs(tasks, eval.Job{}) {
+	for job, err := range run.Jobs(tasks, rollout.Job{}) {
 		if err != nil {
 			return jobs, err
 		}

@@ -1,4 +1,4 @@
-package observation
+package action
 
 import (
 	"bytes"
@@ -7,8 +7,6 @@ import (
 	"image/png"
 
 	"golang.org/x/image/draw"
-
-	"github.com/cartproof/cartproof/internal/rollout/action"
 )
 
 // Picture says how screenshots are served. The zero value leaves the device's PNG as it is.
@@ -20,13 +18,13 @@ type Picture struct {
 }
 
 // Fit returns the size at which a screen is served.
-func (p Picture) Fit(screen action.Size) action.Size {
+func (p Picture) Fit(screen Size) Size {
 	longer := max(screen.Width, screen.Height)
 	if p.MaxSide == 0 || longer <= p.MaxSide {
 		return screen
 	}
 	shrink := func(side int) int { return max(1, (side*p.MaxSide+longer/2)/longer) }
-	return action.Size{Width: shrink(screen.Width), Height: shrink(screen.Height)}
+	return Size{Width: shrink(screen.Width), Height: shrink(screen.Height)}
 }
 
 // Convert turns a device's PNG into the file to serve.
@@ -39,7 +37,7 @@ func (p Picture) Convert(original []byte) ([]byte, error) {
 		return nil, err
 	}
 	bounds := picture.Bounds()
-	if size := p.Fit(action.Size{Width: bounds.Dx(), Height: bounds.Dy()}); size.Width != bounds.Dx() || size.Height != bounds.Dy() {
+	if size := p.Fit(Size{Width: bounds.Dx(), Height: bounds.Dy()}); size.Width != bounds.Dx() || size.Height != bounds.Dy() {
 		smaller := image.NewRGBA(image.Rect(0, 0, size.Width, size.Height))
 		// The full kernel, as the faster scalers skip pixels and break up small text.
 		draw.BiLinear.Scale(smaller, smaller.Bounds(), picture, bounds, draw.Src, nil)

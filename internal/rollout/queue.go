@@ -1,9 +1,4 @@
-// Package admit lets only a few of many callers work at once.
-//
-// Embedded phones need nothing but this host's processors. If a thousand of them take their
-// steps at once, each finds the caches cold at every turn, holds its buffers for seconds, and
-// spends its deadline on the work of the others. In a queue they all finish sooner.
-package admit
+package rollout
 
 import (
 	"context"
@@ -11,15 +6,20 @@ import (
 	"time"
 )
 
-// Queue admits callers in the order of their arrival. A nil one admits all at once.
+// Queue lets only a few resets and steps run at once, in the order of their arrival.
+// A nil Queue sets no limit.
+//
+// Embedded phones need nothing but this host's processors. If a thousand of them step
+// at once, each finds the caches cold, holds its buffers for seconds, and spends its
+// deadline on the work of the others. In a queue they all finish sooner.
 type Queue struct {
 	places chan struct{}
 	stay   time.Duration
 }
 
-// New makes a queue with so many places. A caller that takes longer than stay is
+// NewQueue makes a queue with so many places. A caller that takes longer than stay is
 // waiting, not working: it carries on, but its place goes to the next.
-func New(places int, stay time.Duration) *Queue {
+func NewQueue(places int, stay time.Duration) *Queue {
 	return &Queue{places: make(chan struct{}, places), stay: stay}
 }
 

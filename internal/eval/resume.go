@@ -1,4 +1,4 @@
-package runs
+package eval
 
 import (
 	"context"
@@ -16,9 +16,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/cartproof/cartproof/backend/api"
-	"github.com/cartproof/cartproof/internal/eval"
 	"github.com/cartproof/cartproof/internal/rollout"
-	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
@@ -55,9 +53,9 @@ func Resume(ctx context.Context, out string, settings Settings, n int, kept func
 		return nil, err
 	}
 	// Read under the lock, as the run may have been going on until now.
-	err = Walk(ctx, out, func(_ string, meta trajectory.Metadata, unreadable error) error {
+	err = trajectory.Walk(ctx, out, func(_ string, meta trajectory.Metadata, unreadable error) error {
 		slot, err := strconv.Atoi(meta.Labels[slotLabel])
-		if _, counted := r.paid[slot]; err == nil && unreadable == nil && meta.Labels[runLabel] == id && meta.Fault == nil && slot < n && !counted {
+		if _, counted := r.paid[slot]; err == nil && unreadable == nil && meta.Labels[runLabel] == id && meta.TerminalReward != nil && slot < n && !counted {
 			r.paid[slot], r.versions[meta.EnvFingerprint] = digest(meta.TaskSummary), meta.Versions
 			kept(meta)
 		}
@@ -73,7 +71,7 @@ func Resume(ctx context.Context, out string, settings Settings, n int, kept func
 func latest(ctx context.Context, out string, settings Settings) (id string, err error) {
 	var nearest []string
 	episodes := 0
-	err = Walk(ctx, out, func(dir string, meta trajectory.Metadata, unreadable error) error {
+	err = trajectory.Walk(ctx, out, func(dir string, meta trajectory.Metadata, unreadable error) error {
 		if unreadable != nil {
 			return fmt.Errorf("cannot tell whether an episode was paid: %w; move %s away to play it again", unreadable, dir)
 		}
@@ -120,11 +118,11 @@ func (r *Run) Close() error {
 
 // CheckEnvironments refuses to go on under another fingerprint. Only a reset tells the
 // fingerprint, so it makes one that is not recorded, on a phone and in a browser.
-func (r *Run) CheckEnvironments(ctx context.Context, workers []*rollout.Worker, taskID string) error {
+func (r *Run) CheckEnvironments(ctx context.Context, workers []*rollout.Worker, selection api.Selection) error {
 	checked := map[bool]bool{}
 	for _, worker := range workers {
 		if kind := worker.Frontend.HasDatabase(); len(r.versions) > 0 && !checked[kind] {
-			if err := r.checkEnvironment(ctx, worker, taskID); err != nil {
+			if err := r.checkEnvironment(ctx, worker, selection); err != nil {
 				return err
 			}
 			checked[kind] = true
@@ -133,14 +131,11 @@ func (r *Run) CheckEnvironments(ctx context.Context, workers []*rollout.Worker, 
 	return nil
 }
 
-func (r *Run) checkEnvironment(ctx context.Context, worker *rollout.Worker, taskID string) error {
-	unrecorded := rollout.Worker{Frontend: worker.Frontend, Target: worker.Target}
-	episode, err := unrecorded.Reset(ctx, rollout.Request{TaskID: taskID})
+func (r *Run) checkEnvironment(ctx context.Context, worker *rollout.Worker, selection api.Selection) error {
+	now, err := worker.Probe(ctx, selection)
 	if err != nil {
 		return fmt.Errorf("checking the environment before resuming: %w", err)
 	}
-	episode.Abandon(ctx, fault.New(fault.Released, "it was only to learn the fingerprint"))
-	now := episode.Metadata()
 	if _, known := r.versions[now.EnvFingerprint]; known {
 		return nil
 	}
@@ -152,8 +147,8 @@ func (r *Run) checkEnvironment(ctx context.Context, worker *rollout.Worker, task
 }
 
 // Jobs returns a job like the template for each task whose slot is not yet paid.
-func (r *Run) Jobs(tasks iter.Seq2[api.TaskSummary, error], template eval.Job) iter.Seq2[eval.Job, error] {
-	return func(yield func(eval.Job, error) bool) {
+func (r *Run) Jobs(tasks iter.Seq2[api.TaskSummary, error], template rollout.Job) iter.Seq2[rollout.Job, error] {
+	return func(yield func(rollout.Job, error) bool) {
 		slot := -1
 		for task, err := range tasks {
 			slot++

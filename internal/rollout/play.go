@@ -1,5 +1,4 @@
-// Package eval plays agents through episodes, on one front end or many.
-package eval
+package rollout
 
 import (
 	"context"
@@ -7,31 +6,30 @@ import (
 	"fmt"
 
 	"github.com/cartproof/cartproof/backend/api"
-	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
-	"github.com/cartproof/cartproof/internal/rollout/observation"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 // Agent chooses the actions of one episode. An error voids that episode.
 type Agent interface {
-	Act(ctx context.Context, shown observation.Observation) (json.RawMessage, error)
+	Act(ctx context.Context, shown action.Observation) (json.RawMessage, error)
 }
 
 // AgentFunc makes a function an Agent.
-type AgentFunc func(ctx context.Context, shown observation.Observation) (json.RawMessage, error)
+type AgentFunc func(ctx context.Context, shown action.Observation) (json.RawMessage, error)
 
 // Act calls f.
-func (f AgentFunc) Act(ctx context.Context, shown observation.Observation) (json.RawMessage, error) {
+func (f AgentFunc) Act(ctx context.Context, shown action.Observation) (json.RawMessage, error) {
 	return f(ctx, shown)
 }
 
-// Privileged is what only our own test agents may use: the oracle reads the task,
+// Privileged is what only our own scripted agents may use: the oracle reads the task,
 // and cheaters reach behind the screen. A policy under test gets none of it.
 type Privileged struct {
 	Task    api.Task
 	Session api.Session
-	Worker  *rollout.Worker
+	Worker  *Worker
 }
 
 // NewAgent makes the agent for one episode.
@@ -39,13 +37,13 @@ type NewAgent func(Privileged) (Agent, error)
 
 // Job is one episode to play.
 type Job struct {
-	Request  rollout.Request
+	Request  Request
 	NewAgent NewAgent
 }
 
 // Play runs one episode to its end. A void episode is no error: its metadata has
 // the fault. The error is the backend's refusal of the task.
-func Play(ctx context.Context, worker *rollout.Worker, job Job) (trajectory.Metadata, error) {
+func Play(ctx context.Context, worker *Worker, job Job) (trajectory.Metadata, error) {
 	episode, err := worker.Reset(ctx, job.Request)
 	if episode == nil {
 		return trajectory.Metadata{}, err
@@ -62,7 +60,7 @@ func Play(ctx context.Context, worker *rollout.Worker, job Job) (trajectory.Meta
 	return episode.Metadata(), nil
 }
 
-func drive(ctx context.Context, worker *rollout.Worker, episode *rollout.Episode, newAgent NewAgent) error {
+func drive(ctx context.Context, worker *Worker, episode *Episode, newAgent NewAgent) error {
 	session := episode.Session()
 	agent, err := newAgent(Privileged{Task: session.Task, Session: session, Worker: worker})
 	if err != nil {

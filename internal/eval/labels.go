@@ -1,4 +1,5 @@
-package runs
+// Package eval plays an agent on a list of tasks as one run, which can be resumed.
+package eval
 
 import (
 	"cmp"

@@ -1,11 +1,8 @@
-// Package observation holds what an agent is shown: only what a person with the
-// phone would have, and never a task's spec, id or seed, or any verdict.
-package observation
+package action
 
 import (
 	"fmt"
 
-	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/uitree"
 )
 
@@ -34,15 +31,16 @@ func ParseMode(name string) (Mode, error) {
 // HasScreenshot reports whether observations in this mode carry a picture.
 func (m Mode) HasScreenshot() bool { return m == CUA || m == Both }
 
-// Observation is one look at the phone.
+// Observation is what an agent is shown: only what a person with the phone would
+// have, and never a task's spec, id or seed, or any verdict.
 type Observation struct {
 	Instruction string `json:"instruction"`
 	// Turn counts the turns used so far.
 	Turn     int `json:"turn"`
 	MaxTurns int `json:"max_turns"`
 	// Screen and the elements' bounds are in the episode's coordinate space.
-	Screen action.Size `json:"screen"`
-	// Message explains a mistake, or answers a request for confirmation.
+	Screen Size `json:"screen"`
+	// Message explains an invalid action, or answers a request for confirmation.
 	Message  string           `json:"message"`
 	Elements []uitree.Element `json:"elements,omitzero"`
 	Text     string           `json:"text,omitempty"`
@@ -51,7 +49,7 @@ type Observation struct {
 }
 
 // Show fills in the screen, all but its picture.
-func (o *Observation) Show(view action.View, mode Mode, space action.Space) {
+func (o *Observation) Show(view View, mode Mode, space Space) {
 	o.Screen = space.Of(view.Size)
 	if mode == CUA {
 		return

@@ -1,4 +1,4 @@
-package admit_test
+package rollout_test
 
 import (
 	"context"
@@ -10,14 +10,14 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/cartproof/cartproof/internal/rollout/admit"
+	"github.com/cartproof/cartproof/internal/rollout"
 )
 
 // These run on synctest's clock, which moves only when every goroutine waits.
 
 func TestOnlySoManyWorkAtOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		queue, began := admit.New(3, time.Hour), time.Now()
+		queue, began := rollout.NewQueue(3, time.Hour), time.Now()
 		var working atomic.Int64
 		var all sync.WaitGroup
 		for range 30 {
@@ -35,7 +35,7 @@ func TestOnlySoManyWorkAtOnce(t *testing.T) {
 
 func TestACallerThatHangsLosesItsPlaceOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		queue, began := admit.New(1, time.Second), time.Now()
+		queue, began := rollout.NewQueue(1, time.Second), time.Now()
 		hung := queue.Enter(t.Context())
 		defer queue.Enter(t.Context())()
 		assert.Equal(t, time.Second, time.Since(began))
@@ -47,7 +47,7 @@ func TestACallerThatHangsLosesItsPlaceOnce(t *testing.T) {
 
 func TestWaitingEndsWithTheContext(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		queue, began := admit.New(1, time.Hour), time.Now()
+		queue, began := rollout.NewQueue(1, time.Hour), time.Now()
 		defer queue.Enter(t.Context())()
 		for range 2 {
 			ctx, cancel := context.WithTimeout(t.Context(), time.Second)
