@@ -76,6 +76,7 @@ func TestAKilledEpisodeIsVoidAndOpens(t *testing.T) {
 func TestAFolderIsNeverReused(t *testing.T) {
 	out := t.TempDir()
 	writer, meta := begin(t, out)
+	meta.Fault = fault.New(fault.Released, "a test")
 	require.NoError(t, writer.Finish(meta, nil))
 	_, err := trajectory.Create(out, meta, trajectory.Start{})
 	require.Error(t, err)

@@ -1,0 +1,74 @@
+package rollout
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cartproof/cartproof/internal/rollout/action"
+)
+
+// defaultQuality is that of a JPEG screenshot.
+const defaultQuality = 80
+
+// Options are what a user chooses at a reset, as they gave it. The HTTP API, the command
+// line and the Go library all fill in this one struct. Its tags are the only place where
+// the bounds are written: Request checks them, and the OpenAPI document shows them.
+type Options struct {
+	Mode       string `json:"mode,omitempty" enum:"dom,cua,both"`
+	CoordSpace string `json:"coord_space,omitempty" maxLength:"32" doc:"pixels, norm1000, norm999 or WxH."`
+	MaxTurns   int    `json:"max_turns,omitempty" minimum:"1" maximum:"1000" doc:"By default, the task's own."`
+
+	ScreenshotFormat  string `json:"screenshot_format,omitempty" enum:"png,jpeg"`
+	ScreenshotQuality int    `json:"screenshot_quality,omitempty" minimum:"1" maximum:"100" doc:"Of a JPEG; by default 80."`
+	ScreenshotMaxSide int    `json:"screenshot_max_side,omitempty" minimum:"64" maximum:"100000" doc:"Shrinks screenshots to fit. Pixels are then those of the smaller picture."`
+}
+
+// OptionError is a reset option that cannot be used.
+type OptionError struct {
+	// Option is its name in JSON. Its flag has dashes for the underscores.
+	Option  string
+	Problem string
+}
+
+func (e *OptionError) Error() string { return e.Option + ": " + e.Problem }
+
+// Request checks the options and applies their defaults. Its error is an *OptionError.
+func (o Options) Request() (Request, error) {
+	if err := o.checkBounds(); err != nil {
+		return Request{}, err
+	}
+	space, err := action.ParseSpace(o.CoordSpace)
+	if err != nil {
+		return Request{}, &OptionError{"coord_space", err.Error()}
+	}
+	request := Request{
+		Mode: cmp.Or(action.Mode(o.Mode), action.DOM), Space: space, MaxTurns: o.MaxTurns,
+		Picture: action.Picture{MaxSide: o.ScreenshotMaxSide},
+	}
+	if o.ScreenshotFormat == "jpeg" {
+		request.Picture.JPEGQuality = cmp.Or(o.ScreenshotQuality, defaultQuality)
+	}
+	return request, nil
+}
+
+// checkBounds holds each option that is set to the enum, minimum and maximum in its tags.
+func (o Options) checkBounds() error {
+	for field, value := range reflect.ValueOf(o).Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		choices := strings.Split(field.Tag.Get("enum"), ",")
+		least, _ := strconv.ParseInt(field.Tag.Get("minimum"), 10, 64)
+		most, _ := strconv.ParseInt(field.Tag.Get("maximum"), 10, 64)
+		switch {
+		case value.IsZero():
+		case len(choices) > 1 && !slices.Contains(choices, value.String()):
+			return &OptionError{name, fmt.Sprintf("%.40q is not one of %s", value.String(), strings.Join(choices, ", "))}
+		case value.CanInt() && (value.Int() < least || value.Int() > most):
+			return &OptionError{name, fmt.Sprintf("it must be from %d to %d", least, most)}
+		}
+	}
+	return nil
+}
