@@ -10,7 +10,6 @@ import (
 
 	"github.com/cartproof/cartproof/android"
 	"github.com/cartproof/cartproof/internal/device/doctor"
-	"github.com/cartproof/cartproof/internal/device/profilecheck"
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 )
@@ -50,7 +49,7 @@ func (f *doctorProfileFlags) run(ctx context.Context, options doctor.Options, re
 		return err
 	}
 	doctorUseProfile(&options, p)
-	examination := profilecheck.Examination{
+	examination := doctor.Examination{
 		Profile: r.Targets[0].Profile, Backend: r.Clients[0], TaskID: f.task, Reset: f.reset, BuiltinAPK: android.APK(), UIAutomator2Jar: options.UIAutomator2Jar,
 	}
 	options.More = append(examination.BackendChecks(), examination.DeviceChecks()...)

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cartproof/cartproof/internal/device/profiledraft"
+	"github.com/cartproof/cartproof/internal/device/doctor"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 )
 
@@ -63,23 +63,23 @@ you know. The tables come from the device, which is only read, or from --file.`,
 	return cmd
 }
 
-func (f *profileInitFlags) draft(ctx context.Context) (profiledraft.Draft, error) {
+func (f *profileInitFlags) draft(ctx context.Context) (doctor.Draft, error) {
 	ctx, cancel := context.WithTimeout(ctx, profileInitTimeout)
 	defer cancel()
 	switch {
 	case !profile.IsPackage(f.pkg):
-		return profiledraft.Draft{}, errors.New("give --package the app's package name, such as com.example.shop")
+		return doctor.Draft{}, errors.New("give --package the app's package name, such as com.example.shop")
 	case f.file != "":
-		schema, err := profiledraft.FromFile(ctx, f.file)
+		schema, err := doctor.FromFile(ctx, f.file)
 		schema.Name = cmp.Or(f.name, schema.Name)
-		return profiledraft.Draft{Package: f.pkg, Schema: schema}, err
+		return doctor.Draft{Package: f.pkg, Schema: schema}, err
 	}
 	device, err := f.device.open(ctx)
 	if err != nil {
-		return profiledraft.Draft{}, err
+		return doctor.Draft{}, err
 	}
 	defer device.Close()
-	return profiledraft.FromDevice(ctx, device, f.pkg, f.name)
+	return doctor.FromDevice(ctx, device, f.pkg, f.name)
 }
 
 func newProfileShowCommand() *cobra.Command {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/cartproof/cartproof/devicedb"
 	"github.com/cartproof/cartproof/hybrid"
-	"github.com/cartproof/cartproof/internal/device/apps"
+	"github.com/cartproof/cartproof/internal/device/driver"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 	"github.com/cartproof/cartproof/internal/rollout/settle"
@@ -27,7 +27,7 @@ func (b *Bridge) Records(ctx context.Context) (settle.Records, error) {
 		return records, err
 	}
 	// With no outbox to send it again, a write dies with the process that held it.
-	pid, err := apps.PID(ctx, b.run, b.profile.App.Package)
+	pid, err := driver.PID(ctx, b.run, b.profile.App.Package)
 	if err != nil {
 		return records, failedRead(fault.DeviceLost, err)
 	}

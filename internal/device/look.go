@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/cartproof/cartproof/internal/device/apps"
+	"github.com/cartproof/cartproof/internal/device/driver"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/settle"
 	"github.com/cartproof/cartproof/uitree"
@@ -161,7 +161,7 @@ func (b *Bridge) restsOnLauncher(ctx context.Context) error {
 }
 
 func (b *Bridge) mustBeRunning(ctx context.Context) error {
-	running, err := apps.Running(ctx, b.run, b.profile.App.Package)
+	running, err := driver.Running(ctx, b.run, b.profile.App.Package)
 	if err != nil {
 		return failedRead(fault.DeviceLost, err)
 	}

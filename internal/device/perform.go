@@ -9,7 +9,6 @@ import (
 	"unicode/utf16"
 
 	"github.com/cartproof/cartproof/adb"
-	"github.com/cartproof/cartproof/internal/device/apps"
 	"github.com/cartproof/cartproof/internal/device/driver"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
@@ -168,9 +167,9 @@ func (b *Bridge) closeOther(ctx context.Context, pkg string) error {
 	var err error
 	switch {
 	case strings.HasPrefix(pkg, systemUI):
-		err = apps.CloseShade(ctx, b.run)
+		err = driver.CloseShade(ctx, b.run)
 	case pkg != "android":
-		err = apps.ForceStop(ctx, b.run, pkg)
+		err = driver.ForceStop(ctx, b.run, pkg)
 	}
 	if err != nil {
 		return err

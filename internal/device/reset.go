@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/cartproof/cartproof/backend/api"
-	"github.com/cartproof/cartproof/internal/device/apps"
 	"github.com/cartproof/cartproof/internal/device/driver"
 	"github.com/cartproof/cartproof/internal/device/logcat"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
@@ -59,20 +58,20 @@ func (b *Bridge) prepare(ctx context.Context, p *profile.Profile) (err error) {
 	if b.prepared == p {
 		return nil
 	}
-	if b.size.Width, b.size.Height, err = apps.ScreenSize(ctx, b.run); err != nil {
+	if b.size.Width, b.size.Height, err = driver.ScreenSize(ctx, b.run); err != nil {
 		return err
 	}
-	if b.launcher, err = apps.HomePackage(ctx, b.run); err != nil {
+	if b.launcher, err = driver.HomePackage(ctx, b.run); err != nil {
 		return err
 	}
-	restore, err := apps.OverrideSettings(ctx, b.run)
+	restore, err := driver.OverrideSettings(ctx, b.run)
 	if restore != nil {
 		b.restoreSettings = restore
 	}
 	if err != nil {
 		return err
 	}
-	if err := apps.Wake(ctx, b.run); err != nil {
+	if err := driver.Wake(ctx, b.run); err != nil {
 		return err
 	}
 	if err := b.install(ctx, p.App); err != nil {
@@ -96,12 +95,12 @@ func (b *Bridge) install(ctx context.Context, app profile.App) (err error) {
 		}
 	}
 	if app.APK != "" {
-		if _, err := apps.EnsureInstalled(ctx, b.device, app.Package, apk); err != nil {
+		if _, err := driver.EnsureInstalled(ctx, b.device, app.Package, apk); err != nil {
 			return err
 		}
 	}
-	hash, err := apps.APKHash(ctx, b.run, app.Package)
-	if errors.Is(err, apps.ErrNotInstalled) {
+	hash, err := driver.APKHash(ctx, b.run, app.Package)
+	if errors.Is(err, driver.ErrNotInstalled) {
 		return fmt.Errorf("%w; install it, or name its file as app.apk in the profile", err)
 	}
 	b.appVersion = fmt.Sprintf("%s@%.12s", app.Package, hash)
@@ -126,14 +125,14 @@ func (b *Bridge) startDriver(ctx context.Context) error {
 func (b *Bridge) launch(ctx context.Context, p *profile.Profile, session api.Session, route tunnel) (err error) {
 	if last := b.profile; last != nil && last.App.Package != p.App.Package {
 		// Back would otherwise lead into the other profile's app.
-		if err := apps.ForceStop(ctx, b.run, last.App.Package); err != nil {
+		if err := driver.ForceStop(ctx, b.run, last.App.Package); err != nil {
 			return err
 		}
 	}
 	b.profile = p
-	stop := apps.Clear
+	stop := driver.Clear
 	if p.App.Reset == profile.ResetRestart {
-		stop = apps.ForceStop
+		stop = driver.ForceStop
 	}
 	if err := stop(ctx, b.run, p.App.Package); err != nil {
 		return err
@@ -167,7 +166,7 @@ func (b *Bridge) launch(ctx context.Context, p *profile.Profile, session api.Ses
 func (b *Bridge) start(ctx context.Context, extras map[string]string) error {
 	bounded, cancel := context.WithTimeout(ctx, b.profile.Settle.Deadline/3)
 	defer cancel()
-	err := apps.Start(bounded, b.run, b.profile.App.Package, b.profile.App.Activity, extras)
+	err := driver.Start(bounded, b.run, b.profile.App.Package, b.profile.App.Activity, extras)
 	if bounded.Err() != nil && ctx.Err() == nil {
 		return nil
 	}

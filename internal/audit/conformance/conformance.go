@@ -10,7 +10,7 @@ import (
 	"fmt"
 
 	"github.com/cartproof/cartproof/backend/tasks"
-	"github.com/cartproof/cartproof/internal/device/apps"
+	"github.com/cartproof/cartproof/internal/device/driver"
 	"github.com/cartproof/cartproof/internal/env"
 )
 
@@ -58,7 +58,7 @@ func Run(ctx context.Context, options Options) (report *Report, err error) {
 	defer func() { err = errors.Join(err, s.reference.env.Close(ctx)) }()
 
 	s.report.Device = s.device.phone.Worker.Frontend.Name()
-	if s.report.API, err = apps.APILevel(ctx, s.device.phone.Device); err != nil {
+	if s.report.API, err = driver.APILevel(ctx, s.device.phone.Device); err != nil {
 		return nil, err
 	}
 	for _, part := range []func(context.Context) error{s.playScripts, s.playAgents, s.interrupt} {

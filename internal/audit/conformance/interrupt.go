@@ -12,7 +12,7 @@ import (
 	"github.com/cartproof/cartproof/backend/screens"
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/hybrid"
-	"github.com/cartproof/cartproof/internal/device/apps"
+	"github.com/cartproof/cartproof/internal/device/driver"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/settle"
@@ -99,7 +99,7 @@ func (s *side) killAfterTap(ctx context.Context, x, y int, applied bool) error {
 	}
 	select {
 	case <-c.caught:
-		return apps.ForceStop(ctx, s.phone.Device, wire.Package)
+		return driver.ForceStop(ctx, s.phone.Device, wire.Package)
 	case <-ctx.Done():
 		return errors.New("a tap sent no request")
 	}
@@ -110,10 +110,10 @@ func (s *side) killAfterTap(ctx context.Context, x, y int, applied bool) error {
 func (s *side) revive(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout/4)
 	defer cancel()
-	if running, err := apps.Running(ctx, s.phone.Device, wire.Package); running || err != nil {
+	if running, err := driver.Running(ctx, s.phone.Device, wire.Package); running || err != nil {
 		return err
 	}
-	return apps.Start(ctx, s.phone.Device, wire.Package, wire.Activity, nil)
+	return driver.Start(ctx, s.phone.Device, wire.Package, wire.Activity, nil)
 }
 
 // appliedOnce restarts the app, waits for its outbox to drain, and wants one operation on both sides.

@@ -9,16 +9,16 @@ import (
 
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/devicedb"
-	"github.com/cartproof/cartproof/internal/device/apps"
+	"github.com/cartproof/cartproof/internal/device/driver"
 	"github.com/cartproof/cartproof/internal/device/logcat"
 )
 
 func (e *examination) checkApp(ctx context.Context, device *adb.Device) Finding {
-	_, err := apps.APKPath(ctx, device, e.Package)
+	_, err := driver.APKPath(ctx, device, e.Package)
 	switch {
 	case err == nil:
 		return found("%s is installed", e.Package)
-	case !errors.Is(err, apps.ErrNotInstalled):
+	case !errors.Is(err, driver.ErrNotInstalled):
 		return failure(err, fixReboot)
 	case e.InstalledByRun:
 		return Finding{Status: Warn, Detail: err.Error(), Fix: runCommand(device) + " installs it; for an app of your own, give --package"}

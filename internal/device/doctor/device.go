@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/cartproof/cartproof/adb"
-	"github.com/cartproof/cartproof/internal/device/apps"
 	"github.com/cartproof/cartproof/internal/device/driver"
 )
 
@@ -48,7 +47,7 @@ func checkAuthorization(ctx context.Context, device *adb.Device) Finding {
 }
 
 func checkBoot(ctx context.Context, device *adb.Device) Finding {
-	booted, err := apps.Booted(ctx, device)
+	booted, err := driver.Booted(ctx, device)
 	if err == nil && !booted {
 		err = errors.New("the device is still starting")
 	}
@@ -59,7 +58,7 @@ func checkBoot(ctx context.Context, device *adb.Device) Finding {
 }
 
 func checkAPILevel(ctx context.Context, device *adb.Device) Finding {
-	level, err := apps.APILevel(ctx, device)
+	level, err := driver.APILevel(ctx, device)
 	if err == nil && level < minAPILevel {
 		err = fmt.Errorf("level %d is too old", level)
 	}
@@ -80,7 +79,7 @@ func (e *examination) checkTree(ctx context.Context, device *adb.Device) Finding
 		return treeFailure(err, "wake and unlock the device, and close Appium or any running UI test; for a screen that never rests, use --uiautomator2 JAR")
 	}
 	finding := found("%d nodes and %d elements by the %s driver", len(tree.Nodes()), len(tree.Elements()), d.Name())
-	if front, err := apps.Foreground(ctx, device); err == nil {
+	if front, err := driver.Foreground(ctx, device); err == nil {
 		finding.Detail += "; " + front + " is in front"
 	}
 	if tree.ErrorDialog() != nil {

@@ -1,6 +1,4 @@
-// Package profiledraft writes the first version of a profile, from an app's
-// database or from the schema that Room exported for it.
-package profiledraft
+package doctor
 
 import (
 	"bytes"

@@ -1,6 +1,6 @@
 //go:build interop
 
-package profiledraft_test
+package doctor_test
 
 import (
 	"os"

@@ -1,4 +1,4 @@
-package profiledraft
+package doctor
 
 import (
 	"context"
@@ -6,17 +6,16 @@ import (
 
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/devicedb"
-	"github.com/cartproof/cartproof/internal/device/apps"
-	"github.com/cartproof/cartproof/internal/device/doctor"
+	"github.com/cartproof/cartproof/internal/device/driver"
 )
 
 // FromDevice reads an installed app. Without a name, it must have one database.
 func FromDevice(ctx context.Context, device *adb.Device, pkg, name string) (Draft, error) {
-	if _, err := apps.APKPath(ctx, device, pkg); err != nil {
+	if _, err := driver.APKPath(ctx, device, pkg); err != nil {
 		return Draft{}, fmt.Errorf("%w; check the name with 'adb shell pm list packages'", err)
 	}
 	if name == "" {
-		switch names := doctor.ListDatabases(ctx, device, pkg); len(names) {
+		switch names := ListDatabases(ctx, device, pkg); len(names) {
 		case 0:
 			return Draft{}, fmt.Errorf("no database of %s can be seen; open the app once, in a debuggable build, or give --file", pkg)
 		case 1:
@@ -33,7 +32,7 @@ func FromDevice(ctx context.Context, device *adb.Device, pkg, name string) (Draf
 	}
 	defer snapshot.Close()
 	draft := Draft{Package: pkg}
-	if draft.Activity, err = apps.LauncherActivity(ctx, device, pkg); err != nil {
+	if draft.Activity, err = driver.LauncherActivity(ctx, device, pkg); err != nil {
 		return Draft{}, err
 	}
 	draft.Schema, err = FromSnapshot(ctx, snapshot, name)

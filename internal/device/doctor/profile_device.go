@@ -1,4 +1,4 @@
-package profilecheck
+package doctor
 
 import (
 	"context"
@@ -13,35 +13,34 @@ import (
 	"github.com/cartproof/cartproof/devicedb"
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/device"
-	"github.com/cartproof/cartproof/internal/device/doctor"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 	"github.com/cartproof/cartproof/internal/rollout/settle"
 )
 
 // DeviceChecks follow BackendChecks and doctor's own.
-func (e *Examination) DeviceChecks() []doctor.Check {
-	var checks []doctor.Check
+func (e *Examination) DeviceChecks() []Check {
+	var checks []Check
 	needs := []string{"run-as"}
 	if e.Reset {
 		// The reset installs the app, and has it make its database.
 		needs = []string{"boot"}
-		checks = append(checks, doctor.Check{Name: "reset", Needs: []string{"boot", "verify"}, Run: e.checkReset})
+		checks = append(checks, Check{Name: "reset", Needs: []string{"boot", "verify"}, Run: e.checkReset})
 	}
 	if e.Profile.Database != nil {
 		checks = append(checks,
-			doctor.Check{Name: "queries", Needs: needs, Run: e.checkQueries},
-			doctor.Check{Name: "rows", Needs: []string{"queries", "verify"}, Run: e.checkRows})
+			Check{Name: "queries", Needs: needs, Run: e.checkQueries},
+			Check{Name: "rows", Needs: []string{"queries", "verify"}, Run: e.checkRows})
 	}
 	return checks
 }
 
-func failed(err error, fix string) doctor.Finding {
-	return doctor.Finding{Status: doctor.Fail, Detail: err.Error(), Fix: fix}
+func failed(err error, fix string) Finding {
+	return Finding{Status: Fail, Detail: err.Error(), Fix: fix}
 }
 
 // checkReset starts the app as an episode would. It leaves a difference to checkRows.
-func (e *Examination) checkReset(ctx context.Context, phone *adb.Device) doctor.Finding {
+func (e *Examination) checkReset(ctx context.Context, phone *adb.Device) Finding {
 	session, err := e.Backend.Open(ctx, api.OpenRequest{SID: newSID(), TaskID: e.TaskID})
 	if err != nil {
 		return failed(err, fixCall)
@@ -62,16 +61,16 @@ func (e *Examination) checkReset(ctx context.Context, phone *adb.Device) doctor.
 		return failed(err, "check app.activity, app.extras and the marker against what 'cartproof ui' shows")
 	}
 	e.witnesses = reading.Witnesses
-	return doctor.Finding{Status: doctor.OK, Detail: fmt.Sprintf("the app started in a session, and came to rest with %d elements", len(reading.Screen.View.Elements))}
+	return Finding{Status: OK, Detail: fmt.Sprintf("the app started in a session, and came to rest with %d elements", len(reading.Screen.View.Elements))}
 }
 
-func (e *Examination) checkQueries(ctx context.Context, phone *adb.Device) doctor.Finding {
+func (e *Examination) checkQueries(ctx context.Context, phone *adb.Device) Finding {
 	database := e.Profile.Database
 	source := devicedb.NewSource(phone, e.Profile.App.Package, database.Name)
 	defer source.Close()
 	snapshot, err := source.Snapshot(ctx)
 	if errors.Is(err, devicedb.ErrNotFound) && !e.Reset {
-		return doctor.Finding{Status: doctor.Warn, Detail: err.Error(), Fix: "open the app once, or add --reset"}
+		return Finding{Status: Warn, Detail: err.Error(), Fix: "open the app once, or add --reset"}
 	} else if err != nil {
 		return failed(err, "correct database.name")
 	}
@@ -100,7 +99,7 @@ func (e *Examination) checkQueries(ctx context.Context, phone *adb.Device) docto
 		}
 		e.present = records.Account
 	}
-	return doctor.Finding{Status: doctor.OK, Detail: fmt.Sprintf("all %d run", len(parts))}
+	return Finding{Status: OK, Detail: fmt.Sprintf("all %d run", len(parts))}
 }
 
 // eachQuery splits a profile's queries, so that one's failure does not hide the next.
@@ -116,7 +115,7 @@ func eachQuery(d *profile.Database) (parts []profile.Database) {
 	return parts
 }
 
-func (e *Examination) checkRows(context.Context, *adb.Device) doctor.Finding {
+func (e *Examination) checkRows(context.Context, *adb.Device) Finding {
 	witnesses := e.witnesses
 	if witnesses == nil {
 		witnesses = &hybrid.Witnesses{Backend: settle.AccountOf(e.start), Device: e.present, Subsets: e.Profile.Database.Subsets()}
@@ -126,7 +125,7 @@ func (e *Examination) checkRows(context.Context, *adb.Device) doctor.Finding {
 	return finding
 }
 
-func (e *Examination) judgeRows(witnesses hybrid.Witnesses) doctor.Finding {
+func (e *Examination) judgeRows(witnesses hybrid.Witnesses) Finding {
 	row, err := hybrid.CheckDatabase(witnesses)
 	var empty []string
 	for _, name := range slices.Sorted(maps.Keys(witnesses.Device.Tables)) {
@@ -138,20 +137,20 @@ func (e *Examination) judgeRows(witnesses hybrid.Witnesses) doctor.Finding {
 	case err != nil:
 		return failed(err, "rename the columns with AS, or CAST them, until both sides are alike")
 	case e.witnesses == nil:
-		return doctor.Finding{
-			Status: doctor.Warn, Detail: "a new session beside what the app holds now, so they need not agree",
+		return Finding{
+			Status: Warn, Detail: "a new session beside what the app holds now, so they need not agree",
 			Fix: "-s SERIAL --reset clears the app, starts it in a session and compares them",
 		}
 	case row.Status == hybrid.Fail:
 		return failed(errors.New(*row.Explanation), "see that the app takes its session from app.extras, and that each query selects what the backend mirrors")
 	case len(empty) == len(witnesses.Device.Tables) && !witnesses.HasOutbox && e.Profile.Database.Revision == "":
-		return doctor.Finding{
-			Status: doctor.Warn, Detail: "the device has no row at the start, so an app that never got its session would agree too",
+		return Finding{
+			Status: Warn, Detail: "the device has no row at the start, so an app that never got its session would agree too",
 			Fix: "add a mirror with a row that names the session",
 		}
 	case len(empty) > 0:
-		return doctor.Finding{Status: doctor.OK, Detail: "both agree; no row has tried the columns of " + strings.Join(empty, ", ")}
+		return Finding{Status: OK, Detail: "both agree; no row has tried the columns of " + strings.Join(empty, ", ")}
 	default:
-		return doctor.Finding{Status: doctor.OK, Detail: "both agree"}
+		return Finding{Status: OK, Detail: "both agree"}
 	}
 }

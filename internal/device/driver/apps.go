@@ -1,6 +1,4 @@
-// Package apps starts, stops and installs apps, and asks a device about itself.
-// Android's tools often fail with exit status 0, so their words are read too.
-package apps
+package driver
 
 import (
 	"context"

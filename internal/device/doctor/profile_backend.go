@@ -1,6 +1,4 @@
-// Package profilecheck gives doctor the checks of a profile: every call of its
-// backend, every query of its database, and both witnesses' rows side by side.
-package profilecheck
+package doctor
 
 import (
 	"context"
@@ -18,7 +16,6 @@ import (
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/api/apidoc"
 	"github.com/cartproof/cartproof/hybrid"
-	"github.com/cartproof/cartproof/internal/device/doctor"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 	"github.com/cartproof/cartproof/internal/rollout/settle"
 )
@@ -49,20 +46,20 @@ type Examination struct {
 }
 
 // BackendChecks make every call, in a session of their own. They need no device.
-func (e *Examination) BackendChecks() []doctor.Check {
+func (e *Examination) BackendChecks() []Check {
 	e.spec = apidoc.New()
-	return []doctor.Check{
+	return []Check{
 		e.calls("tasks", "", e.checkTasks), e.calls("key", "tasks", e.checkKey), e.calls("open", "tasks", e.checkOpen),
 		e.calls("verify", "open", e.checkVerify), e.calls("turns", "verify", e.checkTurns), e.calls("close", "open", e.checkClose),
 		{Name: "fields", Needs: []string{"tasks"}, Run: e.checkFields},
 	}
 }
 
-func (e *Examination) calls(name, needs string, try func(context.Context) (string, error)) doctor.Check {
-	return doctor.Check{Name: name, Needs: strings.Fields(needs), Run: func(ctx context.Context, _ *adb.Device) doctor.Finding {
+func (e *Examination) calls(name, needs string, try func(context.Context) (string, error)) Check {
+	return Check{Name: name, Needs: strings.Fields(needs), Run: func(ctx context.Context, _ *adb.Device) Finding {
 		detail, err := try(ctx)
 		if err == nil {
-			return doctor.Finding{Status: doctor.OK, Detail: detail}
+			return Finding{Status: OK, Detail: detail}
 		}
 		fix := fixCall
 		if _, unreachable := errors.AsType[*url.Error](err); unreachable {
@@ -70,7 +67,7 @@ func (e *Examination) calls(name, needs string, try func(context.Context) (strin
 		} else if statusOf(err) == http.StatusUnauthorized {
 			fix = "name the variable that holds the backend's key as backend.key_env, and set it"
 		}
-		return doctor.Finding{Status: doctor.Fail, Detail: err.Error(), Fix: fix}
+		return Finding{Status: Fail, Detail: err.Error(), Fix: fix}
 	}}
 }
 
@@ -219,9 +216,9 @@ func (e *Examination) checkClose(ctx context.Context) (string, error) {
 	return fmt.Sprintf("%d bytes of evidence", len(closed.Evidence)), err
 }
 
-func (e *Examination) checkFields(context.Context, *adb.Device) doctor.Finding {
+func (e *Examination) checkFields(context.Context, *adb.Device) Finding {
 	if slices.Sort(e.unknown); len(e.unknown) > 0 {
-		return doctor.Finding{Status: doctor.Warn, Detail: strings.Join(slices.Compact(e.unknown), "; "), Fix: "these are ignored; see that none is misspelt"}
+		return Finding{Status: Warn, Detail: strings.Join(slices.Compact(e.unknown), "; "), Fix: "these are ignored; see that none is misspelt"}
 	}
-	return doctor.Finding{Status: doctor.OK, Detail: "the replies have no unknown field"}
+	return Finding{Status: OK, Detail: "the replies have no unknown field"}
 }

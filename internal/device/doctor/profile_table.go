@@ -1,4 +1,4 @@
-package profilecheck
+package doctor
 
 import (
 	"fmt"

@@ -1,4 +1,4 @@
-package profiledraft_test
+package doctor_test
 
 import (
 	"database/sql"
@@ -12,14 +12,14 @@ import (
 	"github.com/cartproof/cartproof/devicedb"
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/device"
-	"github.com/cartproof/cartproof/internal/device/profiledraft"
+	"github.com/cartproof/cartproof/internal/device/doctor"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 	"github.com/cartproof/cartproof/internal/sim"
 	"github.com/cartproof/cartproof/internal/sim/roomdb"
 	"github.com/cartproof/cartproof/internal/testkit/drivertest"
 )
 
-func load(t *testing.T, draft profiledraft.Draft) *profile.Profile {
+func load(t *testing.T, draft doctor.Draft) *profile.Profile {
 	t.Helper()
 	text, err := draft.Write()
 	require.NoError(t, err)
@@ -32,9 +32,9 @@ func load(t *testing.T, draft profiledraft.Draft) *profile.Profile {
 // the file is or describes.
 func tryDraft(t *testing.T, path string) (*profile.Profile, hybrid.Tables) {
 	t.Helper()
-	schema, err := profiledraft.FromFile(t.Context(), path)
+	schema, err := doctor.FromFile(t.Context(), path)
 	require.NoError(t, err)
-	p := load(t, profiledraft.Draft{Package: "com.example.shop", Schema: schema})
+	p := load(t, doctor.Draft{Package: "com.example.shop", Schema: schema})
 	if filepath.Ext(path) == ".json" {
 		text, err := os.ReadFile(path)
 		require.NoError(t, err)
@@ -85,14 +85,14 @@ func TestOtherFilesAreRefused(t *testing.T) {
 	for text, want := range map[string]string{"\ufeff{\"name\": 1}": "not a Room exported schema", "package: a.b\n": "not a SQLite database"} {
 		path := filepath.Join(t.TempDir(), "file")
 		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
-		_, err := profiledraft.FromFile(t.Context(), path)
+		_, err := doctor.FromFile(t.Context(), path)
 		assert.ErrorContains(t, err, want)
 	}
 }
 
 func TestADraftFromADevice(t *testing.T) {
 	phone := drivertest.Start(t, sim.Options{})
-	draft, err := profiledraft.FromDevice(t.Context(), phone.Device, drivertest.Package, "")
+	draft, err := doctor.FromDevice(t.Context(), phone.Device, drivertest.Package, "")
 	require.NoError(t, err)
 	p := load(t, draft)
 	assert.Equal(t, drivertest.Activity, draft.Activity)
@@ -101,7 +101,7 @@ func TestADraftFromADevice(t *testing.T) {
 
 	phone.Run(t, "run-as "+drivertest.Package+" cp databases/notes.db databases/second.db")
 	for pkg, want := range map[string]string{drivertest.Package: "choose one with --db", drivertest.Other: "debuggable", "com.example.absent": "pm list packages"} {
-		_, err = profiledraft.FromDevice(t.Context(), phone.Device, pkg, "")
+		_, err = doctor.FromDevice(t.Context(), phone.Device, pkg, "")
 		assert.ErrorContains(t, err, want)
 	}
 }

@@ -1,4 +1,4 @@
-package apps
+package driver
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package profiledraft
+package doctor
 
 import (
 	"bytes"

@@ -1,4 +1,4 @@
-package profilecheck_test
+package doctor_test
 
 import (
 	"fmt"
@@ -12,7 +12,6 @@ import (
 
 	"github.com/cartproof/cartproof/android"
 	"github.com/cartproof/cartproof/internal/device/doctor"
-	"github.com/cartproof/cartproof/internal/device/profilecheck"
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
@@ -21,7 +20,7 @@ import (
 // examine returns each check's whole finding as a line, by the check's name.
 func examine(t *testing.T, r *env.Env, p *profile.Profile, reset bool) map[string]string {
 	t.Helper()
-	e := profilecheck.Examination{Profile: r.Targets[0].Profile, Backend: r.Clients[0], Reset: reset, BuiltinAPK: android.APK()}
+	e := doctor.Examination{Profile: r.Targets[0].Profile, Backend: r.Clients[0], Reset: reset, BuiltinAPK: android.APK()}
 	e.Profile = p
 	findings := map[string]string{}
 	_ = doctor.Run(t.Context(), doctor.Options{

@@ -1,4 +1,4 @@
-package apps
+package driver
 
 import (
 	"context"
@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/adb"
-	"github.com/cartproof/cartproof/internal/device/driver"
 	"github.com/cartproof/cartproof/internal/sim"
 	"github.com/cartproof/cartproof/internal/sim/apk"
 	"github.com/cartproof/cartproof/internal/sim/faults"
@@ -40,7 +39,7 @@ func TestAnAppsLife(t *testing.T) {
 	require.NoError(t, Start(ctx, sh, notes, notes+"/"+drivertest.Activity, nil), "an app that is in front already")
 	assert.True(t, must(Running(ctx, sh, notes)))
 	assert.Equal(t, notes, must(Foreground(ctx, sh)))
-	assert.Equal(t, extra, must(driver.NewStock(sh).Tree(ctx)).First(uitree.Selector{ID: drivertest.ExtraID}).Text)
+	assert.Equal(t, extra, must(NewStock(sh).Tree(ctx)).First(uitree.Selector{ID: drivertest.ExtraID}).Text)
 
 	require.NoError(t, Clear(ctx, sh, notes))
 	assert.False(t, must(Running(ctx, sh, notes)))
@@ -99,7 +98,7 @@ func TestWakingAndClosingTheShadeLeaveTheAppAlone(t *testing.T) {
 	phone, ctx := drivertest.Start(t, sim.Options{}), t.Context()
 	require.NoError(t, Wake(ctx, phone.Shell))
 	require.NoError(t, CloseShade(ctx, phone.Shell))
-	assert.Equal(t, "0", must(driver.NewStock(phone.Shell).Tree(ctx)).First(uitree.Selector{ID: drivertest.EventsID}).Text)
+	assert.Equal(t, "0", must(NewStock(phone.Shell).Tree(ctx)).First(uitree.Selector{ID: drivertest.EventsID}).Text)
 }
 
 func TestABrokenToolIsNeverAnAnswer(t *testing.T) {
