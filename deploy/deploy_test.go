@@ -23,7 +23,7 @@ import (
 	"github.com/cartproof/cartproof/internal/server"
 	"github.com/cartproof/cartproof/internal/server/control"
 	"github.com/cartproof/cartproof/internal/sim"
-	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/failures"
 	"github.com/cartproof/cartproof/internal/testkit/adbtest"
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
 	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
@@ -124,7 +124,7 @@ func TestInteropPrometheusAnswersEveryPanelWithWhatWasInjected(t *testing.T) {
 
 	// Each round is a group of two, in which the first phone or the second is struck.
 	crash := func(phone *sim.Phone) { require.NoError(t, phone.CrashApp(wire.Package)) }
-	breakTree := func(phone *sim.Phone) { phone.Inject(faults.DumpNullRoot, faults.Always) }
+	breakTree := func(phone *sim.Phone) { phone.Inject(failures.DumpNullRoot, failures.Always) }
 	for _, round := range []struct {
 		host   *servertest.Server
 		phone  int
@@ -137,7 +137,7 @@ func TestInteropPrometheusAnswersEveryPanelWithWhatWasInjected(t *testing.T) {
 			round.host.TryStep(episode.EpisodeID, scroll)
 			round.host.TryStep(episode.EpisodeID, complete)
 		}
-		phone.ClearFaults()
+		phone.ClearFailures()
 	}
 	await(`sum(cartproof_groups_total)`, "6")
 

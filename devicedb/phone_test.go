@@ -17,7 +17,7 @@ import (
 	"github.com/cartproof/cartproof/devicedb"
 	"github.com/cartproof/cartproof/internal/sim"
 	"github.com/cartproof/cartproof/internal/sim/adbd"
-	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/failures"
 )
 
 // simulated is the store app on a simulated phone, with one more table for the tests to count in.
@@ -76,15 +76,15 @@ func TestThePhoneCostsOneRoundTripASnapshot(t *testing.T) {
 }
 
 func TestThePhonesFaultsEndInTheRightResultOrATypedError(t *testing.T) {
-	for kind, want := range map[faults.Kind][]error{
-		faults.RunAsUnknown:       {devicedb.ErrAccess},
-		faults.UnreadableDatabase: {devicedb.ErrUnreadable},
-		faults.ShortRead:          {adb.ErrTruncated, devicedb.ErrBusy},
-		faults.CheckpointMidCopy:  {devicedb.ErrBusy},
+	for kind, want := range map[failures.Kind][]error{
+		failures.RunAsUnknown:       {devicedb.ErrAccess},
+		failures.UnreadableDatabase: {devicedb.ErrUnreadable},
+		failures.ShortRead:          {adb.ErrTruncated, devicedb.ErrBusy},
+		failures.CheckpointMidCopy:  {devicedb.ErrBusy},
 	} {
 		t.Run(string(kind), func(t *testing.T) {
 			p, n := startSimulated(t), 0
-			for _, times := range []int{1, 2, 3, faults.Always} {
+			for _, times := range []int{1, 2, 3, failures.Always} {
 				for _, fresh := range []bool{true, false} {
 					n++
 					p.set(n)
@@ -98,9 +98,9 @@ func TestThePhonesFaultsEndInTheRightResultOrATypedError(t *testing.T) {
 						require.NoError(t, snap.Close())
 					} else {
 						assert.True(t, slices.ContainsFunc(want, func(e error) bool { return errors.Is(err, e) }), err)
-						assert.True(t, times == faults.Always || kind == faults.RunAsUnknown, "a passing fault is ridden out: %v", err)
+						assert.True(t, times == failures.Always || kind == failures.RunAsUnknown, "a passing fault is ridden out: %v", err)
 					}
-					p.ClearFaults()
+					p.ClearFailures()
 					p.requireCounter(n)
 				}
 			}
@@ -191,7 +191,7 @@ func TestACheckpointInMidCopyFoolsACopyWithoutTheGuard(t *testing.T) {
 	defer source.Close()
 	// One commit, to the first page of the file and to its last.
 	require.NoError(t, p.Exec(wire.Package, `BEGIN; PRAGMA app.user_version = 7; UPDATE counter SET n = 1; COMMIT`))
-	p.Inject(faults.CheckpointMidCopy, 1)
+	p.Inject(failures.CheckpointMidCopy, 1)
 	const halves = `SELECT user_version = 7, n FROM pragma_user_version, counter`
 	assert.Equal(t, [][]any{{int64(0), int64(1)}}, query(t, take(t, source), halves))
 	assert.Equal(t, [][]any{{int64(1), int64(1)}}, query(t, take(t, p.source), halves))

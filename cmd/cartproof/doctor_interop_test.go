@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/internal/sim"
-	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/failures"
 	"github.com/cartproof/cartproof/internal/testkit/adbtest"
 	"github.com/cartproof/cartproof/internal/testkit/drivertest"
 )
@@ -37,11 +37,11 @@ func TestInteropDoctorUIAndCrashesThroughTheRealServer(t *testing.T) {
 	assert.Equal(t, 11, strings.Count(report, `"status":"ok"`), report)
 	assert.Contains(t, succeed("doctor"), "fix: 'cartproof run --device "+serial+"' installs it")
 
-	phone.Inject(faults.DumpNullRoot, 1)
+	phone.Inject(failures.DumpNullRoot, 1)
 	screen := succeed("ui", "-s", serial)
 	assert.Contains(t, screen, `[0] input "`+drivertest.Hint+`" focused`)
 	assert.Equal(t, screen, succeed("ui", "--uiautomator2", drivertest.Jar(t, "classes.dex")))
-	phone.Inject(faults.DumpNotIdle, faults.Always)
+	phone.Inject(failures.DumpNotIdle, failures.Always)
 	mustRefuse(t, command("ui"), "cartproof doctor")
 
 	require.NoError(t, phone.CrashAppNatively(drivertest.Package))

@@ -15,7 +15,7 @@ import (
 	"github.com/cartproof/cartproof/android"
 	"github.com/cartproof/cartproof/internal/sim"
 	"github.com/cartproof/cartproof/internal/sim/app"
-	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/failures"
 	"github.com/cartproof/cartproof/internal/sim/grocerapp"
 	"github.com/cartproof/cartproof/internal/sim/storeapp"
 )
@@ -29,7 +29,7 @@ type simFlags struct {
 	root   bool
 	grocer bool
 	faults []string
-	delays faults.Delays
+	delays failures.Delays
 }
 
 func newSimCommand() *cobra.Command {
@@ -65,7 +65,7 @@ The faults that --fault takes:
 
 func simFaultList() string {
 	var list strings.Builder
-	for _, kind := range faults.Kinds() {
+	for _, kind := range failures.Kinds() {
 		fmt.Fprintf(&list, "\n  %s", kind)
 	}
 	return list.String()
@@ -139,15 +139,15 @@ func (f simFlags) addresses() ([]string, error) {
 	return addresses, nil
 }
 
-func (f simFlags) injected() (map[faults.Kind]int, error) {
-	injected := map[faults.Kind]int{}
+func (f simFlags) injected() (map[failures.Kind]int, error) {
+	injected := map[failures.Kind]int{}
 	for _, flag := range f.faults {
 		name, count, counted := strings.Cut(flag, "=")
-		kind, err := faults.Parse(name)
+		kind, err := failures.Parse(name)
 		if err != nil {
 			return nil, err
 		}
-		times := faults.Always
+		times := failures.Always
 		if counted {
 			if times, err = strconv.Atoi(count); err != nil || times < 1 {
 				return nil, fmt.Errorf("--fault %q needs a number of times above 0, as in %s=3", flag, name)

@@ -21,7 +21,7 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 	"github.com/cartproof/cartproof/internal/server"
 	"github.com/cartproof/cartproof/internal/sim"
-	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/failures"
 	"github.com/cartproof/cartproof/internal/sim/grocerapp"
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
 	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
@@ -77,7 +77,7 @@ func patient(p *profile.Profile) { p.Settle.Grace = 3 * time.Second }
 
 func TestInteropATapThatLandsLateIsWaitedFor(t *testing.T) {
 	s := begin(t, patient)
-	s.phone.SetDelays(faults.Delays{Input: time.Second})
+	s.phone.SetDelays(failures.Delays{Input: time.Second})
 	require.NoError(t, s.press("Add Milk"))
 	assert.Contains(t, s.Reply().Observation.Text, "Milk $1.19 (1 in basket)")
 	require.NoError(t, s.press("Place order"))

@@ -19,7 +19,7 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 	"github.com/cartproof/cartproof/internal/sim/adbd"
-	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/failures"
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
 )
 
@@ -36,8 +36,8 @@ func answerWith(status int, pathPrefix string) func(s *stage) error {
 	}
 }
 
-func inject(kind faults.Kind) func(s *stage) error {
-	return func(s *stage) error { s.phone.Inject(kind, faults.Always); return nil }
+func inject(kind failures.Kind) func(s *stage) error {
+	return func(s *stage) error { s.phone.Inject(kind, failures.Always); return nil }
 }
 
 func TestAFaultIsNeverANumber(t *testing.T) {
@@ -57,13 +57,13 @@ func TestAFaultIsNeverANumber(t *testing.T) {
 		"a connection dropped under a tap": {
 			func(s *stage) error { s.phone.Transport().CutNext(adbd.Cut{Match: "input", Drop: true}); return nil }, []fault.Code{fault.InputUncertain}, "",
 		},
-		"lost input":             {inject(faults.LostInput), []fault.Code{fault.NotSettled}, ""},
-		"no tree":                {inject(faults.DumpNullRoot), []fault.Code{fault.ScreenUnreadable}, hybrid.ValidUI},
-		"an unreadable database": {inject(faults.UnreadableDatabase), []fault.Code{fault.DatabaseUnreadable}, ""},
+		"lost input":             {inject(failures.LostInput), []fault.Code{fault.NotSettled}, ""},
+		"no tree":                {inject(failures.DumpNullRoot), []fault.Code{fault.ScreenUnreadable}, hybrid.ValidUI},
+		"an unreadable database": {inject(failures.UnreadableDatabase), []fault.Code{fault.DatabaseUnreadable}, ""},
 		"no run-as, once its shell has ended": {
 			func(s *stage) error {
 				s.phone.Transport().CutNext(adbd.Cut{Match: wire.Database})
-				return inject(faults.RunAsUnknown)(s)
+				return inject(failures.RunAsUnknown)(s)
 			},
 			[]fault.Code{fault.DatabaseUnreadable}, "",
 		},
@@ -87,7 +87,7 @@ func TestAFaultIsNeverANumber(t *testing.T) {
 				assert.Equal(t, hybrid.Fail, meta.FinalVerdicts[c.fails])
 			}
 
-			s.phone.ClearFaults()
+			s.phone.ClearFailures()
 			s.intercept.Store(nil)
 			s.reset(rollout.Request{})
 			s.wantPaid(1, hybrid.Success)

@@ -8,11 +8,11 @@ import (
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/rollout"
-	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/failures"
 )
 
 func TestALostOrSlowLaunchIsRiddenOut(t *testing.T) {
-	for _, kind := range []faults.Kind{faults.LostLaunch, faults.LaunchTimeout} {
+	for _, kind := range []failures.Kind{failures.LostLaunch, failures.LaunchTimeout} {
 		t.Run(string(kind), func(t *testing.T) {
 			t.Parallel()
 			s := newStage(t, env.Options{})

@@ -15,14 +15,14 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/sim/adbd"
-	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/failures"
 )
 
 func TestAResetRidesOutAFailedReadOfTheLog(t *testing.T) {
 	s := newStage(t, env.Options{})
-	s.phone.Inject(faults.UnreadableLog, 2)
+	s.phone.Inject(failures.UnreadableLog, 2)
 	s.reset(rollout.Request{})
-	assert.Equal(t, 2, s.phone.Struck(faults.UnreadableLog))
+	assert.Equal(t, 2, s.phone.Struck(failures.UnreadableLog))
 }
 
 func TestASessionWhoseReplyWasLostIsClosed(t *testing.T) {
@@ -43,7 +43,7 @@ func TestASessionWhoseReplyWasLostIsClosed(t *testing.T) {
 
 func TestAVoidEpisodeLeavesNothingForTheNext(t *testing.T) {
 	s := newStage(t, env.Options{})
-	s.phone.Inject(faults.DumpKilled, faults.Always)
+	s.phone.Inject(failures.DumpKilled, failures.Always)
 	s.phone.Transport().CutNext(adbd.Cut{Match: "uiautomator", Drop: true})
 	settle := &s.env.Targets[0].Profile.Settle
 	patient := settle.Deadline
@@ -51,7 +51,7 @@ func TestAVoidEpisodeLeavesNothingForTheNext(t *testing.T) {
 	s.wantVoid(fault.ScreenUnreadable, fault.NotSettled, fault.DeviceLost)
 	settle.Deadline = patient
 
-	s.phone.ClearFaults()
+	s.phone.ClearFailures()
 	s.reset(rollout.Request{})
 	s.wantPaid(1, hybrid.Success)
 	files, err := s.env.Phones()[0].Device.Run(t.Context(), "ls /data/local/tmp")
@@ -66,11 +66,11 @@ func TestLateInputOfAVoidEpisodeDoesNotReachTheNext(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newStage(t, env.Options{})
-			s.phone.SetDelays(faults.Delays{Input: 300 * time.Millisecond})
+			s.phone.SetDelays(failures.Delays{Input: 300 * time.Millisecond})
 			strike(s)
 			s.wantVoid(fault.InputUncertain, fault.AppStopped)
 
-			s.phone.ClearFaults()
+			s.phone.ClearFailures()
 			s.reset(rollout.Request{})
 			s.wantPaid(1, hybrid.Success)
 		})
@@ -97,7 +97,7 @@ func TestAResetIsNotFooledByAStaleDumpOfARestartedApp(t *testing.T) {
 	require.NoError(t, s.phone.RestartApp(wire.Package))
 	s.wantVoid(fault.AppStopped)
 
-	s.phone.Inject(faults.DumpStale, 1)
+	s.phone.Inject(failures.DumpStale, 1)
 	s.reset(rollout.Request{})
 	s.wantPaid(1, hybrid.Success)
 }

@@ -19,7 +19,7 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
-	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/failures"
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
 )
 
@@ -95,8 +95,8 @@ func TestAnEditedDatabaseIsADisagreement(t *testing.T) {
 func TestLagIsRiddenOut(t *testing.T) {
 	const lag = 15 * time.Millisecond
 	for name, slow := range map[string]func(s *stage){
-		"a slow database write": func(s *stage) { s.phone.SetDelays(faults.Delays{Write: lag}) },
-		"late input":            func(s *stage) { s.phone.SetDelays(faults.Delays{Input: lag}) },
+		"a slow database write": func(s *stage) { s.phone.SetDelays(failures.Delays{Write: lag}) },
+		"late input":            func(s *stage) { s.phone.SetDelays(failures.Delays{Input: lag}) },
 		"a slow reply": func(s *stage) {
 			s.interceptWith(func(w http.ResponseWriter, r *http.Request, store http.Handler) {
 				store.ServeHTTP(w, r) // Buffered until the handler returns.
@@ -118,10 +118,10 @@ func TestLagIsRiddenOut(t *testing.T) {
 			})
 		},
 		"a lost tunnel":  func(s *stage) { s.phone.Transport().DropConnections() },
-		"failed dumps":   func(s *stage) { s.phone.Inject(faults.DumpNullRoot, 3) },
-		"stale dumps":    func(s *stage) { s.phone.Inject(faults.DumpStale, 3) },
-		"short reads":    func(s *stage) { s.phone.Inject(faults.ShortRead, 3) },
-		"checkpoints":    func(s *stage) { s.phone.Inject(faults.CheckpointMidCopy, 3) },
+		"failed dumps":   func(s *stage) { s.phone.Inject(failures.DumpNullRoot, 3) },
+		"stale dumps":    func(s *stage) { s.phone.Inject(failures.DumpStale, 3) },
+		"short reads":    func(s *stage) { s.phone.Inject(failures.ShortRead, 3) },
+		"checkpoints":    func(s *stage) { s.phone.Inject(failures.CheckpointMidCopy, 3) },
 		"no tunnel left": func(s *stage) { s.phone.Transport().DropReverses() },
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -20,7 +20,7 @@ import (
 	"github.com/cartproof/cartproof/internal/server/control"
 	"github.com/cartproof/cartproof/internal/server/fleet/pool"
 	"github.com/cartproof/cartproof/internal/server/retention"
-	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/failures"
 	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
@@ -72,7 +72,7 @@ func TestNoFreePhoneIsNoFaultAndAnOwnerReleasesOnlyItsOwn(t *testing.T) {
 
 func TestAGroupStartsWholeOrNotAtAll(t *testing.T) {
 	s := withPhones(t, 2)
-	s.Env.Phones()[1].Sim.Inject(faults.MissingActivity, 1)
+	s.Env.Phones()[1].Sim.Inject(failures.MissingActivity, 1)
 	request := checkout(servertest.Object{"n": 2, "request_id": "again"})
 	assert.True(t, s.Call(post, "/v1/groups", request).Refused(http.StatusBadGateway, string(fault.ResetFailed)).Fault)
 	assert.Equal(t, []pool.State{pool.Idle, pool.Idle}, states(s))
@@ -85,17 +85,17 @@ func TestAPhoneThatKeepsFaultingIsRestedAndComesBack(t *testing.T) {
 	for range 3 {
 		id := s.Reset(checkout(nil)).EpisodeID
 		require.NoError(t, phone.CrashApp(wire.Package))
-		phone.Inject(faults.MissingActivity, faults.Always)
+		phone.Inject(failures.MissingActivity, failures.Always)
 		assert.True(t, s.TryStep(id, complete).Refused(http.StatusBadGateway, string(fault.AppCrashed)).Fault)
 		if states(s)[0] == pool.Idle {
-			phone.ClearFaults()
+			phone.ClearFailures()
 		}
 	}
-	servertest.Eventually(t, "a probe fails", func() bool { return phone.Struck(faults.MissingActivity) > 0 })
+	servertest.Eventually(t, "a probe fails", func() bool { return phone.Struck(failures.MissingActivity) > 0 })
 	assert.Equal(t, []pool.State{pool.Quarantined}, states(s))
 	s.Call(get, "/ready", nil).Refused(http.StatusServiceUnavailable, control.CodeNotReady)
 
-	phone.ClearFaults()
+	phone.ClearFailures()
 	assert.True(t, s.Step(s.Reset(checkout(nil)).EpisodeID, complete).Done)
 	dirs, err := trajectory.List(s.Out)
 	require.NoError(t, err)
@@ -106,10 +106,10 @@ func TestAHungPhoneHoldsUpNoOtherAndCanBeReleased(t *testing.T) {
 	s := withPhones(t, 2)
 	hung := s.Reset(checkout(nil)).EpisodeID
 	phone := s.Env.Phones()[0].Sim
-	phone.Inject(faults.LostInput, 1)
+	phone.Inject(failures.LostInput, 1)
 	stuck := make(chan servertest.Response)
 	go func() { stuck <- s.TryStep(hung, scroll) }()
-	servertest.Eventually(t, "the step hangs", func() bool { return phone.Struck(faults.LostInput) == 1 })
+	servertest.Eventually(t, "the step hangs", func() bool { return phone.Struck(failures.LostInput) == 1 })
 
 	for range 3 {
 		assert.True(t, s.Step(s.Reset(checkout(nil)).EpisodeID, complete).Done)

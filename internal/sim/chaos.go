@@ -4,33 +4,33 @@ import (
 	"time"
 
 	"github.com/cartproof/cartproof/internal/sim/adbd"
-	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/failures"
 	"github.com/cartproof/cartproof/internal/sim/phone"
 	"github.com/cartproof/cartproof/internal/sim/vfs"
 )
 
-// Transport returns the daemon, which has the faults of connections and tunnels.
+// Transport returns the daemon, which has the failures of connections and tunnels.
 func (p *Phone) Transport() *adbd.Server { return p.daemon }
 
-// Inject makes a fault strike the next so many times, or [faults.Always]. Zero switches it off.
-func (p *Phone) Inject(kind faults.Kind, times int) { p.os.Faults.Inject(kind, times) }
+// Inject makes a failure strike the next so many times, or [failures.Always]. Zero switches it off.
+func (p *Phone) Inject(kind failures.Kind, times int) { p.os.Failures.Inject(kind, times) }
 
-// Struck counts the times that a fault has struck since the phone started.
-func (p *Phone) Struck(kind faults.Kind) int { return p.os.Faults.Struck(kind) }
+// Struck counts the times that a failure has struck since the phone started.
+func (p *Phone) Struck(kind failures.Kind) int { return p.os.Failures.Struck(kind) }
 
 // Injected counts the touches, and the keys other than modifiers and deletions,
 // that the phone has been sent.
 func (p *Phone) Injected() (touches, keys int) { return p.os.Injected() }
 
 // SetDelays replaces all the delays. Input that is already late stays so.
-func (p *Phone) SetDelays(delays faults.Delays) { p.os.Faults.SetDelays(delays) }
+func (p *Phone) SetDelays(delays failures.Delays) { p.os.Failures.SetDelays(delays) }
 
-// ClearFaults switches off every fault and delay, the transport's too, and
+// ClearFailures switches off every failure and delay, the transport's too, and
 // dismisses any dialog. A hung app stays hung until it is stopped.
-func (p *Phone) ClearFaults() {
-	p.os.Faults.Clear()
+func (p *Phone) ClearFailures() {
+	p.os.Failures.Clear()
 	p.os.CloseDialogs()
-	p.daemon.ClearFaults()
+	p.daemon.ClearFailures()
 }
 
 // CrashApp ends an app with an uncaught exception.

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/failures"
 )
 
 const startResident = "CLASSPATH=/data/local/tmp/u2.jar app_process / com.wetest.uia2.Main -p 9008"
@@ -81,9 +81,9 @@ func TestTheResidentServersMethods(t *testing.T) {
 	assert.Contains(t, call("fly", "[]"), `"code":-32601`)
 	assert.Contains(t, call("click", `["a"]`), `"code":-32602`)
 	assert.Contains(t, call("click", `[`), `"code":-32700`)
-	for kind, want := range map[faults.Kind]string{
-		faults.DumpNullRoot: `<hierarchy rotation=\"0\" />`, faults.DumpUnwritten: `"result":""`,
-		faults.DumpCrash: "NullPointerException", faults.IllegalLabel: "Illegal character",
+	for kind, want := range map[failures.Kind]string{
+		failures.DumpNullRoot: `<hierarchy rotation=\"0\" />`, failures.DumpUnwritten: `"result":""`,
+		failures.DumpCrash: "NullPointerException", failures.IllegalLabel: "Illegal character",
 	} {
 		f.Inject(kind, 1)
 		assert.Contains(t, call("dumpWindowHierarchy", "[false,50]"), want)

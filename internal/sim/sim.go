@@ -1,6 +1,6 @@
 // Package sim starts simulated Android phones. To a bridge one is just a phone:
 // it speaks the ADB wire protocol on a TCP port, runs a shell, and keeps its
-// apps' real SQLite files. Its faults can be switched on while it runs.
+// apps' real SQLite files. Its failures can be switched on while it runs.
 package sim
 
 import (

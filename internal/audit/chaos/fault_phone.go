@@ -7,7 +7,7 @@ import (
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/internal/sim"
 	"github.com/cartproof/cartproof/internal/sim/adbd"
-	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/failures"
 )
 
 // longestLag is many times a calm step, so that a bridge which did not wait would be caught.
@@ -42,15 +42,15 @@ func lags() []Fault {
 }
 
 // spoil switches on one of the phone's own faults, for up to so many times.
-func spoil(most int, kinds ...faults.Kind) func(*storm, *rand.Rand) func() bool {
+func spoil(most int, kinds ...failures.Kind) func(*storm, *rand.Rand) func() bool {
 	return func(s *storm, dice *rand.Rand) func() bool {
 		kind, times := pick(dice, kinds...), most
-		if most != faults.Always {
+		if most != failures.Always {
 			times = 1 + dice.IntN(most)
 		}
 		struck := rises(func() int { return s.phone.Struck(kind) })
 		s.phone.Inject(kind, times)
-		if kind == faults.RunAsUnknown { // It is asked only when the database's shell is opened again.
+		if kind == failures.RunAsUnknown { // It is asked only when the database's shell is opened again.
 			s.phone.Transport().CutNext(adbd.Cut{Match: wire.Database, Before: true})
 		}
 		return struck
@@ -58,22 +58,22 @@ func spoil(most int, kinds ...faults.Kind) func(*storm, *rand.Rand) func() bool 
 }
 
 func readFaults() []Fault {
-	dumps := []faults.Kind{
-		faults.DumpNotIdle, faults.DumpNullRoot, faults.DumpCrash, faults.DumpTaken,
-		faults.DumpKilled, faults.DumpUnwritten, faults.DumpErrorText, faults.IllegalLabel,
+	dumps := []failures.Kind{
+		failures.DumpNotIdle, failures.DumpNullRoot, failures.DumpCrash, failures.DumpTaken,
+		failures.DumpKilled, failures.DumpUnwritten, failures.DumpErrorText, failures.IllegalLabel,
 	}
-	files := []faults.Kind{faults.UnreadableDatabase, faults.RunAsUnknown, faults.ShortRead}
+	files := []failures.Kind{failures.UnreadableDatabase, failures.RunAsUnknown, failures.ShortRead}
 	return []Fault{
 		{Name: "failed-dump", Class: Passing, Summary: "up to 3 dumps fail, in one of 8 ways", strike: spoil(3, dumps...)},
-		{Name: "stale-dump", Class: Passing, Summary: "up to 3 dumps give the screen before", strike: spoil(3, faults.DumpStale)},
+		{Name: "stale-dump", Class: Passing, Summary: "up to 3 dumps give the screen before", strike: spoil(3, failures.DumpStale)},
 		{Name: "failed-copy", Class: Passing, Summary: "up to 3 reads of the database are refused, or end early", strike: spoil(3, files...)},
-		{Name: "failed-log", Class: Passing, Summary: "up to 2 reads of the crash log fail", strike: spoil(2, faults.UnreadableLog)},
+		{Name: "failed-log", Class: Passing, Summary: "up to 2 reads of the crash log fail", strike: spoil(2, failures.UnreadableLog)},
 		{Name: "checkpoint", Class: Passing, Summary: "the app's log is checkpointed, so that its next write restarts it",
 			strike: func(s *storm, _ *rand.Rand) func() bool { return already(s.phone.Checkpoint(wire.Package) == nil) }},
 		{Name: "checkpoint-mid-copy", Class: Passing, Summary: "the log is checkpointed and restarted under up to 3 reads of a file",
-			strike: spoil(3, faults.CheckpointMidCopy)},
-		{Name: "no-screen", Class: Grave, Summary: "every dump fails", lasting: true, strike: spoil(faults.Always, dumps...)},
-		{Name: "no-database", Class: Grave, Summary: "every read of the database fails", lasting: true, strike: spoil(faults.Always, files...)},
+			strike: spoil(3, failures.CheckpointMidCopy)},
+		{Name: "no-screen", Class: Grave, Summary: "every dump fails", lasting: true, strike: spoil(failures.Always, dumps...)},
+		{Name: "no-database", Class: Grave, Summary: "every read of the database fails", lasting: true, strike: spoil(failures.Always, files...)},
 	}
 }
 
@@ -105,7 +105,7 @@ func linkFaults() []Fault {
 				return s.cut(adbd.Cut{Match: "input ", Before: dice.IntN(2) == 0, Drop: dice.IntN(2) == 0})
 			}},
 		{Name: "lost-input", Class: Fatal, Summary: "an input command delivers nothing, and exits 0", aim: anInput, lasting: true,
-			strike: spoil(1, faults.LostInput)},
+			strike: spoil(1, failures.LostInput)},
 		{Name: "dropped-link", Class: Grave, Summary: "the connection to the phone ends",
 			strike: func(s *storm, _ *rand.Rand) func() bool {
 				s.phone.Transport().DropConnections()
@@ -148,7 +148,7 @@ func appFaults() []Fault {
 				return already(true)
 			}},
 		{Name: "bad-launch", Class: Passing, Summary: "a launch reports a timeout, or is killed at once", aim: theReset,
-			strike: spoil(1, faults.LaunchTimeout, faults.LostLaunch)},
+			strike: spoil(1, failures.LaunchTimeout, failures.LostLaunch)},
 		{Name: "killed", Class: Grave, Summary: "the app's process is killed, with no crash", endsProcess: true, strike: toApp((*sim.Phone).KillApp)},
 		{Name: "restarted", Class: Grave, Summary: "the same, and a new process takes its place", endsProcess: true, strike: toApp((*sim.Phone).RestartApp)},
 		{Name: "crash", Class: Fatal, Summary: "the app crashes, in Java or native code", endsProcess: true,

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/cartproof/cartproof/internal/sim"
-	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/failures"
 )
 
 // lastingDeadline is how long a step waits for a fault that will never pass.
@@ -29,7 +29,7 @@ type storm struct {
 	// hurried is whether a lasting fault has shortened the deadline.
 	hurried bool
 	silent  bool
-	delays  faults.Delays
+	delays  failures.Delays
 	// scripts and requests count the calls of the phone's shell and of the storefront.
 	scripts, requests int
 	diversions        map[side][]*diversion
@@ -137,7 +137,7 @@ func (s *storm) end() (struck []dealt) {
 	s.unlessOver(func() {
 		close(s.over)
 		struck = slices.DeleteFunc(s.dealt, func(d dealt) bool { return !d.struck() })
-		s.phone.ClearFaults()
+		s.phone.ClearFailures()
 		s.lane.profile.Settle.Deadline = s.lane.deadline
 	})
 	return struck

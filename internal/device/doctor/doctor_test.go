@@ -10,7 +10,7 @@ import (
 
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/internal/sim"
-	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/failures"
 	"github.com/cartproof/cartproof/internal/testkit/adbtest"
 	"github.com/cartproof/cartproof/internal/testkit/drivertest"
 )
@@ -52,8 +52,8 @@ func TestAHealthyPhonePassesAndIsLeftAsItWas(t *testing.T) {
 }
 
 func TestEachFaultIsFoundAtItsLink(t *testing.T) {
-	inject := func(kind faults.Kind) func(*drivertest.Phone, *Options) {
-		return func(p *drivertest.Phone, _ *Options) { p.Inject(kind, faults.Always) }
+	inject := func(kind failures.Kind) func(*drivertest.Phone, *Options) {
+		return func(p *drivertest.Phone, _ *Options) { p.Inject(kind, failures.Always) }
 	}
 	for name, c := range map[string]struct {
 		spoil      func(*drivertest.Phone, *Options)
@@ -73,9 +73,9 @@ func TestEachFaultIsFoundAtItsLink(t *testing.T) {
 			},
 			"database:fail", "encrypt",
 		},
-		"unreadable database": {inject(faults.UnreadableDatabase), "database:fail", "can open it"},
-		"restless screen":     {inject(faults.DumpNotIdle), "tree:fail", "--uiautomator2"},
-		"another tool":        {inject(faults.DumpTaken), "tree:fail", "Appium"},
+		"unreadable database": {inject(failures.UnreadableDatabase), "database:fail", "can open it"},
+		"restless screen":     {inject(failures.DumpNotIdle), "tree:fail", "--uiautomator2"},
+		"another tool":        {inject(failures.DumpTaken), "tree:fail", "Appium"},
 		"dialog":              {func(p *drivertest.Phone, _ *Options) { p.HangSystemUI() }, "tree:warn", "dialog"},
 		"no jar":              {func(_ *drivertest.Phone, o *Options) { o.UIAutomator2Jar = "absent.jar" }, "tree:fail", "u2.jar"},
 	} {

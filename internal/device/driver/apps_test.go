@@ -12,7 +12,7 @@ import (
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/internal/sim"
 	"github.com/cartproof/cartproof/internal/sim/apk"
-	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/failures"
 	"github.com/cartproof/cartproof/internal/testkit/drivertest"
 	"github.com/cartproof/cartproof/uitree"
 )
@@ -50,13 +50,13 @@ func TestAnAppsLife(t *testing.T) {
 func TestALaunchIsJudgedByItsWords(t *testing.T) {
 	phone, ctx := drivertest.Start(t, sim.Options{}), t.Context()
 	assert.ErrorContains(t, Start(ctx, phone.Shell, notes, ".Absent", nil), "does not exist")
-	phone.Inject(faults.MissingActivity, 1)
+	phone.Inject(failures.MissingActivity, 1)
 	err := Start(ctx, phone.Shell, notes, drivertest.Activity, map[string]string{"token": "secret"})
 	require.ErrorContains(t, err, "does not exist")
 	assert.NotContains(t, err.Error(), "secret")
-	phone.Inject(faults.LaunchTimeout, 1)
+	phone.Inject(failures.LaunchTimeout, 1)
 	assert.NoError(t, Start(ctx, phone.Shell, drivertest.Other, drivertest.Activity, nil), "a slow launch is a launch")
-	assert.Equal(t, 1, phone.Struck(faults.LaunchTimeout))
+	assert.Equal(t, 1, phone.Struck(failures.LaunchTimeout))
 
 	const starting = "Starting: Intent { cmp=a.b/.ErrorActivity }\n"
 	for reply, works := range map[drivertest.Reply]bool{

@@ -13,7 +13,7 @@ import (
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/internal/sim"
 	"github.com/cartproof/cartproof/internal/sim/adbd"
-	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/failures"
 	"github.com/cartproof/cartproof/internal/testkit/drivertest"
 	"github.com/cartproof/cartproof/uitree"
 )
@@ -139,9 +139,9 @@ func TestTextIsRefusedWhole(t *testing.T) {
 
 func TestAFailedDumpIsAnErrorAndTheNextIsFresh(t *testing.T) {
 	withEachDriver(t, func(t *testing.T, b *bench) {
-		kinds := []faults.Kind{faults.DumpNullRoot, faults.DumpCrash, faults.DumpUnwritten, faults.IllegalLabel}
+		kinds := []failures.Kind{failures.DumpNullRoot, failures.DumpCrash, failures.DumpUnwritten, failures.IllegalLabel}
 		if b.Name() == "stock" {
-			kinds = append(kinds, faults.DumpNotIdle, faults.DumpTaken, faults.DumpKilled, faults.DumpErrorText)
+			kinds = append(kinds, failures.DumpNotIdle, failures.DumpTaken, failures.DumpKilled, failures.DumpErrorText)
 		}
 		for _, kind := range kinds {
 			b.lands(b.Tap(t.Context(), 100, 100))
@@ -158,7 +158,7 @@ func TestAFailedDumpIsAnErrorAndTheNextIsFresh(t *testing.T) {
 
 func TestLabelsThatReadLikeErrorsAreOnlyLabels(t *testing.T) {
 	withEachDriver(t, func(t *testing.T, b *bench) {
-		b.Inject(faults.MisleadingLabels, 1)
+		b.Inject(failures.MisleadingLabels, 1)
 		tree, err := b.Tree(t.Context())
 		require.NoError(t, err)
 		assert.NotNil(t, tree.First(uitree.Selector{Text: "Killed"}))

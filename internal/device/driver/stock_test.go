@@ -11,7 +11,7 @@ import (
 
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/internal/sim/adbd"
-	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/failures"
 	"github.com/cartproof/cartproof/internal/testkit/drivertest"
 	"github.com/cartproof/cartproof/uitree"
 )
@@ -62,7 +62,7 @@ func TestAnAbandonedDumpIsNeverReadLater(t *testing.T) {
 	// The abandoned dump writes its file after all, as the next one is failing.
 	abandoned := regexp.MustCompile(`\S+\.xml`).FindString(sh.scripts[0])
 	b.Run(t, "uiautomator dump "+abandoned)
-	b.Inject(faults.DumpNullRoot, 1)
+	b.Inject(failures.DumpNullRoot, 1)
 	_, err = stock.Tree(t.Context())
 	assert.ErrorIs(t, err, uitree.ErrNoTree)
 	assert.NotContains(t, sh.scripts[1], "cat "+abandoned)
@@ -79,9 +79,9 @@ func TestACutDumpIsAnError(t *testing.T) {
 
 func TestAFailedDumpNamesItsCause(t *testing.T) {
 	b := newBench(t, "")
-	for kind, want := range map[faults.Kind]string{
-		faults.DumpNotIdle: "never came to rest", faults.DumpNullRoot: "no window is active",
-		faults.DumpTaken: "another tool", faults.DumpUnwritten: "wrote none",
+	for kind, want := range map[failures.Kind]string{
+		failures.DumpNotIdle: "never came to rest", failures.DumpNullRoot: "no window is active",
+		failures.DumpTaken: "another tool", failures.DumpUnwritten: "wrote none",
 	} {
 		b.Inject(kind, 1)
 		_, err := b.Tree(t.Context())

@@ -10,7 +10,7 @@ import (
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/internal/sim"
 	"github.com/cartproof/cartproof/internal/sim/adbd"
-	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/failures"
 	"github.com/cartproof/cartproof/internal/testkit/drivertest"
 )
 
@@ -59,7 +59,7 @@ func TestKillsAndTheSystemsTroublesAreNoCrashes(t *testing.T) {
 	phone.Open(t, drivertest.Package)
 	phone.Run(t, "pm clear "+drivertest.Package)
 	phone.HangSystemUI()
-	phone.Inject(faults.DumpCrash, 1)
+	phone.Inject(failures.DumpCrash, 1)
 	phone.Run(t, "uiautomator dump || true")
 
 	all, err := Read(t.Context(), phone.Shell)
@@ -107,7 +107,7 @@ func TestAnUnreadableLogIsNeverACleanOne(t *testing.T) {
 	}
 
 	phone := drivertest.Start(t, sim.Options{})
-	phone.Inject(faults.UnreadableLog, 1)
+	phone.Inject(failures.UnreadableLog, 1)
 	_, err := Read(t.Context(), phone.Shell)
 	assert.ErrorIs(t, err, ErrUnreadable)
 	phone.Transport().CutNext(adbd.Cut{Match: "logcat"})

@@ -117,7 +117,7 @@ func TestACutStrikesItsOwnReplyOnce(t *testing.T) {
 	assert.Equal(t, "target\ntty true\n", converse(t, device, "exec:target", ""))
 
 	server.CutNext(adbd.Cut{After: 1})
-	server.ClearFaults()
+	server.ClearFailures()
 	server.CutNext(adbd.Cut{Match: "short", After: 100})
 	shell := device.Shell()
 	for _, script := range []string{"short", "next", "next"} {

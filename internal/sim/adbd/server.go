@@ -32,7 +32,7 @@ type Server struct {
 	reverses map[string]reverse // by the device's end, such as "tcp:8080"
 	root     bool
 	backAt   time.Time // when a restart is over
-	faults   faults
+	failures failures
 }
 
 // host is one connection from an adb server or a direct client.
@@ -97,7 +97,7 @@ func (s *Server) accept() {
 			pause(s.ctx, 10*time.Millisecond) // out of descriptors, most likely
 			continue
 		}
-		h := &host{socket: splitSocket{socket, &s.faults.split}}
+		h := &host{socket: splitSocket{socket, &s.failures.split}}
 		if !s.admit(h) {
 			socket.Close()
 			continue
@@ -115,7 +115,7 @@ func (s *Server) accept() {
 func (s *Server) admit(h *host) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.ctx.Err() != nil || s.faults.offline || time.Now().Before(s.backAt) {
+	if s.ctx.Err() != nil || s.failures.offline || time.Now().Before(s.backAt) {
 		return false
 	}
 	s.hosts[h] = struct{}{}
@@ -148,7 +148,7 @@ func (s *Server) handshake(h *host) *transport.Conn {
 	conn := transport.NewConn(h.socket, s.hello, theirs)
 	s.mu.Lock()
 	h.conn = conn
-	conn.LimitWrites(int(s.faults.split.Load()))
+	conn.LimitWrites(int(s.failures.split.Load()))
 	s.mu.Unlock()
 	if _, err := h.socket.Write(s.hello.Message().Append(nil, true)); err != nil {
 		return nil
@@ -161,7 +161,7 @@ func (s *Server) handshake(h *host) *transport.Conn {
 func (s *Server) authorize(socket net.Conn) bool {
 	const authToken, authPublicKey = 1, 3
 	s.mu.Lock()
-	allowed := s.faults.allowed
+	allowed := s.failures.allowed
 	s.mu.Unlock()
 	if allowed == nil {
 		return true

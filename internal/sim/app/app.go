@@ -69,7 +69,7 @@ type Worker interface {
 	Working() bool
 }
 
-// Database is implemented by a Process whose database the phone's faults can
+// Database is implemented by a Process whose database the phone's failures can
 // reach. Its methods may be called from any goroutine, also during and after
 // Kill, when they return an error.
 type Database interface {
@@ -104,6 +104,6 @@ type System struct {
 	// Log writes a line to logcat's main buffer. Priority is one of "VDIWEF".
 	Log func(priority byte, tag, message string)
 	// WriteDelay is how long the storage now makes a database write wait: zero,
-	// unless the phone's slow-write fault is on.
+	// unless the phone's slow-write failure is on.
 	WriteDelay func() time.Duration
 }

@@ -99,7 +99,7 @@ func (pr *process) die(report ...logd.Entry) {
 	inst.lastCrash = time.Now()
 }
 
-// HangApp stops an app's main thread for good. The system reports an ANR after [faults.Delays].ANR.
+// HangApp stops an app's main thread for good. The system reports an ANR after [failures.Delays].ANR.
 func (p *Phone) HangApp(name string) error {
 	pr, err := p.running(name)
 	if err != nil {
@@ -113,7 +113,7 @@ func (p *Phone) HangApp(name string) error {
 			pr.end()
 		}
 	}
-	if delay := p.Faults.Delays().ANR; delay > 0 {
+	if delay := p.Failures.Delays().ANR; delay > 0 {
 		time.AfterFunc(delay, report)
 	} else {
 		report()

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/cartproof/cartproof/internal/sim/app"
-	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/failures"
 )
 
 const (
@@ -78,10 +78,10 @@ func (p *Phone) Keys(events ...app.KeyEvent) {
 func (p *Phone) Injected() (touches, keys int) { return int(p.touches.Load()), int(p.keys.Load()) }
 
 func (p *Phone) inject(route func()) {
-	if p.Faults.Strikes(faults.LostInput) {
+	if p.Failures.Strikes(failures.LostInput) {
 		return
 	}
-	due := time.Now().Add(p.Faults.Delays().Input)
+	due := time.Now().Add(p.Failures.Delays().Input)
 	// Android's input command waits until its events have gone to a window. However
 	// late they are handled, they cannot reach a process that comes to the front afterwards.
 	front, _ := p.top()

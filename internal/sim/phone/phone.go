@@ -15,7 +15,7 @@ import (
 	"sync/atomic"
 
 	"github.com/cartproof/cartproof/internal/sim/app"
-	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/failures"
 	"github.com/cartproof/cartproof/internal/sim/logd"
 	"github.com/cartproof/cartproof/internal/sim/shell"
 	"github.com/cartproof/cartproof/internal/sim/sysui"
@@ -61,9 +61,9 @@ type Config struct {
 
 // Phone is a running system. It is safe for concurrent use.
 type Phone struct {
-	Machine *shell.Machine
-	Log     logd.Log
-	Faults  faults.Board
+	Machine  *shell.Machine
+	Log      logd.Log
+	Failures failures.Board
 
 	life   context.Context
 	end    context.CancelFunc

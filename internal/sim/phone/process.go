@@ -75,7 +75,7 @@ func (pr *process) system() app.System {
 				p.Log.Write(logd.Entry{PID: pr.pid, Priority: priority, Tag: tag, Message: message})
 			}
 		},
-		WriteDelay: func() time.Duration { return p.Faults.Delays().Write },
+		WriteDelay: func() time.Duration { return p.Failures.Delays().Write },
 	}
 }
 

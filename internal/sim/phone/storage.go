@@ -12,7 +12,7 @@ import (
 	"syscall"
 
 	"github.com/cartproof/cartproof/internal/sim/app"
-	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/failures"
 	"github.com/cartproof/cartproof/internal/sim/vfs"
 )
 
@@ -34,30 +34,30 @@ func (p *Phone) Database(name string) (app.Database, error) {
 	return nil, fmt.Errorf("%s has no open database", name)
 }
 
-// readingHook lets the faults of databases strike whoever reads the app's files.
+// readingHook lets the failures of databases strike whoever reads the app's files.
 func (p *Phone) readingHook(inst *installation) func(string, vfs.File, int64) (vfs.File, error) {
 	return func(name string, file vfs.File, size int64) (vfs.File, error) {
 		if path.Dir(name) != "databases" {
 			return file, nil
 		}
-		if p.Faults.Strikes(faults.UnreadableDatabase) {
+		if p.Failures.Strikes(failures.UnreadableDatabase) {
 			return nil, syscall.EACCES
 		}
 		if strings.HasSuffix(name, "-shm") {
 			return file, nil
 		}
-		if p.Faults.Armed(faults.ShortRead) {
+		if p.Failures.Armed(failures.ShortRead) {
 			struck := false
 			file = &trippedFile{File: file, at: size / 2, trip: func() error {
-				if struck = struck || p.Faults.Strikes(faults.ShortRead); struck {
+				if struck = struck || p.Failures.Strikes(failures.ShortRead); struck {
 					return io.EOF
 				}
 				return nil
 			}}
 		}
-		if p.Faults.Armed(faults.CheckpointMidCopy) {
+		if p.Failures.Armed(failures.CheckpointMidCopy) {
 			// A half, a quarter and an eighth in turn, so that the tear falls between different tables.
-			at := size >> (1 + p.Faults.Struck(faults.CheckpointMidCopy)%3)
+			at := size >> (1 + p.Failures.Struck(failures.CheckpointMidCopy)%3)
 			if strings.HasSuffix(name, "-wal") {
 				at = walHeaderSize
 			}
@@ -72,7 +72,7 @@ func (p *Phone) readingHook(inst *installation) func(string, vfs.File, int64) (v
 
 func (p *Phone) restartLog(inst *installation) {
 	database, err := p.Database(inst.pkg.Package)
-	if err == nil && p.Faults.Strikes(faults.CheckpointMidCopy) && database.Checkpoint() == nil {
+	if err == nil && p.Failures.Strikes(failures.CheckpointMidCopy) && database.Checkpoint() == nil {
 		_ = database.Exec(idleWrite) // if the app has just died, there is nothing to disturb
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/cartproof/cartproof/internal/sim/app"
-	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/failures"
 	"github.com/cartproof/cartproof/internal/sim/hierarchy"
 	"github.com/cartproof/cartproof/internal/sim/sysui"
 )
@@ -25,7 +25,7 @@ var ErrAutomationTaken = errors.New("java.lang.IllegalStateException: UiAutomati
 func (p *Phone) ConnectAutomation() (release func(), err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.automated || p.Faults.Strikes(faults.DumpTaken) {
+	if p.automated || p.Failures.Strikes(failures.DumpTaken) {
 		return nil, ErrAutomationTaken
 	}
 	p.automated = true
@@ -96,19 +96,19 @@ type dump struct {
 // Dump returns the active window's XML, which the caller must not change.
 func (p *Phone) Dump(ctx context.Context, style hierarchy.Style, withBars bool) ([]byte, error) {
 	active, err := p.ActiveWindow(ctx)
-	if err != nil || p.Faults.Strikes(faults.DumpNullRoot) {
+	if err != nil || p.Failures.Strikes(failures.DumpNullRoot) {
 		return nil, ErrNullRoot
 	}
 	p.mu.Lock()
 	last := p.lastDump
 	p.mu.Unlock()
-	if last.xml != nil && p.Faults.Strikes(faults.DumpStale) {
+	if last.xml != nil && p.Failures.Strikes(failures.DumpStale) {
 		active = last.active
 	}
-	if p.Faults.Strikes(faults.MisleadingLabels) {
+	if p.Failures.Strikes(failures.MisleadingLabels) {
 		active = withLabels(active, "Killed", "ERROR: could not get idle state.", "UI hierchary dumped to: /dev/tty")
 	}
-	if p.Faults.Strikes(faults.IllegalLabel) {
+	if p.Failures.Strikes(failures.IllegalLabel) {
 		active = withLabels(active, "\U0001F600", "\x00")
 	}
 	if last.active == active && last.style == style && last.withBars == withBars {

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/cartproof/cartproof/internal/sim/app"
-	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/failures"
 	"github.com/cartproof/cartproof/internal/sim/phone"
 	"github.com/cartproof/cartproof/internal/sim/shell"
 	"github.com/cartproof/cartproof/internal/sim/sysui"
@@ -160,7 +160,7 @@ func (t *tools) start(w *words) int {
 	}
 	var launch phone.Launch
 	err := phone.ErrUnknownPackage
-	if found && !t.phone.Faults.Strikes(faults.MissingActivity) {
+	if found && !t.phone.Failures.Strikes(failures.MissingActivity) {
 		launch, err = t.phone.Launch(pkg.Package, in.extras)
 	}
 	switch {
@@ -173,14 +173,14 @@ func (t *tools) start(w *words) int {
 	case !launch.Cold:
 		fmt.Fprintln(complaints, "Warning: Activity not started, its current task has been brought to the front")
 	}
-	if err == nil && t.phone.Faults.Strikes(faults.LostLaunch) {
+	if err == nil && t.phone.Failures.Strikes(failures.LostLaunch) {
 		_ = t.phone.KillApp(pkg.Package) // unless it has crashed already
 	}
 	if err != nil || !wait {
 		return 0
 	}
 	// An app that crashed as it started is still "ok".
-	if errors.Is(launch.Wait(w.Ctx), phone.ErrNotResponding) || t.phone.Faults.Strikes(faults.LaunchTimeout) {
+	if errors.Is(launch.Wait(w.Ctx), phone.ErrNotResponding) || t.phone.Failures.Strikes(failures.LaunchTimeout) {
 		return w.Printf("Status: timeout\nLaunchState: UNKNOWN (-1)\nActivity: %s\nWaitTime: 10000\nComplete\n", pkg.Component())
 	}
 	state := "HOT"

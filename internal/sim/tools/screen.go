@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cartproof/cartproof/internal/sim/failures"
 	"github.com/cartproof/cartproof/internal/sim/fastpng"
-	"github.com/cartproof/cartproof/internal/sim/faults"
 	"github.com/cartproof/cartproof/internal/sim/hierarchy"
 	"github.com/cartproof/cartproof/internal/sim/phone"
 	"github.com/cartproof/cartproof/internal/sim/shell"
@@ -54,16 +54,16 @@ func (t *tools) uiautomator(p *shell.Process) int {
 }
 
 func (t *tools) dump(p *shell.Process, style hierarchy.Style, file string) int {
-	board := &t.phone.Faults
+	board := &t.phone.Failures
 	if !p.Sleep(board.Delays().Dump) {
 		return shell.ExitHangUp
 	}
-	if board.Strikes(faults.DumpNotIdle) {
+	if board.Strikes(failures.DumpNotIdle) {
 		p.Sleep(board.Delays().Idle)
 		fmt.Fprintln(p.Stderr, notIdle)
 		return 0
 	}
-	if board.Strikes(faults.DumpCrash) {
+	if board.Strikes(failures.DumpCrash) {
 		return t.uncaught(p, "java.lang.NullPointerException: a null child in AccessibilityNodeInfoDumper.childNafCheck")
 	}
 	wait := idleWait
@@ -78,13 +78,13 @@ func (t *tools) dump(p *shell.Process, style hierarchy.Style, file string) int {
 		return 0
 	case err != nil:
 		return t.uncaught(p, err.Error())
-	case board.Strikes(faults.DumpKilled):
+	case board.Strikes(failures.DumpKilled):
 		_ = writeFile(p, file, xml[:len(xml)/2])
 		return killed(p)
-	case board.Strikes(faults.DumpErrorText):
+	case board.Strikes(failures.DumpErrorText):
 		xml = []byte(nullRoot + "\n")
 	}
-	if !board.Strikes(faults.DumpUnwritten) {
+	if !board.Strikes(failures.DumpUnwritten) {
 		_ = writeFile(p, file, xml) // Android reports success either way
 	}
 	return p.Printf("UI hierchary dumped to: %s\n", file)
@@ -127,7 +127,7 @@ func (t *tools) screencap(p *shell.Process) int {
 			asPNG, file = asPNG || strings.HasSuffix(arg, ".png"), arg
 		}
 	}
-	if t.phone.Faults.Strikes(faults.ScreencapWarning) {
+	if t.phone.Failures.Strikes(failures.ScreencapWarning) {
 		fmt.Fprint(p.Stderr, displaysWarning)
 	}
 	var picture []byte

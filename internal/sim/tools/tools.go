@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/failures"
 	"github.com/cartproof/cartproof/internal/sim/phone"
 	"github.com/cartproof/cartproof/internal/sim/shell"
 )
@@ -66,7 +66,7 @@ func statusbar(p *shell.Process) int {
 }
 
 func (t *tools) logcat(p *shell.Process) int {
-	if t.phone.Faults.Strikes(faults.UnreadableLog) {
+	if t.phone.Failures.Strikes(failures.UnreadableLog) {
 		return p.Failf("Unexpected EOF!")
 	}
 	return t.phone.Log.Logcat(p)

@@ -1,7 +1,7 @@
 package tools
 
 import (
-	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/failures"
 	"github.com/cartproof/cartproof/internal/sim/shell"
 	"github.com/cartproof/cartproof/internal/sim/vfs"
 )
@@ -17,7 +17,7 @@ func (t *tools) runAs(p *shell.Process) int {
 	switch {
 	case !isPrivileged(p):
 		return p.Failf("only 'shell' or 'root' users can run this program")
-	case !found || t.phone.Faults.Strikes(faults.RunAsUnknown):
+	case !found || t.phone.Failures.Strikes(failures.RunAsUnknown):
 		return p.Failf("unknown package: %s", name)
 	case pkg.System:
 		return p.Failf("package not an application: %s", name)

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/cartproof/cartproof/internal/sim/app"
-	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/failures"
 	"github.com/cartproof/cartproof/internal/sim/hierarchy"
 	"github.com/cartproof/cartproof/internal/sim/phone"
 )
@@ -80,10 +80,10 @@ func (s service) dump(ctx context.Context, args params) (any, error) {
 	if err := args.scan(1, &style.Compressed, &style.MaxDepth, &activeOnly); err != nil {
 		return nil, err
 	}
-	if s.os.Faults.Strikes(faults.DumpCrash) {
+	if s.os.Failures.Strikes(failures.DumpCrash) {
 		return nil, errors.New("java.lang.NullPointerException")
 	}
-	if s.os.Faults.Strikes(faults.DumpUnwritten) {
+	if s.os.Failures.Strikes(failures.DumpUnwritten) {
 		return "", nil
 	}
 	xml, err := s.os.Dump(ctx, style, !activeOnly)

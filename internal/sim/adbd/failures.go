@@ -13,8 +13,8 @@ import (
 	"github.com/cartproof/cartproof/adb/transport"
 )
 
-// faults is guarded by Server.mu, but for the atomic fields.
-type faults struct {
+// failures is guarded by Server.mu, but for the atomic fields.
+type failures struct {
 	offline bool
 	allowed context.Context // non-nil while unauthorized; ends when the user allows the host
 	allow   context.CancelFunc
@@ -41,19 +41,19 @@ type Cut struct {
 func (s *Server) CutNext(cut Cut) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.faults.cuts = append(s.faults.cuts, cut)
+	s.failures.cuts = append(s.failures.cuts, cut)
 }
 
 // Severed counts the cuts that have struck.
-func (s *Server) Severed() int { return int(s.faults.severed.Load()) }
+func (s *Server) Severed() int { return int(s.failures.severed.Load()) }
 
 func (s *Server) takeCut(request []byte) *Cut {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for i := range s.faults.cuts {
-		if bytes.Contains(request, []byte(s.faults.cuts[i].Match)) {
-			cut := s.faults.cuts[i]
-			s.faults.cuts = slices.Delete(s.faults.cuts, i, i+1)
+	for i := range s.failures.cuts {
+		if bytes.Contains(request, []byte(s.failures.cuts[i].Match)) {
+			cut := s.failures.cuts[i]
+			s.failures.cuts = slices.Delete(s.failures.cuts, i, i+1)
 			return &cut
 		}
 	}
@@ -86,7 +86,7 @@ func (s *Server) DropReverses() {
 // SetOffline drops every connection and turns new ones away, until it is called with false.
 func (s *Server) SetOffline(offline bool) {
 	s.mu.Lock()
-	s.faults.offline = offline
+	s.failures.offline = offline
 	s.mu.Unlock()
 	if offline {
 		s.DropConnections()
@@ -96,7 +96,7 @@ func (s *Server) SetOffline(offline bool) {
 // SetUnauthorized revokes every host's key. Calling it with false is the user tapping "Allow".
 func (s *Server) SetUnauthorized(unauthorized bool) {
 	s.mu.Lock()
-	f := &s.faults
+	f := &s.failures
 	if unauthorized && f.allowed == nil {
 		f.allowed, f.allow = context.WithCancel(context.Background())
 	} else if !unauthorized && f.allowed != nil {
@@ -110,14 +110,14 @@ func (s *Server) SetUnauthorized(unauthorized bool) {
 }
 
 // SetLatency adds d to each round trip: opening a stream, a shell's input, a file request.
-func (s *Server) SetLatency(d time.Duration) { s.faults.latency.Store(int64(d)) }
+func (s *Server) SetLatency(d time.Duration) { s.failures.latency.Store(int64(d)) }
 
 // SetSplitWrites sends everything in pieces of at most size bytes, both as messages and on the
 // socket, so that every header is split across reads. Zero turns it off.
 func (s *Server) SetSplitWrites(size int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.faults.split.Store(int64(size))
+	s.failures.split.Store(int64(size))
 	for h := range s.hosts {
 		if h.conn != nil {
 			h.conn.LimitWrites(size)
@@ -125,15 +125,15 @@ func (s *Server) SetSplitWrites(size int) {
 	}
 }
 
-// ClearFaults turns every fault off, and disarms the cuts that have not struck.
-func (s *Server) ClearFaults() {
+// ClearFailures turns every failure off, and disarms the cuts that have not struck.
+func (s *Server) ClearFailures() {
 	s.SetOffline(false)
 	s.SetUnauthorized(false)
 	s.SetLatency(0)
 	s.SetSplitWrites(0)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.faults.cuts = nil
+	s.failures.cuts = nil
 }
 
 type splitSocket struct {
@@ -154,7 +154,7 @@ func (s splitSocket) Write(p []byte) (written int, err error) {
 	return written, err
 }
 
-// session is a stream as a service sees it, with the faults applied.
+// session is a stream as a service sees it, with the failures applied.
 type session struct {
 	*transport.Stream
 	server *Server
@@ -169,7 +169,7 @@ type session struct {
 
 // begin is called with each request, and reports whether the device is to act on it.
 func (s *session) begin(request []byte) bool {
-	pause(s.Context(), time.Duration(s.server.faults.latency.Load()))
+	pause(s.Context(), time.Duration(s.server.failures.latency.Load()))
 	cut := s.server.takeCut(request)
 	if cut != nil && cut.Before {
 		s.Accept() // a refusal would tell the host more than a lost request does
@@ -207,7 +207,7 @@ func (s *session) Write(p []byte) (int, error) {
 }
 
 func (s *session) sever(cut *Cut) {
-	s.server.faults.severed.Add(1)
+	s.server.failures.severed.Add(1)
 	if cut.Drop {
 		s.conn.Shutdown()
 	}

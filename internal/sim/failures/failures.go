@@ -1,6 +1,6 @@
-// Package faults names the ways in which a simulated phone can be told to
+// Package failures names the ways in which a simulated phone can be told to
 // misbehave, and keeps count of them. Each imitates a failure of real Android.
-package faults
+package failures
 
 import (
 	"fmt"
@@ -10,16 +10,16 @@ import (
 	"time"
 )
 
-// Kind is a fault that strikes when the phone next does the thing it spoils.
+// Kind is a failure that strikes when the phone next does the thing it spoils.
 type Kind string
 
-// Faults of input.
+// Failures of input.
 const (
 	// LostInput drops the events of one input command, which still exits 0.
 	LostInput Kind = "lost-input"
 )
 
-// Faults of a UI dump, by the stock tool or the resident server.
+// Failures of a UI dump, by the stock tool or the resident server.
 const (
 	// DumpNotIdle waits for [Delays.Idle], says that the screen never came to
 	// rest, exits 0 and leaves any old file.
@@ -44,7 +44,7 @@ const (
 	MisleadingLabels Kind = "misleading-labels"
 )
 
-// Faults of the way to an app's database.
+// Failures of the way to an app's database.
 const (
 	// RunAsUnknown makes run-as deny that the package exists.
 	RunAsUnknown Kind = "run-as-unknown"
@@ -57,7 +57,7 @@ const (
 	CheckpointMidCopy Kind = "checkpoint-mid-copy"
 )
 
-// Faults of launches, logs and screenshots.
+// Failures of launches, logs and screenshots.
 const (
 	// UnreadableLog makes logcat fail before it prints anything.
 	UnreadableLog Kind = "unreadable-log"
@@ -93,7 +93,7 @@ func Parse(name string) (Kind, error) {
 	return "", fmt.Errorf("unknown fault %q; choose from %s", name, strings.Join(names, ", "))
 }
 
-// Always, as a number of times, keeps a fault on until it is switched off.
+// Always, as a number of times, keeps a failure on until it is switched off.
 const Always = -1
 
 // Delays slow a phone down. The zero value is a phone that never waits.
@@ -119,7 +119,7 @@ type Board struct {
 	delays Delays
 }
 
-// Inject makes a fault strike the next so many times. Zero switches it off.
+// Inject makes a failure strike the next so many times. Zero switches it off.
 func (b *Board) Inject(kind Kind, times int) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -129,14 +129,14 @@ func (b *Board) Inject(kind Kind, times int) {
 	b.left[kind] = times
 }
 
-// Armed reports whether the fault is on.
+// Armed reports whether the failure is on.
 func (b *Board) Armed(kind Kind) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return b.left[kind] != 0
 }
 
-// Strikes reports whether the fault is on, and uses up one of its times.
+// Strikes reports whether the failure is on, and uses up one of its times.
 func (b *Board) Strikes(kind Kind) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -150,7 +150,7 @@ func (b *Board) Strikes(kind Kind) bool {
 	return true
 }
 
-// Struck counts the times that a fault has struck since the phone started.
+// Struck counts the times that a failure has struck since the phone started.
 func (b *Board) Struck(kind Kind) int {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -171,7 +171,7 @@ func (b *Board) Delays() Delays {
 	return b.delays
 }
 
-// Clear switches off every fault and delay.
+// Clear switches off every failure and delay.
 func (b *Board) Clear() {
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -14,39 +14,39 @@ import (
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/devicedb"
 	"github.com/cartproof/cartproof/internal/sim"
-	"github.com/cartproof/cartproof/internal/sim/faults"
+	"github.com/cartproof/cartproof/internal/sim/failures"
 )
 
-func TestEachFaultStrikesOnceAndThenPasses(t *testing.T) {
+func TestEachFailureStrikesOnceAndThenPasses(t *testing.T) {
 	const (
 		dumped  = "UI hierchary dumped to: " + dumpFile + "\n"
 		oldDump = "echo old > " + dumpFile + "; uiautomator dump && cat " + dumpFile
 	)
-	// Each case has a script, and patterns for what it gives when the fault strikes.
-	cases := map[faults.Kind]struct {
+	// Each case has a script, and patterns for what it gives when the failure strikes.
+	cases := map[failures.Kind]struct {
 		script string
 		want   result
 	}{
-		faults.DumpNotIdle:        {oldDump, result{"^old\n$", "^ERROR: could not get idle state.\n$", 0}},
-		faults.DumpNullRoot:       {oldDump, result{"^old\n$", "^ERROR: null root node returned by UiTestAutomationBridge.\n$", 0}},
-		faults.DumpUnwritten:      {oldDump, result{"^" + dumped + "old\n$", "^$", 0}},
-		faults.DumpErrorText:      {oldDump, result{"^" + dumped + "ERROR: ", "^$", 0}},
-		faults.DumpKilled:         {"uiautomator dump; s=$?; grep -c /hierarchy " + dumpFile + "; exit $s", result{"^0\n$", "^Killed\n$", 137}},
-		faults.DumpCrash:          {dump + " || " + crashLog, result{`FATAL EXCEPTION: main\n.*: PID: \d+\n.*childNafCheck`, "^Killed\n$", 0}},
-		faults.DumpTaken:          {dump + " || " + crashLog, result{"already registered!", "^Killed\n$", 0}},
-		faults.IllegalLabel:       {dump + " || " + crashLog, result{`Illegal character \(U\+0\)`, "^Killed\n$", 0}},
-		faults.MisleadingLabels:   {dump, result{`text="Killed".*text="ERROR: could not get idle state.".*</hierarchy>$`, "^$", 0}},
-		faults.RunAsUnknown:       {inStore + "id", result{"^$", "^run-as: unknown package: ", 1}},
-		faults.UnreadableDatabase: {inStore + "cat " + storeDB, result{"^$", "^cat: " + storeDB + ": Permission denied\n$", 1}},
-		faults.ShortRead:          {inStore + "wc -c " + storeDB, result{"^2048 ", "^$", 0}},
-		faults.UnreadableLog:      {crashLog, result{"^$", "Unexpected EOF", 1}},
-		faults.MissingActivity:    {startStore, result{"Error type 3\n", "^$", 0}},
-		faults.LaunchTimeout:      {startStore, result{`Status: timeout\nLaunchState: UNKNOWN \(-1\)\nActivity: .*\nWaitTime: \d+\nComplete\n$`, "^$", 0}},
-		faults.LostLaunch:         {startStore + "; pidof " + wire.Package + "; logcat -d -b crash -v raw", result{`Status: ok\n(?s:.*)Complete\n$`, "^$", 0}},
-		faults.ScreencapWarning:   {"screencap -p 2>&1 | head -c 40", result{`^\[Warning\] Multiple displays`, "^$", 0}},
+		failures.DumpNotIdle:        {oldDump, result{"^old\n$", "^ERROR: could not get idle state.\n$", 0}},
+		failures.DumpNullRoot:       {oldDump, result{"^old\n$", "^ERROR: null root node returned by UiTestAutomationBridge.\n$", 0}},
+		failures.DumpUnwritten:      {oldDump, result{"^" + dumped + "old\n$", "^$", 0}},
+		failures.DumpErrorText:      {oldDump, result{"^" + dumped + "ERROR: ", "^$", 0}},
+		failures.DumpKilled:         {"uiautomator dump; s=$?; grep -c /hierarchy " + dumpFile + "; exit $s", result{"^0\n$", "^Killed\n$", 137}},
+		failures.DumpCrash:          {dump + " || " + crashLog, result{`FATAL EXCEPTION: main\n.*: PID: \d+\n.*childNafCheck`, "^Killed\n$", 0}},
+		failures.DumpTaken:          {dump + " || " + crashLog, result{"already registered!", "^Killed\n$", 0}},
+		failures.IllegalLabel:       {dump + " || " + crashLog, result{`Illegal character \(U\+0\)`, "^Killed\n$", 0}},
+		failures.MisleadingLabels:   {dump, result{`text="Killed".*text="ERROR: could not get idle state.".*</hierarchy>$`, "^$", 0}},
+		failures.RunAsUnknown:       {inStore + "id", result{"^$", "^run-as: unknown package: ", 1}},
+		failures.UnreadableDatabase: {inStore + "cat " + storeDB, result{"^$", "^cat: " + storeDB + ": Permission denied\n$", 1}},
+		failures.ShortRead:          {inStore + "wc -c " + storeDB, result{"^2048 ", "^$", 0}},
+		failures.UnreadableLog:      {crashLog, result{"^$", "Unexpected EOF", 1}},
+		failures.MissingActivity:    {startStore, result{"Error type 3\n", "^$", 0}},
+		failures.LaunchTimeout:      {startStore, result{`Status: timeout\nLaunchState: UNKNOWN \(-1\)\nActivity: .*\nWaitTime: \d+\nComplete\n$`, "^$", 0}},
+		failures.LostLaunch:         {startStore + "; pidof " + wire.Package + "; logcat -d -b crash -v raw", result{`Status: ok\n(?s:.*)Complete\n$`, "^$", 0}},
+		failures.ScreencapWarning:   {"screencap -p 2>&1 | head -c 40", result{`^\[Warning\] Multiple displays`, "^$", 0}},
 	}
 	// These three have tests of their own.
-	assert.Len(t, faults.Kinds(), len(cases)+len([]faults.Kind{faults.LostInput, faults.DumpStale, faults.CheckpointMidCopy}))
+	assert.Len(t, failures.Kinds(), len(cases)+len([]failures.Kind{failures.LostInput, failures.DumpStale, failures.CheckpointMidCopy}))
 	for kind, c := range cases {
 		t.Run(string(kind), func(t *testing.T) {
 			f := boot(t)
@@ -68,19 +68,19 @@ func TestEachFaultStrikesOnceAndThenPasses(t *testing.T) {
 func TestLostAndLateInput(t *testing.T) {
 	f := boot(t)
 	f.run(startNotes)
-	f.Inject(faults.LostInput, faults.Always)
+	f.Inject(failures.LostInput, failures.Always)
 	f.run("input text lost; input tap 1 100")
-	f.ClearFaults()
-	f.SetDelays(faults.Delays{Input: 30 * time.Millisecond})
+	f.ClearFailures()
+	f.SetDelays(failures.Delays{Input: 30 * time.Millisecond})
 	sent := time.Now()
 	f.run("input text late")
-	f.ClearFaults()
+	f.ClearFailures()
 	f.run("input text r")
 	f.await(dump, `text="later"`)
 	assert.GreaterOrEqual(t, time.Since(sent), 30*time.Millisecond)
 	assert.Equal(t, "resume map[]", f.notes.seen())
 
-	f.SetDelays(faults.Delays{Input: time.Hour, Write: time.Minute})
+	f.SetDelays(failures.Delays{Input: time.Hour, Write: time.Minute})
 	assert.Contains(t, f.run("input text never; "+dump), `text="later"`, "the command returns before its events land")
 	assert.Equal(t, time.Minute, f.notes.system().WriteDelay())
 }
@@ -88,7 +88,7 @@ func TestLostAndLateInput(t *testing.T) {
 func TestAStaleDumpShowsTheScreenBefore(t *testing.T) {
 	f := boot(t)
 	before := f.run(dump)
-	f.Inject(faults.DumpStale, 2)
+	f.Inject(failures.DumpStale, 2)
 	f.run(startNotes)
 	assert.Equal(t, before, f.run(dump))
 	assert.Equal(t, before, f.run(dump))
@@ -97,7 +97,7 @@ func TestAStaleDumpShowsTheScreenBefore(t *testing.T) {
 
 func TestTwoDumpsAtOnceCollide(t *testing.T) {
 	f := boot(t)
-	f.SetDelays(faults.Delays{Dump: time.Hour})
+	f.SetDelays(failures.Delays{Dump: time.Hour})
 	f.run("uiautomator dump >/dev/null 2>&1 & uiautomator dump >/dev/null 2>&1 &")
 	f.await(crashLog, "already registered!")
 }
@@ -151,13 +151,13 @@ func TestACheckpointInMidCopyFoolsOnlyAnUnguardedCopy(t *testing.T) {
 	f.run(startStore)
 	require.NoError(t, f.Checkpoint(wire.Package))
 	require.NoError(t, f.Exec(wire.Package, mark))
-	f.Inject(faults.CheckpointMidCopy, 2)
+	f.Inject(failures.CheckpointMidCopy, 2)
 	count, err := marks(f, "", "-wal")
 	assert.True(t, err != nil || count == 0, "the copy lacks the row, or is damaged")
 	f.assertMarks(1, "", "-wal")
 
 	require.NoError(t, f.Exec(wire.Package, mark))
-	f.Inject(faults.CheckpointMidCopy, 1)
+	f.Inject(failures.CheckpointMidCopy, 1)
 	source := devicedb.NewSource(f.device, wire.Package, wire.Database)
 	defer source.Close()
 	snapshot, err := source.Snapshot(t.Context())
@@ -166,7 +166,7 @@ func TestACheckpointInMidCopyFoolsOnlyAnUnguardedCopy(t *testing.T) {
 	rows, err := snapshot.Query(t.Context(), "SELECT count(*) FROM outbox")
 	require.NoError(t, err)
 	assert.EqualValues(t, 2, rows.Values[0][0])
-	assert.Equal(t, 3, f.Struck(faults.CheckpointMidCopy))
+	assert.Equal(t, 3, f.Struck(failures.CheckpointMidCopy))
 }
 
 func TestRestoreGoesOfflineAndComesBackOlder(t *testing.T) {
@@ -216,13 +216,13 @@ func TestACrashShowsADialogOnlyTheSecondTime(t *testing.T) {
 func TestAHungAppIsANullRootAndThenADialog(t *testing.T) {
 	f := boot(t)
 	f.run(startNotes)
-	f.SetDelays(faults.Delays{ANR: time.Hour})
+	f.SetDelays(failures.Delays{ANR: time.Hour})
 	require.NoError(t, f.HangApp(notesPackage))
 	assert.Contains(t, f.try("input tap 1 100; uiautomator dump").err, "null root node")
 	assert.Contains(t, f.run(startNotes), "Status: timeout")
 	assert.NotContains(t, f.run(crashLog), "am_anr")
 
-	f.ClearFaults()
+	f.ClearFailures()
 	require.NoError(t, f.HangApp(notesPackage))
 	assert.Regexp(t, `am_anr  : \[0,\d+,`+notesPackage, f.run(crashLog))
 	assert.Contains(t, f.run(dump), "android:id/aerr_wait")
