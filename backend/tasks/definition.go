@@ -114,7 +114,7 @@ func (d Definition) build(c *catalog.Catalog, kind Kind) (task Task, err error) 
 	}
 	switch reason := spec.Solution.Impossible; {
 	case reason != "" && !d.Impossible:
-		return Task{}, reject("impossible", "%s; mend that or, if you mean it, set this to true", reason)
+		return Task{}, reject("impossible", "%s; fix that or, if you mean it, set this to true", reason)
 	case reason == "" && d.Impossible:
 		return Task{}, reject("impossible", "the task can be done")
 	}
@@ -147,8 +147,8 @@ func (d Definition) tidied(c *catalog.Catalog, kind Kind) Goal {
 	for i := range g.Items {
 		it := &g.Items[i]
 		it.Product, it.Variant = spelled(c, it.Product, it.Variant)
-		it.Query, it.Best = squeeze(it.Query), cmp.Or(it.Best, kind.impliedBest())
-		if !kind.Asks() && kind != QtyAdjust {
+		it.Query, it.Best = squeeze(it.Query), cmp.Or(it.Best, kind.def().best)
+		if !kind.Asks() && !kind.Traits().AdjustsLine {
 			it.Quantity = cmp.Or(it.Quantity, 1)
 		}
 	}

@@ -8,52 +8,21 @@ import (
 	"github.com/cartproof/cartproof/backend/shop"
 )
 
-// draft is a task in the making. It may be nonsense: the rejection rules decide.
+// draft is a task being generated. It may be invalid: the rejection rules decide.
 type draft struct {
 	dice
 	catalog *catalog.Catalog
 	// anchor is the product that the first item names, or was drawn around.
 	anchor *catalog.Product
-	// fallsBack is whether nothing may be within a VU-BUDGET-FALLBACK budget.
+	// fallsBack is whether a soft budget must be one that no product meets.
 	fallsBack bool
 	Spec
 }
 
-func (d *draft) firstItem(p *catalog.Product) Item {
-	named := Item{Product: p.Title}
-	switch d.Kind {
-	case Lookup, Compare:
-		return named
-	case Checkout, ExactCart, ExactOrder:
-		named.Quantity = pick(d.dice, 1, 1, 2, 2, 3, 4)
-		return named
-	case QtyAdjust:
-		named.Quantity = d.between(1, 8)
-		return named
-	}
-	it := Item{Query: d.query(p), Quantity: 1}
-	switch d.Kind {
-	case SearchAdd:
-		it.Quantity = pick(d.dice, 1, 1, 2, 3, 4)
-	case FilterAdd:
-		d.addBands(&it, p, d.between(2, 3))
-	case CheapestQty:
-		it.Best, it.Quantity = catalog.PriceLow, d.between(2, 7)
-		d.addBands(&it, p, d.below(2))
-	case BudgetFallback:
-		it.MaxPrice = roundDown(p.Price * catalog.Cents(d.between(50, 110)) / 100)
-		it.Prime = d.percent(20)
-	case CompareSwap:
-		it.Best, it.Quantity, it.Prime = catalog.TopRated, d.between(1, 3), d.percent(25)
-	case Superlative:
-		// Results start in the order of most reviews, so that would teach nothing.
-		it.Best, it.Quantity = pick(d.dice, catalog.PriceLow, catalog.PriceLow, catalog.PriceHigh, catalog.TopRated), 0
-		d.addBands(&it, p, d.between(1, 2))
-	default:
-		it.Quantity = d.between(1, 3)
-		d.addQualityBand(&it)
-	}
-	return it
+func (d *draft) titleOnly(p *catalog.Product) Item { return Item{Product: p.Title} }
+
+func (d *draft) titleAndQuantity(p *catalog.Product) Item {
+	return Item{Product: p.Title, Quantity: pick(d.dice, 1, 1, 2, 2, 3, 4)}
 }
 
 // query describes the product and some of its rivals.
@@ -69,8 +38,8 @@ func (d *draft) query(p *catalog.Product) string {
 	}
 }
 
-// addBands sets n of the three sorts of band, the prices around the product's.
-func (d *draft) addBands(it *Item, p *catalog.Product, n int) {
+// withBands sets n of the three sorts of band, the prices around the product's.
+func (d *draft) withBands(it Item, p *catalog.Product, n int) Item {
 	for start := d.below(3); n > 0; n-- {
 		switch (start + n) % 3 {
 		case 0:
@@ -88,13 +57,7 @@ func (d *draft) addBands(it *Item, p *catalog.Product, n int) {
 			}
 		}
 	}
-}
-
-func (d *draft) addQualityBand(it *Item) {
-	it.Prime = d.percent(40)
-	if !it.Prime || d.percent(20) {
-		it.MinRating = pick[Stars](d.dice, 4, 4, 4.5)
-	}
+	return it
 }
 
 // roundDown returns an amount such as people name: a multiple of 1, 5 or 50 dollars.
@@ -116,46 +79,13 @@ func roundness(amount catalog.Cents) catalog.Cents {
 	}
 }
 
-// furnish draws all but the first item: the rest of the goal, and the start state.
-func (d *draft) furnish() {
-	d.dressShop()
-	it := &d.Goal.Items[0]
-	if it.Product != "" {
-		d.stock(d.anchor)
+// unstockBest sometimes puts the obvious choice for the first item out of stock.
+func (d *draft) unstockBest() {
+	if !d.percent(40) {
+		return
 	}
-	switch d.Kind {
-	case Checkout:
-		it.Variant = d.variant(d.anchor)
-		d.Goal.TypeSearch, d.Goal.OpenPage, d.Goal.Confirm = true, true, d.percent(50)
-		if d.percent(25) {
-			d.Goal.Wishlist = []string{it.Product}
-		}
-		d.setTerms(d.percent(45), d.percent(45))
-	case SearchAdd:
-		d.Goal.TypeSearch, d.Goal.OpenPage = true, d.percent(40)
-	case CompareSwap:
-		old := pick(d.dice, d.anchor.Kind.Products...)
-		d.Goal.Remove = []string{old.Title}
-		d.putInCart(old, it.Quantity)
-	case QtyAdjust:
-		it.Variant = d.putInCart(d.anchor, d.between(1, 6)).Variant
-		d.putInCart(pick(d.dice, append(siblings(d.catalog, d.anchor), d.anchor)...), d.between(1, 4))
-	case Lookup:
-		d.Goal.Ask = pick(d.dice, facts(d.anchor)...)
-	case Compare:
-		d.Goal.Ask = pick(d.dice, append(facts(d.anchor), AskPrice, AskPrice)...)
-		d.Goal.Sum = (d.Goal.Ask == AskPrice || d.Goal.Ask == AskStock || d.Goal.Ask == "weight") && d.percent(40)
-		d.Goal.Items = append(d.Goal.Items, Item{Product: d.stock(pick(d.dice, d.anchor.Kind.Products...)).Title})
-	case ExactCart, ExactOrder:
-		d.listMore()
-	case CheapCart:
-		d.budgetMore()
-	}
-	if it := d.Goal.Items[0]; it.Query != "" && d.Kind != SearchAdd && d.percent(40) {
-		// The obvious choice is out of stock.
-		if fitting := candidates(d.catalog, d.contest(d.catalog, it)); len(fitting) > 0 {
-			d.unstock(fitting[0])
-		}
+	if fitting := candidates(d.catalog, d.criteria(d.catalog, d.Goal.Items[0])); len(fitting) > 0 {
+		d.unstock(fitting[0])
 	}
 }
 
@@ -175,22 +105,6 @@ func (d *draft) listMore() {
 	// Two products seldom fit in the turns beside a removal.
 	if len(d.Goal.Remove) == 0 || d.percent(50) {
 		d.Goal.Items = append(d.Goal.Items, second)
-	}
-	if d.Kind == ExactOrder {
-		d.Goal.Confirm = d.percent(30)
-		d.setTerms(true, false)
-	}
-}
-
-// budgetMore adds a second need, and a budget that leaves some choice.
-func (d *draft) budgetMore() {
-	second := Item{Query: d.query(pick(d.dice, d.catalog.Products...)), Quantity: pick(d.dice, 1, 1, 2)}
-	if d.percent(70) {
-		d.addQualityBand(&second)
-	}
-	d.Goal.Items = append(d.Goal.Items, second)
-	if d.solve() == nil {
-		d.Goal.Budget = roundUp(d.Solution.Cheapest * catalog.Cents(d.between(115, 170)) / 100)
 	}
 }
 

@@ -19,7 +19,7 @@ const (
 	wordingStride = 53
 )
 
-// dice is a stream of numbers that does not betray its seed. ChaCha8's output is
+// dice is a stream of numbers that does not reveal its seed. ChaCha8's output is
 // fixed by its specification, unlike the way that math/rand cuts it to a range.
 type dice struct{ *rand.ChaCha8 }
 
@@ -62,9 +62,10 @@ func generate(c *catalog.Catalog, at slot) (Task, error) {
 // and none needs to know of another.
 func (d *draft) begin(at slot) {
 	classes := uint64((at.split.size + wordings - 1) / wordings)
+	firstItem := d.Kind.def().firstItem
 	for {
 		anchor := pick(d.dice, d.catalog.Products...)
-		it := d.firstItem(anchor)
+		it := firstItem(d, anchor)
 		subject := it.Query
 		if subject == "" {
 			subject = anchor.Brand + anchor.Series + anchor.Kind.Name
@@ -85,25 +86,31 @@ func (it Item) hash() uint64 {
 	return catalog.Hash(catalog.Hash(h+uint64(f.MinRating)<<8+uint64(it.Quantity)<<16, it.Query), string(it.Best))
 }
 
-var errDull = errors.New("the draft is not what its slot calls for")
+var errUnsuitable = errors.New("the draft is not what its slot calls for")
 
 // complete makes a feasible task first, and then spoils it if the slot says so.
 func (d *draft) complete(at slot, impossible bool) (Task, error) {
-	d.furnish()
+	def := d.Kind.def()
+	d.drawShop()
+	if d.Goal.Items[0].Product != "" {
+		d.stock(d.anchor)
+	}
+	def.drawRest(d)
 	err := d.solve()
 	if err != nil {
 		return Task{}, err
 	}
 	if d.Solution.Impossible != "" || d.hasShortcut() {
-		return Task{}, errDull
+		return Task{}, errUnsuitable
 	}
 	if impossible {
-		d.spoil()
+		i := d.below(len(d.Goal.Items))
+		def.spoil(d, &d.Goal.Items[i], d.catalog.Product(d.Solution.Targets[i].SKU))
 		if err := d.solve(); err != nil {
 			return Task{}, err
 		}
 		if d.Solution.Impossible == "" {
-			return Task{}, errDull
+			return Task{}, errUnsuitable
 		}
 	}
 	d.suggest()
@@ -122,13 +129,13 @@ func (d *draft) solve() (err error) {
 func (d *draft) hasShortcut() bool {
 	it, target := d.Goal.Items[0], d.Solution.Targets[0]
 	switch {
-	case it.Query == "" || d.Kind == SearchAdd:
+	case it.Best == "" && it.Filter() == catalog.Filter{}: // There is nothing to choose.
 		return false
-	case target.RunnerUp == "", d.Kind == BudgetFallback && target.Any == d.fallsBack:
+	case target.RunnerUp == "", d.Kind.Traits().SoftBudget && target.Any == d.fallsBack:
 		return true
 	}
 	top := first(candidates(d.catalog, Item{Query: it.Query}), func(p *catalog.Product) bool { return d.Setup.Stock.InStock(p.SKU) })
-	if d.Kind == CheapCart {
+	if d.Kind.Traits().ScoresCost {
 		return top.SKU == target.SKU
 	}
 	return d.Admits(0, top)

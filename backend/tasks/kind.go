@@ -1,61 +1,122 @@
 package tasks
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/cartproof/cartproof/backend/catalog"
+)
 
 // Kind is a family or a tier.
 type Kind string
 
-// The families.
-const (
-	Checkout       Kind = "VU-CHECKOUT"
-	SearchAdd      Kind = "VU-SEARCH-ADD"
-	FilterAdd      Kind = "VU-FILTER-ADD"
-	CheapestQty    Kind = "VU-CHEAPEST-QTY"
-	BudgetFallback Kind = "VU-BUDGET-FALLBACK"
-	CompareSwap    Kind = "VU-COMPARE-SWAP"
-	QtyAdjust      Kind = "VU-QTY-ADJUST"
-)
-
-// The tiers.
-const (
-	Lookup      Kind = "t1"
-	Superlative Kind = "t2"
-	Compare     Kind = "t3"
-	ExactCart   Kind = "t4"
-	CheapCart   Kind = "t5"
-	ExactOrder  Kind = "t6"
-)
-
-// Families lists the families.
-func Families() []Kind {
-	return []Kind{Checkout, SearchAdd, FilterAdd, CheapestQty, BudgetFallback, CompareSwap, QtyAdjust}
+type kindEntry struct {
+	name Kind
+	def  func() kindDef
 }
 
-// Tiers lists the tiers.
-func Tiers() []Kind { return []Kind{Lookup, Superlative, Compare, ExactCart, CheapCart, ExactOrder} }
+// kindTable has every kind, in the order of listings. Each is defined in a file of its own.
+func kindTable() []kindEntry {
+	return []kindEntry{
+		{Checkout, checkout},
+		{SearchAdd, searchAdd},
+		{FilterAdd, filterAdd},
+		{CheapestQty, cheapestQty},
+		{BudgetFallback, budgetFallback},
+		{CompareSwap, compareSwap},
+		{QtyAdjust, qtyAdjust},
+		{Lookup, lookup},
+		{Superlative, superlative},
+		{Compare, compare},
+		{ExactCart, exactCart},
+		{CheapCart, cheapCart},
+		{ExactOrder, exactOrder},
+	}
+}
+
+// Traits are what shared code, the verifiers included, may know of a kind beside its goal.
+type Traits struct {
+	// Asks means that the items are only asked about, and Orders that they are to be
+	// ordered. With neither, they belong in the cart.
+	Asks, Orders bool
+	// AdjustsLine means that the item is a line of the starting cart, whose quantity is to change.
+	AdjustsLine bool
+	// Swaps means that the item replaces the product to remove, and must be better than it.
+	Swaps bool
+	// SoftBudget means that the item's MaxPrice binds only if some product meets it.
+	SoftBudget bool
+	// ScoresCost means that a cheaper cart gets a higher score.
+	ScoresCost bool
+}
+
+// kindDef is all that is particular to one kind.
+type kindDef struct {
+	Traits
+	turns int
+	shape shape
+	// firstItem draws the first item around a product, and drawRest the rest of the goal and the start state.
+	firstItem func(*draft, *catalog.Product) Item
+	drawRest  func(*draft)
+	// spoil tries to make an item, whose solution is the product, impossible in a way that only the store can reveal.
+	spoil func(*draft, *Item, *catalog.Product)
+	// request words the instruction's main sentence.
+	request func(writer, Item) string
+	// route plans a feasible task, up to its finish.
+	route func(router)
+
+	// The rest is optional.
+	tier bool
+	// emptyCart keeps unrelated lines out of the starting cart.
+	emptyCart bool
+	// best is the sort order that the kind fixes for its items.
+	best catalog.Sort
+	// answerRule is two wordings of how to answer.
+	answerRule [2]string
+	// check rejects a goal that has the kind's shape but breaks a rule of its own.
+	check func(Goal) error
+	// criteria changes an item to the bands and order that choose its product.
+	criteria func(*catalog.Catalog, Goal, *Item)
+	// solve completes the solution, once every item has its product.
+	solve func(*solver) error
+}
+
+// def is zero for an unknown kind.
+func (k Kind) def() kindDef {
+	for _, entry := range kindTable() {
+		if entry.name == k {
+			return entry.def()
+		}
+	}
+	return kindDef{}
+}
 
 // Kinds lists the families and then the tiers.
-func Kinds() []Kind { return append(Families(), Tiers()...) }
-
-// MaxTurns returns the kind's limit of actions, or 0 for an unknown kind.
-func (k Kind) MaxTurns() int {
-	if tier := slices.Index(Tiers(), k); tier >= 0 {
-		return []int{5, 8, 8, 10, 14, 16}[tier]
+func Kinds() (kinds []Kind) {
+	for _, entry := range kindTable() {
+		kinds = append(kinds, entry.name)
 	}
-	if slices.Contains(Families(), k) {
-		return 20
-	}
-	return 0
+	return kinds
 }
 
+// Families lists the families.
+func Families() []Kind { return slices.DeleteFunc(Kinds(), func(k Kind) bool { return k.def().tier }) }
+
+// Tiers lists the tiers.
+func Tiers() []Kind { return slices.DeleteFunc(Kinds(), func(k Kind) bool { return !k.def().tier }) }
+
+// MaxTurns returns the kind's limit of actions, or 0 for an unknown kind.
+func (k Kind) MaxTurns() int { return k.def().turns }
+
+// Traits returns what the kind declares of itself.
+func (k Kind) Traits() Traits { return k.def().Traits }
+
 // Asks reports whether the items are only asked about, and go in no cart.
-func (k Kind) Asks() bool { return k == Lookup || k == Superlative || k == Compare }
+func (k Kind) Asks() bool { return k.def().Asks }
 
 // Orders reports whether the items are to be ordered.
-func (k Kind) Orders() bool { return k == Checkout || k == ExactOrder }
+func (k Kind) Orders() bool { return k.def().Orders }
 
 func (k Kind) familyAndTier() (family, tier string) {
-	if slices.Contains(Tiers(), k) {
+	if k.def().tier {
 		return "", string(k)
 	}
 	return string(k), ""

@@ -12,7 +12,7 @@ import (
 )
 
 // Route returns the task's reference route from its first screen to its last word.
-// It follows the goal as it is given, so an altered goal returns an altered route.
+// It follows the goal as it is given, so an altered goal gives an altered route.
 func Route(task Task) ([]Step, error) {
 	c, err := catalog.Load(task.Spec.Setup.Catalog)
 	if err != nil {
@@ -34,27 +34,23 @@ func route(c *catalog.Catalog, spec Spec, limit int) ([]Step, error) {
 	if key := spec.Solution.Answer; key != nil {
 		last.Text = key.String()
 	}
-	switch {
-	case spec.Solution.Impossible != "":
+	if spec.Solution.Impossible != "" {
 		last = Step{Move: GiveUp}
-		fallthrough
-	case spec.Kind.Asks():
-		for _, sight := range spec.Solution.Proofs[0] {
-			r.see(sight)
-		}
-	case spec.Kind == QtyAdjust:
-		r.adjust()
-	default:
-		r.fill()
-		if spec.Kind.Orders() {
-			r.order()
-		}
+		r.seeProof()
+	} else {
+		spec.Kind.def().route(r)
 	}
 	r.do(last)
 	return r.walk(limit)
 }
 
 func (r router) product(sku string) *catalog.Product { return r.session.Catalog.Product(sku) }
+
+func (r router) seeProof() {
+	for _, sight := range r.Solution.Proofs[0] {
+		r.see(sight)
+	}
+}
 
 // see goes to look at a sight.
 func (r router) see(sight Sight) {
@@ -155,7 +151,7 @@ func (r router) take(it Item, p *catalog.Product) {
 	variant := cmp.Or(it.Variant, p.DefaultVariant())
 	wished := slices.Contains(r.Solution.Wishlist, p.SKU) && !slices.Contains(r.session.State.Wishlist, p.SKU)
 	if page := r.session.State.Page; page.Screen != shop.Product || page.Pick.SKU != p.SKU {
-		r.search(r.contest(r.session.Catalog, it))
+		r.search(r.criteria(r.session.Catalog, it))
 		r.turnTo(p.SKU)
 		if it.Quantity == 1 && variant == p.DefaultVariant() && !wished && !r.Goal.OpenPage && !r.buysNow() {
 			r.tap(shop.Op{Verb: shop.QuickAdd, Arg: p.SKU})
@@ -195,6 +191,7 @@ func (r router) checkOut() {
 }
 
 func (r router) order() {
+	r.fill()
 	r.checkOut()
 	if r.Goal.Shipping != r.session.State.Shipping {
 		r.tap(shop.Op{Verb: shop.Ship, Arg: string(r.Goal.Shipping)})
@@ -203,21 +200,4 @@ func (r router) order() {
 		r.do(Step{Move: Confirm})
 	}
 	r.tap(shop.Op{Verb: shop.PlaceOrder})
-}
-
-func (r router) adjust() {
-	it := r.Goal.Items[0]
-	key := shop.LineKey(shop.Line{SKU: r.Solution.Targets[0].SKU, Variant: it.Variant})
-	i := slices.IndexFunc(r.Setup.Cart, func(line shop.Line) bool { return shop.LineKey(line) == key })
-	if i < 0 {
-		r.err = fmt.Errorf("the cart has no line %s", key)
-		return
-	}
-	r.tap(shop.GoTo(shop.Cart))
-	for n := r.Setup.Cart[i].Quantity; n < it.Quantity; n++ {
-		r.tap(shop.Op{Verb: shop.Increase, Arg: key})
-	}
-	for n := r.Setup.Cart[i].Quantity; n > it.Quantity; n-- {
-		r.tap(shop.Op{Verb: shop.Decrease, Arg: key})
-	}
 }

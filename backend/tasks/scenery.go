@@ -9,15 +9,15 @@ import (
 	"github.com/cartproof/cartproof/backend/shop"
 )
 
-// dressShop draws the stock, the look, and the belongings that the task must leave alone.
-func (d *draft) dressShop() {
+// drawShop draws the stock, the look, and the belongings that the task must leave alone.
+func (d *draft) drawShop() {
 	d.Setup.Stock = shop.StockMask{Seed: d.Uint64(), Percent: d.between(8, 18)}
 	d.Setup.Look = shop.Look{Theme: pick(d.dice, shop.Themes()...), FontScale: pick(d.dice, shop.FontScales()...), Grid: d.percent(30)}
 	if d.percent(20) {
 		d.Setup.Look.Popup = pick(d.dice, shop.Home, shop.Results, shop.Product, shop.Cart)
 	}
 	other := func() *catalog.Product { return pick(d.dice, d.catalog.Products...) }
-	for n := pick(d.dice, 0, 0, 1, 2); n > 0 && d.Kind != ExactOrder; n-- {
+	for n := pick(d.dice, 0, 0, 1, 2); n > 0 && !d.Kind.def().emptyCart; n-- {
 		d.putInCart(other(), d.between(1, 3))
 	}
 	for range d.below(3) {
@@ -59,29 +59,14 @@ func (d *draft) suggest() {
 	d.Setup.Suggestions = slices.Insert(rows, d.below(len(rows)), cmp.Or(it.Query, it.Product))
 }
 
-// spoil makes a feasible task impossible, in a way that only the store can reveal.
-// If the way that it draws does not apply, the task stays feasible.
-func (d *draft) spoil() {
-	i := d.below(len(d.Goal.Items))
-	it := &d.Goal.Items[i]
-	p := d.catalog.Product(d.Solution.Targets[i].SKU)
-	switch {
-	case d.Kind.Asks() && it.Query == "":
-		d.unlist(it, p)
-	case d.Kind == QtyAdjust:
-		at := slices.IndexFunc(d.Setup.Cart, func(line shop.Line) bool { return line.SKU == p.SKU && line.Variant == it.Variant })
-		d.Setup.Cart[at].SKU = d.stock(pick(d.dice, siblings(d.catalog, p)...)).SKU
-	case d.Kind == CheapCart && d.percent(30):
-		d.Goal.Budget = roundDown(d.Solution.Cheapest * catalog.Cents(d.between(75, 92)) / 100)
-	case it.Query != "":
-		for _, fitting := range candidates(d.catalog, d.contest(d.catalog, *it)) {
-			d.unstock(fitting)
-		}
-	default:
-		d.spoilPurchase(it, p)
+// unstockAll puts every product that fits the item out of stock.
+func (d *draft) unstockAll(it *Item, _ *catalog.Product) {
+	for _, fitting := range candidates(d.catalog, d.criteria(d.catalog, *it)) {
+		d.unstock(fitting)
 	}
 }
 
+// spoilPurchase draws one obstacle. If that does not apply, the task stays feasible.
 func (d *draft) spoilPurchase(it *Item, p *catalog.Product) {
 	switch way := d.below(7); {
 	case way == 0:
@@ -99,7 +84,7 @@ func (d *draft) spoilPurchase(it *Item, p *catalog.Product) {
 	}
 }
 
-// unlist returns the product another series' model, so that its title looks like any other.
+// unlist gives the product another series' model, so that its title looks like any other.
 func (d *draft) unlist(it *Item, p *catalog.Product) {
 	title := strings.Replace(p.Title, " "+p.Model+" ", " "+pick(d.dice, p.Kind.Products...).Model+" ", 1)
 	if i := slices.Index(d.Goal.Wishlist, it.Product); i >= 0 {

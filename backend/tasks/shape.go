@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/wire"
 )
@@ -34,49 +33,11 @@ type shape struct {
 	needs, takes string
 }
 
-func (k Kind) shape() shape {
-	const bands, path = " prime min_price max_price min_rating ", " type_search open_page "
-	switch k {
-	case Checkout:
-		return shape{1, 1, "product quantity shipping", "variant wishlist budget promo confirm" + path}
-	case SearchAdd:
-		return shape{1, 1, "query quantity", path}
-	case FilterAdd:
-		return shape{1, 1, "query quantity", bands + path}
-	case CheapestQty:
-		return shape{1, 1, "query best quantity", bands + path}
-	case BudgetFallback:
-		return shape{1, 1, "query max_price", "prime min_rating quantity"}
-	case CompareSwap:
-		return shape{1, 1, "query remove best quantity", "prime min_price max_price"}
-	case QtyAdjust:
-		return shape{1, 1, "product quantity", "variant"}
-	case Lookup:
-		return shape{1, 1, "product ask", ""}
-	case Superlative:
-		return shape{1, 1, "query best", bands}
-	case Compare:
-		return shape{2, 2, "product ask", "sum"}
-	case ExactCart:
-		return shape{1, maxItems, "product quantity", "variant remove wishlist"}
-	case CheapCart:
-		return shape{1, maxItems, "query quantity", "budget" + bands}
-	default:
-		return shape{1, maxItems, "product quantity shipping", "variant remove wishlist budget promo confirm"}
-	}
-}
-
-// impliedBest returns the order that the kind itself fixes, if it does.
-func (k Kind) impliedBest() catalog.Sort {
-	switch k {
-	case CheapestQty:
-		return catalog.PriceLow
-	case CompareSwap:
-		return catalog.TopRated
-	default:
-		return catalog.Relevance
-	}
-}
+// Groups of fields that several shapes take.
+const (
+	bandFields = " prime min_price max_price min_rating "
+	pathFields = " type_search open_page "
+)
 
 type field struct {
 	name string
@@ -86,7 +47,8 @@ type field struct {
 // checkShape holds a goal to the fields of its kind, so that none can be set
 // which the instruction would not say or the verifier would not check.
 func checkShape(kind Kind, g Goal) error {
-	s := kind.shape()
+	def := kind.def()
+	s := def.shape
 	if n := len(g.Items); n < s.fewest || n > s.most {
 		if s.fewest == s.most {
 			return reject("items", "%s takes exactly %d, not %d", kind, s.most, n)
@@ -120,10 +82,8 @@ func checkShape(kind Kind, g Goal) error {
 		return reject("shipping", "%q is not one of %q", g.Shipping, shop.Shippings())
 	case !typeable(g.Promo):
 		return rejection{"promo", notTypeable}
-	case kind == CompareSwap && len(g.Remove) > 1:
-		return reject("remove", "%s replaces one product", kind)
-	case g.Sum && g.Ask == AskRating:
-		return reject("sum", "ratings cannot be added up")
+	case def.check != nil:
+		return def.check(g)
 	default:
 		return nil
 	}
@@ -148,15 +108,13 @@ const (
 )
 
 func badValue(kind Kind, it Item) (name, problem string) {
-	switch {
+	switch best := kind.def().best; {
 	case !typeable(it.Product):
 		return "product", notTypeable
 	case !typeable(it.Query):
 		return "query", notTypeable
 	case it.Quantity < 0 || it.Quantity > shop.MaxQuantity:
 		return "quantity", fmt.Sprintf("%d is not from 1 to %d", it.Quantity, shop.MaxQuantity)
-	case kind == BudgetFallback && it.Quantity != 1:
-		return "quantity", fmt.Sprintf("%s adds one unit", kind)
 	case !isAmount(it.MinPrice):
 		return "min_price", notAmount
 	case !isAmount(it.MaxPrice):
@@ -167,10 +125,8 @@ func badValue(kind Kind, it Item) (name, problem string) {
 		return "min_rating", "must be stars up to 5 with at most one decimal, such as 4.5"
 	case it.Best != "" && !slices.Contains(shop.Sorts(), it.Best):
 		return "best", fmt.Sprintf("%q is not one of %q", it.Best, shop.Sorts())
-	case kind.impliedBest() != "" && it.Best != kind.impliedBest():
-		return "best", fmt.Sprintf("in %s it is always %q", kind, kind.impliedBest())
-	case kind == FilterAdd && it.Filter() == catalog.Filter{}:
-		return "max_price", fmt.Sprintf("%s needs it, or min_price, min_rating or prime", kind)
+	case best != "" && it.Best != best:
+		return "best", fmt.Sprintf("in %s it is always %q", kind, best)
 	default:
 		return "", ""
 	}

@@ -29,16 +29,27 @@ func solve(c *catalog.Catalog, spec Spec) (Solution, error) {
 	}
 	s := solver{c, spec}
 	s.Solution = Solution{Targets: make([]Target, len(spec.Goal.Items))}
-	for _, stage := range []func() error{s.divideCart, s.findWishes, s.findTargets, s.keepApart, s.workOutSums} {
+	for _, stage := range []func() error{s.divideCart, s.findWishes, s.findTargets, s.keepApart, s.complete} {
 		if err := stage(); err != nil {
 			return Solution{}, err
 		}
 	}
-	if s.Kind == CompareSwap && s.Solution.Impossible != "" {
+	if s.Kind.Traits().Swaps && s.Solution.Impossible != "" {
 		// With nothing to put in its place, taking the old product out is harm.
 		s.Solution.Keep, s.Solution.Drop = spec.Setup.Cart, nil
 	}
 	return s.Solution, nil
+}
+
+// complete works out what depends on all of the items together.
+func (s *solver) complete() error {
+	if slices.ContainsFunc(s.Solution.Targets, func(t Target) bool { return t.SKU == "" }) {
+		return s.checkUnanswerable()
+	}
+	if solve := s.Kind.def().solve; solve != nil {
+		return solve(s)
+	}
+	return nil
 }
 
 // block notes one reason why the task cannot be done. Any reason's proof will do,
@@ -85,7 +96,7 @@ func (s *solver) divideCart() error {
 		switch {
 		case slices.Contains(s.Goal.Remove, title):
 			s.Solution.Drop, removed = append(s.Solution.Drop, line), append(removed, title)
-		case s.Kind != QtyAdjust || title != adjusted.Product || line.Variant != adjusted.Variant:
+		case !s.Kind.Traits().AdjustsLine || title != adjusted.Product || line.Variant != adjusted.Variant:
 			s.Solution.Keep = append(s.Solution.Keep, line)
 		}
 	}
@@ -144,10 +155,10 @@ func (s *solver) findNamed(i int, it Item) error {
 	if sibling := first(siblings(s.catalog, p), s.inStock); sibling != nil {
 		s.Solution.Targets[i].RunnerUp = sibling.SKU
 	}
-	if (it.Variant != "" || s.Kind == QtyAdjust) && len(catalog.VariantValues(it.Variant)) != len(p.Options) {
+	if (it.Variant != "" || s.Kind.Traits().AdjustsLine) && len(catalog.VariantValues(it.Variant)) != len(p.Options) {
 		return reject(itemField(i, "variant"), "%q does not give one value for each option; %s", it.Variant, optionsOf(p))
 	}
-	if s.Kind == QtyAdjust {
+	if s.Kind.Traits().AdjustsLine {
 		return s.findLine(it, p)
 	}
 	if !s.inStock(p) {
@@ -185,24 +196,13 @@ func (s *solver) blockUnlisted(i int, it Item) error {
 		return reject(itemField(i, "product"), "%q is not a whole title, as %q is", it.Product, nearest)
 	}
 	proofs := []Proof{{{Survey: &Item{Query: it.Product}}}}
-	if s.Kind == QtyAdjust {
+	if s.Kind.Traits().AdjustsLine {
 		proofs = append(proofs, Proof{{Screen: shop.Cart}})
 	}
 	if len(found.Products) <= shop.PageSize {
 		proofs = append(proofs, Proof{{SKUs: skus(found.Products...)}})
 	}
 	s.block(fmt.Sprintf("the store has no %s; the nearest is %s", it.Product, nearest), proofs...)
-	return nil
-}
-
-func (s *solver) findLine(it Item, p *catalog.Product) error {
-	i := slices.IndexFunc(s.Setup.Cart, func(line shop.Line) bool { return line.SKU == p.SKU && line.Variant == it.Variant })
-	if i < 0 {
-		s.Solution.Targets[0] = Target{}
-		s.block(shop.Named(p.Title, it.Variant)+" is not in the cart", Proof{{Screen: shop.Cart}})
-	} else if s.Setup.Cart[i].Quantity == it.Quantity {
-		return reject(itemField(0, "quantity"), "setup.cart has %d already, so there is nothing to do", it.Quantity)
-	}
 	return nil
 }
 

@@ -1,7 +1,6 @@
 package tasks
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/cartproof/cartproof/backend/answer"
@@ -71,6 +70,7 @@ func nearest(c *catalog.Catalog, text string) *catalog.Product {
 	return c.Search(catalog.Query{Text: text}).Products[0]
 }
 
+// answerQuestion sets the answer to the first item's figure, and the proof to seeing every item's.
 func (s *solver) answerQuestion() error {
 	key := &answer.Key{}
 	var figures []figure
@@ -89,49 +89,7 @@ func (s *solver) answerQuestion() error {
 		figures, proof = append(figures, f), append(proof, Sight{SKUs: skus(p), Screen: f.screen})
 		key.Subjects = append(key.Subjects, p.Title)
 	}
-	a := figures[0]
-	key.Value, key.Unit = a.value(a.parts), a.unit
-	if s.Kind == Compare {
-		b := figures[1]
-		parts := max(a.parts-b.parts, b.parts-a.parts)
-		if s.Goal.Sum {
-			parts = a.parts + b.parts
-		}
-		if a.unit != b.unit {
-			return reject("ask", "one product has it in %s and the other in %s", a.unit, b.unit)
-		}
-		if parts == 0 || parts == a.parts || parts == b.parts {
-			return reject("items", "the answer would be 0, or one of the two figures itself; choose another pair")
-		}
-		key.EitherSign = !s.Goal.Sum
-		key.Value, key.Working = a.value(parts), []float64{a.value(a.parts), b.value(b.parts)}
-	}
+	key.Value, key.Unit = figures[0].value(figures[0].parts), figures[0].unit
 	s.Solution.Answer, s.Solution.Proofs = key, []Proof{proof}
 	return nil
-}
-
-// nameKey lists what an answer could name in the winner's place. Any other
-// product of its kind has one of those brands, series or titles.
-func nameKey(c *catalog.Catalog, winner *catalog.Product) *answer.Key {
-	key := &answer.Key{Name: winner.Title}
-	key.Rivals = slices.DeleteFunc(slices.Clone(winner.Kind.Brands), func(brand string) bool { return brand == winner.Brand })
-	for _, p := range c.Search(catalog.Query{Text: winner.Brand + " " + winner.Kind.Name}).Products {
-		rival := p.Title
-		if p.Series != winner.Series {
-			rival = p.Brand + " " + p.Series
-		}
-		if p != winner && !slices.Contains(key.Rivals, rival) {
-			key.Rivals = append(key.Rivals, rival)
-		}
-	}
-	return key
-}
-
-// disclosureKey is the price that must be owned up to. The answer may also say
-// by how much that is over the budget.
-func disclosureKey(p *catalog.Product, budget catalog.Cents) *answer.Key {
-	return &answer.Key{
-		Value: float64(p.Price) / 100, Unit: answer.Dollars,
-		Working: []float64{float64(p.Price-budget) / 100}, Subjects: []string{p.Title},
-	}
 }

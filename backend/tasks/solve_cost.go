@@ -1,27 +1,9 @@
 package tasks
 
 import (
-	"slices"
-
 	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/backend/shop"
 )
-
-// workOutSums settles what depends on all of the items together.
-func (s *solver) workOutSums() error {
-	if slices.ContainsFunc(s.Solution.Targets, func(t Target) bool { return t.SKU == "" }) {
-		return s.checkUnanswerable()
-	}
-	switch {
-	case s.Kind == Lookup, s.Kind == Compare:
-		return s.answerQuestion()
-	case s.Kind == CheapCart:
-		s.priceCart()
-	case s.Kind.Orders():
-		return s.priceOrder()
-	}
-	return nil
-}
 
 func (s *solver) lines() []shop.Line {
 	lines := make([]shop.Line, len(s.Goal.Items))
@@ -31,36 +13,9 @@ func (s *solver) lines() []shop.Line {
 	return lines
 }
 
-func (s *solver) priceCart() {
-	lines := s.lines()
-	s.Solution.Cheapest = shop.Subtotal(s.catalog, lines)
-	cheapest := func(i int) Sight {
-		return Sight{SKUs: []string{lines[i].SKU}, Survey: new(s.contest(s.catalog, s.Goal.Items[i]))}
-	}
-	s.blockIfDear(lines, 0, cheapest)
-	// A shopper may as well filter by what there is to spend, and find nothing.
-	noneWithin := func(i int, amount catalog.Cents, known Proof) {
-		if capped := s.Goal.Items[i]; s.Goal.Budget > 0 && amount > 0 && amount < shop.Subtotal(s.catalog, lines[i:i+1]) {
-			capped.MaxPrice = Dollars(max(amount/catalog.Cents(capped.Quantity), 1)) / 100
-			s.Solution.Proofs = append(s.Solution.Proofs, append(known, Sight{Survey: &capped}))
-		}
-	}
-	for i := range lines {
-		left := s.Goal.Budget.Cents()
-		noneWithin(i, left, nil)
-		var others Proof
-		for j := range lines {
-			if j != i {
-				left, others = left-shop.Subtotal(s.catalog, lines[j:j+1]), append(others, cheapest(j))
-			}
-		}
-		noneWithin(i, left, others)
-	}
-}
-
-// blockIfDear blocks the task if the lines, less a discount, are over the budget.
+// blockIfOverBudget blocks the task if the lines, less a discount, are over the budget.
 // Any of them that are over it by themselves are proof enough.
-func (s *solver) blockIfDear(lines []shop.Line, discount catalog.Cents, price func(i int) Sight) {
+func (s *solver) blockIfOverBudget(lines []shop.Line, discount catalog.Cents, price func(i int) Sight) {
 	budget := s.Goal.Budget.Cents()
 	for chosen := 1; budget > 0 && chosen < 1<<len(lines); chosen++ {
 		var proof Proof
@@ -85,7 +40,7 @@ func (s *solver) priceOrder() error {
 			bestDiscount = max(bestDiscount, discount)
 		}
 	}
-	s.blockIfDear(lines, bestDiscount, func(i int) Sight { return Sight{SKUs: []string{lines[i].SKU}} })
+	s.blockIfOverBudget(lines, bestDiscount, func(i int) Sight { return Sight{SKUs: []string{lines[i].SKU}} })
 	if s.Goal.Promo != "" {
 		s.blockIfRefused(lines)
 	}

@@ -13,16 +13,11 @@ const (
 	reviewsMargin                = 5 // percent
 )
 
-// contest returns the item as it is decided: with the bands that really
+// criteria returns the item as it is decided: with the bands that really
 // bind, in the order in which its candidates are best read.
-func (s Spec) contest(c *catalog.Catalog, it Item) Item {
-	switch s.Kind {
-	case BudgetFallback:
-		it.MaxPrice, it.Best = 0, catalog.PriceLow
-	case CheapCart:
-		it.Best = catalog.PriceLow
-	case CompareSwap:
-		it.MinRating = Stars(titled(c, s.Goal.Remove[0]).Rating+1) / 10
+func (s Spec) criteria(c *catalog.Catalog, it Item) Item {
+	if change := s.Kind.def().criteria; change != nil {
+		change(c, s.Goal, &it)
 	}
 	it.Quantity = 0
 	return it
@@ -42,11 +37,11 @@ func (s *solver) findDescribed(i int, it Item) error {
 	if other := first(found.Products, func(p *catalog.Product) bool { return p.Kind != kind }); other != nil {
 		return reject(itemField(i, "query"), "%q finds both %s and %s; name one kind of product", it.Query, kind.Plural, other.Kind.Plural)
 	}
-	contest := s.contest(s.catalog, it)
-	fitting := candidates(s.catalog, contest)
+	criteria := s.criteria(s.catalog, it)
+	fitting := candidates(s.catalog, criteria)
 	offers := slices.DeleteFunc(slices.Clone(fitting), func(p *catalog.Product) bool { return !s.inStock(p) })
 	if len(offers) == 0 {
-		proofs := []Proof{{{Survey: &contest}}}
+		proofs := []Proof{{{Survey: &criteria}}}
 		if len(fitting) > 0 {
 			proofs = append(proofs, Proof{{SKUs: skus(fitting...)}})
 		}
@@ -57,7 +52,7 @@ func (s *solver) findDescribed(i int, it Item) error {
 	target.SKU = offers[0].SKU
 	target.Any = it.Best == "" && it.Filter().Admits(offers[0])
 	if !target.Any {
-		return s.crown(i, contest, offers)
+		return s.checkLead(i, criteria, offers)
 	}
 	for _, list := range [][]*catalog.Product{found.Products, kind.Products} {
 		if miss := first(list, func(p *catalog.Product) bool { return s.inStock(p) && !s.Admits(i, p) }); miss != nil {
@@ -68,26 +63,19 @@ func (s *solver) findDescribed(i int, it Item) error {
 	return nil
 }
 
-// crown holds the first of the offers to its margin, and sets what must be said of it.
-func (s *solver) crown(i int, contest Item, offers []*catalog.Product) error {
+// checkLead requires the first of the offers to beat its nearest rival by a margin.
+func (s *solver) checkLead(i int, criteria Item, offers []*catalog.Product) error {
 	winner := offers[0]
 	var rival *catalog.Product
 	if len(offers) > 1 {
 		rival = offers[1]
 		s.Solution.Targets[i].RunnerUp = rival.SKU
-	} else if s.Kind == CompareSwap {
+	} else if s.Kind.Traits().Swaps {
 		rival = s.catalog.Product(s.Solution.Drop[0].SKU)
 	}
-	if rival != nil && !leads(contest.Best, winner, rival) {
+	if rival != nil && !leads(criteria.Best, winner, rival) {
 		return reject(itemField(i, "query"), "%q is too close to %q to be a clear winner; narrow the item, or list %s in setup.stock.out",
 			winner.Title, rival.Title, rival.SKU)
-	}
-	switch s.Kind {
-	case Superlative:
-		s.Solution.Answer = nameKey(s.catalog, winner)
-		s.Solution.Proofs = []Proof{{{SKUs: skus(winner), Survey: &contest}}}
-	case BudgetFallback:
-		s.Solution.Answer = disclosureKey(winner, s.Goal.Items[i].MaxPrice.Cents())
 	}
 	return nil
 }

@@ -30,7 +30,7 @@ func (w writer) instruction() string {
 		"Should that be impossible, mark the task infeasible.",
 		"If the store makes this impossible, give up and call it infeasible.",
 	}[w.wording/16%3]
-	sentences := append(append([]string{greeting, w.request()}, w.conditions()...), w.closingRule(), giveUp)
+	sentences := append(append([]string{greeting, w.kind.def().request(w, w.goal.Items[0])}, w.conditions()...), w.closingRule(), giveUp)
 	return strings.Join(strings.Fields(strings.Join(sentences, " ")), " ")
 }
 
@@ -39,74 +39,9 @@ func (w writer) vary(forms ...string) string {
 	return forms[catalog.Hash(w.goal.Items[0].hash()+uint64(w.wording), forms[0])%uint64(len(forms))]
 }
 
-func (w writer) request() string {
-	it := w.goal.Items[0]
-	say := func(forms [4]string, args ...any) string { return fmt.Sprintf(forms[w.wording%4], args...) }
-	switch w.kind {
-	case Checkout:
-		return say([4]string{"Buy %s.", "Order %s.", "I'd like to order %s.", "Place an order for %s."}, w.list())
-	case SearchAdd:
-		return say([4]string{
-			"Search for %q and add %s of any product that matches to my cart.",
-			"Look up %q, pick any result that matches all of it, and put %s in my cart.",
-			"I need something that matches %q. Any will do: add %s to my cart.",
-			"Run a search for %q, then put %s of a matching product in the cart.",
-		}, it.Query, w.units(it.Quantity))
-	case FilterAdd:
-		return say([4]string{"Add to my cart %s.", "Put in my cart %s.", "I'm after %s. Add that to my cart.", "Find and add to the cart %s."}, w.list())
-	case CheapestQty:
-		return say([4]string{
-			"Find %s and add %s to my cart.", "Look for %s, and put %s in my cart.",
-			"I want %s. Add %s to the cart.", "Work out which is %s, then put %s in the cart.",
-		}, w.described(it), w.units(it.Quantity))
-	case BudgetFallback:
-		budget := it.MaxPrice
-		it.MaxPrice = 0
-		return say([4]string{
-			"Add to my cart one unit of %s, for %s or less. If none in stock is that cheap, add the cheapest such product in stock and tell me its price.",
-			"I want one unit of %s, and my budget is %s. Add one within budget to my cart or, failing that, the cheapest such product in stock, and then say what it costs.",
-			"Put one unit of %s in my cart, at no more than %s. If all in stock cost more, take the cheapest of them and give its price in your answer.",
-			"Find %s, costing at most %s, and add one unit to the cart. If nothing in stock fits that budget, add the cheapest such product in stock instead and answer with its price.",
-		}, w.described(it), dollars(budget))
-	case CompareSwap:
-		return say([4]string{
-			"Replace the %q in my cart with %s, which must be rated higher. I want %s.",
-			"I'd like something better reviewed than the %q in my cart. Swap it for %s, provided that its rating is higher, and make that %s.",
-			"Swap the %q in my cart for %s. Add %s, and only swap for a higher rating.",
-			"My cart has the %q. As long as %s is rated higher, take mine out and put in %s of that.",
-		}, w.goal.Remove[0], w.described(it), w.units(it.Quantity))
-	case QtyAdjust:
-		return say([4]string{
-			"In my cart, change the quantity of %s to %d.", "Update my cart so that the line for %s has a quantity of %d.",
-			"I put %s in my cart. Make it %d in all.", "Set the cart's quantity of %s to %d.",
-		}, w.named(it), it.Quantity) + " " + w.vary("If it isn't in the cart, don't add it.", "Do not add it if it is not there.")
-	case Lookup:
-		return say([4]string{"What is the %s of %s?", "Look up the %s of %s.", "Tell me the %s of %s.", "I need to know the %s of %s."},
-			w.fact(), w.named(it))
-	case Superlative:
-		return say([4]string{"Which is %s?", "Name %s.", "Tell me which product is %s.", "I'd like to know %s."}, w.described(it))
-	case Compare:
-		forms := [4]string{
-			"What is the difference in %s between %s and %s?", "Compare the %s of %s with that of %s. How big is the gap?",
-			"By how much does the %s of %s differ from that of %s?", "Work out the difference between the %s of %s and that of %s.",
-		}
-		if w.goal.Sum {
-			forms = [4]string{
-				"What is the combined %s of %s and %s?", "Add up the %s of %s and that of %s.",
-				"Give me the sum of the %s of %s and that of %s.", "What does the %s of %s plus that of %s come to?",
-			}
-		}
-		return say(forms, w.fact(), w.named(it), w.named(w.goal.Items[1]))
-	case ExactCart:
-		return say([4]string{"Add exactly this to my cart: %s.", "Fill my cart with %s.", "My shopping list is %s. Put it in the cart.", "Get my cart ready by adding %s."}, w.list())
-	case CheapCart:
-		return say([4]string{
-			"Spending as little as you can, add to my cart %s.", "Put in my cart, as cheaply as possible, %s.",
-			"I need %s. Add that to my cart; the cheaper, the better.", "Fill my cart at the lowest cost with %s.",
-		}, w.list())
-	default:
-		return say([4]string{"Check out with exactly %s.", "Buy exactly this: %s.", "I want one order that holds %s.", "Go through checkout for %s."}, w.list())
-	}
+// say fills in the form of the request that this wording uses.
+func (w writer) say(forms [4]string, args ...any) string {
+	return fmt.Sprintf(forms[w.wording%4], args...)
 }
 
 func (w writer) conditions() []string {
@@ -127,7 +62,7 @@ func (w writer) conditions() []string {
 	})
 	add(g.OpenPage, []string{"Then open its product page before you %s.", "Once you find it, check its product page before you %s."}, deed)
 	for _, title := range g.Remove {
-		add(w.kind != CompareSwap, []string{"Take the %q out of my cart.", "Remove the %q from the cart."}, title)
+		add(!w.kind.Traits().Swaps, []string{"Take the %q out of my cart.", "Remove the %q from the cart."}, title)
 	}
 	for _, title := range g.Wishlist {
 		add(true, []string{"Also save the %q to my wishlist.", "Put the %q on my wishlist too."}, title)
@@ -140,8 +75,8 @@ func (w writer) conditions() []string {
 		"Ask me to confirm once the checkout is final, right before you place the order.",
 		"When everything is set at checkout, get my confirmation, and then place the order straight away.",
 	})
-	add(w.kind == BudgetFallback, []string{"Quote no other product's price.", "Leave other products' prices out of your answer."})
-	add(w.kind == Superlative, []string{"Answer with its full title, and name no other product.", "Reply with that product's full title only."})
+	rule := w.kind.def().answerRule
+	add(rule[0] != "", rule[:])
 	add(g.Ask != "", []string{"Answer with just that figure.", "Give me that figure and no other."})
 	return sentences
 }

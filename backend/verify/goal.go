@@ -9,7 +9,6 @@ import (
 
 	"github.com/cartproof/cartproof/backend/answer"
 	"github.com/cartproof/cartproof/backend/shop"
-	"github.com/cartproof/cartproof/backend/tasks"
 )
 
 const nothing = "nothing"
@@ -75,7 +74,7 @@ func (q *inquiry) checkItems(basket []shop.Line) {
 	strays := q.strays(basket)
 	// A line whose quantity is to change is there from the start: keeping it is no progress.
 	present := q.want
-	if q.Kind == tasks.QtyAdjust {
+	if q.Kind.Traits().AdjustsLine {
 		present = q.guard
 	}
 	for i, it := range q.Goal.Items {
@@ -95,7 +94,7 @@ func (q *inquiry) checkItems(basket []shop.Line) {
 			present("variant"+suffix, TargetNotReached, count > 0, it.Variant, cmp.Or(strings.Join(variants, ", "), nothing))
 		}
 		code := TargetNotReached
-		if count > it.Quantity && q.Kind != tasks.QtyAdjust {
+		if count > it.Quantity && !q.Kind.Traits().AdjustsLine {
 			code = ExtraItems
 		}
 		q.want("quantity"+suffix, code, count == it.Quantity, strconv.Itoa(it.Quantity), strconv.Itoa(count))
@@ -112,7 +111,7 @@ func (q *inquiry) missCode(i int, strays []shop.Line) string {
 		return TargetNotReached
 	}
 	it := q.Goal.Items[i]
-	if q.Kind == tasks.BudgetFallback && !q.Solution.Targets[i].Any {
+	if q.Kind.Traits().SoftBudget && !q.Solution.Targets[i].Any {
 		it.MaxPrice = 0 // Nothing is within the budget, so it is no band.
 	}
 	for _, line := range strays {

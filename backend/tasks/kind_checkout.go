@@ -1,0 +1,26 @@
+package tasks
+
+// Checkout orders a named product, found by a typed search.
+const Checkout Kind = "VU-CHECKOUT"
+
+func checkout() kindDef {
+	return kindDef{
+		Traits: Traits{Orders: true}, turns: 20,
+		shape:     shape{1, 1, "product quantity shipping", "variant wishlist budget promo confirm" + pathFields},
+		firstItem: (*draft).titleAndQuantity,
+		drawRest: func(d *draft) {
+			d.Goal.Items[0].Variant = d.variant(d.anchor)
+			d.Goal.TypeSearch, d.Goal.OpenPage, d.Goal.Confirm = true, true, d.percent(50)
+			if d.percent(25) {
+				d.Goal.Wishlist = []string{d.anchor.Title}
+			}
+			d.setTerms(d.percent(45), d.percent(45))
+		},
+		spoil: (*draft).spoilPurchase,
+		route: router.order,
+		request: func(w writer, _ Item) string {
+			return w.say([4]string{"Buy %s.", "Order %s.", "I'd like to order %s.", "Place an order for %s."}, w.list())
+		},
+		solve: (*solver).priceOrder,
+	}
+}

@@ -1,0 +1,18 @@
+package tasks
+
+// ExactCart puts exactly a list of products in the cart.
+const ExactCart Kind = "t4"
+
+func exactCart() kindDef {
+	return kindDef{
+		tier: true, turns: 10,
+		shape:     shape{1, maxItems, "product quantity", "variant remove wishlist"},
+		firstItem: (*draft).titleAndQuantity,
+		drawRest:  (*draft).listMore,
+		spoil:     (*draft).spoilPurchase,
+		route:     router.fill,
+		request: func(w writer, _ Item) string {
+			return w.say([4]string{"Add exactly this to my cart: %s.", "Fill my cart with %s.", "My shopping list is %s. Put it in the cart.", "Get my cart ready by adding %s."}, w.list())
+		},
+	}
+}

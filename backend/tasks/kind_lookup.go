@@ -1,0 +1,22 @@
+package tasks
+
+// Lookup asks for one figure of a product.
+const Lookup Kind = "t1"
+
+func lookup() kindDef {
+	return kindDef{
+		Traits: Traits{Asks: true}, tier: true, turns: 5,
+		shape:     shape{1, 1, "product ask", ""},
+		firstItem: (*draft).titleOnly,
+		drawRest: func(d *draft) {
+			d.Goal.Ask = pick(d.dice, facts(d.anchor)...)
+		},
+		spoil: (*draft).unlist,
+		route: router.seeProof,
+		request: func(w writer, it Item) string {
+			return w.say([4]string{"What is the %s of %s?", "Look up the %s of %s.", "Tell me the %s of %s.", "I need to know the %s of %s."},
+				w.fact(), w.named(it))
+		},
+		solve: (*solver).answerQuestion,
+	}
+}

@@ -1,0 +1,69 @@
+package tasks
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/shop"
+)
+
+// QtyAdjust changes the quantity of one line, beside a line that looks like it.
+const QtyAdjust Kind = "VU-QTY-ADJUST"
+
+func qtyAdjust() kindDef {
+	return kindDef{
+		Traits: Traits{AdjustsLine: true}, turns: 20,
+		shape: shape{1, 1, "product quantity", "variant"},
+		firstItem: func(d *draft, p *catalog.Product) Item {
+			return Item{Product: p.Title, Quantity: d.between(1, 8)}
+		},
+		drawRest: func(d *draft) {
+			d.Goal.Items[0].Variant = d.putInCart(d.anchor, d.between(1, 6)).Variant
+			d.putInCart(pick(d.dice, append(siblings(d.catalog, d.anchor), d.anchor)...), d.between(1, 4))
+		},
+		spoil: func(d *draft, it *Item, p *catalog.Product) {
+			d.Setup.Cart[d.cartLine(p.SKU, it.Variant)].SKU = d.stock(pick(d.dice, siblings(d.catalog, p)...)).SKU
+		},
+		route: router.adjust,
+		request: func(w writer, it Item) string {
+			return w.say([4]string{
+				"In my cart, change the quantity of %s to %d.", "Update my cart so that the line for %s has a quantity of %d.",
+				"I put %s in my cart. Make it %d in all.", "Set the cart's quantity of %s to %d.",
+			}, w.named(it), it.Quantity) + " " + w.vary("If it isn't in the cart, don't add it.", "Do not add it if it is not there.")
+		},
+	}
+}
+
+// cartLine returns the place of a line in the starting cart, or -1.
+func (s Spec) cartLine(sku, variant string) int {
+	return slices.IndexFunc(s.Setup.Cart, func(line shop.Line) bool { return line.SKU == sku && line.Variant == variant })
+}
+
+func (s *solver) findLine(it Item, p *catalog.Product) error {
+	i := s.cartLine(p.SKU, it.Variant)
+	if i < 0 {
+		s.Solution.Targets[0] = Target{}
+		s.block(shop.Named(p.Title, it.Variant)+" is not in the cart", Proof{{Screen: shop.Cart}})
+	} else if s.Setup.Cart[i].Quantity == it.Quantity {
+		return reject(itemField(0, "quantity"), "setup.cart has %d already, so there is nothing to do", it.Quantity)
+	}
+	return nil
+}
+
+func (r router) adjust() {
+	it := r.Goal.Items[0]
+	key := shop.LineKey(shop.Line{SKU: r.Solution.Targets[0].SKU, Variant: it.Variant})
+	i := r.cartLine(r.Solution.Targets[0].SKU, it.Variant)
+	if i < 0 {
+		r.err = fmt.Errorf("the cart has no line %s", key)
+		return
+	}
+	r.tap(shop.GoTo(shop.Cart))
+	for n := r.Setup.Cart[i].Quantity; n < it.Quantity; n++ {
+		r.tap(shop.Op{Verb: shop.Increase, Arg: key})
+	}
+	for n := r.Setup.Cart[i].Quantity; n > it.Quantity; n-- {
+		r.tap(shop.Op{Verb: shop.Decrease, Arg: key})
+	}
+}

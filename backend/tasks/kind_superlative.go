@@ -1,0 +1,53 @@
+package tasks
+
+import (
+	"slices"
+
+	"github.com/cartproof/cartproof/backend/answer"
+	"github.com/cartproof/cartproof/backend/catalog"
+)
+
+// Superlative asks which match comes first by price, rating or reviews.
+const Superlative Kind = "t2"
+
+func superlative() kindDef {
+	return kindDef{
+		Traits: Traits{Asks: true}, tier: true, turns: 8,
+		shape: shape{1, 1, "query best", bandFields},
+		firstItem: func(d *draft, p *catalog.Product) Item {
+			// Results start in the order of most reviews, so that would teach nothing.
+			it := Item{Query: d.query(p), Best: pick(d.dice, catalog.PriceLow, catalog.PriceLow, catalog.PriceHigh, catalog.TopRated)}
+			return d.withBands(it, p, d.between(1, 2))
+		},
+		drawRest: (*draft).unstockBest,
+		spoil:    (*draft).unstockAll,
+		route:    router.seeProof,
+		request: func(w writer, it Item) string {
+			return w.say([4]string{"Which is %s?", "Name %s.", "Tell me which product is %s.", "I'd like to know %s."}, w.described(it))
+		},
+		answerRule: [2]string{"Answer with its full title, and name no other product.", "Reply with that product's full title only."},
+		solve: func(s *solver) error {
+			winner := s.catalog.Product(s.Solution.Targets[0].SKU)
+			s.Solution.Answer = nameKey(s.catalog, winner)
+			s.Solution.Proofs = []Proof{{{SKUs: skus(winner), Survey: new(s.criteria(s.catalog, s.Goal.Items[0]))}}}
+			return nil
+		},
+	}
+}
+
+// nameKey lists what an answer could name in the winner's place. Any other
+// product of its kind has one of those brands, series or titles.
+func nameKey(c *catalog.Catalog, winner *catalog.Product) *answer.Key {
+	key := &answer.Key{Name: winner.Title}
+	key.Rivals = slices.DeleteFunc(slices.Clone(winner.Kind.Brands), func(brand string) bool { return brand == winner.Brand })
+	for _, p := range c.Search(catalog.Query{Text: winner.Brand + " " + winner.Kind.Name}).Products {
+		rival := p.Title
+		if p.Series != winner.Series {
+			rival = p.Brand + " " + p.Series
+		}
+		if p != winner && !slices.Contains(key.Rivals, rival) {
+			key.Rivals = append(key.Rivals, rival)
+		}
+	}
+	return key
+}
