@@ -18,13 +18,13 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/server"
 	"github.com/cartproof/cartproof/internal/server/control"
-	"github.com/cartproof/cartproof/internal/server/fleet/pool"
+	"github.com/cartproof/cartproof/internal/server/fleet"
 	"github.com/cartproof/cartproof/internal/server/retention"
 	"github.com/cartproof/cartproof/internal/sim/failures"
 	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
-func states(s *servertest.Server) (states []pool.State) {
+func states(s *servertest.Server) (states []fleet.State) {
 	for _, device := range servertest.Decode[control.DeviceList](s.Call(get, "/v1/devices", nil)).Devices {
 		states = append(states, device.State)
 	}
@@ -67,7 +67,7 @@ func TestNoFreePhoneIsNoFaultAndAnOwnerReleasesOnlyItsOwn(t *testing.T) {
 	assert.Len(t, servertest.Decode[control.EpisodeList](s.Call(remove, "/v1/episodes?owner=a", nil)).Episodes, 2)
 	s.TryStep(group[0].EpisodeID, wait).Refused(http.StatusGone, string(fault.Released))
 	s.Step(other, wait)
-	assert.ElementsMatch(t, []pool.State{pool.Leased, pool.Idle, pool.Idle}, states(s))
+	assert.ElementsMatch(t, []fleet.State{fleet.Leased, fleet.Idle, fleet.Idle}, states(s))
 }
 
 func TestAGroupStartsWholeOrNotAtAll(t *testing.T) {
@@ -75,7 +75,7 @@ func TestAGroupStartsWholeOrNotAtAll(t *testing.T) {
 	s.Env.Phones()[1].Sim.Inject(failures.MissingActivity, 1)
 	request := checkout(servertest.Object{"n": 2, "request_id": "again"})
 	assert.True(t, s.Call(post, "/v1/groups", request).Refused(http.StatusBadGateway, string(fault.ResetFailed)).Fault)
-	assert.Equal(t, []pool.State{pool.Idle, pool.Idle}, states(s))
+	assert.Equal(t, []fleet.State{fleet.Idle, fleet.Idle}, states(s))
 	assert.Len(t, servertest.Decode[control.Group](s.Call(post, "/v1/groups", request)).Episodes, 2)
 }
 
@@ -87,12 +87,12 @@ func TestAPhoneThatKeepsFaultingIsRestedAndComesBack(t *testing.T) {
 		require.NoError(t, phone.CrashApp(wire.Package))
 		phone.Inject(failures.MissingActivity, failures.Always)
 		assert.True(t, s.TryStep(id, complete).Refused(http.StatusBadGateway, string(fault.AppCrashed)).Fault)
-		if states(s)[0] == pool.Idle {
+		if states(s)[0] == fleet.Idle {
 			phone.ClearFailures()
 		}
 	}
 	servertest.Eventually(t, "a probe fails", func() bool { return phone.Struck(failures.MissingActivity) > 0 })
-	assert.Equal(t, []pool.State{pool.Quarantined}, states(s))
+	assert.Equal(t, []fleet.State{fleet.Quarantined}, states(s))
 	s.Call(get, "/ready", nil).Refused(http.StatusServiceUnavailable, control.CodeNotReady)
 
 	phone.ClearFailures()

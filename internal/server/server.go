@@ -25,7 +25,6 @@ import (
 	"github.com/cartproof/cartproof/internal/server/openenv"
 	"github.com/cartproof/cartproof/internal/server/retention"
 	"github.com/cartproof/cartproof/internal/server/stream"
-	"github.com/cartproof/cartproof/internal/server/stream/socket"
 )
 
 const (
@@ -142,7 +141,7 @@ func (s *Server) listen(event rollout.Event) {
 
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
-	api := &control.API{Fleet: s.Fleet, Log: s.stream, Targets: s.Env.Targets, PingEvery: cmp.Or(s.options.PingEvery, socket.PingEvery)}
+	api := &control.API{Fleet: s.Fleet, Log: s.stream, Targets: s.Env.Targets, PingEvery: cmp.Or(s.options.PingEvery, stream.PingEvery)}
 	api.Mount(mux)
 	openenv.Mount(mux, api)
 	mux.Handle("GET /metrics", s.metrics.Handler())

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cartproof/cartproof/internal/server/fleet/pool"
+	"github.com/cartproof/cartproof/internal/server/fleet"
 )
 
 const (
@@ -88,7 +88,7 @@ func listed(all ...surplus) (leaks []string) {
 // held lists what a lane at rest still holds in its fleet, the store and the phone.
 func (l *lane) held(ctx context.Context) ([]string, error) {
 	leases, sessions := len(l.fleet.Live(nil)), 0
-	if l.fleet.Devices()[0].State != pool.Idle {
+	if l.fleet.Devices()[0].State != fleet.Idle {
 		leases = max(leases, 1)
 	}
 	for range l.sessions.Range {

@@ -5,12 +5,11 @@ import (
 	"strconv"
 
 	"github.com/cartproof/cartproof/internal/server/stream"
-	"github.com/cartproof/cartproof/internal/server/stream/socket"
 )
 
 // Upgrade makes a request a websocket. If it cannot, it has answered, and returns nil.
-func (a *API) Upgrade(w http.ResponseWriter, r *http.Request, header http.Header) *socket.Conn {
-	conn, _ := socket.Accept(w, r, header, a.PingEvery, func(status int, reason error) {
+func (a *API) Upgrade(w http.ResponseWriter, r *http.Request, header http.Header) *stream.Conn {
+	conn, _ := stream.Accept(w, r, header, a.PingEvery, func(status int, reason error) {
 		refuse(status, CodeInvalid, "%v", reason).Write(w)
 	})
 	return conn

@@ -17,7 +17,6 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
-	"github.com/cartproof/cartproof/internal/server/fleet/pool"
 )
 
 // The ways in which a call is refused. None is a fault.
@@ -55,7 +54,7 @@ type Options struct {
 // Fleet is safe for concurrent use.
 type Fleet struct {
 	options Options
-	pools   map[Kind]*pool.Pool
+	pools   map[Kind]*Pool
 	resets  recentResets
 	// ctx ends when draining has run out of time.
 	ctx    context.Context
@@ -70,14 +69,14 @@ type Fleet struct {
 
 // DeviceStatus describes one device.
 type DeviceStatus struct {
-	pool.Status
+	Status
 	Kind      Kind   `json:"frontend" enum:"phone,browser"`
 	EpisodeID string `json:"episode_id,omitempty" doc:"The episode that it is in."`
 }
 
 // New makes a fleet with no devices.
 func New(options Options) *Fleet {
-	f := &Fleet{options: options, leases: map[string]*lease{}, pools: map[Kind]*pool.Pool{Phone: pool.New(probe), Browser: pool.New(probe)}}
+	f := &Fleet{options: options, leases: map[string]*lease{}, pools: map[Kind]*Pool{Phone: NewPool(probe), Browser: NewPool(probe)}}
 	f.ctx, f.cancel = context.WithCancelCause(context.Background())
 	return f
 }
@@ -112,7 +111,7 @@ func (f *Fleet) Ready() error {
 	if draining {
 		return ErrDraining
 	}
-	if !slices.ContainsFunc(f.Devices(), func(d DeviceStatus) bool { return d.State != pool.Quarantined }) {
+	if !slices.ContainsFunc(f.Devices(), func(d DeviceStatus) bool { return d.State != Quarantined }) {
 		return errors.New("no device is healthy")
 	}
 	return f.admit()

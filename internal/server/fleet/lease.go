@@ -8,7 +8,6 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
-	"github.com/cartproof/cartproof/internal/server/fleet/pool"
 )
 
 // Episode is an episode at one moment, with the reply to its latest step.
@@ -41,7 +40,7 @@ type lease struct {
 	stepping bool
 }
 
-func (f *Fleet) lend(episode *rollout.Episode, from *pool.Pool, device *pool.Device, ttl time.Duration, g *group) *lease {
+func (f *Fleet) lend(episode *rollout.Episode, from *Pool, device *Device, ttl time.Duration, g *group) *lease {
 	l := &lease{id: episode.Metadata().EpisodeID, ttl: ttl, episode: episode}
 	l.ctx, l.cancel = context.WithCancelCause(f.ctx)
 	l.free = func(meta trajectory.Metadata) {

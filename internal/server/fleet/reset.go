@@ -11,7 +11,6 @@ import (
 
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
-	"github.com/cartproof/cartproof/internal/server/fleet/pool"
 )
 
 // ResetRequest asks for episodes of one task.
@@ -122,7 +121,7 @@ func (f *Fleet) enter() error {
 	return nil
 }
 
-func (f *Fleet) acquire(ctx context.Context, request ResetRequest) (*pool.Pool, []*pool.Device, error) {
+func (f *Fleet) acquire(ctx context.Context, request ResetRequest) (*Pool, []*Device, error) {
 	kind := request.Kind
 	if kind == "" {
 		if kind = Phone; f.pools[Phone].Size() == 0 && f.pools[Browser].Size() > 0 {
@@ -140,7 +139,7 @@ func (f *Fleet) acquire(ctx context.Context, request ResetRequest) (*pool.Pool, 
 		f.options.OnWait(time.Since(began))
 	}
 	switch {
-	case errors.Is(err, pool.ErrClosed):
+	case errors.Is(err, ErrClosed):
 		err = ErrDraining
 	case err != nil && ctx.Err() == nil:
 		err = fmt.Errorf("%w after %v; try again, raise wait_s, or release the episodes that you have finished with", ErrBusy, request.Wait)
@@ -149,7 +148,7 @@ func (f *Fleet) acquire(ctx context.Context, request ResetRequest) (*pool.Pool, 
 }
 
 // resetAll returns the first error. An episode is nil where its task was refused.
-func (f *Fleet) resetAll(devices []*pool.Device, request rollout.Request) ([]*rollout.Episode, error) {
+func (f *Fleet) resetAll(devices []*Device, request rollout.Request) ([]*rollout.Episode, error) {
 	episodes, failures := make([]*rollout.Episode, len(devices)), make([]error, len(devices))
 	var resetting sync.WaitGroup
 	for i, device := range devices {

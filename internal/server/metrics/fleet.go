@@ -4,7 +4,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/cartproof/cartproof/internal/server/fleet"
-	"github.com/cartproof/cartproof/internal/server/fleet/pool"
 )
 
 // Watch adds the gauges that are read from a fleet at each scrape.
@@ -13,7 +12,7 @@ func (m *Metrics) Watch(f *fleet.Fleet, hasRoom func() bool) {
 		options := prometheus.GaugeOpts{Namespace: namespace, Name: name, Help: help, ConstLabels: labels}
 		m.registry.MustRegister(prometheus.NewGaugeFunc(options, func() float64 { return float64(read()) }))
 	}
-	for _, state := range pool.States() {
+	for _, state := range fleet.States() {
 		gauge("devices", "Phones and browsers, by state.", prometheus.Labels{"state": string(state)}, func() (n int) {
 			for _, device := range f.Devices() {
 				if device.State == state {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/server/control"
-	"github.com/cartproof/cartproof/internal/server/stream/socket"
+	"github.com/cartproof/cartproof/internal/server/stream"
 )
 
 // leasePings is a lease's length. It is renewed at each ping, and released once the
@@ -31,7 +31,7 @@ type episode struct {
 	done       bool
 }
 
-func (s *session) serve(ctx context.Context, conn *socket.Conn) {
+func (s *session) serve(ctx context.Context, conn *stream.Conn) {
 	ctx, hangUp := context.WithCancel(ctx)
 	defer hangUp()
 	context.AfterFunc(ctx, conn.Close)
@@ -72,7 +72,7 @@ func (s *session) serve(ctx context.Context, conn *socket.Conn) {
 }
 
 // exchange answers a frame, and reports whether the session goes on.
-func (s *session) exchange(ctx context.Context, conn *socket.Conn, frame []byte) bool {
+func (s *session) exchange(ctx context.Context, conn *stream.Conn, frame []byte) bool {
 	var answer reply
 	switch r, err := readRequest(frame); {
 	case err != nil:

@@ -13,7 +13,6 @@ import (
 	"github.com/gorilla/websocket"
 
 	"github.com/cartproof/cartproof/backend/api"
-	"github.com/cartproof/cartproof/internal/server/stream/socket"
 )
 
 const (
@@ -58,7 +57,7 @@ func (r *Reader) report(err error) {
 	}
 }
 
-func (r *Reader) redial(ctx context.Context) (*socket.Conn, error) {
+func (r *Reader) redial(ctx context.Context) (*Conn, error) {
 	for pause := firstRedial; ; pause = min(2*pause, maxRedial) {
 		select {
 		case <-time.After(pause):
@@ -72,7 +71,7 @@ func (r *Reader) redial(ctx context.Context) (*socket.Conn, error) {
 	}
 }
 
-func (r *Reader) dial(ctx context.Context) (*socket.Conn, error) {
+func (r *Reader) dial(ctx context.Context) (*Conn, error) {
 	address := strings.Replace(strings.TrimRight(r.URL, "/"), "http", "ws", 1) + Path + "?" + r.Query.Values().Encode()
 	dialer := websocket.Dialer{HandshakeTimeout: dialTimeout}
 	conn, response, err := dialer.DialContext(ctx, address, http.Header{"Authorization": {"Bearer " + r.Key}})
@@ -88,11 +87,11 @@ func (r *Reader) dial(ctx context.Context) (*socket.Conn, error) {
 	if seq, err := strconv.ParseUint(response.Header.Get(SeqHeader), 10, 64); err == nil {
 		r.Query.After = &seq
 	}
-	return socket.Keep(conn, socket.PingEvery), nil
+	return Keep(conn, PingEvery), nil
 }
 
 // read returns either why the connection was lost, or the error that ends it all.
-func (r *Reader) read(ctx context.Context, conn *socket.Conn, each func(Event, []byte) error) (lost, err error) {
+func (r *Reader) read(ctx context.Context, conn *Conn, each func(Event, []byte) error) (lost, err error) {
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { conn.Close() })()
 	for {

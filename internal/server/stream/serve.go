@@ -6,13 +6,11 @@ import (
 	"time"
 
 	"github.com/gorilla/websocket"
-
-	"github.com/cartproof/cartproof/internal/server/stream/socket"
 )
 
 // Serve sends a reader the events after a seq that match its query, until the
 // reader goes, stalls past the socket's patience, or has had the last of a closed log.
-func (l *Log) Serve(ctx context.Context, conn *socket.Conn, after uint64, query Query) error {
+func (l *Log) Serve(ctx context.Context, conn *Conn, after uint64, query Query) error {
 	if !l.join() {
 		return goodbye(conn)
 	}
@@ -57,7 +55,7 @@ func (l *Log) Serve(ctx context.Context, conn *socket.Conn, after uint64, query 
 	}
 }
 
-func goodbye(conn *socket.Conn) error {
+func goodbye(conn *Conn) error {
 	return conn.Goodbye(websocket.CloseGoingAway, "the server is shutting down")
 }
 

@@ -1,6 +1,4 @@
-// Package socket is a websocket that notices a dead peer. Without pings, a
-// half-open connection would hold what it has leased for ever.
-package socket
+package stream
 
 import (
 	"bufio"
@@ -24,7 +22,8 @@ const (
 	batchBytes = 64 << 10
 )
 
-// Conn may have one reader and one writer at a time. Pongs are seen only while
+// Conn is a websocket that pings its peer, or a half-open connection would hold its
+// lease for ever. It may have one reader and one writer at a time. Pongs are seen only while
 // Read is being called.
 type Conn struct {
 	ws       *websocket.Conn

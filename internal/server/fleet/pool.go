@@ -1,6 +1,4 @@
-// Package pool lends devices, each to one borrower at a time. It keeps a fair
-// queue, and rests the devices that keep faulting until a probe passes.
-package pool
+package fleet
 
 import (
 	"context"
@@ -72,8 +70,8 @@ type waiter struct {
 	granted chan []*Device
 }
 
-// New makes an empty pool.
-func New(probe Probe) *Pool {
+// NewPool makes an empty pool.
+func NewPool(probe Probe) *Pool {
 	p := &Pool{probe: probe, held: map[string]int{}}
 	p.ctx, p.cancel = context.WithCancel(context.Background())
 	return p

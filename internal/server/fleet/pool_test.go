@@ -1,4 +1,4 @@
-package pool_test
+package fleet
 
 import (
 	"context"
@@ -16,7 +16,6 @@ import (
 
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
-	"github.com/cartproof/cartproof/internal/server/fleet/pool"
 )
 
 type named struct {
@@ -27,10 +26,10 @@ type named struct {
 func (n named) Name() string { return n.name }
 
 // withPool runs a test on a fake clock. Probes pass while mended is true.
-func withPool(t *testing.T, size int, test func(t *testing.T, p *pool.Pool, mended *atomic.Bool)) {
+func withPool(t *testing.T, size int, test func(t *testing.T, p *Pool, mended *atomic.Bool)) {
 	synctest.Test(t, func(t *testing.T) {
 		var mended atomic.Bool
-		p := pool.New(func(context.Context, *rollout.Worker) error {
+		p := NewPool(func(context.Context, *rollout.Worker) error {
 			if !mended.Load() {
 				return errors.New("still broken")
 			}
@@ -44,7 +43,7 @@ func withPool(t *testing.T, size int, test func(t *testing.T, p *pool.Pool, mend
 	})
 }
 
-func take(t *testing.T, p *pool.Pool, owner string, n int) []*pool.Device {
+func take(t *testing.T, p *Pool, owner string, n int) []*Device {
 	t.Helper()
 	devices, err := p.Acquire(t.Context(), owner, n, 0)
 	require.NoError(t, err)
@@ -52,7 +51,7 @@ func take(t *testing.T, p *pool.Pool, owner string, n int) []*pool.Device {
 }
 
 // queue starts a wait, and sends the owner's name when it is served.
-func queue(t *testing.T, p *pool.Pool, owner string, n int, served chan<- string) {
+func queue(t *testing.T, p *Pool, owner string, n int, served chan<- string) {
 	go func() {
 		if _, err := p.Acquire(t.Context(), owner, n, time.Hour); err == nil {
 			served <- fmt.Sprint(owner, n)
@@ -62,7 +61,7 @@ func queue(t *testing.T, p *pool.Pool, owner string, n int, served chan<- string
 }
 
 func TestGroupsOfEverySizeNeverDeadlockOrShareADevice(t *testing.T) {
-	withPool(t, 8, func(t *testing.T, p *pool.Pool, _ *atomic.Bool) {
+	withPool(t, 8, func(t *testing.T, p *Pool, _ *atomic.Bool) {
 		var inUse sync.Map
 		var trainers sync.WaitGroup
 		for seed := range uint64(40) {
@@ -89,7 +88,7 @@ func TestGroupsOfEverySizeNeverDeadlockOrShareADevice(t *testing.T) {
 }
 
 func TestSinglesDoNotStarveAGroup(t *testing.T) {
-	withPool(t, 2, func(t *testing.T, p *pool.Pool, _ *atomic.Bool) {
+	withPool(t, 2, func(t *testing.T, p *Pool, _ *atomic.Bool) {
 		held, served := take(t, p, "", 1), make(chan string, 2)
 		queue(t, p, "", 2, served)
 		queue(t, p, "", 1, served)
@@ -100,7 +99,7 @@ func TestSinglesDoNotStarveAGroup(t *testing.T) {
 }
 
 func TestOneOwnersBacklogDoesNotShutOutAnother(t *testing.T) {
-	withPool(t, 2, func(t *testing.T, p *pool.Pool, _ *atomic.Bool) {
+	withPool(t, 2, func(t *testing.T, p *Pool, _ *atomic.Bool) {
 		held, served := take(t, p, "greedy", 2), make(chan string, 3)
 		for _, owner := range []string{"greedy", "greedy", "modest"} {
 			queue(t, p, owner, 1, served)
@@ -111,7 +110,7 @@ func TestOneOwnersBacklogDoesNotShutOutAnother(t *testing.T) {
 }
 
 func TestAGroupThatGivesUpLetsTheNextGo(t *testing.T) {
-	withPool(t, 2, func(t *testing.T, p *pool.Pool, _ *atomic.Bool) {
+	withPool(t, 2, func(t *testing.T, p *Pool, _ *atomic.Bool) {
 		take(t, p, "", 1)
 		served := make(chan string, 1)
 		time.AfterFunc(time.Second, func() { queue(t, p, "", 1, served) })
@@ -122,7 +121,7 @@ func TestAGroupThatGivesUpLetsTheNextGo(t *testing.T) {
 }
 
 func TestAFaultingDeviceIsQuarantinedProbedAndReadmitted(t *testing.T) {
-	withPool(t, 1, func(t *testing.T, p *pool.Pool, mended *atomic.Bool) {
+	withPool(t, 1, func(t *testing.T, p *Pool, mended *atomic.Bool) {
 		crash, notItsFault := fault.New(fault.AppCrashed, "crash"), fault.New(fault.LeaseExpired, "late")
 		for _, cause := range []*fault.Fault{crash, crash, nil, crash, notItsFault, crash, crash} {
 			p.Release(take(t, p, "", 1)[0], cause)
@@ -130,7 +129,7 @@ func TestAFaultingDeviceIsQuarantinedProbedAndReadmitted(t *testing.T) {
 		_, err := p.Acquire(t.Context(), "", 1, time.Hour)
 		require.Error(t, err)
 		status := p.Statuses()[0]
-		assert.Equal(t, []any{pool.Quarantined, 7, 5, "still broken"}, []any{status.State, status.Episodes, status.Faults, status.LastFault.Message})
+		assert.Equal(t, []any{Quarantined, 7, 5, "still broken"}, []any{status.State, status.Episodes, status.Faults, status.LastFault.Message})
 
 		mended.Store(true)
 		_, err = p.Acquire(t.Context(), "", 1, time.Minute)
@@ -139,7 +138,7 @@ func TestAFaultingDeviceIsQuarantinedProbedAndReadmitted(t *testing.T) {
 }
 
 func TestAGroupThatLostADeviceBlocksNobody(t *testing.T) {
-	withPool(t, 2, func(t *testing.T, p *pool.Pool, _ *atomic.Bool) {
+	withPool(t, 2, func(t *testing.T, p *Pool, _ *atomic.Bool) {
 		held, served := take(t, p, "", 1), make(chan string, 2)
 		queue(t, p, "", 2, served)
 		queue(t, p, "", 1, served)
