@@ -21,12 +21,11 @@ import (
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/server"
-	"github.com/cartproof/cartproof/internal/server/control"
 	"github.com/cartproof/cartproof/internal/sim"
 	"github.com/cartproof/cartproof/internal/sim/failures"
 	"github.com/cartproof/cartproof/internal/testkit/adbtest"
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
-	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
+	"github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 const (
@@ -130,7 +129,7 @@ func TestInteropPrometheusAnswersEveryPanelWithWhatWasInjected(t *testing.T) {
 		phone  int
 		strike func(*sim.Phone)
 	}{{s, 0, crash}, {s, 1, breakTree}, {s, 0, crash}, {s, 0, func(*sim.Phone) {}}, {other, 1, crash}, {s, 1, breakTree}} {
-		group := servertest.Decode[control.Group](round.host.Call(http.MethodPost, "/v1/groups", servertest.Object{"family": "VU-CHECKOUT", "seed": 0, "n": 2}))
+		group := servertest.Decode[server.Group](round.host.Call(http.MethodPost, "/v1/groups", servertest.Object{"family": "VU-CHECKOUT", "seed": 0, "n": 2}))
 		phone := round.host.Env.Phones()[round.phone].Sim
 		round.strike(phone)
 		for _, episode := range group.Episodes {

@@ -19,9 +19,9 @@ import (
 	"github.com/cartproof/cartproof/internal/env/authkey"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
-	"github.com/cartproof/cartproof/internal/server/control"
+	"github.com/cartproof/cartproof/internal/server"
 	"github.com/cartproof/cartproof/internal/server/stream"
-	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
+	"github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 const (
@@ -53,7 +53,7 @@ func startServe(t *testing.T, args ...string) (*exec.Cmd, servertest.Client) {
 
 func TestAfterAKillEveryRewardThatWasToldIsOnDisk(t *testing.T) {
 	out := t.TempDir()
-	server, client := startServe(t, "--out", out, "--sim", "4")
+	process, client := startServe(t, "--out", out, "--sim", "4")
 	unfinished := client.Reset(servertest.Object{}).EpisodeID
 	client.Step(unfinished, scrollAction)
 
@@ -83,7 +83,7 @@ func TestAfterAKillEveryRewardThatWasToldIsOnDisk(t *testing.T) {
 		})
 	}
 	servertest.Eventually(t, "episodes end", func() bool { return len(told) >= 6 })
-	require.NoError(t, server.Process.Kill())
+	require.NoError(t, process.Process.Kill())
 	trainers.Wait()
 	close(told)
 
@@ -108,17 +108,17 @@ func TestAfterAKillEveryRewardThatWasToldIsOnDisk(t *testing.T) {
 }
 
 func TestSIGTERMDrainsAndWatchShowsIt(t *testing.T) {
-	server, client := startServe(t, "--sim", "1")
+	process, client := startServe(t, "--sim", "1")
 	watch, lines := startWithKey(t, "watch", "--url", client.Base, "--after", "0")
 	id := client.Reset(servertest.Object{"tier": "t1"}).EpisodeID
 	require.True(t, lines.Scan())
 	assert.Contains(t, lines.Text(), id+"  start t1-")
 
-	require.NoError(t, server.Process.Signal(syscall.SIGTERM))
+	require.NoError(t, process.Process.Signal(syscall.SIGTERM))
 	servertest.Eventually(t, "draining begins", func() bool { return client.Call(http.MethodGet, "/ready", nil).Status != http.StatusOK })
-	client.Call(http.MethodPost, "/v1/episodes", servertest.Object{}).Refused(http.StatusServiceUnavailable, control.CodeDraining)
+	client.Call(http.MethodPost, "/v1/episodes", servertest.Object{}).Refused(http.StatusServiceUnavailable, server.CodeDraining)
 	assert.True(t, client.Step(id, `{"action_type": "answer", "text": "\u001b[2J"}`).Done)
-	assert.NoError(t, server.Wait())
+	assert.NoError(t, process.Wait())
 
 	for _, want := range []string{`NO_CRASH=PASS t1=IN_PROGRESS ROOM_DEVICE_DB=PASS answer "\x1b[2J"`, "END 0 undecided"} {
 		require.True(t, lines.Scan())

@@ -22,7 +22,7 @@ import (
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/server"
 	"github.com/cartproof/cartproof/internal/server/retention"
-	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
+	"github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 var (

@@ -20,8 +20,7 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/server"
-	"github.com/cartproof/cartproof/internal/server/control"
-	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
+	"github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 const (
@@ -62,7 +61,7 @@ func TestAnEpisodeFromResetToReward(t *testing.T) {
 
 	status := s.Status(started.EpisodeID)
 	assert.Equal(t, []any{"done", last.Verdict, last.Verifiers}, []any{status.Status, status.Verdict, status.Verifiers})
-	s.TryStep(started.EpisodeID, wait).Refused(http.StatusConflict, control.CodeEnded)
+	s.TryStep(started.EpisodeID, wait).Refused(http.StatusConflict, server.CodeEnded)
 	state := servertest.Decode[api.BackendState](s.Call(get, "/api/verify/"+started.EpisodeID, nil))
 	assert.Equal(t, hybrid.Fail, state.Verifiers[0].Status)
 
@@ -89,8 +88,8 @@ func TestARepeatedStepActsOnce(t *testing.T) {
 		assert.True(t, reply.Status == http.StatusOK && bytes.Equal(replies[0].Body, reply.Body), "%.300s", reply.Body)
 	}
 	assert.Equal(t, string(last.Body), string(stepAt(restarted.Client, id, 1, complete).Body))
-	stepAt(restarted.Client, id, 0, wait).Refused(http.StatusConflict, control.CodeConflict)
-	stepAt(restarted.Client, restarted.Reset(checkout(nil)).EpisodeID, 1, wait).Refused(http.StatusConflict, control.CodeConflict)
+	stepAt(restarted.Client, id, 0, wait).Refused(http.StatusConflict, server.CodeConflict)
+	stepAt(restarted.Client, restarted.Reset(checkout(nil)).EpisodeID, 1, wait).Refused(http.StatusConflict, server.CodeConflict)
 }
 
 func TestARepeatedResetGetsTheSameEpisodes(t *testing.T) {
@@ -102,7 +101,7 @@ func TestARepeatedResetGetsTheSameEpisodes(t *testing.T) {
 		racing.Go(func() { replies[i] = s.Call(post, "/v1/groups", request) })
 	}
 	racing.Wait()
-	group := servertest.Decode[control.Group](replies[0]).Episodes
+	group := servertest.Decode[server.Group](replies[0]).Episodes
 	require.Len(t, group, 2)
 	assert.Equal(t, group[0].Observation, group[1].Observation)
 	assert.NotEmpty(t, group[0].GroupID)
@@ -111,7 +110,7 @@ func TestARepeatedResetGetsTheSameEpisodes(t *testing.T) {
 		assert.Equal(t, string(replies[0].Body), string(reply.Body))
 	}
 	request["mode"] = "cua"
-	s.Call(post, "/v1/groups", request).Refused(http.StatusConflict, control.CodeConflict)
+	s.Call(post, "/v1/groups", request).Refused(http.StatusConflict, server.CodeConflict)
 }
 
 func TestAnAgentsBadActionIsNeverAnError(t *testing.T) {
@@ -146,7 +145,7 @@ func TestScreenshotsAndCoordinates(t *testing.T) {
 	latest, first := s.Call(get, path+"/screenshot", nil), s.Call(get, path+"/screenshot?turn=0", nil)
 	assert.Equal(t, "image/jpeg", latest.Header.Get("Content-Type"))
 	assert.True(t, bytes.Equal(first.Body, started.Observation.Screenshot) && !bytes.Equal(first.Body, latest.Body))
-	s.Call(get, path+"/screenshot?turn=2", nil).Refused(http.StatusNotFound, control.CodeNotFound)
+	s.Call(get, path+"/screenshot?turn=2", nil).Refused(http.StatusNotFound, server.CodeNotFound)
 
 	s.Call(remove, path, nil)
 	blind := s.Reset(checkout(servertest.Object{"mode": "cua", "coord_space": "norm1000"})).Observation
@@ -168,20 +167,20 @@ func TestErrorsNameTheField(t *testing.T) {
 		"labels.a":    {"labels": servertest.Object{"a": strings.Repeat("x", 300)}},
 		"browsers":    {"frontend": "browser"},
 	} {
-		refusal := s.Call(post, "/v1/episodes", request).Refused(http.StatusUnprocessableEntity, control.CodeInvalid)
+		refusal := s.Call(post, "/v1/episodes", request).Refused(http.StatusUnprocessableEntity, server.CodeInvalid)
 		assert.Contains(t, refusal.Message, want)
 		assert.False(t, refusal.Fault)
 	}
-	s.Call(post, "/v1/groups", servertest.Object{"n": 2}).Refused(http.StatusUnprocessableEntity, control.CodeInvalid)
-	s.Call(post, "/v1/episodes", servertest.Object{"task_id": "none"}).Refused(http.StatusNotFound, control.CodeNotFound)
-	s.Call(post, "/v1/episodes", strings.Repeat(" ", control.MaxBody+1)).Refused(http.StatusRequestEntityTooLarge, control.CodeInvalid)
-	s.Call(get, "/v1/episodes/..%2F..%2Fetc", nil).Refused(http.StatusNotFound, control.CodeNotFound)
-	s.Call(remove, "/v1/episodes", nil).Refused(http.StatusUnprocessableEntity, control.CodeInvalid)
-	s.Call(get, "/v2", nil).Refused(http.StatusNotFound, control.CodeNotFound)
+	s.Call(post, "/v1/groups", servertest.Object{"n": 2}).Refused(http.StatusUnprocessableEntity, server.CodeInvalid)
+	s.Call(post, "/v1/episodes", servertest.Object{"task_id": "none"}).Refused(http.StatusNotFound, server.CodeNotFound)
+	s.Call(post, "/v1/episodes", strings.Repeat(" ", server.MaxBody+1)).Refused(http.StatusRequestEntityTooLarge, server.CodeInvalid)
+	s.Call(get, "/v1/episodes/..%2F..%2Fetc", nil).Refused(http.StatusNotFound, server.CodeNotFound)
+	s.Call(remove, "/v1/episodes", nil).Refused(http.StatusUnprocessableEntity, server.CodeInvalid)
+	s.Call(get, "/v2", nil).Refused(http.StatusNotFound, server.CodeNotFound)
 
 	id := s.Reset(servertest.Object{"wait_s": 0}).EpisodeID
 	for body, want := range map[string]string{`{}`: "action", `{"action": {}, "trun": 0}`: "trun", `{"action": {}, "turn": -1}`: "turn"} {
-		assert.Contains(t, s.Call(post, "/v1/episodes/"+id+"/steps", body).Refused(http.StatusUnprocessableEntity, control.CodeInvalid).Message, want)
+		assert.Contains(t, s.Call(post, "/v1/episodes/"+id+"/steps", body).Refused(http.StatusUnprocessableEntity, server.CodeInvalid).Message, want)
 	}
 	assert.Zero(t, s.Status(id).Steps, "a refused call uses no turn")
 }
@@ -192,10 +191,10 @@ func TestOnlyTheProbesAreServedWithoutTheKey(t *testing.T) {
 	for _, key := range []string{"", "wrong", servertest.Key + "x"} {
 		stranger := servertest.NewClient(t, s.Base, key)
 		for _, path := range []string{"/v1/tasks", "/v1/devices", "/v1/stream", "/openapi.json", "/api/verify/" + id, "/v1/episodes/" + id, "/health/../v1/tasks"} {
-			stranger.Call(get, path, nil).Refused(http.StatusUnauthorized, control.CodeUnauthorized)
+			stranger.Call(get, path, nil).Refused(http.StatusUnauthorized, server.CodeUnauthorized)
 		}
-		assert.Equal(t, "healthy", servertest.Decode[control.Health](stranger.Call(get, "/health", nil)).Status)
-		assert.Equal(t, "ready", servertest.Decode[control.Health](stranger.Call(get, "/ready", nil)).Status)
+		assert.Equal(t, "healthy", servertest.Decode[server.Health](stranger.Call(get, "/health", nil)).Status)
+		assert.Equal(t, "ready", servertest.Decode[server.Health](stranger.Call(get, "/ready", nil)).Status)
 	}
 	assert.Len(t, servertest.Decode[api.TaskList](s.Call(get, "/v1/tasks?tier=t1,t2&n=3", nil)).Tasks, 3)
 }

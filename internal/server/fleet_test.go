@@ -17,15 +17,14 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/server"
-	"github.com/cartproof/cartproof/internal/server/control"
 	"github.com/cartproof/cartproof/internal/server/fleet"
 	"github.com/cartproof/cartproof/internal/server/retention"
 	"github.com/cartproof/cartproof/internal/sim/failures"
-	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
+	"github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 func states(s *servertest.Server) (states []fleet.State) {
-	for _, device := range servertest.Decode[control.DeviceList](s.Call(get, "/v1/devices", nil)).Devices {
+	for _, device := range servertest.Decode[server.DeviceList](s.Call(get, "/v1/devices", nil)).Devices {
 		states = append(states, device.State)
 	}
 	return states
@@ -58,13 +57,13 @@ func TestStepsAndHeartbeatsRenewALease(t *testing.T) {
 func TestNoFreePhoneIsNoFaultAndAnOwnerReleasesOnlyItsOwn(t *testing.T) {
 	s := withPhones(t, 3)
 	other := s.Reset(checkout(servertest.Object{"owner": "b"})).EpisodeID
-	group := servertest.Decode[control.Group](s.Call(post, "/v1/groups", checkout(servertest.Object{"owner": "a", "n": 2}))).Episodes
+	group := servertest.Decode[server.Group](s.Call(post, "/v1/groups", checkout(servertest.Object{"owner": "a", "n": 2}))).Episodes
 	busy := s.Call(post, "/v1/episodes", checkout(servertest.Object{"wait_s": 0.01}))
-	assert.False(t, busy.Refused(http.StatusServiceUnavailable, control.CodeBusy).Fault)
+	assert.False(t, busy.Refused(http.StatusServiceUnavailable, server.CodeBusy).Fault)
 	assert.NotEmpty(t, busy.Header.Get("Retry-After"))
 
-	assert.Len(t, servertest.Decode[control.EpisodeList](s.Call(get, "/v1/episodes?owner=b", nil)).Episodes, 1)
-	assert.Len(t, servertest.Decode[control.EpisodeList](s.Call(remove, "/v1/episodes?owner=a", nil)).Episodes, 2)
+	assert.Len(t, servertest.Decode[server.EpisodeList](s.Call(get, "/v1/episodes?owner=b", nil)).Episodes, 1)
+	assert.Len(t, servertest.Decode[server.EpisodeList](s.Call(remove, "/v1/episodes?owner=a", nil)).Episodes, 2)
 	s.TryStep(group[0].EpisodeID, wait).Refused(http.StatusGone, string(fault.Released))
 	s.Step(other, wait)
 	assert.ElementsMatch(t, []fleet.State{fleet.Leased, fleet.Idle, fleet.Idle}, states(s))
@@ -76,7 +75,7 @@ func TestAGroupStartsWholeOrNotAtAll(t *testing.T) {
 	request := checkout(servertest.Object{"n": 2, "request_id": "again"})
 	assert.True(t, s.Call(post, "/v1/groups", request).Refused(http.StatusBadGateway, string(fault.ResetFailed)).Fault)
 	assert.Equal(t, []fleet.State{fleet.Idle, fleet.Idle}, states(s))
-	assert.Len(t, servertest.Decode[control.Group](s.Call(post, "/v1/groups", request)).Episodes, 2)
+	assert.Len(t, servertest.Decode[server.Group](s.Call(post, "/v1/groups", request)).Episodes, 2)
 }
 
 func TestAPhoneThatKeepsFaultingIsRestedAndComesBack(t *testing.T) {
@@ -93,7 +92,7 @@ func TestAPhoneThatKeepsFaultingIsRestedAndComesBack(t *testing.T) {
 	}
 	servertest.Eventually(t, "a probe fails", func() bool { return phone.Struck(failures.MissingActivity) > 0 })
 	assert.Equal(t, []fleet.State{fleet.Quarantined}, states(s))
-	s.Call(get, "/ready", nil).Refused(http.StatusServiceUnavailable, control.CodeNotReady)
+	s.Call(get, "/ready", nil).Refused(http.StatusServiceUnavailable, server.CodeNotReady)
 
 	phone.ClearFailures()
 	assert.True(t, s.Step(s.Reset(checkout(nil)).EpisodeID, complete).Done)
@@ -115,7 +114,7 @@ func TestAHungPhoneHoldsUpNoOtherAndCanBeReleased(t *testing.T) {
 		assert.True(t, s.Step(s.Reset(checkout(nil)).EpisodeID, complete).Done)
 	}
 	assert.Equal(t, "running", s.Status(hung).Status)
-	assert.Equal(t, "void", servertest.Decode[control.EpisodeStatus](s.Call(remove, "/v1/episodes/"+hung, nil)).Status)
+	assert.Equal(t, "void", servertest.Decode[server.EpisodeStatus](s.Call(remove, "/v1/episodes/"+hung, nil)).Status)
 	(<-stuck).Refused(http.StatusGone, string(fault.Released))
 }
 
@@ -129,8 +128,8 @@ func TestDrainingLetsEpisodesEndAndVoidsTheRest(t *testing.T) {
 	ctx, timeIsUp := context.WithCancel(t.Context())
 	drained := make(chan struct{})
 	go func() { s.Fleet.Drain(ctx); close(drained) }()
-	(<-queued).Refused(http.StatusServiceUnavailable, control.CodeDraining)
-	s.Call(get, "/ready", nil).Refused(http.StatusServiceUnavailable, control.CodeNotReady)
+	(<-queued).Refused(http.StatusServiceUnavailable, server.CodeDraining)
+	s.Call(get, "/ready", nil).Refused(http.StatusServiceUnavailable, server.CodeNotReady)
 	assert.True(t, s.Step(finishing, complete).Done)
 	timeIsUp()
 	<-drained
@@ -139,9 +138,9 @@ func TestDrainingLetsEpisodesEndAndVoidsTheRest(t *testing.T) {
 
 func TestAFullDiskRefusesNewEpisodes(t *testing.T) {
 	s := servertest.Start(t, server.Options{Retention: retention.Limits{MinFree: math.MaxInt64}})
-	refusal := s.Call(post, "/v1/episodes", checkout(nil)).Refused(http.StatusInsufficientStorage, control.CodeDiskFull)
+	refusal := s.Call(post, "/v1/episodes", checkout(nil)).Refused(http.StatusInsufficientStorage, server.CodeDiskFull)
 	assert.Contains(t, refusal.Message, "--max-disk")
-	s.Call(get, "/ready", nil).Refused(http.StatusServiceUnavailable, control.CodeNotReady)
+	s.Call(get, "/ready", nil).Refused(http.StatusServiceUnavailable, server.CodeNotReady)
 }
 
 func TestLimitsDeleteOnlyTheOldestEndedEpisodes(t *testing.T) {

@@ -16,7 +16,7 @@ import (
 	"github.com/cartproof/cartproof/internal/server"
 	"github.com/cartproof/cartproof/internal/sim"
 	"github.com/cartproof/cartproof/internal/testkit/adbtest"
-	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
+	"github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 func TestInteropSchemathesisFindsNothingWrong(t *testing.T) {

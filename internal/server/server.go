@@ -18,11 +18,8 @@ import (
 	"github.com/cartproof/cartproof/backend/verify"
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/rollout"
-	"github.com/cartproof/cartproof/internal/server/control"
 	"github.com/cartproof/cartproof/internal/server/dashboard"
 	"github.com/cartproof/cartproof/internal/server/fleet"
-	"github.com/cartproof/cartproof/internal/server/metrics"
-	"github.com/cartproof/cartproof/internal/server/openenv"
 	"github.com/cartproof/cartproof/internal/server/retention"
 	"github.com/cartproof/cartproof/internal/server/stream"
 )
@@ -58,7 +55,7 @@ type Server struct {
 	listener net.Listener
 	http     *http.Server
 	stream   *stream.Log
-	metrics  *metrics.Metrics
+	metrics  *Metrics
 	keeper   *retention.Keeper
 	pages    *dashboard.Dashboard
 	// stop ends the background work and the calls that are left, which working counts.
@@ -105,7 +102,7 @@ func (s *Server) open(ctx context.Context) (err error) {
 	for _, kind := range tasks.Kinds() {
 		kinds = append(kinds, string(kind))
 	}
-	s.metrics = metrics.New(kinds, verify.Codes())
+	s.metrics = NewMetrics(kinds, verify.Codes())
 	s.Fleet = fleet.New(fleet.Options{Out: envOptions.Out, Admit: s.keeper.Admit, OnWait: s.metrics.Waited, OnGroup: s.metrics.GroupEnded})
 	s.pages = dashboard.New(envOptions.Out)
 	s.metrics.Watch(s.Fleet, func() bool { return s.keeper.Admit() == nil })
@@ -141,11 +138,11 @@ func (s *Server) listen(event rollout.Event) {
 
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
-	api := &control.API{Fleet: s.Fleet, Log: s.stream, Targets: s.Env.Targets, PingEvery: cmp.Or(s.options.PingEvery, stream.PingEvery)}
+	api := &API{Fleet: s.Fleet, Log: s.stream, Targets: s.Env.Targets, PingEvery: cmp.Or(s.options.PingEvery, stream.PingEvery)}
 	api.Mount(mux)
-	openenv.Mount(mux, api)
+	mountOpenEnv(mux, api)
 	mux.Handle("GET /metrics", s.metrics.Handler())
-	return openenv.AcceptURLKey(s.options.Key, s.pages.Guard(s.options.Key, mux))
+	return AcceptURLKey(s.options.Key, s.pages.Guard(s.options.Key, mux))
 }
 
 func (s *Server) serve() {

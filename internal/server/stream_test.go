@@ -17,9 +17,8 @@ import (
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/server"
-	"github.com/cartproof/cartproof/internal/server/control"
 	"github.com/cartproof/cartproof/internal/server/stream"
-	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
+	"github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 func dial(t testing.TB, s *servertest.Server, query string, header http.Header) (*websocket.Conn, int) {
@@ -135,7 +134,7 @@ func TestTheStreamChecksKeyOriginAndQuery(t *testing.T) {
 	assert.Equal(t, http.StatusUnauthorized, browser("wrong", s.Base))
 	assert.Equal(t, http.StatusForbidden, browser(servertest.Key, "http://elsewhere.example"))
 	for _, query := range []string{"statu=FAIL", "status=fail", "after=-1", "label=run"} {
-		s.Call(get, stream.Path+"?"+query, nil).Refused(http.StatusUnprocessableEntity, control.CodeInvalid)
+		s.Call(get, stream.Path+"?"+query, nil).Refused(http.StatusUnprocessableEntity, server.CodeInvalid)
 	}
 }
 

@@ -16,10 +16,9 @@ import (
 
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/server"
-	"github.com/cartproof/cartproof/internal/server/control"
 	"github.com/cartproof/cartproof/internal/server/dashboard"
 	"github.com/cartproof/cartproof/internal/server/dashboard/index"
-	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
+	"github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 const (
@@ -35,7 +34,7 @@ func view(t *testing.T, dir string) servertest.Client {
 	require.NoError(t, err)
 	ctx, stop := context.WithCancel(context.Background())
 	ended := make(chan error)
-	go func() { ended <- dashboard.View(ctx, listener, dir, servertest.Key) }()
+	go func() { ended <- server.View(ctx, listener, dir, servertest.Key) }()
 	t.Cleanup(func() { stop(); assert.NoError(t, <-ended) })
 	return servertest.NewClient(t, "http://"+listener.Addr().String(), servertest.Key)
 }
@@ -78,7 +77,7 @@ func TestWithoutTheKeyThereIsOnlyThePageThatAsksForIt(t *testing.T) {
 		stranger := servertest.NewClient(t, c.Base, "guess")
 		for _, path := range []string{"/dashboard/about", "/dashboard/episodes", "/dashboard/episodes/" + id, "/dashboard/episodes/" + id + "/screens/0"} {
 			assert.Equal(t, http.StatusOK, get(c, path).Status, path)
-			get(stranger, path+"?key="+servertest.Key).Refused(http.StatusUnauthorized, control.CodeUnauthorized)
+			get(stranger, path+"?key="+servertest.Key).Refused(http.StatusUnauthorized, server.CodeUnauthorized)
 		}
 	}
 }
@@ -113,18 +112,18 @@ func TestAViewReachesOnlyTheEpisodesThatItWasGiven(t *testing.T) {
 	one := view(t, filepath.Join(s.Out, ids[0]))
 	assert.Equal(t, 1, list(t, one, "").Matched)
 	assert.Equal(t, "image/png", get(one, "/dashboard/episodes/"+ids[0]+"/screens/1").Header.Get("Content-Type"))
-	get(one, "/dashboard/episodes/"+ids[1]).Refused(http.StatusNotFound, control.CodeNotFound)
-	one.Call(http.MethodPost, "/v1/episodes", servertest.Object{}).Refused(http.StatusNotFound, control.CodeNotFound)
+	get(one, "/dashboard/episodes/"+ids[1]).Refused(http.StatusNotFound, server.CodeNotFound)
+	one.Call(http.MethodPost, "/v1/episodes", servertest.Object{}).Refused(http.StatusNotFound, server.CodeNotFound)
 
 	inner := filepath.Join(s.Out, "inner")
 	require.NoError(t, os.Mkdir(inner, 0o755))
-	get(view(t, inner), "/dashboard/episodes/..%2F"+ids[0]).Refused(http.StatusNotFound, control.CodeNotFound)
+	get(view(t, inner), "/dashboard/episodes/..%2F"+ids[0]).Refused(http.StatusNotFound, server.CodeNotFound)
 
 	all := view(t, s.Out)
-	assert.Contains(t, get(all, "/dashboard/episodes?outcom=void").Refused(http.StatusBadRequest, control.CodeInvalid).Message, "outcom")
+	assert.Contains(t, get(all, "/dashboard/episodes?outcom=void").Refused(http.StatusBadRequest, server.CodeInvalid).Message, "outcom")
 	require.NoError(t, os.WriteFile(filepath.Join(s.Out, ids[1], "screen-000.png"), []byte("<html><script>"), 0o644))
 	for _, step := range []string{"0", "2", "-1", "x"} {
-		get(all, "/dashboard/episodes/"+ids[1]+"/screens/"+step).Refused(http.StatusNotFound, control.CodeNotFound)
+		get(all, "/dashboard/episodes/"+ids[1]+"/screens/"+step).Refused(http.StatusNotFound, server.CodeNotFound)
 	}
 	require.NoError(t, os.WriteFile(filepath.Join(s.Out, ids[1], trajectory.StepsFile), []byte("{\n"), 0o644))
 	assert.Contains(t, get(all, "/dashboard/episodes/"+ids[1]).Refused(http.StatusUnprocessableEntity, "UNREADABLE").Message, "steps.jsonl, line 1")

@@ -19,7 +19,7 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 	"github.com/cartproof/cartproof/internal/server"
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
-	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
+	"github.com/cartproof/cartproof/internal/testkit/servertest"
 	"github.com/cartproof/cartproof/uitree"
 )
 

@@ -19,7 +19,7 @@ import (
 
 	"github.com/cartproof/cartproof/internal/device/browser"
 	"github.com/cartproof/cartproof/internal/device/browser/cdp"
-	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
+	"github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 // startChromium starts one that can reach nothing but loopback.

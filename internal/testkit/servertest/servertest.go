@@ -19,7 +19,6 @@ import (
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/server"
-	"github.com/cartproof/cartproof/internal/server/control"
 )
 
 const (
@@ -123,9 +122,9 @@ func (r Response) Refused(status int, code string) api.ErrorDetail {
 }
 
 // Reset starts an episode.
-func (c Client) Reset(request Object) control.Started {
+func (c Client) Reset(request Object) server.Started {
 	c.t.Helper()
-	return Decode[control.Started](c.Call(http.MethodPost, "/v1/episodes", request))
+	return Decode[server.Started](c.Call(http.MethodPost, "/v1/episodes", request))
 }
 
 // TryStep sends an action, given as JSON, without its turn.
@@ -141,9 +140,9 @@ func (c Client) Step(id, action string) rollout.Reply {
 }
 
 // Status describes an episode.
-func (c Client) Status(id string) control.EpisodeStatus {
+func (c Client) Status(id string) server.EpisodeStatus {
 	c.t.Helper()
-	return Decode[control.EpisodeStatus](c.Call(http.MethodGet, "/v1/episodes/"+id, nil))
+	return Decode[server.EpisodeStatus](c.Call(http.MethodGet, "/v1/episodes/"+id, nil))
 }
 
 // Eventually waits for a condition.

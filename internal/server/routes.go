@@ -1,6 +1,4 @@
-// Package control is the control port's HTTP API: episodes, tasks, devices and the
-// stream, behind the key. Its OpenAPI document is generated from these types.
-package control
+package server
 
 import (
 	"context"

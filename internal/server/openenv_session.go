@@ -1,4 +1,4 @@
-package openenv
+package server
 
 import (
 	"context"
@@ -8,7 +8,6 @@ import (
 	"github.com/gorilla/websocket"
 
 	"github.com/cartproof/cartproof/internal/rollout"
-	"github.com/cartproof/cartproof/internal/server/control"
 	"github.com/cartproof/cartproof/internal/server/stream"
 )
 
@@ -17,21 +16,21 @@ import (
 const leasePings = 15
 
 // session answers one socket's frames, one at a time.
-type session struct {
-	api    *control.API
+type openEnvSession struct {
+	api    *API
 	resets resetReader
 	// episode is nil before a reset has succeeded.
-	episode *episode
+	episode *openEnvEpisode
 }
 
-type episode struct {
+type openEnvEpisode struct {
 	id, taskID string
 	options    resetOptions
 	steps      int
 	done       bool
 }
 
-func (s *session) serve(ctx context.Context, conn *stream.Conn) {
+func (s *openEnvSession) serve(ctx context.Context, conn *stream.Conn) {
 	ctx, hangUp := context.WithCancel(ctx)
 	defer hangUp()
 	context.AfterFunc(ctx, conn.Close)
@@ -42,12 +41,12 @@ func (s *session) serve(ctx context.Context, conn *stream.Conn) {
 	go func() {
 		defer hangUp()
 		for {
-			frame, err := conn.Read()
+			message, err := conn.Read()
 			if err != nil {
 				return
 			}
 			select {
-			case frames <- frame:
+			case frames <- message:
 			case <-ctx.Done():
 				return
 			}
@@ -57,8 +56,8 @@ func (s *session) serve(ctx context.Context, conn *stream.Conn) {
 	defer renewals.Stop()
 	for {
 		select {
-		case frame := <-frames:
-			if !s.exchange(ctx, conn, frame) {
+		case message := <-frames:
+			if !s.exchange(ctx, conn, message) {
 				return
 			}
 		case <-renewals.C:
@@ -72,11 +71,11 @@ func (s *session) serve(ctx context.Context, conn *stream.Conn) {
 }
 
 // exchange answers a frame, and reports whether the session goes on.
-func (s *session) exchange(ctx context.Context, conn *stream.Conn, frame []byte) bool {
-	var answer reply
-	switch r, err := readRequest(frame); {
+func (s *openEnvSession) exchange(ctx context.Context, conn *stream.Conn, message []byte) bool {
+	var answer frame
+	switch r, err := readRequest(message); {
 	case err != nil:
-		answer = refuse(codeInvalidJSON, "a frame is a JSON object with type and data: %v", err)
+		answer = errorFrame(codeInvalidJSON, "a frame is a JSON object with type and data: %v", err)
 	case r.Type == "reset":
 		answer = s.reset(ctx, r.Data)
 	case r.Type == "step":
@@ -88,46 +87,46 @@ func (s *session) exchange(ctx context.Context, conn *stream.Conn, frame []byte)
 		_ = conn.Goodbye(websocket.CloseNormalClosure, "") // It is closed next in any case.
 		return false
 	default:
-		answer = refuse(codeUnknownType, "unknown type %.40q; there are reset, step, state and close", r.Type)
+		answer = errorFrame(codeUnknownType, "unknown type %.40q; there are reset, step, state and close", r.Type)
 	}
 	encoded, err := json.Marshal(answer)
 	if err != nil || conn.Write(encoded) != nil {
 		return false
 	}
-	if failed, isFailure := answer.Data.(failure); isFailure && failed.Code == codeCapacity {
+	if failed, isFailure := answer.Data.(errorData); isFailure && failed.Code == codeCapacity {
 		_ = conn.Goodbye(websocket.CloseTryAgainLater, codeCapacity) // As above.
 		return false
 	}
 	return true
 }
 
-func (s *session) isLive() bool { return s.episode != nil && !s.episode.done }
+func (s *openEnvSession) isLive() bool { return s.episode != nil && !s.episode.done }
 
-func (s *session) release() {
+func (s *openEnvSession) release() {
 	if s.isLive() {
 		_, _ = s.api.Fleet.Release(s.episode.id) // It fails only for an episode that is long gone.
 	}
 	s.episode = nil
 }
 
-func (s *session) reset(ctx context.Context, data json.RawMessage) reply {
+func (s *openEnvSession) reset(ctx context.Context, data json.RawMessage) frame {
 	options, err := s.resets.read(data)
 	if err != nil {
-		return refuse(codeValidation, "%v", err)
+		return errorFrame(codeValidation, "%v", err)
 	}
 	s.release()
 	options.LeaseTTL = new(leasePings * s.api.PingEvery.Seconds())
-	group, err := s.api.Start(ctx, control.GroupRequest{ResetRequest: options.ResetRequest, N: 1}, control.Inlining{})
+	group, err := s.api.Start(ctx, GroupRequest{ResetRequest: options.ResetRequest, N: 1}, Inlining{})
 	if err != nil {
-		return explain(err)
+		return frameOf(err)
 	}
 	started := group[0]
-	s.episode = &episode{id: started.EpisodeID, taskID: started.TaskID, options: options}
+	s.episode = &openEnvEpisode{id: started.EpisodeID, taskID: started.TaskID, options: options}
 	if options.Reward == "" {
 		status, err := s.api.Fleet.Status(started.EpisodeID)
 		if err != nil {
 			s.release()
-			return explain(err)
+			return frameOf(err)
 		}
 		if status.Metadata.Tier != "" {
 			s.episode.options.Reward = "score"
@@ -136,31 +135,31 @@ func (s *session) reset(ctx context.Context, data json.RawMessage) reply {
 	return s.episode.show(rollout.Reply{Observation: started.Observation, Verifiers: started.Verifiers})
 }
 
-func (s *session) step(data json.RawMessage) reply {
+func (s *openEnvSession) step(data json.RawMessage) frame {
 	if s.episode == nil {
-		return refuse(codeExecution, "there is no episode; send reset first")
+		return errorFrame(codeExecution, "there is no episode; send reset first")
 	}
 	stepped, err := s.api.Fleet.Step(s.episode.id, actionIn(data), nil)
 	if err != nil {
-		return explain(err)
+		return frameOf(err)
 	}
 	s.episode.steps++
 	s.episode.done = stepped.Done
 	return s.episode.show(stepped)
 }
 
-func (s *session) state() reply {
+func (s *openEnvSession) state() frame {
 	if s.episode == nil {
-		return reply{"state", state{}}
+		return frame{"state", stateData{}}
 	}
-	return reply{"state", state{EpisodeID: &s.episode.id, StepCount: s.episode.steps}}
+	return frame{"state", stateData{EpisodeID: &s.episode.id, StepCount: s.episode.steps}}
 }
 
 // show pays only with the last step, since clients sum the rewards of all.
-func (e *episode) show(r rollout.Reply) reply {
-	shown := result{
+func (e *openEnvEpisode) show(r rollout.Reply) frame {
+	shown := observationData{
 		Observation: *r.Observation, Done: r.Done, Reward: r.TerminalReward,
-		Metadata: metadata{
+		Metadata: observationMetadata{
 			EpisodeID: e.id, TaskID: e.taskID, Truncated: r.Truncated, Verdict: r.Verdict,
 			Verifiers: r.Verifiers, Screenshot: r.Observation.Screenshot,
 		},
@@ -175,5 +174,5 @@ func (e *episode) show(r rollout.Reply) reply {
 	case "progress":
 		shown.Reward = r.Progress
 	}
-	return reply{"observation", shown}
+	return frame{"observation", shown}
 }

@@ -1,7 +1,4 @@
-// Package metrics counts what a server does, for Prometheus. Every series that can
-// be foreseen starts at zero, so that its first rise shows in a rate. No label
-// holds an episode's or a task's id.
-package metrics
+package server
 
 import (
 	"net/http"
@@ -35,9 +32,9 @@ type Metrics struct {
 	steps, resets, settles, waits               prometheus.Histogram
 }
 
-// New makes the metrics, with series for the task kinds and failure codes that
+// NewMetrics makes the metrics, with series for the task kinds and failure codes that
 // the backend is known to have. A kind is also its verifier's id.
-func New(kinds, failureCodes []string) *Metrics {
+func NewMetrics(kinds, failureCodes []string) *Metrics {
 	m := &Metrics{registry: prometheus.NewRegistry()}
 	m.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	with := promauto.With(m.registry)

@@ -1,10 +1,10 @@
-package metrics
+package server
 
 import "sync"
 
 const (
-	maxLabelValues = 64
-	maxLabelLength = 64
+	maxLabelValues      = 64
+	maxLabelValueLength = 64
 )
 
 // boundedLabel keeps a label's values few. Its zero value is ready to use.
@@ -20,7 +20,7 @@ func (b *boundedLabel) admit(value string) string {
 	if b.seen[value] {
 		return value
 	}
-	if value == "" || len(value) > maxLabelLength || len(b.seen) >= maxLabelValues {
+	if value == "" || len(value) > maxLabelValueLength || len(b.seen) >= maxLabelValues {
 		return "other"
 	}
 	if b.seen == nil {

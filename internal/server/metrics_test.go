@@ -1,4 +1,4 @@
-package metrics_test
+package server_test
 
 import (
 	"fmt"
@@ -13,8 +13,7 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/server"
-	"github.com/cartproof/cartproof/internal/server/metrics"
-	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
+	"github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 func TestSeriesStartAtZeroAndNameNoEpisode(t *testing.T) {
@@ -50,7 +49,7 @@ func TestSeriesStartAtZeroAndNameNoEpisode(t *testing.T) {
 }
 
 func TestABackendCannotFloodALabelAndGroupsAreSorted(t *testing.T) {
-	m := metrics.New(nil, nil)
+	m := server.NewMetrics(nil, nil)
 	paid := func(reward float64) trajectory.Metadata {
 		return trajectory.Metadata{Verdict: trajectory.VerdictOf(hybrid.Verdict{Reward: reward, Outcome: hybrid.Failure})}
 	}

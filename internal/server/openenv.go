@@ -1,6 +1,4 @@
-// Package openenv serves episodes over the OpenEnv protocol: one websocket is one
-// session, and holds at most one lease.
-package openenv
+package server
 
 import (
 	"crypto/hmac"
@@ -9,8 +7,6 @@ import (
 	"encoding/json"
 	"net/http"
 	"slices"
-
-	"github.com/cartproof/cartproof/internal/server/control"
 )
 
 const (
@@ -20,14 +16,14 @@ const (
 )
 
 // Mount adds the protocol's calls to the control port's mux.
-func Mount(mux *http.ServeMux, api *control.API) {
+func mountOpenEnv(mux *http.ServeMux, api *API) {
 	resets := newResetReader()
 	mux.HandleFunc("GET "+socketPath, func(w http.ResponseWriter, r *http.Request) {
 		if conn := api.Upgrade(w, r, nil); conn != nil {
-			(&session{api: api, resets: resets}).serve(r.Context(), conn)
+			(&openEnvSession{api: api, resets: resets}).serve(r.Context(), conn)
 		}
 	})
-	mux.Handle("GET "+schemaPath, document(schemas()))
+	mux.Handle("GET "+schemaPath, document(openEnvSchemas()))
 	mux.Handle("GET "+metadataPath, document(map[string]string{
 		"name":        "cartproof",
 		"description": "An agent shops in an Android app, and is paid on what the store's ledger and the device's database both confirm.",

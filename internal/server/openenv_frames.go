@@ -1,4 +1,4 @@
-package openenv
+package server
 
 import (
 	"encoding/json"
@@ -14,7 +14,6 @@ import (
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
-	"github.com/cartproof/cartproof/internal/server/control"
 )
 
 // The protocol's error codes. Only the last closes the socket.
@@ -26,25 +25,25 @@ const (
 	codeCapacity    = "CAPACITY_REACHED"
 )
 
-type request struct {
+type clientFrame struct {
 	Type string          `json:"type"`
 	Data json.RawMessage `json:"data"`
 }
 
-type reply struct {
+type frame struct {
 	Type string `json:"type"`
 	Data any    `json:"data"`
 }
 
 // result keeps verdicts and pictures out of Observation, all of which may go into a prompt.
-type result struct {
-	Observation action.Observation `json:"observation"`
-	Reward      *float64           `json:"reward"`
-	Done        bool               `json:"done"`
-	Metadata    metadata           `json:"metadata"`
+type observationData struct {
+	Observation action.Observation  `json:"observation"`
+	Reward      *float64            `json:"reward"`
+	Done        bool                `json:"done"`
+	Metadata    observationMetadata `json:"metadata"`
 }
 
-type metadata struct {
+type observationMetadata struct {
 	EpisodeID string `json:"episode_id"`
 	TaskID    string `json:"task_id"`
 	Truncated bool   `json:"truncated"`
@@ -53,40 +52,40 @@ type metadata struct {
 	Screenshot []byte          `json:"screenshot,omitempty"`
 }
 
-type state struct {
+type stateData struct {
 	EpisodeID *string `json:"episode_id"`
 	StepCount int     `json:"step_count"`
 }
 
-type failure struct {
+type errorData struct {
 	Code    string `json:"code"`
 	Message string `json:"message"`
 	Fault   bool   `json:"fault"`
 }
 
-func refuse(code, format string, args ...any) reply {
-	return reply{"error", failure{Code: code, Message: fmt.Sprintf(format, args...)}}
+func errorFrame(code, format string, args ...any) frame {
+	return frame{"error", errorData{Code: code, Message: fmt.Sprintf(format, args...)}}
 }
 
 // explain puts our own code in the message, which is all that clients show.
-func explain(err error) reply {
-	detail, code := control.Explain(err).Detail, codeExecution
+func frameOf(err error) frame {
+	detail, code := Explain(err).Detail, codeExecution
 	switch detail.Code {
-	case control.CodeBusy, control.CodeDraining:
+	case CodeBusy, CodeDraining:
 		code = codeCapacity
-	case control.CodeInvalid, control.CodeNotFound:
+	case CodeInvalid, CodeNotFound:
 		code = codeValidation
 	}
-	return reply{"error", failure{Code: code, Message: detail.Code + ": " + detail.Message, Fault: detail.Fault}}
+	return frame{"error", errorData{Code: code, Message: detail.Code + ": " + detail.Message, Fault: detail.Fault}}
 }
 
 var nonFinite = regexp.MustCompile(`NaN|Infinity`)
 
 // readRequest allows for Python, which reads a model's NaN as a number and writes
 // it back as what is not JSON. That is a bad action, and not a bad frame.
-func readRequest(frame []byte) (r request, err error) {
-	if err = json.Unmarshal(frame, &r); err != nil && json.Unmarshal(nonFinite.ReplaceAll(frame, []byte("0")), &r) == nil && r.Type == "step" {
-		r.Data, err = json.Marshal(string(frame))
+func readRequest(message []byte) (r clientFrame, err error) {
+	if err = json.Unmarshal(message, &r); err != nil && json.Unmarshal(nonFinite.ReplaceAll(message, []byte("0")), &r) == nil && r.Type == "step" {
+		r.Data, err = json.Marshal(string(message))
 	}
 	return r, err
 }
@@ -106,7 +105,7 @@ func actionIn(data json.RawMessage) json.RawMessage {
 
 // resetOptions are the control port's, and a few more.
 type resetOptions struct {
-	control.ResetRequest
+	ResetRequest
 	Reward   string `json:"reward,omitempty" enum:"hybrid,score,progress"`
 	Elements *bool  `json:"elements,omitempty"`
 	// EpisodeID is OpenEnv's name for the client's own id. It becomes a label.

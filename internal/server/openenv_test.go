@@ -1,4 +1,4 @@
-package openenv_test
+package server_test
 
 import (
 	"bytes"
@@ -15,7 +15,6 @@ import (
 
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/server"
-	"github.com/cartproof/cartproof/internal/server/openenv"
 	"github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
@@ -38,7 +37,7 @@ type peer struct {
 	*websocket.Conn
 }
 
-func dial(t *testing.T, s *servertest.Server) peer {
+func dialOpenEnv(t *testing.T, s *servertest.Server) peer {
 	conn, response, err := websocket.DefaultDialer.DialContext(t.Context(), strings.Replace(s.Base, "http", "ws", 1)+"/ws", http.Header{"Authorization": {"Bearer " + s.Key}})
 	require.NoError(t, err)
 	require.NoError(t, response.Body.Close())
@@ -66,7 +65,7 @@ const (
 )
 
 func TestPaysOnceInTheKindAsked(t *testing.T) {
-	p := dial(t, servertest.Start(t, server.Options{}))
+	p := dialOpenEnv(t, servertest.Start(t, server.Options{}))
 	for reset, want := range map[string]float64{
 		`{"family":"VU-SEARCH-ADD","seed":0}`:                     -1,
 		`{"family":"VU-SEARCH-ADD","seed":0,"reward":"score"}`:    0,
@@ -91,7 +90,7 @@ func TestPaysOnceInTheKindAsked(t *testing.T) {
 func TestObservationFitsAPromptAndItsSchema(t *testing.T) {
 	s := servertest.Start(t, server.Options{})
 	schemas := servertest.Decode[map[string]struct{ Properties map[string]any }](s.Call(http.MethodGet, "/schema", nil))
-	p := dial(t, s)
+	p := dialOpenEnv(t, s)
 	shown := p.reset(`{"mode":"both","screenshot_max_side":64,"episode_id":"mine"}`)
 	assert.Len(t, shown.Data.Observation, len(schemas["observation"].Properties))
 	for name := range shown.Data.Observation {
@@ -104,7 +103,7 @@ func TestObservationFitsAPromptAndItsSchema(t *testing.T) {
 }
 
 func TestBadActionsAreMistakes(t *testing.T) {
-	p := dial(t, servertest.Start(t, server.Options{}))
+	p := dialOpenEnv(t, servertest.Start(t, server.Options{}))
 	p.reset(`{"family":"VU-CHECKOUT"}`)
 	for _, action := range []string{`{}`, `null`, `7`, `{"action_type":"fly"}`, `{"action_type":["click"]}`, `{"action_type":"click","x":NaN,"y":-Infinity}`} {
 		assert.Contains(t, p.step(action).Data.Observation["message"], "Invalid action", action)
@@ -116,7 +115,7 @@ func TestBadActionsAreMistakes(t *testing.T) {
 }
 
 func TestBadFramesKeepTheSocket(t *testing.T) {
-	p := dial(t, servertest.Start(t, server.Options{}))
+	p := dialOpenEnv(t, servertest.Start(t, server.Options{}))
 	for text, code := range map[string]string{
 		`{"type":"step","data":{`:                       "INVALID_JSON",
 		`[]`:                                            "INVALID_JSON",
@@ -138,7 +137,7 @@ func TestBadFramesKeepTheSocket(t *testing.T) {
 
 func TestFaultIsAnErrorFrame(t *testing.T) {
 	s := servertest.Start(t, server.Options{})
-	p := dial(t, s)
+	p := dialOpenEnv(t, s)
 	_, err := s.Fleet.Release(p.reset(`{}`).id())
 	require.NoError(t, err)
 	failed := p.step(complete)
@@ -150,7 +149,7 @@ func TestFaultIsAnErrorFrame(t *testing.T) {
 
 func TestAFullServerClosesAndAClientThatLeavesFreesItsPlace(t *testing.T) {
 	s := servertest.Start(t, server.Options{})
-	holder, refused, queued := dial(t, s), dial(t, s), dial(t, s)
+	holder, refused, queued := dialOpenEnv(t, s), dial(t, s), dial(t, s)
 	holder.reset(`{}`)
 	assert.Equal(t, "CAPACITY_REACHED", refused.reset(`{"wait_s":0}`).Data.Code)
 	_, _, err := refused.ReadMessage()
@@ -169,7 +168,7 @@ func TestAFullServerClosesAndAClientThatLeavesFreesItsPlace(t *testing.T) {
 
 func TestLeaseLivesAndDiesWithTheSocket(t *testing.T) {
 	s := servertest.Start(t, server.Options{PingEvery: 500 * time.Millisecond})
-	p := dial(t, s)
+	p := dialOpenEnv(t, s)
 	id := p.reset(`{}`).id()
 	first := *s.Status(id).LeaseExpiresAt
 	servertest.Eventually(t, "the lease is renewed with no step", func() bool {
@@ -184,7 +183,7 @@ func TestLeaseLivesAndDiesWithTheSocket(t *testing.T) {
 func TestKeyInTheBaseURL(t *testing.T) {
 	var log bytes.Buffer
 	s := servertest.Start(t, server.Options{Log: slog.New(slog.NewTextHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug}))})
-	token := openenv.Token(s.Key)
+	token := server.Token(s.Key)
 	for _, c := range []struct {
 		password, path string
 		want           int

@@ -1,11 +1,11 @@
-package openenv
+package server
 
 import "github.com/cartproof/cartproof/internal/rollout/action"
 
 type object = map[string]any
 
 // schemas is written for a model to read, since verifiers puts the action's in the prompt.
-func schemas() object {
+func openEnvSchemas() object {
 	field := func(kind, description string) object { return object{"type": kind, "description": description} }
 	return object{
 		"action": object{

@@ -1,4 +1,4 @@
-package control_test
+package server_test
 
 import (
 	"net/http"
@@ -11,14 +11,13 @@ import (
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/server"
-	"github.com/cartproof/cartproof/internal/server/control"
-	servertest "github.com/cartproof/cartproof/internal/testkit/servertest"
+	"github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
 func TestAnOutsidePlayerIsPaidFromVerify(t *testing.T) {
 	s := servertest.Start(t, server.Options{})
 	opened := s.Call("POST", "/v1/sessions", servertest.Object{"task_id": "t4-eval-0000"})
-	session := servertest.Decode[control.PlaySession](opened)
+	session := servertest.Decode[server.PlaySession](opened)
 	assert.NotContains(t, string(opened.Body), "task_spec")
 
 	address, err := url.Parse(session.URL)
@@ -33,8 +32,8 @@ func TestAnOutsidePlayerIsPaidFromVerify(t *testing.T) {
 	page.Call("POST", "/bootstrap", nil).Refused(http.StatusUnauthorized, "unauthorized")
 
 	assert.Equal(t, http.StatusNotFound, s.Call("POST", "/v1/sessions", servertest.Object{"task_id": "nope"}).Status)
-	s.Call("DELETE", "/v1/sessions/play-unknown", nil).Refused(http.StatusNotFound, control.CodeNotFound)
+	s.Call("DELETE", "/v1/sessions/play-unknown", nil).Refused(http.StatusNotFound, server.CodeNotFound)
 	episode := s.Reset(servertest.Object{"task_id": "t4-eval-0000"})
-	s.Call("DELETE", "/v1/sessions/"+episode.EpisodeID, nil).Refused(http.StatusNotFound, control.CodeNotFound)
+	s.Call("DELETE", "/v1/sessions/"+episode.EpisodeID, nil).Refused(http.StatusNotFound, server.CodeNotFound)
 	assert.EqualValues(t, "evaluated", s.Step(episode.EpisodeID, `{"action_type": "wait"}`).DeviceDB)
 }
