@@ -3,15 +3,13 @@ package main
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"net"
 
 	"github.com/spf13/cobra"
 
 	"github.com/cartproof/cartproof/internal/env/authkey"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
-	"github.com/cartproof/cartproof/internal/server/dashboard"
+	"github.com/cartproof/cartproof/internal/server"
 )
 
 func newViewCommand() *cobra.Command {
@@ -48,16 +46,9 @@ func viewFolder(cmd *cobra.Command, dir, address string) error {
 	if err != nil {
 		return err
 	}
-	listener, err := new(net.ListenConfig).Listen(cmd.Context(), "tcp", cmp.Or(address, "127.0.0.1:0"))
-	if err != nil {
-		return fmt.Errorf("cannot listen on %s (%w); give --listen another HOST:PORT", address, cmp.Or(errors.Unwrap(err), err))
-	}
-	defer listener.Close()
-	url := "http://" + listener.Addr().String()
-	fmt.Fprintf(cmd.ErrOrStderr(), "Showing %s until Ctrl-C.\n  episodes   %d\n  dashboard  %s/\n  key        in %s\n",
-		oneLine(dir), len(episodes), url, cmp.Or(keyFile, authkey.KeyVariable))
-	if err := json.NewEncoder(cmd.OutOrStdout()).Encode(map[string]string{"url": url}); err != nil {
-		return err
-	}
-	return dashboard.View(cmd.Context(), listener, dir, key)
+	return server.View(cmd.Context(), dir, address, key, func(url string) error {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Showing %s until Ctrl-C.\n  episodes   %d\n  dashboard  %s/\n  key        in %s\n",
+			oneLine(dir), len(episodes), url, cmp.Or(keyFile, authkey.KeyVariable))
+		return json.NewEncoder(cmd.OutOrStdout()).Encode(map[string]string{"url": url})
+	})
 }

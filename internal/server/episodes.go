@@ -54,7 +54,7 @@ type ownerQuery struct {
 	Owner string `query:"owner" required:"true" minLength:"1"`
 }
 
-func (a *API) step(_ context.Context, in *struct {
+func (s *Server) step(_ context.Context, in *struct {
 	EpisodePath
 	Inlining
 	Body StepRequest
@@ -65,7 +65,7 @@ func (a *API) step(_ context.Context, in *struct {
 	case in.Body.Turn != nil && *in.Body.Turn < 0:
 		return nil, invalid("turn: it counts from 0")
 	}
-	result, err := a.Fleet.Step(in.ID, in.Body.Action, in.Body.Turn)
+	result, err := s.Fleet.Step(in.ID, in.Body.Action, in.Body.Turn)
 	if err != nil {
 		return nil, err
 	}
@@ -73,33 +73,33 @@ func (a *API) step(_ context.Context, in *struct {
 	return ok(result)
 }
 
-func (a *API) status(_ context.Context, in *EpisodePath) (*reply[EpisodeStatus], error) {
-	return describe(a.Fleet.Status(in.ID))
+func (s *Server) status(_ context.Context, in *EpisodePath) (*reply[EpisodeStatus], error) {
+	return describe(s.Fleet.Status(in.ID))
 }
 
-func (a *API) release(_ context.Context, in *EpisodePath) (*reply[EpisodeStatus], error) {
-	return describe(a.Fleet.Release(in.ID))
+func (s *Server) release(_ context.Context, in *EpisodePath) (*reply[EpisodeStatus], error) {
+	return describe(s.Fleet.Release(in.ID))
 }
 
-func (a *API) heartbeat(_ context.Context, in *EpisodePath) (*reply[EpisodeStatus], error) {
-	return describe(a.Fleet.Heartbeat(in.ID))
+func (s *Server) heartbeat(_ context.Context, in *EpisodePath) (*reply[EpisodeStatus], error) {
+	return describe(s.Fleet.Heartbeat(in.ID))
 }
 
-func (a *API) list(_ context.Context, in *struct {
+func (s *Server) list(_ context.Context, in *struct {
 	Owner string `query:"owner" doc:"By default, everyone."`
 }) (*reply[EpisodeList], error) {
 	if in.Owner == "" {
-		return describeAll(a.Fleet.Live(nil))
+		return describeAll(s.Fleet.Live(nil))
 	}
-	return describeAll(a.Fleet.Live(&in.Owner))
+	return describeAll(s.Fleet.Live(&in.Owner))
 }
 
-func (a *API) releaseOwner(_ context.Context, in *ownerQuery) (*reply[EpisodeList], error) {
-	return describeAll(a.Fleet.ReleaseAll(in.Owner))
+func (s *Server) releaseOwner(_ context.Context, in *ownerQuery) (*reply[EpisodeList], error) {
+	return describeAll(s.Fleet.ReleaseAll(in.Owner))
 }
 
-func (a *API) heartbeatOwner(_ context.Context, in *ownerQuery) (*reply[EpisodeList], error) {
-	return describeAll(a.Fleet.HeartbeatAll(in.Owner))
+func (s *Server) heartbeatOwner(_ context.Context, in *ownerQuery) (*reply[EpisodeList], error) {
+	return describeAll(s.Fleet.HeartbeatAll(in.Owner))
 }
 
 type picture struct {
@@ -107,7 +107,7 @@ type picture struct {
 	Body        []byte
 }
 
-func (a *API) screenshot(_ context.Context, in *struct {
+func (s *Server) screenshot(_ context.Context, in *struct {
 	EpisodePath
 	Turn int `query:"turn" default:"-1" minimum:"-1" doc:"The observation's turn; by default, the latest."`
 }) (*picture, error) {
@@ -115,7 +115,7 @@ func (a *API) screenshot(_ context.Context, in *struct {
 	if in.Turn < 0 {
 		turn = nil
 	}
-	file, err := a.Fleet.Screenshot(in.ID, turn)
+	file, err := s.Fleet.Screenshot(in.ID, turn)
 	if err != nil {
 		return nil, err
 	}

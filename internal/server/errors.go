@@ -12,6 +12,7 @@ import (
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
+	"github.com/cartproof/cartproof/internal/server/dashboard"
 	"github.com/cartproof/cartproof/internal/server/fleet"
 	"github.com/cartproof/cartproof/internal/server/retention"
 )
@@ -27,6 +28,7 @@ const (
 	CodeDraining     = "DRAINING"
 	CodeNotReady     = "NOT_READY"
 	CodeDiskFull     = "DISK_FULL"
+	CodeUnreadable   = "UNREADABLE"
 )
 
 // Problem is a failed call, as it is served.
@@ -48,8 +50,7 @@ func (p *Problem) Error() string { return p.Detail.Message }
 // GetStatus returns the HTTP status.
 func (p *Problem) GetStatus() int { return p.status }
 
-// Write serves the problem.
-func (p *Problem) Write(w http.ResponseWriter) { writeJSON(w, p.status, p) }
+func (p *Problem) write(w http.ResponseWriter) { writeJSON(w, p.status, p) }
 
 func (p *Problem) withHeaders() error {
 	if p.status != http.StatusServiceUnavailable {
@@ -58,9 +59,9 @@ func (p *Problem) withHeaders() error {
 	return huma.ErrorWithHeaders(p, http.Header{"Retry-After": {"1"}})
 }
 
-// Explain returns any error its status and code. One that it does not know is a
+// problemOf finds an error's status and code. One that it does not know is a
 // fault, so that a trainer drops the rollout.
-func Explain(err error) *Problem {
+func problemOf(err error) *Problem {
 	if p, ok := errors.AsType[*Problem](err); ok {
 		return p
 	}
@@ -83,6 +84,9 @@ func Explain(err error) *Problem {
 		{fleet.ErrBusy, http.StatusServiceUnavailable, CodeBusy},
 		{fleet.ErrDraining, http.StatusServiceUnavailable, CodeDraining},
 		{retention.ErrDiskFull, http.StatusInsufficientStorage, CodeDiskFull},
+		{dashboard.ErrBadQuery, http.StatusBadRequest, CodeInvalid},
+		{dashboard.ErrNotFound, http.StatusNotFound, CodeNotFound},
+		{dashboard.ErrUnreadable, http.StatusUnprocessableEntity, CodeUnreadable},
 	} {
 		if errors.Is(err, known.cause) {
 			return refuse(known.status, known.code, "%v", err)
@@ -94,7 +98,7 @@ func Explain(err error) *Problem {
 		}
 		return invalid("%v", refusal)
 	}
-	return Explain(fault.Of(err, fault.Internal))
+	return problemOf(fault.Of(err, fault.Internal))
 }
 
 // fromBackend makes a fault of any failure but a refusal.

@@ -1,7 +1,10 @@
 package server
 
 import (
+	"crypto/hmac"
+	"crypto/sha256"
 	"encoding/base64"
+	"encoding/hex"
 	"net/http"
 	"strings"
 
@@ -9,6 +12,7 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/internal/env/authkey"
+	"github.com/cartproof/cartproof/internal/server/dashboard"
 )
 
 // keyProtocol starts the websocket subprotocol in which a browser, which can send
@@ -18,47 +22,49 @@ const keyProtocol = "key."
 // isOpen reports whether a path is served without the key.
 func isOpen(path string) bool { return path == "/health" || path == "/ready" || path == "/metrics" }
 
-// Guard asks for the key on every path but the open ones, on loopback too: an
-// emulator can reach its host's.
-func Guard(key string, mux *http.ServeMux) http.Handler {
+// guard is the outermost handler, and the only one that looks at credentials. It asks
+// for the key on loopback too, as an emulator can reach its host's loopback.
+func guard(key string, page dashboard.Page, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
-		if !isOpen(r.URL.Path) && !api.IsKey(offeredKey(r), key) {
-			w.Header().Set("WWW-Authenticate", "Bearer")
-			refuse(http.StatusUnauthorized, CodeUnauthorized,
-				"send the server's key as Authorization: Bearer KEY; it is %s, or is in %s under %s (~/.cartproof)",
-				authkey.KeyVariable, authkey.FileName, authkey.HomeVariable).Write(w)
+		if isOpen(r.URL.Path) || hasKey(r, key) {
+			next.ServeHTTP(w, r)
 			return
 		}
-		if _, pattern := mux.Handler(r); pattern == "" {
-			mux.ServeHTTP(noRoute{w}, r)
+		w.Header().Set("WWW-Authenticate", "Bearer")
+		if r.Method == http.MethodGet && r.URL.Path == "/" && r.Header.Get("Authorization") == "" {
+			page.Write(w, http.StatusUnauthorized) // It asks a person for the key.
 			return
 		}
-		// Every body is JSON, whatever "curl -d" calls it.
-		r.Header.Set("Content-Type", "application/json")
-		mux.ServeHTTP(w, r)
+		refuse(http.StatusUnauthorized, CodeUnauthorized,
+			"send the server's key as Authorization: Bearer KEY; it is %s, or is in %s under %s (~/.cartproof)",
+			authkey.KeyVariable, authkey.FileName, authkey.HomeVariable).write(w)
 	})
 }
 
-func offeredKey(r *http.Request) string {
-	if key := api.Bearer(r); key != "" {
-		return key
+func hasKey(r *http.Request, key string) bool {
+	// OpenEnv clients take only a base URL. They send the password of http://openenv:PASSWORD@host
+	// as Basic authorization, so it is in no request line that a proxy might log.
+	if _, password, given := r.BasicAuth(); given && isOpenEnv(r.URL.Path) {
+		return api.IsKey(password, key) || api.IsKey(password, OpenEnvToken(key))
+	}
+	if offered := api.Bearer(r); offered != "" {
+		return api.IsKey(offered, key)
 	}
 	for _, protocol := range websocket.Subprotocols(r) {
 		if encoded, found := strings.CutPrefix(protocol, keyProtocol); found {
-			key, _ := base64.RawURLEncoding.DecodeString(encoded) // What does not decode is not the key.
-			return string(key)
+			offered, _ := base64.RawURLEncoding.DecodeString(encoded) // What does not decode is not the key.
+			return api.IsKey(string(offered), key)
 		}
 	}
-	return ""
+	return false
 }
 
-// noRoute turns the mux's own plain 404 and 405 into errors of our shape.
-type noRoute struct{ http.ResponseWriter }
-
-func (n noRoute) WriteHeader(status int) {
-	refuse(status, CodeNotFound, "there is no such call; /openapi.json lists them").Write(n.ResponseWriter)
+// OpenEnvToken stands in for the key on OpenEnv's paths alone. Frameworks copy a
+// base URL into their results, and the key would also open the answers at /api/verify.
+func OpenEnvToken(key string) string {
+	mac := hmac.New(sha256.New, []byte(key))
+	mac.Write([]byte("openenv"))
+	return hex.EncodeToString(mac.Sum(nil))
 }
-
-func (noRoute) Write(text []byte) (int, error) { return len(text), nil }

@@ -20,7 +20,7 @@ type Health struct {
 	Status string `json:"status"`
 }
 
-func (a *API) tasks(ctx context.Context, in *struct {
+func (s *Server) tasks(ctx context.Context, in *struct {
 	Family string `query:"family" maxLength:"256" doc:"A family, a comma list, or all."`
 	Tier   string `query:"tier" maxLength:"256" doc:"A tier, a comma list, or all."`
 	Split  string `query:"split" maxLength:"256" doc:"By default, eval."`
@@ -29,7 +29,7 @@ func (a *API) tasks(ctx context.Context, in *struct {
 	N      int    `query:"n" minimum:"0" maximum:"1000" default:"100"`
 	EnvID  string `query:"env_id" maxLength:"256"`
 }) (*reply[api.TaskList], error) {
-	target, err := a.target(in.EnvID)
+	target, err := s.target(in.EnvID)
 	if err != nil {
 		return nil, err
 	}
@@ -42,15 +42,15 @@ func (a *API) tasks(ctx context.Context, in *struct {
 	return ok(list)
 }
 
-func (a *API) devices(context.Context, *struct{}) (*reply[DeviceList], error) {
-	return ok(DeviceList{Devices: a.Fleet.Devices(), Waiting: a.Fleet.Waiting()})
+func (s *Server) devices(context.Context, *struct{}) (*reply[DeviceList], error) {
+	return ok(DeviceList{Devices: s.Fleet.Devices(), Waiting: s.Fleet.Waiting()})
 }
 
-func (a *API) verify(ctx context.Context, in *struct {
+func (s *Server) verify(ctx context.Context, in *struct {
 	SID   string `path:"sid" maxLength:"256" doc:"With our store, the episode's id."`
 	EnvID string `query:"env_id" maxLength:"256"`
 }) (*reply[api.BackendState], error) {
-	target, err := a.target(in.EnvID)
+	target, err := s.target(in.EnvID)
 	if err != nil {
 		return nil, err
 	}
@@ -67,8 +67,8 @@ func (a *API) verify(ctx context.Context, in *struct {
 
 func health(context.Context, *struct{}) (*reply[Health], error) { return ok(Health{"healthy"}) }
 
-func (a *API) ready(context.Context, *struct{}) (*reply[Health], error) {
-	if err := a.Fleet.Ready(); err != nil {
+func (s *Server) ready(context.Context, *struct{}) (*reply[Health], error) {
+	if err := s.Fleet.Ready(); err != nil {
 		return nil, refuse(http.StatusServiceUnavailable, CodeNotReady, "%v", err)
 	}
 	return ok(Health{"ready"})

@@ -1,62 +1,32 @@
 package server
 
-import (
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
-	"net/http"
-	"slices"
-)
+import "net/http"
 
+// The paths of the OpenEnv protocol.
 const (
 	socketPath   = "/ws"
 	schemaPath   = "/schema"
 	metadataPath = "/metadata"
 )
 
-// Mount adds the protocol's calls to the control port's mux.
-func mountOpenEnv(mux *http.ServeMux, api *API) {
+func isOpenEnv(path string) bool {
+	return path == socketPath || path == schemaPath || path == metadataPath
+}
+
+// mountOpenEnv adds the OpenEnv protocol, in which one websocket is one session and
+// holds at most one lease.
+func (s *Server) mountOpenEnv(mux router) {
 	resets := newResetReader()
 	mux.HandleFunc("GET "+socketPath, func(w http.ResponseWriter, r *http.Request) {
-		if conn := api.Upgrade(w, r, nil); conn != nil {
-			(&openEnvSession{api: api, resets: resets}).serve(r.Context(), conn)
+		if conn := s.upgrade(w, r, nil); conn != nil {
+			(&openEnvSession{server: s, resets: resets}).serve(r.Context(), conn)
 		}
 	})
-	mux.Handle("GET "+schemaPath, document(openEnvSchemas()))
-	mux.Handle("GET "+metadataPath, document(map[string]string{
-		"name":        "cartproof",
-		"description": "An agent shops in an Android app, and is paid on what the store's ledger and the device's database both confirm.",
-	}))
-}
-
-func document(body any) http.HandlerFunc {
-	return func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "application/json")
-		_ = json.NewEncoder(w).Encode(body) // A caller that has gone will ask again.
-	}
-}
-
-// Token stands in for the key on this protocol's paths alone. Frameworks copy a
-// base URL into their results, and the key would also open the answers at /api/verify.
-func Token(key string) string {
-	mac := hmac.New(sha256.New, []byte(key))
-	mac.Write([]byte("openenv"))
-	return hex.EncodeToString(mac.Sum(nil))
-}
-
-// AcceptURLKey wraps the guard, for OpenEnv clients, which take only a base URL.
-// They send the password of http://openenv:PASSWORD@host as Basic authorization,
-// so it is in no request line that a proxy might log. It is the key or its Token.
-func AcceptURLKey(key string, guard http.Handler) http.Handler {
-	token := []byte(Token(key))
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if _, password, given := r.BasicAuth(); given && slices.Contains([]string{socketPath, schemaPath, metadataPath}, r.URL.Path) {
-			if hmac.Equal([]byte(password), token) {
-				password = key
-			}
-			r.Header.Set("Authorization", "Bearer "+password)
-		}
-		guard.ServeHTTP(w, r)
+	mux.handleCall("GET "+schemaPath, func(*http.Request) (any, error) { return openEnvSchemas(), nil })
+	mux.handleCall("GET "+metadataPath, func(*http.Request) (any, error) {
+		return object{
+			"name":        "cartproof",
+			"description": "An agent shops in an Android app, and is rewarded for what the store's ledger and the device's database both confirm.",
+		}, nil
 	})
 }

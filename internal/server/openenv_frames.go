@@ -69,7 +69,7 @@ func errorFrame(code, format string, args ...any) frame {
 
 // explain puts our own code in the message, which is all that clients show.
 func frameOf(err error) frame {
-	detail, code := Explain(err).Detail, codeExecution
+	detail, code := problemOf(err).Detail, codeExecution
 	switch detail.Code {
 	case CodeBusy, CodeDraining:
 		code = codeCapacity

@@ -17,7 +17,7 @@ const leasePings = 15
 
 // session answers one socket's frames, one at a time.
 type openEnvSession struct {
-	api    *API
+	server *Server
 	resets resetReader
 	// episode is nil before a reset has succeeded.
 	episode *openEnvEpisode
@@ -52,7 +52,7 @@ func (s *openEnvSession) serve(ctx context.Context, conn *stream.Conn) {
 			}
 		}
 	}()
-	renewals := time.NewTicker(s.api.PingEvery)
+	renewals := time.NewTicker(s.server.options.PingEvery)
 	defer renewals.Stop()
 	for {
 		select {
@@ -62,7 +62,7 @@ func (s *openEnvSession) serve(ctx context.Context, conn *stream.Conn) {
 			}
 		case <-renewals.C:
 			if s.isLive() {
-				_, _ = s.api.Fleet.Heartbeat(s.episode.id) // The next step reports a fault.
+				_, _ = s.server.Fleet.Heartbeat(s.episode.id) // The next step reports a fault.
 			}
 		case <-ctx.Done():
 			return
@@ -104,7 +104,7 @@ func (s *openEnvSession) isLive() bool { return s.episode != nil && !s.episode.d
 
 func (s *openEnvSession) release() {
 	if s.isLive() {
-		_, _ = s.api.Fleet.Release(s.episode.id) // It fails only for an episode that is long gone.
+		_, _ = s.server.Fleet.Release(s.episode.id) // It fails only for an episode that is long gone.
 	}
 	s.episode = nil
 }
@@ -115,15 +115,15 @@ func (s *openEnvSession) reset(ctx context.Context, data json.RawMessage) frame 
 		return errorFrame(codeValidation, "%v", err)
 	}
 	s.release()
-	options.LeaseTTL = new(leasePings * s.api.PingEvery.Seconds())
-	group, err := s.api.Start(ctx, GroupRequest{ResetRequest: options.ResetRequest, N: 1}, Inlining{})
+	options.LeaseTTL = new(leasePings * s.server.options.PingEvery.Seconds())
+	group, err := s.server.start(ctx, GroupRequest{ResetRequest: options.ResetRequest, N: 1}, Inlining{})
 	if err != nil {
 		return frameOf(err)
 	}
 	started := group[0]
 	s.episode = &openEnvEpisode{id: started.EpisodeID, taskID: started.TaskID, options: options}
 	if options.Reward == "" {
-		status, err := s.api.Fleet.Status(started.EpisodeID)
+		status, err := s.server.Fleet.Status(started.EpisodeID)
 		if err != nil {
 			s.release()
 			return frameOf(err)
@@ -139,7 +139,7 @@ func (s *openEnvSession) step(data json.RawMessage) frame {
 	if s.episode == nil {
 		return errorFrame(codeExecution, "there is no episode; send reset first")
 	}
-	stepped, err := s.api.Fleet.Step(s.episode.id, actionIn(data), nil)
+	stepped, err := s.server.Fleet.Step(s.episode.id, actionIn(data), nil)
 	if err != nil {
 		return frameOf(err)
 	}

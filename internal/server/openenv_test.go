@@ -59,11 +59,6 @@ func (p peer) ask(text string) (answer frame) {
 func (p peer) reset(data string) frame { return p.ask(`{"type":"reset","data":` + data + `}`) }
 func (p peer) step(data string) frame  { return p.ask(`{"type":"step","data":` + data + `}`) }
 
-const (
-	scroll   = `{"action_type":"scroll","direction":"down"}`
-	complete = `{"action_type":"status","goal_status":"complete"}`
-)
-
 func TestPaysOnceInTheKindAsked(t *testing.T) {
 	p := dialOpenEnv(t, servertest.Start(t, server.Options{}))
 	for reset, want := range map[string]float64{
@@ -149,7 +144,7 @@ func TestFaultIsAnErrorFrame(t *testing.T) {
 
 func TestAFullServerClosesAndAClientThatLeavesFreesItsPlace(t *testing.T) {
 	s := servertest.Start(t, server.Options{})
-	holder, refused, queued := dialOpenEnv(t, s), dial(t, s), dial(t, s)
+	holder, refused, queued := dialOpenEnv(t, s), dialOpenEnv(t, s), dialOpenEnv(t, s)
 	holder.reset(`{}`)
 	assert.Equal(t, "CAPACITY_REACHED", refused.reset(`{"wait_s":0}`).Data.Code)
 	_, _, err := refused.ReadMessage()
@@ -183,7 +178,7 @@ func TestLeaseLivesAndDiesWithTheSocket(t *testing.T) {
 func TestKeyInTheBaseURL(t *testing.T) {
 	var log bytes.Buffer
 	s := servertest.Start(t, server.Options{Log: slog.New(slog.NewTextHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug}))})
-	token := server.Token(s.Key)
+	token := server.OpenEnvToken(s.Key)
 	for _, c := range []struct {
 		password, path string
 		want           int

@@ -87,22 +87,22 @@ func (i Inlining) apply(shown *action.Observation) *action.Observation {
 	return &bare
 }
 
-func (a *API) reset(ctx context.Context, in *struct {
+func (s *Server) reset(ctx context.Context, in *struct {
 	Inlining
 	Body ResetRequest
 }) (*reply[Started], error) {
-	started, err := a.Start(ctx, GroupRequest{in.Body, 1}, in.Inlining)
+	started, err := s.start(ctx, GroupRequest{in.Body, 1}, in.Inlining)
 	if err != nil {
 		return nil, err
 	}
 	return ok(started[0])
 }
 
-func (a *API) resetGroup(ctx context.Context, in *struct {
+func (s *Server) resetGroup(ctx context.Context, in *struct {
 	Inlining
 	Body GroupRequest
 }) (*reply[Group], error) {
-	started, err := a.Start(ctx, in.Body, in.Inlining)
+	started, err := s.start(ctx, in.Body, in.Inlining)
 	if err != nil {
 		return nil, err
 	}
@@ -110,12 +110,12 @@ func (a *API) resetGroup(ctx context.Context, in *struct {
 }
 
 // Start resets the episodes of a request that is within its schema's bounds.
-func (a *API) Start(ctx context.Context, request GroupRequest, inlining Inlining) ([]Started, error) {
-	reset, err := a.order(ctx, request)
+func (s *Server) start(ctx context.Context, request GroupRequest, inlining Inlining) ([]Started, error) {
+	reset, err := s.order(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	snapshots, err := a.Fleet.Reset(ctx, reset)
+	snapshots, err := s.Fleet.Reset(ctx, reset)
 	if err != nil {
 		return nil, err
 	}
@@ -130,7 +130,7 @@ func (a *API) Start(ctx context.Context, request GroupRequest, inlining Inlining
 	return started, nil
 }
 
-func (a *API) order(ctx context.Context, r GroupRequest) (request fleet.ResetRequest, err error) {
+func (s *Server) order(ctx context.Context, r GroupRequest) (request fleet.ResetRequest, err error) {
 	request = fleet.ResetRequest{
 		N: r.N, Kind: r.Frontend, TTL: seconds(r.LeaseTTL, defaultTTL), Wait: seconds(r.Wait, defaultWait), RequestID: r.RequestID, Digest: r.digest(),
 		Request: rollout.Request{
@@ -149,7 +149,7 @@ func (a *API) order(ctx context.Context, r GroupRequest) (request fleet.ResetReq
 	if request.Space, err = action.ParseSpace(r.CoordSpace); err != nil {
 		return request, invalid("coord_space: %v", err)
 	}
-	if request.Target, err = a.target(r.EnvID); err != nil {
+	if request.Target, err = s.target(r.EnvID); err != nil {
 		return request, err
 	}
 	request.TaskID, err = r.chooseTask(ctx, request.Target.Backend)
@@ -186,11 +186,11 @@ func (r ResetRequest) chooseTask(ctx context.Context, backend api.TaskLister) (s
 	return list.Tasks[0].ID, nil
 }
 
-func (a *API) target(envID string) (*rollout.Target, error) {
+func (s *Server) target(envID string) (*rollout.Target, error) {
 	var known []string
-	for i, target := range a.Targets {
+	for i, target := range s.Env.Targets {
 		if envID == "" || envID == target.Profile.EnvID {
-			return &a.Targets[i], nil
+			return &s.Env.Targets[i], nil
 		}
 		known = append(known, target.Profile.EnvID)
 	}

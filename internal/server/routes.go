@@ -2,8 +2,6 @@ package server
 
 import (
 	"context"
-	"encoding/json"
-	"net/http"
 	"reflect"
 	"slices"
 	"strings"
@@ -12,8 +10,6 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
-	"github.com/cartproof/cartproof/internal/rollout"
-	"github.com/cartproof/cartproof/internal/server/fleet"
 	"github.com/cartproof/cartproof/internal/server/stream"
 	"github.com/cartproof/cartproof/uitree"
 )
@@ -21,18 +17,8 @@ import (
 // MaxBody is the longest request body.
 const MaxBody = 1 << 20
 
-// API holds what the calls reach.
-type API struct {
-	Fleet *fleet.Fleet
-	Log   *stream.Log
-	// Targets are the profiles; the first is the default.
-	Targets []rollout.Target
-	// PingEvery paces the pings on websockets.
-	PingEvery time.Duration
-}
-
-// Mount adds the calls to a mux, which Guard should then wrap.
-func (a *API) Mount(mux *http.ServeMux) {
+// mountAPI adds the HTTP API. Its OpenAPI document is generated from the calls' types.
+func (s *Server) mountAPI(mux router) {
 	useOurErrors()
 	config := huma.DefaultConfig("cartproof control port", "1")
 	// The default pages load scripts from elsewhere, and the hook adds a field to each reply.
@@ -43,24 +29,24 @@ func (a *API) Mount(mux *http.ServeMux) {
 	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[uitree.Rect](), reflect.TypeFor[[4]int]())
 	routes := humago.New(mux, config)
 
-	route(routes, "POST /v1/episodes", "reset", "Start an episode", a.reset)
-	route(routes, "POST /v1/groups", "reset-group", "Start n episodes of one task, all or none", a.resetGroup)
-	route(routes, "POST /v1/episodes/{id}/steps", "step", "Take an action", a.step)
-	route(routes, "GET /v1/episodes/{id}", "status", "Describe an episode, live or stored", a.status)
-	route(routes, "DELETE /v1/episodes/{id}", "release", "Release an episode; if it has not ended, it is void", a.release)
-	route(routes, "POST /v1/episodes/{id}/heartbeat", "heartbeat", "Renew a lease", a.heartbeat)
-	route(routes, "GET /v1/episodes/{id}/screenshot", "screenshot", "Get a screenshot as plain bytes", a.screenshot)
-	route(routes, "GET /v1/episodes", "list", "List the live episodes", a.list)
-	route(routes, "DELETE /v1/episodes", "release-owner", "Release every live episode of an owner", a.releaseOwner)
-	route(routes, "POST /v1/heartbeat", "heartbeat-owner", "Renew every lease of an owner", a.heartbeatOwner)
-	route(routes, "GET /v1/tasks", "tasks", "List tasks", a.tasks)
-	route(routes, "GET /v1/devices", "devices", "List the devices", a.devices)
-	route(routes, "POST /v1/sessions", "open-session", "Open a task for a person or an outside browser agent", a.openSession)
-	route(routes, "DELETE /v1/sessions/{sid}", "close-session", "Close such a session", a.closeSession)
-	route(routes, "GET /api/verify/{sid}", "verify", "Get the backend's testimony, which gives the task's answer away", a.verify)
+	route(routes, "POST /v1/episodes", "reset", "Start an episode", s.reset)
+	route(routes, "POST /v1/groups", "reset-group", "Start n episodes of one task, all or none", s.resetGroup)
+	route(routes, "POST /v1/episodes/{id}/steps", "step", "Take an action", s.step)
+	route(routes, "GET /v1/episodes/{id}", "status", "Describe an episode, live or stored", s.status)
+	route(routes, "DELETE /v1/episodes/{id}", "release", "Release an episode; if it has not ended, it is void", s.release)
+	route(routes, "POST /v1/episodes/{id}/heartbeat", "heartbeat", "Renew a lease", s.heartbeat)
+	route(routes, "GET /v1/episodes/{id}/screenshot", "screenshot", "Get a screenshot as plain bytes", s.screenshot)
+	route(routes, "GET /v1/episodes", "list", "List the live episodes", s.list)
+	route(routes, "DELETE /v1/episodes", "release-owner", "Release every live episode of an owner", s.releaseOwner)
+	route(routes, "POST /v1/heartbeat", "heartbeat-owner", "Renew every lease of an owner", s.heartbeatOwner)
+	route(routes, "GET /v1/tasks", "tasks", "List tasks", s.tasks)
+	route(routes, "GET /v1/devices", "devices", "List the devices", s.devices)
+	route(routes, "POST /v1/sessions", "open-session", "Open a task for a person or an outside browser agent", s.openSession)
+	route(routes, "DELETE /v1/sessions/{sid}", "close-session", "Close such a session", s.closeSession)
+	route(routes, "GET /api/verify/{sid}", "verify", "Get the backend's testimony, which gives the task's answer away", s.verify)
 	route(routes, "GET /health", "health", "Say that the process is up", health)
-	route(routes, "GET /ready", "ready", "Say whether episodes can be started", a.ready)
-	mux.HandleFunc("GET "+stream.Path, a.serveStream)
+	route(routes, "GET /ready", "ready", "Say whether episodes can be started", s.ready)
+	mux.HandleFunc("GET "+stream.Path, s.serveStream)
 	finishDocument(config.OpenAPI)
 }
 
@@ -82,7 +68,7 @@ func route[In, Out any](routes huma.API, pattern, id, summary string, call func(
 	huma.Register(routes, operation, func(ctx context.Context, in *In) (*Out, error) {
 		out, err := call(ctx, in)
 		if err != nil {
-			return nil, Explain(err).withHeaders()
+			return nil, problemOf(err).withHeaders()
 		}
 		return out, nil
 	})
@@ -110,10 +96,4 @@ func finishDocument(document *huma.OpenAPI) {
 	schemas["EpisodeStatus"].Properties["versions"].Nullable = true
 	schemas["EpisodeStatus"].Properties["final_verifier_verdicts"].Nullable = true
 	document.Paths["/v1/episodes/{id}/screenshot"].Get.Responses["200"].Content = map[string]*huma.MediaType{"image/png": {}, "image/jpeg": {}}
-}
-
-func writeJSON(w http.ResponseWriter, status int, body any) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(body) // A caller that has gone will ask again.
 }

@@ -1,12 +1,12 @@
-// Package server is "cartproof serve": a rig's devices as a fleet, behind the
-// control port.
+// Package server is "cartproof serve" and "cartproof view". It puts an environment's
+// devices in a fleet, and serves the HTTP API, OpenEnv, the stream, the metrics and
+// the dashboard on one port, the control port, behind one guard.
 package server
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
@@ -24,15 +24,10 @@ import (
 	"github.com/cartproof/cartproof/internal/server/stream"
 )
 
-const (
-	headerTimeout  = 10 * time.Second
-	keepAlive      = 6 * time.Minute
-	maxHeaderBytes = 16 << 10
-	// closeTimeout is how long the last replies and events get to leave.
-	closeTimeout = 2 * time.Second
-)
+// closeTimeout is how long the last replies and events get to leave.
+const closeTimeout = 2 * time.Second
 
-// Options say what to serve. Key and Rig.Out are required.
+// Options say what to serve. Key and Env.Out are required.
 type Options struct {
 	// Listen is a free loopback port when empty.
 	Listen    string
@@ -58,7 +53,7 @@ type Server struct {
 	metrics  *Metrics
 	keeper   *retention.Keeper
 	pages    *dashboard.Dashboard
-	// stop ends the background work and the calls that are left, which working counts.
+	// stop ends the calls that are left, and the goroutines that working counts.
 	stop    context.CancelFunc
 	working sync.WaitGroup
 }
@@ -66,15 +61,15 @@ type Server struct {
 // Start listens and serves until Shutdown. ctx bounds only the start.
 func Start(ctx context.Context, options Options) (*Server, error) {
 	if options.Key == "" || options.Env.Out == "" {
-		return nil, errors.New("the service needs a key and a folder")
+		return nil, errors.New("the server needs a key and a folder")
 	}
 	options.Log = cmp.Or(options.Log, slog.Default())
-	s := &Server{options: options}
-	address := cmp.Or(options.Listen, "127.0.0.1:0")
-	var err error
-	if s.listener, err = new(net.ListenConfig).Listen(ctx, "tcp", address); err != nil {
-		return nil, fmt.Errorf("cannot listen on %s (%w); give --listen another HOST:PORT", address, cmp.Or(errors.Unwrap(err), err))
+	options.PingEvery = cmp.Or(options.PingEvery, stream.PingEvery)
+	listener, err := listen(ctx, options.Listen)
+	if err != nil {
+		return nil, err
 	}
+	s := &Server{options: options, listener: listener}
 	if err := s.open(ctx); err != nil {
 		return nil, errors.Join(err, s.listener.Close())
 	}
@@ -84,7 +79,7 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 
 func (s *Server) open(ctx context.Context) (err error) {
 	envOptions := s.options.Env
-	envOptions.Listen, envOptions.AwaitEmulators = s.listen, true
+	envOptions.Listen, envOptions.AwaitEmulators = s.publish, true
 	if s.Env, err = env.Start(ctx, envOptions); err != nil {
 		return err
 	}
@@ -104,7 +99,7 @@ func (s *Server) open(ctx context.Context) (err error) {
 	}
 	s.metrics = NewMetrics(kinds, verify.Codes())
 	s.Fleet = fleet.New(fleet.Options{Out: envOptions.Out, Admit: s.keeper.Admit, OnWait: s.metrics.Waited, OnGroup: s.metrics.GroupEnded})
-	s.pages = dashboard.New(envOptions.Out)
+	s.pages = dashboard.New(envOptions.Out, true)
 	s.metrics.Watch(s.Fleet, func() bool { return s.keeper.Admit() == nil })
 	for _, worker := range s.Env.Workers() {
 		kind := fleet.Phone
@@ -121,9 +116,9 @@ func (s *Server) add(kind fleet.Kind, worker *rollout.Worker, works bool) {
 	s.Fleet.Add(kind, worker, works)
 }
 
-// listen runs inside each step, so nothing in it may wait.
-func (s *Server) listen(event rollout.Event) {
-	// Before the stream, on whose word the pages ask again.
+// publish runs inside each step, so nothing in it may wait.
+func (s *Server) publish(event rollout.Event) {
+	// The dashboard comes first, as an open page reloads its data on each stream event.
 	s.pages.Listen(event)
 	s.stream.Publish(event)
 	s.metrics.Listen(event)
@@ -136,23 +131,17 @@ func (s *Server) listen(event rollout.Event) {
 	}
 }
 
-func (s *Server) routes() http.Handler {
-	mux := http.NewServeMux()
-	api := &API{Fleet: s.Fleet, Log: s.stream, Targets: s.Env.Targets, PingEvery: cmp.Or(s.options.PingEvery, stream.PingEvery)}
-	api.Mount(mux)
-	mountOpenEnv(mux, api)
-	mux.Handle("GET /metrics", s.metrics.Handler())
-	return AcceptURLKey(s.options.Key, s.pages.Guard(s.options.Key, mux))
-}
-
 func (s *Server) serve() {
+	mux := router{http.NewServeMux()}
+	s.mountAPI(mux)
+	s.mountOpenEnv(mux)
+	mux.Handle("GET /metrics", s.metrics.Handler())
+
 	var ctx context.Context
 	ctx, s.stop = context.WithCancel(context.Background())
-	s.http = &http.Server{
-		Handler: s.routes(), ReadHeaderTimeout: headerTimeout, IdleTimeout: keepAlive, MaxHeaderBytes: maxHeaderBytes,
-		ErrorLog:    slog.NewLogLogger(s.options.Log.Handler(), slog.LevelError),
-		BaseContext: func(net.Listener) context.Context { return ctx },
-	}
+	s.http = newHTTPServer(s.options.Key, mux, s.pages)
+	s.http.ErrorLog = slog.NewLogLogger(s.options.Log.Handler(), slog.LevelError)
+	s.http.BaseContext = func(net.Listener) context.Context { return ctx }
 	s.working.Go(func() {
 		if err := s.http.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) {
 			s.options.Log.Error("the control port has stopped", "error", err)
@@ -168,13 +157,7 @@ func (s *Server) serve() {
 }
 
 // URL is where clients on this machine reach the control port.
-func (s *Server) URL() string {
-	address := *s.listener.Addr().(*net.TCPAddr)
-	if address.IP.IsUnspecified() {
-		address.IP = net.IPv4(127, 0, 0, 1)
-	}
-	return "http://" + address.String()
-}
+func (s *Server) URL() string { return urlOf(s.listener) }
 
 // Shutdown refuses new episodes, lets the live ones go on until ctx ends, voids
 // those that are left, and stops.

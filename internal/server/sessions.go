@@ -26,8 +26,8 @@ type PlaySession struct {
 	api.TaskSummary
 }
 
-func (a *API) openSession(ctx context.Context, in *struct{ Body SessionRequest }) (*reply[PlaySession], error) {
-	target, err := a.target(in.Body.EnvID)
+func (s *Server) openSession(ctx context.Context, in *struct{ Body SessionRequest }) (*reply[PlaySession], error) {
+	target, err := s.target(in.Body.EnvID)
 	if err != nil {
 		return nil, err
 	}
@@ -42,11 +42,11 @@ func (a *API) openSession(ctx context.Context, in *struct{ Body SessionRequest }
 	return ok(PlaySession{SID: session.SID, URL: session.URL, TaskSummary: session.Task.TaskSummary})
 }
 
-func (a *API) closeSession(ctx context.Context, in *struct {
+func (s *Server) closeSession(ctx context.Context, in *struct {
 	SID   string `path:"sid" maxLength:"256"`
 	EnvID string `query:"env_id" maxLength:"256"`
 }) (*reply[api.Closed], error) {
-	target, err := a.target(in.EnvID)
+	target, err := s.target(in.EnvID)
 	if err != nil {
 		return nil, err
 	}

@@ -7,29 +7,29 @@ import (
 	"github.com/cartproof/cartproof/internal/server/stream"
 )
 
-// Upgrade makes a request a websocket. If it cannot, it has answered, and returns nil.
-func (a *API) Upgrade(w http.ResponseWriter, r *http.Request, header http.Header) *stream.Conn {
-	conn, _ := stream.Accept(w, r, header, a.PingEvery, func(status int, reason error) {
-		refuse(status, CodeInvalid, "%v", reason).Write(w)
+// upgrade makes a request a websocket. If it cannot, it has answered, and returns nil.
+func (s *Server) upgrade(w http.ResponseWriter, r *http.Request, header http.Header) *stream.Conn {
+	conn, _ := stream.Accept(w, r, header, s.options.PingEvery, func(status int, reason error) {
+		refuse(status, CodeInvalid, "%v", reason).write(w)
 	})
 	return conn
 }
 
-func (a *API) serveStream(w http.ResponseWriter, r *http.Request) {
+func (s *Server) serveStream(w http.ResponseWriter, r *http.Request) {
 	query, err := stream.ParseQuery(r.URL.Query())
 	if err != nil {
-		invalid("%v", err).Write(w)
+		invalid("%v", err).write(w)
 		return
 	}
 	// Fixed before the handshake ends, so that nothing done after it can be missed.
-	after := a.Log.Last()
+	after := s.stream.Last()
 	if query.After != nil {
 		after = *query.After
 	}
-	conn := a.Upgrade(w, r, http.Header{stream.SeqHeader: {strconv.FormatUint(after, 10)}})
+	conn := s.upgrade(w, r, http.Header{stream.SeqHeader: {strconv.FormatUint(after, 10)}})
 	if conn == nil {
 		return
 	}
 	defer conn.Close()
-	_ = a.Log.Serve(r.Context(), conn, after, query) // A reader that has gone can resume.
+	_ = s.stream.Serve(r.Context(), conn, after, query) // A reader that has gone can resume.
 }

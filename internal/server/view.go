@@ -3,21 +3,25 @@ package server
 import (
 	"context"
 	"errors"
-	"net"
 	"net/http"
-	"time"
+
+	"github.com/cartproof/cartproof/internal/server/dashboard"
 )
 
-const (
-	headerTimeout = 10 * time.Second
-	idleTimeout   = 2 * time.Minute
-)
-
-// View serves the stored episodes in dir, and nothing else, until ctx ends.
-func View(ctx context.Context, listener net.Listener, dir, key string) error {
-	d := newDashboard(dir, false)
-	defer d.Close()
-	server := &http.Server{Handler: d.Guard(key, http.NewServeMux()), ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout}
+// View serves the dashboard for the episodes in dir, and nothing else, until ctx
+// ends. It calls listening once it has its URL.
+func View(ctx context.Context, dir, address, key string, listening func(url string) error) error {
+	listener, err := listen(ctx, address)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	if err := listening(urlOf(listener)); err != nil {
+		return err
+	}
+	pages := dashboard.New(dir, false)
+	defer pages.Close()
+	server := newHTTPServer(key, router{http.NewServeMux()}, pages)
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })() // Nothing is being written.
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err

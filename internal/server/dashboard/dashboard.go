@@ -3,16 +3,15 @@
 package dashboard
 
 import (
-	"encoding/json"
+	"errors"
+	"fmt"
 	"maps"
 	"net/http"
 	"slices"
 	"sync"
 
-	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
-	"github.com/cartproof/cartproof/internal/server/control"
 	"github.com/cartproof/cartproof/internal/server/dashboard/index"
 )
 
@@ -20,7 +19,6 @@ import (
 type Dashboard struct {
 	folder index.Folder
 	index  *index.Index
-	page   page
 	// hasFleet is false when only stored episodes are shown.
 	hasFleet bool
 
@@ -29,11 +27,16 @@ type Dashboard struct {
 	running map[string]trajectory.Metadata
 }
 
-// New shows a service: its fleet, and the episodes in dir, of which Listen must be told.
-func New(dir string) *Dashboard { return newDashboard(dir, true) }
+// The ways in which a call fails.
+var (
+	ErrBadQuery   = errors.New("bad query")
+	ErrNotFound   = errors.New("not found")
+	ErrUnreadable = errors.New("the episode's files are damaged")
+)
 
-func newDashboard(dir string, hasFleet bool) *Dashboard {
-	d := &Dashboard{folder: index.NewFolder(dir), page: newPage(), hasFleet: hasFleet, running: map[string]trajectory.Metadata{}}
+// New shows the episodes in dir, and with hasFleet also the pages that need a running fleet.
+func New(dir string, hasFleet bool) *Dashboard {
+	d := &Dashboard{folder: index.NewFolder(dir), hasFleet: hasFleet, running: map[string]trajectory.Metadata{}}
 	d.index = index.New(d.folder, d.live)
 	return d
 }
@@ -53,23 +56,13 @@ func (d *Dashboard) Listen(event rollout.Event) {
 	delete(d.running, event.Episode.EpisodeID)
 }
 
-// Guard adds the dashboard to a mux, and puts all of that behind the key. A browser
-// that comes without one is refused with the page, which holds no data and asks for it.
-func (d *Dashboard) Guard(key string, mux *http.ServeMux) http.Handler {
-	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { d.page.write(w, http.StatusOK) })
-	mux.HandleFunc("GET /dashboard/about", d.serveAbout)
-	mux.HandleFunc("GET /dashboard/episodes", d.serveList)
-	mux.HandleFunc("GET /dashboard/episodes/{name}", d.serveRollout)
-	mux.HandleFunc("GET /dashboard/episodes/{name}/screens/{step}", d.serveScreenshot)
-	guarded := control.Guard(key, mux)
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Method == http.MethodGet && r.URL.Path == "/" && r.Header.Get("Authorization") == "" {
-			w.Header().Set("WWW-Authenticate", "Bearer")
-			d.page.write(w, http.StatusUnauthorized)
-			return
-		}
-		guarded.ServeHTTP(w, r)
-	})
+// Mount adds the calls that the page makes. Each returns a value to send as JSON, or
+// the bytes of a picture.
+func (d *Dashboard) Mount(handle func(pattern string, call func(*http.Request) (any, error))) {
+	handle("GET /dashboard/about", d.about)
+	handle("GET /dashboard/episodes", d.list)
+	handle("GET /dashboard/episodes/{name}", d.rollout)
+	handle("GET /dashboard/episodes/{name}/screens/{step}", d.screenshot)
 }
 
 func (d *Dashboard) live() []trajectory.Metadata {
@@ -78,25 +71,14 @@ func (d *Dashboard) live() []trajectory.Metadata {
 	return slices.Collect(maps.Values(d.running))
 }
 
-func (d *Dashboard) serveAbout(w http.ResponseWriter, _ *http.Request) {
-	writeJSON(w, http.StatusOK, map[string]any{"live": d.hasFleet, "folder": d.folder.String()})
+func (d *Dashboard) about(*http.Request) (any, error) {
+	return map[string]any{"live": d.hasFleet, "folder": d.folder.String()}, nil
 }
 
-func (d *Dashboard) serveList(w http.ResponseWriter, r *http.Request) {
+func (d *Dashboard) list(r *http.Request) (any, error) {
 	query, err := index.ParseQuery(r.URL.Query())
 	if err != nil {
-		refuse(w, http.StatusBadRequest, control.CodeInvalid, err.Error())
-		return
+		return nil, fmt.Errorf("%w: %w", ErrBadQuery, err)
 	}
-	writeJSON(w, http.StatusOK, d.index.Search(query))
-}
-
-func refuse(w http.ResponseWriter, status int, code, message string) {
-	writeJSON(w, status, api.ErrorBody{Error: api.ErrorDetail{Code: code, Message: message}})
-}
-
-func writeJSON(w http.ResponseWriter, status int, body any) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(body) // A page that has gone will ask again.
+	return d.index.Search(query), nil
 }

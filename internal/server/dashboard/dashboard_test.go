@@ -3,7 +3,6 @@ package dashboard_test
 import (
 	"context"
 	"io"
-	"net"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -30,13 +29,14 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 // view serves a folder until the test ends.
 func view(t *testing.T, dir string) servertest.Client {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
 	ctx, stop := context.WithCancel(context.Background())
-	ended := make(chan error)
-	go func() { ended <- server.View(ctx, listener, dir, servertest.Key) }()
+	address, ended := make(chan string, 1), make(chan error, 1)
+	go func() {
+		defer close(address)
+		ended <- server.View(ctx, dir, "", servertest.Key, func(url string) error { address <- url; return nil })
+	}()
 	t.Cleanup(func() { stop(); assert.NoError(t, <-ended) })
-	return servertest.NewClient(t, "http://"+listener.Addr().String(), servertest.Key)
+	return servertest.NewClient(t, <-address, servertest.Key)
 }
 
 func get(c servertest.Client, path string) servertest.Response {
@@ -82,7 +82,7 @@ func TestWithoutTheKeyThereIsOnlyThePageThatAsksForIt(t *testing.T) {
 	}
 }
 
-func TestAnEpisodeIsRunningUntilItEndsThoughItsFilesCallItVoid(t *testing.T) {
+func TestAnEpisodeIsRunningUntilItEndsWhoeverRunsIt(t *testing.T) {
 	s := servertest.Start(t, server.Options{})
 	id := s.Reset(servertest.Object{"family": "VU-CHECKOUT", "seed": 0}).EpisodeID
 	s.Step(id, scroll)
@@ -90,7 +90,7 @@ func TestAnEpisodeIsRunningUntilItEndsThoughItsFilesCallItVoid(t *testing.T) {
 		return []string{list(t, c, "").Episodes[0].State, servertest.Decode[dashboard.Rollout](get(c, "/dashboard/episodes/"+id)).State}
 	}
 	assert.Equal(t, []string{"running", "running"}, states(s.Client))
-	assert.Equal(t, []string{"void", "void"}, states(view(t, s.Out)))
+	assert.Equal(t, []string{"running", "running"}, states(view(t, s.Out)))
 
 	s.Step(id, finish)
 	assert.Equal(t, []string{"failure", "failure"}, states(s.Client))

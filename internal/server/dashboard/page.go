@@ -12,18 +12,19 @@ import (
 //go:embed web
 var web embed.FS
 
-// page is the whole dashboard as one document. A browser cannot send the key for
+// Page is the whole dashboard as one document. A browser cannot send the key for
 // a script or a style sheet, and so none is served apart.
-type page struct {
+type Page struct {
 	html string
 	// policy lets only that script and that style sheet run, and no string become markup.
 	policy string
 }
 
-func newPage() page {
+// NewPage joins the embedded files.
+func NewPage() Page {
 	// The scripts share one scope. Only start.js does anything when it is read.
 	style, script := join("web/css/*.css"), join("web/js/*.js")+join("web/start.js")
-	return page{
+	return Page{
 		html: strings.NewReplacer(
 			"<style></style>", "<style>"+style+"</style>",
 			`<script type="module"></script>`, `<script type="module">`+script+"</script>",
@@ -55,10 +56,10 @@ func digest(text string) string {
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }
 
-func (p page) write(w http.ResponseWriter, status int) {
+// Write serves the page, which holds no data.
+func (p Page) Write(w http.ResponseWriter, status int) {
 	for name, value := range map[string]string{
-		"Content-Type": "text/html; charset=utf-8", "Content-Security-Policy": p.policy, "Cache-Control": "no-store",
-		"X-Content-Type-Options": "nosniff", "Referrer-Policy": "no-referrer",
+		"Content-Type": "text/html; charset=utf-8", "Content-Security-Policy": p.policy, "Referrer-Policy": "no-referrer",
 	} {
 		w.Header().Set(name, value)
 	}
