@@ -13,6 +13,7 @@ package api
 import (
 	"encoding/json"
 
+	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/hybrid"
 )
 
@@ -100,27 +101,17 @@ type Session struct {
 }
 
 // TurnKind says what the agent did with a turn.
-type TurnKind string
+type TurnKind = wire.TurnKind
 
-// The kinds of turn.
+// The kinds of turn, which package wire describes.
 const (
-	// TurnDevice comes just before an action is performed on the device.
-	TurnDevice TurnKind = "device"
-	TurnWait   TurnKind = "wait"
-	// TurnInvalid is an action that was refused, and so not performed.
-	TurnInvalid TurnKind = "mistake"
-	TurnConfirm TurnKind = "needs_confirmation"
-	// TurnComplete and TurnInfeasible finish the task; the primary verifier then decides.
-	TurnComplete   TurnKind = "complete"
-	TurnInfeasible TurnKind = "infeasible"
+	TurnDevice     = wire.TurnDevice
+	TurnWait       = wire.TurnWait
+	TurnInvalid    = wire.TurnInvalid
+	TurnConfirm    = wire.TurnConfirm
+	TurnComplete   = wire.TurnComplete
+	TurnInfeasible = wire.TurnInfeasible
 )
-
-// Finishes reports whether the turn ends the task.
-func (k TurnKind) Finishes() bool { return k == TurnComplete || k == TurnInfeasible }
-
-// Allowed reports whether a turn of this kind may follow so many used ones. Once
-// maxTurns are used, only a turn that finishes may.
-func (k TurnKind) Allowed(used, maxTurns int) bool { return used < maxTurns || k.Finishes() }
 
 // ScrollPercent is how far one scroll action moves a list, which keeps some of the last view
 // in sight. A backend may count on it to tell how many turns a task needs.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/shop/shoptest"
+	"github.com/cartproof/cartproof/backend/wire"
 )
 
 func TestOnlyOfferedOperationsAreAccepted(t *testing.T) {
@@ -36,7 +36,7 @@ func TestASessionIsNotChangedByWhatFollowsIt(t *testing.T) {
 		shopper := shoptest.NewShopper(t, seed)
 		walk := shopper.Walk(60)
 		for _, session := range walk {
-			session.Do(shopper.Next(session)).Turn(api.TurnConfirm, "")
+			session.Do(shopper.Next(session)).Turn(wire.TurnConfirm, "")
 		}
 		again := shoptest.NewShopper(t, seed)
 		fresh := again.Start()

@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/wire"
 )
 
 func mainCatalog(t *testing.T) *catalog.Catalog {
@@ -136,10 +136,10 @@ func TestStandardShippingIsFreeFromTheThreshold(t *testing.T) {
 
 func TestConfirmationStatesWhatItBinds(t *testing.T) {
 	p := jacket(t)
-	s := atProduct(t, Setup{Promos: []Promo{{Code: "FIVE", Amount: 500}}}, p).Turn(api.TurnConfirm, "")
+	s := atProduct(t, Setup{Promos: []Promo{{Code: "FIVE", Amount: 500}}}, p).Turn(wire.TurnConfirm, "")
 	assert.Contains(t, s.Confirmation(s.Last()), "nothing to confirm")
 
-	s = play(t, s, "buy", "ship:overnight", "promo=FIVE").Turn(api.TurnConfirm, "May I?")
+	s = play(t, s, "buy", "ship:overnight", "promo=FIVE").Turn(wire.TurnConfirm, "May I?")
 	for _, fact := range []string{"1 x " + p.Title + " (" + p.DefaultVariant() + ")", "overnight shipping ($19.99)", "FIVE", "total " + (p.Price + 1499).String(), "turns 3 to 5"} {
 		assert.Contains(t, s.Confirmation(s.Last()), fact)
 	}

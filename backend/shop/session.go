@@ -7,7 +7,6 @@ import (
 	"unicode"
 	"unicode/utf16"
 
-	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/backend/wire"
 )
@@ -46,9 +45,9 @@ func (s Session) Do(op Op, text string) Session {
 }
 
 // Turn notes the next turn, with the agent's answer or other words.
-func (s Session) Turn(kind api.TurnKind, text string) Session {
+func (s Session) Turn(kind wire.TurnKind, text string) Session {
 	event := Event{Turn: s.Turns() + 1, TurnKind: kind, Text: text}
-	if kind == api.TurnConfirm {
+	if kind == wire.TurnConfirm {
 		quote := s.Quote()
 		event.Confirmed = &quote
 	}
@@ -76,7 +75,7 @@ func (s Session) Quote() Quote {
 	return s.Setup.Price(s.Catalog, lines, s.State.Shipping, s.State.Promo)
 }
 
-// Confirmation words the shopper's reply to an api.TurnConfirm event. It is empty for
+// Confirmation words the shopper's reply to a wire.TurnConfirm event. It is empty for
 // any other event.
 func (s Session) Confirmation(event Event) string {
 	quote := event.Confirmed

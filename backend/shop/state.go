@@ -1,8 +1,8 @@
 package shop
 
 import (
-	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/wire"
 )
 
 // The shop's limits.
@@ -93,10 +93,10 @@ type Event struct {
 	Turn int
 
 	// TurnKind is empty for an operation.
-	TurnKind api.TurnKind
+	TurnKind wire.TurnKind
 	// Text is a turn's answer, or what an operation's field held.
 	Text string
-	// Confirmed is what an api.TurnConfirm bound: the order that Place order would have
+	// Confirmed is what a wire.TurnConfirm bound: the order that Place order would have
 	// made at that moment. It has no lines if there was nothing to order.
 	Confirmed *Quote
 

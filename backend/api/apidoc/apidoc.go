@@ -13,6 +13,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/hybrid"
 )
 
@@ -112,7 +113,7 @@ func narrow(schemas map[string]*huma.Schema) {
 	result["score"].Minimum, result["score"].Maximum = new(0.0), new(1.0)
 	turn := schemas["Turn"].Properties
 	turn["turn"].Minimum = new(1.0)
-	for _, kind := range []api.TurnKind{api.TurnDevice, api.TurnWait, api.TurnInvalid, api.TurnConfirm, api.TurnComplete, api.TurnInfeasible} {
+	for _, kind := range wire.TurnKinds() {
 		turn["kind"].Enum = append(turn["kind"].Enum, string(kind))
 	}
 	schemas["Task"].Properties["max_turns"].Minimum = new(1.0)
