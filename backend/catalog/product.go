@@ -12,7 +12,8 @@ import (
 	"github.com/cartproof/cartproof/backend/wire"
 )
 
-// Version changes whenever a product or a search result does.
+// Version is a whole number that rises whenever a catalog is added. Stored sessions are
+// replayed by later versions, so other products or search results need a new catalog name.
 const Version = "1"
 
 // Cents is an amount of money.

@@ -9,9 +9,26 @@ import (
 	"github.com/cartproof/cartproof/backend/shop"
 )
 
-// rules names all that gives entries their meaning. Under other rules the same
-// entries could tell another story, so they are never replayed there.
-const rules = "catalog " + catalog.Version + ", shop " + shop.Version
+// currentRules names all that gives entries their meaning.
+const currentRules = "catalog " + catalog.Version + ", shop " + shop.Version
+
+// checkRules accepts a build's own rules and every earlier version of them, since a
+// new version must replay old entries as they were first applied: see shop.Version.
+func checkRules(stored, own string) error {
+	const format = "catalog %d, shop %d"
+	parse := func(rules string) (c, s int) {
+		if _, err := fmt.Sscanf(rules, format, &c, &s); err != nil || fmt.Sprintf(format, c, s) != rules {
+			return 0, 0
+		}
+		return c, s
+	}
+	c, s := parse(stored)
+	ownCatalog, ownShop := parse(own)
+	if c < 1 || s < 1 || c > ownCatalog || s > ownShop {
+		return fmt.Errorf("%q, the rules of a later or unknown release; this build knows up to %q, so upgrade it or use the build that made it", stored, own)
+	}
+	return nil
+}
 
 // evidence is a session's part of the ledger, to be kept with its trajectory.
 type evidence struct {
@@ -21,14 +38,14 @@ type evidence struct {
 	Entries []entry `json:"entries"`
 }
 
-// Replay testifies again from a closed session's evidence: first for the start,
+// Replay works out the backend states from a closed session's evidence: first for the start,
 // and then for each turn once its operations are in.
 func Replay(task api.Task, data json.RawMessage, read Reader) ([]api.BackendState, error) {
 	var proof evidence
 	if err := json.Unmarshal(data, &proof); err != nil {
 		return nil, fmt.Errorf("reading the evidence: %w", err)
 	}
-	if err := proof.check(task); err != nil {
+	if err := proof.check(task, currentRules); err != nil {
 		return nil, err
 	}
 	r, err := newRecord(task, read)
@@ -52,12 +69,12 @@ func Replay(task api.Task, data json.RawMessage, read Reader) ([]api.BackendStat
 	}
 }
 
-func (e evidence) check(task api.Task) error {
-	switch {
+func (e evidence) check(task api.Task, own string) error {
+	switch unknown := checkRules(e.Rules, own); {
 	case e.Format != Format:
 		return fmt.Errorf("the evidence has format %d, and this build reads %d", e.Format, Format)
-	case e.Rules != rules:
-		return fmt.Errorf("the evidence was made under %q, and this build has %q; use the build that made it", e.Rules, rules)
+	case unknown != nil:
+		return fmt.Errorf("the evidence was made under %w", unknown)
 	case e.TaskID != task.ID:
 		return fmt.Errorf("the evidence is of task %q, not %q", e.TaskID, task.ID)
 	case len(e.Entries) > MaxOperations+MaxTurns:

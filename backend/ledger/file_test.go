@@ -2,17 +2,21 @@ package ledger
 
 import (
 	"database/sql"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/wire"
 )
 
@@ -67,11 +71,34 @@ func TestOtherFilesAreRefusedAndLeftAlone(t *testing.T) {
 	}
 }
 
-func TestASessionOfOtherRulesIsNotReplayed(t *testing.T) {
-	l := openAt(t, newPath(t), Options{})
-	require.NoError(t, l.file.begin(header{sid: "s", token: "t", rules: "catalog 0, shop 0", task: "{}"}))
-	_, err := l.State("s")
-	require.ErrorContains(t, err, `opened under "catalog 0, shop 0"`)
+func TestEarlierRulesAreReplayedAndOthersRefused(t *testing.T) {
+	const own = "catalog 2, shop 10"
+	for stored, known := range map[string]bool{
+		"catalog 1, shop 1": true, "catalog 2, shop 9": true, own: true,
+		"catalog 3, shop 1": false, "catalog 1, shop 11": false, "catalog 0, shop 0": false,
+		"catalog 1, shop 1-fork": false, "catalog 1, shop 1, tax 1": false, "": false,
+	} {
+		path := newPath(t)
+		writer, reader := openAt(t, path, Options{}), openAt(t, path, Options{})
+		writer.rules, reader.rules = stored, own
+		task, err := json.Marshal(taskOf(t, shop.Setup{}))
+		require.NoError(t, err)
+		require.NoError(t, writer.file.begin(header{sid: "s", token: "t", rules: stored, task: string(task), opened: time.Now()}))
+		checked := evidence{Format: Format, Rules: stored}.check(api.Task{}, own)
+		if !known {
+			_, err := reader.State("s")
+			require.ErrorIs(t, err, ErrEnded, stored)
+			require.ErrorContains(t, err, strconv.Quote(stored)+", the rules of a later or unknown release")
+			require.ErrorContains(t, checked, "later or unknown release", stored)
+			continue
+		}
+		require.NoError(t, checked)
+		operate(t, writer, "t", "a", "go:cart", "")
+		assert.Equal(t, testify(t, writer, "s"), testify(t, reader, "s"))
+		closed, err := reader.End("s")
+		require.NoError(t, err)
+		assert.Contains(t, string(closed), stored, "evidence names the rules that the session began under")
+	}
 }
 
 func TestAFailedWriteChangesNothing(t *testing.T) {

@@ -15,6 +15,8 @@ import (
 	"slices"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/wire"
@@ -29,7 +31,7 @@ const (
 // DefaultIdleTimeout is how long a session lasts without a turn or an operation.
 const DefaultIdleTimeout = 24 * time.Hour
 
-// The caller's mistakes. Any other error is the ledger's own.
+// Errors that the caller causes. Any other is a failure of the ledger.
 var (
 	ErrUnknownSession = errors.New("there is no such session")
 	ErrEnded          = errors.New("the session has ended")
@@ -53,7 +55,8 @@ type Options struct {
 type Ledger struct {
 	options Options
 	file    *file
-	cache   cache
+	rules   string
+	cache   *lru.Cache[key, *session]
 }
 
 // Open opens the ledger at path, making it if need be.
@@ -66,7 +69,8 @@ func Open(ctx context.Context, path string, options Options) (*Ledger, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot use %s as the ledger: %w; name another file", path, err)
 	}
-	return &Ledger{options: options, file: f}, nil
+	cache, _ := lru.New[key, *session](cacheSize) // It fails only for a size below 1.
+	return &Ledger{options: options, file: f, rules: currentRules, cache: cache}, nil
 }
 
 // Close closes the file. Open sessions stay open in it.
@@ -81,7 +85,7 @@ func (l *Ledger) Begin(sid string, task api.Task) (token string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if err := l.file.begin(header{sid: sid, token: rand.Text(), rules: rules, task: string(stored), opened: l.options.Now()}); err != nil {
+	if err := l.file.begin(header{sid: sid, token: rand.Text(), rules: l.rules, task: string(stored), opened: l.options.Now()}); err != nil {
 		return "", fmt.Errorf("writing to the ledger: %w", err)
 	}
 	return with(l, key{value: sid}, func(s *session) (string, error) {
@@ -92,7 +96,7 @@ func (l *Ledger) Begin(sid string, task api.Task) (token string, err error) {
 	})
 }
 
-// Bootstrap returns a front end the current screen and every row.
+// Bootstrap returns the current screen and every row, for a front end that starts.
 func (l *Ledger) Bootstrap(token string) (wire.Reply, error) {
 	return with(l, key{token, true}, func(s *session) (wire.Reply, error) {
 		if err := s.checkOpen(); err != nil {
@@ -171,7 +175,7 @@ func (l *Ledger) note(s *session, turn api.Turn) (none api.TurnReply, err error)
 }
 
 // State returns an api.BackendState as JSON, which the caller must not modify. A
-// closed session still testifies. An expired one does not, as it never ran its course.
+// closed session still has one. An expired one does not, as it never finished.
 func (l *Ledger) State(sid string) (json.RawMessage, error) {
 	return with(l, key{value: sid}, func(s *session) (json.RawMessage, error) {
 		if s.ended == kindExpired {
@@ -196,6 +200,6 @@ func (l *Ledger) End(sid string) (json.RawMessage, error) {
 				return nil, err
 			}
 		}
-		return json.Marshal(evidence{Format: Format, Rules: rules, TaskID: s.task.ID, Entries: listed(s.entries)})
+		return json.Marshal(evidence{Format: Format, Rules: s.rules, TaskID: s.task.ID, Entries: listed(s.entries)})
 	})
 }

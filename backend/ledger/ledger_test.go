@@ -144,7 +144,8 @@ func TestAnAbandonedSessionExpiresForGood(t *testing.T) {
 func TestASessionHasALimitOfOperations(t *testing.T) {
 	l := openAt(t, newPath(t), Options{})
 	token := begin(t, l, "s")
-	l.cache.get(key{value: "s"}).operations = make([]string, MaxOperations)
+	cached, _ := l.cache.Get(key{value: "s"})
+	cached.operations = make([]string, MaxOperations)
 	_, err := l.Operate(token, wire.Request{ID: "a", Op: "go:cart"})
 	require.ErrorContains(t, err, "2000 operations at most")
 }
@@ -153,15 +154,15 @@ func TestMemoryHoldsOnlyRecentOpenSessions(t *testing.T) {
 	l := openAt(t, newPath(t), Options{})
 	token := begin(t, l, "first")
 	operate(t, l, token, "a", "go:cart", "")
-	for i := range generationSize + 1 {
-		l.cache.put(&session{sid: strconv.Itoa(i), token: strconv.Itoa(i)})
+	for i := range cacheSize / 2 {
+		begin(t, l, strconv.Itoa(i))
 	}
-	assert.LessOrEqual(t, len(l.cache.young)+len(l.cache.old), 2*generationSize)
-	require.Nil(t, l.cache.get(key{value: "first"}))
+	assert.Equal(t, cacheSize, l.cache.Len())
+	require.False(t, l.cache.Contains(key{value: "first"}))
 	assert.Equal(t, int64(2), operate(t, l, token, "b", "back", "").Revision)
 	_, err := l.End("first")
 	require.NoError(t, err)
-	assert.Nil(t, l.cache.get(key{token, true}))
+	assert.False(t, l.cache.Contains(key{token, true}))
 }
 
 // BenchmarkSession plays steps as a bridge does, and abandons every other

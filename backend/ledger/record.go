@@ -40,14 +40,7 @@ type entry struct {
 	Text string `json:"text,omitempty"`
 }
 
-func (e entry) isTurn() bool {
-	switch api.TurnKind(e.Kind) {
-	case api.TurnDevice, api.TurnWait, api.TurnInvalid, api.TurnConfirm, api.TurnComplete, api.TurnInfeasible:
-		return true
-	default:
-		return false
-	}
-}
+func (e entry) isTurn() bool { return slices.Contains(wire.TurnKinds(), wire.TurnKind(e.Kind)) }
 
 // record is a session as its entries make it. Its events and entries correspond
 // one to one.

@@ -14,20 +14,28 @@ import (
 // this process and in others: each reads what is new before it is used, and an
 // entry's number can be written only once.
 type session struct {
-	id         int64
-	sid, token string
-	task       api.TaskSummary
+	id                int64
+	sid, token, rules string
+	task              api.TaskSummary
 
 	mu sync.Mutex
 	record
 	// ended is kindClosed or kindExpired, after which there are no entries.
 	ended     string
 	lastEntry time.Time
-	// encodedState is the encoded testimony, until the next entry.
+	// encodedState is the encoded backend state, until the next entry.
 	encodedState json.RawMessage
 }
 
-func (s *session) keys() [2]key { return [...]key{{s.sid, false}, {s.token, true}} }
+// key finds a session by its sid or by its token.
+type key struct {
+	value   string
+	isToken bool
+}
+
+// cacheSize, in keys, bounds memory even if no session is ever closed. A session
+// that was evicted is read from the file again.
+const cacheSize = 4096
 
 // with runs use on a session that is up to date, and again if another writer
 // came between that and its entry.
@@ -44,21 +52,22 @@ func with[T any](l *Ledger, k key, use func(*session) (T, error)) (result T, err
 		}
 	}
 	if s.ended != "" {
-		l.cache.drop(s)
+		l.cache.Remove(key{s.sid, false})
+		l.cache.Remove(key{s.token, true})
 	}
 	return result, err
 }
 
 func (l *Ledger) find(k key) (*session, error) {
-	if s := l.cache.get(k); s != nil {
+	if s, cached := l.cache.Get(k); cached {
 		return s, nil
 	}
 	h, err := l.file.find(k)
 	if err != nil {
 		return nil, err
 	}
-	if h.rules != rules {
-		return nil, fmt.Errorf("%w: it was opened under %q, and this build has %q", ErrEnded, h.rules, rules)
+	if err := checkRules(h.rules, l.rules); err != nil {
+		return nil, fmt.Errorf("%w: it was opened under %w", ErrEnded, err)
 	}
 	var task api.Task
 	if err := json.Unmarshal([]byte(h.task), &task); err != nil {
@@ -68,8 +77,9 @@ func (l *Ledger) find(k key) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &session{id: h.id, sid: h.sid, token: h.token, task: task.TaskSummary, record: r, lastEntry: h.opened}
-	l.cache.put(s)
+	s := &session{id: h.id, sid: h.sid, token: h.token, rules: h.rules, task: task.TaskSummary, record: r, lastEntry: h.opened}
+	l.cache.Add(key{s.sid, false}, s)
+	l.cache.Add(key{s.token, true}, s)
 	return s, nil
 }
 
@@ -91,7 +101,7 @@ func (l *Ledger) catchUp(s *session) error {
 	return nil
 }
 
-// write stores an entry before anything is made of it.
+// write stores an entry before it takes effect.
 func (l *Ledger) write(s *session, e entry) error {
 	now := l.options.Now()
 	if err := l.file.append(s.id, len(s.entries)+1, e, now); err != nil {

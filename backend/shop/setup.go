@@ -11,7 +11,9 @@ import (
 	"github.com/cartproof/cartproof/backend/catalog"
 )
 
-// Version changes whenever the same inputs could give another record.
+// Version is a whole number that rises whenever the shop gains a behaviour. Stored
+// sessions are replayed by later versions, so a field of Setup must switch the new
+// behaviour on, and its zero value must keep the old. See docs/store.md.
 const Version = "1"
 
 // Setup is a task's start state. Its zero value is an empty, fully stocked shop.
