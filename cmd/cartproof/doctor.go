@@ -10,7 +10,6 @@ import (
 
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/internal/device/doctor"
-	"github.com/cartproof/cartproof/internal/rollout/profile"
 )
 
 func newDoctorCommand() *cobra.Command {
@@ -59,13 +58,6 @@ its own, runs every query, and shows both witnesses' rows side by side.`,
 	cmd.Flags().StringVar(&options.UIAutomator2Jar, "uiautomator2", "", uiJarUsage)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a line of JSON for each check")
 	return cmd
-}
-
-func doctorUseProfile(options *doctor.Options, p *profile.Profile) {
-	options.Package, options.InstalledByRun = p.App.Package, p.App.APK != ""
-	if options.Database == "" && p.Database != nil {
-		options.Database = p.Database.Name
-	}
 }
 
 func doctorPrint(out io.Writer, result doctor.Result) error {

@@ -32,7 +32,7 @@ func (f *doctorProfileFlags) run(ctx context.Context, options doctor.Options, re
 		return errors.New("--reset and --task need --profile")
 	case f.path == "":
 		if options.Package == "" {
-			doctorUseProfile(&options, profile.Default())
+			options.UseApp(profile.Default())
 		}
 		return doctor.Run(ctx, options, report)
 	case options.Package != "" || options.Database != "":
@@ -48,17 +48,6 @@ func (f *doctorProfileFlags) run(ctx context.Context, options doctor.Options, re
 	if err != nil {
 		return err
 	}
-	doctorUseProfile(&options, p)
-	examination := doctor.Examination{
-		Profile: r.Targets[0].Profile, Backend: r.Clients[0], TaskID: f.task, Reset: f.reset, BuiltinAPK: android.APK(), UIAutomator2Jar: options.UIAutomator2Jar,
-	}
-	options.More = append(examination.BackendChecks(), examination.DeviceChecks()...)
-	if f.reset || p.Database == nil {
-		// The app makes its database in the reset, or has none that matters.
-		options.Omit = []string{"database"}
-	}
-	if p.Database == nil {
-		options.Omit = append(options.Omit, "run-as")
-	}
+	options.UseProfile(doctor.ProfileChecks{Profile: r.Targets[0].Profile, Backend: r.Clients[0], TaskID: f.task, Reset: f.reset, BuiltinAPK: android.APK()})
 	return errors.Join(doctor.Run(ctx, options, report), r.Close(ctx))
 }

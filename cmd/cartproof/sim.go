@@ -4,10 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
-	"net"
-	"strconv"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -19,9 +15,6 @@ import (
 	"github.com/cartproof/cartproof/internal/sim/grocerapp"
 	"github.com/cartproof/cartproof/internal/sim/storeapp"
 )
-
-// An adb server takes whatever listens on these ports for an emulator.
-const simFirstEmulatorPort, simLastEmulatorPort = 5554, 5585
 
 type simFlags struct {
 	count  int
@@ -44,7 +37,8 @@ and the phone is a device like any other. A phone asks for no authorization, so
 it listens on loopback only. Its files are deleted when it stops.
 
 The faults that --fault takes:
-` + simFaultList(),
+
+  ` + failures.Names("\n  "),
 		Example: `  cartproof sim
   cartproof sim -n 4 --listen 127.0.0.1:6100
   cartproof sim --fault dump-null-root=3 --input-delay 200ms`,
@@ -63,20 +57,12 @@ The faults that --fault takes:
 	return cmd
 }
 
-func simFaultList() string {
-	var list strings.Builder
-	for _, kind := range failures.Kinds() {
-		fmt.Fprintf(&list, "\n  %s", kind)
-	}
-	return list.String()
-}
-
 func (f simFlags) run(cmd *cobra.Command) (err error) {
-	addresses, err := f.addresses()
+	addresses, err := sim.Addresses(f.listen, f.count)
 	if err != nil {
 		return err
 	}
-	injected, err := f.injected()
+	injected, err := failures.Parse(f.faults)
 	if err != nil {
 		return err
 	}
@@ -109,51 +95,4 @@ func (f simFlags) run(cmd *cobra.Command) (err error) {
 	fmt.Fprintf(cmd.ErrOrStderr(), "Ready. Try: adb connect %s (Ctrl-C stops)\n", phones[0].Addr())
 	<-cmd.Context().Done()
 	return nil
-}
-
-func (f simFlags) addresses() ([]string, error) {
-	if f.count < 1 || f.count > 10000 {
-		return nil, fmt.Errorf("-n is %d; give a number of phones from 1 to 10000", f.count)
-	}
-	host, service, err := net.SplitHostPort(f.listen)
-	port, errPort := strconv.ParseUint(service, 10, 16)
-	if err != nil || errPort != nil {
-		return nil, fmt.Errorf("--listen %q is not HOST:PORT; try 127.0.0.1:6100", f.listen)
-	}
-	if host == "" {
-		host = "127.0.0.1"
-	}
-	first, last := int(port), int(port)+f.count-1
-	switch {
-	case host != "localhost" && !net.ParseIP(host).IsLoopback():
-		return nil, fmt.Errorf("--listen %q is not on loopback, and a simulated phone lets anyone in; use 127.0.0.1, and a tunnel to reach it from elsewhere", f.listen)
-	case first != 0 && first <= simLastEmulatorPort && last >= simFirstEmulatorPort:
-		return nil, fmt.Errorf("adb takes ports %d to %d for emulators; choose others with --listen, such as 127.0.0.1:6100", simFirstEmulatorPort, simLastEmulatorPort)
-	case last > math.MaxUint16:
-		return nil, fmt.Errorf("%d phones do not fit above port %d; choose a lower one with --listen", f.count, first)
-	}
-	addresses := make([]string, f.count)
-	for i := range addresses {
-		addresses[i] = net.JoinHostPort(host, strconv.Itoa(first+i*min(first, 1)))
-	}
-	return addresses, nil
-}
-
-func (f simFlags) injected() (map[failures.Kind]int, error) {
-	injected := map[failures.Kind]int{}
-	for _, flag := range f.faults {
-		name, count, counted := strings.Cut(flag, "=")
-		kind, err := failures.Parse(name)
-		if err != nil {
-			return nil, err
-		}
-		times := failures.Always
-		if counted {
-			if times, err = strconv.Atoi(count); err != nil || times < 1 {
-				return nil, fmt.Errorf("--fault %q needs a number of times above 0, as in %s=3", flag, name)
-			}
-		}
-		injected[kind] = times
-	}
-	return injected, nil
 }

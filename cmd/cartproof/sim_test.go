@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/adb"
+	"github.com/cartproof/cartproof/internal/sim"
 )
 
 // simStart runs "cartproof sim" until the test ends, and returns its phones' addresses.
@@ -58,11 +59,11 @@ func TestSimRefusesMistakes(t *testing.T) {
 }
 
 func TestSimAddresses(t *testing.T) {
-	addresses, err := simFlags{count: 2, listen: ":6100"}.addresses()
+	addresses, err := sim.Addresses(":6100", 2)
 	require.NoError(t, err)
 	assert.Equal(t, []string{"127.0.0.1:6100", "127.0.0.1:6101"}, addresses)
 	for listen, cause := range map[string]string{"0.0.0.0:6100": "loopback", "127.0.0.1:5553": "emulators", "127.0.0.1:65535": "do not fit"} {
-		_, err := simFlags{count: 2, listen: listen}.addresses()
+		_, err := sim.Addresses(listen, 2)
 		assert.ErrorContains(t, err, cause)
 	}
 }

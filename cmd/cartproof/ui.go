@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/unicode"
@@ -18,13 +17,7 @@ import (
 	"github.com/cartproof/cartproof/uitree"
 )
 
-const (
-	uiJarUsage = "read the screen through a uiautomator2 server started from this `JAR`"
-	// A dump that fails between two screens fails at once, and is worth repeating.
-	// One that waited for a restless screen is not.
-	uiAttempts  = 3
-	uiRetryTime = 5 * time.Second
-)
+const uiJarUsage = "read the screen through a uiautomator2 server started from this `JAR`"
 
 func newUICommand() *cobra.Command {
 	var (
@@ -65,7 +58,7 @@ and its "nodes" are every node under the root, flat, in document order.`,
 	return cmd
 }
 
-// uiParseText returns parse the text of a --file, which PowerShell saves as UTF-16.
+// uiParseText parses the text of a --file, which PowerShell saves as UTF-16.
 func uiParseText[T any](cmd *cobra.Command, path string, parse func(io.Reader) (T, error)) (parsed T, err error) {
 	source, name := cmd.InOrStdin(), "stdin"
 	if path != "-" {
@@ -96,21 +89,11 @@ func uiDump(ctx context.Context, flags deviceFlags, jar string) (*uitree.Tree, e
 		return nil, err
 	}
 	defer device.Close()
-	d, err := driver.Open(ctx, device, jar)
-	if err != nil {
-		return nil, err
+	tree, err := driver.ReadTree(ctx, device, jar)
+	if errors.Is(err, uitree.ErrNoTree) {
+		err = fmt.Errorf("%w; 'cartproof doctor' says how to fix it", err)
 	}
-	defer d.Close()
-	start := time.Now()
-	for attempt := 1; ; attempt++ {
-		tree, err := d.Tree(ctx)
-		if !errors.Is(err, uitree.ErrNoTree) {
-			return tree, err
-		}
-		if attempt == uiAttempts || time.Since(start) > uiRetryTime {
-			return nil, fmt.Errorf("%w; 'cartproof doctor' says how to mend it", err)
-		}
-	}
+	return tree, err
 }
 
 func uiPrint(cmd *cobra.Command, tree *uitree.Tree, asJSON bool) error {

@@ -182,7 +182,7 @@ func (b *Bridge) evict(ctx context.Context, seen sight) error {
 			return err
 		}
 		if b.awaited.pending {
-			b.awaited.invalid = fmt.Sprintf("that opened another app, which was closed; only %s may be used for this task", b.profile.App.Label())
+			b.awaited.invalid = fmt.Sprintf("that opened another app, which was closed; %v", OtherApp(b.profile.App))
 		}
 	}
 	if err := b.closeOther(ctx, seen.pkg); err != nil {

@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"strings"
 	"time"
-	"unicode/utf16"
 
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/internal/device/driver"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
+	"github.com/cartproof/cartproof/internal/rollout/profile"
 	"github.com/cartproof/cartproof/internal/rollout/settle"
 )
 
@@ -23,25 +23,23 @@ func (b *Bridge) Check(g action.Gesture) error {
 	app := b.profile.App
 	switch {
 	case g.Type == action.OpenApp && !app.IsCalled(g.App):
-		return fmt.Errorf("only %s may be used for this task", app.Label())
+		return OtherApp(app)
 	case g.Type == action.OpenApp || g.Type == action.NavigateHome || g.Type == action.NavigateBack:
 		return nil
 	case b.shown.place == onLauncher && !b.opensApp(g):
-		return fmt.Errorf("only %s may be used for this task; tap its icon, or use open_app", app.Label())
+		return fmt.Errorf("%w; tap its icon, or use open_app", OtherApp(app))
 	case g.Type != action.InputText:
 		return nil
 	}
-	if err := b.checkLength(g.Text); err != nil {
+	if err := CheckLength(g.Text, app.MaxText); err != nil {
 		return err
 	}
 	return b.driver.CheckText(g.Text)
 }
 
-func (b *Bridge) checkLength(text string) error {
-	if limit := b.profile.App.MaxText; limit > 0 && len(utf16.Encode([]rune(text))) > limit {
-		return fmt.Errorf("a field holds at most %d characters", limit)
-	}
-	return nil
+// OtherApp refuses an action that asks for any app but this one.
+func OtherApp(app profile.App) error {
+	return fmt.Errorf("only %s may be used for this task", app.Label())
 }
 
 // opensApp reports whether a gesture on the launcher asks for our app.
@@ -59,7 +57,8 @@ func (b *Bridge) Perform(ctx context.Context, g action.Gesture) (invalid string,
 		if !b.opensApp(g) {
 			return "", nil // Home and Back do nothing there.
 		}
-		return "", b.send(ctx, landing{place: inApp, launched: true}, func(ctx context.Context) (int, error) { return 0, b.bringToFront(ctx) })
+		// The app starts as from its icon: with no extras.
+		return "", b.send(ctx, landing{place: inApp, launched: true}, func(ctx context.Context) (int, error) { return 0, b.start(ctx, nil) })
 	}
 	switch g.Type {
 	case action.OpenApp:
@@ -124,42 +123,6 @@ func (b *Bridge) send(ctx context.Context, awaited landing, inject input) error 
 			return fault.New(fault.InputUncertain, "%w", err)
 		}
 	})
-}
-
-// typeText types only once it has seen a field take the focus: keys sent sooner
-// would be lost, or would press whatever had it.
-func (b *Bridge) typeText(ctx context.Context, g action.Gesture) (invalid string, err error) {
-	if !g.Target.Editable || !g.Target.Focused {
-		if err := b.send(ctx, landing{place: inApp}, b.inputFor(g)); err != nil {
-			return "", err
-		}
-		var screen settle.Screen
-		var repairs settle.Schedule
-		err := settle.Poll(ctx, b.profile.Settle.Deadline, func(ctx context.Context, _ int) (err error) {
-			if screen, err = b.Look(ctx); err != nil && repairs.Due() {
-				b.Repair(ctx)
-			}
-			return err
-		})
-		if err != nil || screen.InvalidAction != "" {
-			return screen.InvalidAction, err
-		}
-	}
-	field := b.shown.view.FocusedField()
-	if field == nil || b.shown.place != inApp {
-		return "that was tapped, but is not a text field, so nothing was typed", nil
-	}
-	if err := b.checkLength(field.Text + g.Text); err != nil && !g.Clear {
-		return err.Error() + "; set clear_text to replace what it has", nil
-	}
-	return "", b.send(ctx, landing{place: inApp}, func(ctx context.Context) (int, error) {
-		return b.driver.Type(ctx, driver.Typing{Text: g.Text, Existing: field.Text, Clear: g.Clear, Enter: g.Enter})
-	})
-}
-
-// bringToFront starts the app as its icon would: with no extras.
-func (b *Bridge) bringToFront(ctx context.Context) error {
-	return b.start(ctx, nil)
 }
 
 // closeOther gets another app out of the way. A part of the system is only covered.

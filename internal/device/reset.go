@@ -107,18 +107,12 @@ func (b *Bridge) install(ctx context.Context, app profile.App) (err error) {
 	return err
 }
 
-func (b *Bridge) startDriver(ctx context.Context) error {
-	if b.options.UIAutomator2Jar == "" {
-		if b.driver == nil { // One that is kept knows which failed dumps it has yet to remove.
-			b.driver = driver.NewStock(b.run)
-		}
-		return nil
+func (b *Bridge) startDriver(ctx context.Context) (err error) {
+	if _, stock := b.driver.(*driver.Stock); stock {
+		return nil // It knows which failed dumps it has yet to remove.
 	}
 	b.closeDriver()
-	resident, err := driver.StartUIAutomator2(ctx, b.device, b.options.UIAutomator2Jar)
-	if err == nil {
-		b.driver = resident
-	}
+	b.driver, err = driver.Open(ctx, b.device, b.run, b.options.UIAutomator2Jar)
 	return err
 }
 

@@ -7,10 +7,10 @@ import (
 	"math"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 
 	"github.com/cartproof/cartproof/backend/screens"
 	"github.com/cartproof/cartproof/backend/wire"
+	"github.com/cartproof/cartproof/internal/device"
 	"github.com/cartproof/cartproof/internal/device/browser/cdp"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
@@ -22,19 +22,12 @@ var errUnanswered = errors.New("the browser did not take the action in time")
 func (b *Browser) Check(g action.Gesture) error {
 	switch {
 	case g.Type == action.OpenApp && !b.profile.App.IsCalled(g.App):
-		return fmt.Errorf("only %s may be used for this task", b.profile.App.Label())
+		return device.OtherApp(b.profile.App)
 	case strings.ContainsFunc(g.Text, unicode.IsControl):
 		return errors.New("a field holds one line, with no tabs, line breaks or other control characters")
 	default:
-		return checkLength(g.Text)
+		return device.CheckLength(g.Text, wire.MaxFieldLength)
 	}
-}
-
-func checkLength(text string) error {
-	if len(utf16.Encode([]rune(text))) > wire.MaxFieldLength {
-		return fmt.Errorf("a field holds at most %d characters", wire.MaxFieldLength)
-	}
-	return nil
 }
 
 // Perform makes a gesture at most once, with the mouse and the keyboard.
@@ -134,14 +127,14 @@ func (b *Browser) typeText(ctx context.Context, g action.Gesture) (invalid strin
 		}
 	}
 	if b.shown.FocusedField() == nil {
-		return "that was tapped, but is not a text field, so nothing was typed", nil
+		return device.NotAField, nil
 	}
 	var held string
 	if err := b.page.evaluate(ctx, fmt.Sprintf("probe.aim(%t)", g.Clear), &held); err != nil {
 		return "", err
 	}
-	if tooLong := checkLength(held + g.Text); tooLong != nil {
-		return fmt.Sprintf("%v; set clear_text to replace what it has", tooLong), nil
+	if invalid := device.Overflow(held, g, wire.MaxFieldLength); invalid != "" {
+		return invalid, nil
 	}
 	if g.Text != "" {
 		err = b.send(ctx, "Input.insertText", cdp.Params{"text": g.Text})

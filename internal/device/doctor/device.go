@@ -69,7 +69,7 @@ func checkAPILevel(ctx context.Context, device *adb.Device) Finding {
 }
 
 func (e *examination) checkTree(ctx context.Context, device *adb.Device) Finding {
-	d, err := driver.Open(ctx, device, e.UIAutomator2Jar)
+	d, err := driver.Open(ctx, device, device, e.UIAutomator2Jar)
 	if err != nil {
 		return treeFailure(err, "name the file assets/u2.jar of the Python package uiautomator2")
 	}

@@ -1,5 +1,6 @@
-// Package doctor checks, link by link, that a device and an app can be used, and
-// says how to mend what cannot. It installs, clears and types nothing.
+// Package doctor checks that a device, an app and a profile can be used, says how to
+// fix what cannot, and drafts the profile of a new app. Only ProfileChecks.Reset
+// installs or clears anything.
 package doctor
 
 import (
@@ -46,7 +47,7 @@ type Result struct {
 	Millis float64 `json:"ms"`
 }
 
-// Check is one link.
+// Check tests one thing that a run depends on.
 type Check struct {
 	Name string
 	// Needs names the earlier checks that must have passed.

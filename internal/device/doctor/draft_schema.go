@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/cartproof/cartproof/devicedb"
-	"github.com/cartproof/cartproof/internal/sim/roomdb"
+	"github.com/cartproof/cartproof/devicedb/roomschema"
 )
 
 const maxSchemaSize = 16 << 20
@@ -65,7 +65,7 @@ func FromFile(ctx context.Context, path string) (Schema, error) {
 }
 
 func fromExported(text []byte) (Schema, error) {
-	exported, err := roomdb.ParseSchema(text)
+	exported, err := roomschema.Parse(text)
 	if err != nil {
 		return Schema{}, err
 	}

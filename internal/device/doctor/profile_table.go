@@ -42,24 +42,18 @@ func sideBySide(w hybrid.Witnesses) []string {
 	return lines
 }
 
-func match(backend, device []hybrid.Row) []pair {
-	left := map[string]int{}
-	for _, row := range backend {
-		left[row.String()]++
+func match(backend, device []hybrid.Row) (pairs []pair) {
+	shared, onlyDevice, onlyBackend := hybrid.Difference(device, backend)
+	for _, row := range onlyDevice {
+		pairs = append(pairs, pair{"", ">", row.String()})
 	}
-	var onlyDevice, onlyBackend, both []pair
-	for _, row := range device {
-		if text := row.String(); left[text] > 0 {
-			left[text]--
-			both = append(both, pair{text, "=", text})
-		} else {
-			onlyDevice = append(onlyDevice, pair{"", ">", text})
-		}
+	for _, row := range onlyBackend {
+		pairs = append(pairs, pair{row.String(), "<", ""})
 	}
-	for _, text := range slices.Sorted(maps.Keys(left)) {
-		onlyBackend = append(onlyBackend, slices.Repeat([]pair{{text, "<", ""}}, left[text])...)
+	for _, row := range shared {
+		pairs = append(pairs, pair{row.String(), "=", row.String()})
 	}
-	return slices.Concat(onlyDevice, onlyBackend, both)
+	return pairs
 }
 
 func (p pair) lines() (lines []string) {

@@ -20,13 +20,10 @@ import (
 // examine returns each check's whole finding as a line, by the check's name.
 func examine(t *testing.T, r *env.Env, p *profile.Profile, reset bool) map[string]string {
 	t.Helper()
-	e := doctor.Examination{Profile: r.Targets[0].Profile, Backend: r.Clients[0], Reset: reset, BuiltinAPK: android.APK()}
-	e.Profile = p
+	options := doctor.Options{Device: r.Phones()[0].Device, Omit: []string{"database", "tree", "log", "tunnel"}}
+	options.UseProfile(doctor.ProfileChecks{Profile: p, Backend: r.Clients[0], Reset: reset, BuiltinAPK: android.APK()})
 	findings := map[string]string{}
-	_ = doctor.Run(t.Context(), doctor.Options{
-		Device: r.Phones()[0].Device, Package: p.App.Package, Omit: []string{"database", "tree", "log", "tunnel"},
-		More: append(e.BackendChecks(), e.DeviceChecks()...),
-	}, func(result doctor.Result) {
+	_ = doctor.Run(t.Context(), options, func(result doctor.Result) {
 		findings[result.Check] = fmt.Sprint(result.Status, ": ", result.Detail, "\n", strings.Join(result.Lines, "\n"))
 	})
 	return findings

@@ -35,16 +35,34 @@ type Driver interface {
 	Close() error
 }
 
-// Open gives the uiautomator2 driver if a jar is named, and else the stock one.
-func Open(ctx context.Context, device *adb.Device, jarPath string) (Driver, error) {
+// Open returns the uiautomator2 driver if a jar is named, and else the stock one,
+// which runs its commands through sh.
+func Open(ctx context.Context, device *adb.Device, sh adb.Runner, jarPath string) (Driver, error) {
 	if jarPath == "" {
-		return NewStock(device), nil
+		return NewStock(sh), nil
 	}
 	resident, err := StartUIAutomator2(ctx, device, jarPath)
 	if err != nil {
 		return nil, err
 	}
 	return resident, nil
+}
+
+// ReadTree opens a driver for one tree. A dump that fails between two screens fails
+// at once, and is repeated; one that waited for a restless screen is not.
+func ReadTree(ctx context.Context, device *adb.Device, jarPath string) (*uitree.Tree, error) {
+	const attempts, retryTime = 3, 5 * time.Second
+	d, err := Open(ctx, device, device, jarPath)
+	if err != nil {
+		return nil, err
+	}
+	defer d.Close()
+	for start, attempt := time.Now(), 1; ; attempt++ {
+		tree, err := d.Tree(ctx)
+		if !errors.Is(err, uitree.ErrNoTree) || attempt == attempts || time.Since(start) > retryTime {
+			return tree, err
+		}
+	}
 }
 
 // Key is an Android key code.

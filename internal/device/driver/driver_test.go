@@ -32,12 +32,8 @@ type bench struct {
 
 func newBench(t testing.TB, jar string) *bench {
 	phone := drivertest.Start(t, sim.Options{})
-	var d Driver = NewStock(phone.Shell)
-	if jar != "" {
-		var err error
-		d, err = Open(t.Context(), phone.Device, jar)
-		require.NoError(t, err)
-	}
+	d, err := Open(t.Context(), phone.Device, phone.Shell, jar)
+	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, d.Close()) })
 	return &bench{Phone: phone, Driver: d, t: t}
 }

@@ -124,7 +124,7 @@ func TestAWrongJarIsNamedBeforeTheDeviceIsTouched(t *testing.T) {
 		"driver.go":                            "not a valid zip",
 		drivertest.Jar(t, "Main.class"):        "no classes.dex",
 	} {
-		_, err := Open(t.Context(), nil, path)
+		_, err := Open(t.Context(), nil, nil, path)
 		assert.ErrorContains(t, err, want)
 		assert.ErrorContains(t, err, "assets/u2.jar")
 	}

@@ -5,6 +5,7 @@ package failures
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -81,16 +82,32 @@ func Kinds() []Kind {
 	}
 }
 
-// Parse finds the Kind with the given name.
-func Parse(name string) (Kind, error) {
-	if slices.Contains(Kinds(), Kind(name)) {
-		return Kind(name), nil
+// Parse reads values of --fault, each NAME or NAME=N, into the times for [Board.Inject].
+func Parse(values []string) (map[Kind]int, error) {
+	times := map[Kind]int{}
+	for _, value := range values {
+		name, count, counted := strings.Cut(value, "=")
+		n, err := strconv.Atoi(count)
+		switch {
+		case !slices.Contains(Kinds(), Kind(name)):
+			return nil, fmt.Errorf("unknown fault %q; choose from %s", name, Names(", "))
+		case !counted:
+			n = Always
+		case err != nil || n < 1:
+			return nil, fmt.Errorf("--fault %q needs a number of times above 0, as in %s=3", value, name)
+		}
+		times[Kind(name)] = n
 	}
+	return times, nil
+}
+
+// Names joins the names of all kinds.
+func Names(separator string) string {
 	var names []string
 	for _, kind := range Kinds() {
 		names = append(names, string(kind))
 	}
-	return "", fmt.Errorf("unknown fault %q; choose from %s", name, strings.Join(names, ", "))
+	return strings.Join(names, separator)
 }
 
 // Always, as a number of times, keeps a failure on until it is switched off.

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/cartproof/cartproof/devicedb/roomschema"
 	"github.com/cartproof/cartproof/internal/sim/roomdb"
 )
 
@@ -22,9 +23,9 @@ func TestInteropRealSchemasHashAndOpen(t *testing.T) {
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			exported, err := os.ReadFile(file)
 			require.NoError(t, err)
-			schema, err := roomdb.ParseSchema(exported)
+			schema, err := roomschema.Parse(exported)
 			require.NoError(t, err)
-			if hash := schema.ComputeHash(); hash != "" {
+			if hash := computeHash(t, exported); hash != "" {
 				hashed++
 				assert.Equal(t, schema.IdentityHash, hash)
 			}

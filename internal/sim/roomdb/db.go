@@ -64,7 +64,7 @@ func (o *Opener) Open(path string) (*DB, error) {
 
 func (db *DB) configure() error {
 	schema := db.opener.schema
-	if err := db.Exec(fmt.Sprintf("%s; PRAGMA foreign_keys = %t", settings, schema.hasForeignKeys())); err != nil {
+	if err := db.Exec(fmt.Sprintf("%s; PRAGMA foreign_keys = %t", settings, hasForeignKeys(schema))); err != nil {
 		return err
 	}
 	if wal, err := os.Stat(db.path + "-wal"); err == nil && wal.Size() >= walTruncateSize {

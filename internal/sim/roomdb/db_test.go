@@ -10,16 +10,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/backend/wire"
+	"github.com/cartproof/cartproof/devicedb/roomschema"
 	"github.com/cartproof/cartproof/internal/sim/roomdb"
 )
 
 func opener() *roomdb.Opener { return roomdb.NewOpener([]byte(wire.RoomSchema)) }
-
-func storeSchema(t *testing.T) *roomdb.Schema {
-	schema, err := roomdb.ParseSchema([]byte(wire.RoomSchema))
-	require.NoError(t, err)
-	return schema
-}
 
 func open(t *testing.T, path string) *roomdb.DB {
 	db, err := opener().Open(path)
@@ -45,9 +40,9 @@ func wish(sku string) func(*roomdb.Tx) error {
 }
 
 func TestTheStoresSchemaHasTheHashThatRoomWouldGiveIt(t *testing.T) {
-	assert.Equal(t, wire.RoomIdentityHash, storeSchema(t).ComputeHash())
+	assert.Equal(t, wire.RoomIdentityHash, computeHash(t, []byte(wire.RoomSchema)))
 	for _, bad := range []string{"", "{}", `{"database": {"version": 1}}`} {
-		_, err := roomdb.ParseSchema([]byte(bad))
+		_, err := roomschema.Parse([]byte(bad))
 		assert.Error(t, err, bad)
 		_, err = roomdb.NewOpener([]byte(bad)).Open(filepath.Join(t.TempDir(), "app.db"))
 		assert.ErrorContains(t, err, "Room", bad)

@@ -9,6 +9,8 @@ import (
 	"runtime"
 
 	"github.com/mattn/go-sqlite3"
+
+	"github.com/cartproof/cartproof/devicedb/roomschema"
 )
 
 // maxSpares bounds the connections that wait between one app's kill and another's start.
@@ -20,7 +22,7 @@ const maxSpares = 64
 // again once the file is closed. To close a connection, the driver goes through the callbacks of all
 // that the process has open, which among a thousand phones would add milliseconds to each reset.
 type Opener struct {
-	schema  *Schema
+	schema  *roomschema.Schema
 	create  string // the schema's script, which every reset runs
 	invalid error
 	spares  chan *sqlite3.SQLiteConn
@@ -30,8 +32,8 @@ type Opener struct {
 // An Opener needs no closing, as a spare connection holds no file.
 func NewOpener(exported []byte) *Opener {
 	o := &Opener{spares: make(chan *sqlite3.SQLiteConn, maxSpares)}
-	if o.schema, o.invalid = ParseSchema(exported); o.invalid == nil {
-		o.create = o.schema.createScript()
+	if o.schema, o.invalid = roomschema.Parse(exported); o.invalid == nil {
+		o.create = createScript(o.schema)
 	}
 	runtime.AddCleanup(o, func(spares chan *sqlite3.SQLiteConn) {
 		for range len(spares) {

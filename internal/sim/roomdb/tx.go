@@ -11,13 +11,15 @@ import (
 	"strings"
 
 	"github.com/mattn/go-sqlite3"
+
+	"github.com/cartproof/cartproof/devicedb/roomschema"
 )
 
 // Tx is a transaction, good only during the call that it is passed to. Its
 // statements stay prepared, so pass values as arguments.
 type Tx struct {
 	conn     *sqlite3.SQLiteConn
-	schema   *Schema
+	schema   *roomschema.Schema
 	prepared map[string]*sqlite3.SQLiteStmt
 }
 
@@ -70,7 +72,7 @@ func (tx *Tx) Put(table string, row map[string]any) error {
 
 // Delete removes the row whose primary key is in row, if there is one.
 func (tx *Tx) Delete(table string, row map[string]any) error {
-	entity, err := tx.schema.entity(table)
+	entity, err := findEntity(tx.schema, table)
 	if err != nil {
 		return err
 	}

@@ -1,17 +1,77 @@
-package roomdb
+package roomdb_test
 
 import (
 	"crypto/md5"
 	"encoding/hex"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
 )
 
-// ComputeHash works out the identity hash that Room's compiler returns the schema.
+type Entity struct {
+	TableName  string
+	CreateSQL  string
+	Fields     []Field
+	PrimaryKey struct {
+		AutoGenerate bool
+		ColumnNames  []string
+	}
+	Indices             []Index
+	ForeignKeys         []ForeignKey
+	FTSVersion          string
+	FTSOptions          FTSOptions
+	ContentSyncTriggers []string
+}
+
+type Field struct {
+	ColumnName   string
+	Affinity     string
+	NotNull      bool
+	DefaultValue *string
+}
+
+type Index struct {
+	Name        string
+	Unique      bool
+	ColumnNames []string
+	Orders      []string
+	CreateSQL   string
+}
+
+type ForeignKey struct {
+	Table              string
+	OnDelete, OnUpdate string
+	Columns            []string
+	ReferencedColumns  []string
+}
+
+type FTSOptions struct {
+	Tokenizer            string
+	TokenizerArgs        []string
+	ContentTable         string
+	LanguageIDColumnName string
+	MatchInfo            string
+	NotIndexedColumns    []string
+	PrefixSizes          []json.Number
+	PreferredOrder       string
+}
+
+// computeHash works out the identity hash that Room's compiler gives a schema.
 // It returns "" where the export has lost something that went into the hash: the
 // space around a view's query, or a full-text table's own rowid column.
-func (s *Schema) ComputeHash() string {
+func computeHash(t *testing.T, exported []byte) string {
+	var file struct {
+		Database struct {
+			Entities []Entity
+			Views    []any
+		}
+	}
+	require.NoError(t, json.Unmarshal(exported, &file))
+	s := file.Database
 	hidesRowID := func(e Entity) bool { return e.FTSVersion != "" && len(e.PrimaryKey.ColumnNames) > 0 }
 	if len(s.Views) > 0 || slices.ContainsFunc(s.Entities, hidesRowID) {
 		return ""
