@@ -50,14 +50,18 @@ func Play(ctx context.Context, worker *Worker, job Job) (trajectory.Metadata, er
 	}
 	if !episode.Ended() {
 		if err := drive(ctx, worker, episode, job.NewAgent); err != nil {
-			code := fault.AgentFailed
-			if ctx.Err() != nil {
-				code = fault.Interrupted
-			}
-			episode.Abandon(ctx, fault.New(code, "%w", err))
+			episode.Abandon(ctx, AgentFault(ctx, err))
 		}
 	}
 	return episode.Metadata(), nil
+}
+
+// AgentFault is the fault of an episode whose agent returned an error.
+func AgentFault(ctx context.Context, err error) *fault.Fault {
+	if ctx.Err() != nil {
+		return fault.New(fault.Interrupted, "%w", err)
+	}
+	return fault.New(fault.AgentFailed, "%w", err)
 }
 
 func drive(ctx context.Context, worker *Worker, episode *Episode, newAgent NewAgent) error {

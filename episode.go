@@ -1,0 +1,139 @@
+package cartproof
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"sync"
+
+	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/rollout/fault"
+)
+
+// Options say how an episode is played. The zero value has every default.
+type Options struct {
+	// Mode is what the agent sees: "dom" (elements and their text, the default), "cua" (a screenshot) or "both".
+	Mode string
+	// CoordSpace is "pixels", the default, or "norm1000", "norm999" or a size such as "540x1200".
+	CoordSpace string
+	// MaxTurns replaces the task's own limit.
+	MaxTurns int
+
+	// ScreenshotFormat is "png", the default, or "jpeg", whose ScreenshotQuality is 80 by default.
+	ScreenshotFormat  string
+	ScreenshotQuality int
+	// ScreenshotMaxSide shrinks screenshots to fit. Pixels are then those of the smaller picture.
+	ScreenshotMaxSide int
+}
+
+// Episode is one attempt at one task. It holds a device until it ends or is closed.
+type Episode struct {
+	env    *Env
+	device *device
+
+	mu      sync.Mutex
+	episode *rollout.Episode
+}
+
+// ErrEnded is the error of a step in an episode that has its reward.
+var ErrEnded = rollout.ErrEnded
+
+// Reset waits for a free device, and starts a task on it.
+func (e *Env) Reset(ctx context.Context, taskID string, options Options) (*Episode, error) {
+	request, err := rollout.Options(options).Request()
+	if err != nil {
+		return nil, err
+	}
+	request.TaskID = taskID
+	d, err := e.acquire(ctx)
+	if err != nil {
+		return nil, err
+	}
+	started, err := d.worker.Reset(ctx, request)
+	if started == nil {
+		e.free <- d // The backend refused the task, so the device was not used.
+		return nil, err
+	}
+	episode := &Episode{env: e, device: d, episode: started}
+	e.mu.Lock()
+	e.running[episode] = true
+	e.mu.Unlock()
+	if err != nil || errors.Is(context.Cause(e.ctx), ErrClosed) {
+		episode.Close()
+		return nil, cmp.Or(exportError(err), ErrClosed)
+	}
+	return episode, nil
+}
+
+// ID names the episode, and its folder under Config.Out.
+func (e *Episode) ID() string {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.episode.Metadata().EpisodeID
+}
+
+// Observation returns what the agent sees now.
+func (e *Episode) Observation() Observation {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return exportObservation(e.episode.Reply().Observation)
+}
+
+// Step takes one action. The verdict is nil until the episode ends. The error is
+// ErrEnded, or else a *Fault that has made the episode void, as the end of ctx does.
+func (e *Episode) Step(ctx context.Context, action Action) (Observation, *Verdict, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	defer e.releaseIfEnded()
+	reply, err := e.episode.Step(ctx, []byte(action))
+	return exportObservation(reply.Observation), exportVerdict(reply.Verdict), exportError(err)
+}
+
+// Close frees the episode's device. If the episode has not ended, it is void.
+func (e *Episode) Close() { e.abandon(fault.New(fault.Released, "it was closed before its end")) }
+
+// abandon returns the fault that the episode has ended with, if any.
+func (e *Episode) abandon(cause *fault.Fault) *Fault {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	defer e.releaseIfEnded()
+	e.episode.Abandon(context.Background(), cause)
+	return exportFault(e.episode.Metadata().Fault)
+}
+
+// releaseIfEnded must be called with mu held.
+func (e *Episode) releaseIfEnded() {
+	if e.device == nil || !e.episode.Ended() {
+		return
+	}
+	e.env.mu.Lock()
+	delete(e.env.running, e)
+	e.env.mu.Unlock()
+	e.env.release(e.device, e.episode.Metadata().Fault)
+	e.device = nil
+}
+
+// Agent chooses the next action. Its error voids the episode, with the fault AgentFailed.
+type Agent func(ctx context.Context, observation Observation) (Action, error)
+
+// Run resets a task, and lets the agent play it to its end.
+func (e *Env) Run(ctx context.Context, taskID string, options Options, agent Agent) (Verdict, error) {
+	episode, err := e.Reset(ctx, taskID, options)
+	if err != nil {
+		return Verdict{}, err
+	}
+	defer episode.Close()
+	for observation := episode.Observation(); ; {
+		action, err := agent(ctx, observation)
+		if err != nil {
+			return Verdict{}, episode.abandon(rollout.AgentFault(ctx, err))
+		}
+		var verdict *Verdict
+		if observation, verdict, err = episode.Step(ctx, action); err != nil {
+			return Verdict{}, err
+		}
+		if verdict != nil {
+			return *verdict, nil
+		}
+	}
+}

@@ -1,0 +1,73 @@
+package cartproof
+
+import (
+	"encoding/json"
+	"iter"
+
+	"github.com/cartproof/cartproof/hybrid"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
+)
+
+// Trajectory is one stored episode. It has a Verdict or a Fault, or neither while it runs.
+type Trajectory struct {
+	EpisodeID string
+	Task      Task
+	Labels    map[string]string
+	// EnvFingerprint names all that could move a verdict. Compare only episodes that share it.
+	EnvFingerprint string
+	Verdict        *Verdict
+	Fault          *Fault
+	// Steps[0] is the reset, which has no action.
+	Steps []Step
+}
+
+// Step is one action, and what came of it.
+type Step struct {
+	Action Action
+	// InvalidAction says why the action was refused, if it was.
+	InvalidAction string
+	// Observation is what the agent saw next. It is empty if the step faulted.
+	Observation Observation
+	// Verifiers are the full result rows. They give the task's answer away, so keep them from a policy.
+	Verifiers []hybrid.Result
+}
+
+// ReadTrajectory reads one episode's folder, with its screenshots.
+func ReadTrajectory(dir string) (*Trajectory, error) {
+	stored, err := trajectory.Read(dir)
+	if err != nil {
+		return nil, err
+	}
+	meta := stored.Metadata
+	t := &Trajectory{
+		EpisodeID: meta.EpisodeID, Task: Task(meta.TaskSummary), Labels: meta.Labels, EnvFingerprint: meta.EnvFingerprint,
+		Verdict: exportVerdict(meta.Verdict), Fault: exportFault(meta.Fault), Steps: make([]Step, len(stored.Steps)),
+	}
+	for i, step := range stored.Steps {
+		t.Steps[i] = Step{InvalidAction: step.InvalidAction, Observation: exportObservation(step.Observation), Verifiers: step.Verifiers}
+		// A model's text is stored as a JSON string, and the reset's action as null.
+		if json.Unmarshal(step.Action, &t.Steps[i].Action) != nil {
+			t.Steps[i].Action = Action(step.Action)
+		}
+		if t.Steps[i].Observation.Screenshot, err = stored.Screenshot(i); err != nil {
+			return nil, err
+		}
+	}
+	return t, nil
+}
+
+// Trajectories reads the episodes under out one at a time, oldest first. One that cannot
+// be read yields its error, and the caller may go on to the next.
+func Trajectories(out string) iter.Seq2[*Trajectory, error] {
+	return func(yield func(*Trajectory, error) bool) {
+		for dir, err := range trajectory.Folders(out) {
+			var t *Trajectory
+			if err == nil {
+				t, err = ReadTrajectory(dir)
+			}
+			if !yield(t, err) {
+				return
+			}
+		}
+	}
+}
