@@ -57,25 +57,5 @@ func (f *envFlags) options(defaultSim int) (env.Options, error) {
 		}
 		options.Profiles = append(options.Profiles, loaded)
 	}
-	return options, f.useStore(&options)
-}
-
-// useStore points every profile of the built-in backend at --store.
-func (f *envFlags) useStore(options *env.Options) error {
-	if f.store == "" {
-		return nil
-	}
-	if err := profile.CheckURL(f.store); err != nil {
-		return fmt.Errorf("--store %w", err)
-	}
-	if len(options.Profiles) == 0 {
-		options.Profiles = []*profile.Profile{profile.Default()}
-	}
-	unused := errors.New("--store replaces the built-in backend, which no --profile names; set backend.url in the profile")
-	for _, p := range options.Profiles {
-		if p.Backend.URL == profile.Builtin {
-			p.Backend.URL, unused = f.store, nil
-		}
-	}
-	return unused
+	return options, options.UseStore(f.store)
 }

@@ -13,12 +13,15 @@ import (
 	"unicode"
 
 	"github.com/spf13/cobra"
+
+	"github.com/cartproof/cartproof/internal/env"
 )
 
 // exitInterrupted is the shell's convention for Ctrl-C.
 const exitInterrupted = 130
 
 func main() {
+	env.TuneGC()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal asks for a clean stop; a second one ends the process.
 	context.AfterFunc(ctx, stop)
@@ -49,10 +52,12 @@ func printable(text string) string {
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "cartproof",
-		Short:         "An Android store for reinforcement learning, paid by two witnesses",
+		Short:         "An Android store for reinforcement learning, with rewards that two witnesses confirm",
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.SetVersionTemplate("{{.Version}}")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})

@@ -10,22 +10,22 @@ import (
 )
 
 // startChromium returns nil if no browser is asked for.
-func (r *Env) startChromium(ctx context.Context) (*browser.Host, error) {
-	if r.options.Browsers == 0 {
+func (e *Env) startChromium(ctx context.Context) (*browser.Host, error) {
+	if e.options.Browsers == 0 {
 		return nil, nil
 	}
-	if !slices.ContainsFunc(r.options.Profiles, func(p *profile.Profile) bool { return browser.Supports(p) == nil }) {
-		return nil, browser.Supports(r.options.Profiles[0])
+	if !slices.ContainsFunc(e.options.Profiles, func(p *profile.Profile) bool { return browser.Supports(p) == nil }) {
+		return nil, browser.Supports(e.options.Profiles[0])
 	}
-	host, err := browser.Start(ctx, r.options.Chromium)
+	host, err := browser.Start(ctx, e.options.Chromium)
 	if err == nil {
-		r.atClose(func(context.Context) error { host.Close(); return nil })
+		e.atClose(func(context.Context) error { host.Close(); return nil })
 	}
 	return host, err
 }
 
-func (r *Env) addBrowsers(host *browser.Host) {
-	for i := range r.options.Browsers {
-		r.browsers = append(r.browsers, r.NewWorker(host.NewBrowser(fmt.Sprintf("browser-%d", i))))
+func (e *Env) addBrowsers(host *browser.Host) {
+	for i := range e.options.Browsers {
+		e.browsers = append(e.browsers, e.NewWorker(host.NewBrowser(fmt.Sprintf("browser-%d", i))))
 	}
 }

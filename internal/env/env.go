@@ -1,5 +1,5 @@
 // Package env puts together what a run or a server needs: the backends that the
-// profiles name, and phones, each with an environment to run episodes in.
+// profiles name, and phones and browsers, each with a worker to run episodes on.
 package env
 
 import (
@@ -24,7 +24,7 @@ import (
 
 // Options say what to start. The zero value starts our store and no phone.
 type Options struct {
-	// Profiles are the environments; the first is the default. With none, it is our store.
+	// Profiles describe the apps; the first is the default. With none, it is our store.
 	Profiles []*profile.Profile
 	// Sim is how many simulated phones to start, and SimApps what they have
 	// installed in place of the store, and of the example's app if a profile names it.
@@ -52,7 +52,7 @@ type Options struct {
 	Key        string
 	Storefront string
 
-	// WrapBackend and WrapShell let tests put faults in the way.
+	// WrapBackend and WrapShell let tests inject failures.
 	WrapBackend func(http.Handler) http.Handler
 	WrapShell   func(adb.Runner) adb.Runner
 }
@@ -68,7 +68,6 @@ type Env struct {
 
 	options Options
 	apk     []byte
-	ballast [][]byte
 	// browsers do not change after the start.
 	browsers []*rollout.Worker
 	mu       sync.Mutex
@@ -88,46 +87,46 @@ func Start(ctx context.Context, options Options) (*Env, error) {
 			options.SimApps = append(options.SimApps, grocerapp.New())
 		}
 	}
-	r := &Env{options: options, apk: apk, ballast: newBallast(options.Sim)}
+	e := &Env{options: options, apk: apk}
 	// Devices come first: a mistyped serial should leave no files behind.
-	serials, err := r.chooseDevices(ctx)
+	serials, err := e.chooseDevices(ctx)
 	var chromium *browser.Host
 	if err == nil {
-		chromium, err = r.startChromium(ctx)
+		chromium, err = e.startChromium(ctx)
 	}
 	if err == nil {
-		err = r.startTargets(ctx)
+		err = e.startTargets(ctx)
 	}
 	if err == nil {
-		r.addBrowsers(chromium)
+		e.addBrowsers(chromium)
 	}
 	for _, serial := range serials {
 		if err == nil {
-			r.attach(serial)
+			e.attach(serial)
 		}
 	}
 	queue := simQueue(options.Profiles)
 	for i := 0; i < options.Sim && err == nil; i++ {
-		err = r.startSim(ctx, i, queue)
+		err = e.startSim(ctx, i, queue)
 	}
 	if err != nil {
-		return nil, errors.Join(err, r.Close(ctx))
+		return nil, errors.Join(err, e.Close(ctx))
 	}
-	return r, nil
+	return e, nil
 }
 
-// NewWorker returns a front end the rig's default world, folder and listener.
-func (r *Env) NewWorker(frontend rollout.Frontend) *rollout.Worker {
-	return &rollout.Worker{Frontend: frontend, Target: r.Targets[0], Out: r.options.Out, Listen: r.options.Listen}
+// NewWorker puts a front end to work, with the default target, the folder and the listener.
+func (e *Env) NewWorker(frontend rollout.Frontend) *rollout.Worker {
+	return &rollout.Worker{Frontend: frontend, Target: e.Targets[0], Out: e.options.Out, Listen: e.options.Listen}
 }
 
 // Close stops what Start started, and puts back what was changed on devices. It
 // does so even when ctx has ended.
-func (r *Env) Close(ctx context.Context) error {
-	r.mu.Lock()
-	phones, closers := r.phones, r.closers
-	r.phones, r.closers, r.ballast = nil, nil, nil
-	r.mu.Unlock()
+func (e *Env) Close(ctx context.Context) error {
+	e.mu.Lock()
+	phones, closers := e.phones, e.closers
+	e.phones, e.closers = nil, nil
+	e.mu.Unlock()
 
 	// All at once, so that one hung phone does not keep the others waiting.
 	failures := make([]error, len(phones))
@@ -142,8 +141,8 @@ func (r *Env) Close(ctx context.Context) error {
 	return errors.Join(failures...)
 }
 
-func (r *Env) atClose(closer func(context.Context) error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.closers = append(r.closers, closer)
+func (e *Env) atClose(closer func(context.Context) error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.closers = append(e.closers, closer)
 }

@@ -23,34 +23,34 @@ const AllEmulators = "all"
 
 const listTimeout = 30 * time.Second
 
-// Phone is one device with its environment.
+// Phone is one device with its worker.
 type Phone struct {
 	Worker *rollout.Worker
 	Device *adb.Device
-	// Sim is nil unless the rig started this phone.
+	// Sim is nil unless this is a simulated phone that Start started.
 	Sim    *sim.Phone
 	bridge *device.Bridge
 }
 
 // Phones returns every phone, in the order of their arrival.
-func (r *Env) Phones() []*Phone {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return slices.Clone(r.phones)
+func (e *Env) Phones() []*Phone {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return slices.Clone(e.phones)
 }
 
-// Workers returns every environment: the phones', then the browsers'.
-func (r *Env) Workers() []*rollout.Worker {
+// Workers returns every worker: the phones', then the browsers'.
+func (e *Env) Workers() []*rollout.Worker {
 	var workers []*rollout.Worker
-	for _, phone := range r.Phones() {
+	for _, phone := range e.Phones() {
 		workers = append(workers, phone.Worker)
 	}
-	return append(workers, r.browsers...)
+	return append(workers, e.browsers...)
 }
 
-// PhoneOf returns an environment's phone, or nil.
-func (r *Env) PhoneOf(worker *rollout.Worker) *Phone {
-	for _, phone := range r.Phones() {
+// PhoneOf returns a worker's phone, or nil.
+func (e *Env) PhoneOf(worker *rollout.Worker) *Phone {
+	for _, phone := range e.Phones() {
 		if phone.Worker == worker {
 			return phone
 		}
@@ -58,8 +58,8 @@ func (r *Env) PhoneOf(worker *rollout.Worker) *Phone {
 	return nil
 }
 
-func (r *Env) attach(serial string) *Phone {
-	return r.add(&Phone{Device: r.options.ADB.Device(serial)}, serial)
+func (e *Env) attach(serial string) *Phone {
+	return e.add(&Phone{Device: e.options.ADB.Device(serial)}, serial)
 }
 
 // simQueue is nil if a profile settles by the clock, as its steps mostly wait.
@@ -71,23 +71,23 @@ func simQueue(profiles []*profile.Profile) *rollout.Queue {
 	return rollout.NewQueue(placesPerCore*runtime.GOMAXPROCS(0), stay)
 }
 
-func (r *Env) startSim(ctx context.Context, number int, queue *rollout.Queue) error {
-	phone, err := sim.Start(context.WithoutCancel(ctx), sim.Options{Apps: r.options.SimApps})
+func (e *Env) startSim(ctx context.Context, number int, queue *rollout.Queue) error {
+	phone, err := sim.Start(context.WithoutCancel(ctx), sim.Options{Apps: e.options.SimApps})
 	if err != nil {
 		return fmt.Errorf("starting simulated phone %d: %w", number, err)
 	}
-	r.add(&Phone{Device: adb.Direct(phone.Addr()), Sim: phone}, fmt.Sprintf("sim-%d", number)).Worker.Queue = queue
+	e.add(&Phone{Device: adb.Direct(phone.Addr()), Sim: phone}, fmt.Sprintf("sim-%d", number)).Worker.Queue = queue
 	return nil
 }
 
-func (r *Env) add(phone *Phone, name string) *Phone {
+func (e *Env) add(phone *Phone, name string) *Phone {
 	phone.bridge = device.New(phone.Device, device.Options{
-		Name: name, BuiltinAPK: r.apk, UIAutomator2Jar: r.options.UIAutomator2Jar, WrapShell: r.options.WrapShell,
+		Name: name, BuiltinAPK: e.apk, UIAutomator2Jar: e.options.UIAutomator2Jar, WrapShell: e.options.WrapShell,
 	})
-	phone.Worker = r.NewWorker(phone.bridge)
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.phones = append(r.phones, phone)
+	phone.Worker = e.NewWorker(phone.bridge)
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.phones = append(e.phones, phone)
 	return phone
 }
 
@@ -106,26 +106,26 @@ func isReady(device adb.DeviceInfo) bool { return device.State == "device" }
 func isEmulator(device adb.DeviceInfo) bool { return strings.HasPrefix(device.Serial, "emulator-") }
 
 // chooseDevices checks that each named device is there and ready.
-func (r *Env) chooseDevices(ctx context.Context) (serials []string, err error) {
-	if len(r.options.Devices) == 0 {
+func (e *Env) chooseDevices(ctx context.Context) (serials []string, err error) {
+	if len(e.options.Devices) == 0 {
 		return nil, nil
 	}
-	if r.options.ADB == nil {
-		if r.options.ADB, err = adb.FromEnv(); err != nil {
+	if e.options.ADB == nil {
+		if e.options.ADB, err = adb.FromEnv(); err != nil {
 			return nil, err
 		}
 	}
-	if err := r.checkTunnels(); err != nil {
+	if err := e.checkTunnels(); err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
-	attached, err := r.options.ADB.Devices(ctx)
+	attached, err := e.options.ADB.Devices(ctx)
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range r.options.Devices {
-		chosen, err := r.choose(name, attached)
+	for _, name := range e.options.Devices {
+		chosen, err := e.choose(name, attached)
 		if err != nil {
 			return nil, err
 		}
@@ -136,28 +136,28 @@ func (r *Env) chooseDevices(ctx context.Context) (serials []string, err error) {
 }
 
 // checkTunnels refuses an adb server elsewhere: its reverse tunnels end on its own host.
-func (r *Env) checkTunnels() error {
-	host, _, _ := net.SplitHostPort(r.options.ADB.Addr())
+func (e *Env) checkTunnels() error {
+	host, _, _ := net.SplitHostPort(e.options.ADB.Addr())
 	isLocal := host == "localhost" || net.ParseIP(host).IsLoopback()
-	for _, p := range r.options.Profiles {
+	for _, p := range e.options.Profiles {
 		if !isLocal && p.Backend.URL == profile.Builtin {
-			return fmt.Errorf("the phones of the adb server at %s could not reach a store on this host; run cartproof on theirs", r.options.ADB.Addr())
+			return fmt.Errorf("the phones of the adb server at %s could not reach a store on this host; run cartproof on theirs", e.options.ADB.Addr())
 		}
 	}
 	return nil
 }
 
-func (r *Env) choose(name string, attached []adb.DeviceInfo) (serials []string, err error) {
+func (e *Env) choose(name string, attached []adb.DeviceInfo) (serials []string, err error) {
 	for _, device := range attached {
 		switch {
 		case isReady(device) && (device.Serial == name || (name == AllEmulators && isEmulator(device))):
 			serials = append(serials, device.Serial)
 		case device.Serial == name:
-			return nil, fmt.Errorf("device %s is %s; 'cartproof doctor -s %[1]s' says how to mend that", name, device.State)
+			return nil, fmt.Errorf("device %s is %s; 'cartproof doctor -s %[1]s' says how to fix that", name, device.State)
 		}
 	}
 	switch {
-	case len(serials) > 0 || (name == AllEmulators && r.options.AwaitEmulators):
+	case len(serials) > 0 || (name == AllEmulators && e.options.AwaitEmulators):
 		return serials, nil
 	case name == AllEmulators:
 		return nil, errors.New("no emulator is attached and ready; start one, or name another device by the serial that 'cartproof devices' shows")

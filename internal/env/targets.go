@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -19,35 +20,35 @@ import (
 // LedgerFile is our store's ledger, beside the trajectories.
 const LedgerFile = "ledger.db"
 
-func (r *Env) startTargets(ctx context.Context) error {
-	r.options.Key = cmp.Or(r.options.Key, rand.Text())
-	if dir := r.options.Out; dir != "" {
+func (e *Env) startTargets(ctx context.Context) error {
+	e.options.Key = cmp.Or(e.options.Key, rand.Text())
+	if dir := e.options.Out; dir != "" {
 		if err := os.MkdirAll(dir, 0o755); err != nil {
 			return fmt.Errorf("cannot keep trajectories in %s (%w); choose another folder with --out", dir, err)
 		}
 	}
-	for _, p := range r.options.Profiles {
-		if slices.ContainsFunc(r.Targets, func(w rollout.Target) bool { return w.Profile.EnvID == p.EnvID }) {
+	for _, p := range e.options.Profiles {
+		if slices.ContainsFunc(e.Targets, func(w rollout.Target) bool { return w.Profile.EnvID == p.EnvID }) {
 			return fmt.Errorf("two profiles have the env_id %q; give each its own", p.EnvID)
 		}
-		client, err := r.connect(ctx, p.Backend)
+		client, err := e.connect(ctx, p.Backend)
 		if err != nil {
 			return err
 		}
-		r.atClose(func(context.Context) error { client.Close(); return nil })
-		r.Clients = append(r.Clients, client)
-		r.Targets = append(r.Targets, rollout.Target{Profile: p, Backend: client})
+		e.atClose(func(context.Context) error { client.Close(); return nil })
+		e.Clients = append(e.Clients, client)
+		e.Targets = append(e.Targets, rollout.Target{Profile: p, Backend: client})
 	}
 	return nil
 }
 
-func (r *Env) connect(ctx context.Context, b profile.Backend) (*api.Client, error) {
+func (e *Env) connect(ctx context.Context, b profile.Backend) (*api.Client, error) {
 	switch {
 	case b.URL == profile.Builtin:
-		if err := r.startStore(ctx); err != nil {
+		if err := e.startStore(ctx); err != nil {
 			return nil, err
 		}
-		return api.NewClient(r.Store.PrivateURL(), r.options.Key), nil
+		return api.NewClient(e.Store.PrivateURL(), e.options.Key), nil
 	case b.KeyEnv == "":
 		key, _, err := authkey.Load()
 		return api.NewClient(b.URL, key), err
@@ -58,24 +59,44 @@ func (r *Env) connect(ctx context.Context, b profile.Backend) (*api.Client, erro
 	}
 }
 
-func (r *Env) startStore(ctx context.Context) (err error) {
-	if r.Store != nil {
+func (e *Env) startStore(ctx context.Context) (err error) {
+	if e.Store != nil {
 		return nil
 	}
-	dir := r.options.Out
+	dir := e.options.Out
 	if dir == "" {
 		if dir, err = os.MkdirTemp("", "cartproof-ledger-"); err != nil {
 			return err
 		}
-		r.atClose(func(context.Context) error { return os.RemoveAll(dir) })
+		e.atClose(func(context.Context) error { return os.RemoveAll(dir) })
 	}
 	// The store must outlive ctx, for episodes that are being closed.
-	r.Store, err = backend.Start(context.WithoutCancel(ctx), backend.Config{
-		Ledger: filepath.Join(dir, LedgerFile), Key: r.options.Key, Storefront: r.options.Storefront,
-		Tasks: r.options.Tasks, Wrap: r.options.WrapBackend,
+	e.Store, err = backend.Start(context.WithoutCancel(ctx), backend.Config{
+		Ledger: filepath.Join(dir, LedgerFile), Key: e.options.Key, Storefront: e.options.Storefront,
+		Tasks: e.options.Tasks, Wrap: e.options.WrapBackend,
 	})
 	if err == nil {
-		r.atClose(func(context.Context) error { return r.Store.Close() })
+		e.atClose(func(context.Context) error { return e.Store.Close() })
 	}
 	return err
+}
+
+// UseStore points every profile of the built-in backend at a "cartproof store", if url names one.
+func (options *Options) UseStore(url string) error {
+	if url == "" {
+		return nil
+	}
+	if err := profile.CheckURL(url); err != nil {
+		return fmt.Errorf("--store %w", err)
+	}
+	if len(options.Profiles) == 0 {
+		options.Profiles = []*profile.Profile{profile.Default()}
+	}
+	unused := errors.New("--store replaces the built-in backend, which no --profile names; set backend.url in the profile")
+	for _, p := range options.Profiles {
+		if p.Backend.URL == profile.Builtin {
+			p.Backend.URL, unused = url, nil
+		}
+	}
+	return unused
 }

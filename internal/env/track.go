@@ -11,14 +11,14 @@ import (
 const retrack = time.Second
 
 // NewEmulators attaches and yields each emulator that appears, until ctx ends. It
-// yields none unless the rig was started with AllEmulators.
-func (r *Env) NewEmulators(ctx context.Context) iter.Seq[*Phone] {
+// yields none unless the environment was started with AllEmulators.
+func (e *Env) NewEmulators(ctx context.Context) iter.Seq[*Phone] {
 	return func(yield func(*Phone) bool) {
-		for slices.Contains(r.options.Devices, AllEmulators) {
-			for devices := range r.options.ADB.Track(ctx) {
+		for slices.Contains(e.options.Devices, AllEmulators) {
+			for devices := range e.options.ADB.Track(ctx) {
 				for _, device := range devices {
-					isKnown := slices.ContainsFunc(r.Phones(), func(p *Phone) bool { return p.Device.Serial() == device.Serial })
-					if isEmulator(device) && isReady(device) && !isKnown && !yield(r.attach(device.Serial)) {
+					isKnown := slices.ContainsFunc(e.Phones(), func(p *Phone) bool { return p.Device.Serial() == device.Serial })
+					if isEmulator(device) && isReady(device) && !isKnown && !yield(e.attach(device.Serial)) {
 						return
 					}
 				}

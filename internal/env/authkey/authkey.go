@@ -62,7 +62,7 @@ func clean(text string) string { return strings.TrimSpace(strings.TrimPrefix(tex
 // checked refuses a key that no header could carry. It never quotes the key.
 func checked(key, path, source string) (string, string, error) {
 	if key == "" || strings.ContainsFunc(key, func(r rune) bool { return r < ' ' || r > '~' }) {
-		return "", "", fmt.Errorf("%s must hold a key as one line of ASCII text; mend it, or remove it to have a key made", source)
+		return "", "", fmt.Errorf("%s must hold a key as one line of ASCII text; fix it, or remove it to have a key made", source)
 	}
 	return key, path, nil
 }

@@ -1,0 +1,33 @@
+package env
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+// The garbage that may gather between two collections: a share of the live heap, and a fixed amount.
+const (
+	garbagePercent = 130
+	garbageBytes   = 32 << 20
+)
+
+// TuneGC makes the whole process collect garbage less often, so only a main function
+// should call it. It does nothing if GOGC is set, and GOMEMLIMIT still holds.
+//
+// No one GOGC fits both ends. With a few phones the heap is so small that the default
+// collects every few steps, and a value that cures this would triple a large fleet's memory.
+func TuneGC() {
+	if os.Getenv("GOGC") == "" {
+		retuneGC([]metrics.Sample{{Name: "/gc/heap/live:bytes"}})
+	}
+}
+
+func retuneGC(live []metrics.Sample) {
+	const smallestHeap = 4 << 20
+	metrics.Read(live)
+	debug.SetGCPercent(garbagePercent + int(100*garbageBytes/max(live[0].Value.Uint64(), smallestHeap)))
+	// Nothing refers to this object, so the next collection calls back.
+	runtime.AddCleanup(new([32]byte), retuneGC, live)
+}
