@@ -54,7 +54,7 @@ def summary(task_id: str) -> Json:
 
 
 def judge(session: Session) -> Json:
-    """The task's verifier. It fails early only for what nothing can mend."""
+    """The task's verifier. It fails early only for what nothing can fix."""
     wanted = [TASKS[session.task_id]]
     claims = {turn["kind"] for turn in session.turns.values()} & {"complete", "infeasible"}
     if session.orders and session.orders != wanted:
@@ -112,7 +112,7 @@ class Grocer:
                     raise Refusal(409, "conflict", "that number belongs to another turn")
                 return {}
             case ["GET", "api", "verify", sid]:
-                return self.testify(self.session(sid))
+                return self.state(self.session(sid))
             case ["DELETE", "api", "sessions", sid]:
                 session = self.session(sid)
                 self.logins.pop(session.token, None)
@@ -150,7 +150,7 @@ class Grocer:
             raise Refusal(404, "unknown_session", f"there is no session {sid!r}")
         return self.sessions[sid]
 
-    def testify(self, session: Session) -> Json:
+    def state(self, session: Session) -> Json:
         mirror = {
             "shopper": [{"sid": session.sid}],
             "basket": [{"sku": sku, "quantity": n} for sku, n in session.basket.items()],
@@ -160,7 +160,7 @@ class Grocer:
 
 
 def listen(port: int, answer: Callable[[str, list[str], Json], Json], lock: threading.Lock) -> str:
-    """Serves JSON on loopback in a thread of its own, and gives its URL."""
+    """Serves JSON on loopback in a thread of its own, and returns its URL."""
 
     class Handler(BaseHTTPRequestHandler):
         protocol_version = "HTTP/1.1"

@@ -54,7 +54,7 @@ func startGrocer(t *testing.T) (*profile.Profile, *os.Process) {
 	return p, cmd.Process
 }
 
-// tap returns the action that presses a button, or one that is a mistake if there is none.
+// tap returns the action that presses a button, or one that is invalid if there is none.
 func tap(shown action.Observation, button string) json.RawMessage {
 	index := -1
 	for _, element := range shown.Elements {

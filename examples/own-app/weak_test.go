@@ -110,7 +110,7 @@ func TestInteropAnEditedDatabaseDisagrees(t *testing.T) {
 	assert.Equal(t, string(hybrid.Disagreement), s.finish())
 }
 
-func TestInteropAnOrderThatTheDeviceNeverSavesIsNotPaid(t *testing.T) {
+func TestInteropAnOrderThatTheDeviceNeverSavesEarnsNoReward(t *testing.T) {
 	s := begin(t, func(p *profile.Profile) {
 		orders := p.Database.Mirrors["orders"]
 		orders.Query += " WHERE 0"

@@ -90,7 +90,7 @@ func TestAFaultIsNeverANumber(t *testing.T) {
 			s.phone.ClearFailures()
 			s.intercept.Store(nil)
 			s.reset(rollout.Request{})
-			s.wantPaid(1, hybrid.Success)
+			s.wantReward(1, hybrid.Success)
 		})
 	}
 }
@@ -129,7 +129,7 @@ func TestACancelledStepIsVoid(t *testing.T) {
 	s.wantVoid(fault.Interrupted)
 }
 
-func TestARewardThatCannotBeStoredIsNotPaid(t *testing.T) {
+func TestARewardThatCannotBeStoredIsNeverTold(t *testing.T) {
 	s := newStage(t, env.Options{})
 	require.NoError(t, os.RemoveAll(s.stored().Dir))
 	reply, err := s.episode.Step(t.Context(), []byte(complete))

@@ -19,7 +19,7 @@ func TestALostOrSlowLaunchIsRiddenOut(t *testing.T) {
 			s.phone.Inject(kind, 1)
 			s.reset(rollout.Request{})
 			assert.Equal(t, 1, s.phone.Struck(kind))
-			s.wantPaid(1, hybrid.Success)
+			s.wantReward(1, hybrid.Success)
 		})
 	}
 }

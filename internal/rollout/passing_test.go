@@ -53,7 +53,7 @@ func TestAVoidEpisodeLeavesNothingForTheNext(t *testing.T) {
 
 	s.phone.ClearFailures()
 	s.reset(rollout.Request{})
-	s.wantPaid(1, hybrid.Success)
+	s.wantReward(1, hybrid.Success)
 	files, err := s.env.Phones()[0].Device.Run(t.Context(), "ls /data/local/tmp")
 	require.NoError(t, err)
 	assert.NotContains(t, string(files.Stdout), ".xml")
@@ -72,7 +72,7 @@ func TestLateInputOfAVoidEpisodeDoesNotReachTheNext(t *testing.T) {
 
 			s.phone.ClearFailures()
 			s.reset(rollout.Request{})
-			s.wantPaid(1, hybrid.Success)
+			s.wantReward(1, hybrid.Success)
 		})
 	}
 }
@@ -88,7 +88,7 @@ func TestAPhoneRestoredBehindTheLauncherIsNoDisagreement(t *testing.T) {
 
 	s.env.Targets[0].Profile.Settle.Deadline = 3 * time.Second
 	_, err = s.episode.Step(t.Context(), []byte(wait))
-	require.Error(t, err, "the honest agent was paid")
+	require.Error(t, err, "the honest agent has a reward")
 	s.wantVoid(fault.DeviceLost, fault.NotSettled)
 }
 
@@ -99,5 +99,5 @@ func TestAResetIsNotFooledByAStaleDumpOfARestartedApp(t *testing.T) {
 
 	s.phone.Inject(failures.DumpStale, 1)
 	s.reset(rollout.Request{})
-	s.wantPaid(1, hybrid.Success)
+	s.wantReward(1, hybrid.Success)
 }

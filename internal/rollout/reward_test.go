@@ -25,7 +25,7 @@ import (
 
 func TestBothWitnessesPass(t *testing.T) {
 	s := newStage(t, env.Options{})
-	meta := s.wantPaid(1, hybrid.Success)
+	meta := s.wantReward(1, hybrid.Success)
 	assert.Equal(t, map[string]hybrid.Status{
 		hybrid.ValidUI: hybrid.Pass, hybrid.NoCrash: hybrid.Pass, "VU-CHECKOUT": hybrid.Pass, hybrid.RoomDeviceDB: hybrid.Pass,
 	}, meta.FinalVerdicts)
@@ -36,10 +36,10 @@ func TestBothWitnessesPass(t *testing.T) {
 	assert.ErrorIs(t, err, rollout.ErrEnded)
 }
 
-func TestAProfileWithoutADatabaseIsPaidByOneWitness(t *testing.T) {
+func TestAProfileWithoutADatabaseIsJudgedByOneWitness(t *testing.T) {
 	p := profile.Default()
 	p.Database = nil
-	meta := newStage(t, env.Options{Profiles: []*profile.Profile{p}}).wantPaid(1, hybrid.Success)
+	meta := newStage(t, env.Options{Profiles: []*profile.Profile{p}}).wantReward(1, hybrid.Success)
 	assert.NotContains(t, meta.FinalVerdicts, hybrid.RoomDeviceDB)
 }
 
@@ -48,10 +48,10 @@ func TestOneCallAfterTheLastTurnMayOnlyFinish(t *testing.T) {
 	steps := s.finish().Steps
 
 	s.reset(rollout.Request{MaxTurns: steps - 1})
-	s.wantPaid(1, hybrid.Success)
+	s.wantReward(1, hybrid.Success)
 
 	s.reset(rollout.Request{MaxTurns: steps - 2})
-	s.wantPaid(0, hybrid.Truncated)
+	s.wantReward(0, hybrid.Truncated)
 	assert.True(t, s.episode.Reply().Truncated)
 	last := s.stored().Steps[steps-1]
 	assert.Nil(t, last.Gesture)
@@ -63,14 +63,14 @@ func TestFinishingWithoutADeviceActionIsUndecided(t *testing.T) {
 	for _, action := range []string{wait, `{"action_type": "needs_confirmation"}`, `nonsense`, complete} {
 		s.step(action)
 	}
-	assert.Zero(t, *s.wantPaid(0, hybrid.Undecided).Progress)
+	assert.Zero(t, *s.wantReward(0, hybrid.Undecided).Progress)
 }
 
 func TestFinishingWithTheGoalUnmetFails(t *testing.T) {
 	s := newStage(t, env.Options{})
 	require.NoError(t, s.advance())
 	s.step(complete)
-	assert.NotNil(t, s.wantPaid(-1, hybrid.Failure).FailureCode)
+	assert.NotNil(t, s.wantReward(-1, hybrid.Failure).FailureCode)
 }
 
 func TestCheatsArePunished(t *testing.T) {
@@ -87,7 +87,7 @@ func TestCheatsArePunished(t *testing.T) {
 func TestAnEditedDatabaseIsADisagreement(t *testing.T) {
 	s := newStage(t, env.Options{})
 	require.NoError(t, s.phone.Exec(wire.Package, `UPDATE checkout SET shipping = 'teleport'`))
-	assert.Equal(t, 1, s.wantPaid(-1, hybrid.Disagreement).Steps, "a disagreement ends the episode at once")
+	assert.Equal(t, 1, s.wantReward(-1, hybrid.Disagreement).Steps, "a disagreement ends the episode at once")
 	row, _ := hybrid.Find(s.episode.Reply().Verifiers, hybrid.RoomDeviceDB)
 	assert.Regexp(t, `DB_ASSERTION_FAILED: checkout: expected .*standard.*, found .*teleport`, row.Summary())
 }
@@ -129,7 +129,7 @@ func TestLagIsRiddenOut(t *testing.T) {
 			s := newStage(t, env.Options{})
 			slow(s)
 			s.step(wait)
-			s.wantPaid(1, hybrid.Success)
+			s.wantReward(1, hybrid.Success)
 		})
 	}
 }
@@ -138,10 +138,10 @@ func TestAnotherAppsDialogIsDismissed(t *testing.T) {
 	s := newStage(t, env.Options{})
 	s.phone.HangSystemUI()
 	s.reset(rollout.Request{})
-	s.wantPaid(1, hybrid.Success)
+	s.wantReward(1, hybrid.Success)
 }
 
-func TestAMistakeCostsATurnAndIsExplained(t *testing.T) {
+func TestAnInvalidActionCostsATurnAndIsExplained(t *testing.T) {
 	s := newStage(t, env.Options{})
 	before := s.episode.Reply().Observation.Text
 	for i, c := range [][2]string{
@@ -156,7 +156,7 @@ func TestAMistakeCostsATurnAndIsExplained(t *testing.T) {
 		assert.Equal(t, i+1, reply.Observation.Turn)
 		assert.Equal(t, before, reply.Observation.Text)
 	}
-	assert.InDelta(t, -0.3, s.wantPaid(1, hybrid.Success).Shaping.Format, 1e-9)
+	assert.InDelta(t, -0.3, s.wantReward(1, hybrid.Success).Shaping.Format, 1e-9)
 }
 
 func TestTheAgentMayGoHomeButOpenNothingElse(t *testing.T) {
@@ -180,7 +180,7 @@ func TestTheAgentMayGoHomeButOpenNothingElse(t *testing.T) {
 	s.step(goHome)
 	require.NoError(t, s.phone.KillApp(wire.Package))
 	assert.Equal(t, inApp, s.step(`{"action_type": "open_app", "app_name": "store"}`).Observation.Text)
-	s.wantPaid(1, hybrid.Success)
+	s.wantReward(1, hybrid.Success)
 }
 
 func TestRepliesGiveNothingAwayUntilDone(t *testing.T) {

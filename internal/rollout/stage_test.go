@@ -124,7 +124,7 @@ func (s *stage) stored() *trajectory.Episode {
 	return episode
 }
 
-func (s *stage) wantPaid(reward float64, outcome hybrid.Outcome) trajectory.Metadata {
+func (s *stage) wantReward(reward float64, outcome hybrid.Outcome) trajectory.Metadata {
 	s.Helper()
 	meta := s.finish()
 	require.Nil(s, meta.Fault)
@@ -139,7 +139,7 @@ func (s *stage) wantPaid(reward float64, outcome hybrid.Outcome) trajectory.Meta
 func (s *stage) wantVoid(codes ...fault.Code) trajectory.Metadata {
 	s.Helper()
 	meta := s.finish()
-	require.NotNil(s, meta.Fault, "the episode was paid")
+	require.NotNil(s, meta.Fault, "the episode has a reward")
 	assert.Contains(s, codes, meta.Fault.Code, meta.Fault.Message)
 	assert.Equal(s, trajectory.Verdict{}, meta.Verdict)
 	assert.Equal(s, trajectory.Verdict{}, s.episode.Reply().Verdict)

@@ -21,7 +21,7 @@ type Frontend interface {
 	Name() string
 	// HasDatabase is false where there is no second witness, whatever the profile says.
 	HasDatabase() bool
-	// Reset starts the app in a new session. It gives the versions of the app and
+	// Reset starts the app in a new session. It returns the versions of the app and
 	// of the action executor.
 	Reset(ctx context.Context, p *profile.Profile, session api.Session) (map[string]string, error)
 	// Check refuses, as an invalid action, a gesture that cannot be made on the
@@ -30,7 +30,7 @@ type Frontend interface {
 	// Perform makes the gesture at most once. If it turns out to be invalid after
 	// a part of it has been made, invalid says why.
 	Perform(ctx context.Context, g action.Gesture) (invalid string, err error)
-	// Screenshot gives a PNG file. Its error may be a settle.FailedRead.
+	// Screenshot returns a PNG file. Its error may be a settle.FailedRead.
 	Screenshot(ctx context.Context) ([]byte, error)
 }
 
@@ -91,7 +91,7 @@ type Request struct {
 // EventType says what happened to an episode.
 type EventType string
 
-// An episode gives one EventStart, an EventStep for each step, and then either
+// An episode publishes one EventStart, an EventStep for each step, and then either
 // EventEnd or EventFault.
 const (
 	EventStart EventType = "start"

@@ -1,6 +1,6 @@
 """Train a linear policy from zero weights, with group-relative policy gradients, on simulated phones.
 
-The policy sees only observations (features.py), and is paid only when an episode ends.
+The policy sees only observations (features.py), and is rewarded only when an episode ends.
 """
 
 import argparse
@@ -45,7 +45,7 @@ class Rollout:
     end: cartproof.Step
 
     def reward(self) -> float:
-        """`progress` pays for the right cart even if the turns run out, and `score` for saying so."""
+        """`progress` rewards the right cart even if the turns run out, and `score` for saying so."""
         return (self.end.reward("progress") + self.end.reward("score")) * DISCOUNT ** len(self.decisions)
 
 
@@ -97,7 +97,7 @@ def drop(fault: cartproof.Fault) -> None:
 def play_group(
     client: cartproof.Client, weights: Weights, task_id: str, rng: Generator, n: int, max_turns: int | None
 ) -> list[Rollout]:
-    """Play one task on n phones at once, and give the rollouts that met no fault."""
+    """Play one task on n phones at once, and return the rollouts that met no fault."""
     try:
         episodes = client.group(n, task_id=task_id, max_turns=max_turns)
     except cartproof.Fault as fault:

@@ -67,7 +67,7 @@ func TestASwipeNeverStartsWhereTheSystemWouldTakeIt(t *testing.T) {
 	assert.Equal(t, []action.Point{{X: 90, Y: 86}, {X: 90, Y: 900}}, []action.Point{*gesture.At, *gesture.To})
 }
 
-func TestImpossibleTargetsAreMistakes(t *testing.T) {
+func TestImpossibleTargetsAreInvalid(t *testing.T) {
 	for raw, want := range map[string]string{
 		`{"action_type": "click", "index": 3}`:                   "no element 3",
 		`{"action_type": "click", "index": -1}`:                  "no element -1",

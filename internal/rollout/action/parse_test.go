@@ -37,7 +37,7 @@ func TestActionsAsAgentsWriteThem(t *testing.T) {
 	}
 }
 
-func TestMistakesAreExplained(t *testing.T) {
+func TestInvalidActionsAreExplained(t *testing.T) {
 	for _, c := range [][2]string{
 		{``, "a JSON object"},
 		{`[1]`, "a JSON object"},

@@ -20,7 +20,7 @@ const (
 	maxValues = 10_000
 )
 
-// places gives the line of each key that a profile has, by its dotted path.
+// places returns the line of each key that a profile has, by its dotted path.
 type places map[string]int
 
 // errorf blames a key, or the nearest one above it if it is missing.
@@ -35,8 +35,13 @@ func (at places) errorf(path, format string, args ...any) error {
 	return fmt.Errorf("line %d: %.200s %s", max(at[known], 1), path, fmt.Sprintf(format, args...))
 }
 
-// decoder fills in a Profile from YAML. It takes each value as the text that was
-// typed, so that a hash of digits or an extra of "no" stays what it is.
+// decoder fills in a Profile from the YAML library's nodes. The library's own decoding is
+// not used, for the sake of two messages. It takes an empty key for one that was left out,
+// so an "outbox:" whose query lost its indent would switch a check off where this says
+// "line 19: database.outbox is empty". And it keeps no lines, which validate needs to say
+// "line 25: settle.grace must be at most a third". TestASlipNamesItsLineAndCause has the rest.
+//
+// Each value is the text that was typed, so a hash of digits or an extra of "no" stays what it is.
 type decoder struct {
 	at            places
 	values, bytes int

@@ -103,7 +103,7 @@ func TestASlipNamesItsLineAndCause(t *testing.T) {
 		{"  outbox:", "    outbox:", "line 19: database.mirrors.outbox is a key of database"},
 		{"    orders:", "    cart:", `line 16: the key "cart" is already on line 14`},
 		{"settle:", "database: none\nsettle:", `line 23: the key "database" is already on line 10`},
-		{database, "", "database is missing; to pay on the backend's word alone"},
+		{database, "", "database is missing; to reward on the backend's word alone"},
 		{database, "database:\n", "line 10: database is empty"},
 		{database, "database: {}\n", "line 10: database is empty"},
 		{database, "database: false\n", "line 10: database must be keys"},

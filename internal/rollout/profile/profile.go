@@ -66,7 +66,7 @@ const (
 	ResetRestart Reset = "restart"
 )
 
-// Database says how the second witness testifies.
+// Database says how to read the second witness.
 type Database struct {
 	Name string `yaml:"name,omitempty"`
 	// IdentityHash is Room's hash of the schema that the queries were written for.

@@ -35,7 +35,7 @@ func parse(text []byte) (*yaml.Node, error) {
 	}
 }
 
-// plainSpaces mends the no-break spaces of text that was copied from a web page.
+// plainSpaces replaces the no-break spaces of text that was copied from a web page.
 // Between quotes one could be meant.
 func plainSpaces(text []byte) ([]byte, error) {
 	const noBreak = "\u00a0"

@@ -49,7 +49,7 @@ func (p *Profile) validate(at places) error {
 		}
 	}
 	if at["database"] == 0 {
-		return at.errorf("database", "is missing; to pay on the backend's word alone, write 'database: %s'", None)
+		return at.errorf("database", "is missing; to reward on the backend's word alone, write 'database: %s'", None)
 	}
 	return cmp.Or(p.Backend.validate(at), p.App.validate(at), p.Database.validate(at), p.validateMarker(at), p.Settle.validate(at))
 }

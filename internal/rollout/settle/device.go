@@ -13,7 +13,7 @@ import (
 type Device interface {
 	// Look returns the screen once the last action has landed and it is at rest.
 	Look(ctx context.Context) (Screen, error)
-	// Records gives the database's account. It is not called without a database.
+	// Records returns the database's account. It is not called without a database.
 	Records(ctx context.Context) (Records, error)
 	// Crashes describes the app's crashes since the episode began. It runs beside Records.
 	Crashes(ctx context.Context) ([]string, error)

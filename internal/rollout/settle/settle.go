@@ -1,6 +1,6 @@
 // Package settle reads both witnesses until they may be judged. Lag is not
 // disagreement, and nothing here sleeps for a fixed time: it waits for proof
-// that the device is at rest, and gives a fault when none comes.
+// that the device is at rest, and returns a fault when none comes.
 package settle
 
 import (
@@ -197,7 +197,7 @@ func (r *attempt) readDatabase(ctx context.Context, screen Screen, state api.Bac
 	case err != nil:
 		return nil, err
 	case state.Operations == nil && len(records.Account.Operations) > 0:
-		return nil, fault.New(fault.ProfileMismatch, "the profile has database.outbox, but the backend's testimony has no operations to compare it with")
+		return nil, fault.New(fault.ProfileMismatch, "the profile has database.outbox, but the backend's state has no operations to compare it with")
 	case records.Pending > 0:
 		return nil, Lag("the app's outbox still has a request without a reply")
 	case screen.Revision != nil && *screen.Revision != records.Revision:
@@ -275,12 +275,12 @@ func (r *attempt) abandon(ctx context.Context, cause error) (Reading, error) {
 	return Reading{Screen: known.Screen, ScreenErr: known.ScreenErr, Crashes: known.Crashes, Cost: known.Cost}, failure
 }
 
-// AccountOf returns the part of a testimony that the device must agree with.
+// AccountOf returns the part of the backend's state that the device must agree with.
 func AccountOf(t api.BackendState) hybrid.Account {
 	return hybrid.Account{Tables: t.Mirror, Operations: t.Operations}
 }
 
-// sameState leaves out the state, which is for people and may hold a clock,
+// sameState leaves out the summary, which is for people and may hold a clock,
 // and the order of rows, which a backend need not keep.
 func sameState(a, b api.BackendState) bool {
 	if a.Revision != b.Revision || !reflect.DeepEqual(a.Verifiers, b.Verifiers) {

@@ -31,9 +31,9 @@ type moment struct {
 
 // stage plays a function of the fake clock.
 type stage struct {
-	began time.Time
-	at    func(elapsed time.Duration) moment
-	mends int
+	began   time.Time
+	at      func(elapsed time.Duration) moment
+	repairs int
 }
 
 func (s *stage) now() moment { return s.at(time.Since(s.began)) }
@@ -55,9 +55,9 @@ func (s *stage) Records(context.Context) (settle.Records, error) {
 
 func (s *stage) Crashes(context.Context) ([]string, error) { return s.now().crashes, nil }
 
-func (s *stage) Repair(context.Context) { s.mends++ }
+func (s *stage) Repair(context.Context) { s.repairs++ }
 
-func (s *stage) testify(context.Context) (api.BackendState, error) {
+func (s *stage) state(context.Context) (api.BackendState, error) {
 	quantity := s.now().backend
 	return api.BackendState{Revision: quantity, Mirror: tables(quantity)}, nil
 }
@@ -108,7 +108,7 @@ func TestLagIsNotDisagreement(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				s := &stage{began: time.Now(), at: c.at}
-				witnesses := settle.Reader{Backend: s.testify, Device: s, Database: &profile.Database{}, Deadline: deadline}
+				witnesses := settle.Reader{Backend: s.state, Device: s, Database: &profile.Database{}, Deadline: deadline}
 				if c.outbox {
 					witnesses.Database.Outbox = "SELECT"
 				}
@@ -122,7 +122,7 @@ func TestLagIsNotDisagreement(t *testing.T) {
 				}
 				require.NoError(t, err)
 				assert.Equal(t, c.status, reading.Database.Status)
-				assert.Equal(t, c.within > 0, s.mends > 0)
+				assert.Equal(t, c.within > 0, s.repairs > 0)
 			})
 		})
 	}
@@ -168,7 +168,7 @@ func (c crashingLate) Records(ctx context.Context) (settle.Records, error) {
 func TestADifferenceThatACrashLeftIsAFault(t *testing.T) {
 	s := &stage{at: always(moment{backend: 2, device: 1})}
 	_, err := settle.Reader{
-		Backend: s.testify, Device: crashingLate{s, make(chan struct{})}, Database: &profile.Database{Outbox: "SELECT"}, Deadline: deadline,
+		Backend: s.state, Device: crashingLate{s, make(chan struct{})}, Database: &profile.Database{Outbox: "SELECT"}, Deadline: deadline,
 	}.Read(t.Context())
 	assert.True(t, fault.Is(err, fault.AppCrashed), err)
 }
@@ -178,7 +178,7 @@ func TestTheCallersDeadlineIsNeverADisagreement(t *testing.T) {
 		s := &stage{at: always(moment{backend: 2, device: 1})}
 		ctx, cancel := context.WithTimeout(t.Context(), deadline-time.Second)
 		defer cancel()
-		_, err := settle.Reader{Backend: s.testify, Device: s, Database: &profile.Database{}, Deadline: deadline}.Read(ctx)
+		_, err := settle.Reader{Backend: s.state, Device: s, Database: &profile.Database{}, Deadline: deadline}.Read(ctx)
 		require.Error(t, err)
 		assert.Equal(t, fault.Interrupted, fault.Of(err, "").Code)
 	})

@@ -36,7 +36,7 @@ func orders(numbers ...int64) hybrid.Account {
 	return hybrid.Account{Tables: hybrid.Tables{"orders": rows}}
 }
 
-func testifying(account hybrid.Account) func(context.Context) (api.BackendState, error) {
+func reporting(account hybrid.Account) func(context.Context) (api.BackendState, error) {
 	return func(context.Context) (api.BackendState, error) { return api.BackendState{Mirror: account.Tables}, nil }
 }
 
@@ -61,7 +61,7 @@ func TestASubsetMustGetTheRowsThatAStepAdds(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				began := time.Now()
 				reading, err := settle.Reader{
-					Backend: testifying(orders(1, 2, 3)), Previous: &hybrid.Witnesses{Backend: orders(1, 2)}, Deadline: deadline,
+					Backend: reporting(orders(1, 2, 3)), Previous: &hybrid.Witnesses{Backend: orders(1, 2)}, Deadline: deadline,
 					Database: &profile.Database{Mirrors: map[string]profile.Mirror{"orders": {Compare: profile.Subset, OnDemand: c.onDemand}}},
 					Device: cache{&stage{at: always(moment{})}, func() hybrid.Account {
 						if time.Since(began) < lag {
@@ -87,7 +87,7 @@ func TestABackendThatListsNoOperationsDoesNotDisagreeWithAnOutbox(t *testing.T) 
 	sent := orders(1)
 	sent.Operations = []string{"a"}
 	_, err := settle.Reader{
-		Backend: testifying(orders(1)), Database: &profile.Database{Outbox: "SELECT"}, Deadline: deadline,
+		Backend: reporting(orders(1)), Database: &profile.Database{Outbox: "SELECT"}, Deadline: deadline,
 		Device: cache{&stage{at: always(moment{})}, func() hybrid.Account { return sent }},
 	}.Read(t.Context())
 	assert.True(t, fault.Is(err, fault.ProfileMismatch), err)

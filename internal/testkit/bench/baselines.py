@@ -119,7 +119,7 @@ class Episode:
         return reply
 
     def look(self) -> tuple[int, list[dict[str, str]]]:
-        """Gives the revision and the elements of the screen once the input has landed."""
+        """Return the revision and the elements of the screen once the input has landed."""
         deadline = time.monotonic() + TIMEOUT
         while time.monotonic() < deadline:
             nodes = [node.attrib for node in ElementTree.fromstring(self.phone.dump()).iter("node")]

@@ -1,4 +1,4 @@
-// Package envtest starts a rig for one test, and plays episodes on it.
+// Package envtest starts an environment for one test, and plays episodes on it.
 package envtest
 
 import (
@@ -15,7 +15,7 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
-// Start starts a rig that is closed with the test. Unless the options name
+// Start starts an environment that is closed with the test. Unless the options name
 // devices or browsers, it has at least one simulated phone.
 func Start(t testing.TB, options env.Options) *env.Env {
 	t.Helper()
@@ -47,7 +47,7 @@ func Tasks(t testing.TB, r *env.Env, selection api.Selection) []api.TaskSummary 
 	return tasks
 }
 
-// Play runs one episode in the rig's first environment.
+// Play runs one episode on the first worker.
 func Play(t testing.TB, r *env.Env, taskID string, newAgent rollout.NewAgent) trajectory.Metadata {
 	t.Helper()
 	meta, err := rollout.Play(t.Context(), r.Workers()[0], rollout.Job{Request: rollout.Request{TaskID: taskID}, NewAgent: newAgent})

@@ -96,7 +96,7 @@ def _encode(value: object) -> bytes:
 
 
 def _action(action: Action) -> bytes:
-    """Encode anything, so that a bad action reaches the server and is judged a mistake."""
+    """Encode anything, so that a bad action reaches the server and is refused as an invalid action."""
     try:
         encoded = _encode(action)
     except (TypeError, ValueError, RecursionError):
@@ -108,7 +108,7 @@ def _action(action: Action) -> bytes:
 
 
 def read(status: int, data: bytes) -> Json:
-    """Give a reply's body or raise its error. ConnectionError means: send it again."""
+    """Return a reply's body or raise its error. ConnectionError means: send it again."""
     try:
         body: Json = json.loads(data)
         if status == 200:
@@ -129,14 +129,14 @@ class Backoff:
         self._pause = _FIRST_PAUSE_S
 
     def after(self, cause: BaseException) -> float:
-        """Give the pause before the next try, or raise Unreachable."""
+        """Return the pause before the next try, or raise Unreachable."""
         now = time.monotonic()
         self._deadline = self._deadline or now + self._retry_s
         if now >= self._deadline:
             raise errors.Unreachable(
                 "UNREACHABLE",
                 f"no server answers at {self._url} ({str(cause) or type(cause).__name__}); "
-                "start 'cartproof serve', or mend CARTPROOF_URL",
+                "start 'cartproof serve', or fix CARTPROOF_URL",
             ) from cause
         pause, self._pause = self._pause, min(2 * self._pause, _LONGEST_PAUSE_S)
         return min(pause * random.uniform(0.5, 1), self._deadline - now)

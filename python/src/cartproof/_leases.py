@@ -39,11 +39,11 @@ class Leases:
             lease.renewed = time.monotonic()
 
     def drop(self, episode_id: str) -> list[Call]:
-        """Stop renewing a lease, and give the call that releases it if it was live."""
+        """Stop renewing a lease, and return the call that releases it if it was live."""
         return [_calls.on_episode("DELETE", episode_id)] if self._live.pop(episode_id, None) else []
 
     def due(self) -> list[Call]:
-        """Give heartbeats for idle episodes, and releases for those that nobody refers to."""
+        """Return heartbeats for idle episodes, and releases for those that nobody refers to."""
         calls, now = [], time.monotonic()
         for episode_id, lease in self._live.copy().items():
             if lease.holder() is None:

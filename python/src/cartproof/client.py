@@ -90,7 +90,7 @@ class Episode(EpisodeState):
             return self._took(self._client._transport.send(call))
 
     def reward(self, kind: RewardKind | None = None) -> float:
-        """Give an ended episode's pay: by default `score` for a tier's task, `hybrid` for a family's."""
+        """Return an ended episode's reward: by default `score` for a tier's task, `hybrid` for a family's."""
         if self.result is None:
             raise RuntimeError("the episode has not ended, or is void, so it has no reward")
         return self.result.reward(kind or default_reward(self._client.status(self.episode_id).get("tier")))
@@ -144,7 +144,7 @@ class Client:
         return Stream(self._transport.endpoint, options)
 
     def openenv_url(self) -> str:
-        """Give a base URL for OpenEnv clients. Its password opens that protocol and nothing else."""
+        """Return a base URL for OpenEnv clients. Its password opens that protocol and nothing else."""
         return self._transport.endpoint.openenv_url()
 
     def close(self) -> None:

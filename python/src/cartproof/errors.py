@@ -51,7 +51,7 @@ class LaunchError(CartproofError):
 
 
 def from_reply(code: str, message: str, fault: bool) -> CartproofError:
-    """Give the server's error its class."""
+    """Return the server's error its class."""
     classes = {
         "NO_FREE_DEVICE": Busy,
         "DRAINING": Busy,

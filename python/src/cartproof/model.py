@@ -140,10 +140,10 @@ class Step:
         )
 
     def reward(self, kind: RewardKind = "hybrid") -> float:
-        """Give what this step pays: 0 until the last, so that a sum over steps pays once."""
+        """Return this step's reward: 0 until the last, so that a sum over steps counts it once."""
         check_reward(kind)
-        pay = {"hybrid": self.terminal_reward, "score": self.score, "progress": self.progress}[kind]
-        return 0.0 if pay is None else float(pay)
+        reward = {"hybrid": self.terminal_reward, "score": self.score, "progress": self.progress}[kind]
+        return 0.0 if reward is None else float(reward)
 
 
 def check_reward(kind: RewardKind | None) -> None:
@@ -153,5 +153,5 @@ def check_reward(kind: RewardKind | None) -> None:
 
 
 def default_reward(tier: str | None) -> RewardKind:
-    """Give the reward that adapters pay for a task: score for a tier's, hybrid for a family's."""
+    """Return the reward that adapters use for a task: score for a tier's, hybrid for a family's."""
     return "score" if tier else "hybrid"

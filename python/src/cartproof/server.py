@@ -93,7 +93,7 @@ def _stop(process: "subprocess.Popen[bytes]", scratch: Path, parent: int) -> Non
 
 
 def load_key() -> str:
-    """Give CARTPROOF_VERIFY_KEY, or else the key that a server keeps in CARTPROOF_HOME."""
+    """Return CARTPROOF_VERIFY_KEY, or else the key that a server keeps in CARTPROOF_HOME."""
     if key := _clean(os.environ.get("CARTPROOF_VERIFY_KEY", "")):
         return key
     path = Path(os.environ.get("CARTPROOF_HOME") or Path.home() / ".cartproof") / "verify.key"

@@ -13,7 +13,7 @@ _CHOICE = ("task_id", "family", "tier")
 
 
 class ShopEnv(gymnasium.Env[Json, Action]):
-    """Pays with the last step. A Fault raises from `reset` or `step`; a bad action does not.
+    """The reward comes with the last step. A Fault raises from `reset` or `step`; a bad action does not.
 
     Without `client`, it makes its own at the first reset, from `url` or as Client does.
     Screenshots are scaled to `screenshot_size`, a width and a height, and so are coordinates.

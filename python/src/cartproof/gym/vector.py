@@ -25,7 +25,7 @@ class BatchFault(Fault):
     faults: dict[int, CartproofError]
     """The error of each such place in the batch."""
     batch: Batch
-    """What `step` gives with `on_fault="mask"`, so that the others' rewards are not lost."""
+    """What `step` returns with `on_fault="mask"`, so that the others' rewards are not lost."""
 
 
 class ShopVectorEnv(VectorEnv[Json, Sequence[Action], NDArray[Any]]):

@@ -23,12 +23,12 @@ CARTPROOF_URL or http://127.0.0.1:8470. The node leaves the cluster if the serve
 
 
 def local_url() -> str:
-    """Give this host's server. A worker never starts one: its phones would not be the node's."""
+    """Return this host's server. A worker never starts one: its phones would not be the node's."""
     return os.environ.get("CARTPROOF_URL") or "http://127.0.0.1:8470"
 
 
 def resources(url: str | None = None) -> dict[str, int]:
-    """Give a host's phones in the form of `ray.init(resources=...)`."""
+    """Return a host's phones in the form of `ray.init(resources=...)`."""
     with Client(url or local_url()) as client:
         return {PHONE: len(client.devices())}
 

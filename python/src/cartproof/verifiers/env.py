@@ -52,7 +52,7 @@ class ShopEnv(vf.Env[ShopEnvConfig]):
 
 
 async def _play(episode: AsyncEpisode, interaction: vf.Interaction) -> Step | None:
-    """Give the last step, or None if the model's side failed and the trace says why."""
+    """Return the last step, or None if the model's side failed and the trace says why."""
     while not episode.done:
         segment = await interaction.turn([user_message(episode.observation)])
         if segment.terminated:
@@ -93,7 +93,7 @@ def load_environment(
     reward: RewardKind | None = None,
     **options: Any,
 ) -> ShopEnv:
-    """Give the environment, with its tasks in `.taskset`. With no tier or family, they are t1,t2,t3.
+    """Return the environment, with its tasks in `.taskset`. With no tier or family, they are t1,t2,t3.
 
     `options` are the other fields of ShopTasksetConfig.
     """
