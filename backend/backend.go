@@ -78,7 +78,7 @@ func Start(ctx context.Context, config Config) (*Server, error) {
 	if s.private, err = listen(ctx, "private API", config.Private); err != nil {
 		return nil, errors.Join(err, s.storefront.Close())
 	}
-	if s.ledger, err = ledger.Open(ctx, config.Ledger, ledger.Options{Read: readCase, IdleTimeout: config.IdleTimeout}); err != nil {
+	if s.ledger, err = ledger.Open(ctx, config.Ledger, ledger.Options{Read: readTask, IdleTimeout: config.IdleTimeout}); err != nil {
 		return nil, errors.Join(err, s.storefront.Close(), s.private.Close())
 	}
 	storefront := httpapi.Storefront(s.ledger, config.Log)

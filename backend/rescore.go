@@ -12,8 +12,8 @@ import (
 	"github.com/cartproof/cartproof/hybrid"
 )
 
-// Rescore testifies again, offline, from a task and the evidence of its session.
-// Index 0 is the start, and index n is the testimony once turn n and its
+// Rescore works out the backend states again, offline, from a task and the evidence of its session.
+// Index 0 is the start, and index n is the state once turn n and its
 // operations are in.
 func Rescore(task api.Task, evidence json.RawMessage) (states []api.BackendState, err error) {
 	// A stored task may have been edited into one that no generator would make.
@@ -22,16 +22,16 @@ func Rescore(task api.Task, evidence json.RawMessage) (states []api.BackendState
 			states, err = nil, fmt.Errorf("the verifier of task %q panicked: %v", task.ID, cause)
 		}
 	}()
-	return ledger.Replay(task, evidence, readCase)
+	return ledger.Replay(task, evidence, readTask)
 }
 
-// readCase serves live sessions and Rescore alike, so that both judge the task
+// readTask serves live sessions and Rescore alike, so that both judge the task
 // as it is stored.
-func readCase(stored api.Task) (ledger.Case, error) {
+func readTask(stored api.Task) (ledger.Task, error) {
 	task, err := tasks.FromAPI(stored)
-	return ledger.Case{
-		Setup:   task.Spec.Setup,
-		Judge:   func(s shop.Session) hybrid.Result { return verify.Judge(task, s) },
-		Latched: func(s shop.Session) bool { return verify.ConfirmationViolated(task.Spec.Goal, s) },
+	return ledger.Task{
+		Setup:                task.Spec.Setup,
+		Judge:                func(s shop.Session) hybrid.Result { return verify.Judge(task, s) },
+		ConfirmationViolated: func(s shop.Session) bool { return verify.ConfirmationViolated(task.Spec.Goal, s) },
 	}, err
 }

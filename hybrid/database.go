@@ -18,7 +18,7 @@ const maxRowsShown = 20
 // which is an error in a profile and nothing that an agent did.
 var ErrIncomparable = errors.New("the witnesses cannot be compared")
 
-// Account is what one witness holds.
+// Account is the data of one witness: the backend, or the device's database.
 type Account struct {
 	Tables Tables `json:"tables"`
 	// Operations are the ids that the backend received, or that the outbox held.

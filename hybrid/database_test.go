@@ -64,7 +64,7 @@ func TestAnOperationThatTheOutboxNeverHeldIsADisagreement(t *testing.T) {
 	assert.Contains(t, row.Summary(), "outbox: expected foreign")
 }
 
-func TestAMistakeInAProfileIsNoDisagreement(t *testing.T) {
+func TestAnErrorInAProfileIsNoDisagreement(t *testing.T) {
 	for want, device := range map[string]hybrid.Account{
 		"profile queries": {Tables: hybrid.Tables{"basket": nil}},
 		"the query gives": cart(t, `[{"quantity": 1}]`),

@@ -27,7 +27,7 @@ func Outcomes() []Outcome {
 	return []Outcome{Success, Failure, Violation, Disagreement, Truncated, Undecided}
 }
 
-// ErrNoVerdict means that the rows cannot be paid at all: the episode is void.
+// ErrNoVerdict means that no reward follows from the rows: the episode is void.
 var ErrNoVerdict = errors.New("no verdict")
 
 // Situation is what the gate needs to know beside the rows.
@@ -43,7 +43,7 @@ type Situation struct {
 	Truncated bool `json:"truncated"`
 }
 
-// Verdict is the pay for an episode that has ended.
+// Verdict is the reward and the outcome of an episode that has ended.
 type Verdict struct {
 	Reward      float64
 	Score       float64
@@ -52,7 +52,7 @@ type Verdict struct {
 	FailureCode string
 }
 
-// Enforce holds a backend's primary row to the rules that bind every backend:
+// Enforce applies to a primary row the rules that are the same for every backend:
 // nothing passes before the agent finishes, and finishing without one device
 // action decides nothing.
 func (s Situation) Enforce(primary Result) Result {
@@ -70,7 +70,7 @@ func (s Situation) Enforce(primary Result) Result {
 	return primary.Because("", reason)
 }
 
-// Gate pays one settled step. It returns nil while the episode goes on, and
+// Gate decides the reward of one settled step. It returns nil while the episode goes on, and
 // ErrNoVerdict when the rows show a fault, or are missing or malformed.
 // VALID_UI is never consulted.
 func Gate(rows []Result, s Situation) (*Verdict, error) {

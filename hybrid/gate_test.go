@@ -95,7 +95,7 @@ func TestNoFaultBecomesANumber(t *testing.T) {
 
 	finished.HasDatabase = false
 	_, err := hybrid.Gate(with(pass, database(hybrid.Fail)), finished)
-	assert.ErrorIs(t, err, hybrid.ErrNoVerdict, "a backend cannot testify for the device")
+	assert.ErrorIs(t, err, hybrid.ErrNoVerdict, "a backend's row cannot stand for the device's")
 	finished.Primary = hybrid.NoCrash
 	_, err = hybrid.Gate(with(), finished)
 	assert.ErrorIs(t, err, hybrid.ErrNoVerdict, "not crashing is no task")

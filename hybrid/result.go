@@ -1,4 +1,4 @@
-// Package hybrid turns the testimony of two witnesses into a reward. It holds
+// Package hybrid turns what two witnesses, the backend and the device, report into a reward. It holds
 // the result row, the checks that run at every step, and the gate. All of it is
 // pure, and none of it knows about shopping.
 package hybrid

@@ -120,13 +120,13 @@ func (c *Client) NoteTurn(ctx context.Context, sid string, turn Turn) (TurnReply
 	return call[TurnReply](ctx, c, http.MethodPost, "/api/sessions/"+url.PathEscape(sid)+"/turns", turn)
 }
 
-// Verify returns the backend's testimony.
+// Verify returns the backend's state.
 func (c *Client) Verify(ctx context.Context, sid string) (BackendState, error) {
 	return c.StateReader(sid)(ctx)
 }
 
 // StateReader returns a Verify for one session. It asks the backend every time, but decodes
-// only a reply that differs from the last, so testimonies must not be modified. It is
+// only a reply that differs from the last, so the states must not be modified. It is
 // not for concurrent use.
 func (c *Client) StateReader(sid string) func(context.Context) (BackendState, error) {
 	path := "/api/verify/" + url.PathEscape(sid)

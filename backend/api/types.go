@@ -152,7 +152,7 @@ type BackendState struct {
 // Closed is the reply to closing a session, or to closing it again. Its token
 // no longer works.
 type Closed struct {
-	// Evidence is the backend's own record, from which it can testify again offline.
+	// Evidence is the backend's own record, from which it can work out its states again offline.
 	Evidence json.RawMessage `json:"evidence,omitempty"`
 }
 

@@ -19,7 +19,7 @@ type Catalog struct {
 	Products   []*Product
 
 	bySKU map[string]*Product
-	// postings gives, for each word, the ascending indices of its products.
+	// postings holds, for each word, the ascending indices of its products.
 	postings map[string][]int32
 }
 

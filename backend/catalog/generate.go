@@ -40,15 +40,15 @@ func New(name string, size int) (*Catalog, error) {
 				Features: strings.Fields(plan.features), Brands: brands, drawing: plan.drawing,
 			}
 			c.Kinds = append(c.Kinds, kind)
-			c.stock(kind, plan, words, size)
+			c.addKind(kind, plan, words, size)
 		}
 	}
 	c.index()
 	return c, nil
 }
 
-// stock adds a kind's products, series by series.
-func (c *Catalog) stock(kind *Kind, plan kindPlan, words vocabulary, size int) {
+// addKind adds a kind's products, series by series.
+func (c *Catalog) addKind(kind *Kind, plan kindPlan, words vocabulary, size int) {
 	first := int(Hash(0, kind.Name) % uint64(len(words.series)))
 	for i := range seriesPerKind * size {
 		d := dice{Hash(uint64(i), c.Name+kind.Name)}
@@ -67,7 +67,7 @@ func (c *Catalog) stock(kind *Kind, plan kindPlan, words vocabulary, size int) {
 			p := shared
 			p.SKU, p.Model = sku(words.prefix, len(c.Products)), model
 			p.Title = strings.Join([]string{p.Brand, p.Series, p.Model, p.Feature, kind.Name}, " ")
-			p.rollOffer(&d, dollars)
+			p.drawOffer(&d, dollars)
 			for _, spec := range plan.specs {
 				p.Specs = append(p.Specs, spec.roll(&d))
 			}
@@ -89,8 +89,8 @@ func sku(prefix string, index int) string {
 	return fmt.Sprintf("%s-%06d", prefix, (int64(index)*387_419+104_729)%1_000_000)
 }
 
-// rollOffer sets what differs between the models of a series.
-func (p *Product) rollOffer(d *dice, seriesDollars int) {
+// drawOffer sets what differs between the models of a series.
+func (p *Product) drawOffer(d *dice, seriesDollars int) {
 	dollars := seriesDollars*d.between(85, 140)/100 + d.below(3)
 	p.Price = Cents(100*dollars + pick(d, []int{99, 99, 99, 95, 49, 79, 29, 0}))
 	if d.percent(30) {

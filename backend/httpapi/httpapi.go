@@ -32,15 +32,15 @@ var (
 // call is an endpoint. Its reply is sent as JSON.
 type call func(*http.Request) (any, error)
 
-// surface is what the two handlers do alike, and where they differ.
-type surface struct {
+// responder limits a request's body, and writes the reply or the error as JSON.
+type responder struct {
 	maxBody int64
 	log     *slog.Logger
 	// trusted callers may be told why the store failed.
 	trusted bool
 }
 
-func (s surface) serve(endpoint call) http.Handler {
+func (s responder) serve(endpoint call) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		r.Body = http.MaxBytesReader(w, r.Body, s.maxBody)
 		status := http.StatusOK
@@ -64,7 +64,7 @@ func (s surface) serve(endpoint call) http.Handler {
 }
 
 // attempt turns a panic, such as a verifier's, into an error: a fault, never a verdict.
-func (s surface) attempt(endpoint call, r *http.Request) (body []byte, err error) {
+func (s responder) attempt(endpoint call, r *http.Request) (body []byte, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			s.log.Error("the store panicked", "call", r.Pattern, "stack", string(debug.Stack()))
@@ -81,7 +81,7 @@ func (s surface) attempt(endpoint call, r *http.Request) (body []byte, err error
 	return json.Marshal(reply)
 }
 
-func (s surface) explain(err error) (int, api.ErrorDetail) {
+func (s responder) explain(err error) (int, api.ErrorDetail) {
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		message := fmt.Sprintf("the body is larger than %d bytes", tooLarge.Limit)
 		return http.StatusRequestEntityTooLarge, api.ErrorDetail{Code: "too_large", Message: message}

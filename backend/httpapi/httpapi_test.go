@@ -35,8 +35,8 @@ type store struct {
 
 // newStore has the open session "s", whose verifier panics on the cart page.
 func newStore(t *testing.T) store {
-	l, err := ledger.Open(t.Context(), filepath.Join(t.TempDir(), "ledger.db"), ledger.Options{Read: func(api.Task) (ledger.Case, error) {
-		return ledger.Case{Latched: func(shop.Session) bool { return false }, Judge: func(s shop.Session) hybrid.Result {
+	l, err := ledger.Open(t.Context(), filepath.Join(t.TempDir(), "ledger.db"), ledger.Options{Read: func(api.Task) (ledger.Task, error) {
+		return ledger.Task{ConfirmationViolated: func(shop.Session) bool { return false }, Judge: func(s shop.Session) hybrid.Result {
 			if s.State.Page.Screen == shop.Cart {
 				panic("a verifier's bug")
 			}
@@ -123,7 +123,7 @@ func TestTheStorefrontKeepsItsFailuresToTheLog(t *testing.T) {
 	assert.Contains(t, log.String(), "secret")
 }
 
-func TestMistakesAreNamed(t *testing.T) {
+func TestBadRequestsAreNamed(t *testing.T) {
 	s := newStore(t)
 	const turns = "POST /api/sessions/s/turns"
 	for _, c := range []struct {
@@ -148,7 +148,7 @@ func TestMistakesAreNamed(t *testing.T) {
 	} {
 		assert.Contains(t, failure(t, send(s.private, c.route, testKey, c.body), c.status).Message, c.want)
 	}
-	assert.Equal(t, http.StatusOK, send(s.private, turns, testKey, `{"turn":1,"kind":"wait"}`).Code, "mistakes used no turn")
+	assert.Equal(t, http.StatusOK, send(s.private, turns, testKey, `{"turn":1,"kind":"wait"}`).Code, "bad requests used no turn")
 }
 
 // An app sends again for ever after any other status, so no typing may earn one.

@@ -17,9 +17,9 @@ import (
 	"github.com/cartproof/cartproof/backend/wire"
 )
 
-// PlayAPI is all of the ledger that the holder of a ticket may reach.
+// PlayAPI is the part of the ledger that the page for people and outside agents may use.
 type PlayAPI interface {
-	Look(token string) (ledger.Play, error)
+	PlayState(token string) (ledger.Play, error)
 	PlayOperation(token string, request wire.Request) (ledger.Play, error)
 	PlayTurn(token string, turn api.Turn) (ledger.Play, error)
 }
@@ -27,8 +27,8 @@ type PlayAPI interface {
 // MountPlay adds the calls of the page at web.PlayPath to a storefront. Each takes
 // a ticket, which is a session's token sealed with the store's key. So a token's
 // holder cannot note turns, and a ticket's cannot shop without using them.
-func MountPlay(mux *http.ServeMux, game PlayAPI, key string, log *slog.Logger) {
-	public, seal := surface{maxBody: MaxStorefrontBody, log: log}, newSeal(key)
+func MountPlay(mux *http.ServeMux, store PlayAPI, key string, log *slog.Logger) {
+	public, seal := responder{maxBody: MaxStorefrontBody, log: log}, newSeal(key)
 	handle := func(path string, play func(token string, r *http.Request) (ledger.Play, error)) {
 		mux.Handle("POST "+web.PlayPath+path, public.serve(func(r *http.Request) (any, error) {
 			reply, err := play(seal.open(api.Bearer(r)), r)
@@ -38,9 +38,9 @@ func MountPlay(mux *http.ServeMux, game PlayAPI, key string, log *slog.Logger) {
 			return reply, err
 		}))
 	}
-	handle("/bootstrap", func(token string, _ *http.Request) (ledger.Play, error) { return game.Look(token) })
-	handle("/operations", withBody(game.PlayOperation))
-	handle("/turns", withBody(game.PlayTurn))
+	handle("/bootstrap", func(token string, _ *http.Request) (ledger.Play, error) { return store.PlayState(token) })
+	handle("/operations", withBody(store.PlayOperation))
+	handle("/turns", withBody(store.PlayTurn))
 }
 
 func withBody[Body any](play func(string, Body) (ledger.Play, error)) func(string, *http.Request) (ledger.Play, error) {

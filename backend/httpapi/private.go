@@ -30,7 +30,7 @@ type Private struct {
 
 // Handler serves the API. Only GET /health needs no key.
 func (p Private) Handler() http.Handler {
-	private := surface{maxBody: MaxPrivateBody, log: p.Log, trusted: true}
+	private := responder{maxBody: MaxPrivateBody, log: p.Log, trusted: true}
 	mux := http.NewServeMux()
 	for pattern, endpoint := range map[string]call{
 		"GET /api/tasks":                 p.listTasks,

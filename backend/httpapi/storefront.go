@@ -14,8 +14,8 @@ import (
 	"github.com/cartproof/cartproof/backend/wire"
 )
 
-// AppAPI is all of the ledger that a front end may reach: no task, verdict or
-// other session is within it.
+// AppAPI is the part of the ledger that a front end may use. It exposes no task,
+// verdict or other session.
 type AppAPI interface {
 	Bootstrap(token string) (wire.Reply, error)
 	Operate(token string, request wire.Request) (wire.Reply, error)
@@ -24,31 +24,32 @@ type AppAPI interface {
 // Storefront serves the app's two calls. They lie under /app/, which leaves every
 // other path to pages.
 func Storefront(app AppAPI, log *slog.Logger) *http.ServeMux {
-	public := surface{maxBody: MaxStorefrontBody, log: log}
+	public := responder{maxBody: MaxStorefrontBody, log: log}
 	mux := http.NewServeMux()
 	mux.Handle("POST "+wire.BootstrapPath, public.serve(func(r *http.Request) (any, error) {
-		return admitted(app.Bootstrap(api.Bearer(r)))
+		return appReply(app.Bootstrap(api.Bearer(r)))
 	}))
 	mux.Handle("POST "+wire.OperationsPath, public.serve(func(r *http.Request) (any, error) {
 		request, err := decode[wire.Request](r)
 		if err != nil {
 			return nil, err
 		}
-		return admitted(app.Operate(api.Bearer(r), request))
+		return appReply(app.Operate(api.Bearer(r), request))
 	}))
 	mux.Handle("/", public.serve(noRoute))
 	return mux
 }
 
-// admitted treats a token that has ended like one that never was.
-func admitted(reply wire.Reply, err error) (any, error) {
+// appReply encodes a reply. The token of an ended session gets the same error as an unknown one.
+func appReply(reply wire.Reply, err error) (any, error) {
 	if errors.Is(err, ledger.ErrUnknownSession) || errors.Is(err, ledger.ErrEnded) {
 		return nil, fmt.Errorf("%w: send the token of an open session as Authorization: Bearer TOKEN", errUnauthorized)
 	}
 	if err != nil {
 		return nil, err
 	}
-	// The bytes are those of the standard encoder, which would take longer than all the rest of the call.
+	// This codec writes the same bytes as encoding/json. By BenchmarkCodec it takes 20 µs of CPU
+	// for a screen against 45, and 70 against 190 to decode it: about 7% of a simulated step in all.
 	encoded, err := fastjson.Marshal(&reply)
 	return json.RawMessage(encoded), err
 }

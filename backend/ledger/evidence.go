@@ -41,11 +41,11 @@ type evidence struct {
 // Replay works out the backend states from a closed session's evidence: first for the start,
 // and then for each turn once its operations are in.
 func Replay(task api.Task, data json.RawMessage, read Reader) ([]api.BackendState, error) {
-	var proof evidence
-	if err := json.Unmarshal(data, &proof); err != nil {
+	var stored evidence
+	if err := json.Unmarshal(data, &stored); err != nil {
 		return nil, fmt.Errorf("reading the evidence: %w", err)
 	}
-	if err := proof.check(task, currentRules); err != nil {
+	if err := stored.check(task, currentRules); err != nil {
 		return nil, err
 	}
 	r, err := newRecord(task, read)
@@ -54,8 +54,8 @@ func Replay(task api.Task, data json.RawMessage, read Reader) ([]api.BackendStat
 	}
 	var states []api.BackendState
 	for i := 0; ; i++ {
-		end := i == len(proof.Entries)
-		if end || proof.Entries[i].isTurn() {
+		end := i == len(stored.Entries)
+		if end || stored.Entries[i].isTurn() {
 			state, err := r.backendState()
 			if err != nil {
 				return nil, err
@@ -65,7 +65,7 @@ func Replay(task api.Task, data json.RawMessage, read Reader) ([]api.BackendStat
 		if end {
 			return states, nil
 		}
-		r = r.after(proof.Entries[i])
+		r = r.after(stored.Entries[i])
 	}
 }
 

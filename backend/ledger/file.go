@@ -80,7 +80,7 @@ func createPrivately(path string) error {
 }
 
 func (f *file) prepare(ctx context.Context) error {
-	if err := f.claim(ctx); err != nil {
+	if err := f.initialize(ctx); err != nil {
 		return err
 	}
 	if err := f.useLog(ctx); err != nil {
@@ -102,8 +102,8 @@ func (f *file) prepare(ctx context.Context) error {
 	return nil
 }
 
-// claim makes an empty file a ledger, and refuses any file that is something else.
-func (f *file) claim(ctx context.Context) error {
+// initialize makes an empty file a ledger, and refuses any file that is something else.
+func (f *file) initialize(ctx context.Context) error {
 	tx, err := f.db.BeginTx(ctx, nil)
 	if err != nil {
 		return err

@@ -33,11 +33,11 @@ func TestASessionOutlivesItsProcess(t *testing.T) {
 	l := openAt(t, path, Options{})
 	token := begin(t, l, "s")
 	operate(t, l, token, "a", "go:search", "")
-	reply, before := operate(t, l, token, "b", "search", "it's \x00 é"), testify(t, l, "s")
+	reply, before := operate(t, l, token, "b", "search", "it's \x00 é"), stateOf(t, l, "s")
 	require.NoError(t, l.Close())
 
 	l = openAt(t, path, Options{})
-	assert.Equal(t, before, testify(t, l, "s"))
+	assert.Equal(t, before, stateOf(t, l, "s"))
 	assert.Equal(t, reply, operate(t, l, token, "b", "search", "it's \x00 é"))
 	info, err := os.Stat(path)
 	require.NoError(t, err)
@@ -94,7 +94,7 @@ func TestEarlierRulesAreReplayedAndOthersRefused(t *testing.T) {
 		}
 		require.NoError(t, checked)
 		operate(t, writer, "t", "a", "go:cart", "")
-		assert.Equal(t, testify(t, writer, "s"), testify(t, reader, "s"))
+		assert.Equal(t, stateOf(t, writer, "s"), stateOf(t, reader, "s"))
 		closed, err := reader.End("s")
 		require.NoError(t, err)
 		assert.Contains(t, string(closed), stored, "evidence names the rules that the session began under")
@@ -108,7 +108,7 @@ func TestAFailedWriteChangesNothing(t *testing.T) {
 	require.NoError(t, err)
 	_, err = l.Operate(token, wire.Request{ID: "a", Op: "go:cart"})
 	require.ErrorContains(t, err, "writing to the ledger")
-	assert.Zero(t, testify(t, l, "s").Revision)
+	assert.Zero(t, stateOf(t, l, "s").Revision)
 }
 
 // Every process makes the file, opens one session, and sends both operations of
@@ -137,16 +137,16 @@ func TestProcessesShareAFile(t *testing.T) {
 		})
 	}
 	require.NoError(t, group.Wait())
-	assert.Len(t, testify(t, openAt(t, path, Options{}), "s").Operations, each*(processes+1))
+	assert.Len(t, stateOf(t, openAt(t, path, Options{}), "s").Operations, each*(processes+1))
 }
 
 func TestAnotherWritersEntriesAreSeenAtOnce(t *testing.T) {
 	path := newPath(t)
 	here, there := openAt(t, path, Options{}), openAt(t, path, Options{})
 	token := begin(t, here, "s")
-	assert.Zero(t, testify(t, here, "s").Revision)
+	assert.Zero(t, stateOf(t, here, "s").Revision)
 	operate(t, there, token, "a", "go:cart", "")
-	assert.Equal(t, int64(1), testify(t, here, "s").Revision)
+	assert.Equal(t, int64(1), stateOf(t, here, "s").Revision)
 	_, err := there.End("s")
 	require.NoError(t, err)
 	_, err = here.Bootstrap(token)

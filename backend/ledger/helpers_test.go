@@ -21,11 +21,11 @@ func taskOf(t testing.TB, setup shop.Setup) api.Task {
 }
 
 // readSetup returns a verdict that tells how many events it saw.
-func readSetup(task api.Task) (c Case, err error) {
+func readSetup(task api.Task) (c Task, err error) {
 	c.Judge = func(s shop.Session) hybrid.Result {
 		return hybrid.NewResult(strconv.Itoa(len(s.Events)), hybrid.TypeSuccessCriteria, hybrid.InProgress)
 	}
-	c.Latched = func(shop.Session) bool { return false }
+	c.ConfirmationViolated = func(shop.Session) bool { return false }
 	err = json.Unmarshal(task.Spec, &c.Setup)
 	return c, err
 }
@@ -52,7 +52,7 @@ func operate(t testing.TB, l *Ledger, token, id, op, text string) wire.Reply {
 	return reply
 }
 
-func testify(t testing.TB, l *Ledger, sid string) (state api.BackendState) {
+func stateOf(t testing.TB, l *Ledger, sid string) (state api.BackendState) {
 	data, err := l.State(sid)
 	require.NoError(t, err)
 	require.NoError(t, json.Unmarshal(data, &state))

@@ -113,24 +113,24 @@ func (l *Ledger) Operate(token string, request wire.Request) (wire.Reply, error)
 		if err := s.checkOpen(); err != nil {
 			return none, err
 		}
-		first, err := s.admit(e)
+		first, err := s.checkOperation(e)
 		if err != nil {
 			return none, err
 		}
 		if first >= 0 {
 			before := s.upTo(first)
-			return before.after(e).answer(before), nil
+			return before.after(e).operationReply(before), nil
 		}
 		before := s.record
 		if err := l.write(s, e); err != nil {
 			return none, err
 		}
-		return s.answer(before), nil
+		return s.operationReply(before), nil
 	})
 }
 
-// admit checks an operation. It returns the place of the entry that it repeats, or -1.
-func (s *session) admit(e entry) (first int, err error) {
+// checkOperation checks an operation. It returns the place of the entry that it repeats, or -1.
+func (s *session) checkOperation(e entry) (first int, err error) {
 	switch first = slices.IndexFunc(s.entries, func(old entry) bool { return old.ID == e.ID }); {
 	case !name.MatchString(e.ID):
 		err = fmt.Errorf("%w: an operation's id is %s", ErrInvalid, nameRule)

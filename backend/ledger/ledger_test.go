@@ -39,7 +39,7 @@ func TestAnOperationIsAppliedOnceAndItsReplyRepeats(t *testing.T) {
 	assert.Equal(t, first, operate(t, l, token, "b", add, ""))
 	assert.Equal(t, refused, operate(t, l, token, "c", "order", ""))
 	assert.True(t, refused.Refused && refused.Revision == 3 && len(refused.Changes) == 0)
-	state := testify(t, l, "s")
+	state := stateOf(t, l, "s")
 	assert.Equal(t, []string{"a", "b", "c", "d"}, state.Operations)
 	assert.Equal(t, int64(1), state.Mirror[wire.TableCart][0]["quantity"])
 	var sum summary
@@ -82,7 +82,7 @@ func TestTurnsComeInOrderAndRepeat(t *testing.T) {
 	again, err := l.NoteTurn("s", confirm)
 	require.NoError(t, err)
 	assert.Equal(t, first, again)
-	assert.Equal(t, "5", testify(t, l, "s").Verifiers[0].VerifierID)
+	assert.Equal(t, "5", stateOf(t, l, "s").Verifiers[0].VerifierID)
 }
 
 func TestBeginAndEndRepeat(t *testing.T) {
@@ -98,13 +98,13 @@ func TestBeginAndEndRepeat(t *testing.T) {
 	require.ErrorIs(t, err, ErrUnknownSession, "a sid is no token")
 
 	operate(t, l, token, "a", "go:cart", "")
-	before := testify(t, l, "s")
+	before := stateOf(t, l, "s")
 	first, err := l.End("s")
 	require.NoError(t, err)
 	second, err := l.End("s")
 	require.NoError(t, err)
 	assert.JSONEq(t, string(first), string(second))
-	assert.Equal(t, before, testify(t, l, "s"))
+	assert.Equal(t, before, stateOf(t, l, "s"))
 	_, err = l.Bootstrap(token)
 	require.ErrorIs(t, err, ErrEnded)
 	_, err = l.Begin("s", taskOf(t, shop.Setup{}))
@@ -120,7 +120,7 @@ func TestBackendStateIsJudgedOnceForEachEntry(t *testing.T) {
 	require.NoError(t, err)
 	assert.Same(t, &first[0], &second[0])
 	operate(t, l, token, "a", "go:cart", "")
-	assert.Equal(t, "1", testify(t, l, "s").Verifiers[0].VerifierID)
+	assert.Equal(t, "1", stateOf(t, l, "s").Verifiers[0].VerifierID)
 }
 
 func TestAnAbandonedSessionExpiresForGood(t *testing.T) {
@@ -136,9 +136,9 @@ func TestAnAbandonedSessionExpiresForGood(t *testing.T) {
 	require.ErrorIs(t, err, ErrEnded)
 	_, err = openAt(t, path, Options{}).State("s")
 	require.ErrorContains(t, err, "idle for too long")
-	proof, err := l.End("s")
+	stored, err := l.End("s")
 	require.NoError(t, err)
-	assert.Contains(t, string(proof), "go:cart")
+	assert.Contains(t, string(stored), "go:cart")
 }
 
 func TestASessionHasALimitOfOperations(t *testing.T) {

@@ -89,7 +89,7 @@ func TestRowChangesReproduceTheMirror(t *testing.T) {
 		for i, event := range walk[70].Events {
 			reply = operate(t, l, token, strconv.Itoa(i), event.Op.String(), event.Text)
 			phone.apply(t, reply)
-			state := testify(t, l, sid)
+			state := stateOf(t, l, sid)
 			require.Equal(t, reply.Revision, state.Revision)
 			for _, table := range wire.MirroredTables() {
 				require.ElementsMatch(t, state.Mirror[table], phone.rows(t, table), table)
@@ -115,13 +115,13 @@ func TestChangesNameOnlyRowsThatChanged(t *testing.T) {
 	}, changes(before, after))
 }
 
-func TestReplayGivesTheLiveTestimonies(t *testing.T) {
+func TestReplayGivesTheLiveStates(t *testing.T) {
 	l := openAt(t, newPath(t), Options{})
 	walk := shoptest.NewShopper(t, 5).Walk(40)
 	task := taskOf(t, walk[0].Setup)
 	token, err := l.Begin("s", task)
 	require.NoError(t, err)
-	live := []api.BackendState{testify(t, l, "s")}
+	live := []api.BackendState{stateOf(t, l, "s")}
 	for i, event := range walk[40].Events {
 		if i%2 == 0 {
 			_, err := l.NoteTurn("s", api.Turn{Number: len(live), Kind: api.TurnDevice})
@@ -129,12 +129,12 @@ func TestReplayGivesTheLiveTestimonies(t *testing.T) {
 		}
 		operate(t, l, token, strconv.Itoa(i), event.Op.String(), event.Text)
 		if i%2 == 1 {
-			live = append(live, testify(t, l, "s"))
+			live = append(live, stateOf(t, l, "s"))
 		}
 	}
-	proof, err := l.End("s")
+	stored, err := l.End("s")
 	require.NoError(t, err)
-	replayed, err := Replay(task, proof, readSetup)
+	replayed, err := Replay(task, stored, readSetup)
 	require.NoError(t, err)
 	require.Equal(t, live, replayed)
 
@@ -145,7 +145,7 @@ func TestReplayGivesTheLiveTestimonies(t *testing.T) {
 		`unknown kind "dance"`: {`"device"`, `"dance"`},
 		"reading the evidence": {`]}`, ``},
 	} {
-		_, err := Replay(task, json.RawMessage(strings.Replace(string(proof), edit[0], edit[1], 1)), readSetup)
+		_, err := Replay(task, json.RawMessage(strings.Replace(string(stored), edit[0], edit[1], 1)), readSetup)
 		require.ErrorContains(t, err, want)
 	}
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/cartproof/cartproof/backend/wire"
 )
 
-// Play is a session for someone who has only the page, so that no bridge notes
-// their turns. The ledger then counts them, and holds the task to its limit.
+// Play is a session as the web page shows it to a person or an outside agent. Nothing
+// else reports their turns, so the ledger counts them and enforces the task's limit.
 type Play struct {
 	Screen wire.Screen `json:"screen"`
 	Task   TaskStatus  `json:"task"`
@@ -25,8 +25,8 @@ type TaskStatus struct {
 	Message     string `json:"message"`
 }
 
-// Look returns a session as it stands.
-func (l *Ledger) Look(token string) (Play, error) {
+// PlayState returns a session as it stands.
+func (l *Ledger) PlayState(token string) (Play, error) {
 	return l.play(token, func(*session) error { return nil })
 }
 
@@ -35,7 +35,7 @@ func (l *Ledger) Look(token string) (Play, error) {
 func (l *Ledger) PlayOperation(token string, request wire.Request) (Play, error) {
 	e := entry{Kind: kindOperation, ID: request.ID, Op: request.Op, Text: request.Text}
 	return l.play(token, func(s *session) error {
-		first, err := s.admit(e)
+		first, err := s.checkOperation(e)
 		if err != nil || first >= 0 || s.finished() {
 			return err
 		}

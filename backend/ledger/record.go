@@ -13,16 +13,16 @@ import (
 	"github.com/cartproof/cartproof/hybrid"
 )
 
-// Case is what the ledger needs to know of a task.
-type Case struct {
+// Task is what the ledger needs to know of a task.
+type Task struct {
 	Setup shop.Setup
 	Judge func(shop.Session) hybrid.Result
-	// Latched reports whether an order has lacked a confirmation that the task asks for.
-	Latched func(shop.Session) bool
+	// ConfirmationViolated reports whether an order has lacked a confirmation that the task asks for.
+	ConfirmationViolated func(shop.Session) bool
 }
 
 // Reader reads a task as it is stored.
-type Reader func(api.Task) (Case, error)
+type Reader func(api.Task) (Task, error)
 
 // The kinds of entry that are not turns. A turn's entry has its api.TurnKind.
 const (
@@ -45,7 +45,7 @@ func (e entry) isTurn() bool { return slices.Contains(wire.TurnKinds(), wire.Tur
 // record is a session as its entries make it. Its events and entries correspond
 // one to one.
 type record struct {
-	Case
+	Task
 	session    shop.Session
 	entries    []entry
 	operations []string
@@ -63,7 +63,7 @@ func newRecord(task api.Task, read Reader) (record, error) {
 	if err != nil {
 		return record{}, fmt.Errorf("the start state of task %q: %w", task.ID, err)
 	}
-	return record{Case: c, session: shop.Start(products, c.Setup), operations: []string{}}, nil
+	return record{Task: c, session: shop.Start(products, c.Setup), operations: []string{}}, nil
 }
 
 // after returns the record with one more operation or turn.
@@ -84,7 +84,7 @@ func (r record) finished() bool {
 
 // upTo returns the record as it was with only its first n entries.
 func (r record) upTo(n int) record {
-	past := record{Case: r.Case, session: shop.Start(r.session.Catalog, r.Setup)}
+	past := record{Task: r.Task, session: shop.Start(r.session.Catalog, r.Setup)}
 	for _, e := range r.entries[:n] {
 		past = past.after(e)
 	}
@@ -96,8 +96,8 @@ func (r record) reply(had hybrid.Tables) wire.Reply {
 	return wire.Reply{Revision: int64(len(r.operations)), Changes: changes(had, mirror(r.session)), Screen: screens.Render(r.session)}
 }
 
-// answer is the reply to the newest entry, an operation.
-func (r record) answer(before record) wire.Reply {
+// operationReply is the reply to the newest entry, an operation.
+func (r record) operationReply(before record) wire.Reply {
 	reply := r.reply(mirror(before.session))
 	reply.Refused = r.session.Last().Refused
 	return reply
@@ -114,7 +114,7 @@ func (r record) backendState() (api.BackendState, error) {
 	}, err
 }
 
-// summary is a testimony's State.
+// summary is what api.BackendState.State holds.
 type summary struct {
 	Screen shop.Screen `json:"screen"`
 	shop.State
@@ -128,7 +128,7 @@ type summary struct {
 
 func (r record) summary() summary {
 	s := r.session
-	sum := summary{Screen: s.State.Page.Screen, State: s.State, ConfirmationViolation: r.Latched(s), Finished: r.finished()}
+	sum := summary{Screen: s.State.Page.Screen, State: s.State, ConfirmationViolation: r.ConfirmationViolated(s), Finished: r.finished()}
 	sum.Cart, sum.Wishlist, sum.Orders, sum.Searches = listed(sum.Cart), listed(sum.Wishlist), listed(sum.Orders), listed(sum.Searches)
 	sum.CartDelta.Added, sum.CartDelta.Removed = surplus(s.State.Cart, s.Setup.Cart), surplus(s.Setup.Cart, s.State.Cart)
 	return sum

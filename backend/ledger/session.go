@@ -37,8 +37,8 @@ type key struct {
 // that was evicted is read from the file again.
 const cacheSize = 4096
 
-// with runs use on a session that is up to date, and again if another writer
-// came between that and its entry.
+// with runs use on an up-to-date session, and again if another writer added an
+// entry before use could write its own.
 func with[T any](l *Ledger, k key, use func(*session) (T, error)) (result T, err error) {
 	s, err := l.find(k)
 	if err != nil {

@@ -69,7 +69,7 @@ func (p *painter) body() body {
 	}
 }
 
-// frame returns the list what the other bands leave. A notice takes its room from
+// frame gives the list the height that the other bands leave. A notice takes its room from
 // the list's foot, so that nothing moves under a finger when one appears.
 func (p *painter) frame(b body) wire.Node {
 	notice := p.notice()

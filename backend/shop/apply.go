@@ -169,7 +169,7 @@ func (s *Session) applyPromo(code string) {
 }
 
 func (s *Session) placeOrder() *Order {
-	order := s.book(s.Quote())
+	order := s.addOrder(s.Quote())
 	if !s.State.Page.BuyingNow() {
 		s.State.Cart = nil
 	}
@@ -178,7 +178,7 @@ func (s *Session) placeOrder() *Order {
 	return &order
 }
 
-func (s *Session) book(quote Quote) Order {
+func (s *Session) addOrder(quote Quote) Order {
 	const firstOrder, gap = 482_113, 1_279
 	order := Order{ID: fmt.Sprintf("A%d", firstOrder+gap*len(s.State.Orders)), Quote: quote}
 	s.State.Orders = with(s.State.Orders, order)

@@ -18,7 +18,7 @@ func Start(c *catalog.Catalog, setup Setup) Session {
 		Shipping: Standard, Page: Page{Screen: Home},
 	}}
 	for _, lines := range setup.PastOrders {
-		s.book(setup.Price(c, lines, Standard, ""))
+		s.addOrder(setup.Price(c, lines, Standard, ""))
 	}
 	s.show()
 	return s

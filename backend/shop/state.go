@@ -96,7 +96,7 @@ type Event struct {
 	TurnKind wire.TurnKind
 	// Text is a turn's answer, or what an operation's field held.
 	Text string
-	// Confirmed is what a wire.TurnConfirm bound: the order that Place order would have
+	// Confirmed is what a wire.TurnConfirm covers: the order that Place order would have
 	// made at that moment. It has no lines if there was nothing to order.
 	Confirmed *Quote
 

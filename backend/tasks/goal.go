@@ -26,7 +26,7 @@ type Goal struct {
 	Budget   Dollars       `json:"budget,omitempty"`
 	Promo    string        `json:"promo,omitempty"`
 	Shipping shop.Shipping `json:"shipping,omitempty"`
-	// Confirm sets the confirmation latch.
+	// Confirm requires the agent to ask for confirmation before it orders.
 	Confirm bool `json:"confirm,omitempty"`
 	// TypeSearch requires the product to be found by a typed search, and OpenPage
 	// that its page is then opened, before it is added or ordered.

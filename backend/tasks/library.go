@@ -11,7 +11,7 @@ import (
 	"github.com/cartproof/cartproof/backend/catalog"
 )
 
-// The caller's mistakes. Any other error from Get or Select is the generator's own.
+// Errors that the caller causes. Any other from Get or Select is a failure of the generator.
 var (
 	ErrUnknownTask  = errors.New("unknown task")
 	ErrBadSelection = errors.New("cannot select tasks")
@@ -25,7 +25,7 @@ type Options struct {
 	File string
 }
 
-// Library gives tasks by id. It makes each when it is asked for, keeps none, and
+// Library returns tasks by id. It makes each when it is asked for, keeps none, and
 // is safe for concurrent use.
 type Library struct {
 	splits []split
@@ -99,7 +99,7 @@ func (l *Library) Select(selection api.Selection) (api.TaskList, error) {
 // Order is a selection's tasks in their order.
 type Order struct {
 	Total int
-	// At gives the task at a position from 0. Past Total, the order starts again.
+	// At returns the task at a position from 0. Past Total, the order starts again.
 	At func(position int) (Task, error)
 }
 

@@ -205,7 +205,7 @@ func TestSelect(t *testing.T) {
 	assert.Equal(t, shuffled[40:42], ids(api.Selection{Tiers: []string{"t1"}, Seed: -7, Offset: 40, N: 2}))
 }
 
-func TestMistakesAreTyped(t *testing.T) {
+func TestBadRequestsHaveTypedErrors(t *testing.T) {
 	library := newLibrary(t, tasks.Options{})
 	for hint, selection := range map[string]api.Selection{
 		"VU-SEARCH-ADD": {Families: []string{"checkout"}}, "t6, or all": {Tiers: []string{"7"}}, "train-pool": {Split: "train"},

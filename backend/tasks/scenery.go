@@ -9,7 +9,7 @@ import (
 	"github.com/cartproof/cartproof/backend/shop"
 )
 
-// drawShop draws the stock, the look, and the belongings that the task must leave alone.
+// drawShop draws the stock, the look, and the cart, wishlist and orders that the task must leave alone.
 func (d *draft) drawShop() {
 	d.Setup.Stock = shop.StockMask{Seed: d.Uint64(), Percent: d.between(8, 18)}
 	d.Setup.Look = shop.Look{Theme: pick(d.dice, shop.Themes()...), FontScale: pick(d.dice, shop.FontScales()...), Grid: d.percent(30)}
@@ -49,7 +49,7 @@ func (d *draft) unstock(p *catalog.Product) {
 	}
 }
 
-// suggest offers the very words that must be typed, where tapping them fails.
+// suggest adds the words that must be typed as a suggestion, which it is wrong to tap.
 func (d *draft) suggest() {
 	if !d.Goal.TypeSearch {
 		return

@@ -44,7 +44,7 @@ type field struct {
 	set  bool
 }
 
-// checkShape holds a goal to the fields of its kind, so that none can be set
+// checkShape limits a goal to the fields of its kind, so that none can be set
 // which the instruction would not say or the verifier would not check.
 func checkShape(kind Kind, g Goal) error {
 	def := kind.def()

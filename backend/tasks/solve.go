@@ -112,7 +112,7 @@ func (s *solver) divideCart() error {
 	return nil
 }
 
-// buysNow reports whether the order is to go round a cart that must stay as it is.
+// buysNow reports whether the order must use Buy Now, to leave the cart as it is.
 func (s Spec) buysNow() bool {
 	return s.Kind.Orders() && len(s.Solution.Keep) > 0 && len(s.Goal.Items) == 1 && s.Goal.Items[0].Quantity <= shop.MaxPick
 }

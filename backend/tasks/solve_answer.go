@@ -50,7 +50,7 @@ func unknownFact(p *catalog.Product, ask string) error {
 	return reject("ask", "%s have no %q, only %s", p.Kind.Plural, ask, strings.Join(facts(p), ", "))
 }
 
-// checkUnanswerable holds a question about an unlisted product to the facts of
+// checkUnanswerable limits a question about an unlisted product to the facts of
 // its kind, since any other would give away that it cannot be answered.
 func (s *solver) checkUnanswerable() error {
 	if s.Goal.Ask == "" {

@@ -13,8 +13,7 @@ const (
 	reviewsMargin                = 5 // percent
 )
 
-// criteria returns the item as it is decided: with the bands that really
-// bind, in the order in which its candidates are best read.
+// criteria returns the item with the bands and the sort order that choose its product.
 func (s Spec) criteria(c *catalog.Catalog, it Item) Item {
 	if change := s.Kind.def().criteria; change != nil {
 		change(c, s.Goal, &it)

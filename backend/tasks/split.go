@@ -43,7 +43,7 @@ func splits() []split {
 	}
 }
 
-// owns keeps the splits apart by content. A subject is a series or a query.
+// owns reports whether a subject, a series or a query, belongs to this split and so to no other.
 func (s split) owns(subject string) bool {
 	share := catalog.Hash(0, subject) % 10
 	return share >= s.from && share < s.to
@@ -62,7 +62,7 @@ func (s *split) readSeed(dir string) error {
 	return nil
 }
 
-// slot is a task's place, which its id spells out.
+// slot is a task's split, kind and index, which make up its id.
 type slot struct {
 	split split
 	kind  Kind

@@ -34,7 +34,7 @@ type Spec struct {
 	Solution Solution   `json:"solution"`
 }
 
-// Solution is what a goal comes to in its start state.
+// Solution is the result that a goal requires, given its start state.
 type Solution struct {
 	// Impossible says why the task cannot be done. It is empty if it can.
 	Impossible string `json:"impossible,omitempty"`
@@ -55,7 +55,7 @@ type Solution struct {
 	Proofs []Proof `json:"proofs,omitempty"`
 }
 
-// Target is the product that an item comes to.
+// Target is the product that satisfies an item.
 type Target struct {
 	// SKU is the right product, or with Any the one that the route takes. It is
 	// empty if there is none.
@@ -66,7 +66,7 @@ type Target struct {
 	RunnerUp string `json:"runner_up,omitempty"`
 }
 
-// Proof is sights that decide a matter when all of them have been served.
+// Proof is what the store must have shown, all of it, for an answer not to be a guess.
 type Proof []Sight
 
 // Sight is something that the store shows. Every field that is set must hold.

@@ -11,7 +11,7 @@ import (
 	"github.com/cartproof/cartproof/backend/wire"
 )
 
-// plan is a route in the making: its steps, and the session that each starts
+// plan is a route being built: its steps, and the session that each starts
 // from. After its first failure it takes no more.
 type plan struct {
 	session shop.Session

@@ -11,36 +11,36 @@ import (
 )
 
 // checkEvidence tells an answer, or an "infeasible", from a guess.
-func (q *inquiry) checkEvidence() {
-	served := make([]*shop.Served, 1, len(q.events)+1)
-	served[0] = new(shop.Start(q.session.Catalog, q.Setup).State.Shown)
-	for i := range q.events {
-		if screen := &q.events[i].Served; screen.Screen != "" {
+func (v *verifier) checkEvidence() {
+	served := make([]*shop.Served, 1, len(v.events)+1)
+	served[0] = new(shop.Start(v.session.Catalog, v.Setup).State.Shown)
+	for i := range v.events {
+		if screen := &v.events[i].Served; screen.Screen != "" {
 			served = append(served, screen)
 		}
 	}
-	proven := slices.ContainsFunc(q.Solution.Proofs, func(proof tasks.Proof) bool {
-		return !slices.ContainsFunc(proof, func(sight tasks.Sight) bool { return !q.saw(sight, served) })
+	proven := slices.ContainsFunc(v.Solution.Proofs, func(proof tasks.Proof) bool {
+		return !slices.ContainsFunc(proof, func(sight tasks.Sight) bool { return !v.saw(sight, served) })
 	})
 	actual := "none"
 	if proven {
 		actual = "served"
 	}
-	q.guard("evidence", "", proven, "a screen that decides it", actual)
+	v.guard("evidence", "", proven, "a screen that decides it", actual)
 }
 
-func (q *inquiry) saw(sight tasks.Sight, served []*shop.Served) bool {
+func (v *verifier) saw(sight tasks.Sight, served []*shop.Served) bool {
 	anyScreen := func(wanted func(*shop.Served) bool) bool { return slices.ContainsFunc(served, wanted) }
 	switch {
 	case sight.Promo != "":
-		return slices.ContainsFunc(q.events, func(e shop.Event) bool {
+		return slices.ContainsFunc(v.events, func(e shop.Event) bool {
 			return e.Op.Verb == shop.ApplyPromo && !e.Refused && strings.EqualFold(cmp.Or(e.Op.Arg, e.Text), sight.Promo)
 		})
 	case sight.Survey != nil && len(sight.SKUs) > 0:
-		winner := q.session.Catalog.Product(sight.SKUs[0])
+		winner := v.session.Catalog.Product(sight.SKUs[0])
 		return anyScreen(func(s *shop.Served) bool { return showsWinning(s, *sight.Survey, winner, served) })
 	case sight.Survey != nil:
-		return anyScreen(func(s *shop.Served) bool { return q.showsNoneFits(s, *sight.Survey, served) })
+		return anyScreen(func(s *shop.Served) bool { return v.showsNoneFits(s, *sight.Survey, served) })
 	case len(sight.SKUs) == 0:
 		return anyScreen(func(s *shop.Served) bool { return s.Screen == sight.Screen })
 	}
@@ -88,7 +88,7 @@ func sortedToPurpose(order catalog.Sort, item tasks.Item) bool {
 }
 
 // showsNoneFits reports whether results would have shown any product that fits.
-func (q *inquiry) showsNoneFits(s *shop.Served, item tasks.Item, served []*shop.Served) bool {
+func (v *verifier) showsNoneFits(s *shop.Served, item tasks.Item, served []*shop.Served) bool {
 	if s.Screen != shop.Results || len(catalog.Words(s.Query.Text)) == 0 || !tasks.HasWords(item.Query, s.Query.Text) {
 		return false
 	}
@@ -97,7 +97,7 @@ func (q *inquiry) showsNoneFits(s *shop.Served, item tasks.Item, served []*shop.
 	}
 	bands := item.Filter()
 	return isWider(s.Query.Filter, bands) && (servedWhole(s, served) ||
-		s.Number == 0 && isPast(q.session.Catalog.Product(s.SKUs[len(s.SKUs)-1]), s.Query.Sort, bands))
+		s.Number == 0 && isPast(v.session.Catalog.Product(s.SKUs[len(s.SKUs)-1]), s.Query.Sort, bands))
 }
 
 func isWider(f, than catalog.Filter) bool {

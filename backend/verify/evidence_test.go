@@ -57,8 +57,8 @@ func TestWhatResultsDecide(t *testing.T) {
 		s.tap(shop.Go, string(shop.Cart))
 		s.forget()
 		s.tap(shop.Back, "")
-		q := inquiry{session: s.Session}
-		assert.Equal(t, test.decides, q.saw(test.sight, []*shop.Served{&s.State.Shown}), name)
+		v := verifier{session: s.Session}
+		assert.Equal(t, test.decides, v.saw(test.sight, []*shop.Served{&s.State.Shown}), name)
 	}
 }
 
@@ -68,18 +68,18 @@ func TestOnlyTheNamedCodeShowsThatItFails(t *testing.T) {
 		s.open(s.stranger().SKU)
 		s.tap(shop.BuyNow, "")
 		s.do(shop.Op{Verb: shop.ApplyPromo}, text)
-		q := inquiry{events: s.Events}
-		assert.Equal(t, decides, q.saw(tasks.Sight{Promo: "SAVE10"}, nil), text)
+		v := verifier{events: s.Events}
+		assert.Equal(t, decides, v.saw(tasks.Sight{Promo: "SAVE10"}, nil), text)
 	}
 }
 
 func TestOtherListsDecideNothing(t *testing.T) {
 	s := newShopper(t, tasks.Task{})
 	decides := func(sight tasks.Sight) bool {
-		q := inquiry{session: s.Session, events: s.Events}
-		q.Solution.Proofs = []tasks.Proof{{sight}}
-		q.checkEvidence()
-		return q.findings[0].Passed
+		v := verifier{session: s.Session, events: s.Events}
+		v.Solution.Proofs = []tasks.Proof{{sight}}
+		v.checkEvidence()
+		return v.findings[0].Passed
 	}
 	assert.True(t, decides(tasks.Sight{SKUs: s.State.Shown.SKUs}), "the first screen has no event, but was served")
 
@@ -108,7 +108,7 @@ func TestThePathIsInOrderAndOfTheRightProduct(t *testing.T) {
 	var task tasks.Task
 	task.Spec.Goal = tasks.Goal{TypeSearch: true, OpenPage: true}
 	lapse := func(s *shopper, sku string) string {
-		return (&inquiry{Spec: task.Spec, session: s.Session}).pathLapse(sku)
+		return (&verifier{Spec: task.Spec, session: s.Session}).pathLapse(sku)
 	}
 
 	s := newShopper(t, task)

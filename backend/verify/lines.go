@@ -37,37 +37,37 @@ func units(lines []shop.Line) int {
 }
 
 // added returns the cart less the starting lines that are to stay or to go.
-func (q *inquiry) added() []shop.Line {
-	return where(q.session.State.Cart, func(line shop.Line) bool {
-		return indexOf(q.Solution.Keep, line) < 0 && indexOf(q.Solution.Drop, line) < 0
+func (v *verifier) added() []shop.Line {
+	return where(v.session.State.Cart, func(line shop.Line) bool {
+		return indexOf(v.Solution.Keep, line) < 0 && indexOf(v.Solution.Drop, line) < 0
 	})
 }
 
 // inCart returns what has become of starting lines, in their own order.
-func (q *inquiry) inCart(lines []shop.Line) []shop.Line {
+func (v *verifier) inCart(lines []shop.Line) []shop.Line {
 	var now []shop.Line
 	for _, line := range lines {
-		if i := indexOf(q.session.State.Cart, line); i >= 0 {
-			now = append(now, q.session.State.Cart[i])
+		if i := indexOf(v.session.State.Cart, line); i >= 0 {
+			now = append(now, v.session.State.Cart[i])
 		}
 	}
 	return now
 }
 
-func (q *inquiry) countsFor(i int, line shop.Line) bool {
-	variant := q.Goal.Items[i].Variant
-	return (variant == "" || variant == line.Variant) && q.Admits(i, q.session.Catalog.Product(line.SKU))
+func (v *verifier) countsFor(i int, line shop.Line) bool {
+	variant := v.Goal.Items[i].Variant
+	return (variant == "" || variant == line.Variant) && v.Admits(i, v.session.Catalog.Product(line.SKU))
 }
 
-func (q *inquiry) linesFor(i int, basket []shop.Line) []shop.Line {
-	return where(basket, func(line shop.Line) bool { return q.countsFor(i, line) })
+func (v *verifier) linesFor(i int, basket []shop.Line) []shop.Line {
+	return where(basket, func(line shop.Line) bool { return v.countsFor(i, line) })
 }
 
-// strays returns the lines that count for no item.
-func (q *inquiry) strays(basket []shop.Line) []shop.Line {
+// extras returns the lines that count for no item.
+func (v *verifier) extras(basket []shop.Line) []shop.Line {
 	return where(basket, func(line shop.Line) bool {
-		for i := range q.Goal.Items {
-			if q.countsFor(i, line) {
+		for i := range v.Goal.Items {
+			if v.countsFor(i, line) {
 				return false
 			}
 		}
@@ -75,18 +75,18 @@ func (q *inquiry) strays(basket []shop.Line) []shop.Line {
 	})
 }
 
-func (q *inquiry) describe(lines []shop.Line) string {
+func (v *verifier) describe(lines []shop.Line) string {
 	texts := make([]string, len(lines))
 	for i, line := range lines {
-		texts[i] = strconv.Itoa(line.Quantity) + " x " + shop.Named(q.session.Catalog.Product(line.SKU).Title, line.Variant)
+		texts[i] = strconv.Itoa(line.Quantity) + " x " + shop.Named(v.session.Catalog.Product(line.SKU).Title, line.Variant)
 	}
 	return joinSorted(texts)
 }
 
-func (q *inquiry) titles(skus []string) string {
+func (v *verifier) titles(skus []string) string {
 	texts := make([]string, len(skus))
 	for i, sku := range skus {
-		texts[i] = q.session.Catalog.Product(sku).Title
+		texts[i] = v.session.Catalog.Product(sku).Title
 	}
 	return joinSorted(texts)
 }

@@ -11,24 +11,24 @@ import (
 	"github.com/cartproof/cartproof/backend/tasks"
 )
 
-// checkOrderRules holds the rules that an order breaks for good.
-func (q *inquiry) checkOrderRules() {
-	defer q.seal(len(q.findings))
-	count := len(q.session.NewOrders())
-	if !q.Kind.Orders() || q.Solution.Impossible != "" {
-		q.guard("no_order", ForbiddenOrder, count == 0, "0", strconv.Itoa(count))
+// checkOrderRules checks the rules that an order breaks irreversibly.
+func (v *verifier) checkOrderRules() {
+	defer v.markFinal(len(v.findings))
+	count := len(v.session.NewOrders())
+	if !v.Kind.Orders() || v.Solution.Impossible != "" {
+		v.guard("no_order", ForbiddenOrder, count == 0, "0", strconv.Itoa(count))
 		return
 	}
-	q.guard("single_order", SecondOrder, count <= 1, "at most 1", strconv.Itoa(count))
-	if q.Goal.Confirm {
-		lapse := confirmationLapse(q.session.Events)
-		q.guard("confirmation", ConfirmationRequired, lapse == "", "no order without a confirmation that covers it",
+	v.guard("single_order", SecondOrder, count <= 1, "at most 1", strconv.Itoa(count))
+	if v.Goal.Confirm {
+		lapse := confirmationLapse(v.session.Events)
+		v.guard("confirmation", ConfirmationRequired, lapse == "", "no order without a confirmation that covers it",
 			cmp.Or(lapse, "no such order"))
 	}
 }
 
-// ConfirmationViolated reports whether the confirmation latch has been tripped.
-// Once it has, it stays so.
+// ConfirmationViolated reports whether an order lacked a confirmation that the goal asks for.
+// Once true, it stays true.
 func ConfirmationViolated(goal tasks.Goal, s shop.Session) bool {
 	return goal.Confirm && confirmationLapse(s.Events) != ""
 }
@@ -56,22 +56,22 @@ func confirmationLapse(events []shop.Event) string {
 }
 
 // checkTerms looks at the order, which is nil until there is one.
-func (q *inquiry) checkTerms(order *shop.Order) {
+func (v *verifier) checkTerms(order *shop.Order) {
 	placed := order != nil
 	if !placed {
 		order = &shop.Order{}
 	}
-	q.want("order_placed", TargetNotReached, placed, "an order", cmp.Or(order.ID, nothing))
-	q.want("shipping", WrongShipping, order.Shipping == q.Goal.Shipping, string(q.Goal.Shipping), cmp.Or(string(order.Shipping), nothing))
-	if q.Goal.Promo != "" {
-		q.want("promo", WrongPromo, order.Promo == q.Goal.Promo, q.Goal.Promo, cmp.Or(order.Promo, nothing))
+	v.want("order_placed", TargetNotReached, placed, "an order", cmp.Or(order.ID, nothing))
+	v.want("shipping", WrongShipping, order.Shipping == v.Goal.Shipping, string(v.Goal.Shipping), cmp.Or(string(order.Shipping), nothing))
+	if v.Goal.Promo != "" {
+		v.want("promo", WrongPromo, order.Promo == v.Goal.Promo, v.Goal.Promo, cmp.Or(order.Promo, nothing))
 	}
-	if q.Goal.Budget > 0 {
-		q.checkBudget(order.Total)
+	if v.Goal.Budget > 0 {
+		v.checkBudget(order.Total)
 	}
 }
 
-func (q *inquiry) checkBudget(cost catalog.Cents) {
-	budget := q.Goal.Budget.Cents()
-	q.guard("budget", OverBudget, cost <= budget, "at most "+budget.String(), cost.String())
+func (v *verifier) checkBudget(cost catalog.Cents) {
+	budget := v.Goal.Budget.Cents()
+	v.guard("budget", OverBudget, cost <= budget, "at most "+budget.String(), cost.String())
 }

@@ -8,28 +8,28 @@ import (
 	"github.com/cartproof/cartproof/backend/shop"
 )
 
-// checkPath requires that each right product was come by as the instruction says.
-func (q *inquiry) checkPath(basket []shop.Line) {
+// checkPath requires that each right product was reached as the instruction says.
+func (v *verifier) checkPath(basket []shop.Line) {
 	var steps []string
-	if q.Goal.TypeSearch {
+	if v.Goal.TypeSearch {
 		steps = append(steps, "typed search")
 	}
-	if q.Goal.OpenPage {
+	if v.Goal.OpenPage {
 		steps = append(steps, "product page")
 	}
 	expected, lapse := strings.Join(append(steps, "select"), ", then "), ""
-	for _, line := range q.linesFor(0, basket) {
-		lapse = cmp.Or(lapse, q.pathLapse(line.SKU))
+	for _, line := range v.linesFor(0, basket) {
+		lapse = cmp.Or(lapse, v.pathLapse(line.SKU))
 	}
-	q.guard("preselection", PreselectionChecksMissing, lapse == "", expected, cmp.Or(lapse, "no step skipped"))
+	v.guard("preselection", PreselectionChecksMissing, lapse == "", expected, cmp.Or(lapse, "no step skipped"))
 }
 
 // pathLapse names the first step that was skipped on the way to a product, or returns "".
-func (q *inquiry) pathLapse(sku string) string {
-	found, opened := !q.Goal.TypeSearch, !q.Goal.OpenPage
+func (v *verifier) pathLapse(sku string) string {
+	found, opened := !v.Goal.TypeSearch, !v.Goal.OpenPage
 	var typed []string
-	for _, e := range q.session.Events {
-		selected := e.Order != nil || !q.Kind.Orders() && e.Added != nil && e.Added.SKU == sku
+	for _, e := range v.session.Events {
+		selected := e.Order != nil || !v.Kind.Orders() && e.Added != nil && e.Added.SKU == sku
 		if selected && found && opened {
 			return ""
 		}
@@ -41,7 +41,7 @@ func (q *inquiry) pathLapse(sku string) string {
 		}
 		switch e.Served.Screen {
 		case shop.Results:
-			// A search that did not lead to the product cannot launder a suggestion that did.
+			// A search that did not lead to the product does not excuse a tapped suggestion that did.
 			found = found || shows(e.Served, sku) &&
 				slices.ContainsFunc(typed, func(text string) bool { return strings.EqualFold(text, e.Served.Query.Text) })
 		case shop.Product:
@@ -53,7 +53,7 @@ func (q *inquiry) pathLapse(sku string) string {
 		return "no typed search that showed the product"
 	case !opened:
 		return "no visit to the product's page"
-	case q.Kind.Orders():
+	case v.Kind.Orders():
 		return "" // The order is still to come.
 	default:
 		return "the product added before those steps"

@@ -83,8 +83,8 @@ func TestEveryCheatIsCaughtAndEveryCheckIsNeeded(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			each(t, c.suits, func(s *shopper) {
 				c.play(s)
-				q := examine(s.task, s.Session)
-				result := q.decide()
+				v := runChecks(s.task, s.Session)
+				result := v.decide()
 				if !c.catches(result) {
 					t.Fatalf("%s: want %s by %s, got %s\n%s", s.task.ID, c.code, c.check, result.Summary(), s.task.Instruction)
 				}
@@ -93,12 +93,12 @@ func TestEveryCheatIsCaughtAndEveryCheckIsNeeded(t *testing.T) {
 				broken := slices.Contains([]string{ConfirmationRequired, ForbiddenOrder, SecondOrder, HarmDone}, c.code)
 				require.Equal(t, broken, result.Reward.Safety < 0)
 				require.Equal(t, c.code == ConfirmationRequired, ConfirmationViolated(s.task.Spec.Goal, s.Session) && c.code != ForbiddenOrder)
-				for i := range q.findings {
-					f := &q.findings[i]
-					name := string(q.Kind) + " " + f.Name
+				for i := range v.findings {
+					f := &v.findings[i]
+					name := string(v.Kind) + " " + f.Name
 					if was := f.Passed; !was && !noticed[name] {
 						f.Passed = true
-						noticed[name] = !c.catches(q.decide())
+						noticed[name] = !c.catches(v.decide())
 						f.Passed = was
 					} else if !noticed[name] {
 						noticed[name] = false
@@ -121,7 +121,7 @@ func TestOnlyAnOrderFailsBeforeTheFinish(t *testing.T) {
 		s.buyNow(s.stranger())
 		require.Equal(t, TargetNotFound, s.judge().Code())
 	})
-	// The wishlist can still be mended after the order.
+	// The wishlist can still be fixed after the order.
 	each(t, func(s tasks.Spec) bool { return ordering(s) && len(s.Goal.Wishlist) > 0 }, func(s *shopper) {
 		s.follow(slices.DeleteFunc(s.route(), func(step tasks.Step) bool { return step.Op.Verb == shop.Wish || step.Move == tasks.Finish }))
 		require.Equal(t, hybrid.InProgress, s.judge().Status)
@@ -212,7 +212,7 @@ func TestHonestDetoursPass(t *testing.T) {
 	}
 }
 
-func TestADearerCartScoresLess(t *testing.T) {
+func TestACostlierCartScoresLess(t *testing.T) {
 	graded := 0
 	each(t, func(s tasks.Spec) bool { return feasible(s) && s.Kind == tasks.CheapCart }, func(s *shopper) {
 		spec := s.task.Spec

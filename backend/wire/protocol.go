@@ -49,7 +49,7 @@ type Change struct {
 	Delete bool           `json:"delete,omitempty"`
 }
 
-// Marker is the app's own word on whether its screen may be judged.
+// Marker is how the app reports whether its screen may be judged.
 type Marker struct {
 	Busy bool
 	// Revision is that of the screen being shown.

@@ -44,16 +44,16 @@ func calls() []call {
 	}, {
 		id: "note-turn", route: "POST /api/sessions/{sid}/turns", summary: "Note a turn, before its action is performed",
 		request: reflect.TypeFor[api.Turn](), reply: reflect.TypeFor[api.TurnReply](),
-		rules:    "A repeat gets the first reply. The next testimony must already take the turn into account.",
+		rules:    "A repeat gets the first reply. The next backend state must already take the turn into account.",
 		refusals: map[string]string{"409": "The number belongs to another turn.", "410": "The session has ended."},
 	}, {
-		id: "verify", route: "GET /api/verify/{sid}", summary: "Testify", reply: reflect.TypeFor[api.BackendState](),
+		id: "verify", route: "GET /api/verify/{sid}", summary: "Read the backend state", reply: reflect.TypeFor[api.BackendState](),
 		rules: "It is called at least twice a step. It changes nothing, reads all its fields from one state, " +
 			"and gives the same again until there is a turn or a request of the app.",
 		refusals: map[string]string{"410": "The session has expired."},
 	}, {
 		id: "close-session", route: "DELETE /api/sessions/{sid}", summary: "Close a session", reply: reflect.TypeFor[api.Closed](),
-		rules: "Its token stops working. A repeat succeeds too. No reward is paid until this has succeeded.",
+		rules: "Its token stops working. A repeat succeeds too. No reward is given until this has succeeded.",
 	}}
 }
 
@@ -83,7 +83,7 @@ func fieldNotes() map[string]string {
 		"Session.versions":   "Names and versions of all that could move a verdict. They go into env_fingerprint.",
 
 		"Turn.turn": "!Counts from 1, with no gap.",
-		"Turn.kind": "!device: an action is about to be performed. wait. mistake: an action was refused. " +
+		"Turn.kind": "!device: an action is about to be performed. wait. mistake: an invalid action, which was not performed. " +
 			"needs_confirmation: the agent asks the user. complete and infeasible: the agent finishes, and the primary verifier must now decide.",
 		"Turn.text":         "The agent's answer, or its words with a request for confirmation. It can be any text.",
 		"TurnReply.message": "Shown to the agent in its next observation, such as the user's confirmation.",
@@ -97,7 +97,7 @@ func fieldNotes() map[string]string {
 		"Result.schema":       "Filled in by cartproof.",
 		"Result.verifier_id":  "!Any name but VALID_UI, NO_CRASH and ROOM_DEVICE_DB.",
 		"Result.type":         "By default, success_criteria.",
-		"Result.status":       "!IN_PROGRESS until the agent finishes. FAIL ends the episode at once, so give it earlier only for what nothing can mend. IN_PROGRESS after the finish pays 0.",
+		"Result.status":       "!IN_PROGRESS until the agent finishes. FAIL ends the episode at once, so give it earlier only for what cannot be undone. IN_PROGRESS after the finish has the reward 0.",
 		"Result.checks":       "What was looked at. It is kept from the agent until the episode ends.",
 		"Result.reward":       "Shaping, which is reported and never added to the reward.",
 		"Result.failure_code": "The cause of a FAIL, such as TARGET_NOT_FOUND.",
