@@ -60,9 +60,7 @@ func (f *exportFlags) run(cmd *cobra.Command, dir string) (err error) {
 	if f.history < 0 {
 		return errors.New("--history must be 0 or more")
 	}
-	if cmd.Flags().Changed("history") {
-		f.options.History = &f.history
-	}
+	f.options.History = ifGiven(cmd.Flags(), "history", f.history)
 	var counts export.Counts
 	write := func(w io.Writer) (err error) {
 		counts, err = export.Write(cmd.Context(), w, dir, f.options)

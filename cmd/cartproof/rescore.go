@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -8,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cartproof/cartproof/internal/eval/rescore"
-	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 func newRescoreCommand() *cobra.Command {
@@ -36,36 +36,34 @@ does or if an episode cannot be read.`,
 }
 
 func rescoreFolder(cmd *cobra.Command, folder string, asJSON bool) error {
-	dirs, err := trajectory.List(folder)
+	out, total := cmd.OutOrStdout(), 0
+	counts, err := rescore.Folder(cmd.Context(), folder, func(finding rescore.Finding) error {
+		total++
+		if asJSON {
+			return json.NewEncoder(out).Encode(finding)
+		}
+		rescorePrint(out, finding)
+		return nil
+	})
+	if total == 0 {
+		return fmt.Errorf("%w; name the --out folder of a run", cmp.Or(err, fmt.Errorf("%s holds no episodes", folder)))
+	}
 	if err != nil {
-		return fmt.Errorf("%w; name the --out folder of a run", err)
-	}
-	if len(dirs) == 0 {
-		return fmt.Errorf("%s holds no episodes; name the --out folder of a run", folder)
-	}
-	out, counts := cmd.OutOrStdout(), map[rescore.Status]int{}
-	for _, dir := range dirs {
-		if err := cmd.Context().Err(); err != nil {
-			return err
-		}
-		finding := rescore.Episode(dir)
-		counts[finding.Status]++
-		if !asJSON {
-			rescorePrint(out, finding)
-		} else if err := json.NewEncoder(out).Encode(finding); err != nil {
-			return err
-		}
+		return err
 	}
 	if asJSON {
 		out = cmd.ErrOrStderr()
 	}
-	fmt.Fprintf(out, "%d episodes: %d the same, %d differ, %d unreadable, %d void\n", len(dirs),
+	fmt.Fprintf(out, "%d episodes: %d the same, %d differ, %d unreadable, %d void\n", total,
 		counts[rescore.Same]+counts[rescore.GateOnly], counts[rescore.Differs], counts[rescore.Unreadable], counts[rescore.Void])
+	if n := counts[rescore.Running]; n > 0 {
+		fmt.Fprintf(out, "%d are still running, and have no verdict yet\n", n)
+	}
 	if n := counts[rescore.GateOnly]; n > 0 {
 		fmt.Fprintf(out, "%d are another backend's: its rows were taken as stored, and only the database check and the gate ran again\n", n)
 	}
 	if n := counts[rescore.Differs] + counts[rescore.Unreadable]; n > 0 {
-		return fmt.Errorf("%d of %d stored verdicts were not confirmed; if their files are whole, compare \"versions\" in metadata.json with a new run's", n, len(dirs))
+		return fmt.Errorf("%d of %d stored verdicts were not confirmed; if their files are whole, compare \"versions\" in metadata.json with a new run's", n, total)
 	}
 	return nil
 }

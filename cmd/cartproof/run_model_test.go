@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -29,7 +30,7 @@ func modelRunArgs(server *modeltest.Server, out string, more ...string) []string
 
 // The server knows only the oracle's exported prompts, so it earns +1 only if the
 // model agent sends the very same, pictures included.
-func TestAModelThatLearnedTheExportByHeartIsPaid(t *testing.T) {
+func TestAModelThatLearnedTheExportByHeartSucceeds(t *testing.T) {
 	demos := t.TempDir()
 	common := []string{"--tier", "t1", "--split", "train-pool", "-n", "1", "--coord-space", "norm1000"}
 	pictures := []string{"--screenshot-format", "jpeg", "--screenshot-max-side", "200"}
@@ -90,7 +91,7 @@ func TestABadReplyIsTheModelsAndAFailureTheEndpoints(t *testing.T) {
 	}))
 }
 
-func TestAKilledRunResumesAndPaysEachEpisodeOnce(t *testing.T) {
+func TestAKilledRunResumesAndJudgesEachEpisodeOnce(t *testing.T) {
 	hung := make(chan struct{})
 	server := modeltest.Start(t, modeltest.InTurn(
 		modeltest.Say(modelGivesUp), modeltest.Fail(400, "invalid_request_error", "no"), modeltest.Say(modelGivesUp),
@@ -149,7 +150,7 @@ func TestAKilledRunResumesAndPaysEachEpisodeOnce(t *testing.T) {
 	assert.NoFileExists(t, file)
 }
 
-func TestEvaluationNamesAMistakeAndTheWayOut(t *testing.T) {
+func TestEvaluationNamesABadFlagAndTheWayOut(t *testing.T) {
 	server := modeltest.Start(t, modeltest.InTurn(modeltest.Say(modelGivesUp)))
 	model := "run --agent model --model m --base-url " + server.URL
 	for args, part := range map[string]string{
@@ -169,4 +170,62 @@ func TestEvaluationNamesAMistakeAndTheWayOut(t *testing.T) {
 		assert.NoDirExists(t, filepath.Join(cmd.Dir, "trajectories"), args)
 	}
 	assert.Empty(t, server.Requests())
+}
+
+func TestAModelsFailuresRetireNoPhone(t *testing.T) {
+	// One phone's first request is held, so that every refusal falls on the other phone.
+	const refusals = 6
+	refused := make(chan struct{})
+	var served atomic.Int32
+	server := modeltest.Start(t, func(modeltest.Request) http.HandlerFunc {
+		switch n := served.Add(1); {
+		case n == 1:
+			select {
+			case <-refused:
+			case <-t.Context().Done():
+			}
+		case n <= 1+refusals:
+			return modeltest.Fail(400, "invalid_request_error", "no")
+		case n == 2+refusals: // Only a phone that is still in use can ask this.
+			close(refused)
+		}
+		return modeltest.Say(modelGivesUp)
+	})
+	result := runToEnd(t, cartproofCommand(t, modelRunArgs(server, t.TempDir(), "--tier", "t1", "-n", "8", "--parallel", "2")...))
+	require.Zero(t, result.code, result.stderr)
+	assert.Contains(t, result.stderr, "AGENT_FAILED: 6")
+	assert.NotContains(t, result.stderr, "left out")
+}
+
+func TestALiveFolderIsReadWithItsRunningEpisodeApart(t *testing.T) {
+	asked := make(chan struct{})
+	server := modeltest.Start(t, modeltest.InTurn(
+		modeltest.Say(modelGivesUp), func(_ http.ResponseWriter, r *http.Request) { close(asked); <-r.Context().Done() },
+	))
+	out := t.TempDir()
+	live := cartproofCommand(t, modelRunArgs(server, out, "--tier", "t1", "--split", "train-pool", "-n", "2")...)
+	require.NoError(t, live.Start())
+	ended := make(chan error, 1)
+	go func() { ended <- live.Wait() }()
+	select {
+	case <-asked:
+	case err := <-ended:
+		require.FailNow(t, "the run ended early", err)
+	}
+	read := func() []int {
+		var summary report.Report
+		require.NoError(t, json.Unmarshal([]byte(mustSucceed(t, "report", out, "--json")), &summary))
+		return []int{summary.Groups[0].Overall.Judged, summary.Groups[0].Overall.Void, summary.Running}
+	}
+	assert.Equal(t, []int{1, 0, 1}, read())
+	assert.Contains(t, mustSucceed(t, "report", out), "still running, and are in no figure: 1")
+	assert.Contains(t, mustSucceed(t, "report", out, out), "still running, and in no figure: 1")
+	assert.Contains(t, mustSucceed(t, "rescore", out), "1 the same, 0 differ, 0 unreadable, 0 void\n1 are still running")
+	exported := runToEnd(t, cartproofCommand(t, "export", out, "--all-rewards"))
+	assert.Zero(t, exported.code)
+	assert.Contains(t, exported.stderr, "left out: 1 still running")
+
+	require.NoError(t, live.Process.Kill())
+	<-ended
+	assert.Equal(t, []int{1, 1, 0}, read())
 }

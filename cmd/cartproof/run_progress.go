@@ -4,7 +4,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -13,7 +16,6 @@ import (
 
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/eval"
-	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
@@ -55,7 +57,15 @@ func isTerminal(w io.Writer) bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
-func (p *runProgress) add(_ rollout.Job, meta trajectory.Metadata) error {
+func (p *runProgress) Resumed(kept eval.Tally) {
+	p.tally = kept
+	fmt.Fprintf(p.stderr, "Resuming: %d of %d episodes have a reward, and %d are left\n", kept.Episodes, p.total, p.total-kept.Episodes)
+	if p.bar != nil {
+		_ = p.bar.Add(kept.Episodes)
+	}
+}
+
+func (p *runProgress) Ended(meta trajectory.Metadata) error {
 	p.tally.Add(meta)
 	if p.bar != nil && (p.json || meta.Fault != nil) {
 		_ = p.bar.Clear() // Progress that cannot be drawn is no reason to stop.
@@ -76,7 +86,7 @@ func (p *runProgress) add(_ rollout.Job, meta trajectory.Metadata) error {
 	return nil
 }
 
-func (p *runProgress) retired(last trajectory.Metadata) {
+func (p *runProgress) Retired(last trajectory.Metadata) {
 	fmt.Fprintf(p.stderr, "%s is left out of the rest of this run, after %d faults in a row\n", oneLine(last.Device), fault.MaxStrikes)
 }
 
@@ -112,10 +122,39 @@ func (p *runProgress) finish(out string, err error) error {
 		w = p.stderr
 	}
 	fmt.Fprintf(w, "\nEpisodes: %d, with %d steps, in %.1f s\n", p.tally.Episodes, p.tally.Steps, time.Since(p.began).Seconds())
-	p.tally.Print(w)
+	printTally(w, p.tally)
 	fmt.Fprintf(w, "Trajectories are in %s\n", out)
 	if err == nil && p.tally.Void == p.tally.Episodes {
 		return fmt.Errorf("every episode was void; the last: %w", p.tally.LastFault)
 	}
 	return err
+}
+
+// printTally leaves void episodes out of the success rate, and puts the void rate beside it.
+func printTally(w io.Writer, t eval.Tally) {
+	judged := t.Episodes - t.Void
+	fmt.Fprintf(w, "  success  %s\n", describeShare(t.Positive, judged))
+	fmt.Fprintf(w, "  void     %s\n", describeShare(t.Void, t.Episodes))
+	fmt.Fprintf(w, "  rewards  +1: %d   0: %d   -1: %d\n", t.Positive, t.Zero, t.Negative)
+	if len(t.Failures) > 0 {
+		fmt.Fprintf(w, "  failures %s\n", describeCounts(t.Failures))
+	}
+	if t.Void > 0 {
+		fmt.Fprintf(w, "  faults   %s\n", describeCounts(t.Faults))
+	}
+}
+
+func describeShare(part, whole int) string {
+	if whole == 0 {
+		return "none judged"
+	}
+	return fmt.Sprintf("%.1f%% (%d of %d)", 100*float64(part)/float64(whole), part, whole)
+}
+
+func describeCounts(byCode map[string]int) string {
+	var parts []string
+	for _, code := range slices.Sorted(maps.Keys(byCode)) {
+		parts = append(parts, fmt.Sprintf("%s: %d", code, byCode[code]))
+	}
+	return strings.Join(parts, "   ")
 }

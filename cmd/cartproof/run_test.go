@@ -2,15 +2,23 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/spf13/cobra"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/cartproof/cartproof/backend/wire"
+	"github.com/cartproof/cartproof/internal/audit/agents"
+	"github.com/cartproof/cartproof/internal/env"
+	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
@@ -97,7 +105,7 @@ func TestInterruptKeepsEveryFinishedEpisode(t *testing.T) {
 	}
 }
 
-func TestRunNamesAMistakeAndTheWayOut(t *testing.T) {
+func TestRunNamesABadFlagAndTheWayOut(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "file")
 	require.NoError(t, os.WriteFile(file, nil, 0o600))
 	for args, parts := range map[string][]string{
@@ -106,6 +114,7 @@ func TestRunNamesAMistakeAndTheWayOut(t *testing.T) {
 		"--split test":        {"--heldout"},
 		"--agent nope":        {"nope", "oracle"},
 		"--mode nope":         {"--mode", "cua"},
+		"--max-turns 1001":    {"--max-turns", "1 to 1000"},
 		"-n 0":                {"-n must be"},
 		"--sim -1":            {"--sim must be"},
 		"--profile none.yaml": {"none.yaml"},
@@ -115,4 +124,50 @@ func TestRunNamesAMistakeAndTheWayOut(t *testing.T) {
 		mustRefuse(t, cmd, parts...)
 		assert.NoDirExists(t, filepath.Join(cmd.Dir, "trajectories"), args)
 	}
+}
+
+func TestAPhoneThatKeepsFaultingIsRetiredAndNamed(t *testing.T) {
+	var stderr strings.Builder
+	cmd := &cobra.Command{}
+	cmd.SetErr(&stderr)
+	f := runFlags{agent: agents.OracleName, episodes: 6, parallel: 2, env: envFlags{out: t.TempDir()}}
+	f.model.register(cmd)
+	plan, err := f.plan(cmd)
+	require.NoError(t, err)
+
+	// The app always crashes on the first phone. The other waits, so that it leaves it the jobs.
+	var faulty string
+	progress := retiring{newRunProgress(cmd, f.episodes, false), make(chan struct{})}
+	plan.NewAgent = func(e *env.Env) rollout.NewAgent {
+		first := e.Phones()[0]
+		faulty = first.Worker.Frontend.Name()
+		return func(given rollout.Privileged) (rollout.Agent, error) {
+			oracle, err := agents.Oracle(given)
+			return rollout.AgentFunc(func(ctx context.Context, shown action.Observation) (json.RawMessage, error) {
+				if given.Worker == first.Worker {
+					return action.Action{Type: action.Wait}.JSON(), first.Sim.CrashApp(wire.Package)
+				}
+				select {
+				case <-progress.retired:
+				case <-ctx.Done():
+				}
+				return oracle.Act(ctx, shown)
+			}), err
+		}
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	require.NoError(t, plan.Play(ctx, progress))
+	assert.Contains(t, stderr.String(), faulty+" is left out of the rest of this run, after 3 faults in a row")
+	assert.Equal(t, []int{3, 3}, []int{progress.tally.Void, progress.tally.Positive})
+}
+
+type retiring struct {
+	*runProgress
+	retired chan struct{}
+}
+
+func (r retiring) Retired(last trajectory.Metadata) {
+	r.runProgress.Retired(last)
+	close(r.retired)
 }

@@ -22,31 +22,32 @@ import (
 
 const otherRun = "leave out --resume, or choose another --out, to start a new run"
 
-// Run is one pass over a list of tasks, which may take several processes in turn.
-type Run struct {
+// run is one pass over a list of tasks, which may take several processes in turn.
+type run struct {
 	id, out  string
 	settings Settings
 	lock     *flock.Flock
-	// paid has a digest of the task in each slot that has its reward.
-	paid map[int]uint64
-	// versions are those of each fingerprint that the paid episodes have.
+	// judged has a digest of the task in each slot whose episode has a reward.
+	judged map[int]uint64
+	// versions are those of each fingerprint that those episodes have, and kept counts them.
 	versions map[string]Settings
+	kept     Tally
 }
 
-// Start begins a new run in out, which must exist.
-func Start(out string, settings Settings) (*Run, error) {
+// start begins a new run in out, which must exist.
+func start(out string, settings Settings) (*run, error) {
 	return open(trajectory.NewID(time.Now()), out, settings)
 }
 
-// Resume takes up the latest run in out that has these settings, and tells
-// kept of each paid episode in its first n slots. In an empty folder it starts a run.
-func Resume(ctx context.Context, out string, settings Settings, n int, kept func(trajectory.Metadata)) (*Run, error) {
+// resume continues the latest run in out that has these settings, and keeps each
+// episode with a reward in its first n slots. In an empty folder it starts a run.
+func resume(ctx context.Context, out string, settings Settings, n int) (*run, error) {
 	id, err := latest(ctx, out, settings)
 	if err != nil {
 		return nil, err
 	}
 	if id == "" {
-		return Start(out, settings)
+		return start(out, settings)
 	}
 	r, err := open(id, out, settings)
 	if err != nil {
@@ -55,14 +56,15 @@ func Resume(ctx context.Context, out string, settings Settings, n int, kept func
 	// Read under the lock, as the run may have been going on until now.
 	err = trajectory.Walk(ctx, out, func(_ string, meta trajectory.Metadata, unreadable error) error {
 		slot, err := strconv.Atoi(meta.Labels[slotLabel])
-		if _, counted := r.paid[slot]; err == nil && unreadable == nil && meta.Labels[runLabel] == id && meta.TerminalReward != nil && slot < n && !counted {
-			r.paid[slot], r.versions[meta.EnvFingerprint] = digest(meta.TaskSummary), meta.Versions
-			kept(meta)
+		_, counted := r.judged[slot]
+		if err == nil && unreadable == nil && meta.Labels[runLabel] == id && meta.TerminalReward != nil && slot < n && !counted {
+			r.judged[slot], r.versions[meta.EnvFingerprint] = digest(meta.TaskSummary), meta.Versions
+			r.kept.Add(meta)
 		}
 		return nil
 	})
 	if err != nil {
-		return nil, errors.Join(err, r.Close())
+		return nil, errors.Join(err, r.close())
 	}
 	return r, nil
 }
@@ -73,17 +75,17 @@ func latest(ctx context.Context, out string, settings Settings) (id string, err 
 	episodes := 0
 	err = trajectory.Walk(ctx, out, func(dir string, meta trajectory.Metadata, unreadable error) error {
 		if unreadable != nil {
-			return fmt.Errorf("cannot tell whether an episode was paid: %w; move %s away to play it again", unreadable, dir)
+			return fmt.Errorf("cannot tell whether an episode has a reward: %w; move %s away to play it again", unreadable, dir)
 		}
 		episodes++
-		run := meta.Labels[runLabel]
-		if !trajectory.IsID(run) {
+		runID := meta.Labels[runLabel]
+		if !trajectory.IsID(runID) {
 			return nil
 		}
 		delete(meta.Labels, runLabel)
 		delete(meta.Labels, slotLabel)
 		if differences := Settings(meta.Labels).Differences(settings); len(differences) == 0 {
-			id = max(id, run)
+			id = max(id, runID)
 		} else if nearest == nil || len(differences) <= len(nearest) {
 			nearest = differences
 		}
@@ -100,28 +102,28 @@ func latest(ctx context.Context, out string, settings Settings) (id string, err 
 }
 
 // open takes the run's lock, which the system frees however the process ends.
-func open(id, out string, settings Settings) (*Run, error) {
+func open(id, out string, settings Settings) (*run, error) {
 	lock := flock.New(filepath.Join(out, ".run-"+id+".lock"))
 	if locked, err := lock.TryLock(); err != nil {
 		return nil, fmt.Errorf("cannot lock the run in --out: %w", err)
 	} else if !locked {
 		return nil, fmt.Errorf("the run in %s is still going on in another process; stop that one first", out)
 	}
-	return &Run{id: id, out: out, settings: settings, lock: lock, paid: map[int]uint64{}, versions: map[string]Settings{}}, nil
+	return &run{id: id, out: out, settings: settings, lock: lock, judged: map[int]uint64{}, versions: map[string]Settings{}}, nil
 }
 
-// Close lets another process resume the run.
-func (r *Run) Close() error {
+// close lets another process resume the run.
+func (r *run) close() error {
 	_ = os.Remove(r.lock.Path()) // One that is left behind does no harm.
 	return r.lock.Close()
 }
 
-// CheckEnvironments refuses to go on under another fingerprint. Only a reset tells the
+// checkEnvironments refuses to go on under another fingerprint. Only a reset tells the
 // fingerprint, so it makes one that is not recorded, on a phone and in a browser.
-func (r *Run) CheckEnvironments(ctx context.Context, workers []*rollout.Worker, selection api.Selection) error {
+func (r *run) checkEnvironments(ctx context.Context, workers []*rollout.Worker, selection api.Selection) error {
 	checked := map[bool]bool{}
 	for _, worker := range workers {
-		if kind := worker.Frontend.HasDatabase(); len(r.versions) > 0 && !checked[kind] {
+		if kind := worker.Frontend.HasDatabase(); !checked[kind] && len(r.versions) > 0 {
 			if err := r.checkEnvironment(ctx, worker, selection); err != nil {
 				return err
 			}
@@ -131,7 +133,7 @@ func (r *Run) CheckEnvironments(ctx context.Context, workers []*rollout.Worker, 
 	return nil
 }
 
-func (r *Run) checkEnvironment(ctx context.Context, worker *rollout.Worker, selection api.Selection) error {
+func (r *run) checkEnvironment(ctx context.Context, worker *rollout.Worker, selection api.Selection) error {
 	now, err := worker.Probe(ctx, selection)
 	if err != nil {
 		return fmt.Errorf("checking the environment before resuming: %w", err)
@@ -146,13 +148,13 @@ func (r *Run) checkEnvironment(ctx context.Context, worker *rollout.Worker, sele
 	return fmt.Errorf("the environment has changed since the run in %s began, in %s; %s", r.out, strings.Join(differences, ", "), otherRun)
 }
 
-// Jobs returns a job like the template for each task whose slot is not yet paid.
-func (r *Run) Jobs(tasks iter.Seq2[api.TaskSummary, error], template rollout.Job) iter.Seq2[rollout.Job, error] {
+// jobs returns a job like the template for each task whose slot has no reward yet.
+func (r *run) jobs(tasks iter.Seq2[api.TaskSummary, error], template rollout.Job) iter.Seq2[rollout.Job, error] {
 	return func(yield func(rollout.Job, error) bool) {
 		slot := -1
 		for task, err := range tasks {
 			slot++
-			if was, paid := r.paid[slot]; err == nil && paid {
+			if was, judged := r.judged[slot]; err == nil && judged {
 				if was == digest(task) {
 					continue
 				}

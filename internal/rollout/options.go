@@ -18,12 +18,12 @@ const defaultQuality = 80
 // line and the Go library all fill in this one struct. Its tags are the only place where
 // the bounds are written: Request checks them, and the OpenAPI document shows them.
 type Options struct {
-	Mode       string `json:"mode,omitempty" enum:"dom,cua,both"`
-	CoordSpace string `json:"coord_space,omitempty" maxLength:"32" doc:"pixels, norm1000, norm999 or WxH."`
-	MaxTurns   int    `json:"max_turns,omitempty" minimum:"1" maximum:"1000" doc:"By default, the task's own."`
+	Mode       string `json:"mode,omitempty" enum:"dom,cua,both" doc:"What the agent sees: dom (the default), cua or both."`
+	CoordSpace string `json:"coord_space,omitempty" maxLength:"32" doc:"The agent's coordinates: pixels (the default), norm1000, norm999 or WxH."`
+	MaxTurns   int    `json:"max_turns,omitempty" minimum:"1" maximum:"1000" doc:"Turns for the episode; by default, the task's own."`
 
-	ScreenshotFormat  string `json:"screenshot_format,omitempty" enum:"png,jpeg"`
-	ScreenshotQuality int    `json:"screenshot_quality,omitempty" minimum:"1" maximum:"100" doc:"Of a JPEG; by default 80."`
+	ScreenshotFormat  string `json:"screenshot_format,omitempty" enum:"png,jpeg" doc:"png (the default) or jpeg."`
+	ScreenshotQuality int    `json:"screenshot_quality,omitempty" minimum:"1" maximum:"100" doc:"Of a JPEG, from 1 to 100; by default 80."`
 	ScreenshotMaxSide int    `json:"screenshot_max_side,omitempty" minimum:"64" maximum:"100000" doc:"Shrinks screenshots to fit. Pixels are then those of the smaller picture."`
 }
 

@@ -36,7 +36,7 @@ type Example struct {
 	TargetBox *uitree.Rect `json:"target_box"`
 }
 
-// examples returns emit each action of an episode that was accepted.
+// examples calls emit for each action of an episode that was accepted.
 func (o Options) examples(episode *trajectory.Episode, emit func(Example) error) error {
 	meta, mode := episode.Metadata, o.Mode
 	if mode == "" {
@@ -66,19 +66,19 @@ func (o Options) examples(episode *trajectory.Episode, emit func(Example) error)
 			}
 		}
 		prompt := chat.Show(example.Observation, imageURL)
-		spoken := step.Action
-		// A refused action stays in later prompts, as it was in the agent's, but is not taught.
+		reply := step.Action
+		// An invalid action stays in later prompts, as it was in the agent's, but is not taught.
 		if step.Parsed != nil && step.InvalidAction == "" && !step.Situation.Truncated {
 			example.Action = *step.Parsed
-			if spoken, err = example.aim(step, meta.Mode, space, before.Pixels); err != nil {
+			if reply, err = example.aim(step, meta.Mode, space, before.Pixels); err != nil {
 				return err
 			}
-			example.Messages = withAnswer(prompt, spoken)
+			example.Messages = withAnswer(prompt, reply)
 			if err := emit(example); err != nil {
 				return err
 			}
 		}
-		chat.Answer(spoken)
+		chat.Answer(reply)
 	}
 	return nil
 }
@@ -109,7 +109,7 @@ func (o Options) screenshot(episode *trajectory.Episode, step int) (path, imageU
 	return path, model.DataURL(file), err
 }
 
-// aim sets the target's box, and returns the action's words. A screenshot shows no
+// aim sets the target's box, and returns the action's text. A screenshot shows no
 // indexes, so in mode cua an index becomes the point that it stood for; and a point
 // becomes an index where the screenshot that it was read from is dropped.
 func (e *Example) aim(step trajectory.Step, played action.Mode, space action.Space, pixels action.Size) (json.RawMessage, error) {
@@ -135,12 +135,12 @@ func (e *Example) aim(step trajectory.Step, played action.Mode, space action.Spa
 	return e.Action.JSON(), nil
 }
 
-func withAnswer(prompt []model.Message, spoken json.RawMessage) []model.Message {
+func withAnswer(prompt []model.Message, reply json.RawMessage) []model.Message {
 	messages := slices.Clone(prompt)
 	for i := range messages {
 		if messages[i].Role == "assistant" {
 			messages[i].Weight = new(0)
 		}
 	}
-	return append(messages, model.Message{Role: "assistant", Content: model.Spoken(spoken)})
+	return append(messages, model.Message{Role: "assistant", Content: model.ReplyText(reply)})
 }

@@ -36,11 +36,11 @@ type Options struct {
 
 // Counts say what was written, and how many episodes were left out for each reason.
 type Counts struct {
-	Examples, Episodes                      int
-	Evaluation, Void, Unrewarded, OtherMode int
+	Examples, Episodes                               int
+	Evaluation, Running, Void, Unrewarded, OtherMode int
 }
 
-// LeftOut words the reasons, each with its way out.
+// LeftOut describes the reasons, each with the flag that overrides it.
 func (c Counts) LeftOut() string {
 	var parts []string
 	for _, reason := range []struct {
@@ -51,6 +51,7 @@ func (c Counts) LeftOut() string {
 		{c.Unrewarded, "without +1 (--all-rewards takes them)"},
 		{c.OtherMode, "played in a mode that lacks what --mode shows"},
 		{c.Void, "void"},
+		{c.Running, "still running"},
 	} {
 		if reason.count > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", reason.count, reason.words))
@@ -106,6 +107,8 @@ func Write(ctx context.Context, w io.Writer, dir string, options Options) (Count
 
 func (o Options) takes(meta trajectory.Metadata, counts *Counts) bool {
 	switch {
+	case meta.Running():
+		counts.Running++
 	case meta.Fault != nil:
 		counts.Void++
 	case !o.AllowEval && isEvaluation(meta.TaskSummary):

@@ -23,7 +23,7 @@ import (
 
 func picture(n int) []byte { return fmt.Append(nil, "\x89PNG\r\n\x1a\n", n) }
 
-// record stores a mistake, a click by index, a click on a point and a finish, on a phone
+// record stores an invalid action, a click by index, a click on a point and a finish, on a phone
 // of 500 by 2000 pixels in coordinates of 1000 by 1000.
 func record(t *testing.T, out string, change func(*trajectory.Metadata)) string {
 	meta := trajectory.Metadata{
@@ -69,7 +69,7 @@ func said(e Example) any { return e.Messages[len(e.Messages)-1].Content }
 func TestAnExampleHasWhatCameBeforeItsAction(t *testing.T) {
 	dir := record(t, t.TempDir(), func(*trajectory.Metadata) {})
 	examples, text, _ := exported(t, dir, Options{})
-	require.Len(t, examples, 3, "the mistake is not taught")
+	require.Len(t, examples, 3, "the invalid action is not taught")
 	first := examples[0]
 	assert.Equal(t, 2, first.Step)
 	assert.Equal(t, "screen 1", first.Observation.Text)

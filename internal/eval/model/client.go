@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"net"
 	"net/http"
 	"net/url"
@@ -67,8 +68,12 @@ type Client struct {
 // NewClient contacts nobody yet.
 func NewClient(config Config) *Client {
 	config.Backoff = cmp.Or(config.Backoff, 500*time.Millisecond)
+	// Each parallel episode keeps its connection between turns. The default keeps two in all.
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = 0, math.MaxInt
 	return &Client{config: config, http: &http.Client{
-		Timeout: config.Timeout,
+		Transport: transport,
+		Timeout:   config.Timeout,
 		// A redirect would take the screens, and perhaps the key, to a host that nobody named.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
@@ -111,7 +116,7 @@ func (c *Client) Ask(ctx context.Context, messages []Message) (json.RawMessage, 
 		}
 		reply, failed := c.post(ctx, body)
 		if failed == nil {
-			return asAction(c.scrubSecret(reply.words())), nil
+			return asAction(c.scrubSecret(reply.text())), nil
 		}
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)

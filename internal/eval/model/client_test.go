@@ -185,12 +185,12 @@ func TestAnEchoedKeyIsHiddenButAPlaceholderGarblesNothing(t *testing.T) {
 	client, _ := serve(t, modeltest.Say(testKey+click))
 	chosen, err := client.Ask(t.Context(), hello)
 	require.NoError(t, err)
-	assert.Equal(t, "[hidden]"+click, Spoken(chosen))
+	assert.Equal(t, "[hidden]"+click, ReplyText(chosen))
 
 	client.config.Key = "x"
 	chosen, err = client.Ask(t.Context(), hello)
 	require.NoError(t, err)
-	assert.True(t, strings.HasSuffix(Spoken(chosen), click))
+	assert.True(t, strings.HasSuffix(ReplyText(chosen), click))
 }
 
 func TestOpenAIsKeyGoesOnlyToOpenAIAndThisMachine(t *testing.T) {

@@ -35,7 +35,7 @@ type failure struct {
 	wait time.Duration
 }
 
-// explain reads an error as OpenAI words it, or else returns the body.
+// explain reads an error in OpenAI's format, or else returns the body.
 func explain(body []byte) (message string, outOfCredit bool) {
 	var reply struct {
 		Error struct {

@@ -74,7 +74,7 @@ func DataURL(file []byte) string {
 	return "data:" + http.DetectContentType(file) + ";base64," + base64.StdEncoding.EncodeToString(file)
 }
 
-// PromptVersion changes with the system prompt's words.
+// PromptVersion changes with the system prompt's text.
 func PromptVersion() string {
 	sum := sha256.Sum256([]byte(systemPrompt(action.Both) + systemPrompt(action.CUA)))
 	return fmt.Sprintf("%x", sum[:4])
@@ -145,7 +145,7 @@ func (c *Chat) Show(shown action.Observation, imageURL string) []Message {
 
 // Answer adds the action that followed, as a trajectory stores it.
 func (c *Chat) Answer(stored json.RawMessage) {
-	text := Spoken(stored)
+	text := ReplyText(stored)
 	// The action comes last, so it is the end that is kept.
 	if runes := []rune(text); len(runes) > maxRecalled {
 		text = "…" + string(runes[len(runes)-maxRecalled:])
@@ -153,8 +153,8 @@ func (c *Chat) Answer(stored json.RawMessage) {
 	c.messages = append(c.messages, Message{Role: "assistant", Content: text})
 }
 
-// Spoken returns a stored action as an assistant's words.
-func Spoken(stored json.RawMessage) string {
+// ReplyText returns a stored action as the text of an assistant's message.
+func ReplyText(stored json.RawMessage) string {
 	var text string
 	if json.Unmarshal(stored, &text) != nil || strings.TrimSpace(text) == "" {
 		return string(stored)

@@ -53,8 +53,8 @@ type function struct {
 	Arguments json.RawMessage `json:"arguments"`
 }
 
-// words returns what the model said, as text for action.Parse.
-func (c choice) words() string {
+// text returns what the model said, as text for action.Parse.
+func (c choice) text() string {
 	text := withoutThinking(string(c.Message.Content))
 	// With no brace left in it, a text is sure to be refused as an action.
 	prose, _, _ := strings.Cut(cmp.Or(text, c.Message.Refusal), "{")
@@ -65,7 +65,7 @@ func (c choice) words() string {
 		// Several calls stay several, and are refused as such.
 		lines := []string{strings.TrimSpace(prose)}
 		for _, call := range c.Message.ToolCalls {
-			lines = append(lines, call.Function.words())
+			lines = append(lines, call.Function.text())
 		}
 		return strings.TrimSpace(strings.Join(lines, "\n"))
 	default:
@@ -84,8 +84,8 @@ func withoutThinking(text string) string {
 	return strings.TrimSpace(text)
 }
 
-func (f function) words() string {
-	arguments := Spoken(f.Arguments)
+func (f function) text() string {
+	arguments := ReplyText(f.Arguments)
 	var fields map[string]json.RawMessage
 	switch {
 	case f.Name == toolName:
@@ -100,7 +100,7 @@ func (f function) words() string {
 	}
 }
 
-// asAction keeps a bare object as it is, and any other words as a JSON string.
+// asAction keeps a bare object as it is, and any other text as a JSON string.
 func asAction(words string) json.RawMessage {
 	if strings.HasPrefix(words, "{") && json.Valid([]byte(words)) {
 		return json.RawMessage(words)

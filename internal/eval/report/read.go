@@ -26,6 +26,8 @@ type Report struct {
 	Dir           string `json:"dir"`
 	// Groups are never averaged with each other. They are in the order of their first episodes.
 	Groups []*Group `json:"groups"`
+	// Running counts the episodes that have not ended, which are in no figure.
+	Running int `json:"running,omitempty"`
 	// Unreadable counts the episodes that are in no figure, and FirstUnreadable says why for one.
 	Unreadable      int    `json:"unreadable"`
 	FirstUnreadable string `json:"first_unreadable,omitempty"`
@@ -65,23 +67,26 @@ type taskKey struct {
 }
 
 type taskCount struct {
-	kind         string
-	maxTurns     int
-	judged, paid int
-	score        float64
+	kind              string
+	maxTurns          int
+	judged, successes int
+	score             float64
 }
 
-func (t *taskCount) success() float64 { return float64(t.paid) / float64(t.judged) }
+func (t *taskCount) success() float64 { return float64(t.successes) / float64(t.judged) }
 
 // Read sums up the episodes under dir.
 func Read(ctx context.Context, dir string) (*Report, error) {
 	r := &Report{FormatVersion: FormatVersion, Dir: dir}
 	byID := map[string]*Group{}
 	err := trajectory.Walk(ctx, dir, func(_ string, meta trajectory.Metadata, unreadable error) error {
-		if unreadable != nil {
+		switch {
+		case unreadable != nil:
 			r.Unreadable++
 			r.FirstUnreadable = cmp.Or(r.FirstUnreadable, unreadable.Error())
-		} else {
+		case meta.Running():
+			r.Running++
+		default:
 			r.groupOf(meta, byID).add(meta)
 		}
 		return nil
@@ -89,6 +94,8 @@ func Read(ctx context.Context, dir string) (*Report, error) {
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("%w; name the --out folder of a run", err)
+	case len(r.Groups) == 0 && r.Running > 0:
+		return nil, fmt.Errorf("no episode in %s has ended yet; still running: %d", dir, r.Running)
 	case len(r.Groups) == 0:
 		return nil, cmp.Or(r.Incomplete(), fmt.Errorf("%s holds no episodes; name the --out folder of a run", dir))
 	}
@@ -104,7 +111,7 @@ func (r *Report) Incomplete() error {
 	if r.Unreadable == 0 {
 		return nil
 	}
-	return fmt.Errorf("episodes in %s that cannot be read, and are in no figure: %d; mend or move them; the first: %s", r.Dir, r.Unreadable, r.FirstUnreadable)
+	return fmt.Errorf("episodes in %s that cannot be read, and are in no figure: %d; repair or move them; the first: %s", r.Dir, r.Unreadable, r.FirstUnreadable)
 }
 
 func (r *Report) groupOf(meta trajectory.Metadata, byID map[string]*Group) *Group {
@@ -171,7 +178,7 @@ func (g *Group) add(meta trajectory.Metadata) {
 	task.judged++
 	task.score += *meta.Score
 	if *meta.TerminalReward > 0 {
-		task.paid++
+		task.successes++
 	}
 }
 
@@ -181,7 +188,7 @@ func (g *Group) caution(holds bool, words string) {
 	}
 }
 
-// sortedTasks fixes the order of sums, so that one folder always returns the same digits.
+// sortedTasks fixes the order of sums, so that one folder always gives the same digits.
 func (g *Group) sortedTasks() []taskKey {
 	return slices.SortedFunc(maps.Keys(g.tasks), func(a, b taskKey) int {
 		return cmp.Or(strings.Compare(a.id, b.id), cmp.Compare(a.instruction, b.instruction))
@@ -236,7 +243,7 @@ func (i Identity) parts() eval.Settings {
 	return parts
 }
 
-// Details words an identity, but for its agent.
+// Details describes an identity, but for its agent.
 func (i Identity) Details() []string {
 	details := []string{"split " + cmp.Or(i.Split, "none"), "mode " + string(i.Mode)}
 	if i.CoordSpace != "pixels" && i.CoordSpace != "" {

@@ -43,7 +43,7 @@ func pValue(p float64) string {
 
 func pRelation(p float64) string { return strings.Replace("= "+pValue(p), "= <", "<", 1) }
 
-// Range words an estimate's interval in percent.
+// Range formats an estimate's interval in percent.
 func (e Estimate) Range() string { return fmt.Sprintf("%.1f to %.1f", 100*e.Low, 100*e.High) }
 
 // plain keeps names from files from steering a terminal or breaking a table.
@@ -84,6 +84,9 @@ func (r *Report) WriteText(w io.Writer) error {
 		writeCounts(&text, "Faults", g.Overall.Faults)
 		fmt.Fprintln(&text)
 	}
+	if r.Running > 0 {
+		fmt.Fprintf(&text, "Episodes that are still running, and are in no figure: %d.\n", r.Running)
+	}
 	fmt.Fprintln(&text, "Success leaves out void episodes, and weighs each task once however often it was played.")
 	_, err := text.WriteTo(w)
 	return err
@@ -112,6 +115,9 @@ func (c *Comparison) WriteText(w io.Writer) error {
 		all := side.Overall
 		fmt.Fprintf(&text, "%c: %s in %s; %d episodes, %s void; false claims %d of %d; unpaired tasks %d\n",
 			'A'+i, plain(side.Agent), plain(side.Dir), all.Episodes, percent(all.VoidRate), all.FalseClaims, all.Claims, side.Unpaired)
+		if side.Running > 0 {
+			fmt.Fprintf(&text, "   still running, and in no figure: %d\n", side.Running)
+		}
 		writeCautions(&text, side.Group)
 	}
 	fmt.Fprintf(&text, "They differ in %s\n", plain(cmp.Or(c.Differs(), "no setting")))

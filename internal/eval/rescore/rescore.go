@@ -1,8 +1,9 @@
 // Package rescore judges stored episodes again, from their evidence alone, with
-// today's verifiers and gate. It only reads.
+// this version's verifiers and gate. It only reads.
 package rescore
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -25,8 +26,9 @@ const (
 	// taken as stored.
 	GateOnly Status = "gate_only"
 	Differs  Status = "differs"
-	// Void episodes were never paid, and so have no verdict to give again.
+	// Void and Running episodes have no verdict to check.
 	Void       Status = "void"
+	Running    Status = "running"
 	Unreadable Status = "unreadable"
 )
 
@@ -49,6 +51,16 @@ type Difference struct {
 	Rescored string `json:"rescored"`
 }
 
+// Folder judges each episode under dir, tells found of it, and counts them by status.
+func Folder(ctx context.Context, dir string, found func(Finding) error) (map[Status]int, error) {
+	counts := map[Status]int{}
+	return counts, trajectory.Walk(ctx, dir, func(folder string, _ trajectory.Metadata, _ error) error {
+		finding := Episode(folder)
+		counts[finding.Status]++
+		return found(finding)
+	})
+}
+
 // Episode judges the episode in a folder.
 func Episode(dir string) Finding {
 	finding := Finding{EpisodeID: filepath.Base(dir)}
@@ -63,8 +75,8 @@ func Episode(dir string) Finding {
 	return finding
 }
 
-// court judges an episode's steps in order.
-type court struct {
+// replayer judges an episode's steps in order.
+type replayer struct {
 	stored *trajectory.Episode
 	// state has an entry for each turn. It is nil for another backend's episode.
 	state       []api.BackendState
@@ -74,29 +86,32 @@ type court struct {
 }
 
 func replay(stored *trajectory.Episode) (status Status, differences []Difference, err error) {
+	if stored.Metadata.Running() {
+		return Running, nil, nil
+	}
 	if stored.Metadata.Fault != nil && stored.Metadata.TerminalReward == nil {
 		return Void, nil, nil
 	}
-	c := court{stored: stored}
+	r := replayer{stored: stored}
 	status = GateOnly
 	if isOurs(stored) {
 		if stored.Evidence == nil {
 			return "", nil, errors.New(trajectory.EvidenceFile + " is missing")
 		}
 		status = Same
-		if c.state, err = backend.Rescore(stored.Task, stored.Evidence); err != nil {
+		if r.state, err = backend.Rescore(stored.Task, stored.Evidence); err != nil {
 			return "", nil, err
 		}
 	}
 	for number := range stored.Steps {
-		if err := c.hear(number); err != nil {
+		if err := r.judgeStep(number); err != nil {
 			return "", nil, fmt.Errorf("step %d: %w", number, err)
 		}
 	}
-	if len(c.differences) > 0 {
+	if len(r.differences) > 0 {
 		status = Differs
 	}
-	return status, c.differences, nil
+	return status, r.differences, nil
 }
 
 // isOurs also goes by the profile's name, so that a damaged task is reported and
@@ -106,19 +121,19 @@ func isOurs(stored *trajectory.Episode) bool {
 	return err == nil || stored.Metadata.EnvID == "store"
 }
 
-func (c *court) hear(number int) error {
-	step, isLast := c.stored.Steps[number], number == len(c.stored.Steps)-1
+func (r *replayer) judgeStep(number int) error {
+	step, isLast := r.stored.Steps[number], number == len(r.stored.Steps)-1
 	// The situation is what the agent did, which no new rule can change.
-	c.situation = step.Situation
-	if number > 0 && !c.situation.Truncated {
-		c.turn++
+	r.situation = step.Situation
+	if number > 0 && !r.situation.Truncated {
+		r.turn++
 	}
 	rows, witnesses := step.Verifiers, step.Witnesses
-	if c.state != nil {
-		if c.turn >= len(c.state) {
-			return fmt.Errorf("the evidence ends before turn %d", c.turn)
+	if r.state != nil {
+		if r.turn >= len(r.state) {
+			return fmt.Errorf("the evidence ends before turn %d", r.turn)
 		}
-		state := c.state[c.turn]
+		state := r.state[r.turn]
 		if witnesses != nil {
 			// An operation that came between two steps is filed under the earlier turn,
 			// though only the later step saw it. That one is judged in its place.
@@ -129,7 +144,7 @@ func (c *court) hear(number int) error {
 			witnesses.Backend = hybrid.Account{Tables: state.Mirror, Operations: state.Operations}
 		}
 		for _, row := range state.Verifiers {
-			rows = c.replace(number, rows, c.situation.Enforce(row.Completed()))
+			rows = r.replace(number, rows, r.situation.Enforce(row.Completed()))
 		}
 	}
 	if witnesses != nil {
@@ -137,24 +152,24 @@ func (c *court) hear(number int) error {
 		if err != nil {
 			return err
 		}
-		rows = c.replace(number, rows, row)
-	} else if c.situation.HasDatabase {
+		rows = r.replace(number, rows, row)
+	} else if r.situation.HasDatabase {
 		return errors.New("the device's rows are missing")
 	}
-	verdict, err := hybrid.Gate(rows, c.situation)
+	verdict, err := hybrid.Gate(rows, r.situation)
 	if err != nil {
 		return err
 	}
 	if isLast {
-		c.comparePay(number, verdict)
+		r.compareVerdict(number, verdict)
 	} else if verdict != nil {
-		c.compare(number, "done", "false", "true")
+		r.compare(number, "done", "false", "true")
 	}
 	return nil
 }
 
 // replace puts a fresh row in the place of the stored one, and notes if they differ.
-func (c *court) replace(step int, rows []hybrid.Result, fresh hybrid.Result) []hybrid.Result {
+func (r *replayer) replace(step int, rows []hybrid.Result, fresh hybrid.Result) []hybrid.Result {
 	replaced, stored := []hybrid.Result{fresh}, "no row"
 	for _, row := range rows {
 		if row.VerifierID == fresh.VerifierID {
@@ -163,7 +178,7 @@ func (c *court) replace(step int, rows []hybrid.Result, fresh hybrid.Result) []h
 			replaced = append(replaced, row)
 		}
 	}
-	c.compare(step, fresh.VerifierID, stored, verdictOf(fresh))
+	r.compare(step, fresh.VerifierID, stored, verdictOf(fresh))
 	return replaced
 }
 
@@ -174,22 +189,22 @@ func verdictOf(row hybrid.Result) string {
 	return string(row.Status) + " " + row.Code()
 }
 
-func (c *court) comparePay(step int, verdict *hybrid.Verdict) {
-	var pay trajectory.Verdict
+func (r *replayer) compareVerdict(step int, verdict *hybrid.Verdict) {
+	var rescored trajectory.Verdict
 	if verdict != nil {
-		pay = trajectory.VerdictOf(*verdict)
+		rescored = trajectory.VerdictOf(*verdict)
 	}
-	meta := c.stored.Metadata
-	c.compare(step, "terminal_reward", number(meta.TerminalReward), number(pay.TerminalReward))
-	c.compare(step, "score", number(meta.Score), number(pay.Score))
-	c.compare(step, "progress", number(meta.Progress), number(pay.Progress))
-	c.compare(step, "outcome", word(meta.Outcome), word(pay.Outcome))
-	c.compare(step, "failure_code", word(meta.FailureCode), word(pay.FailureCode))
+	meta := r.stored.Metadata
+	r.compare(step, "terminal_reward", number(meta.TerminalReward), number(rescored.TerminalReward))
+	r.compare(step, "score", number(meta.Score), number(rescored.Score))
+	r.compare(step, "progress", number(meta.Progress), number(rescored.Progress))
+	r.compare(step, "outcome", word(meta.Outcome), word(rescored.Outcome))
+	r.compare(step, "failure_code", word(meta.FailureCode), word(rescored.FailureCode))
 }
 
-func (c *court) compare(step int, field, stored, rescored string) {
+func (r *replayer) compare(step int, field, stored, rescored string) {
 	if stored != rescored {
-		c.differences = append(c.differences, Difference{step, field, stored, rescored})
+		r.differences = append(r.differences, Difference{step, field, stored, rescored})
 	}
 }
 

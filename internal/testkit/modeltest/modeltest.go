@@ -26,6 +26,8 @@ type Request struct {
 	At     time.Time   `json:"-"`
 	Header http.Header `json:"-"`
 	Body   string      `json:"-"`
+	// From is the client's address, which tells its connections apart.
+	From string `json:"-"`
 }
 
 // Server remembers its requests.
@@ -42,7 +44,7 @@ func Start(t testing.TB, reply func(Request) http.HandlerFunc) *Server {
 	s := &Server{}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(r.Body)
-		request := Request{At: time.Now(), Header: r.Header, Body: string(body)}
+		request := Request{At: time.Now(), Header: r.Header, Body: string(body), From: r.RemoteAddr}
 		switch {
 		case r.Method != http.MethodPost || r.URL.Path != "/v1/chat/completions":
 			Fail(http.StatusNotFound, "unknown_url", "Unknown request URL: "+r.URL.String())(w, r)
@@ -61,7 +63,7 @@ func Start(t testing.TB, reply func(Request) http.HandlerFunc) *Server {
 	return s
 }
 
-// InTurn returns each reply once, and then the last one for ever.
+// InTurn sends each reply once, and then the last one for ever.
 func InTurn(replies ...http.HandlerFunc) func(Request) http.HandlerFunc {
 	return func(r Request) http.HandlerFunc { return replies[min(r.Number, len(replies)-1)] }
 }

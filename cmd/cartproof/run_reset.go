@@ -1,0 +1,52 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/rollout/action"
+)
+
+// resetFlags has a flag for each field of rollout.Options, made from that field's tags.
+type resetFlags struct{ given rollout.Options }
+
+func (f *resetFlags) register(cmd *cobra.Command) {
+	for field, value := range reflect.ValueOf(&f.given).Elem().Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		name, usage := strings.ReplaceAll(name, "_", "-"), field.Tag.Get("doc")
+		switch target := value.Addr().Interface().(type) {
+		case *string:
+			cmd.Flags().StringVar(target, name, "", usage)
+		case *int:
+			cmd.Flags().IntVar(target, name, 0, usage)
+		case *bool:
+			cmd.Flags().BoolVar(target, name, false, usage)
+		default:
+			panic("the reset option " + name + " has a type that no flag takes")
+		}
+	}
+}
+
+// options also refuses a screenshot flag that would have no effect.
+func (f *resetFlags) options() (rollout.Options, error) {
+	options := f.given
+	if options.ScreenshotFormat == "jpg" {
+		options.ScreenshotFormat = "jpeg"
+	}
+	request, err := options.Request()
+	if bad, ok := errors.AsType[*rollout.OptionError](err); ok {
+		return options, fmt.Errorf("--%s: %s", strings.ReplaceAll(bad.Option, "_", "-"), bad.Problem)
+	}
+	switch {
+	case options.ScreenshotQuality != 0 && request.Picture.JPEGQuality == 0:
+		return options, errors.New("--screenshot-quality needs --screenshot-format jpeg")
+	case request.Picture != (action.Picture{}) && !request.Mode.HasScreenshot():
+		return options, errors.New("mode dom has no screenshots; add --mode cua or --mode both")
+	}
+	return options, err
+}

@@ -1,0 +1,102 @@
+// Package eval plays an agent on a list of tasks as one run, which can be resumed.
+package eval
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/internal/env"
+	"github.com/cartproof/cartproof/internal/eval/model"
+	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
+)
+
+// Plan says what a run plays, and where.
+type Plan struct {
+	Env     env.Options
+	Options rollout.Options
+	// Selection.N is the number of episodes.
+	Selection api.Selection
+	// TasksFile is the file that Env.Tasks was read from, if there is one.
+	TasksFile string
+	// Model acts if it is set. Otherwise NewAgent does, under the name Agent.
+	Model    *model.Agent
+	Agent    string
+	NewAgent func(*env.Env) rollout.NewAgent
+	// Parallel, unless it is zero, limits how many episodes are played at once.
+	Parallel int
+	// Resume continues the latest run in Env.Out that has the same settings.
+	Resume bool
+}
+
+// Progress follows a run. Its methods are called one at a time.
+type Progress interface {
+	// Resumed is given the count of the episodes that the run already has.
+	Resumed(Tally)
+	// Ended is told of each episode. Its error stops the run.
+	Ended(trajectory.Metadata) error
+	// Retired is told of the last episode of a device that keeps faulting.
+	Retired(last trajectory.Metadata)
+}
+
+// Play starts the environment, plays each episode that the run lacks, and closes it.
+func (p Plan) Play(ctx context.Context, progress Progress) (err error) {
+	request, err := p.request()
+	if err != nil {
+		return err
+	}
+	if len(p.Env.Profiles) == 0 {
+		// A mistyped family should be named before any phone starts or file is made.
+		if _, err := p.Env.Tasks.Order(p.Selection); err != nil {
+			return err
+		}
+	}
+	e, err := env.Start(ctx, p.Env)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, e.Close(ctx)) }()
+	workers := e.Workers()
+	workers = workers[:min(cmp.Or(p.Parallel, len(workers)), len(workers))]
+
+	r, err := p.open(ctx, request.Labels, workers, progress)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, r.close()) }()
+
+	job := rollout.Job{Request: request}
+	if p.Model != nil {
+		job.NewAgent = p.Model.New(request.Mode)
+	} else {
+		job.NewAgent = p.NewAgent(e)
+	}
+	return rollout.Batch{
+		Workers: workers,
+		Jobs:    r.jobs(api.EachTask(ctx, e.Targets[0].Backend, p.Selection), job),
+		Retired: progress.Retired,
+		Done: func(_ rollout.Job, meta trajectory.Metadata) error {
+			if err := progress.Ended(meta); err != nil || p.Model == nil {
+				return err
+			}
+			return p.Model.Stopped()
+		},
+	}.Play(ctx)
+}
+
+func (p Plan) open(ctx context.Context, settings Settings, workers []*rollout.Worker, progress Progress) (*run, error) {
+	if !p.Resume {
+		return start(p.Env.Out, settings)
+	}
+	r, err := resume(ctx, p.Env.Out, settings, p.Selection.N)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.checkEnvironments(ctx, workers, p.Selection); err != nil {
+		return nil, errors.Join(err, r.close())
+	}
+	progress.Resumed(r.kept)
+	return r, nil
+}
