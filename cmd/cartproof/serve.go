@@ -10,7 +10,6 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/cartproof/cartproof/backend/tasks"
@@ -108,10 +107,8 @@ func (f *serveFlags) options(cmd *cobra.Command) (options server.Options, err er
 		return options, errors.New("--keep must be 1 or more; leave it out to keep every episode")
 	}
 	if f.maxDisk != "" {
-		size, err := humanize.ParseBytes(f.maxDisk)
-		// A bare "50" would delete everything.
-		if options.Retention.Bytes = int64(size); err != nil || options.Retention.Bytes < humanize.MByte {
-			return options, fmt.Errorf("--max-disk %q must be a size of 1MB or more, with its unit, such as 50GB", f.maxDisk)
+		if options.Retention.Bytes, err = retention.ParseSize(f.maxDisk); err != nil {
+			return options, fmt.Errorf("--max-disk %w", err)
 		}
 	}
 	if options.Env, err = f.env.options(defaultServedPhones); err != nil {

@@ -16,7 +16,7 @@ import (
 
 // StepRequest is one action.
 type StepRequest struct {
-	Action json.RawMessage `json:"action" doc:"An object, a Qwen tool call, or a model's text that holds one. A bad action is the agent's mistake, and never an error."`
+	Action json.RawMessage `json:"action" doc:"An object, a Qwen tool call, or a model's text that holds one. A bad action uses a turn as an invalid action, and is never an error."`
 	Turn   *int            `json:"turn,omitempty" minimum:"0" doc:"The observation's turn. A repeat gets the first reply and does not act again."`
 }
 
@@ -125,32 +125,35 @@ func (s *Server) screenshot(_ context.Context, in *struct {
 	return &picture{ContentType: http.DetectContentType(file), Body: file}, nil
 }
 
-func describe(s fleet.Episode, err error) (*reply[EpisodeStatus], error) {
+func describe(e fleet.Episode, err error) (*reply[EpisodeStatus], error) {
 	if err != nil {
 		return nil, err
 	}
-	status := statusOf(s)
-	status.Observation = Inlining{Omit: true}.apply(s.Reply.Observation)
+	status := statusOf(e)
+	status.Observation = Inlining{Omit: true}.apply(e.Reply.Observation)
 	return ok(status)
 }
 
-func describeAll(snapshots []fleet.Episode) (*reply[EpisodeList], error) {
-	list := EpisodeList{Episodes: make([]EpisodeStatus, len(snapshots))}
-	for i, s := range snapshots {
-		list.Episodes[i] = statusOf(s)
+func describeAll(episodes []fleet.Episode) (*reply[EpisodeList], error) {
+	list := EpisodeList{Episodes: make([]EpisodeStatus, len(episodes))}
+	for i, e := range episodes {
+		list.Episodes[i] = statusOf(e)
 	}
 	return ok(list)
 }
 
-func statusOf(s fleet.Episode) EpisodeStatus {
-	status := EpisodeStatus{Metadata: s.Metadata, Done: s.Reply.Done, Truncated: s.Reply.Truncated, Verifiers: s.Reply.Verifiers}
+func statusOf(e fleet.Episode) EpisodeStatus {
+	status := EpisodeStatus{Metadata: e.Metadata, Done: e.Reply.Done, Truncated: e.Reply.Truncated, Verifiers: e.Reply.Verifiers}
 	switch {
-	case s.Metadata.Fault != nil:
+	case e.Metadata.Fault != nil:
 		status.Status = "void"
-	case s.Reply.Done:
+	case e.Reply.Done:
 		status.Status = "done"
 	default:
-		status.Status, status.LeaseExpiresAt = "running", new(s.Expires.UTC())
+		status.Status = "running"
+	}
+	if !e.Expires.IsZero() {
+		status.LeaseExpiresAt = new(e.Expires.UTC())
 	}
 	return status
 }

@@ -78,7 +78,7 @@ func TestAGroupStartsWholeOrNotAtAll(t *testing.T) {
 	assert.Len(t, servertest.Decode[server.Group](s.Call(post, "/v1/groups", request)).Episodes, 2)
 }
 
-func TestAPhoneThatKeepsFaultingIsRestedAndComesBack(t *testing.T) {
+func TestAPhoneThatKeepsFaultingIsQuarantinedAndComesBack(t *testing.T) {
 	s := withPhones(t, 1)
 	phone := s.Env.Phones()[0].Sim
 	for range 3 {

@@ -19,7 +19,9 @@ import (
 
 const namespace = "cartproof"
 
-// Metrics is safe for concurrent use.
+// Metrics counts what a server does, for Prometheus. Every series that can be foreseen
+// starts at zero, so that its first rise shows in a rate. No label holds an episode's or
+// a task's id. It is safe for concurrent use.
 type Metrics struct {
 	registry *prometheus.Registry
 	// A team's own backend chooses these names, and might make one for each task.
@@ -48,9 +50,9 @@ func NewMetrics(kinds, failureCodes []string) *Metrics {
 	m.results = counters("verifier_results_total", "Result rows, of resets and steps.", "verifier_id", "status")
 	m.deviceChecks = counters("device_checks_total", "Rows of VALID_UI and NO_CRASH, by device.", "device", "verifier_id", "status")
 	m.failedReads = counters("failed_reads_total", "Reads of a tree, a database or a log that failed, whether or not a later one worked.", "device")
-	m.outcomes = counters("outcomes_total", "Episodes that were paid, by family or tier.", "kind", "outcome")
-	m.rewards = counters("rewards_total", "Episodes that were paid, by terminal reward.", "reward")
-	m.failures = counters("failure_codes_total", "Episodes that were paid -1, by cause.", "code")
+	m.outcomes = counters("outcomes_total", "Episodes with a reward, by family or tier.", "kind", "outcome")
+	m.rewards = counters("rewards_total", "Episodes with a reward, by terminal reward.", "reward")
+	m.failures = counters("failure_codes_total", "Episodes with reward -1, by cause.", "code")
 	m.faults = counters("faults_total", "Void episodes.", "code", "device")
 	m.groups = counters("groups_total", "Groups that have ended: their rewards are equal, varied, or too few to tell.", "rewards")
 	m.snapshotBytes = counters("snapshot_bytes_total", "Bytes fetched for snapshots of databases.").WithLabelValues()
@@ -69,17 +71,17 @@ func (m *Metrics) startAtZero(kinds, failureCodes []string) {
 	for _, verifier := range append([]string{hybrid.ValidUI, hybrid.NoCrash, hybrid.RoomDeviceDB}, kinds...) {
 		for _, status := range []hybrid.Status{hybrid.Pass, hybrid.Fail, hybrid.InProgress} {
 			if status != hybrid.InProgress || !hybrid.IsBuiltIn(verifier) {
-				m.results.WithLabelValues(m.verifiers.admit(verifier), string(status))
+				m.results.WithLabelValues(m.verifiers.value(verifier), string(status))
 			}
 		}
 	}
 	for _, kind := range kinds {
 		for _, outcome := range hybrid.Outcomes() {
-			m.outcomes.WithLabelValues(m.kinds.admit(kind), string(outcome))
+			m.outcomes.WithLabelValues(m.kinds.value(kind), string(outcome))
 		}
 	}
 	for _, code := range append([]string{hybrid.DBAssertionFailed}, failureCodes...) {
-		m.failures.WithLabelValues(m.codes.admit(code))
+		m.failures.WithLabelValues(m.codes.value(code))
 	}
 	for vector, values := range map[*prometheus.CounterVec][]string{m.rewards: {"1", "0", "-1"}, m.groups: {"equal", "varied", "too_few"}} {
 		for _, value := range values {
@@ -115,10 +117,10 @@ func (m *Metrics) Listen(event rollout.Event) {
 	case rollout.EventStart, rollout.EventStep:
 		m.countStep(meta.Device, event.Step)
 	case rollout.EventEnd:
-		m.outcomes.WithLabelValues(m.kinds.admit(meta.Kind()), string(*meta.Outcome)).Inc()
+		m.outcomes.WithLabelValues(m.kinds.value(meta.Kind()), string(*meta.Outcome)).Inc()
 		m.rewards.WithLabelValues(strconv.Itoa(int(*meta.TerminalReward))).Inc()
 		if meta.FailureCode != nil {
-			m.failures.WithLabelValues(m.codes.admit(*meta.FailureCode)).Inc()
+			m.failures.WithLabelValues(m.codes.value(*meta.FailureCode)).Inc()
 		}
 	case rollout.EventFault:
 		m.faults.WithLabelValues(string(meta.Fault.Code), meta.Device).Inc()
@@ -131,7 +133,7 @@ func (m *Metrics) Listen(event rollout.Event) {
 func (m *Metrics) countStep(device string, step *trajectory.Step) {
 	for _, row := range step.Verifiers {
 		if slices.Contains([]hybrid.Status{hybrid.Pass, hybrid.Fail, hybrid.InProgress}, row.Status) {
-			m.results.WithLabelValues(m.verifiers.admit(row.VerifierID), string(row.Status)).Inc()
+			m.results.WithLabelValues(m.verifiers.value(row.VerifierID), string(row.Status)).Inc()
 		}
 		if row.Type == hybrid.TypeAlwaysOn && hybrid.IsBuiltIn(row.VerifierID) {
 			m.deviceChecks.WithLabelValues(device, row.VerifierID, string(row.Status)).Inc()
@@ -159,10 +161,10 @@ func (m *Metrics) countStep(device string, step *trajectory.Step) {
 	}
 }
 
-// Waited counts a reset's time in the queue.
+// Waited records a reset's time in the queue.
 func (m *Metrics) Waited(d time.Duration) { m.waits.Observe(d.Seconds()) }
 
-// GroupEnded counts a group. One whose rewards are all equal returns no gradient.
+// GroupEnded counts a group. One whose rewards are all equal gives no gradient.
 func (m *Metrics) GroupEnded(episodes []trajectory.Metadata) {
 	var rewards []float64
 	for _, meta := range episodes {

@@ -13,8 +13,8 @@ type boundedLabel struct {
 	seen map[string]bool
 }
 
-// admit returns the value, or "other" once there are too many.
-func (b *boundedLabel) admit(value string) string {
+// value returns the value, or "other" once there are too many.
+func (b *boundedLabel) value(value string) string {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.seen[value] {

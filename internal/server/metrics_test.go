@@ -50,17 +50,17 @@ func TestSeriesStartAtZeroAndNameNoEpisode(t *testing.T) {
 
 func TestABackendCannotFloodALabelAndGroupsAreSorted(t *testing.T) {
 	m := server.NewMetrics(nil, nil)
-	paid := func(reward float64) trajectory.Metadata {
+	rewarded := func(reward float64) trajectory.Metadata {
 		return trajectory.Metadata{Verdict: trajectory.VerdictOf(hybrid.Verdict{Reward: reward, Outcome: hybrid.Failure})}
 	}
 	for i := range 1000 {
-		meta := paid(-1)
+		meta := rewarded(-1)
 		meta.FailureCode = new(fmt.Sprint("TASK_", i))
 		m.Listen(rollout.Event{Type: rollout.EventEnd, Episode: meta})
 	}
-	m.GroupEnded([]trajectory.Metadata{paid(0), paid(0), {}})
-	m.GroupEnded([]trajectory.Metadata{paid(0), paid(1)})
-	m.GroupEnded([]trajectory.Metadata{paid(1), {}})
+	m.GroupEnded([]trajectory.Metadata{rewarded(0), rewarded(0), {}})
+	m.GroupEnded([]trajectory.Metadata{rewarded(0), rewarded(1)})
+	m.GroupEnded([]trajectory.Metadata{rewarded(1), {}})
 
 	page := httptest.NewRecorder()
 	m.Handler().ServeHTTP(page, httptest.NewRequest(http.MethodGet, "/", nil))

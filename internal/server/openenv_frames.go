@@ -35,7 +35,7 @@ type frame struct {
 	Data any    `json:"data"`
 }
 
-// result keeps verdicts and pictures out of Observation, all of which may go into a prompt.
+// observationData keeps verdicts and pictures out of Observation, all of which may go into a prompt.
 type observationData struct {
 	Observation action.Observation  `json:"observation"`
 	Reward      *float64            `json:"reward"`
@@ -67,7 +67,7 @@ func errorFrame(code, format string, args ...any) frame {
 	return frame{"error", errorData{Code: code, Message: fmt.Sprintf(format, args...)}}
 }
 
-// explain puts our own code in the message, which is all that clients show.
+// frameOf puts our own code in the message, which is all that clients show.
 func frameOf(err error) frame {
 	detail, code := problemOf(err).Detail, codeExecution
 	switch detail.Code {
@@ -103,7 +103,7 @@ func actionIn(data json.RawMessage) json.RawMessage {
 	return data
 }
 
-// resetOptions are the control port's, and a few more.
+// resetOptions are the HTTP API's, and a few more.
 type resetOptions struct {
 	ResetRequest
 	Reward   string `json:"reward,omitempty" enum:"hybrid,score,progress"`
@@ -112,7 +112,7 @@ type resetOptions struct {
 	EpisodeID string `json:"episode_id,omitempty" maxLength:"256"`
 }
 
-// resetReader holds resets to the bounds that the control port's have.
+// resetReader checks resets against the same schema as the HTTP API.
 type resetReader struct {
 	registry huma.Registry
 	schema   *huma.Schema

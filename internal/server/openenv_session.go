@@ -11,11 +11,11 @@ import (
 	"github.com/cartproof/cartproof/internal/server/stream"
 )
 
-// leasePings is a lease's length. It is renewed at each ping, and released once the
+// leasePings is a lease's length, in pings. It is renewed at each ping, and released once the
 // socket has missed a few, so it runs out only if this session is stuck.
 const leasePings = 15
 
-// session answers one socket's frames, one at a time.
+// openEnvSession answers one socket's frames, one at a time.
 type openEnvSession struct {
 	server *Server
 	resets resetReader
@@ -31,15 +31,15 @@ type openEnvEpisode struct {
 }
 
 func (s *openEnvSession) serve(ctx context.Context, conn *stream.Conn) {
-	ctx, hangUp := context.WithCancel(ctx)
-	defer hangUp()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	context.AfterFunc(ctx, conn.Close)
 	defer s.release()
 	frames := make(chan []byte)
 	// Reading goes on during a call, so that pings are answered, and a client that
 	// has gone leaves the queue for devices.
 	go func() {
-		defer hangUp()
+		defer cancel()
 		for {
 			message, err := conn.Read()
 			if err != nil {
@@ -84,7 +84,7 @@ func (s *openEnvSession) exchange(ctx context.Context, conn *stream.Conn, messag
 		answer = s.state()
 	case r.Type == "close":
 		s.release()
-		_ = conn.Goodbye(websocket.CloseNormalClosure, "") // It is closed next in any case.
+		_ = conn.SendClose(websocket.CloseNormalClosure, "") // It is closed next in any case.
 		return false
 	default:
 		answer = errorFrame(codeUnknownType, "unknown type %.40q; there are reset, step, state and close", r.Type)
@@ -94,7 +94,7 @@ func (s *openEnvSession) exchange(ctx context.Context, conn *stream.Conn, messag
 		return false
 	}
 	if failed, isFailure := answer.Data.(errorData); isFailure && failed.Code == codeCapacity {
-		_ = conn.Goodbye(websocket.CloseTryAgainLater, codeCapacity) // As above.
+		_ = conn.SendClose(websocket.CloseTryAgainLater, codeCapacity) // As above.
 		return false
 	}
 	return true
@@ -116,23 +116,16 @@ func (s *openEnvSession) reset(ctx context.Context, data json.RawMessage) frame 
 	}
 	s.release()
 	options.LeaseTTL = new(leasePings * s.server.options.PingEvery.Seconds())
-	group, err := s.server.start(ctx, GroupRequest{ResetRequest: options.ResetRequest, N: 1}, Inlining{})
+	episodes, err := s.server.startEpisodes(ctx, options.ResetRequest, 1)
 	if err != nil {
 		return frameOf(err)
 	}
-	started := group[0]
-	s.episode = &openEnvEpisode{id: started.EpisodeID, taskID: started.TaskID, options: options}
-	if options.Reward == "" {
-		status, err := s.server.Fleet.Status(started.EpisodeID)
-		if err != nil {
-			s.release()
-			return frameOf(err)
-		}
-		if status.Metadata.Tier != "" {
-			s.episode.options.Reward = "score"
-		}
+	meta := episodes[0].Metadata
+	if options.Reward == "" && meta.Tier != "" {
+		options.Reward = "score"
 	}
-	return s.episode.show(rollout.Reply{Observation: started.Observation, Verifiers: started.Verifiers})
+	s.episode = &openEnvEpisode{id: meta.EpisodeID, taskID: meta.ID, options: options}
+	return s.episode.show(episodes[0].Reply)
 }
 
 func (s *openEnvSession) step(data json.RawMessage) frame {
@@ -155,7 +148,7 @@ func (s *openEnvSession) state() frame {
 	return frame{"state", stateData{EpisodeID: &s.episode.id, StepCount: s.episode.steps}}
 }
 
-// show pays only with the last step, since clients sum the rewards of all.
+// show has a reward only at the last step, since clients sum the rewards of all.
 func (e *openEnvEpisode) show(r rollout.Reply) frame {
 	shown := observationData{
 		Observation: *r.Observation, Done: r.Done, Reward: r.TerminalReward,

@@ -59,7 +59,7 @@ func (p peer) ask(text string) (answer frame) {
 func (p peer) reset(data string) frame { return p.ask(`{"type":"reset","data":` + data + `}`) }
 func (p peer) step(data string) frame  { return p.ask(`{"type":"step","data":` + data + `}`) }
 
-func TestPaysOnceInTheKindAsked(t *testing.T) {
+func TestRewardsOnceInTheKindAsked(t *testing.T) {
 	p := dialOpenEnv(t, servertest.Start(t, server.Options{}))
 	for reset, want := range map[string]float64{
 		`{"family":"VU-SEARCH-ADD","seed":0}`:                     -1,
@@ -75,7 +75,7 @@ func TestPaysOnceInTheKindAsked(t *testing.T) {
 		assert.True(t, last.Data.Done)
 		assert.Equal(t, &want, last.Data.Reward, reset)
 		assert.Equal(t, "failure", last.Data.Metadata["outcome"])
-		assert.Equal(t, "EXECUTION_ERROR", p.step(complete).Data.Code, "a second finish is not paid")
+		assert.Equal(t, "EXECUTION_ERROR", p.step(complete).Data.Code, "a second finish gets no reward")
 		state := p.ask(`{"type":"state"}`).Data
 		assert.Equal(t, first.id(), state.EpisodeID)
 		assert.Equal(t, 2, state.StepCount)
@@ -97,7 +97,7 @@ func TestObservationFitsAPromptAndItsSchema(t *testing.T) {
 	assert.Equal(t, fault.Released, s.Status(shown.id()).Fault.Code, "a reset gives up the last episode")
 }
 
-func TestBadActionsAreMistakes(t *testing.T) {
+func TestBadActionsAreInvalidActions(t *testing.T) {
 	p := dialOpenEnv(t, servertest.Start(t, server.Options{}))
 	p.reset(`{"family":"VU-CHECKOUT"}`)
 	for _, action := range []string{`{}`, `null`, `7`, `{"action_type":"fly"}`, `{"action_type":["click"]}`, `{"action_type":"click","x":NaN,"y":-Infinity}`} {

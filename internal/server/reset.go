@@ -1,7 +1,6 @@
 package server
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -21,7 +20,6 @@ import (
 const (
 	defaultTTL     = 300 * time.Second
 	defaultWait    = 30 * time.Second
-	defaultQuality = 80
 	maxLabelLength = 256
 )
 
@@ -34,14 +32,8 @@ type ResetRequest struct {
 	Seed   *int64 `json:"seed,omitempty" minimum:"0" maximum:"9007199254740991" doc:"The task's place in the selection, which starts again at its end. By default, random."`
 	EnvID  string `json:"env_id,omitempty" maxLength:"256" doc:"The profile. By default, the server's first."`
 
-	Frontend   fleet.Kind `json:"frontend,omitempty" enum:"phone,browser" doc:"By default phone, unless the server has only browsers."`
-	Mode       string     `json:"mode,omitempty" enum:"dom,cua,both"`
-	CoordSpace string     `json:"coord_space,omitempty" maxLength:"32" doc:"pixels, norm1000, norm999 or WxH."`
-	MaxTurns   int        `json:"max_turns,omitempty" minimum:"1" maximum:"1000" doc:"By default, the task's own."`
-
-	ScreenshotFormat  string `json:"screenshot_format,omitempty" enum:"png,jpeg"`
-	ScreenshotQuality int    `json:"screenshot_quality,omitempty" minimum:"1" maximum:"100" doc:"Of a JPEG; by default 80."`
-	ScreenshotMaxSide int    `json:"screenshot_max_side,omitempty" minimum:"64" maximum:"8192" doc:"Shrinks screenshots to fit. Pixels are then those of the smaller picture."`
+	Frontend fleet.Kind `json:"frontend,omitempty" enum:"phone,browser" doc:"By default phone, unless the server has only browsers."`
+	rollout.Options
 
 	RequestID string            `json:"request_id,omitempty" maxLength:"256" doc:"A repeat by the same owner gets the first reply."`
 	Owner     string            `json:"owner,omitempty" maxLength:"256" doc:"Who shares the queue fairly with others, and can renew or release all that it holds."`
@@ -91,69 +83,58 @@ func (s *Server) reset(ctx context.Context, in *struct {
 	Inlining
 	Body ResetRequest
 }) (*reply[Started], error) {
-	started, err := s.start(ctx, GroupRequest{in.Body, 1}, in.Inlining)
+	episodes, err := s.startEpisodes(ctx, in.Body, 1)
 	if err != nil {
 		return nil, err
 	}
-	return ok(started[0])
+	return ok(in.started(episodes[0]))
 }
 
 func (s *Server) resetGroup(ctx context.Context, in *struct {
 	Inlining
 	Body GroupRequest
 }) (*reply[Group], error) {
-	started, err := s.start(ctx, in.Body, in.Inlining)
+	episodes, err := s.startEpisodes(ctx, in.Body.ResetRequest, in.Body.N)
 	if err != nil {
 		return nil, err
 	}
-	return ok(Group{started})
+	var group Group
+	for _, episode := range episodes {
+		group.Episodes = append(group.Episodes, in.started(episode))
+	}
+	return ok(group)
 }
 
-// Start resets the episodes of a request that is within its schema's bounds.
-func (s *Server) start(ctx context.Context, request GroupRequest, inlining Inlining) ([]Started, error) {
-	reset, err := s.order(ctx, request)
-	if err != nil {
-		return nil, err
+func (i Inlining) started(e fleet.Episode) Started {
+	return Started{
+		EpisodeID: e.Metadata.EpisodeID, GroupID: e.Metadata.GroupID, TaskID: e.Metadata.ID,
+		StartStateHash: e.Metadata.StartStateHash, EnvFingerprint: e.Metadata.EnvFingerprint,
+		Observation: i.apply(e.Reply.Observation), Verifiers: e.Reply.Verifiers, DeviceDB: e.Reply.DeviceDB,
 	}
-	snapshots, err := s.Fleet.Reset(ctx, reset)
-	if err != nil {
-		return nil, err
-	}
-	started := make([]Started, len(snapshots))
-	for i, s := range snapshots {
-		started[i] = Started{
-			EpisodeID: s.Metadata.EpisodeID, GroupID: s.Metadata.GroupID, TaskID: s.Metadata.ID,
-			StartStateHash: s.Metadata.StartStateHash, EnvFingerprint: s.Metadata.EnvFingerprint,
-			Observation: inlining.apply(s.Reply.Observation), Verifiers: s.Reply.Verifiers, DeviceDB: s.Reply.DeviceDB,
-		}
-	}
-	return started, nil
 }
 
-func (s *Server) order(ctx context.Context, r GroupRequest) (request fleet.ResetRequest, err error) {
-	request = fleet.ResetRequest{
-		N: r.N, Kind: r.Frontend, TTL: seconds(r.LeaseTTL, defaultTTL), Wait: seconds(r.Wait, defaultWait), RequestID: r.RequestID, Digest: r.digest(),
-		Request: rollout.Request{
-			Mode: action.Mode(r.Mode), MaxTurns: r.MaxTurns, Owner: r.Owner, Labels: r.Labels,
-			Picture: action.Picture{MaxSide: r.ScreenshotMaxSide},
-		},
-	}
-	if r.ScreenshotFormat == "jpeg" {
-		request.Picture.JPEGQuality = cmp.Or(r.ScreenshotQuality, defaultQuality)
-	}
+// startEpisodes takes a request that has been checked against its schema.
+func (s *Server) startEpisodes(ctx context.Context, r ResetRequest, n int) ([]fleet.Episode, error) {
 	for key, value := range r.Labels {
 		if max(len(key), len(value)) > maxLabelLength {
-			return request, invalid("labels.%.40s: a key or a value is at most %d bytes long", key, maxLabelLength)
+			return nil, invalid("labels.%.40s: a key or a value is at most %d bytes long", key, maxLabelLength)
 		}
 	}
-	if request.Space, err = action.ParseSpace(r.CoordSpace); err != nil {
-		return request, invalid("coord_space: %v", err)
+	request, err := r.Request()
+	if err != nil {
+		return nil, invalid("%v", err)
 	}
+	request.Owner, request.Labels = r.Owner, r.Labels
 	if request.Target, err = s.target(r.EnvID); err != nil {
-		return request, err
+		return nil, err
 	}
-	request.TaskID, err = r.chooseTask(ctx, request.Target.Backend)
-	return request, err
+	if request.TaskID, err = r.chooseTask(ctx, request.Target.Backend); err != nil {
+		return nil, err
+	}
+	return s.Fleet.Reset(ctx, fleet.ResetRequest{
+		Request: request, N: n, Kind: r.Frontend, TTL: seconds(r.LeaseTTL, defaultTTL), Wait: seconds(r.Wait, defaultWait),
+		RequestID: r.RequestID, Digest: GroupRequest{r, n}.digest(),
+	})
 }
 
 // digest leaves out wait_s, which a client may shorten as its own deadline nears.

@@ -43,7 +43,7 @@ func (s *Server) mountAPI(mux router) {
 	route(routes, "GET /v1/devices", "devices", "List the devices", s.devices)
 	route(routes, "POST /v1/sessions", "open-session", "Open a task for a person or an outside browser agent", s.openSession)
 	route(routes, "DELETE /v1/sessions/{sid}", "close-session", "Close such a session", s.closeSession)
-	route(routes, "GET /api/verify/{sid}", "verify", "Get the backend's testimony, which gives the task's answer away", s.verify)
+	route(routes, "GET /api/verify/{sid}", "verify", "Get the backend's state, which gives the task's answer away", s.verify)
 	route(routes, "GET /health", "health", "Say that the process is up", health)
 	route(routes, "GET /ready", "ready", "Say whether episodes can be started", s.ready)
 	mux.HandleFunc("GET "+stream.Path, s.serveStream)
@@ -85,10 +85,12 @@ func finishDocument(document *huma.OpenAPI) {
 		}
 		// An optional field that is null counts as left out.
 		for field, property := range schema.Properties {
-			if !slices.Contains(schema.Required, field) {
-				if property.Nullable = true; property.Enum != nil {
-					property.Enum = append(property.Enum, nil)
-				}
+			if slices.Contains(schema.Required, field) {
+				continue
+			}
+			property.Nullable = true
+			if property.Enum != nil {
+				property.Enum = append(property.Enum, nil)
 			}
 		}
 	}

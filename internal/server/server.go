@@ -51,7 +51,7 @@ type Server struct {
 	http     *http.Server
 	stream   *stream.Log
 	metrics  *Metrics
-	keeper   *retention.Keeper
+	pruner   *retention.Pruner
 	pages    *dashboard.Dashboard
 	// stop ends the calls that are left, and the goroutines that working counts.
 	stop    context.CancelFunc
@@ -85,7 +85,7 @@ func (s *Server) open(ctx context.Context) (err error) {
 	}
 	err = os.MkdirAll(envOptions.Out, 0o755)
 	if err == nil {
-		s.keeper, err = retention.New(envOptions.Out, s.options.Retention, s.options.Log)
+		s.pruner, err = retention.New(envOptions.Out, s.options.Retention, s.options.Log)
 	}
 	if err == nil {
 		s.stream, err = stream.Open(envOptions.Out, cmp.Or(s.options.StreamBytes, stream.DefaultCapacity))
@@ -98,9 +98,9 @@ func (s *Server) open(ctx context.Context) (err error) {
 		kinds = append(kinds, string(kind))
 	}
 	s.metrics = NewMetrics(kinds, verify.Codes())
-	s.Fleet = fleet.New(fleet.Options{Out: envOptions.Out, Admit: s.keeper.Admit, OnWait: s.metrics.Waited, OnGroup: s.metrics.GroupEnded})
+	s.Fleet = fleet.New(fleet.Options{Out: envOptions.Out, CheckSpace: s.pruner.CheckSpace, OnWait: s.metrics.Waited, OnGroup: s.metrics.GroupEnded})
 	s.pages = dashboard.New(envOptions.Out, true)
-	s.metrics.Watch(s.Fleet, func() bool { return s.keeper.Admit() == nil })
+	s.metrics.Watch(s.Fleet, func() bool { return s.pruner.CheckSpace() == nil })
 	for _, worker := range s.Env.Workers() {
 		kind := fleet.Phone
 		if s.Env.PhoneOf(worker) == nil {
@@ -122,7 +122,7 @@ func (s *Server) publish(event rollout.Event) {
 	s.pages.Listen(event)
 	s.stream.Publish(event)
 	s.metrics.Listen(event)
-	s.keeper.Listen(event)
+	s.pruner.Listen(event)
 	if meta := event.Episode; event.Type == rollout.EventFault && meta.Fault.Code.BlamesDevice() {
 		s.options.Log.Warn("an episode is void", "episode", meta.EpisodeID, "device", meta.Device, "fault", meta.Fault.Error())
 	}
@@ -147,7 +147,7 @@ func (s *Server) serve() {
 			s.options.Log.Error("the control port has stopped", "error", err)
 		}
 	})
-	s.working.Go(func() { s.keeper.Run(ctx) })
+	s.working.Go(func() { s.pruner.Run(ctx) })
 	s.working.Go(func() {
 		for phone := range s.Env.NewEmulators(ctx) {
 			s.options.Log.Info("an emulator has appeared", "device", phone.Worker.Frontend.Name())

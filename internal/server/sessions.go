@@ -10,7 +10,7 @@ import (
 	"github.com/cartproof/cartproof/backend/api"
 )
 
-// playPrefix keeps these calls off the sessions of episodes, which have leases.
+// playPrefix marks these sessions, so that closeSession cannot close that of a leased episode.
 const playPrefix = "play-"
 
 // SessionRequest asks for a session that is played in someone else's browser.

@@ -40,8 +40,8 @@ func listen(t testing.TB, s *servertest.Server, query string) *websocket.Conn {
 	return conn
 }
 
-// rest reads until the server closes, and returns each event as "seq type".
-func rest(conn *websocket.Conn) (names []string, events []stream.Event) {
+// readAll reads until the server closes, and returns each event as "seq type".
+func readAll(conn *websocket.Conn) (names []string, events []stream.Event) {
 	for {
 		var event stream.Event
 		if conn.ReadJSON(&event) != nil {
@@ -54,9 +54,9 @@ func rest(conn *websocket.Conn) (names []string, events []stream.Event) {
 func TestTheStreamHasEveryVerdictAndFilters(t *testing.T) {
 	s := withPhones(t, 2)
 	all := listen(t, s, "")
-	paid := s.Reset(checkout(servertest.Object{"labels": servertest.Object{"run": "7"}})).EpisodeID
-	s.Step(paid, scroll)
-	s.Step(paid, complete)
+	rewarded := s.Reset(checkout(servertest.Object{"labels": servertest.Object{"run": "7"}})).EpisodeID
+	s.Step(rewarded, scroll)
+	s.Step(rewarded, complete)
 	void := s.Reset(checkout(nil)).EpisodeID
 	require.NoError(t, s.Env.Phones()[1].Sim.CrashApp(wire.Package))
 	s.TryStep(void, wait)
@@ -78,7 +78,7 @@ func TestTheStreamHasEveryVerdictAndFilters(t *testing.T) {
 	s.Step(s.Reset(servertest.Object{"tier": "t1", "owner": "last"}).EpisodeID, wait)
 	s.Stop()
 	for query, want := range filters {
-		names, events := rest(readers[query])
+		names, events := readAll(readers[query])
 		for i, event := range events {
 			if event.Owner == "last" {
 				names = names[:i]
@@ -88,7 +88,7 @@ func TestTheStreamHasEveryVerdictAndFilters(t *testing.T) {
 		assert.Equal(t, strings.Join(want, ","), strings.Join(names, ","), query)
 	}
 
-	names, events := rest(all)
+	names, events := readAll(all)
 	require.Equal(t, []string{"1 start", "2 step", "3 step", "4 end", "5 start", "6 step", "7 fault"}, names[:7])
 	row, _ := hybrid.Find(events[1].Verifiers, "VU-CHECKOUT")
 	assert.NotEmpty(t, row.Checks, "the stream gets full rows")

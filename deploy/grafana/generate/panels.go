@@ -64,22 +64,22 @@ func check(id, meaning string) []panel {
 
 func rows() []row {
 	// A trainer that lets go of an episode is no fault of the fleet.
-	voids, paid := rate("", "faults_total", `code!="RELEASED"`), rate("", "rewards_total", "")
+	voids, rewarded := rate("", "faults_total", `code!="RELEASED"`), rate("", "rewards_total", "")
 	return []row{
 		{"VALID_UI and NO_CRASH", append(
 			check("VALID_UI", "Screens that could not be read or acted on. Advisory: it never changes a reward."),
 			check("NO_CRASH", "Crashes and ANRs of the app. Each voids its episode.")...,
 		)},
 		{"Reward quality", []panel{
-			{"Success rate", "Of the episodes that were paid, by family or tier.", "percentunit", false, 8,
+			{"Success rate", "Of the episodes with a reward, by family or tier.", "percentunit", false, 8,
 				one(share("kind", "outcomes_total", "", `outcome="success"`), "{{kind}}")},
 			{"Void rate", "Episodes lost to faults, which success rates leave out. Released ones do not count.", "percentunit", false, 8,
-				one(voids+" / ("+voids+" + "+paid+")", "void")},
+				one(voids+" / ("+voids+" + "+rewarded+")", "void")},
 			{"Groups with equal rewards", "They give no gradient: the tasks are too easy or too hard.", "percentunit", false, 8,
 				one(share("", "groups_total", `rewards!="too_few"`, `rewards="equal"`), "equal")},
 			{"Rewards", "Episodes a second, by terminal reward.", "ops", false, 8, one(rate("reward", "rewards_total", ""), "{{reward}}")},
 			{"Outcomes", "A disagreement between the witnesses should be rare.", "ops", false, 8, one(rate("outcome", "outcomes_total", ""), "{{outcome}}")},
-			{"Failure codes", "Why episodes were paid -1.", "ops", false, 8, one(rate("code", "failure_codes_total", "")+" > 0", "{{code}}")},
+			{"Failure codes", "Why episodes got reward -1.", "ops", false, 8, one(rate("code", "failure_codes_total", "")+" > 0", "{{code}}")},
 			{"Faults by code", "Why episodes were void.", "ops", false, 8, one(rate("code", "faults_total", "")+" > 0", "{{code}}")},
 			{"Faults by device", "One device far above the rest needs a restart.", "ops", false, 8,
 				one(rate("instance, device", "faults_total", `code!="RELEASED"`)+" > 0", "{{instance}} {{device}}")},

@@ -5,13 +5,9 @@ package dashboard
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
-	"slices"
-	"sync"
 
 	"github.com/cartproof/cartproof/internal/rollout"
-	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/server/dashboard/index"
 )
 
@@ -21,10 +17,6 @@ type Dashboard struct {
 	index  *index.Index
 	// hasFleet is false when only stored episodes are shown.
 	hasFleet bool
-
-	mu sync.Mutex
-	// running holds the episodes that have not ended, which their files call void.
-	running map[string]trajectory.Metadata
 }
 
 // The ways in which a call fails.
@@ -36,25 +28,15 @@ var (
 
 // New shows the episodes in dir, and with hasFleet also the pages that need a running fleet.
 func New(dir string, hasFleet bool) *Dashboard {
-	d := &Dashboard{folder: index.NewFolder(dir), hasFleet: hasFleet, running: map[string]trajectory.Metadata{}}
-	d.index = index.New(d.folder, d.live)
-	return d
+	folder := index.NewFolder(dir)
+	return &Dashboard{folder: folder, index: index.New(folder), hasFleet: hasFleet}
 }
 
 // Close stops reading the folder.
 func (d *Dashboard) Close() { d.index.Close() }
 
-// Listen notes which episodes are running. It does not block.
-func (d *Dashboard) Listen(event rollout.Event) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if event.Step != nil {
-		d.running[event.Episode.EpisodeID] = event.Episode
-		return
-	}
-	d.index.Ended(event.Episode)
-	delete(d.running, event.Episode.EpisodeID)
-}
+// Listen keeps the list of episodes as fresh as the stream. It does not block.
+func (d *Dashboard) Listen(event rollout.Event) { d.index.Update(event.Episode) }
 
 // Mount adds the calls that the page makes. Each returns a value to send as JSON, or
 // the bytes of a picture.
@@ -63,12 +45,6 @@ func (d *Dashboard) Mount(handle func(pattern string, call func(*http.Request) (
 	handle("GET /dashboard/episodes", d.list)
 	handle("GET /dashboard/episodes/{name}", d.rollout)
 	handle("GET /dashboard/episodes/{name}/screens/{step}", d.screenshot)
-}
-
-func (d *Dashboard) live() []trajectory.Metadata {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return slices.Collect(maps.Values(d.running))
 }
 
 func (d *Dashboard) about(*http.Request) (any, error) {

@@ -91,6 +91,7 @@ func TestAnEpisodeIsRunningUntilItEndsWhoeverRunsIt(t *testing.T) {
 	}
 	assert.Equal(t, []string{"running", "running"}, states(s.Client))
 	assert.Equal(t, []string{"running", "running"}, states(view(t, s.Out)))
+	assert.Equal(t, 1, list(t, view(t, s.Out), "").Episodes[0].Steps)
 
 	s.Step(id, finish)
 	assert.Equal(t, []string{"failure", "failure"}, states(s.Client))

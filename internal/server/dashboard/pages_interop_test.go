@@ -63,9 +63,9 @@ func aLiveFleet(t *testing.T, chromium *cdp.Conn) {
 	p.counts(".tile", 1)
 
 	p.click(".tile", "")
-	p.sees(".pay", "running")
+	p.sees(".reward", "running")
 	s.Step(late, finish)
-	p.sees(".pay", "−1failure")
+	p.sees(".reward", "−1failure")
 	p.counts(".steps a", 3)
 
 	p.click("#tabs a", "Fleet")
@@ -77,12 +77,12 @@ func aLiveFleet(t *testing.T, chromium *cdp.Conn) {
 	}
 	s.TryStep(early, scroll).Refused(http.StatusBadGateway, "APP_CRASHED")
 	p.click(".feed a", "APP_CRASHED")
-	p.sees(".pay", "void")
+	p.sees(".reward", "void")
 	p.sees(".callout", "Fault: APP_CRASHED")
 
 	p.click("#tabs a", "Episodes")
 	p.sees(".stat", "Void rate50.0%")
-	p.sees(".stat", "of 1 paid")
+	p.sees(".stat", "of 1 rewarded")
 	s.Reset(servertest.Object{})
 	p.sees("tr", "running")
 }

@@ -42,7 +42,7 @@ func (d *Dashboard) rollout(r *http.Request) (any, error) {
 	shown := Rollout{Metadata: episode.Metadata, State: index.StateOf(episode.Metadata), Task: episode.Task, Steps: []Step{}}
 	for i := max(from, 0); i < len(episode.Steps); i++ {
 		step := episode.Steps[i]
-		tables := compare(step.Witnesses, episode.Steps[max(i-1, 0)].Witnesses)
+		tables := compare(step.Witnesses, episode.Steps[max(i-1, 0)].Witnesses, step.Verifiers)
 		step.Witnesses = nil
 		shown.Steps = append(shown.Steps, Step{
 			Step: step, Caption: step.Caption(), Sent: string(step.Action), Rows: append([]hybrid.Result{}, step.Verifiers...), Tables: tables,

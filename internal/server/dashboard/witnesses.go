@@ -14,7 +14,7 @@ const maxPairs = 200
 // Table sets one mirror's rows side by side.
 type Table struct {
 	Name string `json:"name"`
-	// Agrees is as the gate has it: of a Subset, the device may lack rows.
+	// Agrees comes from the stored ROOM_DEVICE_DB row. In a Subset, the device may lack rows.
 	Agrees bool `json:"agrees"`
 	Subset bool `json:"subset,omitempty"`
 	// Changed says that the backend's rows are not those of the step before.
@@ -25,7 +25,7 @@ type Table struct {
 	Omitted     int    `json:"omitted,omitempty"`
 }
 
-// Pair is a row of the backend's and the device's like of it. A side that has none is nil.
+// Pair is a backend row and the device row that matches it. A side that has none is nil.
 type Pair struct {
 	Backend Cells `json:"backend"`
 	Device  Cells `json:"device"`
@@ -38,7 +38,8 @@ type Pair struct {
 // browser rounds no integer.
 type Cells map[string]string
 
-func compare(now, before *hybrid.Witnesses) []Table {
+// compare lays out the witnesses of a step, whose result rows say which tables agree.
+func compare(now, before *hybrid.Witnesses, rows []hybrid.Result) []Table {
 	tables := []Table{}
 	if now == nil {
 		return tables
@@ -52,6 +53,10 @@ func compare(now, before *hybrid.Witnesses) []Table {
 	if now.HasOutbox {
 		tables = append(tables, compareTable(hybrid.OutboxCheck, operations(now.Backend), operations(now.Device), operations(before.Backend), false))
 	}
+	database, _ := hybrid.Find(rows, hybrid.RoomDeviceDB)
+	for i, table := range tables {
+		tables[i].Agrees = slices.ContainsFunc(database.Checks, func(c hybrid.Check) bool { return c.Name == table.Name && c.Passed })
+	}
 	return tables
 }
 
@@ -64,12 +69,10 @@ func operations(account hybrid.Account) []hybrid.Row {
 }
 
 func compareTable(name string, backend, device, earlier []hybrid.Row, subset bool) Table {
-	shared, missing := split(backend, device)
-	_, extra := split(device, backend)
-	_, added := split(backend, earlier)
+	shared, missing, extra := hybrid.Difference(backend, device)
+	_, added, removed := hybrid.Difference(backend, earlier)
 	table := Table{
-		Name: name, Subset: subset, Agrees: len(extra) == 0 && (subset || len(missing) == 0),
-		Changed: len(added) > 0 || len(backend) != len(earlier), BackendRows: len(backend), DeviceRows: len(device),
+		Name: name, Subset: subset, Changed: len(added)+len(removed) > 0, BackendRows: len(backend), DeviceRows: len(device),
 	}
 	total := len(extra)
 	pairs := []Pair{}
@@ -85,36 +88,17 @@ func compareTable(name string, backend, device, earlier []hybrid.Row, subset boo
 	for _, row := range missing {
 		pairs = append(pairs, Pair{Backend: cellsOf(row), Differs: !subset})
 	}
-	isNew := count(added)
+	isNew := map[string]bool{}
+	for _, row := range added {
+		isNew[row.String()] = true
+	}
 	for _, row := range shared {
 		cells := cellsOf(row)
-		pairs = append(pairs, Pair{Backend: cells, Device: cells, New: isNew[row.String()] > 0})
+		pairs = append(pairs, Pair{Backend: cells, Device: cells, New: isNew[row.String()]})
 	}
 	table.Pairs = pairs[:min(len(pairs), maxPairs)]
 	table.Omitted = total - len(table.Pairs)
 	return table
-}
-
-// split parts rows into those that other has too and the rest, as multisets.
-func split(rows, other []hybrid.Row) (shared, rest []hybrid.Row) {
-	left := count(other)
-	for _, row := range rows {
-		if text := row.String(); left[text] > 0 {
-			left[text]--
-			shared = append(shared, row)
-		} else {
-			rest = append(rest, row)
-		}
-	}
-	return shared, rest
-}
-
-func count(rows []hybrid.Row) map[string]int {
-	counts := make(map[string]int, len(rows))
-	for _, row := range rows {
-		counts[row.String()]++
-	}
-	return counts
 }
 
 // mostAlike finds the candidate that row may be an edit of: one with at least half

@@ -26,7 +26,7 @@ func TestAnEditedRowIsSetBesideItsOriginalAndComesFirst(t *testing.T) {
 		{Device: Cells{"sku": `"d"`, "quantity": "4"}, Differs: true},
 		{Backend: Cells{"sku": `"b"`, "quantity": "2"}, Differs: true},
 		{Backend: Cells{"sku": `"a"`, "quantity": "1"}, Device: Cells{"sku": `"a"`, "quantity": "1"}, New: true},
-	}}}, compare(now, carts(nil, nil)))
+	}}}, compare(now, carts(nil, nil), nil))
 }
 
 func TestValuesThatDifferNeverLookAlike(t *testing.T) {
@@ -39,7 +39,7 @@ func TestALongTableKeepsTheRowThatDiffers(t *testing.T) {
 	for i := range int64(500) {
 		rows = append(rows, line("a", i))
 	}
-	table := compare(carts(rows, rows[:499]), nil)[0]
+	table := compare(carts(rows, rows[:499]), nil, nil)[0]
 	assert.Equal(t, Pair{Backend: cellsOf(rows[499]), Differs: true}, table.Pairs[0])
 	assert.Len(t, table.Pairs, maxPairs)
 	assert.Equal(t, 500-maxPairs, table.Omitted)
@@ -61,7 +61,7 @@ func TestTablesAgreeExactlyWhenTheGateSaysSo(t *testing.T) {
 		}
 		gate, err := hybrid.CheckDatabase(*w)
 		require.NoError(t, err)
-		tables := compare(w, nil)
+		tables := compare(w, nil, []hybrid.Result{gate})
 		require.Len(t, tables, len(gate.Checks))
 		for i, table := range tables {
 			var backend, device int

@@ -64,7 +64,7 @@ func sameAction(a, b json.RawMessage) bool {
 // Status describes an episode, live or stored, without its screenshot.
 func (f *Fleet) Status(id string) (Episode, error) {
 	if l := f.find(id); l != nil {
-		return l.snapshot(), nil
+		return l.current(), nil
 	}
 	stored, err := f.read(id)
 	if err != nil {
@@ -80,7 +80,7 @@ func (f *Fleet) Status(id string) (Episode, error) {
 // nil if there was none.
 func (f *Fleet) Screenshot(id string, step *int) ([]byte, error) {
 	if l := f.find(id); l != nil {
-		if now := l.snapshot(); now.Reply.Observation != nil && (step == nil || *step == now.Metadata.Steps) {
+		if now := l.current(); now.Reply.Observation != nil && (step == nil || *step == now.Metadata.Steps) {
 			return now.Reply.Observation.Screenshot, nil
 		}
 	}
@@ -110,7 +110,7 @@ func (f *Fleet) Heartbeat(id string) (Episode, error) {
 func (f *Fleet) Release(id string) (Episode, error) {
 	if l := f.find(id); l != nil {
 		l.end(released())
-		return l.snapshot(), nil
+		return l.current(), nil
 	}
 	return f.Status(id)
 }
@@ -134,17 +134,17 @@ func (f *Fleet) each(owner *string, visit func(*lease)) []Episode {
 	var chosen []*lease
 	var visiting sync.WaitGroup
 	for _, l := range f.live() {
-		if owner == nil || l.snapshot().Metadata.Owner == *owner {
+		if owner == nil || l.current().Metadata.Owner == *owner {
 			chosen = append(chosen, l)
 			visiting.Go(func() { visit(l) })
 		}
 	}
 	visiting.Wait()
-	snapshots := make([]Episode, len(chosen))
+	episodes := make([]Episode, len(chosen))
 	for i, l := range chosen {
-		snapshots[i] = l.snapshot()
+		episodes[i] = l.current()
 	}
-	return snapshots
+	return episodes
 }
 
 func (f *Fleet) read(id string) (*trajectory.Episode, error) {

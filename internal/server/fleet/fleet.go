@@ -41,10 +41,10 @@ const (
 
 // Options are a fleet's folder and its optional hooks, none of which may block.
 type Options struct {
-	// Out is the folder that every Env writes to.
+	// Out is the folder that every worker writes to.
 	Out string
-	// Admit may refuse a reset, as when the disk is full.
-	Admit func() error
+	// CheckSpace refuses a reset when the disk is full.
+	CheckSpace func() error
 	// OnWait is told how long each reset waited for its devices.
 	OnWait func(time.Duration)
 	// OnGroup is told of a group's episodes when the last has ended.
@@ -88,7 +88,7 @@ func (f *Fleet) Add(kind Kind, worker *rollout.Worker, works bool) { f.pools[kin
 func (f *Fleet) Devices() []DeviceStatus {
 	episodeOn := map[string]string{}
 	for _, l := range f.live() {
-		meta := l.snapshot().Metadata
+		meta := l.current().Metadata
 		episodeOn[meta.Device] = meta.EpisodeID
 	}
 	devices := []DeviceStatus{}
@@ -114,14 +114,14 @@ func (f *Fleet) Ready() error {
 	if !slices.ContainsFunc(f.Devices(), func(d DeviceStatus) bool { return d.State != Quarantined }) {
 		return errors.New("no device is healthy")
 	}
-	return f.admit()
+	return f.checkSpace()
 }
 
-func (f *Fleet) admit() error {
-	if f.options.Admit == nil {
+func (f *Fleet) checkSpace() error {
+	if f.options.CheckSpace == nil {
 		return nil
 	}
-	return f.options.Admit()
+	return f.options.CheckSpace()
 }
 
 // Drain refuses new episodes, and lets the live ones go on until ctx ends. It then

@@ -64,7 +64,7 @@ func (f *Fleet) lend(episode *rollout.Episode, from *Pool, device *Device, ttl t
 	return l
 }
 
-func (l *lease) snapshot() Episode {
+func (l *lease) current() Episode {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.latest

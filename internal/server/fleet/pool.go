@@ -38,7 +38,7 @@ type Status struct {
 	LastFault *fault.Fault `json:"last_fault,omitempty"`
 }
 
-// Device is one member of a pool. Only its borrower may use Env.
+// Device is one member of a pool. Only its borrower may use Worker.
 type Device struct {
 	Worker  *rollout.Worker
 	status  Status
@@ -48,7 +48,8 @@ type Device struct {
 // Probe reports whether a quarantined device works again.
 type Probe func(ctx context.Context, worker *rollout.Worker) error
 
-// Pool is safe for concurrent use.
+// Pool lends devices, each to one borrower at a time, from a fair queue. It quarantines
+// those that keep faulting until a probe passes. It is safe for concurrent use.
 type Pool struct {
 	probe   Probe
 	ctx     context.Context
@@ -84,7 +85,7 @@ func (p *Pool) Add(worker *rollout.Worker, works bool) {
 	defer p.mu.Unlock()
 	p.devices = append(p.devices, device)
 	if works {
-		p.admit(device)
+		p.makeIdle(device)
 	} else {
 		p.quarantine(device)
 	}
@@ -116,16 +117,16 @@ func (p *Pool) Waiting() int {
 }
 
 // Acquire returns n devices, all at once or none, so that two groups can never
-// each hold a part of what the other needs. It waits for at most patience, and
+// each hold a part of what the other needs. It waits for at most timeout, and
 // then returns context.DeadlineExceeded.
-func (p *Pool) Acquire(ctx context.Context, owner string, n int, patience time.Duration) ([]*Device, error) {
+func (p *Pool) Acquire(ctx context.Context, owner string, n int, timeout time.Duration) ([]*Device, error) {
 	w := &waiter{owner: owner, n: n, granted: make(chan []*Device, 1)}
 	p.mu.Lock()
 	p.waiters = append(p.waiters, w)
 	p.dispatch()
 	p.mu.Unlock()
 
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	err := ErrClosed
 	select {
@@ -151,15 +152,16 @@ func (p *Pool) Acquire(ctx context.Context, owner string, n int, patience time.D
 func (p *Pool) Release(device *Device, cause *fault.Fault) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.held[device.status.Owner]--; p.held[device.status.Owner] == 0 {
+	p.held[device.status.Owner]--
+	if p.held[device.status.Owner] == 0 {
 		delete(p.held, device.status.Owner)
 	}
 	device.status.Owner = ""
 	device.status.Episodes++
-	if device.needsRest(cause) {
+	if device.recordEnd(cause) {
 		p.quarantine(device)
 	} else {
-		p.admit(device)
+		p.makeIdle(device)
 	}
 }
 
@@ -171,7 +173,7 @@ func (p *Pool) Close() {
 	p.probing.Wait()
 }
 
-func (p *Pool) admit(device *Device) {
+func (p *Pool) makeIdle(device *Device) {
 	device.status.State = Idle
 	p.idle = append(p.idle, device)
 	p.dispatch()

@@ -25,12 +25,12 @@ type named struct {
 
 func (n named) Name() string { return n.name }
 
-// withPool runs a test on a fake clock. Probes pass while mended is true.
-func withPool(t *testing.T, size int, test func(t *testing.T, p *Pool, mended *atomic.Bool)) {
+// withPool runs a test on a fake clock. Probes pass while repaired is true.
+func withPool(t *testing.T, size int, test func(t *testing.T, p *Pool, repaired *atomic.Bool)) {
 	synctest.Test(t, func(t *testing.T) {
-		var mended atomic.Bool
+		var repaired atomic.Bool
 		p := NewPool(func(context.Context, *rollout.Worker) error {
-			if !mended.Load() {
+			if !repaired.Load() {
 				return errors.New("still broken")
 			}
 			return nil
@@ -39,7 +39,7 @@ func withPool(t *testing.T, size int, test func(t *testing.T, p *Pool, mended *a
 		for i := range size {
 			p.Add(&rollout.Worker{Frontend: named{name: fmt.Sprint(i)}}, true)
 		}
-		test(t, p, &mended)
+		test(t, p, &repaired)
 	})
 }
 
@@ -120,8 +120,8 @@ func TestAGroupThatGivesUpLetsTheNextGo(t *testing.T) {
 	})
 }
 
-func TestAFaultingDeviceIsQuarantinedProbedAndReadmitted(t *testing.T) {
-	withPool(t, 1, func(t *testing.T, p *Pool, mended *atomic.Bool) {
+func TestAFaultingDeviceIsQuarantinedProbedAndLentAgain(t *testing.T) {
+	withPool(t, 1, func(t *testing.T, p *Pool, repaired *atomic.Bool) {
 		crash, notItsFault := fault.New(fault.AppCrashed, "crash"), fault.New(fault.LeaseExpired, "late")
 		for _, cause := range []*fault.Fault{crash, crash, nil, crash, notItsFault, crash, crash} {
 			p.Release(take(t, p, "", 1)[0], cause)
@@ -131,7 +131,7 @@ func TestAFaultingDeviceIsQuarantinedProbedAndReadmitted(t *testing.T) {
 		status := p.Statuses()[0]
 		assert.Equal(t, []any{Quarantined, 7, 5, "still broken"}, []any{status.State, status.Episodes, status.Faults, status.LastFault.Message})
 
-		mended.Store(true)
+		repaired.Store(true)
 		_, err = p.Acquire(t.Context(), "", 1, time.Minute)
 		assert.NoError(t, err)
 	})

@@ -7,12 +7,12 @@ import (
 )
 
 const (
-	firstRest   = 250 * time.Millisecond
-	longestRest = 30 * time.Second
+	firstProbeDelay = 250 * time.Millisecond
+	maxProbeDelay   = 30 * time.Second
 )
 
-// needsRest takes in how an episode ended.
-func (d *Device) needsRest(cause *fault.Fault) bool {
+// recordEnd counts how an episode ended, and reports whether to quarantine the device.
+func (d *Device) recordEnd(cause *fault.Fault) bool {
 	out := d.strikes.Add(cause)
 	if cause == nil || !cause.Code.BlamesDevice() {
 		return false
@@ -30,17 +30,17 @@ func (p *Pool) quarantine(device *Device) {
 	if p.ctx.Err() != nil {
 		return
 	}
-	// Only a paid episode clears its strikes, so a device that passes probes and
-	// fails episodes rests longer each time.
-	rest := min(firstRest<<min(max(device.strikes-fault.MaxStrikes, 0), 10), longestRest)
-	p.probing.Go(func() { p.nurse(device, rest) })
+	// Only an episode with a reward clears its strikes, so a device that passes probes and
+	// fails episodes waits longer each time.
+	delay := min(firstProbeDelay<<min(max(device.strikes-fault.MaxStrikes, 0), 10), maxProbeDelay)
+	p.probing.Go(func() { p.probeUntilHealthy(device, delay) })
 }
 
-// nurse probes a device, ever more rarely, until it passes.
-func (p *Pool) nurse(device *Device, rest time.Duration) {
-	for ; ; rest = min(2*rest, longestRest) {
+// probeUntilHealthy probes a device, ever more rarely, until it passes.
+func (p *Pool) probeUntilHealthy(device *Device, delay time.Duration) {
+	for ; ; delay = min(2*delay, maxProbeDelay) {
 		select {
-		case <-time.After(rest):
+		case <-time.After(delay):
 		case <-p.ctx.Done():
 			return
 		}
@@ -48,7 +48,7 @@ func (p *Pool) nurse(device *Device, rest time.Duration) {
 		p.mu.Lock()
 		if err == nil {
 			p.quarantined--
-			p.admit(device)
+			p.makeIdle(device)
 			p.mu.Unlock()
 			return
 		}

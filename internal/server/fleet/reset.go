@@ -28,8 +28,8 @@ type ResetRequest struct {
 	RequestID, Digest string
 }
 
-// Reset starts all the episodes of an order, or none. Each snapshot is that of
-// step 0. ctx bounds only the wait in the queue.
+// Reset starts all the episodes of a request, or none, and returns them as they were
+// at step 0. ctx bounds only the wait in the queue.
 func (f *Fleet) Reset(ctx context.Context, request ResetRequest) ([]Episode, error) {
 	if request.RequestID == "" {
 		started, err := f.start(ctx, request)
@@ -42,15 +42,15 @@ func (f *Fleet) Reset(ctx context.Context, request ResetRequest) ([]Episode, err
 		}
 		return started, err
 	}
-	ids, settle, err := f.resets.claim(ctx, request)
+	ids, finish, err := f.resets.claim(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	if settle == nil {
+	if finish == nil {
 		return f.repeatReset(ids)
 	}
 	started, err := f.start(ctx, request)
-	settle(started)
+	finish(started)
 	return started, err
 }
 
@@ -103,13 +103,13 @@ func (f *Fleet) start(ctx context.Context, request ResetRequest) ([]Episode, err
 	}
 	started := make([]Episode, request.N)
 	for i, episode := range episodes {
-		started[i] = f.lend(episode, from, devices[i], request.TTL, g).snapshot()
+		started[i] = f.lend(episode, from, devices[i], request.TTL, g).current()
 	}
 	return started, nil
 }
 
 func (f *Fleet) enter() error {
-	if err := f.admit(); err != nil {
+	if err := f.checkSpace(); err != nil {
 		return err
 	}
 	f.mu.Lock()

@@ -13,6 +13,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
@@ -41,15 +43,16 @@ type Limits struct {
 	MinFree int64
 }
 
-// Keeper watches one folder. It is safe for concurrent use.
-type Keeper struct {
+// Pruner deletes old episodes from one folder. It is safe for concurrent use.
+type Pruner struct {
 	dir    string
 	limits Limits
 	log    *slog.Logger
 	wake   chan struct{}
 
-	mu    sync.Mutex
-	fresh []stored
+	mu sync.Mutex
+	// ended holds the episodes that Run has yet to see.
+	ended []stored
 
 	// Only Run uses these.
 	kept []stored
@@ -62,57 +65,59 @@ type stored struct {
 	size  int64
 }
 
-// New takes stock of the folder. Only folders named like episodes are ever deleted.
-func New(dir string, limits Limits, log *slog.Logger) (*Keeper, error) {
-	k := &Keeper{dir: dir, limits: limits, log: log, wake: make(chan struct{}, 1)}
-	if !k.deletes() {
-		return k, nil
+// New lists the episodes that are in the folder already. Only folders named like episodes are ever deleted.
+func New(dir string, limits Limits, log *slog.Logger) (*Pruner, error) {
+	p := &Pruner{dir: dir, limits: limits, log: log, wake: make(chan struct{}, 1)}
+	if !p.deletes() {
+		return p, nil
 	}
-	dirs, err := trajectory.List(dir)
-	for _, episode := range dirs {
+	for episode, err := range trajectory.Folders(dir) {
+		if err != nil {
+			return nil, err
+		}
 		if id := filepath.Base(episode); trajectory.IsID(id) && episode != dir {
-			k.fresh = append(k.fresh, stored{id: id})
+			p.ended = append(p.ended, stored{id: id})
 		}
 	}
-	return k, err
+	return p, nil
 }
 
-func (k *Keeper) deletes() bool { return k.limits.Episodes > 0 || k.limits.Bytes > 0 }
+func (p *Pruner) deletes() bool { return p.limits.Episodes > 0 || p.limits.Bytes > 0 }
 
-// Admit returns ErrDiskFull when there is too little room to start an episode.
-func (k *Keeper) Admit() error {
-	free, known := freeSpace(k.dir)
-	if known && free < k.limits.MinFree {
+// CheckSpace returns ErrDiskFull when there is too little room to start an episode.
+func (p *Pruner) CheckSpace() error {
+	free, known := freeSpace(p.dir)
+	if known && free < p.limits.MinFree {
 		return fmt.Errorf("%w: %s has %d MB free, and new episodes need %d MB; make room, or restart with --keep or --max-disk",
-			ErrDiskFull, k.dir, free>>20, k.limits.MinFree>>20)
+			ErrDiskFull, p.dir, free>>20, p.limits.MinFree>>20)
 	}
 	return nil
 }
 
 // Listen notes the episodes that end.
-func (k *Keeper) Listen(event rollout.Event) {
-	if !k.deletes() || event.Step != nil {
+func (p *Pruner) Listen(event rollout.Event) {
+	if !p.deletes() || event.Step != nil {
 		return
 	}
-	k.mu.Lock()
-	k.fresh = append(k.fresh, stored{id: event.Episode.EpisodeID, ended: time.Now()})
-	k.mu.Unlock()
+	p.mu.Lock()
+	p.ended = append(p.ended, stored{id: event.Episode.EpisodeID, ended: time.Now()})
+	p.mu.Unlock()
 	select {
-	case k.wake <- struct{}{}:
+	case p.wake <- struct{}{}:
 	default:
 	}
 }
 
 // Run deletes what is past the limits, until ctx ends.
-func (k *Keeper) Run(ctx context.Context) {
+func (p *Pruner) Run(ctx context.Context) {
 	for {
-		k.weighFresh(ctx)
+		p.measureEnded(ctx)
 		var graceOver <-chan time.Time
-		if wait := k.trim(ctx); wait > 0 {
+		if wait := p.trim(ctx); wait > 0 {
 			graceOver = time.After(wait)
 		}
 		select {
-		case <-k.wake:
+		case <-p.wake:
 		case <-graceOver:
 		case <-ctx.Done():
 			return
@@ -120,38 +125,45 @@ func (k *Keeper) Run(ctx context.Context) {
 	}
 }
 
-func (k *Keeper) weighFresh(ctx context.Context) {
-	k.mu.Lock()
-	fresh := k.fresh
-	k.fresh = nil
-	k.mu.Unlock()
-	for _, episode := range fresh {
-		if k.limits.Bytes > 0 && ctx.Err() == nil {
-			episode.size = diskUse(filepath.Join(k.dir, episode.id))
+func (p *Pruner) measureEnded(ctx context.Context) {
+	p.mu.Lock()
+	ended := p.ended
+	p.ended = nil
+	p.mu.Unlock()
+	for _, episode := range ended {
+		if p.limits.Bytes > 0 && ctx.Err() == nil {
+			episode.size = diskUse(filepath.Join(p.dir, episode.id))
 		}
-		k.kept, k.size = append(k.kept, episode), k.size+episode.size
+		p.kept, p.size = append(p.kept, episode), p.size+episode.size
 	}
 }
 
-// trim says how long to wait before it can delete more, or 0.
-func (k *Keeper) trim(ctx context.Context) time.Duration {
-	for ctx.Err() == nil && ((k.limits.Episodes > 0 && len(k.kept) > k.limits.Episodes) || (k.limits.Bytes > 0 && k.size > k.limits.Bytes)) {
-		oldest := k.kept[0]
-		if wait := time.Until(oldest.ended.Add(k.limits.Grace)); wait > 0 {
+// trim deletes the oldest episodes past the limits. It returns how long to wait before it
+// can delete more, or 0.
+func (p *Pruner) trim(ctx context.Context) time.Duration {
+	for ctx.Err() == nil && ((p.limits.Episodes > 0 && len(p.kept) > p.limits.Episodes) || (p.limits.Bytes > 0 && p.size > p.limits.Bytes)) {
+		oldest := p.kept[0]
+		if wait := time.Until(oldest.ended.Add(p.limits.Grace)); wait > 0 {
 			return wait
 		}
-		// Hidden first, so that no reader finds half an episode.
-		hidden := filepath.Join(k.dir, "."+oldest.id)
-		err := os.Rename(filepath.Join(k.dir, oldest.id), hidden)
-		if err == nil {
-			err = os.RemoveAll(hidden)
+		if err := p.remove(oldest.id); err != nil && !errors.Is(err, os.ErrNotExist) {
+			p.log.Warn("cannot delete an old episode", "error", err)
 		}
-		if err != nil && !errors.Is(err, os.ErrNotExist) {
-			k.log.Warn("cannot delete an old episode", "error", err)
-		}
-		k.kept, k.size = k.kept[1:], k.size-oldest.size
+		p.kept, p.size = p.kept[1:], p.size-oldest.size
 	}
 	return 0
+}
+
+func (p *Pruner) remove(id string) error {
+	dir, hidden := filepath.Join(p.dir, id), filepath.Join(p.dir, "."+id)
+	if trajectory.IsBeingWritten(dir) {
+		return nil // Another process is running it.
+	}
+	// Hidden first, so that no reader finds half an episode.
+	if err := os.Rename(dir, hidden); err != nil {
+		return err
+	}
+	return os.RemoveAll(hidden)
 }
 
 func diskUse(dir string) int64 {
@@ -163,4 +175,14 @@ func diskUse(dir string) int64 {
 		}
 	}
 	return total
+}
+
+// ParseSize reads a limit for Limits.Bytes. It refuses a tiny one, as a "50" whose unit
+// was forgotten would delete everything.
+func ParseSize(text string) (int64, error) {
+	size, err := humanize.ParseBytes(text)
+	if err != nil || int64(size) < humanize.MByte {
+		return 0, fmt.Errorf("%q must be a size of 1MB or more, with its unit, such as 50GB", text)
+	}
+	return int64(size), nil
 }

@@ -40,7 +40,7 @@ type Event struct {
 	Caption     string          `json:"caption,omitempty"`
 	Verifiers   []hybrid.Result `json:"verifiers,omitzero"`
 
-	// An end has the pay. A fault has Fault, and so has the step that it struck.
+	// An end has the verdict. A fault has Fault, and so has the step in which it happened.
 	*trajectory.Verdict
 	Verdicts map[string]hybrid.Status `json:"final_verifier_verdicts,omitempty"`
 	Fault    *fault.Fault             `json:"fault,omitempty"`

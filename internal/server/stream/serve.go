@@ -9,10 +9,10 @@ import (
 )
 
 // Serve sends a reader the events after a seq that match its query, until the
-// reader goes, stalls past the socket's patience, or has had the last of a closed log.
+// reader goes, stalls past the socket's timeout, or has had the last of a closed log.
 func (l *Log) Serve(ctx context.Context, conn *Conn, after uint64, query Query) error {
 	if !l.join() {
-		return goodbye(conn)
+		return sayShuttingDown(conn)
 	}
 	defer l.readers.Done()
 	ctx, cancel := context.WithCancel(ctx)
@@ -20,7 +20,7 @@ func (l *Log) Serve(ctx context.Context, conn *Conn, after uint64, query Query) 
 	context.AfterFunc(ctx, conn.Close)
 	go func() {
 		defer cancel()
-		// Readers have nothing to say, but their pongs and their goodbye must be read.
+		// Readers have nothing to say, but their pongs and their close frame must be read.
 		for _, err := conn.Read(); err == nil; _, err = conn.Read() { //nolint:staticcheck // The header does the work.
 		}
 	}()
@@ -43,7 +43,7 @@ func (l *Log) Serve(ctx context.Context, conn *Conn, after uint64, query Query) 
 			return err
 		}
 		if p.ended {
-			return goodbye(conn)
+			return sayShuttingDown(conn)
 		}
 		if p.grown != nil {
 			select {
@@ -55,8 +55,8 @@ func (l *Log) Serve(ctx context.Context, conn *Conn, after uint64, query Query) 
 	}
 }
 
-func goodbye(conn *Conn) error {
-	return conn.Goodbye(websocket.CloseGoingAway, "the server is shutting down")
+func sayShuttingDown(conn *Conn) error {
+	return conn.SendClose(websocket.CloseGoingAway, "the server is shutting down")
 }
 
 // gapEvent has a seq even when that is 0.

@@ -26,11 +26,11 @@ const (
 // lease for ever. It may have one reader and one writer at a time. Pongs are seen only while
 // Read is being called.
 type Conn struct {
-	ws       *websocket.Conn
-	batch    *batchConn
-	patience time.Duration
-	closed   chan struct{}
-	close    sync.Once
+	ws      *websocket.Conn
+	batch   *batchConn
+	timeout time.Duration
+	closed  chan struct{}
+	close   sync.Once
 }
 
 // Accept upgrades a request, or has refuse answer it. A browser's page must come
@@ -52,16 +52,16 @@ func Accept(w http.ResponseWriter, r *http.Request, header http.Header, pingEver
 
 // Keep pings an open websocket until Close.
 func Keep(ws *websocket.Conn, pingEvery time.Duration) *Conn {
-	c := &Conn{ws: ws, patience: missedPings * pingEvery, closed: make(chan struct{})}
+	c := &Conn{ws: ws, timeout: missedPings * pingEvery, closed: make(chan struct{})}
 	ws.SetReadLimit(MaxMessage)
-	ws.SetPongHandler(func(string) error { return ws.SetReadDeadline(time.Now().Add(c.patience)) })
+	ws.SetPongHandler(func(string) error { return ws.SetReadDeadline(time.Now().Add(c.timeout)) })
 	go func() {
 		ticker := time.NewTicker(pingEvery)
 		defer ticker.Stop()
 		for {
 			select {
 			case <-ticker.C:
-				_ = ws.WriteControl(websocket.PingMessage, nil, time.Now().Add(c.patience)) // No pong will come, and Read fails.
+				_ = ws.WriteControl(websocket.PingMessage, nil, time.Now().Add(c.timeout)) // No pong will come, and Read fails.
 			case <-c.closed:
 				return
 			}
@@ -72,7 +72,7 @@ func Keep(ws *websocket.Conn, pingEvery time.Duration) *Conn {
 
 // Read returns the next message.
 func (c *Conn) Read() ([]byte, error) {
-	if err := c.ws.SetReadDeadline(time.Now().Add(c.patience)); err != nil {
+	if err := c.ws.SetReadDeadline(time.Now().Add(c.timeout)); err != nil {
 		return nil, err
 	}
 	_, message, err := c.ws.ReadMessage()
@@ -90,7 +90,7 @@ func (c *Conn) Write(messages ...[]byte) (err error) {
 		}()
 	}
 	for _, message := range messages {
-		if err := c.ws.SetWriteDeadline(time.Now().Add(c.patience)); err != nil {
+		if err := c.ws.SetWriteDeadline(time.Now().Add(c.timeout)); err != nil {
 			return err
 		}
 		if err := c.ws.WriteMessage(websocket.TextMessage, message); err != nil {
@@ -100,9 +100,9 @@ func (c *Conn) Write(messages ...[]byte) (err error) {
 	return nil
 }
 
-// Goodbye tells the peer why the connection is about to close.
-func (c *Conn) Goodbye(code int, reason string) error {
-	return c.ws.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(code, reason), time.Now().Add(c.patience))
+// SendClose tells the peer why the connection is about to close.
+func (c *Conn) SendClose(code int, reason string) error {
+	return c.ws.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(code, reason), time.Now().Add(c.timeout))
 }
 
 // Close ends the connection at once. It may be called again, from any goroutine.

@@ -1,4 +1,4 @@
-// Package servertest starts a service for one test, and calls it as a trainer would.
+// Package servertest starts a server for one test, and calls it as a trainer would.
 package servertest
 
 import (
@@ -22,7 +22,7 @@ import (
 )
 
 const (
-	// Key is the key of a service that Start made, unless its options had one.
+	// Key is the key of a server that Start made, unless its options had one.
 	Key = "test-key"
 	// Patience bounds a call, or a wait for something that must happen.
 	Patience = time.Minute
@@ -31,16 +31,16 @@ const (
 // Object is a JSON body.
 type Object = map[string]any
 
-// Server is a running service with a client.
+// Server is a running server with a client.
 type Server struct {
 	*server.Server
 	Client
 	Out string
-	// Stop shuts the service down with no time to drain. It may be called again.
+	// Stop shuts the server down with no time to drain. It may be called again.
 	Stop func()
 }
 
-// Start starts a service that stops with the test. Unless the options name
+// Start starts a server that stops with the test. Unless the options name
 // devices or browsers, it has at least one simulated phone.
 func Start(t testing.TB, options server.Options) *Server {
 	t.Helper()

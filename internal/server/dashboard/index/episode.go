@@ -41,6 +41,8 @@ type Episode struct {
 	fingerprint string
 	// ended is false while the files may still change.
 	ended bool
+	// updated says that Index.Update tells of this episode, so its files need not be read.
+	updated bool
 	// taskText and runText are what words are looked for in. Many episodes share each.
 	taskText, runText string
 	// scan is the latest scan of the folder at which the episode was known to exist.

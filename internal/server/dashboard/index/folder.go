@@ -1,7 +1,6 @@
 package index
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -38,20 +37,11 @@ func (f Folder) Path(name string) (path string, ok bool) {
 	return filepath.Join(f.dir, name), filepath.IsLocal(name) && name == filepath.Base(name) && !strings.HasPrefix(name, ".")
 }
 
-// names lists what may be episodes, in order, without opening any.
+// names lists the episodes, in order, without opening any.
 func (f Folder) names() ([]string, error) {
-	if f.only != "" {
-		return []string{f.only}, nil
+	names, err := trajectory.List(f.String())
+	for i, dir := range names {
+		names[i] = filepath.Base(dir)
 	}
-	entries, err := os.ReadDir(f.dir)
-	if err != nil {
-		return nil, fmt.Errorf("cannot list trajectories: %w", err)
-	}
-	names := make([]string, 0, len(entries))
-	for _, entry := range entries {
-		if !entry.Type().IsRegular() && !strings.HasPrefix(entry.Name(), ".") {
-			names = append(names, entry.Name())
-		}
-	}
-	return names, nil
+	return names, err
 }

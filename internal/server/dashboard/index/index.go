@@ -1,6 +1,6 @@
 // Package index searches a folder of trajectories. It reads the folder only once
 // somebody asks, newest first, and forgets it when nobody has asked for a while:
-// a server that is not watched pays nothing for it.
+// a server that is not watched spends nothing on it.
 package index
 
 import (
@@ -17,16 +17,15 @@ import (
 const (
 	// forgetAfter is how long the index outlives the last search.
 	forgetAfter = 10 * time.Minute
-	// The folder is listed again after rescanRest times as long as that last took,
+	// The folder is listed again after rescanFactor times as long as that last took,
 	// and at most once in rescanEvery.
-	rescanEvery = 2 * time.Second
-	rescanRest  = 50
+	rescanEvery  = 2 * time.Second
+	rescanFactor = 50
 )
 
 // Index is safe for concurrent use.
 type Index struct {
 	folder  Folder
-	live    func() []trajectory.Metadata
 	ctx     context.Context
 	stop    context.CancelFunc
 	working sync.WaitGroup
@@ -42,9 +41,9 @@ type Index struct {
 	wanted  bool
 }
 
-// New reads nothing yet. live returns the episodes that are running.
-func New(folder Folder, live func() []trajectory.Metadata) *Index {
-	x := &Index{folder: folder, live: live}
+// New reads nothing yet.
+func New(folder Folder) *Index {
+	x := &Index{folder: folder}
 	x.ctx, x.stop = context.WithCancel(context.Background())
 	return x
 }
@@ -57,8 +56,8 @@ func (x *Index) Close() {
 	x.working.Wait()
 }
 
-// Ended tells of an episode's end sooner than the folder would. It does not block.
-func (x *Index) Ended(meta trajectory.Metadata) {
+// Update takes in an episode of this process, sooner than a scan would. It does not block.
+func (x *Index) Update(meta trajectory.Metadata) {
 	x.inboxMu.Lock()
 	defer x.inboxMu.Unlock()
 	if x.wanted {
@@ -79,9 +78,6 @@ func (x *Index) Search(q Query) Page {
 	}
 	t := x.table
 	x.emptyInbox()
-	for _, meta := range x.live() {
-		t.put(meta.EpisodeID, meta)
-	}
 	page := q.run(t.episodes())
 	page.Unread, page.Reading, page.Unreadable = t.unread, !t.read, len(t.problems)
 	if len(t.problems) > 0 {
@@ -90,15 +86,15 @@ func (x *Index) Search(q Query) Page {
 	return page
 }
 
-// emptyInbox needs x.mu. The inbox fills only while there is a table.
+// emptyInbox is called with x.mu held. The inbox fills only while there is a table.
 func (x *Index) emptyInbox() {
 	x.inboxMu.Lock()
-	ended := x.inbox
+	updates := x.inbox
 	x.inbox, x.wanted = nil, x.table != nil
 	x.inboxMu.Unlock()
 	if x.table != nil {
-		for _, meta := range ended {
-			x.table.put(meta.EpisodeID, meta)
+		for _, meta := range updates {
+			x.table.put(meta.EpisodeID, meta, true)
 		}
 	}
 }
@@ -107,11 +103,11 @@ func (x *Index) emptyInbox() {
 // and delete from, until nobody is looking.
 func (x *Index) follow() {
 	for {
-		rest := max(rescanEvery, rescanRest*x.scan())
+		pause := max(rescanEvery, rescanFactor*x.scan())
 		select {
 		case <-x.ctx.Done():
 			return
-		case <-time.After(rest):
+		case <-time.After(pause):
 		}
 		if x.forgetIfUnused() {
 			return
@@ -135,7 +131,7 @@ func (x *Index) edit(change func(*table)) {
 	change(x.table)
 }
 
-// scan reads what is new in the folder, and says how long listing it took.
+// scan reads what is new in the folder, and returns how long listing it took.
 func (x *Index) scan() time.Duration {
 	// Counted first, so that an episode which starts during the listing is not taken for gone.
 	x.edit(func(t *table) { t.scan++ })
@@ -152,15 +148,28 @@ func (x *Index) scan() time.Duration {
 			break
 		}
 		path, _ := x.folder.Path(name)
-		switch meta, err := trajectory.ReadMetadata(path); {
+		switch meta, err := readMetadata(path); {
 		case err == nil:
-			x.edit(func(t *table) { t.put(name, meta); t.unread = len(names) - i - 1 })
+			x.edit(func(t *table) { t.put(name, meta, false); t.unread = len(names) - i - 1 })
 		case !IsAbsent(err):
 			problems = append(problems, err)
 		}
 	}
 	x.edit(func(t *table) { t.unread, t.read, t.problems = 0, true, problems })
 	return took
+}
+
+// readMetadata also counts the steps of a running episode, which are stored only at its end.
+func readMetadata(dir string) (trajectory.Metadata, error) {
+	meta, err := trajectory.ReadMetadata(dir)
+	if err != nil || !meta.Running() {
+		return meta, err
+	}
+	episode, err := trajectory.Read(dir)
+	if err != nil {
+		return meta, err
+	}
+	return episode.Metadata, nil
 }
 
 // IsAbsent reports whether a read failed because there is no episode there.

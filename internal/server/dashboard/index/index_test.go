@@ -58,9 +58,7 @@ func folderOf(t testing.TB, episodes int) string {
 	return dir
 }
 
-func noneLive() []trajectory.Metadata { return nil }
-
-// search waits until the index is at rest, so it must run in a synctest bubble.
+// search waits until the index is idle, so it must run in a synctest bubble.
 func search(t *testing.T, x *Index, text string) Page {
 	values, err := url.ParseQuery(text)
 	require.NoError(t, err)
@@ -73,7 +71,7 @@ func search(t *testing.T, x *Index, text string) Page {
 
 func TestFiltersTotalsAndPages(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		x := New(NewFolder(folderOf(t, 120)), noneLive)
+		x := New(NewFolder(folderOf(t, 120)))
 		defer x.Close()
 		for query, want := range map[string]int{
 			"": 120, "state=void": 40, "kind=t1": 20, "code=APP_CRASHED": 40, "device=sim-1": 1, "task=task-1": 8, "group=group-2": 8,
@@ -85,7 +83,7 @@ func TestFiltersTotalsAndPages(t *testing.T) {
 		assert.Equal(t, Totals{
 			States: map[string]int{"success": 20, "failure": 20, "void": 20},
 			Kinds:  map[string]map[string]int{"t1": {"success": 20}, "t3": {"void": 20}, "t5": {"failure": 20}},
-			Codes:  map[string]int{"WRONG_ANSWER": 20, "APP_CRASHED": 20}, Paid: 40, Reward: 0, Score: 10, Fingerprints: 1,
+			Codes:  map[string]int{"WRONG_ANSWER": 20, "APP_CRASHED": 20}, Rewarded: 40, Reward: 0, Score: 10, Fingerprints: 1,
 		}, totals)
 
 		next := 119
@@ -109,7 +107,7 @@ func TestItFollowsAFolderThatOthersChange(t *testing.T) {
 		store(t, dir, trajectory.Metadata{EpisodeID: "later-format", FormatVersion: 99})
 		require.NoError(t, os.Mkdir(filepath.Join(dir, "notes"), 0o755))
 		require.NoError(t, os.WriteFile(filepath.Join(dir, "ledger.db"), nil, 0o644))
-		x := New(NewFolder(dir), noneLive)
+		x := New(NewFolder(dir))
 		defer x.Close()
 		page := search(t, x, "")
 		assert.Equal(t, map[string]int{"success": 1, "failure": 1, "void": 2}, page.Totals.States)
@@ -124,17 +122,21 @@ func TestItFollowsAFolderThatOthersChange(t *testing.T) {
 	})
 }
 
-func TestLateNewsNeverRevivesAnEpisode(t *testing.T) {
+func TestALateUpdateOrAnOldFileNeverUndoesANewerState(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		running := episode(0)
 		running.Verdict, running.EndedAt = trajectory.Verdict{}, nil
 		onDisk, dir := running, t.TempDir()
 		onDisk.Fault = fault.New(fault.Interrupted, "not ended")
 		store(t, dir, onDisk)
-		x := New(NewFolder(dir), func() []trajectory.Metadata { return []trajectory.Metadata{running} })
+		x := New(NewFolder(dir))
 		defer x.Close()
+		search(t, x, "")
+		x.Update(running)
+		time.Sleep(rescanEvery)
 		assert.Equal(t, Running, search(t, x, "").Episodes[0].State)
-		x.Ended(episode(0))
+		x.Update(episode(0))
+		x.Update(running)
 		time.Sleep(rescanEvery)
 		assert.Equal(t, "success", search(t, x, "").Episodes[0].State)
 	})
@@ -142,10 +144,10 @@ func TestLateNewsNeverRevivesAnEpisode(t *testing.T) {
 
 func TestItHoldsNothingWhileNobodyLooks(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		x := New(NewFolder(folderOf(t, 2)), noneLive)
+		x := New(NewFolder(folderOf(t, 2)))
 		defer x.Close()
 		for range 2 {
-			x.Ended(episode(9))
+			x.Update(episode(9))
 			assert.Empty(t, x.inbox)
 			assert.Nil(t, x.table)
 			assert.Equal(t, 2, search(t, x, "").Matched)
@@ -167,7 +169,7 @@ func BenchmarkIndex(b *testing.B) {
 		return float64(stats.HeapAlloc)
 	}
 	before, began := heap(), time.Now()
-	x := New(NewFolder(dir), noneLive)
+	x := New(NewFolder(dir))
 	defer x.Close()
 	// It asks as often as the page does.
 	until := func(holds func(Page) bool) float64 {

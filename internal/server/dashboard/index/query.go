@@ -85,11 +85,11 @@ type Totals struct {
 	States map[string]int            `json:"states"`
 	Kinds  map[string]map[string]int `json:"kinds"`
 	Codes  map[string]int            `json:"codes"`
-	// Reward and Score are sums over the Paid episodes.
-	Paid   int     `json:"paid"`
-	Reward float64 `json:"reward"`
-	Score  float64 `json:"score"`
-	// Fingerprints counts the environments that paid them.
+	// Reward and Score are sums over the Rewarded episodes.
+	Rewarded int     `json:"rewarded"`
+	Reward   float64 `json:"reward"`
+	Score    float64 `json:"score"`
+	// Fingerprints counts the environments that they ran in.
 	Fingerprints int `json:"fingerprints"`
 }
 
@@ -135,6 +135,6 @@ func (t *Totals) add(e *Episode) {
 		t.Codes[e.Code]++
 	}
 	if e.Reward != nil {
-		t.Paid, t.Reward, t.Score = t.Paid+1, t.Reward+*e.Reward, t.Score+e.score
+		t.Rewarded, t.Reward, t.Score = t.Rewarded+1, t.Reward+*e.Reward, t.Score+e.score
 	}
 }

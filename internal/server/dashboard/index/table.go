@@ -24,15 +24,15 @@ type table struct {
 
 func newTable() *table { return &table{texts: texts{}, byName: map[string]*Episode{}} }
 
-// put takes in news of an episode, unless it knows better. News comes from the
-// files and from the fleet in any order, and the files call a running episode void.
-func (t *table) put(name string, meta trajectory.Metadata) {
+// put stores what an update or a file says of an episode. The two arrive in any order,
+// so an end is final, and a file never replaces an update.
+func (t *table) put(name string, meta trajectory.Metadata, updated bool) {
 	known := t.byName[name]
-	if known != nil && meta.EndedAt == nil && (known.ended || (known.State == Running && meta.Fault != nil)) {
+	if known != nil && (known.ended || (known.updated && !updated)) {
 		return
 	}
 	e := t.texts.summarise(name, meta)
-	e.scan = t.scan
+	e.scan, e.updated = t.scan, updated
 	if known != nil {
 		*known = *e
 		return
@@ -48,7 +48,7 @@ func (t *table) stale(names []string) (unread []string) {
 		if known != nil {
 			known.scan = t.scan
 		}
-		if known == nil || !known.ended {
+		if known == nil || (!known.ended && !known.updated) {
 			unread = append(unread, name)
 		}
 	}

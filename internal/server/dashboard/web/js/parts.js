@@ -70,7 +70,7 @@ function stateBar(states) {
     states[state] > 0 && h("i", { "data-tone": state, style: `flex-grow: ${states[state]}`, title: `${count(states[state])} ${state}` })));
 }
 
-/** Gives a search field, whose onChange is called once typing pauses. */
+/** Returns a search field, whose onChange is called once typing pauses. */
 function searchField(signal, label, onChange) {
   let timer;
   signal.addEventListener("abort", () => clearTimeout(timer));

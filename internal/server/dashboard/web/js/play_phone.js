@@ -8,7 +8,7 @@ function playPhonePage(signal, id) {
   let status = null, busy = false;
   const screen = h("div.viewer.playable"), brief = h("div.stack"), stage = h("div.stack");
   const typed = h("input", { id: "typed", required: true, placeholder: "Write here, then click the field that it goes in", autocomplete: "off" });
-  const controls = phoneControls(typed, act, () => settle(() => call(path, { method: "DELETE" })));
+  const controls = phoneControls(typed, act, () => runAndRefresh(() => call(path, { method: "DELETE" })));
 
   function draw() {
     const seen = status.observation, running = status.status === "running";
@@ -24,7 +24,7 @@ function playPhonePage(signal, id) {
   }
 
   /** Makes one call at a time, and then shows the episode as it stands. */
-  async function settle(work) {
+  async function runAndRefresh(work) {
     if (busy) return;
     busy = true;
     screen.setAttribute("aria-busy", "true");
@@ -44,15 +44,15 @@ function playPhonePage(signal, id) {
     // An agent taps a field and types in one turn, and so may a person.
     if (action.action_type === "click" && typed.value) action = { ...action, ...typing(typed.value) };
     if (action.action_type === "input_text") typed.value = "";
-    settle(() => call(`${path}/steps?omit_screenshot=true`, { method: "POST", body: { action, turn: status.observation.turn } }));
+    runAndRefresh(() => call(`${path}/steps?omit_screenshot=true`, { method: "POST", body: { action, turn: status.observation.turn } }));
   }
 
   listenForTouches(screen, () => status.observation.screen, act);
   const heartbeat = setInterval(() => {
-    if (status?.status === "running") call(`${path}/heartbeat`, { method: "POST" }).catch(() => settle(async () => {}));
+    if (status?.status === "running") call(`${path}/heartbeat`, { method: "POST" }).catch(() => runAndRefresh(async () => {}));
   }, 20_000);
   signal.addEventListener("abort", () => clearInterval(heartbeat));
-  settle(async () => {});
+  runAndRefresh(async () => {});
   return { node: h("div.game", screen, h("div.stack", brief, stage)) };
 }
 

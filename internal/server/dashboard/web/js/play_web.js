@@ -43,7 +43,7 @@ function playWebPage(signal, sid) {
 function verdictView(state, rows, ...buttons) {
   const [reward, meaning] = STATES.get(state);
   return [
-    h("section.card.summary.verdict", h("div.pay", { "data-tone": state }, h("strong", reward || "∅"), h("span", state)),
+    h("section.card.summary.verdict", h("div.reward", { "data-tone": state }, h("strong", reward || "∅"), h("span", state)),
       h("div.stack", h("h1", state === "success" ? "The goal was met." : meaning), h("div.row", buttons))),
     rows?.length > 0 && h("section.card.flush", h("h2", "Verifier results"), verifiersView(rows)),
   ];

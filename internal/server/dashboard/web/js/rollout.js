@@ -73,9 +73,9 @@ function labelsView(labels = {}) {
 function rolloutSummary({ metadata: meta, state }) {
   const others = (name, value, label = value) => value && h("a", { href: link(["episodes"], { [name]: value }), title: `All episodes with this ${name}` }, label);
   const shaping = Object.entries(meta.shaping).filter(([, value]) => value).map(([name, value]) => `${name} ${signed(value, 2)}`);
-  const paid = meta.terminal_reward != null;
+  const rewarded = meta.terminal_reward != null;
   return [
-    h("div.pay", { "data-tone": state }, h("strong", paid ? signed(meta.terminal_reward, 0) : state === "void" ? "∅" : "…"), h("span", state)),
+    h("div.reward", { "data-tone": state }, h("strong", rewarded ? signed(meta.terminal_reward, 0) : state === "void" ? "∅" : "…"), h("span", state)),
     h("div.stack", h("h1.instruction", meta.instruction), h("dl.facts",
       fact("Task", others("task", meta.task_id)),
       fact("Code", others("code", meta.fault?.code ?? meta.failure_code)),

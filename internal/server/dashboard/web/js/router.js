@@ -5,7 +5,7 @@ let about = null;
 /** The page in sight: its path, how to end it, and how to tell it of new parameters. */
 let current = null;
 
-/** Gives the link to a page. Empty parameters are left out. */
+/** Returns the link to a page. Empty parameters are left out. */
 function link(parts, params = {}) {
   const query = new URLSearchParams(Object.entries(params).filter(([, value]) => value || value === 0)).toString();
   return `#/${parts.map(encodeURIComponent).join("/")}${query && "?"}${query}`;

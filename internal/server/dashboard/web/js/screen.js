@@ -1,6 +1,6 @@
 // One screen: its screenshot, or else a drawing of its elements, with a gesture marked on it.
 
-/** Gives a function that fetches an episode's screenshots, each once, for as long as a page lasts. */
+/** Returns a function that fetches an episode's screenshots, each once, for as long as a page lasts. */
 function screenshots(signal, name) {
   const urls = new Map();
   signal.addEventListener("abort", () => urls.forEach((url) => url.then(URL.revokeObjectURL, () => {})));

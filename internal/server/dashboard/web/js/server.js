@@ -33,7 +33,7 @@ function complain(error) {
 
 /**
  * Runs a task now, and every so many milliseconds while the tab is in sight, never
- * twice at once. It gives a function that asks for a run sooner.
+ * twice at once. It returns a function that asks for a run sooner.
  */
 function repeat(signal, every, task) {
   const SOONEST = 500;

@@ -4,7 +4,7 @@
 const MOST_CODES = 7;
 
 function totalsView(totals, params, refined) {
-  const { states, paid } = totals;
+  const { states, rewarded } = totals;
   const all = sum(Object.values(states)), voided = states.void ?? 0;
   const kinds = Object.entries(totals.kinds);
   const codes = Object.entries(totals.codes).sort((a, b) => b[1] - a[1]);
@@ -17,11 +17,11 @@ function totalsView(totals, params, refined) {
   return [
     h("section.card.stats",
       stat("Episodes", count(all), `${count(states.running ?? 0)} running`),
-      stat("Success rate", percent(states.success ?? 0, paid), `of ${count(paid)} paid`),
-      stat("Mean reward", paid ? signed(totals.reward / paid, 2) : "–", "from −1 to +1"),
-      stat("Mean score", paid ? (totals.score / paid).toFixed(2) : "–", "from 0 to 1"),
+      stat("Success rate", percent(states.success ?? 0, rewarded), `of ${count(rewarded)} rewarded`),
+      stat("Mean reward", rewarded ? signed(totals.reward / rewarded, 2) : "–", "from −1 to +1"),
+      stat("Mean score", rewarded ? (totals.score / rewarded).toFixed(2) : "–", "from 0 to 1"),
       stat("Disagreements", count(states.disagreement ?? 0), "device against ledger", states.disagreement > 0 && "disagreement"),
-      stat("Void rate", percent(voided, paid + voided), `${count(voided)} with no reward`)),
+      stat("Void rate", percent(voided, rewarded + voided), `${count(voided)} with no reward`)),
     all > 0 && h("div.beside",
       h("section.card", h("h2", "Success by kind of task"), h("div.halves", [kinds.slice(0, half), kinds.slice(half)].map((some) => h("div.bars.kinds", some.map(kindBar))))),
       h("section.card", h("h2", "Commonest failure and fault codes"), h("div.bars.codes", codes.slice(0, MOST_CODES).map(([code, n]) =>

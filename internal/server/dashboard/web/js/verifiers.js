@@ -2,7 +2,7 @@
 
 const firstUnmet = (row) => row.checks?.find((check) => !check.passed);
 
-/** Gives the rows. opened holds, by verifier, what the reader has opened or closed. */
+/** Returns the rows. opened holds, by verifier, what the reader has opened or closed. */
 function verifiersView(rows, opened = new Map()) {
   return inOrder(rows).map((row) => {
     const checks = row.checks ?? [], passed = checks.filter((check) => check.passed).length;
@@ -64,13 +64,13 @@ function findings(step, ended) {
   const rows = inOrder(step.verifiers);
   const failed = rows.filter((row) => row.status === "FAIL").sort((a, b) => (b.verifier_id === "ROOM_DEVICE_DB") - (a.verifier_id === "ROOM_DEVICE_DB"));
   const primary = rows.find((row) => row.verifier_id === step.situation.primary);
-  const unpaid = ended === "truncated" || ended === "undecided";
+  const zeroReward = ended === "truncated" || ended === "undecided";
   return [
     step.fault && callout("void", `Fault: ${step.fault.code}`, h("p", step.fault.message)),
     failed.map((row) => failedRow(row)),
-    unpaid && callout(ended, STATES.get(ended)[1], primary?.explanation && h("p", primary.explanation), primary && contrast(firstUnmet(primary))),
+    zeroReward && callout(ended, STATES.get(ended)[1], primary?.explanation && h("p", primary.explanation), primary && contrast(firstUnmet(primary))),
     ended === "success" && callout("success", step.situation.has_database ? STATES.get(ended)[1] : "The goal was met."),
-    step.mistake && callout("truncated", "The action was a mistake.", h("p", step.mistake)),
+    step.mistake && callout("truncated", "The action was invalid.", h("p", step.mistake)),
   ];
 }
 

@@ -13,8 +13,8 @@ const RememberedResets = 10_000
 type recentResets struct {
 	mu    sync.Mutex
 	byKey map[resetKey]*recentReset
-	// order holds the keys of the resets that succeeded, oldest first.
-	order []resetKey
+	// byAge holds the keys of the resets that succeeded, oldest first.
+	byAge []resetKey
 }
 
 type resetKey struct{ owner, requestID string }
@@ -25,15 +25,15 @@ type recentReset struct {
 	ids    []string
 }
 
-// claim returns the ids that an order has had already, waiting for them if need be.
-// Otherwise it returns settle, which the caller must tell of what it started. A
+// claim returns the ids that a request has had already, waiting for them if need be.
+// Otherwise it returns finish, which the caller must call with what it started. A
 // reset that failed is forgotten, so that its repeat tries afresh.
-func (r *recentResets) claim(ctx context.Context, request ResetRequest) (ids []string, settle func([]Episode), err error) {
+func (r *recentResets) claim(ctx context.Context, request ResetRequest) (ids []string, finish func([]Episode), err error) {
 	key := resetKey{request.Owner, request.RequestID}
 	for {
 		first, isNew := r.lookUp(key, request.Digest)
 		if isNew {
-			return nil, func(started []Episode) { r.settle(key, first, started) }, nil
+			return nil, func(started []Episode) { r.finish(key, first, started) }, nil
 		}
 		if first.digest != request.Digest {
 			return nil, nil, fmt.Errorf("%w: request_id %q was used for another request", ErrConflict, request.RequestID)
@@ -62,7 +62,7 @@ func (r *recentResets) lookUp(key resetKey, digest string) (reset *recentReset, 
 	return r.byKey[key], true
 }
 
-func (r *recentResets) settle(key resetKey, reset *recentReset, started []Episode) {
+func (r *recentResets) finish(key resetKey, reset *recentReset, started []Episode) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	defer close(reset.done)
@@ -73,8 +73,9 @@ func (r *recentResets) settle(key resetKey, reset *recentReset, started []Episod
 	for _, s := range started {
 		reset.ids = append(reset.ids, s.Metadata.EpisodeID)
 	}
-	if r.order = append(r.order, key); len(r.order) > RememberedResets {
-		delete(r.byKey, r.order[0])
-		r.order = r.order[1:]
+	r.byAge = append(r.byAge, key)
+	if len(r.byAge) > RememberedResets {
+		delete(r.byKey, r.byAge[0])
+		r.byAge = r.byAge[1:]
 	}
 }
