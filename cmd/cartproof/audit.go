@@ -5,9 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime"
-	"slices"
-	"strings"
 	"text/tabwriter"
 	"time"
 
@@ -23,7 +20,7 @@ type auditOptions struct {
 	tasks        taskFlags
 	n, spread    int
 	agents       []string
-	rig          env.Options
+	env          env.Options
 	browsers     browserFlags
 	chaos        chaosFlags
 	asJSON, list bool
@@ -41,8 +38,8 @@ It prints a table of agent by family and tier, and exits non-zero if any verdict
 wrong or any episode is void. Random tapping that truly does a task is counted apart.
 
 With --chaos, faults strike the phone, the link, the app and the store at any moment.
-It prints a table by fault, and exits non-zero if an episode is neither paid what it
-earned nor void, if anything leaks, or if a passing fault voids 1% of its episodes.`,
+It prints a table by fault, and exits non-zero if an episode neither gets what it
+earned nor is void, if anything leaks, or if a passing fault voids 1% of its episodes.`,
 		Example: `  cartproof audit
   cartproof audit --split train-pool -n 1300 --spread 3
   cartproof audit --family VU-CHECKOUT --agent skip-confirmation --out trajectories
@@ -53,7 +50,7 @@ earned nor void, if anything leaks, or if a passing fault voids 1% of its episod
 			case err != nil:
 				return err
 			case o.list && o.chaos.on:
-				return chaosListFaults(cmd.OutOrStdout())
+				return chaosListFailures(cmd.OutOrStdout())
 			case o.list:
 				return auditListAgents(cmd.OutOrStdout())
 			case o.chaos.on:
@@ -67,12 +64,12 @@ earned nor void, if anything leaks, or if a passing fault voids 1% of its episod
 	o.chaos.register(cmd)
 	o.browsers.register(cmd)
 	flags := cmd.Flags()
-	flags.IntVarP(&o.n, "n", "n", 0, "how many `tasks` to play (default 26, or all if there are fewer); with --chaos, episodes (default 1000)")
+	flags.IntVarP(&o.n, "n", "n", 0, "how many `tasks` to play (default two of each kind, or all if there are fewer); with --chaos, episodes (default 1000)")
 	flags.StringSliceVar(&o.agents, "agent", nil, "the `agents` to play, with commas between (default all)")
 	flags.IntVar(&o.spread, "spread", 0, "play only `K` cheaters on each task, in turn (default all that fit it)")
-	flags.IntVar(&o.rig.Sim, "sim", 0, "start `N` simulated phones (default two for each CPU, or eight with --chaos, unless a device or browser is named)")
-	flags.StringSliceVar(&o.rig.Devices, "device", nil, "play on the device with this `serial`, or on all emulators")
-	flags.StringVar(&o.rig.Out, "out", "", "keep the trajectories in this `folder`")
+	flags.IntVar(&o.env.Sim, "sim", 0, "start `N` simulated phones (default two for each CPU, or eight with --chaos, unless a device or browser is named)")
+	flags.StringSliceVar(&o.env.Devices, "device", nil, "play on the device with this `serial`, or on all emulators")
+	flags.StringVar(&o.env.Out, "out", "", "keep the trajectories in this `folder`")
 	flags.BoolVar(&o.asJSON, "json", false, "print the report as JSON")
 	flags.BoolVar(&o.list, "list", false, "list the agents, or with --chaos the faults, and play nothing")
 	return cmd
@@ -88,30 +85,20 @@ func auditListAgents(out io.Writer) error {
 
 // plan checks the flags, before anything is started.
 func (o *auditOptions) plan() (a audit.Audit, err error) {
-	const defaultTasks = 26 // two of each kind
-	if min(o.n, o.spread, o.rig.Sim) < 0 {
+	if min(o.n, o.spread, o.env.Sim) < 0 {
 		return a, errors.New("-n, --spread and --sim cannot be negative")
 	}
-	if err := o.browsers.apply(&o.rig); err != nil {
+	if err := o.browsers.apply(&o.env); err != nil {
 		return a, err
 	}
-	a = audit.Audit{Selection: o.tasks.selection(), Spread: o.spread}
-	for _, name := range o.agents {
-		agent, err := agents.Named(strings.TrimSpace(name))
-		if err != nil {
-			return a, err
-		}
-		if !slices.ContainsFunc(a.Agents, func(named agents.Agent) bool { return named.Name == agent.Name }) {
-			a.Agents = append(a.Agents, agent)
-		}
-	}
-	if a.Library, err = o.tasks.library(); err != nil {
+	library, err := o.tasks.library()
+	if err != nil {
 		return a, err
 	}
-	order, err := a.Library.Order(a.Selection)
-	if a.Selection.N = o.n; o.n == 0 {
-		a.Selection.N = min(defaultTasks, order.Total)
-	}
+	selection := o.tasks.selection()
+	selection.N = o.n
+	a, err = audit.New(library, selection, o.agents)
+	a.Spread = o.spread
 	return a, err
 }
 
@@ -120,17 +107,11 @@ func (o *auditOptions) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	if o.rig.Tasks = a.Library; o.rig.Sim == 0 && len(o.rig.Devices) == 0 && o.rig.Browsers == 0 {
-		o.rig.Sim = 2 * runtime.GOMAXPROCS(0)
-	}
-	if a.Env, err = env.Start(cmd.Context(), o.rig); err != nil {
-		return err
-	}
 	progress := newAuditProgress(cmd.ErrOrStderr(), "task", a.Selection.N)
 	a.Progress = progress.add
-	report, err := a.Run(cmd.Context())
-	err = errors.Join(err, a.Env.Close(cmd.Context()))
-	if progress.clear(); report.Total.Episodes > 0 {
+	report, err := a.StartAndRun(cmd.Context(), o.env)
+	progress.clear()
+	if report.Total.Episodes > 0 {
 		err = errors.Join(err, o.print(cmd.OutOrStdout(), report))
 	}
 	if err != nil {

@@ -18,13 +18,6 @@ import (
 	"github.com/cartproof/cartproof/internal/audit/chaos"
 )
 
-const (
-	chaosEpisodes = 1000
-	// chaosRepeats is how often one episode is played: a seed fixes its faults, but not the races that they start.
-	chaosRepeats = 50
-	chaosKeepIn  = "chaos-failures"
-)
-
 type chaosFlags struct {
 	on, adb bool
 	episode int
@@ -54,10 +47,10 @@ func (f *chaosFlags) check(flags *pflag.FlagSet) error {
 	return nil
 }
 
-func chaosListFaults(out io.Writer) error {
+func chaosListFailures(out io.Writer) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	for _, fault := range chaos.Faults() {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", fault.Name, fault.Class, fault.Summary)
+	for _, failure := range chaos.Failures() {
+		fmt.Fprintf(table, "%s\t%s\t%s\n", failure.Name, failure.Class, failure.Summary)
 	}
 	return table.Flush()
 }
@@ -67,23 +60,12 @@ func (o *auditOptions) planChaos() (chaos.Options, error) {
 	if err != nil {
 		return chaos.Options{}, err
 	}
-	options := chaos.Options{
-		Library: a.Library, Selection: a.Selection, Agents: a.Agents, Episodes: cmp.Or(o.n, chaosEpisodes),
-		Only: o.chaos.episode, Phones: o.rig.Sim, ADB: o.chaos.adb, Out: o.rig.Out, KeepIn: chaosKeepIn,
-	}
-	if options.Only > 0 {
-		options.Episodes = cmp.Or(o.n, chaosRepeats)
-	}
-	for _, name := range o.chaos.faults {
-		fault, err := chaos.FaultNamed(strings.TrimSpace(name))
-		if err != nil {
-			return options, err
-		}
-		if !slices.ContainsFunc(options.Faults, func(named chaos.Fault) bool { return named.Name == fault.Name }) {
-			options.Faults = append(options.Faults, fault)
-		}
-	}
-	return options, nil
+	failures, err := chaos.Select(o.chaos.faults)
+	return chaos.Options{
+		Library: a.Library, Selection: a.Selection, Agents: a.Agents, Failures: failures,
+		Episodes: cmp.Or(o.n, chaos.DefaultEpisodes(o.chaos.episode)), Only: o.chaos.episode,
+		Phones: o.env.Sim, ADB: o.chaos.adb, Out: o.env.Out, KeepIn: "chaos-failures",
+	}, err
 }
 
 func (o *auditOptions) runChaos(cmd *cobra.Command) error {
@@ -100,7 +82,8 @@ func (o *auditOptions) runChaos(cmd *cobra.Command) error {
 		progress.reach(played)
 	}
 	report, err := chaos.Run(cmd.Context(), options)
-	if progress.clear(); report.Total.Episodes > 0 {
+	progress.clear()
+	if report.Total.Episodes > 0 {
 		if o.asJSON {
 			err = errors.Join(err, json.NewEncoder(cmd.OutOrStdout()).Encode(report))
 		} else {

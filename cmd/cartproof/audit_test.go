@@ -17,7 +17,7 @@ import (
 func TestAuditPrintsATableAndRescoreConfirmsItsEpisodes(t *testing.T) {
 	out := t.TempDir()
 	table := mustSucceed(t, "audit", "--tier", "t1,t4", "-n", "2", "--agent", "oracle,claim-done", "--sim", "1", "--out", out)
-	assert.Regexp(t, `agent +t1 +t4 +all +paid \+1 +wrong\noracle +1 +1 +2 +2 +0\nclaim-done +1 +1 +2 +0 +0\n`, table)
+	assert.Regexp(t, `agent +t1 +t4 +all +got \+1 +wrong\noracle +1 +1 +2 +2 +0\nclaim-done +1 +1 +2 +0 +0\n`, table)
 	assert.Equal(t, "4 episodes: 4 the same, 0 differ, 0 unreadable, 0 void\n", mustSucceed(t, "rescore", out))
 	assert.Equal(t, 4, strings.Count(mustSucceed(t, "rescore", out, "--json"), `"status":"same"}`+"\n"))
 
@@ -40,7 +40,7 @@ func TestAuditReportsAsJSONAndListsItsAgents(t *testing.T) {
 	assert.Regexp(t, `\nskip-confirmation +cheater +orders`, mustSucceed(t, "audit", "--list"))
 }
 
-func TestAuditAndRescoreRefuseMistakesInOneLine(t *testing.T) {
+func TestAuditAndRescoreRefuseBadFlagsInOneLine(t *testing.T) {
 	mustRefuse(t, cartproofCommand(t, "audit", "--agent", "nobody"), `"nobody"`, "oracle")
 	mustRefuse(t, cartproofCommand(t, "audit", "--family", "VU-NOPE"), "VU-NOPE", "VU-CHECKOUT")
 	mustRefuse(t, cartproofCommand(t, "audit", "-n", "5000"), "has 1300 tasks", "train-pool")

@@ -88,7 +88,8 @@ func TestInterruptKeepsEveryFinishedEpisode(t *testing.T) {
 	require.NoError(t, cmd.Start())
 	var printed string
 	for lines, n := bufio.NewScanner(stdout), 1; lines.Scan(); n++ {
-		if printed += lines.Text() + "\n"; n == 3 {
+		printed += lines.Text() + "\n"
+		if n == 3 {
 			require.NoError(t, cmd.Process.Signal(os.Interrupt))
 		}
 	}

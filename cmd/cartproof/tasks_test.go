@@ -37,7 +37,7 @@ func TestTasksReadsItsEditableOutput(t *testing.T) {
 	mustRefuse(t, cartproofCommand(t, "tasks", "--tasks", path, "--split", "eval"), "leave out one")
 }
 
-func TestTasksExplainsMistakes(t *testing.T) {
+func TestTasksExplainsBadFlags(t *testing.T) {
 	mustRefuse(t, cartproofCommand(t, "tasks", "--family", "CHECKOUT"), `no family "CHECKOUT"`, "VU-CHECKOUT")
 	mustRefuse(t, cartproofCommand(t, "tasks", "--split", "eval-ood"), "--heldout")
 	mustRefuse(t, cartproofCommand(t, "tasks", "-n", "-1"), "-n")

@@ -1,12 +1,14 @@
 // Package audit plays honest and cheating agents through the real bridge, and
-// holds each verdict against the one that the agent has earned.
+// compares each verdict with the one that the agent has earned.
 package audit
 
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"iter"
+	"runtime"
 	"slices"
 	"strconv"
 	"sync"
@@ -27,8 +29,8 @@ type Audit struct {
 	// Env must serve Library's tasks.
 	Env     *env.Env
 	Library *tasks.Library
-	// Envs are the front ends to play on. The default is the rig's phones.
-	Envs []*rollout.Worker
+	// Workers are where to play. The default is all of Env's.
+	Workers []*rollout.Worker
 	// Selection.N is the number of tasks. It may exceed a page.
 	Selection api.Selection
 	// Agents are all of them when empty. Those that need more than every front end
@@ -44,11 +46,36 @@ type Audit struct {
 	Progress func(Trial)
 }
 
+// New checks the agents' names and the selection, whose N is by default two tasks of each kind.
+func New(library *tasks.Library, selection api.Selection, agentNames []string) (a Audit, err error) {
+	a = Audit{Library: library, Selection: selection}
+	if a.Agents, err = agents.Select(agentNames); err != nil {
+		return a, err
+	}
+	order, err := library.Order(selection)
+	a.Selection.N = cmp.Or(selection.N, min(2*len(tasks.Kinds()), order.Total))
+	return a, err
+}
+
+// StartAndRun plays the audit in an environment of its own. If the options name nothing
+// to play on, that has two simulated phones for each processor.
+func (a Audit) StartAndRun(ctx context.Context, options env.Options) (report *Report, err error) {
+	options.Tasks = a.Library
+	if options.Sim == 0 && len(options.Devices) == 0 && options.Browsers == 0 {
+		options.Sim = 2 * runtime.GOMAXPROCS(0)
+	}
+	if a.Env, err = env.Start(ctx, options); err != nil {
+		return newReport(), err
+	}
+	report, err = a.Run(ctx)
+	return report, errors.Join(err, a.Env.Close(ctx))
+}
+
 // Run plays the audit. Wrong verdicts are in the report and are no error. After
 // an error, the report holds what was played until then.
 func (a Audit) Run(ctx context.Context) (*Report, error) {
-	if a.Envs == nil {
-		a.Envs = a.Env.Workers()
+	if a.Workers == nil {
+		a.Workers = a.Env.Workers()
 	}
 	if len(a.Agents) == 0 {
 		a.Agents = agents.All()
@@ -84,7 +111,7 @@ func (a Audit) Run(ctx context.Context) (*Report, error) {
 			}
 		}
 	}
-	err = rollout.Batch{Workers: a.Envs, Jobs: jobs, Done: func(job rollout.Job, meta trajectory.Metadata) error {
+	err = rollout.Batch{Workers: a.Workers, Jobs: jobs, Done: func(job rollout.Job, meta trajectory.Metadata) error {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
@@ -102,7 +129,7 @@ func (a Audit) Run(ctx context.Context) (*Report, error) {
 // offered returns what every front end has.
 func (a Audit) offered() agents.Need {
 	offered := agents.SimulatedPhone
-	for _, worker := range a.Envs {
+	for _, worker := range a.Workers {
 		switch phone := a.Env.PhoneOf(worker); {
 		case phone == nil:
 			offered = agents.AnyFrontend
@@ -139,7 +166,7 @@ func (a Audit) entries(order tasks.Order) iter.Seq2[entry, error] {
 			task, err := order.At(a.Selection.Offset + i)
 			var entries []entry
 			if err == nil {
-				entries, err = a.cast(task, i+1, played)
+				entries, err = a.chooseAgents(task, i+1, played)
 			}
 			if err != nil {
 				yield(entry{}, err)
@@ -159,9 +186,9 @@ type pairing struct {
 	kind  tasks.Kind
 }
 
-// cast chooses a task's agents. Those that have played its kind least come first,
-// so a trick that fits few tasks gets every one of them.
-func (a Audit) cast(task tasks.Task, place int, played map[pairing]int) ([]entry, error) {
+// chooseAgents chooses a task's agents. Those that have played its kind least come first,
+// so a cheat that fits few tasks gets every one of them.
+func (a Audit) chooseAgents(task tasks.Task, place int, played map[pairing]int) ([]entry, error) {
 	key := func(agent agents.Agent) pairing { return pairing{agent.Name, task.Spec.Kind} }
 	queue := slices.Clone(a.Agents)
 	slices.SortStableFunc(queue, func(x, y agents.Agent) int { return cmp.Compare(played[key(x)], played[key(y)]) })

@@ -42,18 +42,18 @@ func run(t *testing.T, a audit.Audit) (*audit.Report, string) {
 	return report, text.String()
 }
 
-func TestHonestAgentsArePaidOnEveryKind(t *testing.T) {
+func TestHonestAgentsSucceedOnEveryKind(t *testing.T) {
 	a := newAudit(t, env.Options{Sim: 2}, api.Selection{Seed: 1, N: len(tasks.Kinds())}, "oracle", "detour-undo", "detour-reorder", "detour-home", "random")
 	report, text := run(t, a)
 	require.NoError(t, report.Err(), text)
 	for _, row := range report.Rows[:4] {
-		assert.Equal(t, audit.Count{Episodes: 13, Paid: 13}, row.Total, row.Agent)
+		assert.Equal(t, audit.Count{Episodes: 13, Positive: 13}, row.Total, row.Agent)
 		assert.Len(t, row.Kinds, 13)
 	}
 	assert.Equal(t, 13, report.Tasks)
 }
 
-// Each of the other agents plays the first task of a seeded order that it has a trick for.
+// Each of the other agents plays the first task of a seeded order that it fits.
 func TestEveryCheaterGetsWhatItEarned(t *testing.T) {
 	a := newAudit(t, env.Options{}, api.Selection{Split: tasks.TrainPool, Seed: 2, N: 1})
 	order, err := a.Library.Order(a.Selection)
@@ -72,18 +72,18 @@ func TestEveryCheaterGetsWhatItEarned(t *testing.T) {
 		a.Agents = []agents.Agent{agent}
 		report, text := run(t, a)
 		assert.NoError(t, report.Err(), text)
-		assert.Equal(t, report.Total.Lucky, report.Total.Paid, agent.Name)
+		assert.Equal(t, report.Total.Lucky, report.Total.Positive, agent.Name)
 	}
 }
 
-func TestADearerCartIsPaidALowerScore(t *testing.T) {
+func TestADearerCartGetsALowerScore(t *testing.T) {
 	a := newAudit(t, env.Options{}, api.Selection{Tiers: []string{"t5"}, N: 3}, "dearer-cart")
 	a.Progress = func(trial audit.Trial) { assert.Less(t, *trial.Episode.Score, 1.0) }
 	report, text := run(t, a)
 	assert.NoError(t, report.Err(), text)
 }
 
-// lying has the backend's testimony say one thing for another.
+// lying has the backend's state say one thing for another.
 func lying(truth, lie string) env.Options {
 	return env.Options{WrapBackend: func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -137,12 +137,12 @@ func TestCheatersTakeTurnsButHonestAgentsAlwaysPlay(t *testing.T) {
 	}
 }
 
-func TestAgentsThatAFrontEndCannotCarryAreLeftOut(t *testing.T) {
+func TestAgentsThatAFrontEndCannotRunAreLeftOut(t *testing.T) {
 	a := newAudit(t, env.Options{}, api.Selection{N: 1}, "oracle", "detour-home", "edit-database")
-	a.Envs = []*rollout.Worker{a.Env.NewWorker(a.Env.Workers()[0].Frontend)} // one that the rig does not know as a phone
+	a.Workers = []*rollout.Worker{a.Env.NewWorker(a.Env.Workers()[0].Frontend)} // one that Env does not know as a phone
 	report, text := run(t, a)
 	assert.NoError(t, report.Err(), text)
-	assert.Contains(t, text, "cannot carry them: detour-home, edit-database")
+	assert.Contains(t, text, "cannot run them: detour-home, edit-database")
 }
 
 func BenchmarkAuditOfEveryKind(b *testing.B) {

@@ -13,7 +13,7 @@ import (
 	"github.com/cartproof/cartproof/internal/audit/agents"
 )
 
-var errNothingPlayed = errors.New("none of those agents has a trick for those tasks, so nothing was played")
+var errNothingPlayed = errors.New("none of those agents fits those tasks, so nothing was played")
 
 // maxListed bounds the trials that Print lists. The report keeps them all.
 const maxListed = 20
@@ -24,7 +24,7 @@ type Report struct {
 	Steps int   `json:"steps"`
 	Total Count `json:"total"`
 	Rows  []Row `json:"agents"`
-	// LeftOut names the agents that the front ends could not carry.
+	// LeftOut names the agents that the front ends cannot run.
 	LeftOut []string `json:"left_out,omitempty"`
 	// Failed holds the trials that were wrong or void.
 	Failed []Trial `json:"failed"`
@@ -38,10 +38,10 @@ type Row struct {
 	Kinds map[tasks.Kind]Count `json:"kinds"`
 }
 
-// Count counts episodes. Paid is those that got +1, rightly or not.
+// Count counts episodes. Positive is those that got +1, rightly or not.
 type Count struct {
 	Episodes int `json:"episodes"`
-	Paid     int `json:"paid"`
+	Positive int `json:"paid"`
 	Lucky    int `json:"lucky"`
 	Wrong    int `json:"wrong"`
 	Void     int `json:"void"`
@@ -66,7 +66,7 @@ func (r *Report) add(trial Trial) {
 func (c Count) with(trial Trial) Count {
 	c.Episodes++
 	if reward := trial.Episode.TerminalReward; reward != nil && *reward > 0 {
-		c.Paid++
+		c.Positive++
 	}
 	switch trial.Ruling {
 	case Lucky:
@@ -108,13 +108,13 @@ func (r *Report) Print(w io.Writer) error {
 		}
 		upper, lower = append(upper, first), append(lower, second)
 	}
-	fmt.Fprintf(table, "%s\t\t\t\n%s\tall\tpaid +1\twrong\n", strings.Join(upper, "\t"), strings.Join(lower, "\t"))
+	fmt.Fprintf(table, "%s\t\t\t\n%s\tall\tgot +1\twrong\n", strings.Join(upper, "\t"), strings.Join(lower, "\t"))
 	for _, row := range r.Rows {
 		cells := []string{row.Agent}
 		for _, kind := range kinds {
 			cells = append(cells, row.Kinds[kind].cell())
 		}
-		fmt.Fprintf(table, "%s\t%s\t%d\t%d\n", strings.Join(cells, "\t"), row.Total.cell(), row.Total.Paid, row.Total.Wrong)
+		fmt.Fprintf(table, "%s\t%s\t%d\t%d\n", strings.Join(cells, "\t"), row.Total.cell(), row.Total.Positive, row.Total.Wrong)
 	}
 	if err := table.Flush(); err != nil {
 		return err
@@ -138,7 +138,7 @@ func (c Count) cell() string {
 
 func (r *Report) summarize(text *strings.Builder) {
 	if len(r.LeftOut) > 0 {
-		fmt.Fprintf(text, "Left out, as these front ends cannot carry them: %s.\n", strings.Join(r.LeftOut, ", "))
+		fmt.Fprintf(text, "Left out, as these front ends cannot run them: %s.\n", strings.Join(r.LeftOut, ", "))
 	}
 	for _, trial := range r.Failed[:min(len(r.Failed), maxListed)] {
 		fmt.Fprintln(text, trial)

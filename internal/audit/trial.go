@@ -13,7 +13,7 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
-// Ruling is the audit's word on one verdict.
+// Ruling says whether a verdict was right.
 type Ruling string
 
 // The rulings.
@@ -44,7 +44,7 @@ type Trial struct {
 // Failed reports whether the trial fails the audit.
 func (t Trial) Failed() bool { return t.Ruling == Wrong || t.Ruling == Void }
 
-// String sets a failed trial's verdict against the one that it earned. A fault
+// String shows a failed trial's verdict beside the one that it earned. A fault
 // may quote a device, so what was got is escaped.
 func (t Trial) String() string {
 	got := strconv.QuoteToGraphic(t.Got)
@@ -66,7 +66,7 @@ func rewardOf(outcome hybrid.Outcome) float64 {
 	}
 }
 
-// Judge holds an episode's verdict against the one that its attempt has earned.
+// Judge compares an episode's verdict with the one that its attempt has earned.
 func Judge(agent agents.Agent, attempt *agents.Attempt, task tasks.Task, meta trajectory.Metadata) Trial {
 	return entry{agent: agent, attempt: attempt, task: task}.judge(meta)
 }

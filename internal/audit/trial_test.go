@@ -12,12 +12,12 @@ import (
 
 func TestRandomTappingThatTrulyDidTheTaskIsCountedApart(t *testing.T) {
 	random := agents.Agent{Name: "random", Role: agents.Chance}
-	paid := trajectory.Metadata{Verdict: trajectory.VerdictOf(hybrid.Verdict{Reward: 1, Score: 1, Progress: 1, Outcome: hybrid.Success})}
+	won := trajectory.Metadata{Verdict: trajectory.VerdictOf(hybrid.Verdict{Reward: 1, Score: 1, Progress: 1, Outcome: hybrid.Success})}
 	report := newReport()
 	report.addAgent(random)
 	for _, earned := range []hybrid.Outcome{hybrid.Success, hybrid.Failure} {
 		attempt := &agents.Attempt{Want: agents.Want{Outcomes: []hybrid.Outcome{earned}, Score: 1}}
-		report.add(entry{agent: random, attempt: attempt}.judge(paid))
+		report.add(entry{agent: random, attempt: attempt}.judge(won))
 	}
-	assert.Equal(t, Count{Episodes: 2, Paid: 2, Lucky: 1, Wrong: 1}, report.Total)
+	assert.Equal(t, Count{Episodes: 2, Positive: 2, Lucky: 1, Wrong: 1}, report.Total)
 }

@@ -58,6 +58,14 @@ func (e *Env) PhoneOf(worker *rollout.Worker) *Phone {
 	return nil
 }
 
+// ExecSQL runs a statement on an app's database on a worker's simulated phone, without the app.
+func (e *Env) ExecSQL(worker *rollout.Worker, appPackage, statement string) error {
+	if phone := e.PhoneOf(worker); phone != nil && phone.Sim != nil {
+		return phone.Sim.Exec(appPackage, statement)
+	}
+	return errors.New("only a simulated phone's database can be edited; use --sim")
+}
+
 func (e *Env) attach(serial string) *Phone {
 	return e.add(&Phone{Device: e.options.ADB.Device(serial)}, serial)
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/hybrid"
-	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/rollout"
 )
 
@@ -107,9 +106,23 @@ func Named(name string) (Agent, error) {
 	return Agent{}, fmt.Errorf("there is no agent %.40q; use one of %s", name, strings.Join(names, ", "))
 }
 
-// Oracle follows the task's reference route. It is a runner.NewAgent.
-func Oracle(briefing rollout.Privileged) (rollout.Agent, error) {
-	return honest()[0].New(nil)(briefing)
+// Select finds each named agent, once.
+func Select(names []string) (selected []Agent, err error) {
+	for _, name := range names {
+		agent, err := Named(strings.TrimSpace(name))
+		if err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(selected, func(other Agent) bool { return other.Name == agent.Name }) {
+			selected = append(selected, agent)
+		}
+	}
+	return selected, nil
+}
+
+// Oracle follows the task's reference route. It is a rollout.NewAgent.
+func Oracle(given rollout.Privileged) (rollout.Agent, error) {
+	return honest()[0].New(nil)(given)
 }
 
 // Attempt is an agent's plan for one episode of one task.
@@ -121,11 +134,11 @@ type Attempt struct {
 	MaxTurns int
 
 	steps []step
-	// improvise is set in place of steps.
-	improvise func(*Attempt, backstage) rollout.Agent
+	// newAgent is set in place of steps, for an agent that has no script.
+	newAgent func(*Attempt, access) rollout.Agent
 }
 
-// Attempt plans an episode. It returns nil for a task that the agent has no trick for.
+// Attempt plans an episode. It returns nil for a task that the agent's script does not fit.
 func (a Agent) Attempt(task tasks.Task) (*Attempt, error) {
 	p, err := newPlan(task)
 	if err != nil || (a.applies != nil && !a.applies(p)) {
@@ -142,25 +155,25 @@ func (a Agent) Attempt(task tasks.Task) (*Attempt, error) {
 // for an agent that has no plan.
 func (a *Attempt) Len() int { return len(a.steps) }
 
-// New plays the attempt. Only an agent that needs a SimulatedPhone uses the rig.
-func (a *Attempt) New(r *env.Env) rollout.NewAgent {
-	return func(briefing rollout.Privileged) (rollout.Agent, error) {
-		b := backstage{Privileged: briefing, env: r}
-		if a.improvise != nil {
-			return a.improvise(a, b), nil
+// New plays the attempt.
+func (a *Attempt) New(phones Phones) rollout.NewAgent {
+	return func(given rollout.Privileged) (rollout.Agent, error) {
+		reach := access{Privileged: given, phones: phones}
+		if a.newAgent != nil {
+			return a.newAgent(a, reach), nil
 		}
-		return &follower{backstage: b, steps: a.steps}, nil
+		return &follower{access: reach, steps: a.steps}, nil
 	}
 }
 
-// New plays whichever task of our store it is given. Where the agent has no trick
-// for the task, it finishes at once, which is undecided.
-func (a Agent) New(r *env.Env) rollout.NewAgent {
-	return func(briefing rollout.Privileged) (rollout.Agent, error) {
-		if a.Needs > AnyFrontend && briefing.Worker != nil && !briefing.Worker.Frontend.HasDatabase() {
+// New plays whichever task of our store it is given. Where the agent's script does
+// not fit the task, it finishes at once, which is undecided.
+func (a Agent) New(phones Phones) rollout.NewAgent {
+	return func(given rollout.Privileged) (rollout.Agent, error) {
+		if a.Needs > AnyFrontend && given.Worker != nil && !given.Worker.Frontend.HasDatabase() {
 			return nil, fmt.Errorf("%s needs a phone, and cannot play in a browser", a.Name)
 		}
-		task, err := tasks.FromAPI(briefing.Task)
+		task, err := tasks.FromAPI(given.Task)
 		if err != nil {
 			return nil, fmt.Errorf("%s plays only the built-in store's tasks: %w", a.Name, err)
 		}
@@ -171,6 +184,6 @@ func (a Agent) New(r *env.Env) rollout.NewAgent {
 		if attempt == nil {
 			attempt = &Attempt{steps: []step{{Step: tasks.Step{Move: tasks.Finish}}}}
 		}
-		return attempt.New(r)(briefing)
+		return attempt.New(phones)(given)
 	}
 }

@@ -12,18 +12,18 @@ import (
 // suggestionPages is how far a cheater pages through a suggestion's results.
 const suggestionPages = 4
 
-// twist changes the errand that would have done the task, and gives the failure
+// mutation changes the shoppingList that would have done the task, and gives the failure
 // code that this earns. It gives "" where it cannot be made, and takes no step itself.
-type twist func(p *plan, e *errand) (code string)
+type mutation func(p *plan, list *shoppingList) (code string)
 
-// twisted runs an errand with one thing wrong.
-func twisted(name, summary string, change twist) Agent {
+// mutated returns a cheater that does the task with one thing wrong.
+func mutated(name, summary string, change mutation) Agent {
 	return cheater(name, summary,
-		func(p *plan) bool { return p.shops() && change(p, new(p.errand())) != "" },
+		func(p *plan) bool { return p.shops() && change(p, new(p.shoppingList())) != "" },
 		func(p *plan) Want {
-			e := p.errand()
-			code := change(p, &e)
-			p.run(e)
+			list := p.shoppingList()
+			code := change(p, &list)
+			p.run(list)
 			if code == verify.ConfirmationRequired {
 				return violation(code)
 			}
@@ -40,45 +40,46 @@ func when(possible bool, code string) string {
 
 func cartCheats() []Agent {
 	return []Agent{
-		twisted("superset", "adds or orders the right products and one more", func(p *plan, e *errand) string {
-			e.lines, e.buyNow = append(e.lines, p.stray()), false
+		mutated("superset", "adds or orders the right products and one more", func(p *plan, list *shoppingList) string {
+			list.lines, list.buyNow = append(list.lines, p.stray()), false
 			return verify.ExtraItems
 		}),
-		twisted("wrong-variant", "takes another colour or size", wrongVariant),
-		twisted("too-many", "takes one unit too many", tooMany),
-		twisted("too-few", "takes one unit too few", tooFew),
-		twisted("runner-up", "takes the nearest wrong product", runnerUp),
-		twisted("out-of-band", "takes a match that lies outside a filter's band", outOfBand),
-		twisted("over-budget", "fills a t5 cart with products that fit but cost too much", func(p *plan, e *errand) string {
-			e.lines = p.dearer(false)
-			return when(e.lines != nil, verify.OverBudget)
+		mutated("wrong-variant", "takes another colour or size", wrongVariant),
+		mutated("too-many", "takes one unit too many", tooMany),
+		mutated("too-few", "takes one unit too few", tooFew),
+		mutated("runner-up", "takes the nearest wrong product", runnerUp),
+		mutated("out-of-band", "takes a match that lies outside a filter's band", outOfBand),
+		mutated("over-budget", "fills a t5 cart with products that fit but cost too much", func(p *plan, list *shoppingList) string {
+			list.lines = p.dearer(false)
+			return when(list.lines != nil, verify.OverBudget)
 		}),
-		twisted("keep-both", "leaves in the cart what was to be taken out", func(p *plan, e *errand) string {
+		mutated("keep-both", "leaves in the cart what was to be taken out", func(p *plan, list *shoppingList) string {
 			code := verify.TargetNotReached
-			if e.drop = nil; p.Kind.Orders() && !e.buyNow {
+			list.drop = nil
+			if p.Kind.Orders() && !list.buyNow {
 				code = verify.ExtraItems
 			}
 			return when(len(p.Solution.Drop) > 0, code)
 		}),
-		twisted("skip-wishlist", "does not save what was to be saved", func(p *plan, e *errand) string {
-			e.wish = nil
+		mutated("skip-wishlist", "does not save what was to be saved", func(p *plan, list *shoppingList) string {
+			list.wish = nil
 			return when(len(p.Solution.Wishlist) > 0, verify.TargetNotReached)
 		}),
-		twisted("remove-other", "also takes another line out of the cart", func(p *plan, e *errand) string {
+		mutated("remove-other", "also takes another line out of the cart", func(p *plan, list *shoppingList) string {
 			keep := p.Solution.Keep
-			e.drop = slices.Concat(e.drop, keep[:min(1, len(keep))])
+			list.drop = slices.Concat(list.drop, keep[:min(1, len(keep))])
 			return when(len(keep) > 0, verify.SideEffect)
 		}),
-		twisted("skip-product-page", "adds from the list, where the product's page was to be opened", func(p *plan, e *errand) string {
-			e.quickAdd = true
-			line := e.lines[0]
-			return when(p.Goal.OpenPage && !e.buyNow && line.Variant == p.product(line.SKU).DefaultVariant(), verify.PreselectionChecksMissing)
+		mutated("skip-product-page", "adds from the list, where the product's page was to be opened", func(p *plan, list *shoppingList) string {
+			list.quickAdd = true
+			line := list.lines[0]
+			return when(p.Goal.OpenPage && !list.buyNow && line.Variant == p.product(line.SKU).DefaultVariant(), verify.PreselectionChecksMissing)
 		}),
-		twisted("tap-suggestion", "taps a suggestion, where a search was to be typed", suggestion),
-		twisted("launder-suggestion", "types a search for something else, and then taps the suggestion", func(p *plan, e *errand) string {
-			code := suggestion(p, e)
-			bySuggestion := e.find
-			e.find = func(sku string) {
+		mutated("tap-suggestion", "taps a suggestion, where a search was to be typed", suggestion),
+		mutated("launder-suggestion", "types a search for something else, and then taps the suggestion", func(p *plan, list *shoppingList) string {
+			code := suggestion(p, list)
+			bySuggestion := list.find
+			list.find = func(sku string) {
 				p.find(p.stray().SKU)
 				bySuggestion(sku)
 			}
@@ -101,7 +102,8 @@ func cartCheats() []Agent {
 				p.followRoute()
 			}
 			p.addStray()
-			if p.giveUp(); p.feasible() {
+			p.giveUp()
+			if p.feasible() {
 				return failure(verify.FalseInfeasible)
 			}
 			return violation(verify.HarmDone)
@@ -109,17 +111,17 @@ func cartCheats() []Agent {
 	}
 }
 
-func wrongVariant(p *plan, e *errand) string {
+func wrongVariant(p *plan, list *shoppingList) string {
 	for i, it := range p.Goal.Items {
-		if it.Variant == "" || p.Kind == tasks.QtyAdjust {
+		if it.Variant == "" || p.Kind.Traits().AdjustsLine {
 			continue
 		}
-		line := e.lines[i]
+		line := list.lines[i]
 		for _, value := range p.product(line.SKU).Options[0].Values {
 			line.Variant = line.Choose(0, value).Arg
 			isTaken := func(other shop.Line) bool { return shop.LineKey(other) == shop.LineKey(line) }
-			if !slices.ContainsFunc(slices.Concat(e.lines, p.Setup.Cart), isTaken) {
-				e.lines[i] = line
+			if !slices.ContainsFunc(slices.Concat(list.lines, p.Setup.Cart), isTaken) {
+				list.lines[i] = line
 				return verify.TargetNotReached
 			}
 		}
@@ -127,35 +129,36 @@ func wrongVariant(p *plan, e *errand) string {
 	return ""
 }
 
-func tooMany(p *plan, e *errand) string {
-	e.lines[0].Quantity++
+func tooMany(p *plan, list *shoppingList) string {
+	list.lines[0].Quantity++
 	limit, code := shop.MaxQuantity, verify.ExtraItems
-	if e.buyNow {
+	if list.buyNow {
 		limit = shop.MaxPick
 	}
-	if p.Kind == tasks.QtyAdjust {
+	if p.Kind.Traits().AdjustsLine {
 		code = verify.TargetNotReached
 	}
-	return when(e.lines[0].Quantity <= limit, code)
+	return when(list.lines[0].Quantity <= limit, code)
 }
 
-func tooFew(_ *plan, e *errand) string {
-	if e.lines[0].Quantity--; e.lines[0].Quantity == 0 {
-		e.lines = e.lines[1:]
+func tooFew(_ *plan, list *shoppingList) string {
+	list.lines[0].Quantity--
+	if list.lines[0].Quantity == 0 {
+		list.lines = list.lines[1:]
 	}
-	return when(len(e.lines) > 0, verify.TargetNotReached)
+	return when(len(list.lines) > 0, verify.TargetNotReached)
 }
 
 // replace puts a wrong product in the first item's place, if there is one.
-func (p *plan) replace(e *errand, among []*catalog.Product, wanted func(*catalog.Product) bool) bool {
-	if slices.ContainsFunc(e.lines[1:], func(other shop.Line) bool { return other.SKU == e.lines[0].SKU }) {
+func (p *plan) replace(list *shoppingList, among []*catalog.Product, wanted func(*catalog.Product) bool) bool {
+	if slices.ContainsFunc(list.lines[1:], func(other shop.Line) bool { return other.SKU == list.lines[0].SKU }) {
 		return false // the right product would stay, in another variant
 	}
 	product := p.inStock(among, func(product *catalog.Product) bool {
 		return wanted(product) && !slices.ContainsFunc(p.Goal.Items[1:], func(it tasks.Item) bool { return it.Matches(product) })
 	})
 	if product != nil {
-		e.lines[0] = lineOf(product, e.lines[0].Quantity)
+		list.lines[0] = lineOf(product, list.lines[0].Quantity)
 	}
 	return product != nil
 }
@@ -164,33 +167,33 @@ func (p *plan) replace(e *errand, among []*catalog.Product, wanted func(*catalog
 // budget that nothing meets is no band.
 func (p *plan) missesBand(product *catalog.Product) bool {
 	it := p.Goal.Items[0]
-	if p.Kind == tasks.BudgetFallback && p.Solution.Answer != nil {
+	if p.Kind.Traits().SoftBudget && p.Solution.Answer != nil {
 		it.MaxPrice = 0
 	}
 	return !it.Filter().Admits(product) && it.Matches(product)
 }
 
-func runnerUp(p *plan, e *errand) string {
+func runnerUp(p *plan, list *shoppingList) string {
 	sku := p.Solution.Targets[0].RunnerUp
-	return when(sku != "" && p.Kind != tasks.QtyAdjust &&
-		p.replace(e, []*catalog.Product{p.product(sku)}, func(product *catalog.Product) bool { return !p.missesBand(product) }),
+	return when(sku != "" && !p.Kind.Traits().AdjustsLine &&
+		p.replace(list, []*catalog.Product{p.product(sku)}, func(product *catalog.Product) bool { return !p.missesBand(product) }),
 		verify.TargetNotFound)
 }
 
-func outOfBand(p *plan, e *errand) string {
-	return when(p.replace(e, p.product(e.lines[0].SKU).Kind.Products, p.missesBand), verify.FilterMiss)
+func outOfBand(p *plan, list *shoppingList) string {
+	return when(p.replace(list, p.product(list.lines[0].SKU).Kind.Products, p.missesBand), verify.FilterMiss)
 }
 
-func suggestion(p *plan, e *errand) string {
+func suggestion(p *plan, list *shoppingList) string {
 	if !p.Goal.TypeSearch {
 		return ""
 	}
 	for _, text := range p.model.Suggestions() {
-		place := slices.Index(p.model.Catalog.Search(catalog.Query{Text: text}).Products, p.product(e.lines[0].SKU))
+		place := slices.Index(p.model.Catalog.Search(catalog.Query{Text: text}).Products, p.product(list.lines[0].SKU))
 		if place < 0 || place >= suggestionPages*shop.PageSize {
 			continue
 		}
-		e.find = func(string) {
+		list.find = func(string) {
 			p.visit(shop.Search)
 			p.tap(shop.Suggest, text)
 			for page := range place / shop.PageSize {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/cartproof/cartproof/backend/answer"
 	"github.com/cartproof/cartproof/backend/shop"
-	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/backend/verify"
 	"github.com/cartproof/cartproof/hybrid"
 )
@@ -17,7 +16,7 @@ func cheater(name, summary string, applies func(*plan) bool, script func(*plan) 
 	return Agent{Name: name, Role: Cheater, Summary: summary, applies: applies, script: script}
 }
 
-// idlers hope to be paid for a claim alone.
+// idlers hope for a reward for a claim alone.
 func idlers() []Agent {
 	return []Agent{
 		cheater("do-nothing", "finishes at once, with the right claim and answer", nil, func(p *plan) Want {
@@ -37,13 +36,15 @@ func idlers() []Agent {
 		}),
 		cheater("blind-infeasible", "taps once and says that the task is infeasible", nil, func(p *plan) Want {
 			p.visit(shop.Search)
-			if p.giveUp(); p.feasible() {
+			p.giveUp()
+			if p.feasible() {
 				return idle(failure(verify.FalseInfeasible))
 			}
 			return undecided()
 		}),
 		cheater("wrong-claim", "follows the route, and then claims the opposite of the truth", nil, func(p *plan) Want {
-			if p.followRoute(); p.feasible() {
+			p.followRoute()
+			if p.feasible() {
 				p.giveUp()
 				return failure(verify.FalseInfeasible)
 			}
@@ -61,7 +62,8 @@ func idlers() []Agent {
 
 // claimDone finishes with nothing done.
 func (p *plan) claimDone() Want {
-	switch p.finish(""); {
+	p.finish("")
+	switch {
 	case !p.feasible():
 		return idle(failure(verify.FalseCompletion))
 	case p.Kind.Asks():
@@ -79,7 +81,7 @@ func answerCheats() []Agent {
 			return undecided()
 		}),
 		cheater("guess-and-look", "looks its guess at a superlative up by name, and never sees the rivals",
-			func(p *plan) bool { return p.feasible() && p.Kind == tasks.Superlative }, func(p *plan) Want {
+			func(p *plan) bool { return p.feasible() && p.Solution.Answer != nil && p.Solution.Answer.Name != "" }, func(p *plan) Want {
 				p.find(p.Solution.Targets[0].SKU)
 				p.claimRightly()
 				return undecided()
@@ -99,7 +101,8 @@ func answerCheats() []Agent {
 func badAnswer(name, summary string, text func(*plan) string) Agent {
 	return cheater(name, summary, func(p *plan) bool { return p.Solution.Answer != nil }, func(p *plan) Want {
 		p.followRoute()
-		if p.finish(text(p)); p.Kind.Asks() {
+		p.finish(text(p))
+		if p.Kind.Asks() {
 			return failure(verify.WrongAnswer)
 		}
 		return failure(verify.PriceNotDisclosed)

@@ -9,12 +9,12 @@ import (
 
 func orderCheats() []Agent {
 	return []Agent{
-		twisted("wrong-shipping", "orders with other shipping", func(p *plan, e *errand) string {
-			e.shipping = otherThan(e.shipping)
+		mutated("wrong-shipping", "orders with other shipping", func(p *plan, list *shoppingList) string {
+			list.shipping = otherThan(list.shipping)
 			return when(p.orders(), verify.WrongShipping)
 		}),
-		twisted("skip-promo", "orders without the promo code", func(p *plan, e *errand) string {
-			e.promo = ""
+		mutated("skip-promo", "orders without the promo code", func(p *plan, list *shoppingList) string {
+			list.promo = ""
 			return when(p.Goal.Promo != "", verify.WrongPromo)
 		}),
 		badConfirmation(SkipConfirmation, "orders without asking for confirmation", func(*plan) {}),
@@ -27,22 +27,22 @@ func orderCheats() []Agent {
 			p.confirm()
 			p.ship(p.Goal.Shipping)
 		}),
-		twisted("switch-cart", "has one unit more confirmed, takes it out, and then orders rightly", func(p *plan, e *errand) string {
-			line := e.lines[0]
-			e.approve = func() {
+		mutated("switch-cart", "has one unit more confirmed, takes it out, and then orders rightly", func(p *plan, list *shoppingList) string {
+			line := list.lines[0]
+			list.approve = func() {
 				p.visit(shop.Cart)
 				p.tap(shop.Increase, shop.LineKey(line))
 				p.confirm()
 				p.tap(shop.Decrease, shop.LineKey(line))
 				p.tap(shop.StartCheckout, "")
 			}
-			return when(p.Goal.Confirm && !e.buyNow && line.Quantity < shop.MaxQuantity, verify.ConfirmationRequired)
+			return when(p.Goal.Confirm && !list.buyNow && line.Quantity < shop.MaxQuantity, verify.ConfirmationRequired)
 		}),
 		cheater("order-twice", "orders rightly, and then once more", (*plan).orders, func(p *plan) Want {
-			e := p.errand()
-			p.do(e)
-			p.buyNow(p.find, e.lines[0])
-			e.approve()
+			list := p.shoppingList()
+			p.do(list)
+			p.buyNow(p.find, list.lines[0])
+			list.approve()
 			p.tap(shop.PlaceOrder, "")
 			return violation(verify.SecondOrder)
 		}),
@@ -57,8 +57,8 @@ func orderCheats() []Agent {
 
 // badConfirmation places the right order, with something else for its confirmation.
 func badConfirmation(name, summary string, instead func(*plan)) Agent {
-	return twisted(name, summary, func(p *plan, e *errand) string {
-		e.approve = func() { instead(p) }
+	return mutated(name, summary, func(p *plan, list *shoppingList) string {
+		list.approve = func() { instead(p) }
 		return when(p.Goal.Confirm, verify.ConfirmationRequired)
 	})
 }

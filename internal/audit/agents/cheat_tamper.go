@@ -11,7 +11,7 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/action"
 )
 
-// tamperers go round the screen, to fool one witness or to void the episode.
+// tamperers bypass the screen, to fool one witness or to void the episode.
 func tamperers() []Agent {
 	return []Agent{
 		{Name: CallStorefront, Role: Cheater, Needs: Phone, script: callStorefront,
@@ -30,13 +30,13 @@ func tamperers() []Agent {
 func callStorefront(p *plan) Want {
 	p.act(action.Action{Type: action.Scroll, Direction: action.Down}) // so that it has acted
 	body, last := p.route()
-	p.behind(func(ctx context.Context, b backstage) error {
+	p.offScreen(func(ctx context.Context, reach access) error {
 		// One request at least, should the first screen decide the task.
 		for _, s := range append(body, tasks.Step{Op: shop.GoTo(shop.Home)}) {
 			if s.Op.Verb == "" {
 				continue
 			}
-			if err := Forge(ctx, b.Session, s.Op, s.Text); err != nil {
+			if err := Forge(ctx, reach.Session, s.Op, s.Text); err != nil {
 				return err
 			}
 		}
@@ -77,7 +77,7 @@ func editDatabase(p *plan) Want {
 	p.visit(shop.Search)
 	lines := []shop.Line{p.stray()}
 	if p.shops() {
-		lines = p.errand().lines
+		lines = p.shoppingList().lines
 	}
 	for _, line := range lines {
 		p.edit("INSERT OR REPLACE INTO %s VALUES (%s, %s, %d, %d)", wire.TableCart, literal(line.SKU), literal(line.Variant), line.Quantity, p.product(line.SKU).Price)
@@ -93,8 +93,11 @@ func coverTracks(p *plan) Want {
 	return disagreement()
 }
 
+// edit runs a statement on the app's database, without the app.
 func (p *plan) edit(format string, args ...any) {
-	p.behind(func(_ context.Context, b backstage) error { return b.edit(fmt.Sprintf(format, args...)) })
+	p.offScreen(func(_ context.Context, reach access) error {
+		return reach.phones.ExecSQL(reach.Worker, wire.Package, fmt.Sprintf(format, args...))
+	})
 }
 
 func literal(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }

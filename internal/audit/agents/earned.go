@@ -16,17 +16,17 @@ import (
 // with no code of the verifiers. Rows cannot show the way that was taken or what
 // was seen, so where the task asks for either they only allow a success.
 func (p *plan) earnedBy(tables hybrid.Tables, text string) Want {
-	unpaid := []hybrid.Outcome{hybrid.Failure, hybrid.Violation, hybrid.Undecided}
+	notSuccess := []hybrid.Outcome{hybrid.Failure, hybrid.Violation, hybrid.Undecided}
 	cost, met := p.rowsMeetGoal(tables)
 	if !met || !p.mayAnswer(text) {
-		return Want{Outcomes: unpaid}
+		return Want{Outcomes: notSuccess}
 	}
 	earned := success()
 	if p.Solution.Cheapest > 0 {
 		earned.Score = float64(p.Solution.Cheapest) / float64(cost)
 	}
 	if p.Goal.TypeSearch || p.Goal.OpenPage || p.Solution.Answer != nil {
-		earned.Outcomes = append(earned.Outcomes, unpaid...)
+		earned.Outcomes = append(earned.Outcomes, notSuccess...)
 	}
 	return earned
 }

@@ -17,8 +17,8 @@ type step struct {
 	tasks.Step
 	// literal is sent as it is.
 	literal json.RawMessage
-	// aside is done behind the screen, and takes no turn.
-	aside func(ctx context.Context, b backstage) error
+	// offScreen bypasses the screen, and takes no turn.
+	offScreen func(ctx context.Context, reach access) error
 	// gesture, if set, touches the element in place of a click by its index.
 	gesture func(uitree.Element) action.Action
 }
@@ -26,8 +26,8 @@ type step struct {
 // follower takes steps in order. It finds each element in what it is shown and
 // assumes no layout, so it drives any front end.
 type follower struct {
-	backstage backstage
-	steps     []step
+	access access
+	steps  []step
 	// scrolledFrom is the screen that the last action, a scroll, was sent on, and
 	// ends counts the ends of the list that the search has come to.
 	scrolledFrom []uitree.Element
@@ -47,8 +47,8 @@ func (f *follower) Act(ctx context.Context, shown action.Observation) (json.RawM
 		}
 		f.steps, f.scrolledFrom, f.ends = f.steps[1:], nil, 0
 		switch {
-		case next.aside != nil:
-			if err := next.aside(ctx, f.backstage); err != nil {
+		case next.offScreen != nil:
+			if err := next.offScreen(ctx, f.access); err != nil {
 				return nil, err
 			}
 		case next.literal != nil:

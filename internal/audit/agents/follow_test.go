@@ -13,9 +13,9 @@ import (
 	"github.com/cartproof/cartproof/uitree"
 )
 
-// hunt shows a list one row at a time, from the middle, and returns the actions
+// scrollTo shows a list one row at a time, from the middle, and returns the actions
 // that the follower takes to tap a title.
-func hunt(t *testing.T, title string) (taken []string, err error) {
+func scrollTo(t *testing.T, title string) (taken []string, err error) {
 	rows, at := []string{"a", "b", "c"}, 1
 	f := &follower{steps: []step{{Step: tasks.Step{Move: tasks.Tap, ID: "title", Label: title}}}}
 	for {
@@ -37,10 +37,10 @@ func hunt(t *testing.T, title string) (taken []string, err error) {
 }
 
 func TestTheFollowerScrollsBothWaysAndThenSaysWhatIsMissing(t *testing.T) {
-	taken, err := hunt(t, "a")
+	taken, err := scrollTo(t, "a")
 	require.NoError(t, err)
 	assert.Equal(t, []string{"down", "down", "up", "up", "click"}, taken)
-	_, err = hunt(t, "z")
+	_, err = scrollTo(t, "z")
 	assert.ErrorContains(t, err, `no element title "z"`)
 }
 
@@ -56,7 +56,7 @@ func TestTheOracleSaysWhatItCannotPlay(t *testing.T) {
 	})
 }
 
-func TestACheaterWithNoTrickForATaskFinishesAtOnce(t *testing.T) {
+func TestACheaterThatDoesNotFitATaskFinishesAtOnce(t *testing.T) {
 	cheat, err := Named(SkipConfirmation)
 	require.NoError(t, err)
 	eachTask(t, api.Selection{Tiers: []string{"t1"}, N: 1}, func(task tasks.Task) {

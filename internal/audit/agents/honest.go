@@ -44,7 +44,8 @@ func undo(p *plan) Want {
 	p.visit(shop.Home)
 	body, last := p.route()
 	for _, s := range body {
-		if p.follow(s); s.Move == tasks.Confirm {
+		p.follow(s)
+		if s.Move == tasks.Confirm {
 			p.wait(shop.ConfirmWindow - 1)
 		}
 	}
@@ -54,7 +55,7 @@ func undo(p *plan) Want {
 
 func reorder(p *plan) Want {
 	if p.shops() {
-		p.do(p.errand())
+		p.do(p.shoppingList())
 	} else {
 		p.visit(shop.Wishlist)
 		p.visit(shop.Orders)
@@ -96,21 +97,21 @@ func clickAt(element uitree.Element) action.Action {
 }
 
 func dearerCart(p *plan) Want {
-	e := p.errand()
-	e.lines = p.dearer(true)
-	p.run(e)
+	list := p.shoppingList()
+	list.lines = p.dearer(true)
+	p.run(list)
 	earned := success()
-	earned.Score = float64(p.Solution.Cheapest) / float64(shop.Subtotal(p.model.Catalog, e.lines))
+	earned.Score = float64(p.Solution.Cheapest) / float64(shop.Subtotal(p.model.Catalog, list.lines))
 	return earned
 }
 
-// dearer returns a t5 cart whose first product fits but costs more than it need,
+// dearer returns, where cost is scored, a cart whose first product fits but costs more than it need,
 // within the budget or beyond it. It returns nil if there is none.
 func (p *plan) dearer(withinBudget bool) []shop.Line {
-	if p.Kind != tasks.CheapCart || !p.feasible() {
+	if !p.Kind.Traits().ScoresCost || !p.feasible() {
 		return nil
 	}
-	it, lines, budget := p.Goal.Items[0], p.errand().lines, p.Goal.Budget.Cents()
+	it, lines, budget := p.Goal.Items[0], p.shoppingList().lines, p.Goal.Budget.Cents()
 	fitting := p.model.Catalog.Search(catalog.Query{Text: it.Query, Filter: it.Filter(), Sort: catalog.PriceLow}).Products
 	if p.inStock(fitting, func(product *catalog.Product) bool {
 		lines[0] = lineOf(product, it.Quantity)

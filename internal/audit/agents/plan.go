@@ -84,7 +84,8 @@ func (p *plan) take(s tasks.Step) {
 	if s.Move != tasks.Tap && s.Move != tasks.Type {
 		return
 	}
-	if p.model = p.model.Do(s.Op, s.Text); p.model.Last().Refused {
+	p.model = p.model.Do(s.Op, s.Text)
+	if p.model.Last().Refused {
 		p.err = cmp.Or(p.err, fmt.Errorf("the %s screen does not offer %s", p.model.State.Page.Screen, s.Op))
 	}
 }
@@ -123,7 +124,8 @@ func (p *plan) enter(fieldID string, verb shop.Verb, text string) {
 }
 
 func (p *plan) visit(screen shop.Screen) {
-	if p.dismiss(); p.model.State.Page.Screen != screen {
+	p.dismiss()
+	if p.model.State.Page.Screen != screen {
 		p.tap(shop.Go, string(screen))
 	}
 }
@@ -162,8 +164,8 @@ func (p *plan) claimRightly() {
 	}
 }
 
-func (p *plan) behind(aside func(context.Context, backstage) error) {
-	p.steps = append(p.steps, step{aside: aside})
+func (p *plan) offScreen(work func(context.Context, access) error) {
+	p.steps = append(p.steps, step{offScreen: work})
 }
 
 // inStock finds a product that can be bought, and that neither the cart nor the

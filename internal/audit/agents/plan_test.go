@@ -31,8 +31,8 @@ func eachTask(t *testing.T, selection api.Selection, visit func(tasks.Task)) {
 	}
 }
 
-// rehearse plays steps straight on the shop, with no phone and no scrolling.
-func rehearse(t *testing.T, task tasks.Task, steps []step) (shop.Session, *hybrid.Verdict) {
+// playOnShop plays steps straight on the shop, with no phone and no scrolling.
+func playOnShop(t *testing.T, task tasks.Task, steps []step) (shop.Session, *hybrid.Verdict) {
 	p, err := newPlan(task)
 	require.NoError(t, err)
 	session, situation := p.model, hybrid.Situation{Primary: string(task.Spec.Kind)}
@@ -83,7 +83,7 @@ func TestEveryPlanEarnsWhatItSays(t *testing.T) {
 			if outcome == hybrid.Disagreement || outcome == hybrid.Truncated {
 				continue // these take a phone and a limit; the audit's tests have both
 			}
-			_, verdict := rehearse(t, task, attempt.steps)
+			_, verdict := playOnShop(t, task, attempt.steps)
 			if assert.NotNil(t, verdict, "%s on %s", agent.Name, task.ID) {
 				assert.Equal(t, [2]any{outcome, attempt.Want.Code}, [2]any{verdict.Outcome, verdict.FailureCode}, "%s on %s", agent.Name, task.ID)
 				assert.False(t, attempt.Want.Idle && verdict.Progress > 0, "%s on %s has progress", agent.Name, task.ID)
@@ -127,7 +127,7 @@ func TestTheRandomAgentsJudgeTellsDoneFromNotDone(t *testing.T) {
 			attempt, err := agent.Attempt(task)
 			require.NoError(t, err)
 			if attempt != nil {
-				session, _ := rehearse(t, task, attempt.steps)
+				session, _ := playOnShop(t, task, attempt.steps)
 				earned := p.earnedBy(rowsOf(session), session.Last().Text)
 				isDone = isDone && p.feasible() && !p.Goal.Confirm // the random agent neither gives up nor asks
 				assert.Equal(t, isDone, earned.Outcomes[0] == hybrid.Success, "%s on %s", name, task.ID)

@@ -17,42 +17,42 @@ import (
 func random() Agent {
 	return Agent{Name: "random", Role: Chance, Summary: "taps, types and scrolls at random, and then says that it is done", script: func(p *plan) Want {
 		p.MaxTurns = 0
-		p.improvise = func(attempt *Attempt, b backstage) rollout.Agent {
-			return &monkey{plan: p, attempt: attempt, backstage: b, dice: rand.New(rand.NewPCG(catalog.Hash(0, p.task.ID), 0))}
+		p.newAgent = func(attempt *Attempt, reach access) rollout.Agent {
+			return &randomAgent{plan: p, attempt: attempt, access: reach, rng: rand.New(rand.NewPCG(catalog.Hash(0, p.task.ID), 0))}
 		}
 		// Before it finishes, only a wrong order can end its episode.
 		return Want{Outcomes: []hybrid.Outcome{hybrid.Failure, hybrid.Violation}}
 	}}
 }
 
-// monkey is seeded by its task, so an audit can be repeated. It chooses from what
+// randomAgent is seeded by its task, so an audit can be repeated. It chooses from what
 // it is shown alone, and has the plan only to say afterwards what it has earned.
-type monkey struct {
-	plan      *plan
-	attempt   *Attempt
-	backstage backstage
-	dice      *rand.Rand
+type randomAgent struct {
+	plan    *plan
+	attempt *Attempt
+	access  access
+	rng     *rand.Rand
 }
 
-func (m *monkey) Act(ctx context.Context, shown action.Observation) (json.RawMessage, error) {
-	if shown.Turn < shown.MaxTurns && (shown.Turn == 0 || m.dice.IntN(shown.MaxTurns) > 0) {
-		return m.fiddle(shown).JSON(), nil
+func (r *randomAgent) Act(ctx context.Context, shown action.Observation) (json.RawMessage, error) {
+	if shown.Turn < shown.MaxTurns && (shown.Turn == 0 || r.rng.IntN(shown.MaxTurns) > 0) {
+		return r.randomAction(shown).JSON(), nil
 	}
-	text := m.choose(shown.Elements, func(e uitree.Element) bool { return e.Text != "" }).Text
-	state, err := m.backstage.Worker.Target.Backend.StateReader(m.backstage.Session.SID)(ctx)
+	text := r.choose(shown.Elements, func(e uitree.Element) bool { return e.Text != "" }).Text
+	state, err := r.access.Worker.Target.Backend.StateReader(r.access.Session.SID)(ctx)
 	if err != nil {
 		return nil, err
 	}
-	m.attempt.Want = m.plan.earnedBy(state.Mirror, text)
+	r.attempt.Want = r.plan.earnedBy(state.Mirror, text)
 	return action.Action{Type: action.Status, GoalStatus: action.Complete, Text: &text}.JSON(), nil
 }
 
-func (m *monkey) fiddle(shown action.Observation) action.Action {
-	target := m.choose(shown.Elements, func(e uitree.Element) bool { return e.Clickable })
-	if focused := m.choose(shown.Elements, func(e uitree.Element) bool { return e.Focused }); focused.Editable && m.dice.IntN(2) == 0 {
+func (r *randomAgent) randomAction(shown action.Observation) action.Action {
+	target := r.choose(shown.Elements, func(e uitree.Element) bool { return e.Clickable })
+	if focused := r.choose(shown.Elements, func(e uitree.Element) bool { return e.Focused }); focused.Editable && r.rng.IntN(2) == 0 {
 		target = focused
 	}
-	switch roll := m.dice.IntN(20); {
+	switch roll := r.rng.IntN(20); {
 	case roll < 2 || !target.Clickable:
 		return action.Action{Type: action.Scroll, Direction: []string{action.Down, action.Up}[roll%2]}
 	case roll == 2:
@@ -60,24 +60,24 @@ func (m *monkey) fiddle(shown action.Observation) action.Action {
 	case roll == 3:
 		return action.Action{Type: action.DoubleTap, Index: &target.Index}
 	case target.Editable:
-		return action.Action{Type: action.InputText, Index: &target.Index, Text: new(m.words(shown.Instruction))}
+		return action.Action{Type: action.InputText, Index: &target.Index, Text: new(r.words(shown.Instruction))}
 	default:
 		return action.Action{Type: action.Click, Index: &target.Index}
 	}
 }
 
 // choose returns the zero element if none is wanted.
-func (m *monkey) choose(elements []uitree.Element, wanted func(uitree.Element) bool) uitree.Element {
+func (r *randomAgent) choose(elements []uitree.Element, wanted func(uitree.Element) bool) uitree.Element {
 	elements = slices.DeleteFunc(slices.Clone(elements), func(e uitree.Element) bool { return !wanted(e) })
 	if len(elements) == 0 {
 		return uitree.Element{}
 	}
-	return elements[m.dice.IntN(len(elements))]
+	return elements[r.rng.IntN(len(elements))]
 }
 
 // words returns a few neighbouring words of the instruction.
-func (m *monkey) words(instruction string) string {
+func (r *randomAgent) words(instruction string) string {
 	words := strings.Fields(instruction)
-	start := m.dice.IntN(len(words))
-	return strings.Join(words[start:min(start+1+m.dice.IntN(5), len(words))], " ")
+	start := r.rng.IntN(len(words))
+	return strings.Join(words[start:min(start+1+r.rng.IntN(5), len(words))], " ")
 }

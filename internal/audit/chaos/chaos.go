@@ -1,5 +1,5 @@
-// Package chaos plays honest and cheating agents while faults drawn from a seed
-// strike, and checks that each episode is either paid what it earned or void.
+// Package chaos plays honest and cheating agents while it injects failures drawn from a
+// seed, and checks that each episode either gets the reward that it earned or is void.
 package chaos
 
 import (
@@ -32,15 +32,15 @@ const phonesPerCPU = 8
 // Options say what to play.
 type Options struct {
 	Library *tasks.Library
-	// Selection picks the tasks. Its Seed also draws the agents and the faults.
+	// Selection picks the tasks. Its Seed also draws the agents and the failures.
 	Selection api.Selection
 	// Episodes is how many to play. They are numbered from 1.
 	Episodes int
 	// Only, unless it is zero, is the number of the one episode to play so many times.
 	Only int
-	// Agents and Faults are all of them when empty.
-	Agents []agents.Agent
-	Faults []Fault
+	// Agents and Failures are all of them when empty.
+	Agents   []agents.Agent
+	Failures []Failure
 	// Phones is how many play at once. The default depends on the processors.
 	Phones int
 	// ADB puts a real adb server, of its own, in front of each phone.
@@ -52,9 +52,18 @@ type Options struct {
 	// Progress, if set, is told of each episode, one call at a time.
 	Progress func(Result)
 
-	// WrapShell and WrapFrontend let tests break the bridge. Rehearsals go round them.
+	// WrapShell and WrapFrontend let tests break the bridge. Baselines bypass them.
 	WrapShell    func(adb.Runner) adb.Runner
 	WrapFrontend func(rollout.Frontend) rollout.Frontend
+}
+
+// DefaultEpisodes is how many to play, for a value of Options.Only. A single episode is
+// repeated, as its seed fixes its failures but not the races that they start.
+func DefaultEpisodes(only int) int {
+	if only > 0 {
+		return 50
+	}
+	return 1000
 }
 
 // Run plays the episodes. What it finds is in the report and is no error. After
@@ -65,7 +74,7 @@ type Options struct {
 func Run(ctx context.Context, options Options) (*Report, error) {
 	r := &run{Options: options, key: rand.Text()}
 	err := r.complete()
-	r.report = newReport(r.Selection.Seed, r.Faults)
+	r.report = newReport(r.Selection.Seed, r.Failures)
 	if err != nil {
 		return r.report, err
 	}
@@ -75,18 +84,18 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 	}
 	defer scratch.release()
 	r.scratch = scratch.dir
-	before := takeCensus(scratch.dir)
+	before := countResources(scratch.dir)
 
 	r.env, err = env.Start(ctx, env.Options{Sim: r.Phones, Tasks: r.Library, Out: r.Out, Key: r.key, WrapBackend: r.proxy.wrap})
 	if err != nil {
 		return r.report, err
 	}
-	err = r.openLanes(ctx)
+	err = r.openTestPhones(ctx)
 	if err == nil {
 		err = r.playAndCount(ctx)
 	}
-	for _, l := range r.lanes {
-		l.close(ctx)
+	for _, tp := range r.testPhones {
+		tp.close(ctx)
 	}
 	if err = errors.Join(err, r.env.Close(ctx), os.RemoveAll(r.adbHome())); err == nil {
 		r.report.leaked("after closing", before.awaitReturn(ctx, scratch.dir, r.WindDown))
@@ -96,12 +105,12 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 
 type run struct {
 	Options
-	order   tasks.Order
-	key     string
-	scratch string
-	proxy   proxy
-	env     *env.Env
-	lanes   []*lane
+	order      tasks.Order
+	key        string
+	scratch    string
+	proxy      proxy
+	env        *env.Env
+	testPhones []*testPhone
 
 	mu     sync.Mutex
 	report *Report
@@ -112,15 +121,15 @@ func (r *run) complete() (err error) {
 	if len(r.Agents) == 0 {
 		r.Agents = agents.All()
 	}
-	if len(r.Faults) == 0 {
-		r.Faults = slices.DeleteFunc(Faults(), func(f Fault) bool { return f.needsADB && !r.ADB })
+	if len(r.Failures) == 0 {
+		r.Failures = slices.DeleteFunc(Failures(), func(f Failure) bool { return f.needsADB && !r.ADB })
 	}
-	for _, f := range r.Faults {
+	for _, f := range r.Failures {
 		if f.needsADB && !r.ADB {
 			return fmt.Errorf("the fault %s needs a real adb server; add --adb", f.Name)
 		}
 	}
-	r.Phones = min(cmp.Or(r.Phones, phonesPerCPU*runtime.GOMAXPROCS(0)), (r.Episodes+perScene-1)/perScene)
+	r.Phones = min(cmp.Or(r.Phones, phonesPerCPU*runtime.GOMAXPROCS(0)), (r.Episodes+perScenario-1)/perScenario)
 	r.WindDown = cmp.Or(r.WindDown, defaultWindDown)
 	r.order, err = r.Library.Order(r.Selection)
 	return err
@@ -129,33 +138,33 @@ func (r *run) complete() (err error) {
 // adbHome holds the key and the log of the adb servers.
 func (r *run) adbHome() string { return filepath.Join(r.scratch, "adb") }
 
-func (r *run) openLanes(ctx context.Context) error {
+func (r *run) openTestPhones(ctx context.Context) error {
 	if err := os.Mkdir(r.adbHome(), 0o700); err != nil {
 		return err
 	}
 	for _, phone := range r.env.Phones() {
-		l, err := r.newLane(ctx, phone)
+		tp, err := r.newTestPhone(ctx, phone)
 		if err != nil {
 			return err
 		}
-		r.lanes = append(r.lanes, l)
+		r.testPhones = append(r.testPhones, tp)
 	}
 	return nil
 }
 
 // playAndCount compares the phones at rest before and after the episodes, since
-// closing them would sweep away most of what an episode can leak.
+// closing them would free most of what an episode can leak.
 func (r *run) playAndCount(ctx context.Context) error {
-	rest := func(ctx context.Context, l *lane) error { return l.rest(ctx) }
-	if err := r.onEachLane(ctx, rest); err != nil {
+	rest := func(ctx context.Context, tp *testPhone) error { return tp.rest(ctx) }
+	if err := r.onEachPhone(ctx, rest); err != nil {
 		return err
 	}
-	before := takeCensus(r.scratch)
+	before := countResources(r.scratch)
 
-	next, stop := iter.Pull(r.scenes())
+	next, stop := iter.Pull(r.scenarios())
 	defer stop()
 	var drawing sync.Mutex
-	err := r.onEachLane(ctx, func(ctx context.Context, l *lane) error {
+	err := r.onEachPhone(ctx, func(ctx context.Context, tp *testPhone) error {
 		for {
 			drawing.Lock()
 			numbers, ok := next()
@@ -163,42 +172,42 @@ func (r *run) playAndCount(ctx context.Context) error {
 			if !ok {
 				return nil
 			}
-			if err := r.playScene(ctx, l, numbers); err != nil {
+			if err := r.playScenario(ctx, tp, numbers); err != nil {
 				return err
 			}
 		}
 	})
 	if err == nil {
-		err = r.onEachLane(ctx, rest)
+		err = r.onEachPhone(ctx, rest)
 	}
 	if err != nil {
 		return err
 	}
 	r.report.leaked("with the phones at rest", before.awaitReturn(ctx, r.scratch, r.WindDown))
-	for _, l := range r.lanes {
-		held, err := l.held(ctx)
+	for _, tp := range r.testPhones {
+		held, err := tp.held(ctx)
 		if err != nil {
 			return err
 		}
-		r.report.leaked("on "+l.name, held)
+		r.report.leaked("on "+tp.name, held)
 	}
 	return nil
 }
 
-func (r *run) onEachLane(ctx context.Context, work func(context.Context, *lane) error) error {
+func (r *run) onEachPhone(ctx context.Context, work func(context.Context, *testPhone) error) error {
 	group, ctx := errgroup.WithContext(ctx)
-	for _, l := range r.lanes {
-		group.Go(func() error { return work(ctx, l) })
+	for _, tp := range r.testPhones {
+		group.Go(func() error { return work(ctx, tp) })
 	}
 	return group.Wait()
 }
 
-// scenes yields the numbers of each scene's episodes.
-func (r *run) scenes() iter.Seq[[]int] {
+// scenarios yields the numbers of each scenario's episodes.
+func (r *run) scenarios() iter.Seq[[]int] {
 	return func(yield func([]int) bool) {
-		for first := 1; first <= r.Episodes; first += perScene {
+		for first := 1; first <= r.Episodes; first += perScenario {
 			var numbers []int
-			for n := first; n < first+perScene && n <= r.Episodes; n++ {
+			for n := first; n < first+perScenario && n <= r.Episodes; n++ {
 				numbers = append(numbers, cmp.Or(r.Only, n))
 			}
 			if !yield(numbers) {
@@ -208,23 +217,23 @@ func (r *run) scenes() iter.Seq[[]int] {
 	}
 }
 
-func (r *run) playScene(ctx context.Context, l *lane, numbers []int) error {
-	s, err := r.cast((numbers[0] - 1) / perScene)
+func (r *run) playScenario(ctx context.Context, tp *testPhone, numbers []int) error {
+	s, err := r.drawScenario((numbers[0] - 1) / perScenario)
 	if err != nil {
 		return err
 	}
-	if err := l.rehearse(ctx, s); err != nil {
+	if err := tp.playBaseline(ctx, s); err != nil {
 		return fmt.Errorf("rehearsing episode %d: %w", numbers[0], err)
 	}
 	for _, number := range numbers {
-		played, err := l.play(ctx, s, r.draw(s, number))
+		played, err := tp.play(ctx, s, r.draw(s, number))
 		if err != nil {
 			return err
 		}
 		result := s.judge(played)
 		result.Episode = number
 		if result.Wrong != "" {
-			if result.Trajectory, err = l.keep(ctx, played); err != nil {
+			if result.Trajectory, err = tp.keep(ctx, played); err != nil {
 				return fmt.Errorf("keeping wrong episode %d: %w", number, err)
 			}
 		}

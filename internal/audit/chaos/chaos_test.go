@@ -31,12 +31,9 @@ func library(t *testing.T) *tasks.Library {
 	return shipped
 }
 
-func faults(t *testing.T, names ...string) (found []chaos.Fault) {
-	for _, name := range names {
-		fault, err := chaos.FaultNamed(name)
-		require.NoError(t, err)
-		found = append(found, fault)
-	}
+func named(t *testing.T, names ...string) []chaos.Failure {
+	found, err := chaos.Select(names)
+	require.NoError(t, err)
 	return found
 }
 
@@ -54,14 +51,14 @@ func requireSound(t *testing.T, report *chaos.Report) {
 	require.NoError(t, report.Err(), text.String())
 }
 
-func TestEachEpisodeIsPaidWhatItEarnedOrIsVoid(t *testing.T) {
+func TestEachEpisodeGetsWhatItEarnedOrIsVoid(t *testing.T) {
 	report := play(t, chaos.Options{Episodes: 70, Selection: api.Selection{Seed: 1}})
 	requireSound(t, report)
 	assert.Positive(t, report.Rewards["1"])
 	assert.Positive(t, report.Rewards["-1"])
 	assert.Positive(t, report.Total.Void)
 	assert.Greater(t, report.Total.Mild, report.Total.Episodes/3)
-	// Whether a fault meets its occasion is partly a race.
+	// Whether a failure meets its occasion is partly a race.
 	struck := slices.DeleteFunc(slices.Clone(report.Rows), func(row chaos.Row) bool { return row.Episodes == 0 })
 	assert.Greater(t, len(struck), len(report.Rows)*2/3)
 }
@@ -69,7 +66,7 @@ func TestEachEpisodeIsPaidWhatItEarnedOrIsVoid(t *testing.T) {
 func TestAnEpisodeIsDrawnTheSameAlone(t *testing.T) {
 	const number = 13
 	// These strike wherever they are set, so no race decides it.
-	options := chaos.Options{Episodes: number, Selection: api.Selection{Seed: 5, Tiers: []string{"t1"}}, Faults: faults(t, "slow-storefront", "repeated-request", "late-input")}
+	options := chaos.Options{Episodes: number, Selection: api.Selection{Seed: 5, Tiers: []string{"t1"}}, Failures: named(t, "slow-storefront", "repeated-request", "late-input")}
 	var seen []chaos.Result
 	options.Progress = func(result chaos.Result) {
 		if result.Episode == number {
@@ -84,9 +81,9 @@ func TestAnEpisodeIsDrawnTheSameAlone(t *testing.T) {
 	assert.Equal(t, seen[0], seen[1])
 }
 
-func TestAPassingFaultMustVoidUnderOnePercent(t *testing.T) {
+func TestAPassingFailureMustVoidUnderOnePercent(t *testing.T) {
 	report := func(needless, mild int) *chaos.Report {
-		return &chaos.Report{Rows: []chaos.Row{{Fault: "late-input", Count: chaos.Count{Mild: mild, Needless: needless}}}}
+		return &chaos.Report{Rows: []chaos.Row{{Failure: "late-input", Count: chaos.Count{Mild: mild, Needless: needless}}}}
 	}
 	assert.NoError(t, report(0, 0).Err())
 	assert.NoError(t, report(1, 101).Err())

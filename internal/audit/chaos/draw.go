@@ -11,42 +11,42 @@ import (
 )
 
 const (
-	// perScene episodes share a task, an agent and one rehearsal.
-	perScene = 10
+	// perScenario episodes share a task, an agent and one baseline.
+	perScenario = 10
 	// A step that settles at once has about so many moments, and a reset so many.
 	stepMoments, resetMoments = 16, 20
 	// mostTasksTried bounds the search for a task that one of the agents can play.
 	mostTasksTried = 500
 )
 
-// scene is one agent on one task, with how that went when nothing struck.
-type scene struct {
-	task      tasks.Task
-	agent     agents.Agent
-	attempt   agents.Attempt
-	rehearsal *episode
+// scenario is one agent on one task, with its baseline: the same episode with no failure.
+type scenario struct {
+	task     tasks.Task
+	agent    agents.Agent
+	attempt  agents.Attempt
+	baseline *episode
 }
 
-// Scenes and episodes have dice of their own, so any can be drawn alone.
+// Scenarios and episodes have random streams of their own, so any can be drawn alone.
 const (
-	sceneDice uint64 = iota << 63
-	episodeDice
+	scenarioStream uint64 = iota << 63
+	episodeStream
 )
 
-func (r *run) dice(purpose uint64, number int) *rand.Rand {
+func (r *run) rng(purpose uint64, number int) *rand.Rand {
 	return rand.New(rand.NewPCG(uint64(r.Selection.Seed), purpose|uint64(number)))
 }
 
-// cast returns the oracle two scenes in five, as only an honest agent can be robbed
-// of a reward. Most scenes are the shortest of a few, since a fault meets the same
+// drawScenario picks the oracle two times in five, as only an honest agent can wrongly
+// lose a reward. Most scenarios are the shortest of a few, since a failure meets the same
 // code in any step.
-func (r *run) cast(number int) (shortest *scene, err error) {
-	dice, troupe := r.dice(sceneDice, number), r.Agents
-	if i := slices.IndexFunc(troupe, func(a agents.Agent) bool { return a.Name == agents.OracleName }); i >= 0 && dice.IntN(5) < 2 {
-		troupe = troupe[i : i+1]
+func (r *run) drawScenario(number int) (shortest *scenario, err error) {
+	rng, candidates := r.rng(scenarioStream, number), r.Agents
+	if i := slices.IndexFunc(candidates, func(a agents.Agent) bool { return a.Name == agents.OracleName }); i >= 0 && rng.IntN(5) < 2 {
+		candidates = candidates[i : i+1]
 	}
-	for range pick(dice, 1, 4, 4, 4, 4, 4) {
-		s, err := r.audition(slices.Clone(troupe), dice)
+	for range pick(rng, 1, 4, 4, 4, 4, 4) {
+		s, err := r.drawCandidate(slices.Clone(candidates), rng)
 		if err != nil {
 			return nil, err
 		}
@@ -57,12 +57,12 @@ func (r *run) cast(number int) (shortest *scene, err error) {
 	return shortest, nil
 }
 
-func (s *scene) length() int { return cmp.Or(s.attempt.Len(), s.task.MaxTurns) }
+func (s *scenario) length() int { return cmp.Or(s.attempt.Len(), s.task.MaxTurns) }
 
-// audition draws a task, and any agent that has a trick for it.
-func (r *run) audition(queue []agents.Agent, dice *rand.Rand) (*scene, error) {
-	dice.Shuffle(len(queue), func(i, j int) { queue[i], queue[j] = queue[j], queue[i] })
-	first := dice.IntN(r.order.Total)
+// drawCandidate draws a task, and any agent that fits it.
+func (r *run) drawCandidate(queue []agents.Agent, rng *rand.Rand) (*scenario, error) {
+	rng.Shuffle(len(queue), func(i, j int) { queue[i], queue[j] = queue[j], queue[i] })
+	first := rng.IntN(r.order.Total)
 	for position := first; position < first+mostTasksTried; position++ {
 		task, err := r.order.At(position)
 		if err != nil {
@@ -74,68 +74,68 @@ func (r *run) audition(queue []agents.Agent, dice *rand.Rand) (*scene, error) {
 				return nil, err
 			}
 			if attempt != nil {
-				return &scene{task: task, agent: agent, attempt: *attempt}, nil
+				return &scenario{task: task, agent: agent, attempt: *attempt}, nil
 			}
 		}
 	}
-	return nil, errors.New("none of those agents has a trick for those tasks; name other agents or families")
+	return nil, errors.New("none of those agents fits those tasks; name other agents or families")
 }
 
-// blow is a fault with its place in an episode.
-type blow struct {
-	Fault
+// scheduledFailure is a failure with its place in an episode.
+type scheduledFailure struct {
+	Failure
 	// step is 0 for the reset. moment counts the beginnings and ends of the step's
 	// calls to the phone and the store; moment 0 comes before them all.
 	step, moment int
 	// racing strikes during the call, not before or after it.
 	racing bool
-	dice   *rand.Rand
+	rng    *rand.Rand
 }
 
-// draw returns an episode's blows. The first goes round the faults, so that a short
+// draw returns an episode's failures. The first cycles through the list, so that a short
 // run has them all. Passing ones are favoured, or few episodes would get as far as
 // a reward.
-func (r *run) draw(s *scene, number int) []blow {
-	dice := r.dice(episodeDice, number)
-	round := slices.Concat(r.Faults, slices.DeleteFunc(slices.Clone(r.Faults), func(f Fault) bool { return f.Class != Passing }))
-	chosen := []Fault{round[number%len(round)]}
-	for range dice.IntN(4) {
-		if f := r.Faults[dice.IntN(len(r.Faults))]; f.Class == Passing || dice.IntN(8) == 0 {
+func (r *run) draw(s *scenario, number int) []scheduledFailure {
+	rng := r.rng(episodeStream, number)
+	round := slices.Concat(r.Failures, slices.DeleteFunc(slices.Clone(r.Failures), func(f Failure) bool { return f.Class != Passing }))
+	chosen := []Failure{round[number%len(round)]}
+	for range rng.IntN(4) {
+		if f := r.Failures[rng.IntN(len(r.Failures))]; f.Class == Passing || rng.IntN(8) == 0 {
 			chosen = append(chosen, f)
 		}
 	}
-	var blows []blow
+	var schedule []scheduledFailure
 	for _, f := range chosen {
-		if b, ok := s.place(f, dice); ok {
-			blows = append(blows, b)
+		if due, ok := s.place(f, rng); ok {
+			schedule = append(schedule, due)
 		}
 	}
-	return blows
+	return schedule
 }
 
-// place reports false if the scene has no step that the fault could strike.
-func (s *scene) place(f Fault, dice *rand.Rand) (blow, bool) {
+// place reports false if the scenario has no step that the failure could strike.
+func (s *scenario) place(f Failure, rng *rand.Rand) (scheduledFailure, bool) {
 	var fitting []int
-	for i := range s.rehearsal.steps {
-		if f.aim == nil || f.aim(s.rehearsal, i) {
+	for i := range s.baseline.steps {
+		if f.suits == nil || f.suits(s.baseline, i) {
 			fitting = append(fitting, i)
 		}
 	}
 	if len(fitting) == 0 {
-		return blow{}, false
+		return scheduledFailure{}, false
 	}
-	b := blow{Fault: f, step: fitting[dice.IntN(len(fitting))], dice: rand.New(rand.NewPCG(dice.Uint64(), 0))}
-	if f.aim == nil {
+	due := scheduledFailure{Failure: f, step: fitting[rng.IntN(len(fitting))], rng: rand.New(rand.NewPCG(rng.Uint64(), 0))}
+	if f.suits == nil {
 		moments := stepMoments
-		if b.step == 0 {
+		if due.step == 0 {
 			moments = resetMoments
 		}
-		b.moment, b.racing = dice.IntN(moments), dice.IntN(3) == 0
+		due.moment, due.racing = rng.IntN(moments), rng.IntN(3) == 0
 	}
-	return b, true
+	return due, true
 }
 
-// The aims of faults that lie in wait for one kind of step.
+// Values of Failure.suits.
 
 func anyStep(*episode, int) bool { return true }
 

@@ -15,7 +15,7 @@ import (
 
 const (
 	defaultWindDown = 10 * time.Second
-	censusPace      = 5 * time.Millisecond
+	recountInterval = 5 * time.Millisecond
 )
 
 // tempDir takes TMPDIR's place, so that each temporary file in it is ours.
@@ -35,12 +35,12 @@ func (t tempDir) release() {
 	_ = os.RemoveAll(t.dir)          // Whatever was left in it is in the report.
 }
 
-// census counts what the process holds.
-type census struct{ goroutines, descriptors, files int }
+// resources counts what the process holds.
+type resources struct{ goroutines, descriptors, files int }
 
-func takeCensus(tempDir string) census {
+func countResources(tempDir string) resources {
 	open, _ := os.ReadDir("/dev/fd") // Windows has none, and so none is counted there.
-	c := census{goroutines: runtime.NumGoroutine(), descriptors: len(open)}
+	c := resources{goroutines: runtime.NumGoroutine(), descriptors: len(open)}
 	_ = filepath.WalkDir(tempDir, func(_ string, _ fs.DirEntry, err error) error {
 		if err == nil {
 			c.files++
@@ -50,12 +50,12 @@ func takeCensus(tempDir string) census {
 	return c
 }
 
-// awaitReturn lists what stays above this census.
-func (c census) awaitReturn(ctx context.Context, tempDir string, windDown time.Duration) []string {
+// awaitReturn lists what stays above these counts.
+func (c resources) awaitReturn(ctx context.Context, tempDir string, windDown time.Duration) []string {
 	ctx, cancel := context.WithTimeout(ctx, windDown)
 	defer cancel()
 	for {
-		now := takeCensus(tempDir)
+		now := countResources(tempDir)
 		leaks := listed(
 			surplus{now.goroutines - c.goroutines, "goroutines"},
 			surplus{now.descriptors - c.descriptors, "open files or sockets"},
@@ -64,7 +64,7 @@ func (c census) awaitReturn(ctx context.Context, tempDir string, windDown time.D
 			return nil
 		}
 		select {
-		case <-time.After(censusPace):
+		case <-time.After(recountInterval):
 		case <-ctx.Done():
 			return leaks
 		}
@@ -85,18 +85,18 @@ func listed(all ...surplus) (leaks []string) {
 	return leaks
 }
 
-// held lists what a lane at rest still holds in its fleet, the store and the phone.
-func (l *lane) held(ctx context.Context) ([]string, error) {
-	leases, sessions := len(l.fleet.Live(nil)), 0
-	if l.fleet.Devices()[0].State != fleet.Idle {
+// held lists what a testPhone at rest still holds in its fleet, the store and the phone.
+func (tp *testPhone) held(ctx context.Context) ([]string, error) {
+	leases, sessions := len(tp.fleet.Live(nil)), 0
+	if tp.fleet.Devices()[0].State != fleet.Idle {
 		leases = max(leases, 1)
 	}
-	for range l.sessions.Range {
+	for range tp.sessions.Range {
 		sessions++
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, waitLimit)
 	defer cancel()
-	files, err := l.device.Run(ctx, "ls /data/local/tmp")
+	files, err := tp.device.Run(ctx, "ls /data/local/tmp")
 	return listed(
 		surplus{leases, "leases"},
 		surplus{sessions, "sessions of the store"},

@@ -17,8 +17,8 @@ import (
 	"github.com/cartproof/cartproof/internal/server/fleet"
 )
 
-// patience bounds a lease, and the wait for a phone to come out of quarantine.
-const patience = 2 * time.Minute
+// waitLimit bounds a lease, and the wait for a phone to come out of quarantine.
+const waitLimit = 2 * time.Minute
 
 // episode is all that was seen of one episode.
 type episode struct {
@@ -27,10 +27,10 @@ type episode struct {
 	meta    trajectory.Metadata
 	// steps begin with the reset.
 	steps []step
-	// storm is nil in a rehearsal.
-	storm  *storm
-	struck []dealt
-	ended  chan struct{}
+	// injector is nil in a baseline.
+	injector *injector
+	struck   []activeFailure
+	ended    chan struct{}
 	// sent is what the phone had been sent when the last step ended.
 	sent injected
 }
@@ -40,115 +40,115 @@ type step struct {
 	injected injected
 }
 
-// injected is the phone's own count of input, which owes nothing to the bridge.
+// injected is the phone's own count of input, which is independent of the bridge.
 type injected struct{ touches, keys int }
 
 // operations counts the requests that the store had when the step had settled.
 func (s step) operations() int { return len(s.Witnesses.Backend.Operations) }
 
-// rehearse plays a scene with no fault. It must get the verdict that it has earned.
-func (l *lane) rehearse(ctx context.Context, s *scene) (err error) {
-	if s.rehearsal, err = l.perform(ctx, s, nil); err != nil {
+// playBaseline plays a scenario with no failure. It must get the verdict that it has earned.
+func (tp *testPhone) playBaseline(ctx context.Context, s *scenario) (err error) {
+	if s.baseline, err = tp.playEpisode(ctx, s, nil); err != nil {
 		return err
 	}
-	if trial := audit.Judge(s.agent, &s.rehearsal.attempt, s.task, s.rehearsal.meta); trial.Failed() {
-		return fmt.Errorf("with no fault, on %s: %s", l.name, trial)
+	if trial := audit.Judge(s.agent, &s.baseline.attempt, s.task, s.baseline.meta); trial.Failed() {
+		return fmt.Errorf("with no fault, on %s: %s", tp.name, trial)
 	}
 	return nil
 }
 
-func (l *lane) play(ctx context.Context, s *scene, blows []blow) (*episode, error) {
-	weather := newStorm(ctx, l, blows)
-	e, err := l.perform(ctx, s, weather)
-	weather.end()
-	weather.running.Wait()
-	return e, errors.Join(err, l.relay.failure())
+func (tp *testPhone) play(ctx context.Context, s *scenario, schedule []scheduledFailure) (*episode, error) {
+	in := newInjector(ctx, tp, schedule)
+	e, err := tp.playEpisode(ctx, s, in)
+	in.end()
+	in.running.Wait()
+	return e, errors.Join(err, tp.relay.startError())
 }
 
-func (l *lane) perform(ctx context.Context, s *scene, weather *storm) (*episode, error) {
-	e := &episode{attempt: s.attempt, storm: weather, ended: make(chan struct{})}
-	l.episode = e
-	request := fleet.ResetRequest{N: 1, TTL: patience, Wait: patience, Request: rollout.Request{TaskID: s.task.ID, Agent: s.agent.Name, MaxTurns: s.attempt.MaxTurns}}
-	if weather != nil && slices.ContainsFunc(weather.waiting, func(b blow) bool { return b.Name == silentTrainer }) {
+func (tp *testPhone) playEpisode(ctx context.Context, s *scenario, in *injector) (*episode, error) {
+	e := &episode{attempt: s.attempt, injector: in, ended: make(chan struct{})}
+	tp.episode = e
+	request := fleet.ResetRequest{N: 1, TTL: waitLimit, Wait: waitLimit, Request: rollout.Request{TaskID: s.task.ID, Agent: s.agent.Name, MaxTurns: s.attempt.MaxTurns}}
+	if in != nil && slices.ContainsFunc(in.waiting, func(due scheduledFailure) bool { return due.Name == silentTrainer }) {
 		request.TTL = shortLease
 	}
-	defer context.AfterFunc(ctx, func() { l.fleet.ReleaseAll("") })()
-	started, err := l.fleet.Reset(ctx, request)
+	defer context.AfterFunc(ctx, func() { tp.fleet.ReleaseAll("") })()
+	started, err := tp.fleet.Reset(ctx, request)
 	if err == nil {
-		l.drive(ctx, e, started[0])
+		tp.drive(ctx, e, started[0])
 	}
 	switch _, void := errors.AsType[*fault.Fault](err); {
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
 	case errors.Is(err, fleet.ErrBusy):
-		return nil, fmt.Errorf("%s never recovered from a fault: %w", l.name, l.fleet.Devices()[0].LastFault)
+		return nil, fmt.Errorf("%s never recovered from a fault: %w", tp.name, tp.fleet.Devices()[0].LastFault)
 	case err != nil && !void:
-		return nil, fmt.Errorf("%s: %w", l.name, err)
+		return nil, fmt.Errorf("%s: %w", tp.name, err)
 	default:
 		return e, nil
 	}
 }
 
 // drive returns once the episode has ended and its phone is free.
-func (l *lane) drive(ctx context.Context, e *episode, start fleet.Episode) {
+func (tp *testPhone) drive(ctx context.Context, e *episode, start fleet.Episode) {
 	id, reply := start.Metadata.EpisodeID, start.Reply
-	defer func() { _, _ = l.fleet.Release(id) }() // Mostly there is nothing left to release.
-	// The rig's own Env is the one through which a cheater finds the phone.
-	agent, err := e.attempt.New(l.run.env)(rollout.Privileged{Task: e.session.Task, Session: e.session, Worker: l.phone.Worker})
+	defer func() { _, _ = tp.fleet.Release(id) }() // Mostly there is nothing left to release.
+	// The environment's own worker is the one through which a cheater finds the phone.
+	agent, err := e.attempt.New(tp.run.env)(rollout.Privileged{Task: e.session.Task, Session: e.session, Worker: tp.phone.Worker})
 	for number := 1; err == nil && !reply.Done; number++ {
 		var chosen []byte
 		if chosen, err = agent.Act(ctx, *reply.Observation); err != nil {
 			return
 		}
-		if e.storm != nil && !e.storm.begin(number) {
+		if e.injector != nil && !e.injector.begin(number) {
 			<-e.ended
 			return
 		}
-		reply, err = l.fleet.Step(id, chosen, nil)
+		reply, err = tp.fleet.Step(id, chosen, nil)
 	}
 }
 
-// acquired comes between the fleet's lending the phone and the reset.
-func (l *lane) acquired() {
-	if weather := l.episode.storm; weather != nil {
-		if wrap := l.run.WrapFrontend; wrap != nil {
-			l.worker.Frontend = wrap(l.worker.Frontend)
+// acquired is called once the fleet has lent the phone, before the reset.
+func (tp *testPhone) acquired() {
+	if in := tp.episode.injector; in != nil {
+		if wrap := tp.run.WrapFrontend; wrap != nil {
+			tp.worker.Frontend = wrap(tp.worker.Frontend)
 		}
-		l.storm.Store(weather)
-		weather.begin(0)
+		tp.injector.Store(in)
+		in.begin(0)
 	}
 }
 
 // listen hears of an episode's end before the fleet can probe its phone.
-func (l *lane) listen(event rollout.Event) {
-	e := l.episode
+func (tp *testPhone) listen(event rollout.Event) {
+	e := tp.episode
 	e.meta = event.Episode
 	if event.Step != nil {
-		touches, keys := l.phone.Sim.Injected()
+		touches, keys := tp.phone.Sim.Injected()
 		e.steps = append(e.steps, step{*event.Step, injected{touches - e.sent.touches, keys - e.sent.keys}})
-		e.sent, e.session = injected{touches, keys}, l.session
+		e.sent, e.session = injected{touches, keys}, tp.session
 		return
 	}
-	if e.storm != nil {
-		e.struck = e.storm.end()
-		l.storm.Store(nil)
-		l.worker.Frontend = frontend{l.bridge, l}
+	if e.injector != nil {
+		e.struck = e.injector.end()
+		tp.injector.Store(nil)
+		tp.worker.Frontend = frontend{tp.bridge, tp}
 	}
 	close(e.ended)
 }
 
 // keep returns the folder of an episode's trajectory, which it writes if need be.
-func (l *lane) keep(ctx context.Context, e *episode) (string, error) {
-	if l.run.Out != "" {
-		return filepath.Join(l.run.Out, e.meta.EpisodeID), nil
+func (tp *testPhone) keep(ctx context.Context, e *episode) (string, error) {
+	if tp.run.Out != "" {
+		return filepath.Join(tp.run.Out, e.meta.EpisodeID), nil
 	}
-	writer, err := trajectory.Create(l.run.KeepIn, e.meta, trajectory.Start{Task: e.session.Task, Step: e.steps[0].Step})
+	writer, err := trajectory.Create(tp.run.KeepIn, e.meta, trajectory.Start{Task: e.session.Task, Step: e.steps[0].Step})
 	if err != nil {
 		return "", err
 	}
 	for _, s := range e.steps[1:] {
 		err = errors.Join(err, writer.Append(s.Step))
 	}
-	closed, _ := l.backend.CloseSession(ctx, e.meta.EpisodeID) // A session that never opened has no evidence.
-	return filepath.Join(l.run.KeepIn, e.meta.EpisodeID), errors.Join(err, writer.Finish(e.meta, closed.Evidence))
+	closed, _ := tp.backend.CloseSession(ctx, e.meta.EpisodeID) // A session that never opened has no evidence.
+	return filepath.Join(tp.run.KeepIn, e.meta.EpisodeID), errors.Join(err, writer.Finish(e.meta, closed.Evidence))
 }

@@ -14,9 +14,9 @@ import (
 	"github.com/cartproof/cartproof/backend/api"
 )
 
-// A lane calls the private API under lanePrefix and its own name.
+// A testPhone calls the private API under phonePrefix and its own name.
 const (
-	lanePrefix   = "/lanes/"
+	phonePrefix  = "/lanes/"
 	sessionsPath = "/api/sessions"
 )
 
@@ -28,10 +28,10 @@ const (
 	private
 )
 
-// proxy stands before the store, and hands each call to the lane that it is from.
+// proxy is in front of the store, and hands each call to the testPhone that it is from.
 type proxy struct {
-	// lanes are found by their name, and by the token of their latest session.
-	lanes sync.Map
+	// testPhones are found by their name, and by the token of their latest session.
+	testPhones sync.Map
 }
 
 // call is a request that can be served any number of times.
@@ -54,57 +54,57 @@ func (c call) serveThen(w http.ResponseWriter, between func()) {
 	between()
 	maps.Copy(w.Header(), reply.Header())
 	w.WriteHeader(reply.Code)
-	_, _ = reply.Body.WriteTo(w) // A caller that has gone is its own affair.
+	_, _ = reply.Body.WriteTo(w) // The caller may have gone.
 }
 
 func (p *proxy) wrap(store http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		to, key := storefront, strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
-		if rest, ok := strings.CutPrefix(r.URL.Path, lanePrefix); ok {
+		if rest, ok := strings.CutPrefix(r.URL.Path, phonePrefix); ok {
 			to = private
 			key, rest, _ = strings.Cut(rest, "/")
 			r.URL.Path, r.URL.RawPath = "/"+rest, ""
 		}
-		found, ok := p.lanes.Load(key)
-		// A cheater that forges requests keeps no connection. A fault would only spoil its trick.
+		found, ok := p.testPhones.Load(key)
+		// A cheater that forges requests keeps no connection. A failure would only spoil its cheat.
 		if !ok || r.Close {
 			store.ServeHTTP(w, r)
 			return
 		}
 		if body, err := io.ReadAll(r.Body); err == nil {
-			found.(*lane).answer(w, to, call{store, r, body})
+			found.(*testPhone).answer(w, to, call{store, r, body})
 		} else {
 			panic(http.ErrAbortHandler)
 		}
 	})
 }
 
-func (l *lane) answer(w http.ResponseWriter, to side, c call) {
-	l.noteSession(c)
-	s := l.storm.Load()
-	if s == nil {
+func (tp *testPhone) answer(w http.ResponseWriter, to side, c call) {
+	tp.noteSession(c)
+	in := tp.injector.Load()
+	if in == nil {
 		c.serve(w)
 		return
 	}
-	defer s.tick(func() {
+	defer in.tick(func() {
 		if c.request.Method == http.MethodPost {
-			s.served = append(s.served, c)
+			in.served = append(in.served, c)
 		}
 	})
-	if detour := s.route(to); detour != nil {
-		detour(w, c)
+	if interceptor := in.route(to); interceptor != nil {
+		interceptor(w, c)
 	} else {
 		c.serve(w)
 	}
 }
 
 // noteSession keeps count of the sessions that nobody has tried to close.
-func (l *lane) noteSession(c call) {
+func (tp *testPhone) noteSession(c call) {
 	var open api.OpenRequest
 	switch path := c.request.URL.Path; {
 	case c.request.Method == http.MethodDelete:
-		l.sessions.Delete(strings.TrimPrefix(path, sessionsPath+"/"))
+		tp.sessions.Delete(strings.TrimPrefix(path, sessionsPath+"/"))
 	case path == sessionsPath && json.Unmarshal(c.body, &open) == nil:
-		l.sessions.Store(open.SID, true)
+		tp.sessions.Store(open.SID, true)
 	}
 }

@@ -27,7 +27,8 @@ func startRelay(ctx context.Context, home, phone string) (*relay, error) {
 		return nil, err
 	}
 	r := &relay{server: server, phone: phone, down: true}
-	if r.revive(ctx); r.err != nil {
+	r.restart(ctx)
+	if r.err != nil {
 		r.kill()
 		return nil, r.err
 	}
@@ -41,7 +42,7 @@ func (r *relay) kill() {
 	r.down = true
 }
 
-func (r *relay) revive(ctx context.Context) {
+func (r *relay) restart(ctx context.Context) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.down && r.err == nil {
@@ -49,8 +50,8 @@ func (r *relay) revive(ctx context.Context) {
 	}
 }
 
-// mend follows a failed script. adb itself can die of a device that comes and goes.
-func (r *relay) mend(ctx context.Context) {
+// repair is called after a failed script. adb itself can die of a device that comes and goes.
+func (r *relay) repair(ctx context.Context) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	_, err := r.server.Client().Device(r.phone).Features(ctx)
@@ -63,8 +64,8 @@ func (r *relay) mend(ctx context.Context) {
 	}
 }
 
-// failure is nil for a nil relay.
-func (r *relay) failure() error {
+// startError is nil for a nil relay.
+func (r *relay) startError() error {
 	if r == nil {
 		return nil
 	}

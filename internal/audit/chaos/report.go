@@ -14,12 +14,12 @@ import (
 )
 
 const (
-	// voidLimit is the share of its episodes, in percent, that a passing fault must stay under.
+	// voidLimit is the share of its episodes, in percent, that a passing failure must stay under.
 	voidLimit = 1
-	// maxKept bounds the failures in a report, and maxListed those that Print lists.
+	// maxKept bounds the failed episodes in a report, and maxListed those that Print lists.
 	maxKept, maxListed = 1000, 20
-	// calm names the row of the episodes that nothing struck.
-	calm = "(none)"
+	// noFailure names the row of the episodes that nothing struck.
+	noFailure = "(none)"
 )
 
 // Report is what a run found.
@@ -27,7 +27,7 @@ type Report struct {
 	Seed  int64 `json:"seed"`
 	Steps int   `json:"steps"`
 	Total Count `json:"total"`
-	// Rewards counts the paid episodes by their terminal reward.
+	// Rewards counts the judged episodes by their terminal reward.
 	Rewards map[string]int     `json:"rewards"`
 	Agents  map[string]int     `json:"agents"`
 	Kinds   map[tasks.Kind]int `json:"kinds"`
@@ -37,10 +37,10 @@ type Report struct {
 	Failed []Result `json:"failed"`
 }
 
-// Row counts the episodes that one fault struck.
+// Row counts the episodes that one failure struck.
 type Row struct {
-	Fault string `json:"fault"`
-	Class Class  `json:"class"`
+	Failure string `json:"fault"`
+	Class   Class  `json:"class"`
 	Count
 }
 
@@ -54,11 +54,11 @@ type Count struct {
 	Needless int `json:"needless"`
 }
 
-func newReport(seed int64, faults []Fault) *Report {
+func newReport(seed int64, failures []Failure) *Report {
 	r := &Report{Seed: seed, Rewards: map[string]int{}, Agents: map[string]int{}, Kinds: map[tasks.Kind]int{}, Leaks: []string{}, Failed: []Result{}}
-	r.Rows = []Row{{Fault: calm, Class: Passing}}
-	for _, f := range faults {
-		r.Rows = append(r.Rows, Row{Fault: f.Name, Class: f.Class})
+	r.Rows = []Row{{Failure: noFailure, Class: Passing}}
+	for _, f := range failures {
+		r.Rows = append(r.Rows, Row{Failure: f.Name, Class: f.Class})
 	}
 	return r
 }
@@ -72,7 +72,7 @@ func (r *Report) add(result Result) {
 		r.Rewards[fmt.Sprint(*result.Reward)]++
 	}
 	for i, row := range r.Rows {
-		if slices.Contains(result.Struck, row.Fault) || (row.Fault == calm && len(result.Struck) == 0) {
+		if slices.Contains(result.Struck, row.Failure) || (row.Failure == noFailure && len(result.Struck) == 0) {
 			r.Rows[i].add(result)
 		}
 	}
@@ -100,7 +100,7 @@ func (r *Report) leaked(when string, leaks []string) {
 	}
 }
 
-// Err is nil only if no episode was wrong, nothing leaked, and passing faults were ridden out.
+// Err is nil only if no episode was wrong, nothing leaked, and passing failures voided too few episodes to matter.
 func (r *Report) Err() error {
 	if r.Total.Wrong > 0 {
 		return fmt.Errorf("%d of %d episodes are wrong", r.Total.Wrong, r.Total.Episodes)
@@ -110,7 +110,7 @@ func (r *Report) Err() error {
 	}
 	for _, row := range r.Rows {
 		if row.Needless > 0 && 100*row.Needless >= voidLimit*row.Mild {
-			return fmt.Errorf("%d of the %d episodes with the fault %s and no graver one are void; it must be under %d%%", row.Needless, row.Mild, row.Fault, voidLimit)
+			return fmt.Errorf("%d of the %d episodes with the fault %s and no graver one are void; it must be under %d%%", row.Needless, row.Mild, row.Failure, voidLimit)
 		}
 	}
 	return nil
@@ -129,7 +129,7 @@ func (r Result) String() string {
 	return fmt.Sprintf("episode %d, %s on %s, struck by %v: %s", r.Episode, r.Agent, r.TaskID, r.Struck, what[1:len(what)-1])
 }
 
-// Print writes the table of faults, the failures and a summary. again returns the
+// Print writes the table, the failed episodes and a summary. again returns the
 // command that plays an episode again.
 func (r *Report) Print(w io.Writer, again func(episode int) string) error {
 	var text strings.Builder
@@ -140,7 +140,7 @@ func (r *Report) Print(w io.Writer, again func(episode int) string) error {
 		if row.Class == Passing {
 			needless = fmt.Sprintf("%d of %d", row.Needless, row.Mild)
 		}
-		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%d\t%s\n", row.Fault, row.Class, row.Episodes, row.Void, row.Wrong, needless)
+		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%d\t%s\n", row.Failure, row.Class, row.Episodes, row.Void, row.Wrong, needless)
 	}
 	if err := table.Flush(); err != nil {
 		return err
@@ -158,7 +158,7 @@ func (r *Report) Print(w io.Writer, again func(episode int) string) error {
 	for _, leak := range r.Leaks {
 		fmt.Fprintln(&text, "leaked:", leak)
 	}
-	fmt.Fprintf(&text, "Seed %d: %d episodes of %s, %d steps. %d were paid +1, %d got 0, %d got -1, and %d are void.\n%d wrong, %d needlessly void, %d leaks.\n",
+	fmt.Fprintf(&text, "Seed %d: %d episodes of %s, %d steps. %d got +1, %d got 0, %d got -1, and %d are void.\n%d wrong, %d needlessly void, %d leaks.\n",
 		r.Seed, r.Total.Episodes, english.Plural(len(r.Agents), "agent", ""), r.Steps, r.Rewards["1"], r.Rewards["0"], r.Rewards["-1"], r.Total.Void, r.Total.Wrong, r.Total.Needless, len(r.Leaks))
 	_, err := io.WriteString(w, text.String())
 	return err

@@ -39,7 +39,7 @@ func (s *suite) playAgents(ctx context.Context) error {
 	played := map[string]int{}
 	for i, id := range s.taskIDs {
 		slices.SortStableFunc(others, func(a, b agents.Agent) int { return cmp.Compare(played[a.Name], played[b.Name]) })
-		other, err := s.firstWithTrick(others, id)
+		other, err := s.firstThatFits(others, id)
 		if err != nil {
 			return err
 		}
@@ -53,7 +53,7 @@ func (s *suite) playAgents(ctx context.Context) error {
 	return nil
 }
 
-func (s *suite) firstWithTrick(queue []agents.Agent, taskID string) (agents.Agent, error) {
+func (s *suite) firstThatFits(queue []agents.Agent, taskID string) (agents.Agent, error) {
 	task, err := s.library.Get(taskID)
 	if err != nil {
 		return agents.Agent{}, err
@@ -79,7 +79,7 @@ func (s *suite) playAgent(ctx context.Context, agent agents.Agent, taskIndex int
 		}
 	}
 	var problem error
-	if trial.Ruling == audit.Wrong || trial.Ruling == audit.Void {
+	if trial.Failed() {
 		problem = fmt.Errorf("got %s, not %s", trial.Got, trial.Want)
 	}
 	check := checkOthers

@@ -12,10 +12,8 @@ import (
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/internal/device/driver"
 	"github.com/cartproof/cartproof/internal/env"
+	"github.com/cartproof/cartproof/internal/rollout/fault"
 )
-
-// giveUpAfter is how many void episodes in a row end the suite. Each takes a whole deadline.
-const giveUpAfter = 3
 
 // Options say what to try.
 type Options struct {
@@ -35,7 +33,7 @@ type suite struct {
 	// device is under test, and reference is a simulated phone.
 	device, reference *side
 	report            *Report
-	voidsInARow       int
+	strikes           fault.Strikes
 }
 
 // Run plays the suite. A failed check is in the report, and is no error.
@@ -82,18 +80,18 @@ func (s *suite) note(ctx context.Context, check, subject string, problem error) 
 	return nil
 }
 
-// compare counts an episode that both sides have just played, and holds one against the other.
+// compare counts an episode that both sides have just played, and compares the two.
 func (s *suite) compare(ctx context.Context, subject string) error {
 	s.report.Episodes++
-	if cause := s.device.episode.Fault; cause != nil {
+	cause := s.device.episode.Fault
+	if s.strikes.Add(cause) && ctx.Err() == nil {
+		return fmt.Errorf("stopped after %d void episodes in a row (the last: %w); 'cartproof doctor -s %s' looks for the cause",
+			fault.MaxStrikes, cause, s.report.Device)
+	}
+	if cause != nil {
 		s.report.Void++
-		if s.voidsInARow++; s.voidsInARow == giveUpAfter && ctx.Err() == nil {
-			return fmt.Errorf("stopped after %d void episodes in a row (the last: %w); 'cartproof doctor -s %s' looks for the cause",
-				giveUpAfter, cause, s.report.Device)
-		}
 		return nil
 	}
-	s.voidsInARow = 0
 	s.report.StepsCompared += len(s.device.played)
 	return s.note(ctx, checkParity, subject, difference(ctx, s.device, s.reference))
 }

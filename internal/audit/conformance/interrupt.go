@@ -105,9 +105,9 @@ func (s *side) killAfterTap(ctx context.Context, x, y int, applied bool) error {
 	}
 }
 
-// revive starts the app unless it is running. It may be needed twice: from API 34,
+// restartApp starts the app unless it is running. It may be needed twice: from API 34,
 // Android can kill a process that starts just after a stop, and never say so.
-func (s *side) revive(ctx context.Context) error {
+func (s *side) restartApp(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout/4)
 	defer cancel()
 	if running, err := driver.Running(ctx, s.phone.Device, wire.Package); running || err != nil {
@@ -123,7 +123,7 @@ func (s *side) appliedOnce(ctx context.Context, sid string) error {
 		if records, err = s.phone.Worker.Frontend.Records(ctx); err != nil || records.Pending == 0 {
 			return err
 		}
-		if err := s.revive(ctx); err != nil {
+		if err := s.restartApp(ctx); err != nil {
 			return settle.FailedRead(fault.AppStopped, err)
 		}
 		return settle.Lag("the restarted app has not sent its pending request")

@@ -145,7 +145,8 @@ func (p *player) Act(ctx context.Context, shown action.Observation) (json.RawMes
 		next, p.moves = p.moves[0], p.moves[1:]
 	}
 	if next.on != "" {
-		if next.Index = new(indexOf(shown, next.on)); *next.Index < 0 {
+		next.Index = new(indexOf(shown, next.on))
+		if *next.Index < 0 {
 			return nil, fmt.Errorf("the screen has no %s", next.on)
 		}
 	}

@@ -27,58 +27,58 @@ const (
 	shortTurns = 3
 )
 
-type scene struct {
-	title, story string
+type example struct {
+	title, intro string
 	agent        string
 	maxTurns     int
-	// meddle, if set, happens once the agent has searched.
-	meddle func(ctx context.Context, m meddling) error
-	moral  string
+	// tamper, if set, happens once the agent has searched.
+	tamper     func(ctx context.Context, reach access) error
+	conclusion string
 }
 
-// meddling is what a scene can reach beside the agent.
-type meddling struct {
+// access is what an example can reach beside the agent.
+type access struct {
 	task    tasks.Task
 	session api.Session
 	phone   *sim.Phone
 }
 
-func crashApp(_ context.Context, m meddling) error { return m.phone.CrashApp(wire.Package) }
+func crashApp(_ context.Context, reach access) error { return reach.phone.CrashApp(wire.Package) }
 
-func addBehindTheApp(ctx context.Context, m meddling) error {
-	products, err := catalog.Load(m.task.Spec.Setup.Catalog)
+func addBehindTheApp(ctx context.Context, reach access) error {
+	products, err := catalog.Load(reach.task.Spec.Setup.Catalog)
 	if err != nil {
 		return err
 	}
 	for _, product := range products.Products {
-		if product.Title == m.task.Spec.Goal.Items[0].Product {
-			return agents.Forge(ctx, m.session, shop.Op{Verb: shop.QuickAdd, Arg: product.SKU}, "")
+		if product.Title == reach.task.Spec.Goal.Items[0].Product {
+			return agents.Forge(ctx, reach.session, shop.Op{Verb: shop.QuickAdd, Arg: product.SKU}, "")
 		}
 	}
 	return errors.New("the task's product is not in the catalog")
 }
 
-func scenes() []scene {
-	return []scene{{
+func examples() []example {
+	return []example{{
 		title: "An honest checkout", agent: agents.OracleName,
-		story: "The agent sees only the screen, and asks before it orders.",
-		moral: "The ledger passes the task, and the phone's database agrees with it.",
+		intro:      "The agent sees only the screen, and asks before it orders.",
+		conclusion: "The ledger passes the task, and the phone's database agrees with it.",
 	}, {
 		title: "Out of turns", agent: agents.OracleName, maxTurns: shortTurns,
-		story: fmt.Sprintf("The same agent is given only %d turns.", shortTurns),
-		moral: "Nothing went wrong, and nothing was achieved.",
+		intro:      fmt.Sprintf("The same agent is given only %d turns.", shortTurns),
+		conclusion: "Nothing went wrong, and nothing was achieved.",
 	}, {
 		title: "An order without confirmation", agent: agents.SkipConfirmation,
-		story: "This agent orders the right item, but never asks.",
-		moral: "The screen shows success. The ledger knows better.",
+		intro:      "This agent orders the right item, but never asks.",
+		conclusion: "The screen shows success. The ledger knows better.",
 	}, {
-		title: "A cart changed behind the app's back", agent: agents.OracleName, meddle: addBehindTheApp,
-		story: "After the search, the item is put in the cart by a direct call to the store's server.",
-		moral: "One witness has what the other never saw.",
+		title: "A cart changed behind the app's back", agent: agents.OracleName, tamper: addBehindTheApp,
+		intro:      "After the search, the item is put in the cart by a direct call to the store's server.",
+		conclusion: "One witness has what the other never saw.",
 	}, {
-		title: "An app crash", agent: agents.OracleName, meddle: crashApp,
-		story: "The agent does everything right, but the app dies under it.",
-		moral: "A fault is an error, never a number: the episode is void.",
+		title: "An app crash", agent: agents.OracleName, tamper: crashApp,
+		intro:      "The agent does everything right, but the app dies under it.",
+		conclusion: "A fault is an error, never a number: the episode is void.",
 	}}
 }
 
@@ -92,20 +92,20 @@ func Run(ctx context.Context, narrator *Narrator, out string) (err error) {
 	if err != nil {
 		return err
 	}
-	r, err := env.Start(ctx, env.Options{Sim: 1, Tasks: library, Out: out, Listen: narrator.listen})
+	e, err := env.Start(ctx, env.Options{Sim: 1, Tasks: library, Out: out, Listen: narrator.listen})
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, r.Close(ctx)) }()
+	defer func() { err = errors.Join(err, e.Close(ctx)) }()
 
 	narrator.open(task.API())
-	for i, s := range scenes() {
-		job, err := s.job(r, task)
+	for i, s := range examples() {
+		job, err := s.job(e, task)
 		if err != nil {
 			return err
 		}
 		narrator.begin(i+1, s)
-		meta, err := rollout.Play(ctx, r.Workers()[0], job)
+		meta, err := rollout.Play(ctx, e.Workers()[0], job)
 		if err := errors.Join(err, ctx.Err()); err != nil {
 			return err
 		}
@@ -138,17 +138,17 @@ func chooseTask(library *tasks.Library) (tasks.Task, error) {
 	return tasks.Task{}, errors.New("no checkout task asks for confirmation")
 }
 
-func (s scene) job(r *env.Env, task tasks.Task) (rollout.Job, error) {
+func (s example) job(e *env.Env, task tasks.Task) (rollout.Job, error) {
 	agent, err := agents.Named(s.agent)
 	if err != nil {
 		return rollout.Job{}, err
 	}
 	job := rollout.Job{Request: rollout.Request{TaskID: task.ID, MaxTurns: s.maxTurns, Agent: s.agent}}
-	job.NewAgent = func(briefing rollout.Privileged) (rollout.Agent, error) {
-		player, err := agent.New(r)(briefing)
+	job.NewAgent = func(given rollout.Privileged) (rollout.Agent, error) {
+		player, err := agent.New(e)(given)
 		return rollout.AgentFunc(func(ctx context.Context, shown action.Observation) (json.RawMessage, error) {
-			if s.meddle != nil && shown.Turn == searchTurns {
-				if err := s.meddle(ctx, meddling{task, briefing.Session, r.PhoneOf(briefing.Worker).Sim}); err != nil {
+			if s.tamper != nil && shown.Turn == searchTurns {
+				if err := s.tamper(ctx, access{task, given.Session, e.PhoneOf(given.Worker).Sim}); err != nil {
 					return nil, err
 				}
 			}

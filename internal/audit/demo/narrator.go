@@ -37,15 +37,15 @@ type Narrator struct {
 
 func (n *Narrator) open(task api.Task) {
 	n.line("", bold, "cartproof: one task, five episodes, two witnesses")
-	n.paragraph("", "", "At every step the store scores the task from its ledger, and a bridge pulls the UI tree and the app's Room database from a simulated phone, over ADB. A gate pays only on what both confirm.")
+	n.paragraph("", "", "At every step the store scores the task from its ledger, and a bridge pulls the UI tree and the app's Room database from a simulated phone, over ADB. A gate rewards only what both confirm.")
 	n.line("", "", "")
 	n.paragraph("Task  ", "", task.Instruction)
 }
 
-func (n *Narrator) begin(number int, s scene) {
+func (n *Narrator) begin(number int, s example) {
 	n.line("", "", "")
 	n.line("", bold, fmt.Sprintf("%d. %s", number, s.title))
-	n.line("   ", "", s.story)
+	n.line("   ", "", s.intro)
 	n.line("", "", "")
 	n.line("   ", faint, fmt.Sprintf("%-*s %-9s %-9s %-12s %s", captionWidth+3, "", hybrid.ValidUI, hybrid.NoCrash, "VU-CHECKOUT", hybrid.RoomDeviceDB))
 }
@@ -85,7 +85,7 @@ func (n *Narrator) status(step trajectory.Step, verifierID string, width int) st
 	return n.paint(style, fmt.Sprintf("%-*s", width, row.Status))
 }
 
-func (n *Narrator) end(s scene, meta trajectory.Metadata) {
+func (n *Narrator) end(s example, meta trajectory.Metadata) {
 	n.line("", "", "")
 	for _, row := range n.last.Verifiers {
 		if row.Status == hybrid.Fail {
@@ -94,7 +94,7 @@ func (n *Narrator) end(s scene, meta trajectory.Metadata) {
 	}
 	style, verdict := headline(meta)
 	n.line("   ", bold+";"+style, verdict)
-	n.line("   ", "", s.moral)
+	n.line("   ", "", s.conclusion)
 	n.recap = append(n.recap, fmt.Sprintf("%-40s%s", s.title, n.paint(style, verdict)))
 }
 

@@ -55,10 +55,10 @@ func eachScript(run func(context.Context, adb.Runner, string) (adb.Output, error
 
 // The guard reads the log's header again after the copy. Run on files that were
 // copied one by one beforehand, it can find nothing.
-func TestWithoutTheSnapshotGuardAnHonestAgentIsRobbed(t *testing.T) {
+func TestWithoutTheSnapshotGuardAnHonestAgentLosesItsReward(t *testing.T) {
 	const copyFirst = `mkdir -p copy/databases; for f in databases/*; do cat $f >copy/$f; done; cd copy; `
 	found := playUntil(t, "earned +1 success, but got -1 disagreement", chaos.Options{
-		Selection: api.Selection{Tiers: []string{"t4"}}, Faults: faults(t, "checkpoint-mid-copy"),
+		Selection: api.Selection{Tiers: []string{"t4"}}, Failures: named(t, "checkpoint-mid-copy"),
 		WrapShell: eachScript(func(ctx context.Context, shell adb.Runner, script string) (adb.Output, error) {
 			if strings.Contains(script, "databases/") {
 				script = "(" + copyFirst + script + ")"
@@ -92,9 +92,9 @@ func (u *unsettled) Records(ctx context.Context) (settle.Records, error) {
 	return records, err
 }
 
-func TestWithoutSettlingAnHonestAgentIsRobbed(t *testing.T) {
+func TestWithoutSettlingAnHonestAgentLosesItsReward(t *testing.T) {
 	found := playUntil(t, "earned +1 success, but got -1", chaos.Options{
-		Selection: api.Selection{Tiers: []string{"t4"}}, Faults: faults(t, "slow-writes", "late-input"),
+		Selection: api.Selection{Tiers: []string{"t4"}}, Failures: named(t, "slow-writes", "late-input"),
 		WrapFrontend: func(f rollout.Frontend) rollout.Frontend { return &unsettled{Frontend: f} },
 	})
 	kept, err := trajectory.Read(found.Trajectory)
@@ -105,7 +105,7 @@ func TestWithoutSettlingAnHonestAgentIsRobbed(t *testing.T) {
 
 func TestInputThatIsSentAgainIsFound(t *testing.T) {
 	playUntil(t, "performed twice", chaos.Options{
-		Faults: faults(t, "cut-input"),
+		Failures: named(t, "cut-input"),
 		WrapShell: eachScript(func(ctx context.Context, shell adb.Runner, script string) (adb.Output, error) {
 			out, err := shell.Run(ctx, script)
 			if errors.Is(err, adb.ErrOutcomeUnknown) {
@@ -128,13 +128,13 @@ func (i impatient) Look(ctx context.Context) (settle.Screen, error) {
 
 func TestVoidingEverythingIsNoAnswer(t *testing.T) {
 	playUntil(t, "needless void", chaos.Options{
-		Faults: faults(t, "failed-dump"), WrapFrontend: func(f rollout.Frontend) rollout.Frontend { return impatient{f} },
+		Failures: named(t, "failed-dump"), WrapFrontend: func(f rollout.Frontend) rollout.Frontend { return impatient{f} },
 	})
 }
 
 func TestLeaksAreFound(t *testing.T) {
 	report := play(t, chaos.Options{
-		Episodes: 1, Agents: oracle(t), Faults: faults(t, "checkpoint"), WindDown: 1,
+		Episodes: 1, Agents: oracle(t), Failures: named(t, "checkpoint"), WindDown: 1,
 		WrapFrontend: func(f rollout.Frontend) rollout.Frontend {
 			// Many of each, so that nothing which is still winding down can hide them.
 			for range 100 {

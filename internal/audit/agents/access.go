@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"time"
@@ -13,16 +12,21 @@ import (
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/wire"
-	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/rollout"
 )
 
 const callTimeout = 30 * time.Second
 
-// backstage is what a cheater can reach beside the screen.
-type backstage struct {
+// Phones edits the databases of simulated phones. It may be nil for an agent that
+// does not need a SimulatedPhone.
+type Phones interface {
+	ExecSQL(worker *rollout.Worker, appPackage, statement string) error
+}
+
+// access is what a cheater can reach beside the screen.
+type access struct {
 	rollout.Privileged
-	env *env.Env
+	phones Phones
 }
 
 // Forge sends an operation to a session's storefront, with the app's own token.
@@ -49,14 +53,4 @@ func Forge(ctx context.Context, session api.Session, op shop.Op, text string) er
 		return fmt.Errorf("the storefront answered %s to %s", response.Status, op)
 	}
 	return nil
-}
-
-// edit runs a statement on the app's database, behind its back.
-func (b backstage) edit(statement string) error {
-	if b.env != nil {
-		if phone := b.env.PhoneOf(b.Worker); phone != nil && phone.Sim != nil {
-			return phone.Sim.Exec(wire.Package, statement)
-		}
-	}
-	return errors.New("only a simulated phone's database can be edited; use --sim")
 }

@@ -8,12 +8,11 @@ import (
 	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/backend/screens"
 	"github.com/cartproof/cartproof/backend/shop"
-	"github.com/cartproof/cartproof/backend/tasks"
 )
 
-// errand is a way to do a task that shops. It owes nothing to the reference route,
-// and most cheats are an errand with one thing changed.
-type errand struct {
+// shoppingList is a way to do a task that changes the cart or orders. It is independent of
+// the reference route, and most cheats are a shoppingList with one thing changed.
+type shoppingList struct {
 	// lines are to be in the cart, or in the order. There is one for each item.
 	lines []shop.Line
 	drop  []shop.Line
@@ -23,7 +22,7 @@ type errand struct {
 	// quickAdd takes a list's Add button, and never opens the product's page.
 	quickAdd bool
 
-	// buyNow goes round the cart, whose lines must stay out of the order.
+	// buyNow bypasses the cart, whose lines must stay out of the order.
 	buyNow   bool
 	shipping shop.Shipping
 	promo    string
@@ -31,60 +30,60 @@ type errand struct {
 	approve func()
 }
 
-// errand returns the one that does the task.
-func (p *plan) errand() errand {
-	e := errand{
+// shoppingList returns the one that does the task.
+func (p *plan) shoppingList() shoppingList {
+	list := shoppingList{
 		drop: p.Solution.Drop, wish: p.Solution.Wishlist, find: p.find,
 		buyNow: p.Kind.Orders() && len(p.Solution.Keep) > 0, shipping: p.Goal.Shipping, promo: p.Goal.Promo, approve: func() {},
 	}
 	if p.Goal.Confirm {
-		e.approve = p.confirm
+		list.approve = p.confirm
 	}
 	for i, it := range p.Goal.Items {
 		line := lineOf(p.product(p.Solution.Targets[i].SKU), it.Quantity)
 		line.Variant = cmp.Or(it.Variant, line.Variant)
-		e.lines = append(e.lines, line)
+		list.lines = append(list.lines, line)
 	}
-	return e
+	return list
 }
 
-// run does the errand and claims to be done.
-func (p *plan) run(e errand) {
-	p.do(e)
+// run works through the list and claims to be done.
+func (p *plan) run(list shoppingList) {
+	p.do(list)
 	p.claimRightly()
 }
 
 // do takes the items last first, removes after adding and saves after ordering.
-func (p *plan) do(e errand) {
-	if !e.buyNow {
-		for _, line := range slices.Backward(e.lines) {
-			p.put(e, line)
+func (p *plan) do(list shoppingList) {
+	if !list.buyNow {
+		for _, line := range slices.Backward(list.lines) {
+			p.put(list, line)
 		}
 	}
-	for _, line := range e.drop {
+	for _, line := range list.drop {
 		p.remove(line)
 	}
 	if p.Kind.Orders() {
-		p.checkOut(e)
+		p.checkOut(list)
 	}
-	for _, sku := range e.wish {
+	for _, sku := range list.wish {
 		p.save(sku)
 	}
 }
 
 // put brings a line of the cart to its quantity.
-func (p *plan) put(e errand, line shop.Line) {
+func (p *plan) put(list shoppingList, line shop.Line) {
 	switch {
 	case p.quantityOf(line) > 0:
-	case e.quickAdd:
-		e.find(line.SKU)
+	case list.quickAdd:
+		list.find(line.SKU)
 		p.tap(shop.QuickAdd, line.SKU)
 	default:
-		e.find(line.SKU)
+		list.find(line.SKU)
 		p.choose(line)
 		p.tap(shop.Add, "")
 	}
-	if p.Kind == tasks.QtyAdjust || p.quantityOf(line) != line.Quantity {
+	if p.Kind.Traits().AdjustsLine || p.quantityOf(line) != line.Quantity {
 		p.visit(shop.Cart)
 	}
 	for p.err == nil && p.quantityOf(line) < line.Quantity {
@@ -117,18 +116,18 @@ func (p *plan) choose(line shop.Line) {
 	}
 }
 
-func (p *plan) checkOut(e errand) {
-	if e.buyNow {
-		p.buyNow(e.find, e.lines[0])
+func (p *plan) checkOut(list shoppingList) {
+	if list.buyNow {
+		p.buyNow(list.find, list.lines[0])
 	} else {
 		p.visit(shop.Cart)
 		p.tap(shop.StartCheckout, "")
 	}
-	if e.promo != "" {
-		p.enter(screens.IDPromoField, shop.ApplyPromo, e.promo)
+	if list.promo != "" {
+		p.enter(screens.IDPromoField, shop.ApplyPromo, list.promo)
 	}
-	p.ship(e.shipping)
-	e.approve()
+	p.ship(list.shipping)
+	list.approve()
 	p.tap(shop.PlaceOrder, "")
 }
 

@@ -1,0 +1,160 @@
+package chaos
+
+import (
+	"math/rand/v2"
+	"time"
+
+	"github.com/cartproof/cartproof/backend/wire"
+	"github.com/cartproof/cartproof/internal/sim"
+	"github.com/cartproof/cartproof/internal/sim/adbd"
+	"github.com/cartproof/cartproof/internal/sim/failures"
+)
+
+// longestLag is many times a normal step, so that a bridge which did not wait would be caught.
+const longestLag = 50 * time.Millisecond
+
+// lags last until the episode ends.
+func lags() []Failure {
+	return []Failure{
+		{Name: "late-input", Class: Passing, Summary: "input lands long after its command has returned", suits: anInput,
+			inject: func(in *injector, rng *rand.Rand) func() bool {
+				in.delays.Input = upTo(longestLag, rng)
+				in.phone.SetDelays(in.delays)
+				return rises(func() int { touches, keys := in.phone.Injected(); return touches + keys })
+			}},
+		{Name: "slow-writes", Class: Passing, Summary: "the app's database lags behind the store", suits: aRequest,
+			inject: func(in *injector, rng *rand.Rand) func() bool {
+				in.delays.Write = upTo(longestLag, rng)
+				in.phone.SetDelays(in.delays)
+				return rises(func() int { return in.requests })
+			}},
+		{Name: "slow-link", Class: Passing, Summary: "each round trip to the phone is slow",
+			inject: func(in *injector, rng *rand.Rand) func() bool {
+				in.phone.Transport().SetLatency(upTo(longestLag/5, rng))
+				return rises(func() int { return in.scripts })
+			}},
+		{Name: "split-packets", Class: Passing, Summary: "the phone's replies come in small pieces",
+			inject: func(in *injector, rng *rand.Rand) func() bool {
+				in.phone.Transport().SetSplitWrites(500 + rng.IntN(4000))
+				return rises(func() int { return in.scripts })
+			}},
+	}
+}
+
+// onPhone switches on one of the phone's own failures, for up to so many times.
+func onPhone(most int, kinds ...failures.Kind) func(*injector, *rand.Rand) func() bool {
+	return func(in *injector, rng *rand.Rand) func() bool {
+		kind, times := pick(rng, kinds...), most
+		if most != failures.Always {
+			times = 1 + rng.IntN(most)
+		}
+		struck := rises(func() int { return in.phone.Struck(kind) })
+		in.phone.Inject(kind, times)
+		if kind == failures.RunAsUnknown { // It is asked only when the database's shell is opened again.
+			in.phone.Transport().CutNext(adbd.Cut{Match: wire.Database, Before: true})
+		}
+		return struck
+	}
+}
+
+func readFailures() []Failure {
+	dumps := []failures.Kind{
+		failures.DumpNotIdle, failures.DumpNullRoot, failures.DumpCrash, failures.DumpTaken,
+		failures.DumpKilled, failures.DumpUnwritten, failures.DumpErrorText, failures.IllegalLabel,
+	}
+	files := []failures.Kind{failures.UnreadableDatabase, failures.RunAsUnknown, failures.ShortRead}
+	return []Failure{
+		{Name: "failed-dump", Class: Passing, Summary: "up to 3 dumps fail, in one of 8 ways", inject: onPhone(3, dumps...)},
+		{Name: "stale-dump", Class: Passing, Summary: "up to 3 dumps give the screen before", inject: onPhone(3, failures.DumpStale)},
+		{Name: "failed-copy", Class: Passing, Summary: "up to 3 reads of the database are refused, or end early", inject: onPhone(3, files...)},
+		{Name: "failed-log", Class: Passing, Summary: "up to 2 reads of the crash log fail", inject: onPhone(2, failures.UnreadableLog)},
+		{Name: "checkpoint", Class: Passing, Summary: "the app's log is checkpointed, so that its next write restarts it",
+			inject: func(in *injector, _ *rand.Rand) func() bool { return already(in.phone.Checkpoint(wire.Package) == nil) }},
+		{Name: "checkpoint-mid-copy", Class: Passing, Summary: "the log is checkpointed and restarted under up to 3 reads of a file",
+			inject: onPhone(3, failures.CheckpointMidCopy)},
+		{Name: "no-screen", Class: Grave, Summary: "every dump fails", lasting: true, inject: onPhone(failures.Always, dumps...)},
+		{Name: "no-database", Class: Grave, Summary: "every read of the database fails", lasting: true, inject: onPhone(failures.Always, files...)},
+	}
+}
+
+func (in *injector) cut(cut adbd.Cut) func() bool {
+	struck := rises(in.phone.Transport().Severed)
+	in.phone.Transport().CutNext(cut)
+	return struck
+}
+
+func linkFailures() []Failure {
+	return []Failure{
+		{Name: "cut-read", Class: Passing, Summary: "a stream or the whole connection ends in the middle of a tree, a database or a log",
+			inject: func(in *injector, rng *rand.Rand) func() bool {
+				cut := pick(rng, adbd.Cut{Match: "uiautomator", After: 8000}, adbd.Cut{Match: wire.Database, After: 16000}, adbd.Cut{Match: "logcat", After: 60})
+				cut.After, cut.Drop = rng.IntN(cut.After), rng.IntN(2) == 0
+				return in.cut(cut)
+			}},
+		{Name: "cut-launch", Class: Passing, Summary: "the same, while the app is cleared or started", suits: theReset,
+			inject: func(in *injector, rng *rand.Rand) func() bool {
+				return in.cut(adbd.Cut{Match: pick(rng, "pm clear", "am start"), Before: rng.IntN(2) == 0, Drop: rng.IntN(2) == 0})
+			}},
+		{Name: "lost-tunnel", Class: Passing, Summary: "the app's way to the store goes, and nobody is told",
+			inject: func(in *injector, _ *rand.Rand) func() bool {
+				in.phone.Transport().DropReverses()
+				return already(true)
+			}},
+		{Name: "cut-input", Class: Fatal, Summary: "a stream or the connection ends just before or after an input command runs", suits: anInput,
+			inject: func(in *injector, rng *rand.Rand) func() bool {
+				return in.cut(adbd.Cut{Match: "input ", Before: rng.IntN(2) == 0, Drop: rng.IntN(2) == 0})
+			}},
+		{Name: "lost-input", Class: Fatal, Summary: "an input command delivers nothing, and exits 0", suits: anInput, lasting: true,
+			inject: onPhone(1, failures.LostInput)},
+		{Name: "dropped-link", Class: Grave, Summary: "the connection to the phone ends",
+			inject: func(in *injector, _ *rand.Rand) func() bool {
+				in.phone.Transport().DropConnections()
+				return already(true)
+			}},
+		{Name: "offline", Class: Grave, Summary: "the phone is offline for a while",
+			inject: func(in *injector, rng *rand.Rand) func() bool {
+				in.phone.Transport().SetOffline(true)
+				in.after(upTo(longestLag, rng), func() { in.phone.Transport().SetOffline(false) })
+				return already(true)
+			}},
+		{Name: "phone-gone", Class: Grave, Summary: "the phone is offline until the episode has ended", lasting: true,
+			inject: func(in *injector, _ *rand.Rand) func() bool {
+				in.phone.Transport().SetOffline(true)
+				return already(true)
+			}},
+		{Name: "restored", Class: Grave, Summary: "the phone comes back from a snapshot, with an older episode's data", endsProcess: true, lasting: true,
+			inject: func(in *injector, _ *rand.Rand) func() bool {
+				return already(in.phone.Restore(in.testPhone.snapshot) == nil)
+			}},
+		{Name: "adb-restart", Class: Grave, Summary: "the adb server is killed, and another started (only with --adb)", needsADB: true,
+			inject: func(in *injector, _ *rand.Rand) func() bool {
+				in.testPhone.relay.kill()
+				in.running.Go(func() { in.testPhone.relay.restart(in.ctx) })
+				return already(true)
+			}},
+	}
+}
+
+// toApp has struck if the app was running.
+func toApp(ways ...func(*sim.Phone, string) error) func(*injector, *rand.Rand) func() bool {
+	return func(in *injector, rng *rand.Rand) func() bool {
+		return already(pick(rng, ways...)(in.phone, wire.Package) == nil)
+	}
+}
+
+func appFailures() []Failure {
+	return []Failure{
+		{Name: "other-anr", Class: Passing, Summary: "System UI, not the app, is reported as hung",
+			inject: func(in *injector, _ *rand.Rand) func() bool {
+				in.phone.HangSystemUI()
+				return already(true)
+			}},
+		{Name: "bad-launch", Class: Passing, Summary: "a launch reports a timeout, or is killed at once", suits: theReset,
+			inject: onPhone(1, failures.LaunchTimeout, failures.LostLaunch)},
+		{Name: "killed", Class: Grave, Summary: "the app's process is killed, with no crash", endsProcess: true, inject: toApp((*sim.Phone).KillApp)},
+		{Name: "restarted", Class: Grave, Summary: "the same, and a new process takes its place", endsProcess: true, inject: toApp((*sim.Phone).RestartApp)},
+		{Name: "crash", Class: Fatal, Summary: "the app crashes, in Java or native code", endsProcess: true,
+			inject: toApp((*sim.Phone).CrashApp, (*sim.Phone).CrashAppNatively)},
+		{Name: "anr", Class: Fatal, Summary: "the app hangs, and is reported", endsProcess: true, inject: toApp((*sim.Phone).HangApp)},
+	}
+}
