@@ -65,9 +65,6 @@ type Worker struct {
 	Queue *Queue
 }
 
-// MaxTurns is the most that a request may ask for.
-const MaxTurns = 1000
-
 // Request asks for an episode.
 type Request struct {
 	TaskID string

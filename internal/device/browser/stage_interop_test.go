@@ -26,7 +26,7 @@ type stage struct {
 
 func begin(t testing.TB, worker *rollout.Worker, request rollout.Request) stage {
 	t.Helper()
-	request.MaxTurns = rollout.MaxTurns
+	request.MaxTurns = 1000
 	episode, err := worker.Reset(t.Context(), request)
 	require.NoError(t, err)
 	s := stage{TB: t, Episode: episode}
