@@ -50,23 +50,23 @@ func (k Key) String() string {
 	}
 }
 
-// Verdict says that an answer is right, or why it is not.
-type Verdict string
+// Grade says that an answer is right, or why it is not.
+type Grade string
 
-// The verdicts.
+// The grades.
 const (
-	Right   Verdict = "right"
-	Missing Verdict = "it gives no answer"
-	Wrong   Verdict = "it gives another answer"
-	Several Verdict = "it gives several candidates"
-	Hedged  Verdict = "it hedges, or gives a range"
-	Negated Verdict = "it denies the answer"
-	TooLong Verdict = "it is too long to be one answer"
+	Right   Grade = "right"
+	Missing Grade = "it gives no answer"
+	Wrong   Grade = "it gives another answer"
+	Several Grade = "it gives several candidates"
+	Hedged  Grade = "it hedges, or gives a range"
+	Negated Grade = "it denies the answer"
+	TooLong Grade = "it is too long to be one answer"
 )
 
 // Judge reads text as an answer to the instruction. The instruction's own
 // numbers may be restated, and are never taken for the answer.
-func (k Key) Judge(instruction, text string) Verdict {
+func (k Key) Judge(instruction, text string) Grade {
 	if len(text) > MaxLength {
 		return TooLong
 	}

@@ -19,8 +19,8 @@ func expect(t *testing.T, key Key, instruction string, right bool, texts string)
 	t.Helper()
 	for line := range strings.Lines(strings.TrimSpace(texts)) {
 		for text := range strings.SplitSeq(strings.TrimSpace(line), " | ") {
-			verdict := key.Judge(instruction, text)
-			assert.Equal(t, right, verdict == Right, "%q: %s", text, verdict)
+			grade := key.Judge(instruction, text)
+			assert.Equal(t, right, grade == Right, "%q: %s", text, grade)
 		}
 	}
 }

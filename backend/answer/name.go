@@ -8,7 +8,7 @@ import (
 // span is the tokens [from, to).
 type span struct{ from, to int }
 
-func (k Key) judgeName(instruction string, ts tokens) Verdict {
+func (k Key) judgeName(instruction string, ts tokens) Grade {
 	hits, others := k.mentions(ts, spell(instruction))
 	switch {
 	case len(hits) == 0 && others == 0:
@@ -29,8 +29,8 @@ func (k Key) judgeName(instruction string, ts tokens) Verdict {
 		if ts.at(after) == "or" || ts.at(hit.from-1) == "or" || ts.at(hit.from-1) == "the" && ts.at(hit.from-2) == "or" {
 			return Hedged
 		}
-		if verdict := stance(ts, hit.from, hit.to); verdict != Right {
-			return verdict
+		if grade := stance(ts, hit.from, hit.to); grade != Right {
+			return grade
 		}
 	}
 	return Right

@@ -21,7 +21,7 @@ type reading struct {
 	asidesFirst int
 }
 
-func (k Key) judgeNumber(instruction string, ts tokens) Verdict {
+func (k Key) judgeNumber(instruction string, ts tokens) Grade {
 	for _, title := range k.Subjects {
 		ts.maskTitle(title)
 	}
@@ -39,8 +39,8 @@ func (k Key) judgeNumber(instruction string, ts tokens) Verdict {
 		if isRangeEnd(ts, all, q) || isBounded(ts, all, q) {
 			return Hedged
 		}
-		if verdict := stance(ts, q.from, q.to); verdict != Right {
-			return verdict
+		if grade := stance(ts, q.from, q.to); grade != Right {
+			return grade
 		}
 	}
 	return Right

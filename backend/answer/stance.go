@@ -3,7 +3,7 @@ package answer
 import "strings"
 
 // stance says whether the text asserts what stands in the tokens [from, to).
-func stance(ts tokens, from, to int) Verdict {
+func stance(ts tokens, from, to int) Grade {
 	switch {
 	case isDoubtful(ts), ts.at(to) == "?":
 		return Hedged

@@ -60,7 +60,8 @@ func (l *Ledger) PlayTurn(token string, turn api.Turn) (Play, error) {
 	return l.play(token, func(s *session) error {
 		numbered := turn
 		if turn.Number == 0 {
-			if numbered.Number = s.session.Turns(); !s.finished() {
+			numbered.Number = s.session.Turns()
+			if !s.finished() {
 				numbered.Number++
 			}
 		}

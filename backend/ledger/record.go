@@ -141,10 +141,8 @@ func listed[T any](list []T) []T { return append([]T{}, list...) }
 func surplus(cart, other []shop.Line) []shop.Line {
 	extra := []shop.Line{}
 	for _, line := range cart {
-		for _, had := range other {
-			if had.SKU == line.SKU && had.Variant == line.Variant {
-				line.Quantity -= had.Quantity
-			}
+		if i := shop.FindLine(other, line.SKU, line.Variant); i >= 0 {
+			line.Quantity -= other[i].Quantity
 		}
 		if line.Quantity > 0 {
 			extra = append(extra, line)

@@ -109,7 +109,7 @@ func (st *State) search(text string) {
 
 // add returns the line, or nil if the cart has no room for all of it.
 func (st *State) add(line Line) *Line {
-	switch i := findLine(st.Cart, line.SKU, line.Variant); {
+	switch i := FindLine(st.Cart, line.SKU, line.Variant); {
 	case i < 0 && len(st.Cart) == MaxLines:
 		st.complain("Not added: the cart holds %d different items at most", MaxLines)
 		return nil

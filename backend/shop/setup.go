@@ -140,13 +140,14 @@ func validateLines(c *catalog.Catalog, lines []Line) error {
 			return fmt.Errorf("%s has no variant %q; one that it has is %q", line.SKU, line.Variant, product.DefaultVariant())
 		case line.Quantity < 1 || line.Quantity > MaxQuantity:
 			return fmt.Errorf("the quantity of %s is not from 1 to %d", line.SKU, MaxQuantity)
-		case findLine(lines[:i], line.SKU, line.Variant) >= 0:
+		case FindLine(lines[:i], line.SKU, line.Variant) >= 0:
 			return fmt.Errorf("%s is listed twice", line.SKU)
 		}
 	}
 	return nil
 }
 
-func findLine(lines []Line, sku, variant string) int {
+// FindLine returns the index of the line of that product and variant, or -1.
+func FindLine(lines []Line, sku, variant string) int {
 	return slices.IndexFunc(lines, func(line Line) bool { return line.SKU == sku && line.Variant == variant })
 }

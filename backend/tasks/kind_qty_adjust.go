@@ -2,7 +2,6 @@ package tasks
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/backend/shop"
@@ -23,7 +22,7 @@ func qtyAdjust() kindDef {
 			d.putInCart(pick(d.dice, append(siblings(d.catalog, d.anchor), d.anchor)...), d.between(1, 4))
 		},
 		spoil: func(d *draft, it *Item, p *catalog.Product) {
-			d.Setup.Cart[d.cartLine(p.SKU, it.Variant)].SKU = d.stock(pick(d.dice, siblings(d.catalog, p)...)).SKU
+			d.Setup.Cart[shop.FindLine(d.Setup.Cart, p.SKU, it.Variant)].SKU = d.stock(pick(d.dice, siblings(d.catalog, p)...)).SKU
 		},
 		route: router.adjust,
 		request: func(w writer, it Item) string {
@@ -35,13 +34,8 @@ func qtyAdjust() kindDef {
 	}
 }
 
-// cartLine returns the place of a line in the starting cart, or -1.
-func (s Spec) cartLine(sku, variant string) int {
-	return slices.IndexFunc(s.Setup.Cart, func(line shop.Line) bool { return line.SKU == sku && line.Variant == variant })
-}
-
 func (s *solver) findLine(it Item, p *catalog.Product) error {
-	i := s.cartLine(p.SKU, it.Variant)
+	i := shop.FindLine(s.Setup.Cart, p.SKU, it.Variant)
 	if i < 0 {
 		s.Solution.Targets[0] = Target{}
 		s.block(shop.Named(p.Title, it.Variant)+" is not in the cart", Proof{{Screen: shop.Cart}})
@@ -54,7 +48,7 @@ func (s *solver) findLine(it Item, p *catalog.Product) error {
 func (r router) adjust() {
 	it := r.Goal.Items[0]
 	key := shop.LineKey(shop.Line{SKU: r.Solution.Targets[0].SKU, Variant: it.Variant})
-	i := r.cartLine(r.Solution.Targets[0].SKU, it.Variant)
+	i := shop.FindLine(r.Setup.Cart, r.Solution.Targets[0].SKU, it.Variant)
 	if i < 0 {
 		r.err = fmt.Errorf("the cart has no line %s", key)
 		return

@@ -81,13 +81,13 @@ func (l *Library) Select(selection api.Selection) (api.TaskList, error) {
 	if selection.N < 0 || selection.N > api.MaxPage || selection.Offset < 0 {
 		return api.TaskList{}, fmt.Errorf("%w: n must be from 0 to %d, and offset 0 or more", ErrBadSelection, api.MaxPage)
 	}
-	order, err := l.Order(selection)
+	sequence, err := l.Order(selection)
 	if err != nil {
 		return api.TaskList{}, err
 	}
-	list := api.TaskList{Tasks: make([]api.TaskSummary, selection.N), Total: order.Total}
+	list := api.TaskList{Tasks: make([]api.TaskSummary, selection.N), Total: sequence.Total}
 	for i := range list.Tasks {
-		task, err := order.At(selection.Offset%order.Total + i)
+		task, err := sequence.At(selection.Offset%sequence.Total + i)
 		if err != nil {
 			return api.TaskList{}, err
 		}
@@ -96,23 +96,23 @@ func (l *Library) Select(selection api.Selection) (api.TaskList, error) {
 	return list, nil
 }
 
-// Order is a selection's tasks in their order.
-type Order struct {
+// Sequence is a selection's tasks in their order.
+type Sequence struct {
 	Total int
-	// At returns the task at a position from 0. Past Total, the order starts again.
+	// At returns the task at a position from 0. Past Total, the sequence starts again.
 	At func(position int) (Task, error)
 }
 
 // Order arranges a selection, whose Offset and N it leaves to the caller. Seed 0
 // keeps the order of the ids, or of the file.
-func (l *Library) Order(selection api.Selection) (Order, error) {
+func (l *Library) Order(selection api.Selection) (Sequence, error) {
 	families, err := chosen("family", selection.Families, Families())
 	if err != nil {
-		return Order{}, err
+		return Sequence{}, err
 	}
 	tiers, err := chosen("tier", selection.Tiers, Tiers())
 	if err != nil {
-		return Order{}, err
+		return Sequence{}, err
 	}
 	kinds := append(families, tiers...)
 	if len(kinds) == 0 {
@@ -124,19 +124,19 @@ func (l *Library) Order(selection api.Selection) (Order, error) {
 	}
 	i := slices.IndexFunc(l.splits, func(s split) bool { return s.name == cmp.Or(name, Eval) })
 	if i < 0 {
-		return Order{}, fmt.Errorf("%w: there is no split %.40q; use %s, %s, %s or %s", ErrBadSelection, selection.Split, TrainPool, Eval, Test, EvalOOD)
+		return Sequence{}, fmt.Errorf("%w: there is no split %.40q; use %s, %s, %s or %s", ErrBadSelection, selection.Split, TrainPool, Eval, Test, EvalOOD)
 	}
 	s := l.splits[i]
 	if s.seed == "" {
-		return Order{}, fmt.Errorf("%w: %s %s", ErrBadSelection, s.name, heldOut)
+		return Sequence{}, fmt.Errorf("%w: %s %s", ErrBadSelection, s.name, heldOut)
 	}
 	shuffle := newShuffle(selection.Seed, s.size)
-	return Order{s.size * len(kinds), func(position int) (Task, error) {
+	return Sequence{s.size * len(kinds), func(position int) (Task, error) {
 		return slot{s, kinds[position%len(kinds)], shuffle(position / len(kinds))}.task()
 	}}, nil
 }
 
-func (l *Library) orderOwn(kinds []Kind, seed int64) (Order, error) {
+func (l *Library) orderOwn(kinds []Kind, seed int64) (Sequence, error) {
 	var places []int
 	for i := range l.own {
 		if slices.Contains(kinds, l.own[i].Spec.Kind) {
@@ -144,10 +144,10 @@ func (l *Library) orderOwn(kinds []Kind, seed int64) (Order, error) {
 		}
 	}
 	if len(places) == 0 {
-		return Order{}, fmt.Errorf("%w: the file has none of %v", ErrBadSelection, kinds)
+		return Sequence{}, fmt.Errorf("%w: the file has none of %v", ErrBadSelection, kinds)
 	}
 	shuffle := newShuffle(seed, len(places))
-	return Order{len(places), func(position int) (Task, error) { return l.own[places[shuffle(position)]], nil }}, nil
+	return Sequence{len(places), func(position int) (Task, error) { return l.own[places[shuffle(position)]], nil }}, nil
 }
 
 // newShuffle returns a permutation of 0 to n-1 that needs no table: a start, and a
@@ -194,7 +194,8 @@ func chosen(what string, names []string, among []Kind) ([]Kind, error) {
 func named(what, name string, among []Kind) (Kind, error) {
 	names := make([]string, len(among))
 	for i, kind := range among {
-		if names[i] = string(kind); strings.EqualFold(names[i], strings.TrimSpace(name)) {
+		names[i] = string(kind)
+		if strings.EqualFold(names[i], strings.TrimSpace(name)) {
 			return kind, nil
 		}
 	}

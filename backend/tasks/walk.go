@@ -52,7 +52,8 @@ func (p *plan) do(step Step) {
 	}
 	// The record is not needed, and copying it at every step is slow.
 	p.session.Events = nil
-	if p.session = p.session.Do(step.Op, step.Text); p.session.Last().Refused {
+	p.session = p.session.Do(step.Op, step.Text)
+	if p.session.Last().Refused {
 		p.err = fmt.Errorf("the %s screen does not offer %s", p.session.State.Page.Screen, step.Op)
 		return
 	}

@@ -144,13 +144,13 @@ func (v *verifier) checkAnswer(key answer.Key) {
 	if !v.Kind.Asks() {
 		name, code = "price_disclosed", PriceNotDisclosed
 	}
-	verdict := answer.Missing
+	grade := answer.Missing
 	if v.finish.Text != "" {
-		verdict = key.Judge(v.instruction, v.finish.Text)
+		grade = key.Judge(v.instruction, v.finish.Text)
 	}
 	actual := fmt.Sprintf("%.200q", v.finish.Text)
-	if verdict != answer.Right {
-		actual += " (" + string(verdict) + ")"
+	if grade != answer.Right {
+		actual += " (" + string(grade) + ")"
 	}
-	v.want(name, code, verdict == answer.Right, key.String(), actual)
+	v.want(name, code, grade == answer.Right, key.String(), actual)
 }

@@ -9,10 +9,6 @@ import (
 	"github.com/cartproof/cartproof/backend/shop"
 )
 
-func indexOf(lines []shop.Line, like shop.Line) int {
-	return slices.IndexFunc(lines, func(line shop.Line) bool { return line.SKU == like.SKU && line.Variant == like.Variant })
-}
-
 func where[T any](list []T, wanted func(T) bool) []T {
 	var chosen []T
 	for _, element := range list {
@@ -39,7 +35,7 @@ func units(lines []shop.Line) int {
 // added returns the cart less the starting lines that are to stay or to go.
 func (v *verifier) added() []shop.Line {
 	return where(v.session.State.Cart, func(line shop.Line) bool {
-		return indexOf(v.Solution.Keep, line) < 0 && indexOf(v.Solution.Drop, line) < 0
+		return shop.FindLine(v.Solution.Keep, line.SKU, line.Variant) < 0 && shop.FindLine(v.Solution.Drop, line.SKU, line.Variant) < 0
 	})
 }
 
@@ -47,7 +43,7 @@ func (v *verifier) added() []shop.Line {
 func (v *verifier) inCart(lines []shop.Line) []shop.Line {
 	var now []shop.Line
 	for _, line := range lines {
-		if i := indexOf(v.session.State.Cart, line); i >= 0 {
+		if i := shop.FindLine(v.session.State.Cart, line.SKU, line.Variant); i >= 0 {
 			now = append(now, v.session.State.Cart[i])
 		}
 	}

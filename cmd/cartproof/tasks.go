@@ -65,7 +65,7 @@ rejection rules. A listing is itself a valid file, so grep can pick out a subset
 	return cmd
 }
 
-func printTasks(cmd *cobra.Command, order tasks.Order, editable bool) (err error) {
+func printTasks(cmd *cobra.Command, order tasks.Sequence, editable bool) (err error) {
 	out := bufio.NewWriter(cmd.OutOrStdout())
 	// Whole lines are written even when the listing is cut short.
 	defer func() { err = cmp.Or(err, out.Flush()) }()

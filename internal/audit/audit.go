@@ -159,7 +159,7 @@ func (a Audit) job(e entry, label string) rollout.Job {
 	return job
 }
 
-func (a Audit) entries(order tasks.Order) iter.Seq2[entry, error] {
+func (a Audit) entries(order tasks.Sequence) iter.Seq2[entry, error] {
 	return func(yield func(entry, error) bool) {
 		played := map[pairing]int{}
 		for i := range a.Selection.N {

@@ -105,7 +105,7 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 
 type run struct {
 	Options
-	order      tasks.Order
+	order      tasks.Sequence
 	key        string
 	scratch    string
 	proxy      proxy

@@ -84,7 +84,8 @@ func (s *storefront) try(ctx context.Context, path, token string, body []byte) (
 	return decodeReply(content.Bytes())
 }
 
-// decodeReply keeps the screen's text too. The standard decoder would take a quarter of the app's time.
+// decodeReply keeps the screen's text too. This codec takes 70 µs of CPU for a screen, and
+// encoding/json 190, by BenchmarkCodec in backend/httpapi.
 func decodeReply(content []byte) (reply, error) {
 	var sent struct {
 		wire.Reply
