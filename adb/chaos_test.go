@@ -18,9 +18,9 @@ import (
 	"github.com/cartproof/cartproof/internal/sim/adbd"
 )
 
-// While callers share a device and faults strike at any moment, every reply is exact or a typed
+// While callers share a device and connections break at any moment, every reply is exact or a typed
 // error, no script runs twice, and one reported as never sent did not run.
-func testRandomFaults(t *testing.T, r rig) {
+func testRandomFailures(t *testing.T, r fixture) {
 	page := noise(20_000)
 	r.write(t, "/sdcard/page", page)
 	var outcomes sync.Map

@@ -95,15 +95,15 @@ func tcpSpec(port int) string { return "tcp:" + strconv.Itoa(port) }
 
 // open starts a service, with the reverse tunnels in place.
 func (d *Device) open(ctx context.Context, op, service string) (*stream, error) {
-	mend := func() {
+	repair := func() {
 		if !strings.HasPrefix(service, "reverse:") && d.ReversesLost() {
 			_ = d.RestoreReverses(ctx) // on failure ReversesLost stays true, and the next stream tries again
 		}
 	}
-	mend()
+	repair()
 	s, err := d.start(ctx, op, service)
 	if err == nil {
-		mend() // opening may be what found the new connection
+		repair() // opening may be what found the new connection
 	}
 	return s, err
 }

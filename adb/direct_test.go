@@ -14,7 +14,7 @@ import (
 )
 
 func TestDirectTellsOfflineFromUnauthorized(t *testing.T) {
-	r := directRig(t)
+	r := directFixture(t)
 	sh := r.dev.Shell()
 	for want, set := range map[error]func(bool){adb.ErrOffline: r.phone.SetOffline, adb.ErrUnauthorized: r.phone.SetUnauthorized} {
 		r.requireWorks(t, sh)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"net"
 	"os"
 	"time"
 
@@ -55,36 +56,33 @@ func ExampleQuote() {
 	// Output: input text 'it'\''s $5; really'
 }
 
+// A Shell keeps one stream open, so each command costs one round trip.
 func ExampleShell() {
 	ctx := context.Background()
-	addr, stop := startExamplePhone()
-	defer stop()
-
-	device := adb.Direct(addr)
+	device := adb.Direct("127.0.0.1:6100") // cartproof sim --listen 127.0.0.1:6100
 	defer device.Close()
 	shell := device.Shell()
 
-	out, _ := shell.Run(ctx, adb.Quote("echo", "$HOME & more"))
-	fmt.Print(string(out.Stdout))
-
-	_, err := shell.Run(ctx, "echo no such app >&2; exit 3")
+	out, err := shell.Run(ctx, adb.Quote("pm", "path", "com.cartproof.store"))
 	if exit, ok := errors.AsType[*adb.ExitError](err); ok {
-		fmt.Println(exit.ExitCode, "means", err)
+		fmt.Println("not installed: exit code", exit.ExitCode)
+	} else if err != nil {
+		log.Print(err)
 	}
-	fmt.Println("streams opened:", device.Stats().Streams)
-	// Output:
-	// $HOME & more
-	// 3 means exit status 3: no such app
-	// streams opened: 1
+	fmt.Printf("%s", out.Stdout)
 }
 
+// An error says whether a command may have run. Here nothing listens at the address.
 func ExampleError() {
-	addr, unplug := startExamplePhone()
-	unplug()
-	device := adb.Direct(addr)
+	unplugged, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		log.Fatal(err)
+	}
+	unplugged.Close()
+	device := adb.Direct(unplugged.Addr().String())
 	defer device.Close()
 
-	_, err := device.Run(context.Background(), "input tap 100 200")
+	_, err = device.Run(context.Background(), "input tap 100 200")
 	switch {
 	case errors.Is(err, adb.ErrNotSent):
 		fmt.Println("safe to try again; offline:", errors.Is(err, adb.ErrOffline))

@@ -16,15 +16,15 @@ import (
 	"github.com/cartproof/cartproof/internal/testkit/adbtest"
 )
 
-func serverRig(t testing.TB, server *adbtest.Server, config ...adbd.Config) rig {
+func serverFixture(t testing.TB, server *adbtest.Server, config ...adbd.Config) fixture {
 	phone := adbtest.StartHostDevice(t, config...)
-	return rig{testContext(t), phone, phone.Through(t, server), func() { server.Reconnect(t, phone.Addr()) }}
+	return fixture{testContext(t), phone, phone.Through(t, server), func() { server.Reconnect(t, phone.Addr()) }}
 }
 
 func TestInteropThroughServer(t *testing.T) {
 	server := adbtest.StartServer(t)
-	for name, test := range conduct {
-		t.Run(name, func(t *testing.T) { test(t, serverRig(t, server)) })
+	for name, test := range sharedTests {
+		t.Run(name, func(t *testing.T) { test(t, serverFixture(t, server)) })
 	}
 }
 
@@ -32,7 +32,7 @@ func TestInteropOldProtocol(t *testing.T) {
 	server := adbtest.StartServer(t)
 	for _, name := range []string{"binary output", "long scripts", "file sizes", "stat and list", "reverse"} {
 		t.Run(name, func(t *testing.T) {
-			conduct[name](t, serverRig(t, server, adbd.Config{OldProtocol: true, Features: []string{"shell_v2"}}))
+			sharedTests[name](t, serverFixture(t, server, adbd.Config{OldProtocol: true, Features: []string{"shell_v2"}}))
 		})
 	}
 }
@@ -41,7 +41,7 @@ func TestInteropOldProtocol(t *testing.T) {
 func TestInteropReverseAfterASilentReconnection(t *testing.T) {
 	t.Parallel()
 	server := adbtest.StartServer(t)
-	r := serverRig(t, server)
+	r := serverFixture(t, server)
 	require.NoError(t, r.dev.Reverse(r.ctx, 8080, listen(t, echo)))
 	r.phone.AddCommand(t, "getprop", "echo 1")
 	r.phone.DropConnections()
@@ -54,14 +54,14 @@ func TestInteropReverseAfterASilentReconnection(t *testing.T) {
 
 func TestInteropRoot(t *testing.T) {
 	t.Parallel()
-	r := serverRig(t, adbtest.StartServer(t), adbd.Config{AllowRoot: true, RestartTime: 30 * time.Millisecond})
+	r := serverFixture(t, adbtest.StartServer(t), adbd.Config{AllowRoot: true, RestartTime: 30 * time.Millisecond})
 	testRoot(t, r, r.dev.Root, r.dev.Unroot)
 }
 
 func TestInteropServerRestart(t *testing.T) {
 	t.Parallel()
 	server := adbtest.StartServer(t)
-	r := serverRig(t, server)
+	r := serverFixture(t, server)
 	sh := r.dev.Shell()
 	require.NoError(t, r.dev.Reverse(r.ctx, 8080, listen(t, echo)))
 
@@ -146,7 +146,7 @@ func TestInteropLiteralCommandForksOnce(t *testing.T) {
 }
 
 func BenchmarkInteropRun(b *testing.B) {
-	r := serverRig(b, adbtest.StartServer(b))
+	r := serverFixture(b, adbtest.StartServer(b))
 	for name, sh := range r.runners() {
 		for kind, script := range map[string]string{
 			"builtin": ":", "long": ": " + strings.Repeat("x", 1000), "three processes": "id -u; uname; nproc",

@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"net"
 	"os"
-	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -24,8 +23,8 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 const patience = time.Minute
 
-// rig is a device and one way of reaching it.
-type rig struct {
+// fixture is a device and one way of reaching it.
+type fixture struct {
 	ctx   context.Context
 	phone *adbtest.HostDevice
 	dev   *adb.Device
@@ -33,12 +32,12 @@ type rig struct {
 	reattach func()
 }
 
-func (r rig) runners() map[string]adb.Runner {
+func (r fixture) runners() map[string]adb.Runner {
 	return map[string]adb.Runner{"device": r.dev, "shell": r.dev.Shell()}
 }
 
-// conduct is what must hold however a device is reached.
-var conduct = map[string]func(*testing.T, rig){
+// sharedTests is what must hold however a device is reached.
+var sharedTests = map[string]func(*testing.T, fixture){
 	"output and exit code":       testOutputAndExitCode,
 	"binary output":              testBinaryOutput,
 	"long scripts":               testLongScripts,
@@ -46,7 +45,7 @@ var conduct = map[string]func(*testing.T, rig){
 	"forged marks":               testForgedMarks,
 	"cut replies":                testCutReplies,
 	"cut requests":               testCutRequests,
-	"random faults":              testRandomFaults,
+	"random failures":            testRandomFailures,
 	"cancellation":               testCancellation,
 	"closing":                    testClosing,
 	"shared shell":               testSharedShell,
@@ -70,19 +69,19 @@ func testContext(t testing.TB) context.Context {
 	return ctx
 }
 
-func directRig(t testing.TB, config ...adbd.Config) rig {
+func directFixture(t testing.TB, config ...adbd.Config) fixture {
 	phone := adbtest.StartPlainDevice(t, config...)
 	dev := phone.Direct(t)
-	return rig{testContext(t), phone, dev, func() { eventually(t, dev.Disconnected) }}
+	return fixture{testContext(t), phone, dev, func() { eventually(t, dev.Disconnected) }}
 }
 
 func TestDirect(t *testing.T) {
 	configs := map[string]adbd.Config{"current": {}, "old": {OldProtocol: true, Features: []string{"shell_v2"}}}
 	for protocol, config := range configs {
-		for name, test := range conduct {
+		for name, test := range sharedTests {
 			t.Run(protocol+"/"+name, func(t *testing.T) {
 				t.Parallel()
-				test(t, directRig(t, config))
+				test(t, directFixture(t, config))
 			})
 		}
 	}
@@ -94,7 +93,7 @@ func noise(size int) []byte {
 	return data
 }
 
-func (r rig) write(t testing.TB, path string, data []byte) {
+func (r fixture) write(t testing.TB, path string, data []byte) {
 	require.NoError(t, os.WriteFile(r.phone.Path(path), data, 0o644))
 }
 
@@ -147,23 +146,4 @@ func requireEcho(t testing.TB, conn net.Conn, err error) {
 func requireSame(t testing.TB, want, got []byte) {
 	t.Helper()
 	require.True(t, string(want) == string(got), "got %d bytes that differ from the %d expected", len(got), len(want))
-}
-
-// exampleTest stands in for the testing.T that examples lack.
-type exampleTest struct {
-	testing.TB
-	cleanups []func()
-}
-
-func (*exampleTest) Helper()                  {}
-func (*exampleTest) Context() context.Context { return context.Background() }
-func (e *exampleTest) Cleanup(f func())       { e.cleanups = append(e.cleanups, f) }
-
-func startExamplePhone() (addr string, stop func()) {
-	t := new(exampleTest)
-	return adbtest.StartPlainDevice(t).Addr(), func() {
-		for _, cleanup := range slices.Backward(t.cleanups) {
-			cleanup()
-		}
-	}
 }

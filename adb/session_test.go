@@ -11,7 +11,7 @@ import (
 	"github.com/cartproof/cartproof/adb"
 )
 
-func testSession(t *testing.T, r rig) {
+func testSession(t *testing.T, r fixture) {
 	r.phone.AddCommand(t, "enter", `echo a banner; echo a warning >&2; export WHO="$1"; shift; exec "$@"`)
 	session := r.dev.NewSession([]string{"enter", "it's $me"}, "count=0", `next() { count=$((count + 1)); echo "$WHO $count"; }`)
 	defer session.Close()
@@ -34,7 +34,7 @@ func testSession(t *testing.T, r rig) {
 	next("it's $me 1\n")
 }
 
-func testRefusedSession(t *testing.T, r rig) {
+func testRefusedSession(t *testing.T, r fixture) {
 	session := r.dev.NewSession([]string{"enter"})
 	defer session.Close()
 	for script, want := range map[string]adb.Output{

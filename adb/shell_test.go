@@ -19,14 +19,14 @@ import (
 	"github.com/cartproof/cartproof/internal/sim/adbd"
 )
 
-func (r rig) requireWorks(t *testing.T, sh adb.Runner) {
+func (r fixture) requireWorks(t *testing.T, sh adb.Runner) {
 	t.Helper()
 	out, err := sh.Run(r.ctx, "echo fine")
 	require.NoError(t, err)
 	require.Equal(t, adb.Output{Stdout: []byte("fine\n")}, out)
 }
 
-func testOutputAndExitCode(t *testing.T, r rig) {
+func testOutputAndExitCode(t *testing.T, r fixture) {
 	for name, sh := range r.runners() {
 		out, err := sh.Run(r.ctx, "printf out; printf err >&2; exit 42")
 		var exit *adb.ExitError
@@ -45,7 +45,7 @@ func testOutputAndExitCode(t *testing.T, r rig) {
 	}
 }
 
-func testBinaryOutput(t *testing.T, r rig) {
+func testBinaryOutput(t *testing.T, r fixture) {
 	data := noise(3<<20 + 1)
 	r.write(t, "/sdcard/noise", data)
 	for _, sh := range r.runners() {
@@ -56,7 +56,7 @@ func testBinaryOutput(t *testing.T, r rig) {
 	}
 }
 
-func testLongScripts(t *testing.T, r rig) {
+func testLongScripts(t *testing.T, r fixture) {
 	for _, sh := range r.runners() {
 		for _, size := range []int{4070, 4078, 4090, 70_000} {
 			word := strings.Repeat("x", size)
@@ -70,7 +70,7 @@ func testLongScripts(t *testing.T, r rig) {
 	}
 }
 
-func testScriptIsolation(t *testing.T, r rig) {
+func testScriptIsolation(t *testing.T, r fixture) {
 	sh := r.dev.Shell()
 	before, err := sh.Run(r.ctx, "pwd; echo $A")
 	require.NoError(t, err)
@@ -92,7 +92,7 @@ func testScriptIsolation(t *testing.T, r rig) {
 }
 
 // Output that looks like the end of a reply, or like the packets around it, is only output.
-func testForgedMarks(t *testing.T, r rig) {
+func testForgedMarks(t *testing.T, r fixture) {
 	forged := "ABCDEFGHIJKLMNOPQRSTUVWXYZ0\n\x03\x01\x00\x00\x00\x00" + strings.Repeat("0\n", 9)
 	r.write(t, "/sdcard/forged", []byte(forged))
 	out, _ := r.dev.Shell().Run(r.ctx, `cat /sdcard/forged; cat /sdcard/forged >&2; set; env; echo "$@" last; exit 7`)
@@ -102,7 +102,7 @@ func testForgedMarks(t *testing.T, r rig) {
 }
 
 // A stream that closes cleanly part of the way through a reply must not pass for a shorter reply.
-func testCutReplies(t *testing.T, r rig) {
+func testCutReplies(t *testing.T, r fixture) {
 	const text = "0123456789"
 	shortest := map[string]int{"device": 5 + len(text) + 6, "shell": 5 + len(text) + 28 + 5 + 27}
 	for name, sh := range r.runners() {
@@ -118,7 +118,7 @@ func testCutReplies(t *testing.T, r rig) {
 	}
 }
 
-func testCutRequests(t *testing.T, r rig) {
+func testCutRequests(t *testing.T, r fixture) {
 	for name, sh := range r.runners() {
 		for _, cut := range []adbd.Cut{{Before: true}, {Before: true, Drop: true}, {}, {Drop: true}} {
 			r.write(t, "/sdcard/taps", nil)
@@ -146,7 +146,7 @@ func (f writerFunc) Write(p []byte) (int, error) {
 
 const printPidAndHang = "sh -c 'echo $$; exec sleep 600'"
 
-func testCancellation(t *testing.T, r rig) {
+func testCancellation(t *testing.T, r fixture) {
 	for _, sh := range r.runners() {
 		ctx, cancel := context.WithCancel(r.ctx)
 		var pid int
@@ -169,7 +169,7 @@ func testCancellation(t *testing.T, r rig) {
 	}
 }
 
-func testClosing(t *testing.T, r rig) {
+func testClosing(t *testing.T, r fixture) {
 	first, second := r.dev.Shell(), r.dev.Shell()
 	for _, c := range []struct {
 		sh     adb.Runner
@@ -183,7 +183,7 @@ func testClosing(t *testing.T, r rig) {
 	}
 }
 
-func testSharedShell(t *testing.T, r rig) {
+func testSharedShell(t *testing.T, r fixture) {
 	sh := r.dev.Shell()
 	var callers sync.WaitGroup
 	for i := range 40 {
@@ -197,7 +197,7 @@ func testSharedShell(t *testing.T, r rig) {
 	assert.Equal(t, adb.Stats{RoundTrips: 41, Streams: 1}, r.dev.Stats())
 }
 
-func testQuoting(t *testing.T, r rig) {
+func testQuoting(t *testing.T, r fixture) {
 	sh := r.dev.Shell()
 	check := func(t require.TestingT, args []string) {
 		command := adb.Quote(append([]string{"printf", `%s\0`, "first"}, args...)...)
@@ -222,7 +222,7 @@ func testQuoting(t *testing.T, r rig) {
 
 func TestRunRefusesEndlessOutput(t *testing.T) {
 	t.Parallel()
-	r := directRig(t)
+	r := directFixture(t)
 	sh := r.dev.Shell()
 	_, err := sh.Run(r.ctx, "cat /dev/zero")
 	require.ErrorIs(t, err, adb.ErrTooLarge)
@@ -230,7 +230,7 @@ func TestRunRefusesEndlessOutput(t *testing.T) {
 }
 
 func TestDeviceWithoutShellProtocol(t *testing.T) {
-	r := directRig(t, adbd.Config{OldProtocol: true, Features: []string{}})
+	r := directFixture(t, adbd.Config{OldProtocol: true, Features: []string{}})
 	for _, sh := range r.runners() {
 		_, err := sh.Run(r.ctx, "true")
 		require.ErrorIs(t, err, adb.ErrRefused)

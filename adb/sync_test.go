@@ -18,7 +18,7 @@ import (
 	"github.com/cartproof/cartproof/internal/sim/adbd"
 )
 
-func testFileSizes(t *testing.T, r rig) {
+func testFileSizes(t *testing.T, r fixture) {
 	roundTrip := func(size int) {
 		data, path := noise(size), fmt.Sprintf("/sdcard/new folder/it's,%d é", size)
 		require.NoError(t, r.dev.Push(r.ctx, iotest.DataErrReader(bytes.NewReader(data)), path, 0o600))
@@ -43,7 +43,7 @@ func testFileSizes(t *testing.T, r rig) {
 	r.requireWorks(t, r.dev.Shell())
 }
 
-func testStatAndList(t *testing.T, r rig) {
+func testStatAndList(t *testing.T, r fixture) {
 	r.write(t, "/sdcard/b file", []byte("12345"))
 	modified := time.Unix(1_700_000_000, 0)
 	require.NoError(t, os.Chtimes(r.phone.Path("/sdcard/b file"), modified, modified))
@@ -80,7 +80,7 @@ func testStatAndList(t *testing.T, r rig) {
 	assert.ErrorIs(t, err, adb.ErrTooLarge)
 }
 
-func testCutTransfers(t *testing.T, r rig) {
+func testCutTransfers(t *testing.T, r fixture) {
 	r.write(t, "/sdcard/file", noise(2*65_536))
 	const record = 8 + 65_536
 	for _, after := range []int{0, 3, 8, 9, record, record + 4, record + 8, 2 * record, 2*record + 7} {

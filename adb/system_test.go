@@ -18,7 +18,7 @@ import (
 	"github.com/cartproof/cartproof/internal/sim/adbd"
 )
 
-func testInstall(t *testing.T, r rig) {
+func testInstall(t *testing.T, r fixture) {
 	apk := noise(200_000)
 	r.phone.AddCommand(t, "pm", `[ "$1 $2 $3" = "install -r -g" ] && cp "$4" sdcard/installed && echo Success`)
 	require.NoError(t, r.dev.Install(r.ctx, apk, "-g"))
@@ -44,7 +44,7 @@ func testInstall(t *testing.T, r rig) {
 	assert.Empty(t, left)
 }
 
-func testScreenshot(t *testing.T, r rig) {
+func testScreenshot(t *testing.T, r fixture) {
 	var encoded bytes.Buffer
 	require.NoError(t, png.Encode(&encoded, &image.Gray{Pix: noise(64 * 64), Stride: 64, Rect: image.Rect(0, 0, 64, 64)}))
 	picture := encoded.Bytes()
@@ -67,7 +67,7 @@ func testScreenshot(t *testing.T, r rig) {
 	}
 }
 
-func testWaitForBoot(t *testing.T, r rig) {
+func testWaitForBoot(t *testing.T, r fixture) {
 	r.phone.AddCommand(t, "getprop", `echo x >>sdcard/polls; [ $(wc -l <sdcard/polls) -ge 3 ] && echo 1; true`)
 	r.phone.CutNext(adbd.Cut{Match: "getprop", Before: true})
 	require.NoError(t, r.dev.WaitForBoot(r.ctx))
@@ -82,7 +82,7 @@ func testWaitForBoot(t *testing.T, r rig) {
 }
 
 // Commands that follow Root must not race the daemon's restart.
-func testRoot(t *testing.T, r rig, changes ...func(context.Context) error) {
+func testRoot(t *testing.T, r fixture, changes ...func(context.Context) error) {
 	sh := r.dev.Shell()
 	r.requireWorks(t, sh)
 	require.NoError(t, r.dev.Reverse(r.ctx, 8080, listen(t, echo)))
@@ -99,13 +99,13 @@ func testRoot(t *testing.T, r rig, changes ...func(context.Context) error) {
 
 func TestRoot(t *testing.T) {
 	for _, offline := range []time.Duration{0, 30 * time.Millisecond} {
-		r := directRig(t, adbd.Config{AllowRoot: true, RestartTime: offline})
+		r := directFixture(t, adbd.Config{AllowRoot: true, RestartTime: offline})
 		testRoot(t, r, r.dev.Root, r.dev.Unroot, r.dev.Root, r.dev.Unroot)
 	}
 }
 
 func TestRootOnProductionBuild(t *testing.T) {
-	r := directRig(t)
+	r := directFixture(t)
 	err := r.dev.Root(r.ctx)
 	require.ErrorIs(t, err, adb.ErrRefused)
 	require.ErrorContains(t, err, "production builds")

@@ -13,7 +13,7 @@ import (
 	"github.com/cartproof/cartproof/adb"
 )
 
-func testForward(t *testing.T, r rig) {
+func testForward(t *testing.T, r fixture) {
 	devicePort := listen(t, echo)
 	_, err := r.dev.Dial(r.ctx, devicePort)
 	require.ErrorIs(t, err, adb.ErrRefused)
@@ -36,7 +36,7 @@ func testForward(t *testing.T, r rig) {
 	require.ErrorIs(t, r.dev.RemoveForward(r.ctx, hostPort), adb.ErrRefused)
 }
 
-func testReverse(t *testing.T, r rig) {
+func testReverse(t *testing.T, r fixture) {
 	hostPort := listen(t, echo)
 	require.NoError(t, r.dev.Reverse(r.ctx, 8080, hostPort))
 	assert.False(t, r.dev.ReversesLost())
@@ -62,7 +62,7 @@ func testReverse(t *testing.T, r rig) {
 	require.ErrorIs(t, r.dev.Reverse(r.ctx, 8080, 70_000), adb.ErrRefused)
 }
 
-func testReverseAfterReconnection(t *testing.T, r rig) {
+func testReverseAfterReconnection(t *testing.T, r fixture) {
 	require.NoError(t, r.dev.Reverse(r.ctx, 8080, listen(t, echo)))
 	for name, sh := range r.runners() {
 		r.requireWorks(t, sh)

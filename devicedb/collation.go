@@ -24,7 +24,7 @@ func (s *session) provideCollations(sql string) error {
 	}
 	s.collates = true
 	localized := lazyCollation(func() *collate.Collator {
-		name, _, _ := strings.Cut(s.basis.locale, "_#") // Java writes the script last: zh_CN_#Hans.
+		name, _, _ := strings.Cut(s.cached.locale, "_#") // Java writes the script last: zh_CN_#Hans.
 		return collate.New(language.Make(name), collate.Loose)
 	})
 	return errors.Join(

@@ -63,7 +63,7 @@ func (r *replica) copyAfresh(ctx context.Context) (image, error) {
 // copyFrom copies the main file block by block, and reads the log after each round trip. However
 // checkpoints tear the main file meanwhile, each page that they write is in the log, which wins.
 func (r *replica) copyFrom(ctx context.Context, rep reply, sent time.Time) (image, error) {
-	r.basis, r.logged = unproven, map[int]bool{}
+	r.state, r.logged = unproven, map[int]bool{}
 	defer func() { r.logged = nil }()
 	r.lineage++
 	todo, err := r.beginCopy(rep)
@@ -88,7 +88,7 @@ func (r *replica) copyFrom(ctx context.Context, rep reply, sent time.Time) (imag
 		if err != nil {
 			return image{}, err
 		}
-		if len(differing) == maxStride { // Hashing the rest is unlikely to pay.
+		if len(differing) == maxStride { // Hashing the rest is unlikely to save time.
 			for i := range todo {
 				todo[i].compare = false
 			}
@@ -109,7 +109,7 @@ func (r *replica) copyFrom(ctx context.Context, rep reply, sent time.Time) (imag
 	if !hasLog {
 		return r.proveAtRest(ctx)
 	}
-	r.basis = following
+	r.state = following
 	return r.image, nil
 }
 
@@ -131,7 +131,7 @@ func (r *replica) beginCopy(rep reply) ([]block, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.cursor, r.main, r.drained, r.checkpointed = cursor{}, sight(listed.main), false, math.MaxInt64
+	r.cursor, r.main, r.drained, r.checkpointed = cursor{}, observe(listed.main), false, math.MaxInt64
 	if header, ok := parseLogHeader(start); ok {
 		r.cursor.header = header
 		if done, _, ok := checkpointProgress(rep.index(), header); ok {

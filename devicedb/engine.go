@@ -12,8 +12,8 @@ import (
 )
 
 // engine runs the queries of all the snapshots of one Source. It keeps one connection on one private
-// file and patches in only the pages that differ, so a query after a small commit pays neither for
-// the database's size nor for parsing the schema and the statement again.
+// file and patches in only the pages that differ, so a query after a small commit neither rewrites
+// the whole database nor parses the schema and the statement again.
 type engine struct {
 	users atomic.Int64
 	turn  chan struct{}

@@ -32,12 +32,12 @@ var (
 	ErrClosed = errors.New("already closed")
 )
 
-// moved ends one attempt, and says why what has been read so far proves nothing.
+// moved ends one attempt, and says how the files changed while they were read.
 type moved string
 
 func (m moved) Error() string { return string(m) }
 
-// excerpt makes a device's words safe for a one-line message on a terminal.
+// excerpt makes a device's output safe for a one-line message on a terminal.
 func excerpt(text []byte) string {
 	line := strings.Join(strings.Fields(string(text[:min(len(text), 200)])), " ")
 	return strings.Map(func(r rune) rune {

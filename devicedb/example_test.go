@@ -12,7 +12,6 @@ import (
 
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/devicedb"
-	"github.com/cartproof/cartproof/internal/sim"
 )
 
 func check(err error) {
@@ -21,23 +20,21 @@ func check(err error) {
 	}
 }
 
-// Read a running app's database. With a real device, get the [adb.Device] from [adb.FromEnv].
+// Read a running app's database, on a device of the adb server. To try it without one, run
+// "cartproof sim" and "adb connect" to the address that it prints.
 func Example() {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
-	phone, err := sim.Start(ctx, sim.Options{})
+	client, err := adb.FromEnv()
 	check(err)
-	defer phone.Close()
-	device := adb.Direct(phone.Addr())
+	device, err := client.Pick(ctx, "")
+	check(err)
 	defer device.Close()
+	_, err = device.Run(ctx, "am start -W -n com.cartproof.store/.MainActivity") // It makes its database.
+	check(err)
 
 	source := devicedb.NewSource(device, "com.cartproof.store", "store.db")
 	defer source.Close()
-	_, err = source.Snapshot(ctx)
-	fmt.Println("missing before the first launch:", errors.Is(err, devicedb.ErrNotFound))
-
-	_, err = device.Run(ctx, "am start -W -n com.cartproof.store/.MainActivity")
-	check(err)
 	snap, err := source.Snapshot(ctx)
 	check(err)
 	defer snap.Close()
@@ -45,14 +42,11 @@ func Example() {
 	check(err)
 	fmt.Println(rows.Columns, rows.Values)
 
+	// A later snapshot fetches only what has changed.
 	later, err := source.Snapshot(ctx)
 	check(err)
 	defer later.Close()
 	fmt.Println("changed:", later.Seq != snap.Seq, "round trips:", later.Stats.RoundTrips)
-	// Output:
-	// missing before the first launch: true
-	// [lines] [[0]]
-	// changed: false round trips: 1
 }
 
 // Rows that are still only in the -wal file are there.

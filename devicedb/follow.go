@@ -90,7 +90,7 @@ func (r *replica) acceptCheckpoint(l look, changedEarlier bool) (bool, error) {
 	case !ok || begun > done: // A restart or a checkpoint is under way.
 		return false, nil
 	case done > r.checkpointed:
-		r.main, r.checkpointed = sight(l.listed.main), done
+		r.main, r.checkpointed = observe(l.listed.main), done
 		return true, nil
 	case changedEarlier:
 		return false, mainMoved
@@ -113,7 +113,7 @@ func (r *replica) crossRestart(l look, next logHeader) (done bool, err error) {
 	if l.listed.main != r.main.stamp && r.checkpointed == r.cursor.frames && begun == 0 {
 		return false, mainMoved // Neither generation had anything for a checkpoint to write.
 	}
-	r.cursor, r.main, r.checkpointed = cursor{header: next}, sight(l.listed.main), 0
+	r.cursor, r.main, r.checkpointed = cursor{header: next}, observe(l.listed.main), 0
 	found := r.cursor.scan(head[logHeaderSize:])
 	return found.ended, r.apply(found)
 }

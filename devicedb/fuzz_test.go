@@ -26,7 +26,7 @@ func realFiles(t testing.TB, journal string) localFiles {
 	return content
 }
 
-// reseal mends a log's checksums, so that a mutation reaches the code behind them.
+// reseal repairs a log's checksums, so that a mutation reaches the code behind them.
 func reseal(log []byte) {
 	if len(log) < logHeaderSize {
 		return

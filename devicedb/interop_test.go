@@ -187,7 +187,7 @@ func TestInteropTheRealShellAndTools(t *testing.T) {
 			}
 		}
 	})
-	t.Run("mistakes", func(t *testing.T) {
+	t.Run("errors", func(t *testing.T) {
 		_, err := devicedb.NewSource(p.device, testPackage, "other.db").Snapshot(t.Context())
 		require.ErrorIs(t, err, devicedb.ErrNotFound)
 		_, err = devicedb.NewSource(p.device, "com.example.other", "app.db").Snapshot(t.Context())

@@ -68,9 +68,9 @@ func (r reply) listing(name step, f files) (listing, error) {
 	return l, checkSize("its -wal file", l.log.size)
 }
 
-// sighting is a stamp of the main file and what is known about its age. Only the host's monotonic
+// observedStamp is a stamp of the main file and what is known about its age. Only the host's monotonic
 // clock is used, so the device's time of day does not matter.
-type sighting struct {
+type observedStamp struct {
 	stamp
 	since time.Time // when the first reply with this stamp had arrived
 	// settled says that the copy was found complete a tick or more after that, so that any later
@@ -78,9 +78,9 @@ type sighting struct {
 	settled bool
 }
 
-func sight(s stamp) sighting { return sighting{stamp: s, since: time.Now()} }
+func observe(s stamp) observedStamp { return observedStamp{stamp: s, since: time.Now()} }
 
 // confirm notes that a script sent at the given time found the stamp unchanged and the copy complete.
-func (s *sighting) confirm(sent time.Time) {
+func (s *observedStamp) confirm(sent time.Time) {
 	s.settled = s.settled || sent.Sub(s.since) >= s.tick()
 }

@@ -28,7 +28,7 @@ func (r *replica) window(bytes int64) span {
 const spareFrames = 2
 
 // askNewFrames reads the log from the cursor to a little past its last commit, and then the guard.
-// The -shm file says where that commit is. It only sizes the window: the frames have to prove themselves.
+// The -shm file says where that commit is. It only sizes the window: the frames are checked by their checksums.
 // reader is one of the two functions of steps.sh that read frames.
 func (r *replica) askNewFrames(s *script, reader string) {
 	frame, quiet := r.cursor.header.frameSize(), r.window(frameHeaderSize)

@@ -75,7 +75,7 @@ func TestThePhoneCostsOneRoundTripASnapshot(t *testing.T) {
 	assert.LessOrEqual(t, trips, 222)
 }
 
-func TestThePhonesFaultsEndInTheRightResultOrATypedError(t *testing.T) {
+func TestThePhonesFailuresEndInTheRightResultOrATypedError(t *testing.T) {
 	for kind, want := range map[failures.Kind][]error{
 		failures.RunAsUnknown:       {devicedb.ErrAccess},
 		failures.UnreadableDatabase: {devicedb.ErrUnreadable},
@@ -98,7 +98,7 @@ func TestThePhonesFaultsEndInTheRightResultOrATypedError(t *testing.T) {
 						require.NoError(t, snap.Close())
 					} else {
 						assert.True(t, slices.ContainsFunc(want, func(e error) bool { return errors.Is(err, e) }), err)
-						assert.True(t, times == failures.Always || kind == failures.RunAsUnknown, "a passing fault is ridden out: %v", err)
+						assert.True(t, times == failures.Always || kind == failures.RunAsUnknown, "a passing failure is ridden out: %v", err)
 					}
 					p.ClearFailures()
 					p.requireCounter(n)

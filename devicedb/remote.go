@@ -15,7 +15,7 @@ type Device interface {
 	NewSession(under []string, setup ...string) adb.Session
 }
 
-// way is a way into the app's folder.
+// way is one means of getting a shell in the app's folder.
 type way struct {
 	under []string
 	// enter comes before each script, as the folder may be replaced while the shell stays open.

@@ -15,12 +15,12 @@ const (
 	usualWindow = 36 << 10
 )
 
-// basis is what a replica's image rests on.
-type basis int
+// syncState says how a replica's image relates to the database on the device.
+type syncState int
 
 const (
-	// unproven pages only save transfers: each is compared with the device's before it is used.
-	unproven basis = iota
+	// unproven means that the pages only save transfers: each is compared with the device's before it is used.
+	unproven syncState = iota
 	// following means that the image is the database at the cursor.
 	following
 	// resting means that there is no log, and the image is the main file.
@@ -31,10 +31,10 @@ const (
 type replica struct {
 	remote
 	image   image
-	basis   basis
+	state   syncState
 	lineage uint64 // rises with each copy; within one, the image changes only by commits
 
-	main   sighting
+	main   observedStamp
 	listed string // the listing when the image was last up to date
 
 	cursor cursor
@@ -48,9 +48,9 @@ type replica struct {
 
 func (r *replica) small() bool { return r.image.size() <= smallSize }
 
-// refresh returns a state that the database had since the call. The image is only lent.
+// refresh returns a state that the database had since the call. The next call may change the image.
 func (r *replica) refresh(ctx context.Context) (image, error) {
-	if r.basis == unproven {
+	if r.state == unproven {
 		return r.copyAfresh(ctx)
 	}
 	sent := time.Now()
@@ -67,7 +67,7 @@ func (r *replica) refresh(ctx context.Context) (image, error) {
 		return image{}, err
 	case rep.has(stepHeader):
 		return r.copyFrom(ctx, rep, sent)
-	case r.basis == resting:
+	case r.state == resting:
 		return r.finishAtRest(ctx, rep, sent)
 	}
 	window, err := r.reach(rep)
@@ -82,7 +82,7 @@ func (r *replica) askWhatIsNew() *script {
 	s := r.script()
 	frames, again := func() { r.askNewFrames(s, "frames") }, func() { r.askCopy(s) }
 	switch {
-	case r.basis == resting:
+	case r.state == resting:
 		s.listAndBranch(adb.Quote(r.listed), func() { r.askAtRest(s) }, again)
 	case !r.small():
 		// Nothing waits for the listing here, so it is made at the same time, and comes by stderr.

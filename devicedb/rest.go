@@ -45,7 +45,7 @@ func (r *replica) finishAtRest(ctx context.Context, rep reply, sent time.Time) (
 		return r.undoUnfinished(ctx)
 	}
 	r.main.confirm(sent)
-	r.basis = resting
+	r.state = resting
 	return r.image, nil
 }
 
@@ -103,7 +103,7 @@ func (r *replica) undoUnfinished(ctx context.Context) (image, error) {
 	if sum, err := rep.digest(stepJournalID, r.files.journal); err != nil || sum != hex.EncodeToString(want[:]) {
 		return image{}, moved("the journal changed while it was read")
 	}
-	r.basis = resting
+	r.state = resting
 	r.lineage++ // The result is no descendant of the image.
 	return rollBack(r.image, journal)
 }

@@ -77,7 +77,7 @@ func (s *script) call(words ...any) {
 func (s *script) list(name step) { s.call("list", name) }
 
 // listAndBranch lists the files, and runs one of two sets of steps by whether the listing matches the
-// pattern. The listing only chooses what is sent: whichever branch runs, its data has to prove itself.
+// pattern. The listing only chooses what is sent: whichever branch runs, its data is checked.
 func (s *script) listAndBranch(pattern string, ifSo, otherwise func()) {
 	s.call("remember", stepList)
 	s.raw(`case "$listing" in ` + pattern + ") ")

@@ -21,34 +21,34 @@ const maxPrepared = 32
 type session struct {
 	conn     *sqlite3.SQLiteConn
 	prepared map[string]*sqlite3.SQLiteStmt
-	basis    sessionBasis
+	cached   cachedSchema
 	collates bool
 }
 
-// sessionBasis is what a session takes from its file once, and would not see change.
-type sessionBasis struct {
+// cachedSchema is what a connection reads from its file only once, and would not see change.
+type cachedSchema struct {
 	schema Rows
 	locale string
 }
 
-func (s *session) readBasis(ctx context.Context) (basis sessionBasis, err error) {
-	if basis.schema, err = s.query(ctx, `SELECT * FROM sqlite_master`, nil); err != nil {
-		return basis, err
+func (s *session) readSchema(ctx context.Context) (cached cachedSchema, err error) {
+	if cached.schema, err = s.query(ctx, `SELECT * FROM sqlite_master`, nil); err != nil {
+		return cached, err
 	}
 	rows, err := s.query(ctx, `SELECT locale FROM android_metadata LIMIT 1`, nil)
 	if err != nil && !errors.Is(err, ErrQuery) { // Only Android's own SQLite makes that table.
-		return basis, err
+		return cached, err
 	}
 	if len(rows.Values) > 0 {
-		basis.locale, _ = rows.Values[0][0].(string)
+		cached.locale, _ = rows.Values[0][0].(string)
 	}
-	return basis, nil
+	return cached, nil
 }
 
-// stillFits reports whether the file, which now holds another database, has the same basis.
+// stillFits reports whether the file, which now holds another database, has the same schema and locale.
 func (s *session) stillFits(ctx context.Context) bool {
-	basis, err := s.readBasis(ctx)
-	return err == nil && reflect.DeepEqual(basis, s.basis)
+	cached, err := s.readSchema(ctx)
+	return err == nil && reflect.DeepEqual(cached, s.cached)
 }
 
 // locklessVFS also keeps the file out of SQLite's list of open files, which each opening goes through.
@@ -68,8 +68,8 @@ func openSession(ctx context.Context, path string) (*session, error) {
 	s := &session{conn: conn.(*sqlite3.SQLiteConn), prepared: map[string]*sqlite3.SQLiteStmt{}}
 	s.conn.SetLimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
 	s.conn.SetLimit(sqlite3.SQLITE_LIMIT_LENGTH, MaxSize)
-	if s.basis, err = s.readBasis(ctx); err == nil {
-		err = s.provideCollations(fmt.Sprint(s.basis.schema.Values))
+	if s.cached, err = s.readSchema(ctx); err == nil {
+		err = s.provideCollations(fmt.Sprint(s.cached.schema.Values))
 	}
 	if err != nil {
 		return nil, errors.Join(err, s.close())
@@ -175,7 +175,7 @@ func sizeInMemory(value any) int64 {
 	return valueOverhead
 }
 
-// classify tells the query's faults from the database's.
+// classify tells an error in the query from one in the database.
 func classify(err error) error {
 	var cause sqlite3.Error
 	if !errors.As(err, &cause) {

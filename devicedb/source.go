@@ -32,7 +32,7 @@ type Source struct {
 	engine  *engine // nil once closed
 }
 
-// NewSource names a database without touching the device. The name is the one that the app returns to
+// NewSource names a database without touching the device. The name is the one that the app gives to
 // Room, such as "app.db". A name with a slash is a path, absolute or from the app's data folder:
 // "no_backup/androidx.work.workdb". From its first snapshot on, the Source keeps a shell open.
 func NewSource(device Device, pkg, name string) *Source {
@@ -93,12 +93,12 @@ func (s *Source) Snapshot(ctx context.Context) (*Snapshot, error) {
 	return snap, nil
 }
 
-// read tries until an attempt proves itself. It never waits: each attempt is a round trip.
+// read tries until an attempt passes its checks. It never waits: each attempt is a round trip.
 func (s *Source) read(ctx context.Context) (image, error) {
 	r := &s.replica
 	r.stats, r.stride = Stats{}, maxStride
 	for failures := 0; ; r.stats.Retries++ {
-		copying := r.basis == unproven
+		copying := r.state == unproven
 		im, err := r.refresh(ctx)
 		if err == nil {
 			return im, nil
@@ -111,7 +111,7 @@ func (s *Source) read(ctx context.Context) (image, error) {
 		case ctx.Err() != nil:
 			return image{}, ctx.Err()
 		case errors.As(err, &why):
-			r.basis = unproven
+			r.state = unproven
 			if copying {
 				r.stride = max(r.stride/2, 1)
 			}
@@ -125,7 +125,7 @@ func (s *Source) read(ctx context.Context) (image, error) {
 				return image{}, err
 			}
 		default:
-			r.basis = unproven
+			r.state = unproven
 			return image{}, err
 		}
 	}
@@ -137,7 +137,7 @@ func (s *Source) read(ctx context.Context) (image, error) {
 func (s *Source) Forget() {
 	s.turn <- struct{}{}
 	defer func() { <-s.turn }()
-	s.replica.basis = unproven
+	s.replica.state = unproven
 }
 
 // Close frees the Source's copy and its shell. Open snapshots stay usable, and the device stays open.

@@ -19,7 +19,7 @@ type dbFlags struct {
 	timeout         time.Duration
 }
 
-// dbSnapshotter gives a fresh snapshot at each call.
+// dbSnapshotter returns a fresh snapshot at each call.
 type dbSnapshotter func(context.Context) (*devicedb.Snapshot, error)
 
 func newDBCommand() *cobra.Command {

@@ -87,7 +87,7 @@ func TestDBPullFoldsTheLogIn(t *testing.T) {
 	assert.Equal(t, saved, kept)
 }
 
-func TestDBMistakesGetOneLine(t *testing.T) {
+func TestDBErrorsGetOneLine(t *testing.T) {
 	path, _ := dbLiveFile(t, t.TempDir())
 	for want, args := range map[string][]string{
 		"--package PACKAGE --db NAME": {"query", "--package", "a.b", "SELECT 1"},

@@ -19,7 +19,7 @@ func newDevicesCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "devices",
 		Short: "List the devices that the adb server knows",
-		Long: `List the phones, emulators and simulated phones that the adb server knows, and say how to mend
+		Long: `List the phones, emulators and simulated phones that the adb server knows, and say how to fix
 those that are not ready.
 
 The server is found as adb finds it: ADB_SERVER_SOCKET, or ANDROID_ADB_SERVER_PORT, or port 5037.

@@ -11,7 +11,7 @@ import (
 	"github.com/cartproof/cartproof/internal/testkit/adbtest"
 )
 
-func TestDevicesSaysHowToMendADevice(t *testing.T) {
+func TestDevicesSaysHowToFixADevice(t *testing.T) {
 	var stdout, stderr strings.Builder
 	require.NoError(t, devicesPrint(&stdout, &stderr, []adb.DeviceInfo{
 		{Serial: "emulator-5554", State: adb.StateDevice, Model: "a\x1b[2Jb"},

@@ -21,10 +21,10 @@ func newDoctorCommand() *cobra.Command {
 	)
 	cmd := &cobra.Command{
 		Use:   "doctor",
-		Short: "Check a device end to end, and say how to mend it",
+		Short: "Check a device end to end, and say how to fix it",
 		Long: `Check and time the adb server, the device, its authorization, boot and API level,
 the app, run-as, the app's database, the UI tree, the crash log and a reverse
-tunnel. Whatever fails comes with the way to mend it, and the exit status is 1.
+tunnel. Whatever fails comes with the way to fix it, and the exit status is 1.
 
 The app is cartproof's store, or any debuggable one that --package names. Nothing
 is installed, cleared or typed, unless you give --reset.

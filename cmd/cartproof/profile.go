@@ -70,7 +70,7 @@ func (f *profileInitFlags) draft(ctx context.Context) (doctor.Draft, error) {
 	case !profile.IsPackage(f.pkg):
 		return doctor.Draft{}, errors.New("give --package the app's package name, such as com.example.shop")
 	case f.file != "":
-		schema, err := doctor.FromFile(ctx, f.file)
+		schema, err := doctor.SchemaFromFile(ctx, f.file)
 		schema.Name = cmp.Or(f.name, schema.Name)
 		return doctor.Draft{Package: f.pkg, Schema: schema}, err
 	}
@@ -79,7 +79,7 @@ func (f *profileInitFlags) draft(ctx context.Context) (doctor.Draft, error) {
 		return doctor.Draft{}, err
 	}
 	defer device.Close()
-	return doctor.FromDevice(ctx, device, f.pkg, f.name)
+	return doctor.DraftFromDevice(ctx, device, f.pkg, f.name)
 }
 
 func newProfileShowCommand() *cobra.Command {
@@ -87,7 +87,7 @@ func newProfileShowCommand() *cobra.Command {
 		Use:   "show [FILE]",
 		Short: "Print a profile as it is understood",
 		Long: `Load a profile, and print it with its defaults filled in, or the line and the cause
-of its first mistake. Without a file, it is our store's. No device or backend is needed.`,
+of its first error. Without a file, it is our store's. No device or backend is needed.`,
 		Example: "  cartproof profile show examples/own-app/profile.yaml",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -36,7 +36,7 @@ Each phone's address is printed on a line of its own. Give it to "adb connect",
 and the phone is a device like any other. A phone asks for no authorization, so
 it listens on loopback only. Its files are deleted when it stops.
 
-The faults that --fault takes:
+The failures that --fault takes:
 
   ` + failures.Names("\n  "),
 		Example: `  cartproof sim
@@ -50,8 +50,8 @@ The faults that --fault takes:
 	set.StringVar(&flags.listen, "listen", "127.0.0.1:0", "the first phone's address; the others take the next ports (0: any free ports)")
 	set.BoolVar(&flags.root, "root", false, "be a userdebug build, with su and adb root")
 	set.BoolVar(&flags.grocer, "grocer", false, "also install Corner Grocer, the app of examples/own-app")
-	set.StringSliceVar(&flags.faults, "fault", nil, "switch on a fault: NAME for good, or NAME=N for the next N times")
-	set.DurationVar(&flags.delays.Input, "input-delay", 0, "how late input lands")
+	set.StringSliceVar(&flags.faults, "fault", nil, "inject a failure: NAME for good, or NAME=N for the next N times")
+	set.DurationVar(&flags.delays.Input, "input-delay", 0, "how late input arrives")
 	set.DurationVar(&flags.delays.Write, "write-delay", 0, "how long each database write waits")
 	set.DurationVar(&flags.delays.Dump, "dump-delay", 0, "how long each uiautomator dump takes")
 	return cmd

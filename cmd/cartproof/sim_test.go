@@ -47,7 +47,7 @@ func TestSimStartsPhonesWithTheirFaults(t *testing.T) {
 	}
 }
 
-func TestSimRefusesMistakes(t *testing.T) {
+func TestSimRefusesBadFlags(t *testing.T) {
 	taken, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	defer taken.Close()

@@ -54,19 +54,20 @@ type Bridge struct {
 	reconnects      int64
 	tunnel          tunnel
 
-	// The episode's.
+	// Set for each episode.
 	profile  *profile.Profile
 	database *database
 	crashes  *logcat.Watcher
 	// reconnectsAtLaunch tells whether the connection has broken since.
 	reconnectsAtLaunch int64
-	// shown is the last screen that was at rest, and awaited what the next must prove.
-	shown   sight
-	awaited landing
-	// lastRun is the process that a tree last showed, at rest or not, and firstRun the
-	// one that began the episode. vouched counts the reconnections that it has outlived.
+	// shown is the last idle screen, and expected what the next must show.
+	shown    screenState
+	expected expectation
+	// lastRun is the process that a tree last showed, idle or not, and firstRun the
+	// one that began the episode.
 	lastRun, firstRun string
-	vouched           int64
+	// harmlessReconnects is the count of reconnections when firstRun was last on screen.
+	harmlessReconnects int64
 }
 
 // New makes a bridge, and touches the device only at the first reset.

@@ -14,15 +14,15 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/settle"
 )
 
-// Records returns the account of a fresh snapshot of the app's database.
+// Records runs the profile's queries on a fresh snapshot of the app's database.
 func (b *Bridge) Records(ctx context.Context) (settle.Records, error) {
 	if now := b.device.Stats().Reconnects; now != b.database.reconnects {
-		// A restored emulator may come back with another history under the same salts.
+		// A restored emulator may come back with another history whose write-ahead log has the same salts.
 		b.database.reconnects = now
 		b.database.forget()
 	}
 	records, err := b.database.read(ctx)
-	records.Reconnected = b.device.Stats().Reconnects != b.vouched
+	records.Reconnected = b.device.Stats().Reconnects != b.harmlessReconnects
 	if err != nil || b.profile.Database.Outbox != "" {
 		return records, err
 	}
@@ -41,7 +41,7 @@ type database struct {
 	profile    *profile.Database
 	source     *devicedb.Source
 	reconnects int64
-	// last is the account of the content that lastSeq stands for.
+	// last is the result for the snapshot whose Seq is lastSeq.
 	last    *settle.Records
 	lastSeq uint64
 	// knownSchema is whether the identity hash has been checked in this episode.

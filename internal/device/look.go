@@ -14,11 +14,11 @@ import (
 
 const maxRelaunches = 2
 
-// landing is what a screen must show before it counts as the one after an action.
-// The screen before the action is idle and agrees with the backend too, so being
-// at rest proves nothing.
-type landing struct {
-	// pending is true from an action until a screen has proved it.
+// expectation is what a screen must show to count as the result of the last action.
+// Being idle is not enough: the screen before the action was idle too, and agreed
+// with the backend.
+type expectation struct {
+	// pending is true from an action until a screen has shown its effect.
 	pending bool
 	place   place
 	// mayLeave accepts the launcher too, where Back leads from an app's first screen.
@@ -28,24 +28,28 @@ type landing struct {
 	launched bool
 	run      string
 	inputs   int
-	// fresh wants a process that has had no input, and is not the last episode's, run.
+	// fresh wants a process that has had no input. Then run is the last episode's
+	// process, which is refused.
 	fresh bool
-	// extras are those of the launch, which has been repeated so many times.
+	// extras are kept to repeat the launch, and relaunches counts the repeats.
 	extras     map[string]string
 	relaunches int
 
-	// For an app that counts no inputs, the screen has been still since then.
+	// For an app that counts no inputs: the signature of the screen, and since when
+	// it has not changed.
 	still string
 	since time.Time
 	// before is the screen that the action was made on, until another has been seen.
 	before string
 
+	// invalid says why the action turned out to be invalid.
 	invalid string
 	// dismissed is when another app's dialog was last tapped away.
 	dismissed time.Time
 }
 
-// Look returns the screen once the last action has landed and it is at rest.
+// Look returns the screen if it shows the effect of the last action and is idle.
+// Otherwise its error says whether to look again: see [settle.Poll].
 func (b *Bridge) Look(ctx context.Context) (settle.Screen, error) {
 	tree, err := b.driver.Tree(ctx)
 	if err != nil {
@@ -58,41 +62,41 @@ func (b *Bridge) Look(ctx context.Context) (settle.Screen, error) {
 	b.lastRun = cmp.Or(seen.marker.run, b.lastRun)
 	switch seen.place {
 	case inApp:
-		err = b.restsInApp(seen)
+		err = b.checkInApp(seen)
 	case onLauncher:
-		err = b.restsOnLauncher(ctx)
+		err = b.checkOnLauncher(ctx)
 	case underDialog:
-		err = b.dismiss(ctx, seen)
+		err = b.dismissDialog(ctx, seen)
 	default:
-		err = b.evict(ctx, seen)
+		err = b.leaveOtherApp(ctx, seen)
 	}
 	if err != nil {
 		return settle.Screen{}, err
 	}
-	screen := settle.Screen{Tree: tree, View: seen.view, Revision: seen.marker.revision, InvalidAction: b.awaited.invalid}
-	b.vouch(seen)
+	screen := settle.Screen{Tree: tree, View: seen.view, Revision: seen.marker.revision, InvalidAction: b.expected.invalid}
+	b.clearReconnects(seen)
 	// Until the next action, every look must show the same place and no more input.
 	b.shown = seen
-	b.awaited = landing{
+	b.expected = expectation{
 		place: seen.place, run: seen.marker.run, inputs: seen.marker.inputs,
-		still: b.awaited.still, since: b.awaited.since,
+		still: b.expected.still, since: b.expected.since,
 	}
 	return screen, nil
 }
 
-// vouch notes a screen at rest that shows the device to be the one that began the
-// episode, and not one that was restarted or restored while it was out of reach.
-func (b *Bridge) vouch(seen sight) {
-	if b.awaited.fresh {
+// clearReconnects marks the reconnections so far as harmless if the process that began
+// the episode is still on screen: the device was then neither restarted nor restored.
+func (b *Bridge) clearReconnects(seen screenState) {
+	if b.expected.fresh {
 		b.firstRun = seen.marker.run
 	}
-	if b.awaited.fresh || (seen.marker.run != "" && seen.marker.run == b.firstRun) {
-		b.vouched = b.device.Stats().Reconnects
+	if b.expected.fresh || (seen.marker.run != "" && seen.marker.run == b.firstRun) {
+		b.harmlessReconnects = b.device.Stats().Reconnects
 	}
 }
 
-func (b *Bridge) restsInApp(seen sight) error {
-	want, marker := &b.awaited, seen.marker
+func (b *Bridge) checkInApp(seen screenState) error {
+	want, marker := &b.expected, seen.marker
 	switch {
 	case want.place != inApp:
 		return settle.Lag("the app is still in front")
@@ -100,7 +104,7 @@ func (b *Bridge) restsInApp(seen sight) error {
 		want.still, want.before = "", ""
 		return settle.Lag("the app still shows %s", seen.busy)
 	case b.profile.Marker == nil:
-		return b.standsStill(seen)
+		return b.checkUnchanging(seen)
 	case !marker.found:
 		return settle.Lag("the app's screen has no marker")
 	case want.fresh && marker.run != "" && marker.run == want.run:
@@ -115,19 +119,19 @@ func (b *Bridge) restsInApp(seen sight) error {
 		want.still, want.before = "", ""
 		return settle.Lag("the app says that it is busy")
 	case !marker.counts:
-		return b.standsStill(seen)
+		return b.checkUnchanging(seen)
 	default:
 		return nil
 	}
 }
 
-// standsStill is the weaker proof for an app that counts no inputs. A screen that
-// has not changed at all returns no sign that the action has landed, and an agent
-// that was shown it would act twice. So that one gets the whole grace.
-func (b *Bridge) standsStill(seen sight) error {
-	want, rules := &b.awaited, b.profile.Settle
-	if look := seen.look(); look != want.still {
-		want.still, want.since = look, time.Now()
+// checkUnchanging is the weaker test for an app that counts no inputs: the screen must
+// stay the same for settle.quiet. One that has not changed at all may only be late, and
+// an agent that was shown it would act twice, so it must stay for all of settle.grace.
+func (b *Bridge) checkUnchanging(seen screenState) error {
+	want, rules := &b.expected, b.profile.Settle
+	if signature := seen.signature(); signature != want.still {
+		want.still, want.since = signature, time.Now()
 	}
 	needed := rules.Grace
 	if want.still != want.before {
@@ -139,22 +143,22 @@ func (b *Bridge) standsStill(seen sight) error {
 	return nil
 }
 
-// restsOnLauncher tells an agent that went home from an app that died.
-func (b *Bridge) restsOnLauncher(ctx context.Context) error {
-	if b.awaited.place == onLauncher {
+// checkOnLauncher tells an agent that went home from an app that died.
+func (b *Bridge) checkOnLauncher(ctx context.Context) error {
+	if b.expected.place == onLauncher {
 		return nil
 	}
 	err := b.mustBeRunning(ctx)
 	switch stopped := fault.Is(err, fault.AppStopped); {
-	case stopped && b.awaited.launched && b.awaited.relaunches < maxRelaunches:
+	case stopped && b.expected.launched && b.expected.relaunches < maxRelaunches:
 		// Unlike input, a launch does no harm when it is repeated.
-		b.awaited.relaunches++
-		if err := b.start(ctx, b.awaited.extras); err != nil {
+		b.expected.relaunches++
+		if err := b.start(ctx, b.expected.extras); err != nil {
 			return failedRead(fault.AppStopped, err)
 		}
 	case err != nil:
 		return err
-	case b.awaited.mayLeave && b.awaited.invalid == "":
+	case b.expected.mayLeave && b.expected.invalid == "":
 		return nil
 	}
 	return settle.Lag("the launcher is in front, not the app")
@@ -171,18 +175,18 @@ func (b *Bridge) mustBeRunning(ctx context.Context) error {
 	return nil
 }
 
-// evict closes another app. That is the agent's mistake only if its own input
+// leaveOtherApp closes another app. The action is invalid only if the agent's own input
 // could have opened it: not after a launch, and not if our app had died.
-func (b *Bridge) evict(ctx context.Context, seen sight) error {
-	if b.awaited.place == onLauncher {
+func (b *Bridge) leaveOtherApp(ctx context.Context, seen screenState) error {
+	if b.expected.place == onLauncher {
 		return settle.Lag("%s is in front, not the launcher", seen.pkg)
 	}
-	if !b.awaited.launched {
+	if !b.expected.launched {
 		if err := b.mustBeRunning(ctx); err != nil {
 			return err
 		}
-		if b.awaited.pending {
-			b.awaited.invalid = fmt.Sprintf("that opened another app, which was closed; %v", OtherApp(b.profile.App))
+		if b.expected.pending {
+			b.expected.invalid = fmt.Sprintf("that opened another app, which was closed; %v", OtherApp(b.profile.App))
 		}
 	}
 	if err := b.closeOther(ctx, seen.pkg); err != nil {
@@ -191,10 +195,10 @@ func (b *Bridge) evict(ctx context.Context, seen sight) error {
 	return settle.Lag("%s is in front, not the app", seen.pkg)
 }
 
-// dismiss taps away a crash or ANR dialog, unless it is the app's own.
-func (b *Bridge) dismiss(ctx context.Context, seen sight) error {
-	// A second tap could come after the dialog has gone, and land on the app.
-	if time.Since(b.awaited.dismissed) > b.profile.Settle.Deadline/4 {
+// dismissDialog taps away a crash or ANR dialog, unless it is the app's own.
+func (b *Bridge) dismissDialog(ctx context.Context, seen screenState) error {
+	// A second tap could come after the dialog has gone, and hit the app.
+	if time.Since(b.expected.dismissed) > b.profile.Settle.Deadline/4 {
 		crashes, err := b.Crashes(ctx)
 		if err != nil {
 			return err
@@ -202,7 +206,7 @@ func (b *Bridge) dismiss(ctx context.Context, seen sight) error {
 		if len(crashes) > 0 {
 			return fault.New(fault.AppCrashed, "%s", crashes[0])
 		}
-		b.awaited.dismissed = time.Now()
+		b.expected.dismissed = time.Now()
 		if err := b.tap(ctx, seen.dialogButton); err != nil {
 			return failedRead(fault.NotSettled, err)
 		}

@@ -17,8 +17,8 @@ import (
 
 // Check refuses a gesture that would leave the app, or text that cannot be typed.
 //
-// Nothing is ever injected into the launcher: there, no marker could prove that it
-// landed, and a long press leads to the dialog that clears the app's data.
+// Nothing is ever injected into the launcher: there, no marker could show that it
+// arrived, and a long press leads to the dialog that clears the app's data.
 func (b *Bridge) Check(g action.Gesture) error {
 	app := b.profile.App
 	switch {
@@ -51,14 +51,14 @@ func (b *Bridge) opensApp(g action.Gesture) bool {
 	return isTap && g.Target != nil && (b.profile.App.IsCalled(g.Target.Text) || b.profile.App.IsCalled(g.Target.Description))
 }
 
-// Perform makes a gesture at most once, and notes what will prove that it landed.
+// Perform makes a gesture at most once, and notes what the next screen must show.
 func (b *Bridge) Perform(ctx context.Context, g action.Gesture) (invalid string, err error) {
 	if b.shown.place == onLauncher {
 		if !b.opensApp(g) {
 			return "", nil // Home and Back do nothing there.
 		}
 		// The app starts as from its icon: with no extras.
-		return "", b.send(ctx, landing{place: inApp, launched: true}, func(ctx context.Context) (int, error) { return 0, b.start(ctx, nil) })
+		return "", b.send(ctx, expectation{place: inApp, launched: true}, func(ctx context.Context) (int, error) { return 0, b.start(ctx, nil) })
 	}
 	switch g.Type {
 	case action.OpenApp:
@@ -66,13 +66,13 @@ func (b *Bridge) Perform(ctx context.Context, g action.Gesture) (invalid string,
 	case action.InputText:
 		return b.typeText(ctx, g)
 	case action.NavigateHome:
-		return "", b.send(ctx, landing{place: onLauncher}, b.inputFor(g))
+		return "", b.send(ctx, expectation{place: onLauncher}, b.inputFor(g))
 	default:
-		return "", b.send(ctx, landing{place: inApp, mayLeave: g.Type == action.NavigateBack}, b.inputFor(g))
+		return "", b.send(ctx, expectation{place: inApp, mayLeave: g.Type == action.NavigateBack}, b.inputFor(g))
 	}
 }
 
-// input injects something, and says how many events the app will count for it.
+// input injects something, and returns how many events the app will count for it.
 type input func(ctx context.Context) (events int, err error)
 
 func (b *Bridge) inputFor(g action.Gesture) input {
@@ -99,12 +99,12 @@ func (b *Bridge) inputFor(g action.Gesture) input {
 }
 
 // send tries again only what provably never reached the device.
-func (b *Bridge) send(ctx context.Context, awaited landing, inject input) error {
-	awaited.pending = true
+func (b *Bridge) send(ctx context.Context, expected expectation, inject input) error {
+	expected.pending = true
 	if !b.profile.CountsInputs() {
-		awaited.before = b.shown.look()
+		expected.before = b.shown.signature()
 	}
-	b.awaited = awaited
+	b.expected = expected
 	if b.losesRequests() {
 		b.Repair(ctx)
 	}
@@ -112,9 +112,9 @@ func (b *Bridge) send(ctx context.Context, awaited landing, inject input) error 
 		events, err := inject(ctx)
 		switch {
 		case err == nil:
-			b.awaited.since = time.Now()
-			if !awaited.launched {
-				b.awaited.run, b.awaited.inputs = b.shown.marker.run, b.shown.marker.inputs+events
+			b.expected.since = time.Now()
+			if !expected.launched {
+				b.expected.run, b.expected.inputs = b.shown.marker.run, b.shown.marker.inputs+events
 			}
 			return nil
 		case errors.Is(err, adb.ErrNotSent) && !errors.Is(err, adb.ErrOutcomeUnknown):
@@ -138,5 +138,5 @@ func (b *Bridge) closeOther(ctx context.Context, pkg string) error {
 		return err
 	}
 	// During a reset this may be the launch that counts, so it carries the session.
-	return b.start(ctx, b.awaited.extras)
+	return b.start(ctx, b.expected.extras)
 }

@@ -29,7 +29,7 @@ func (b *Bridge) Reset(ctx context.Context, p *profile.Profile, session api.Sess
 	}
 	ctx, cancel := context.WithTimeout(ctx, resetTimeout)
 	defer cancel()
-	if b.awaited.pending || b.device.Stats().Reconnects != b.reconnects {
+	if b.expected.pending || b.device.Stats().Reconnects != b.reconnects {
 		// The last episode broke off, or the device may have restarted.
 		b.prepared = nil
 	}
@@ -150,12 +150,12 @@ func (b *Bridge) launch(ctx context.Context, p *profile.Profile, session api.Ses
 		}
 		extras[name] = fill.Replace(value)
 	}
-	b.awaited = landing{pending: true, place: inApp, launched: true, fresh: true, run: b.lastRun, extras: extras, since: time.Now()}
+	b.expected = expectation{pending: true, place: inApp, launched: true, fresh: true, run: b.lastRun, extras: extras, since: time.Now()}
 	return b.start(ctx, extras)
 }
 
-// start does not wait long for Android's word that the app is up, which may never
-// come: from API 34, clearing an app can kill its next process too. The next look
+// start does not wait long for Android to report that the app is up, which it may
+// never do: from API 34, clearing an app can kill its next process too. The next look
 // tells what happened.
 func (b *Bridge) start(ctx context.Context, extras map[string]string) error {
 	bounded, cancel := context.WithTimeout(ctx, b.profile.Settle.Deadline/3)

@@ -33,7 +33,7 @@ func Overflow(held string, g action.Gesture, limit int) (invalid string) {
 // would be lost, or would press whatever had it.
 func (b *Bridge) typeText(ctx context.Context, g action.Gesture) (invalid string, err error) {
 	if !g.Target.Editable || !g.Target.Focused {
-		if err := b.send(ctx, landing{place: inApp}, b.inputFor(g)); err != nil {
+		if err := b.send(ctx, expectation{place: inApp}, b.inputFor(g)); err != nil {
 			return "", err
 		}
 		var screen settle.Screen
@@ -55,7 +55,7 @@ func (b *Bridge) typeText(ctx context.Context, g action.Gesture) (invalid string
 	if invalid := Overflow(field.Text, g, b.profile.App.MaxText); invalid != "" {
 		return invalid, nil
 	}
-	return "", b.send(ctx, landing{place: inApp}, func(ctx context.Context) (int, error) {
+	return "", b.send(ctx, expectation{place: inApp}, func(ctx context.Context) (int, error) {
 		return b.driver.Type(ctx, driver.Typing{Text: g.Text, Existing: field.Text, Clear: g.Clear, Enter: g.Enter})
 	})
 }

@@ -17,12 +17,12 @@ import (
 	"github.com/cartproof/cartproof/internal/sim/failures"
 )
 
-func TestEachFailureStrikesOnceAndThenPasses(t *testing.T) {
+func TestEachFailureFiresOnceAndThenPasses(t *testing.T) {
 	const (
 		dumped  = "UI hierchary dumped to: " + dumpFile + "\n"
 		oldDump = "echo old > " + dumpFile + "; uiautomator dump && cat " + dumpFile
 	)
-	// Each case has a script, and patterns for what it gives when the failure strikes.
+	// Each case has a script, and patterns for what it gives when the failure fires.
 	cases := map[failures.Kind]struct {
 		script string
 		want   result

@@ -86,7 +86,7 @@ func TestInteropActions(t *testing.T) {
 		assert.Equal(t, "TypeError", s.evaluate(`try { document.body.innerHTML = "<b>" } catch (refusal) { refusal.name }`))
 	})
 
-	t.Run("typing and mistakes", func(t *testing.T) {
+	t.Run("typing and invalid actions", func(t *testing.T) {
 		s := start(t, action.DOM)
 		s.typeIn("search_bar", "ket", false)
 		s.typeIn("search_field", "tle\u2028 ", false)

@@ -29,7 +29,7 @@ type Browser struct {
 	host *Host
 	name string
 
-	// The episode's.
+	// Set for each episode.
 	profile *profile.Profile
 	page    *page
 	// sent counts the input events that the page must have seen before it is judged.

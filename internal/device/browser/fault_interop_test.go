@@ -86,7 +86,7 @@ func TestInteropFaultsAreNeverNumbers(t *testing.T) {
 		})
 	}
 
-	t.Run("a finish in a dead browser is not paid, and the browser is started again", func(t *testing.T) {
+	t.Run("a finish in a dead browser gets no reward, and the browser is started again", func(t *testing.T) {
 		s := begin(t, r.Workers()[0], rollout.Request{TaskID: someTask})
 		s.click("nav_cart")
 		kill(s)

@@ -107,7 +107,7 @@ func (h *Host) open(ctx context.Context) (err error) {
 	var version struct{ Product string }
 	err = l.Call(ctx, "", "Browser.getVersion", nil, &version)
 	if err != nil && l.process != nil {
-		return fmt.Errorf("%s did not start as Chromium (%w); it said %q", h.program, err, l.process.lastWords())
+		return fmt.Errorf("%s did not start as Chromium (%w); it said %q", h.program, err, l.process.lastOutput())
 	}
 	l.product = version.Product
 	return err

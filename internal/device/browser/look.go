@@ -12,8 +12,8 @@ import (
 	"github.com/cartproof/cartproof/uitree"
 )
 
-// sight is the probe's answer.
-type sight struct {
+// probeReply is the probe's answer.
+type probeReply struct {
 	Inputs int    `json:"inputs"`
 	Idle   bool   `json:"idle"`
 	Nodes  []node `json:"nodes"`
@@ -30,7 +30,7 @@ type node struct {
 // sent, and is idle. Being idle alone proves nothing: so was the page before them.
 func (b *Browser) Look(ctx context.Context) (settle.Screen, error) {
 	var answer string
-	var seen sight
+	var seen probeReply
 	err := b.page.evaluate(ctx, fmt.Sprintf("probe.look(%d)", b.sent), &answer)
 	if err == nil {
 		err = json.Unmarshal([]byte(answer), &seen)

@@ -89,7 +89,7 @@ func (p *process) start() (*cdp.Conn, error) {
 	defer replies.Close()
 	p.cmd.Stderr, p.cmd.ExtraFiles = log, []*os.File{commands, replies}
 	p.cmd.Env = append(os.Environ(), "TMPDIR="+p.dir, "XDG_CONFIG_HOME="+p.dir)
-	setApart(p.cmd)
+	setProcessGroup(p.cmd)
 	conn := cdp.OverPipe(fromBrowser, toBrowser)
 	if err := p.cmd.Start(); err != nil {
 		conn.Close()
@@ -100,14 +100,14 @@ func (p *process) start() (*cdp.Conn, error) {
 
 func (p *process) logPath() string { return filepath.Join(p.dir, "stderr.log") }
 
-// lastWords are what a browser that would not start has said of it.
-func (p *process) lastWords() []byte {
+// lastOutput is what a browser printed before it failed to start.
+func (p *process) lastOutput() []byte {
 	const kept = 400
 	log, _ := os.ReadFile(p.logPath()) // Then it said nothing.
 	return bytes.TrimSpace(log[max(0, len(log)-kept):])
 }
 
-// stop returns it no notice: it holds nothing worth saving, and may be hung.
+// stop gives it no notice: it holds nothing worth saving, and may be hung.
 func (p *process) stop() {
 	killAll(p.cmd)
 	_ = p.cmd.Wait()        // It was killed.

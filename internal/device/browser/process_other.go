@@ -4,7 +4,7 @@ package browser
 
 import "os/exec"
 
-func setApart(*exec.Cmd) {}
+func setProcessGroup(*exec.Cmd) {}
 
 func killAll(cmd *exec.Cmd) {
 	_ = cmd.Process.Kill() // It may have ended already.

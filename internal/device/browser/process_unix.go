@@ -7,9 +7,9 @@ import (
 	"syscall"
 )
 
-// setApart returns the browser a process group of its own, so that Ctrl-C leaves it
+// setProcessGroup gives the browser a process group of its own, so that Ctrl-C leaves it
 // running for the episodes that are being drained.
-func setApart(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
+func setProcessGroup(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
 
 func killAll(cmd *exec.Cmd) {
 	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // It may have ended already.

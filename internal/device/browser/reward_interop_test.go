@@ -38,16 +38,16 @@ func TestInteropEveryAgentGetsWhatItHasEarned(t *testing.T) {
 		return trials
 	}
 
-	all, paid := agents.All(), map[tasks.Kind]int{}
+	all, rewarded := agents.All(), map[tasks.Kind]int{}
 	for _, trial := range play(all[0], api.Selection{N: *rounds * len(tasks.Kinds())}) {
 		meta := trial.Episode
 		assert.Equal(t, new(1.0), meta.TerminalReward)
 		assert.Equal(t, trajectory.NotEvaluated, meta.DeviceDB)
 		assert.Equal(t, map[string]hybrid.Status{hybrid.ValidUI: hybrid.Pass, hybrid.NoCrash: hybrid.Pass, string(trial.Kind): hybrid.Pass}, meta.FinalVerdicts)
 		assert.Equal(t, "cdp-1", meta.Versions["executor"])
-		paid[trial.Kind]++
+		rewarded[trial.Kind]++
 	}
-	assert.Len(t, paid, 13)
+	assert.Len(t, rewarded, 13)
 
 	order, err := library.Order(api.Selection{})
 	require.NoError(t, err)

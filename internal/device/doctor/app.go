@@ -13,7 +13,7 @@ import (
 	"github.com/cartproof/cartproof/internal/device/logcat"
 )
 
-func (e *examination) checkApp(ctx context.Context, device *adb.Device) Finding {
+func (e *checker) checkApp(ctx context.Context, device *adb.Device) Finding {
 	_, err := driver.APKPath(ctx, device, e.Package)
 	switch {
 	case err == nil:
@@ -31,7 +31,7 @@ func runCommand(device *adb.Device) string {
 	return "'cartproof run --device " + device.Serial() + "'"
 }
 
-func (e *examination) checkAccess(ctx context.Context, device *adb.Device) Finding {
+func (e *checker) checkAccess(ctx context.Context, device *adb.Device) Finding {
 	_, err := device.Run(ctx, adb.Quote("run-as", e.Package, "true"))
 	if err == nil {
 		return found("the app is debuggable")
@@ -47,10 +47,10 @@ func asRoot(command string) string {
 	return `if [ "$(id -u)" = 0 ]; then ` + command + "; else su 0 " + command + "; fi"
 }
 
-func (e *examination) checkDatabase(ctx context.Context, device *adb.Device) Finding {
+func (e *checker) checkDatabase(ctx context.Context, device *adb.Device) Finding {
 	name, note := e.Database, ""
 	if name == "" {
-		names := ListDatabases(ctx, device, e.Package)
+		names := listDatabases(ctx, device, e.Package)
 		if len(names) == 0 {
 			return Finding{Status: Warn, Detail: "the app's databases folder has none", Fix: "open the app once so that it makes one, or give a path as --db"}
 		}
@@ -65,7 +65,7 @@ func (e *examination) checkDatabase(ctx context.Context, device *adb.Device) Fin
 	case errors.Is(err, devicedb.ErrNotFound) && e.InstalledByRun:
 		return Finding{Status: Warn, Detail: err.Error(), Fix: "the app makes it in its first episode: " + runCommand(device)}
 	case errors.Is(err, devicedb.ErrNotFound):
-		if names := ListDatabases(ctx, device, e.Package); len(names) > 0 {
+		if names := listDatabases(ctx, device, e.Package); len(names) > 0 {
 			return failure(err, fmt.Sprintf("give --db one of %.200q", names[:min(len(names), 10)]))
 		}
 		return failure(err, "open the app once so that it makes the database")
@@ -98,8 +98,8 @@ func describeDatabase(ctx context.Context, device *adb.Device, pkg, name string)
 	return summary, err
 }
 
-// ListDatabases names the databases of an app. It returns none for a folder that is missing.
-func ListDatabases(ctx context.Context, device *adb.Device, pkg string) []string {
+// listDatabases names the databases of an app. It returns none for a folder that is missing.
+func listDatabases(ctx context.Context, device *adb.Device, pkg string) []string {
 	out, err := device.Run(ctx, adb.Quote("run-as", pkg, "ls", "databases")+" || "+asRoot(adb.Quote("ls", "/data/data/"+pkg+"/databases")))
 	if err != nil {
 		return nil
@@ -110,7 +110,7 @@ func ListDatabases(ctx context.Context, device *adb.Device, pkg string) []string
 	return slices.DeleteFunc(strings.FieldsFunc(string(out.Stdout), func(r rune) bool { return r == '\n' }), isCompanion)
 }
 
-func (e *examination) checkLog(ctx context.Context, device *adb.Device) Finding {
+func (e *checker) checkLog(ctx context.Context, device *adb.Device) Finding {
 	crashes, err := logcat.Read(ctx, device)
 	if err != nil {
 		return failure(err, "set a logger buffer size in Developer options, or "+fixReboot)

@@ -19,7 +19,7 @@ const (
 	fixReboot     = "restart the device"
 )
 
-func (e *examination) checkServer(ctx context.Context, _ *adb.Device) Finding {
+func (e *checker) checkServer(ctx context.Context, _ *adb.Device) Finding {
 	version, err := e.Client.Version(ctx)
 	if err != nil {
 		return failure(err, "run 'adb start-server', or name another server in ADB_SERVER_SOCKET")
@@ -27,7 +27,7 @@ func (e *examination) checkServer(ctx context.Context, _ *adb.Device) Finding {
 	return found("version %d at %s", version, e.Client.Addr())
 }
 
-func (e *examination) checkDevice(ctx context.Context, _ *adb.Device) Finding {
+func (e *checker) checkDevice(ctx context.Context, _ *adb.Device) Finding {
 	device, err := e.Client.Pick(ctx, e.Serial)
 	switch {
 	case errors.Is(err, adb.ErrSeveralDevices):
@@ -68,7 +68,7 @@ func checkAPILevel(ctx context.Context, device *adb.Device) Finding {
 	return found("level %d", level)
 }
 
-func (e *examination) checkTree(ctx context.Context, device *adb.Device) Finding {
+func (e *checker) checkTree(ctx context.Context, device *adb.Device) Finding {
 	d, err := driver.Open(ctx, device, device, e.UIAutomator2Jar)
 	if err != nil {
 		return treeFailure(err, "name the file assets/u2.jar of the Python package uiautomator2")

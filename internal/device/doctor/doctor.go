@@ -23,7 +23,7 @@ type Status string
 // The verdicts.
 const (
 	OK Status = "ok"
-	// Warn is for what does not work yet, but needs no mending before a run.
+	// Warn is for what does not work yet, but needs no fix before a run.
 	Warn Status = "warn"
 	Fail Status = "fail"
 	// Skip is for a check that needs another, which did not pass.
@@ -82,7 +82,7 @@ type Options struct {
 
 // Run makes the checks in order, and reports each as it ends. The error names those that failed.
 func Run(ctx context.Context, options Options, report func(Result)) error {
-	e := examination{Options: options}
+	e := checker{Options: options}
 	defer func() {
 		if options.Device == nil && e.Device != nil {
 			_ = e.Device.Close()
@@ -117,10 +117,10 @@ func Run(ctx context.Context, options Options, report func(Result)) error {
 	return nil
 }
 
-// examination is the options, with the Device once it has been picked.
-type examination struct{ Options }
+// checker is the options, with the Device once it has been picked.
+type checker struct{ Options }
 
-func (e *examination) checks() []Check {
+func (e *checker) checks() []Check {
 	reach := []Check{{"authorization", nil, checkAuthorization}}
 	if e.Device == nil {
 		reach = []Check{
@@ -141,7 +141,7 @@ func (e *examination) checks() []Check {
 	}...)
 }
 
-func (e *examination) run(ctx context.Context, check Check) Finding {
+func (e *checker) run(ctx context.Context, check Check) Finding {
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
 	return check.Run(ctx, e.Device)

@@ -15,8 +15,8 @@ import (
 	"github.com/cartproof/cartproof/internal/testkit/drivertest"
 )
 
-// examine returns the results by check, and those that are not ok as "check:status".
-func examine(t *testing.T, options Options) (results map[string]Result, notOK string) {
+// runChecks returns the results by check, and those that are not ok as "check:status".
+func runChecks(t *testing.T, options Options) (results map[string]Result, notOK string) {
 	results = map[string]Result{}
 	var list []string
 	err := Run(t.Context(), options, func(r Result) {
@@ -25,7 +25,7 @@ func examine(t *testing.T, options Options) (results map[string]Result, notOK st
 			list = append(list, r.Check+":"+string(r.Status))
 		}
 		assert.NotEmpty(t, r.Detail, r.Check)
-		assert.Equal(t, r.Status == Fail || r.Status == Warn, r.Fix != "", "%s says how to mend it", r.Check)
+		assert.Equal(t, r.Status == Fail || r.Status == Warn, r.Fix != "", "%s says how to fix it", r.Check)
 	})
 	notOK = strings.Join(list, " ")
 	assert.Equal(t, strings.Contains(notOK, ":fail"), err != nil, err)
@@ -36,7 +36,7 @@ func TestAHealthyPhonePassesAndIsLeftAsItWas(t *testing.T) {
 	phone := drivertest.Start(t, sim.Options{})
 	const state = "pidof " + drivertest.Package + "; ls /data/local/tmp; run-as " + drivertest.Package + " ls databases"
 	before := phone.Run(t, state)
-	results, notOK := examine(t, Options{Device: phone.Device, Package: drivertest.Package})
+	results, notOK := runChecks(t, Options{Device: phone.Device, Package: drivertest.Package})
 	assert.Empty(t, notOK)
 	assert.Contains(t, results["database"].Detail, drivertest.Database)
 	assert.Contains(t, results["tree"].Detail, drivertest.Package+" is in front")
@@ -46,12 +46,12 @@ func TestAHealthyPhonePassesAndIsLeftAsItWas(t *testing.T) {
 	require.NoError(t, err)
 	assert.Empty(t, tunnels)
 
-	results, notOK = examine(t, Options{Device: phone.Device, Package: drivertest.Package, UIAutomator2Jar: drivertest.Jar(t, "classes.dex")})
+	results, notOK = runChecks(t, Options{Device: phone.Device, Package: drivertest.Package, UIAutomator2Jar: drivertest.Jar(t, "classes.dex")})
 	assert.Empty(t, notOK)
 	assert.Contains(t, results["tree"].Detail, "uiautomator2")
 }
 
-func TestEachFaultIsFoundAtItsLink(t *testing.T) {
+func TestEachFailureIsFoundByItsCheck(t *testing.T) {
 	inject := func(kind failures.Kind) func(*drivertest.Phone, *Options) {
 		return func(p *drivertest.Phone, _ *Options) { p.Inject(kind, failures.Always) }
 	}
@@ -82,7 +82,7 @@ func TestEachFaultIsFoundAtItsLink(t *testing.T) {
 		phone := drivertest.Start(t, sim.Options{})
 		options := Options{Device: phone.Device, Package: drivertest.Package}
 		c.spoil(phone, &options)
-		results, notOK := examine(t, options)
+		results, notOK := runChecks(t, options)
 		assert.Equal(t, c.notOK, notOK, name)
 		check, _, _ := strings.Cut(c.notOK, ":")
 		assert.Contains(t, results[check].Fix, c.fix, name)
@@ -92,7 +92,7 @@ func TestEachFaultIsFoundAtItsLink(t *testing.T) {
 func TestRootStandsInForRunAs(t *testing.T) {
 	phone := drivertest.Start(t, sim.Options{AllowRoot: true})
 	phone.Open(t, drivertest.Other)
-	results, notOK := examine(t, Options{Device: phone.Device, Package: drivertest.Other})
+	results, notOK := runChecks(t, Options{Device: phone.Device, Package: drivertest.Other})
 	assert.Empty(t, notOK)
 	assert.Contains(t, results["run-as"].Detail, "root")
 }
@@ -100,20 +100,20 @@ func TestRootStandsInForRunAs(t *testing.T) {
 func TestAnOldDeviceThatIsStillStarting(t *testing.T) {
 	device := adbtest.StartPlainDevice(t)
 	device.AddCommand(t, "getprop", `if [ "$1" = ro.build.version.sdk ]; then echo 25; fi`)
-	results, _ := examine(t, Options{Device: device.Direct(t), Package: "a.b"})
+	results, _ := runChecks(t, Options{Device: device.Direct(t), Package: "a.b"})
 	assert.Contains(t, results["api"].Fix, "26")
 	assert.Equal(t, []Status{Fail, Skip}, []Status{results["boot"].Status, results["tree"].Status})
 }
 
 func TestWithoutAServerAllElseIsSkipped(t *testing.T) {
-	results, notOK := examine(t, Options{Client: adb.NewClient(adbtest.FreeAddr(t))})
+	results, notOK := runChecks(t, Options{Client: adb.NewClient(adbtest.FreeAddr(t))})
 	assert.Equal(t, Fail, results["server"].Status)
 	assert.Equal(t, len(results)-1, strings.Count(notOK, ":skip"))
 }
 
 func TestFurtherChecksGetTheDevice(t *testing.T) {
 	phone := drivertest.Start(t, sim.Options{})
-	results, _ := examine(t, Options{Device: phone.Device, Package: drivertest.Package, More: []Check{{
+	results, _ := runChecks(t, Options{Device: phone.Device, Package: drivertest.Package, More: []Check{{
 		Name: "more", Needs: []string{"database"},
 		Run: func(_ context.Context, device *adb.Device) Finding { return found("%s", device.Serial()) },
 	}}})

@@ -9,13 +9,13 @@ import (
 	"github.com/cartproof/cartproof/internal/device/driver"
 )
 
-// FromDevice reads an installed app. Without a name, it must have one database.
-func FromDevice(ctx context.Context, device *adb.Device, pkg, name string) (Draft, error) {
+// DraftFromDevice reads an installed app. Without a name, it must have one database.
+func DraftFromDevice(ctx context.Context, device *adb.Device, pkg, name string) (Draft, error) {
 	if _, err := driver.APKPath(ctx, device, pkg); err != nil {
 		return Draft{}, fmt.Errorf("%w; check the name with 'adb shell pm list packages'", err)
 	}
 	if name == "" {
-		switch names := ListDatabases(ctx, device, pkg); len(names) {
+		switch names := listDatabases(ctx, device, pkg); len(names) {
 		case 0:
 			return Draft{}, fmt.Errorf("no database of %s can be seen; open the app once, in a debuggable build, or give --file", pkg)
 		case 1:
@@ -35,6 +35,6 @@ func FromDevice(ctx context.Context, device *adb.Device, pkg, name string) (Draf
 	if draft.Activity, err = driver.LauncherActivity(ctx, device, pkg); err != nil {
 		return Draft{}, err
 	}
-	draft.Schema, err = FromSnapshot(ctx, snapshot, name)
+	draft.Schema, err = schemaFromSnapshot(ctx, snapshot, name)
 	return draft, err
 }

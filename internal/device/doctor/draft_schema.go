@@ -37,8 +37,8 @@ type Table struct {
 // Column has a Kind that is "real", "blob", or "" for what a mirror can hold as it is.
 type Column struct{ Name, Kind string }
 
-// FromFile reads a database or an exported schema, whichever the file is.
-func FromFile(ctx context.Context, path string) (Schema, error) {
+// SchemaFromFile reads a database or an exported schema, whichever the file is.
+func SchemaFromFile(ctx context.Context, path string) (Schema, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return Schema{}, err
@@ -61,7 +61,7 @@ func FromFile(ctx context.Context, path string) (Schema, error) {
 		return Schema{}, err
 	}
 	defer snapshot.Close()
-	return FromSnapshot(ctx, snapshot, filepath.Base(path))
+	return schemaFromSnapshot(ctx, snapshot, filepath.Base(path))
 }
 
 func fromExported(text []byte) (Schema, error) {
@@ -83,8 +83,8 @@ func fromExported(text []byte) (Schema, error) {
 	return schema, nil
 }
 
-// FromSnapshot reads the database of that name.
-func FromSnapshot(ctx context.Context, snapshot *devicedb.Snapshot, name string) (Schema, error) {
+// schemaFromSnapshot reads the database of that name.
+func schemaFromSnapshot(ctx context.Context, snapshot *devicedb.Snapshot, name string) (Schema, error) {
 	room, err := snapshot.Room(ctx)
 	if err != nil {
 		return Schema{}, err

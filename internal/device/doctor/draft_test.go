@@ -32,7 +32,7 @@ func load(t *testing.T, draft doctor.Draft) *profile.Profile {
 // the file is or describes.
 func tryDraft(t *testing.T, path string) (*profile.Profile, hybrid.Tables) {
 	t.Helper()
-	schema, err := doctor.FromFile(t.Context(), path)
+	schema, err := doctor.SchemaFromFile(t.Context(), path)
 	require.NoError(t, err)
 	p := load(t, doctor.Draft{Package: "com.example.shop", Schema: schema})
 	if filepath.Ext(path) == ".json" {
@@ -85,14 +85,14 @@ func TestOtherFilesAreRefused(t *testing.T) {
 	for text, want := range map[string]string{"\ufeff{\"name\": 1}": "not a Room exported schema", "package: a.b\n": "not a SQLite database"} {
 		path := filepath.Join(t.TempDir(), "file")
 		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
-		_, err := doctor.FromFile(t.Context(), path)
+		_, err := doctor.SchemaFromFile(t.Context(), path)
 		assert.ErrorContains(t, err, want)
 	}
 }
 
 func TestADraftFromADevice(t *testing.T) {
 	phone := drivertest.Start(t, sim.Options{})
-	draft, err := doctor.FromDevice(t.Context(), phone.Device, drivertest.Package, "")
+	draft, err := doctor.DraftFromDevice(t.Context(), phone.Device, drivertest.Package, "")
 	require.NoError(t, err)
 	p := load(t, draft)
 	assert.Equal(t, drivertest.Activity, draft.Activity)
@@ -101,7 +101,7 @@ func TestADraftFromADevice(t *testing.T) {
 
 	phone.Run(t, "run-as "+drivertest.Package+" cp databases/notes.db databases/second.db")
 	for pkg, want := range map[string]string{drivertest.Package: "choose one with --db", drivertest.Other: "debuggable", "com.example.absent": "pm list packages"} {
-		_, err = doctor.FromDevice(t.Context(), phone.Device, pkg, "")
+		_, err = doctor.DraftFromDevice(t.Context(), phone.Device, pkg, "")
 		assert.ErrorContains(t, err, want)
 	}
 }

@@ -17,8 +17,8 @@ import (
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
 )
 
-// examine returns each check's whole finding as a line, by the check's name.
-func examine(t *testing.T, r *env.Env, p *profile.Profile, reset bool) map[string]string {
+// runChecks returns each check's whole finding as a line, by the check's name.
+func runChecks(t *testing.T, r *env.Env, p *profile.Profile, reset bool) map[string]string {
 	t.Helper()
 	options := doctor.Options{Device: r.Phones()[0].Device, Omit: []string{"database", "tree", "log", "tunnel"}}
 	options.UseProfile(doctor.ProfileChecks{Profile: p, Backend: r.Clients[0], Reset: reset, BuiltinAPK: android.APK()})
@@ -29,10 +29,10 @@ func examine(t *testing.T, r *env.Env, p *profile.Profile, reset bool) map[strin
 	return findings
 }
 
-func TestTheStoreMeetsItsOwnDocumentAndAProfilesMistakesAreNamed(t *testing.T) {
+func TestTheStoreMeetsItsOwnDocumentAndAProfilesErrorsAreNamed(t *testing.T) {
 	r := envtest.Start(t, env.Options{})
-	assert.Contains(t, examine(t, r, profile.Default(), false)["queries"], "warn: ")
-	findings := examine(t, r, profile.Default(), true)
+	assert.Contains(t, runChecks(t, r, profile.Default(), false)["queries"], "warn: ")
+	findings := runChecks(t, r, profile.Default(), true)
 	for name, finding := range findings {
 		assert.Regexp(t, "^ok: ", finding, name)
 	}
@@ -41,22 +41,22 @@ func TestTheStoreMeetsItsOwnDocumentAndAProfilesMistakesAreNamed(t *testing.T) {
 	p := profile.Default()
 	p.Database.IdentityHash, p.Database.Revision = strings.Repeat("0", 32), "SELECT 'x'"
 	p.Database.Mirrors["orders"] = profile.Mirror{Query: "SELECT * FROM ordrs"}
-	assert.Regexp(t, `(?s)^fail: .*identity_hash.*orders.query.*ordrs.*revision`, examine(t, r, p, false)["queries"])
+	assert.Regexp(t, `(?s)^fail: .*identity_hash.*orders.query.*ordrs.*revision`, runChecks(t, r, p, false)["queries"])
 
 	p = profile.Default()
 	p.Database.Mirrors["checkout"] = profile.Mirror{Query: "SELECT 1 AS other"}
-	assert.Regexp(t, `(?s)^fail: .*the query gives \["other"\].* > \{"other":1\}.* <`, examine(t, r, p, false)["rows"])
+	assert.Regexp(t, `(?s)^fail: .*the query gives \["other"\].* > \{"other":1\}.* <`, runChecks(t, r, p, false)["rows"])
 
 	p.Database.Mirrors["checkout"] = profile.Mirror{Query: "SELECT * FROM checkout WHERE 0"}
-	assert.Contains(t, examine(t, r, p, true)["rows"], "fail: device and backend differ in checkout")
+	assert.Contains(t, runChecks(t, r, p, true)["rows"], "fail: device and backend differ in checkout")
 
 	delete(p.Database.Mirrors, "checkout")
-	assert.Contains(t, examine(t, r, p, false)["verify"], "fail: the backend mirrors")
+	assert.Contains(t, runChecks(t, r, p, false)["verify"], "fail: the backend mirrors")
 }
 
-func TestABackendsMistakesAreNamed(t *testing.T) {
-	type mistake struct{ old, wrong, check, want string }
-	var current atomic.Pointer[mistake]
+func TestABackendsErrorsAreNamed(t *testing.T) {
+	type defect struct{ old, wrong, check, want string }
+	var current atomic.Pointer[defect]
 	var replies atomic.Int64
 	r := envtest.Start(t, env.Options{WrapBackend: func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -68,7 +68,7 @@ func TestABackendsMistakesAreNamed(t *testing.T) {
 			_, _ = w.Write([]byte(strings.Replace(reply.Body.String(), m.old, wrong, 1)))
 		})
 	}})
-	for _, m := range []mistake{
+	for _, m := range []defect{
 		{"", "", "key", "did not get 401"},
 		{`"total"`, `"count"`, "tasks", "total"},
 		{`"token":"`, `"token":"COUNT`, "open", "a repeat of POST /api/sessions gave another reply"},
@@ -79,6 +79,6 @@ func TestABackendsMistakesAreNamed(t *testing.T) {
 		{`"operations"`, `"operation"`, "fields", "body.operation"},
 	} {
 		current.Store(&m)
-		assert.Contains(t, examine(t, r, profile.Default(), false)[m.check], m.want)
+		assert.Contains(t, runChecks(t, r, profile.Default(), false)[m.check], m.want)
 	}
 }

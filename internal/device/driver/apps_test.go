@@ -47,7 +47,7 @@ func TestAnAppsLife(t *testing.T) {
 	assert.ErrorContains(t, Clear(ctx, sh, "com.example.absent"), "Failed")
 }
 
-func TestALaunchIsJudgedByItsWords(t *testing.T) {
+func TestALaunchIsJudgedByItsOutput(t *testing.T) {
 	phone, ctx := drivertest.Start(t, sim.Options{}), t.Context()
 	assert.ErrorContains(t, Start(ctx, phone.Shell, notes, ".Absent", nil), "does not exist")
 	phone.Inject(failures.MissingActivity, 1)

@@ -1,5 +1,6 @@
-// Package driver reads a device's screen and injects input, through Android's
-// stock tools or through a resident uiautomator2 server.
+// Package driver reads a device's screen and injects input, through Android's stock
+// tools or a resident uiautomator2 server. It also installs, starts and stops apps.
+// Android's tools often fail with exit status 0, so their output is read too.
 package driver
 
 import (
@@ -14,10 +15,10 @@ import (
 
 // Driver is one way to see and touch a device. It is not for concurrent use.
 //
-// An input is made at most once. It gives the number of events that the app in
+// An input is made at most once. It returns the number of events that the app in
 // front will handle: fingers lifted, and keys other than modifiers released.
 // Its error matches [adb.ErrNotSent] if nothing was injected, and otherwise
-// [adb.ErrOutcomeUnknown]. Success means sent, not landed.
+// [adb.ErrOutcomeUnknown]. Success means that it was sent, not that the app has handled it.
 type Driver interface {
 	// Name tells the drivers apart in an environment's fingerprint.
 	Name() string
@@ -114,8 +115,8 @@ const (
 // test, holds the device's only UiAutomation connection.
 var ErrAutomationTaken = errors.New("another tool holds the device's only UiAutomation connection")
 
-// inputError gives a failure exactly one delivery, whatever its cause says of
-// its own: a second call that was never sent does not undo the first.
+// inputError matches exactly one of ErrNotSent and ErrOutcomeUnknown, whatever its
+// cause matches: a second call that was never sent does not undo the first.
 type inputError struct {
 	cause, delivery error
 }

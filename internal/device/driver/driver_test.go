@@ -49,8 +49,8 @@ func (b *bench) read(id string) string {
 	return tree.First(uitree.Selector{ID: id}).Text
 }
 
-// lands waits until the app has counted exactly the events that were promised.
-func (b *bench) lands(events int, err error) {
+// arrives waits until the app has counted exactly the events that were promised.
+func (b *bench) arrives(events int, err error) {
 	b.t.Helper()
 	require.NoError(b.t, err)
 	b.promised += events
@@ -64,7 +64,7 @@ func (b *bench) lands(events int, err error) {
 	}
 }
 
-func TestGesturesLandAsCounted(t *testing.T) {
+func TestGesturesArriveAsCounted(t *testing.T) {
 	withEachDriver(t, func(t *testing.T, b *bench) {
 		ctx := t.Context()
 		for want, gesture := range map[string]func() (int, error){
@@ -75,7 +75,7 @@ func TestGesturesLandAsCounted(t *testing.T) {
 			"key 66":               func() (int, error) { return b.Key(ctx, Enter) },
 			"key 4":                func() (int, error) { return b.Key(ctx, Back) },
 		} {
-			b.lands(gesture())
+			b.arrives(gesture())
 			assert.Equal(t, want, b.read(drivertest.LastID))
 		}
 		assert.Equal(t, 7, b.promised)
@@ -92,8 +92,8 @@ func TestGesturesLandAsCounted(t *testing.T) {
 
 func (b *bench) replaceText(text string) {
 	b.t.Helper()
-	b.lands(b.Tap(b.t.Context(), 100, 100))
-	b.lands(b.Type(b.t.Context(), Typing{Text: text, Existing: b.read(drivertest.FieldID), Clear: true, Enter: true}))
+	b.arrives(b.Tap(b.t.Context(), 100, 100))
+	b.arrives(b.Type(b.t.Context(), Typing{Text: text, Existing: b.read(drivertest.FieldID), Clear: true, Enter: true}))
 	assert.Equal(b.t, "key 66", b.read(drivertest.LastID))
 }
 
@@ -106,7 +106,7 @@ func TestTextIsTypedExactly(t *testing.T) {
 		b.replaceText("")
 		assert.Equal(t, drivertest.Hint, b.read(drivertest.FieldID))
 		for _, piece := range []string{"50%", "", "s off"} {
-			b.lands(b.Type(t.Context(), Typing{Text: piece, Existing: b.read(drivertest.FieldID)}))
+			b.arrives(b.Type(t.Context(), Typing{Text: piece, Existing: b.read(drivertest.FieldID)}))
 		}
 		assert.Equal(t, "50%s off", b.read(drivertest.FieldID))
 	})
@@ -124,7 +124,7 @@ func TestTextIsRefusedWhole(t *testing.T) {
 			_, err := b.Type(t.Context(), Typing{Text: text, Existing: "x", Clear: true, Enter: true})
 			assert.ErrorIs(t, err, adb.ErrNotSent, "%q", text)
 		}
-		b.lands(b.Tap(t.Context(), 100, 100))
+		b.arrives(b.Tap(t.Context(), 100, 100))
 		for _, text := range beyondASCII {
 			require.NoError(t, b.CheckText(text))
 			b.replaceText(text)
@@ -140,14 +140,14 @@ func TestAFailedDumpIsAnErrorAndTheNextIsFresh(t *testing.T) {
 			kinds = append(kinds, failures.DumpNotIdle, failures.DumpTaken, failures.DumpKilled, failures.DumpErrorText)
 		}
 		for _, kind := range kinds {
-			b.lands(b.Tap(t.Context(), 100, 100))
+			b.arrives(b.Tap(t.Context(), 100, 100))
 			b.Inject(kind, 1)
 			tree, err := b.Tree(t.Context())
 			assert.ErrorIs(t, err, uitree.ErrNoTree, kind)
 			assert.Nil(t, tree, kind)
 			assert.Equal(t, 1, b.Struck(kind), "%s: one attempt", kind)
 		}
-		b.lands(b.Tap(t.Context(), 100, 100))
+		b.arrives(b.Tap(t.Context(), 100, 100))
 		assert.NotContains(t, b.Run(t, "ls /data/local/tmp"), ".xml")
 	})
 }
@@ -199,7 +199,7 @@ func TestAnInputToAnOfflineDeviceIsNotSent(t *testing.T) {
 
 		b.Transport().SetOffline(false)
 		require.Eventually(t, func() bool { _, err := b.Tree(t.Context()); return err == nil }, patience, pollInterval)
-		b.lands(b.Tap(t.Context(), 2, 100))
+		b.arrives(b.Tap(t.Context(), 2, 100))
 	})
 }
 
@@ -209,7 +209,7 @@ func TestAnInputWhoseReplyIsLostIsNotRepeated(t *testing.T) {
 	_, err := b.Tap(t.Context(), 1, 100)
 	assert.ErrorIs(t, err, adb.ErrOutcomeUnknown)
 	assert.NotErrorIs(t, err, adb.ErrNotSent)
-	b.lands(1, nil)
+	b.arrives(1, nil)
 }
 
 func BenchmarkTree(b *testing.B) {

@@ -42,14 +42,14 @@ type process struct {
 	hangUp context.CancelFunc
 	ended  chan struct{}
 	// output and err may be read once ended is closed.
-	output firstWords
+	output outputHead
 	err    error
 }
 
-// firstWords keeps the start of an output that may go on for days.
-type firstWords []byte
+// outputHead keeps the start of an output that may go on for days.
+type outputHead []byte
 
-func (w *firstWords) Write(data []byte) (int, error) {
+func (w *outputHead) Write(data []byte) (int, error) {
 	const limit = 8 << 10
 	*w = append(*w, data[:min(len(data), limit-len(*w))]...)
 	return len(data), nil

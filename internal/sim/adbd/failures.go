@@ -37,7 +37,7 @@ type Cut struct {
 	Drop bool
 }
 
-// CutNext arms a cut, which strikes once.
+// CutNext arms a cut, which fires once.
 func (s *Server) CutNext(cut Cut) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

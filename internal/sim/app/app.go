@@ -50,7 +50,7 @@ type Process interface {
 	// Key gets every key but Home and the other system keys. Back is the app's
 	// to handle; it leaves by calling System.Finish.
 	Key(KeyEvent) error
-	// Tree gives the root of the accessibility tree, or nil while there is no
+	// Tree returns the root of the accessibility tree, or nil while there is no
 	// window. The app must not change a tree that it has returned, and may return
 	// the same one again while nothing has changed, which saves encoding it anew.
 	Tree() (*View, error)

@@ -11,7 +11,7 @@ import (
 	"time"
 )
 
-// Kind is a failure that strikes when the phone next does the thing it spoils.
+// Kind is a failure that fires when the phone next does the thing it spoils.
 type Kind string
 
 // Failures of input.
@@ -136,7 +136,7 @@ type Board struct {
 	delays Delays
 }
 
-// Inject makes a failure strike the next so many times. Zero switches it off.
+// Inject makes a failure fire the next so many times. Zero switches it off.
 func (b *Board) Inject(kind Kind, times int) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -153,8 +153,8 @@ func (b *Board) Armed(kind Kind) bool {
 	return b.left[kind] != 0
 }
 
-// Strikes reports whether the failure is on, and uses up one of its times.
-func (b *Board) Strikes(kind Kind) bool {
+// Fires reports whether the failure is on, and uses up one of its times.
+func (b *Board) Fires(kind Kind) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.left[kind] == 0 {

@@ -78,7 +78,7 @@ func (p *Phone) Keys(events ...app.KeyEvent) {
 func (p *Phone) Injected() (touches, keys int) { return int(p.touches.Load()), int(p.keys.Load()) }
 
 func (p *Phone) inject(route func()) {
-	if p.Failures.Strikes(failures.LostInput) {
+	if p.Failures.Fires(failures.LostInput) {
 		return
 	}
 	due := time.Now().Add(p.Failures.Delays().Input)

@@ -22,7 +22,7 @@ const (
 	idleWrite = "UPDATE android_metadata SET rowid = rowid + 1"
 )
 
-// Database returns the way to a running app's database, behind the app's back.
+// Database gives access to a running app's database, behind the app's back.
 func (p *Phone) Database(name string) (app.Database, error) {
 	pr, err := p.running(name)
 	if err != nil {
@@ -40,7 +40,7 @@ func (p *Phone) readingHook(inst *installation) func(string, vfs.File, int64) (v
 		if path.Dir(name) != "databases" {
 			return file, nil
 		}
-		if p.Failures.Strikes(failures.UnreadableDatabase) {
+		if p.Failures.Fires(failures.UnreadableDatabase) {
 			return nil, syscall.EACCES
 		}
 		if strings.HasSuffix(name, "-shm") {
@@ -49,7 +49,7 @@ func (p *Phone) readingHook(inst *installation) func(string, vfs.File, int64) (v
 		if p.Failures.Armed(failures.ShortRead) {
 			struck := false
 			file = &trippedFile{File: file, at: size / 2, trip: func() error {
-				if struck = struck || p.Failures.Strikes(failures.ShortRead); struck {
+				if struck = struck || p.Failures.Fires(failures.ShortRead); struck {
 					return io.EOF
 				}
 				return nil
@@ -72,7 +72,7 @@ func (p *Phone) readingHook(inst *installation) func(string, vfs.File, int64) (v
 
 func (p *Phone) restartLog(inst *installation) {
 	database, err := p.Database(inst.pkg.Package)
-	if err == nil && p.Failures.Strikes(failures.CheckpointMidCopy) && database.Checkpoint() == nil {
+	if err == nil && p.Failures.Fires(failures.CheckpointMidCopy) && database.Checkpoint() == nil {
 		_ = database.Exec(idleWrite) // if the app has just died, there is nothing to disturb
 	}
 }

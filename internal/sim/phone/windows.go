@@ -25,7 +25,7 @@ var ErrAutomationTaken = errors.New("java.lang.IllegalStateException: UiAutomati
 func (p *Phone) ConnectAutomation() (release func(), err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.automated || p.Failures.Strikes(failures.DumpTaken) {
+	if p.automated || p.Failures.Fires(failures.DumpTaken) {
 		return nil, ErrAutomationTaken
 	}
 	p.automated = true
@@ -96,19 +96,19 @@ type dump struct {
 // Dump returns the active window's XML, which the caller must not change.
 func (p *Phone) Dump(ctx context.Context, style hierarchy.Style, withBars bool) ([]byte, error) {
 	active, err := p.ActiveWindow(ctx)
-	if err != nil || p.Failures.Strikes(failures.DumpNullRoot) {
+	if err != nil || p.Failures.Fires(failures.DumpNullRoot) {
 		return nil, ErrNullRoot
 	}
 	p.mu.Lock()
 	last := p.lastDump
 	p.mu.Unlock()
-	if last.xml != nil && p.Failures.Strikes(failures.DumpStale) {
+	if last.xml != nil && p.Failures.Fires(failures.DumpStale) {
 		active = last.active
 	}
-	if p.Failures.Strikes(failures.MisleadingLabels) {
+	if p.Failures.Fires(failures.MisleadingLabels) {
 		active = withLabels(active, "Killed", "ERROR: could not get idle state.", "UI hierchary dumped to: /dev/tty")
 	}
-	if p.Failures.Strikes(failures.IllegalLabel) {
+	if p.Failures.Fires(failures.IllegalLabel) {
 		active = withLabels(active, "\U0001F600", "\x00")
 	}
 	if last.active == active && last.style == style && last.withBars == withBars {
@@ -143,7 +143,7 @@ func withLabels(w hierarchy.Window, texts ...string) hierarchy.Window {
 var frames = sync.Pool{New: func() any { return image.NewRGBA(screen()) }}
 
 // Screenshot paints the screen and shows it to use, which must not keep it.
-// An app that returns no answer is a white window.
+// An app that gives no answer is a white window.
 func (p *Phone) Screenshot(ctx context.Context, use func(*image.RGBA)) {
 	frame := frames.Get().(*image.RGBA)
 	defer frames.Put(frame)

@@ -113,7 +113,7 @@ func (h *Host) Manifest() app.Manifest {
 	}
 }
 
-// Start returns the app a new Application, with its databases in the phone's data folder.
+// Start gives the app a new Application, with its databases in the phone's data folder.
 func (h *Host) Start(ctx context.Context, sys app.System) (app.Process, error) {
 	select {
 	case <-h.free:

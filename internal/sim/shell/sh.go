@@ -81,7 +81,7 @@ func newParser() *syntax.Parser { return syntax.NewParser(syntax.Variant(syntax.
 // longScript is the length from which a script's tree is worth sharing.
 const longScript = 1 << 10
 
-// scriptParser gives the same tree again for its last long script. Phones that are all sent
+// scriptParser returns the same tree again for its last long script. Phones that are all sent
 // the same functions would otherwise each keep a copy, for the garbage collector to go through.
 type scriptParser struct {
 	*syntax.Parser

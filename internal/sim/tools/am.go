@@ -160,7 +160,7 @@ func (t *tools) start(w *words) int {
 	}
 	var launch phone.Launch
 	err := phone.ErrUnknownPackage
-	if found && !t.phone.Failures.Strikes(failures.MissingActivity) {
+	if found && !t.phone.Failures.Fires(failures.MissingActivity) {
 		launch, err = t.phone.Launch(pkg.Package, in.extras)
 	}
 	switch {
@@ -173,14 +173,14 @@ func (t *tools) start(w *words) int {
 	case !launch.Cold:
 		fmt.Fprintln(complaints, "Warning: Activity not started, its current task has been brought to the front")
 	}
-	if err == nil && t.phone.Failures.Strikes(failures.LostLaunch) {
+	if err == nil && t.phone.Failures.Fires(failures.LostLaunch) {
 		_ = t.phone.KillApp(pkg.Package) // unless it has crashed already
 	}
 	if err != nil || !wait {
 		return 0
 	}
 	// An app that crashed as it started is still "ok".
-	if errors.Is(launch.Wait(w.Ctx), phone.ErrNotResponding) || t.phone.Failures.Strikes(failures.LaunchTimeout) {
+	if errors.Is(launch.Wait(w.Ctx), phone.ErrNotResponding) || t.phone.Failures.Fires(failures.LaunchTimeout) {
 		return w.Printf("Status: timeout\nLaunchState: UNKNOWN (-1)\nActivity: %s\nWaitTime: 10000\nComplete\n", pkg.Component())
 	}
 	state := "HOT"

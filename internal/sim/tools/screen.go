@@ -58,12 +58,12 @@ func (t *tools) dump(p *shell.Process, style hierarchy.Style, file string) int {
 	if !p.Sleep(board.Delays().Dump) {
 		return shell.ExitHangUp
 	}
-	if board.Strikes(failures.DumpNotIdle) {
+	if board.Fires(failures.DumpNotIdle) {
 		p.Sleep(board.Delays().Idle)
 		fmt.Fprintln(p.Stderr, notIdle)
 		return 0
 	}
-	if board.Strikes(failures.DumpCrash) {
+	if board.Fires(failures.DumpCrash) {
 		return t.uncaught(p, "java.lang.NullPointerException: a null child in AccessibilityNodeInfoDumper.childNafCheck")
 	}
 	wait := idleWait
@@ -78,13 +78,13 @@ func (t *tools) dump(p *shell.Process, style hierarchy.Style, file string) int {
 		return 0
 	case err != nil:
 		return t.uncaught(p, err.Error())
-	case board.Strikes(failures.DumpKilled):
+	case board.Fires(failures.DumpKilled):
 		_ = writeFile(p, file, xml[:len(xml)/2])
 		return killed(p)
-	case board.Strikes(failures.DumpErrorText):
+	case board.Fires(failures.DumpErrorText):
 		xml = []byte(nullRoot + "\n")
 	}
-	if !board.Strikes(failures.DumpUnwritten) {
+	if !board.Fires(failures.DumpUnwritten) {
 		_ = writeFile(p, file, xml) // Android reports success either way
 	}
 	return p.Printf("UI hierchary dumped to: %s\n", file)
@@ -127,7 +127,7 @@ func (t *tools) screencap(p *shell.Process) int {
 			asPNG, file = asPNG || strings.HasSuffix(arg, ".png"), arg
 		}
 	}
-	if t.phone.Failures.Strikes(failures.ScreencapWarning) {
+	if t.phone.Failures.Fires(failures.ScreencapWarning) {
 		fmt.Fprint(p.Stderr, displaysWarning)
 	}
 	var picture []byte

@@ -66,7 +66,7 @@ func statusbar(p *shell.Process) int {
 }
 
 func (t *tools) logcat(p *shell.Process) int {
-	if t.phone.Failures.Strikes(failures.UnreadableLog) {
+	if t.phone.Failures.Fires(failures.UnreadableLog) {
 		return p.Failf("Unexpected EOF!")
 	}
 	return t.phone.Log.Logcat(p)

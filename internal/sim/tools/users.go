@@ -17,7 +17,7 @@ func (t *tools) runAs(p *shell.Process) int {
 	switch {
 	case !isPrivileged(p):
 		return p.Failf("only 'shell' or 'root' users can run this program")
-	case !found || t.phone.Failures.Strikes(failures.RunAsUnknown):
+	case !found || t.phone.Failures.Fires(failures.RunAsUnknown):
 		return p.Failf("unknown package: %s", name)
 	case pkg.System:
 		return p.Failf("package not an application: %s", name)

@@ -149,7 +149,7 @@ func (c *call) copy(from, to string, recursive bool) error {
 	return errors.Join(err, out.Close())
 }
 
-// resize makes each operand if it is missing, and returns it the size that choose picks.
+// resize makes each operand if it is missing, and gives it the size that choose picks.
 func (c *call) resize(choose func(old int64) int64) int {
 	return c.eachOperand(func(name string) error {
 		file, err := c.Open(name, os.O_WRONLY|os.O_CREATE)

@@ -80,10 +80,10 @@ func (s service) dump(ctx context.Context, args params) (any, error) {
 	if err := args.scan(1, &style.Compressed, &style.MaxDepth, &activeOnly); err != nil {
 		return nil, err
 	}
-	if s.os.Failures.Strikes(failures.DumpCrash) {
+	if s.os.Failures.Fires(failures.DumpCrash) {
 		return nil, errors.New("java.lang.NullPointerException")
 	}
-	if s.os.Failures.Strikes(failures.DumpUnwritten) {
+	if s.os.Failures.Fires(failures.DumpUnwritten) {
 		return "", nil
 	}
 	xml, err := s.os.Dump(ctx, style, !activeOnly)

@@ -12,7 +12,7 @@ import (
 // Transport returns the daemon, which has the failures of connections and tunnels.
 func (p *Phone) Transport() *adbd.Server { return p.daemon }
 
-// Inject makes a failure strike the next so many times, or [failures.Always]. Zero switches it off.
+// Inject makes a failure fire the next so many times, or [failures.Always]. Zero switches it off.
 func (p *Phone) Inject(kind failures.Kind, times int) { p.os.Failures.Inject(kind, times) }
 
 // Struck counts the times that a failure has struck since the phone started.

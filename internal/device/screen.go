@@ -23,8 +23,8 @@ const (
 	underDialog
 )
 
-// sight is one UI tree, as the bridge understands it.
-type sight struct {
+// screenState is what the bridge reads from one UI tree.
+type screenState struct {
 	place        place
 	pkg          string
 	view         action.View
@@ -34,24 +34,25 @@ type sight struct {
 	busy string
 }
 
-// look is equal for two screens that an agent could not tell apart.
-func (s sight) look() string { return fmt.Sprint(s.view.Elements) }
+// signature is equal for two screens that an agent could not tell apart.
+func (s screenState) signature() string { return fmt.Sprint(s.view.Elements) }
 
-// marker is the app's own word on its screen.
+// marker is the state that the app reports in the description of one of its views.
 type marker struct {
 	found, idle bool
 	revision    *int64
 	// counts is whether the app reports inputs at all.
 	counts bool
 	inputs int
-	run    string
+	// run identifies the app's process.
+	run string
 }
 
-func (b *Bridge) recognise(tree *uitree.Tree) sight {
+func (b *Bridge) recognise(tree *uitree.Tree) screenState {
 	if button := tree.ErrorDialog(); button != nil {
-		return sight{place: underDialog, dialogButton: button.Bounds}
+		return screenState{place: underDialog, dialogButton: button.Bounds}
 	}
-	seen := sight{pkg: frontPackage(tree, b.profile.App.Package, b.launcher)}
+	seen := screenState{pkg: frontPackage(tree, b.profile.App.Package, b.launcher)}
 	switch seen.pkg {
 	case b.profile.App.Package:
 		seen.place = inApp
