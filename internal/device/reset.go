@@ -33,11 +33,30 @@ func (b *Bridge) Reset(ctx context.Context, p *profile.Profile, session api.Sess
 		// The last episode broke off, or the device may have restarted.
 		b.prepared = nil
 	}
-	err = settle.Poll(ctx, p.Settle.Deadline, func(bounded context.Context, _ int) error {
-		err := b.prepare(ctx, p)
-		if err == nil {
-			err = b.launch(bounded, p, session, route)
+	// Preparing may take longer than the settle deadline, which bounds only the launch.
+	if err := b.retry(ctx, p, func() error { return b.prepare(ctx, p) }); err != nil {
+		return nil, err
+	}
+	err = b.retry(ctx, p, func() error {
+		if err := b.prepare(ctx, p); err != nil { // It does nothing unless a launch has failed.
+			return err
 		}
+		bounded, cancel := context.WithTimeout(ctx, p.Settle.Deadline)
+		defer cancel()
+		return b.launch(bounded, p, session, route)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return map[string]string{"app": b.appVersion, "executor": executorVersion + "/" + b.driver.Name()}, nil
+}
+
+// retry repeats a part of a reset while the device is out of reach. The settle deadline
+// ends the repeats, but neither cuts an attempt short nor hides why it failed.
+func (b *Bridge) retry(ctx context.Context, p *profile.Profile, attempt func() error) error {
+	var final error
+	err := settle.Poll(ctx, p.Settle.Deadline, func(context.Context, int) error {
+		err := attempt()
 		if err == nil {
 			return nil
 		}
@@ -45,12 +64,13 @@ func (b *Bridge) Reset(ctx context.Context, p *profile.Profile, session api.Sess
 		if unreachable(err) || errors.Is(err, logcat.ErrUnreadable) {
 			return failedRead(fault.ResetFailed, err)
 		}
-		return fault.Of(err, fault.ResetFailed)
+		final = fault.Of(err, fault.ResetFailed)
+		return final
 	})
-	if err != nil {
-		return nil, err
+	if final != nil && ctx.Err() == nil {
+		return final
 	}
-	return map[string]string{"app": b.appVersion, "executor": executorVersion + "/" + b.driver.Name()}, nil
+	return err
 }
 
 // prepare does what need not be done for each episode.
