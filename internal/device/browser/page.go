@@ -102,7 +102,11 @@ func (p *page) close(ctx context.Context) {
 func (p *page) listen(method string, params json.RawMessage) {
 	switch method {
 	case "Fetch.requestPaused":
-		go p.answer(params)
+		go func() {
+			if err := p.answer(params); err != nil {
+				p.fail(err)
+			}
+		}()
 	case "Inspector.targetCrashed":
 		p.crash("the page's process crashed")
 	case "Inspector.detached":

@@ -37,7 +37,8 @@ type header struct {
 
 // answer lets a paused request go on. The page would try a failed call again, as a
 // person wants; here the first failure voids the episode.
-func (p *page) answer(event json.RawMessage) {
+func (p *page) answer(event json.RawMessage) (err error) {
+	defer fault.Recover(&err)
 	var paused struct {
 		RequestID string
 		Request   request
@@ -45,15 +46,14 @@ func (p *page) answer(event json.RawMessage) {
 	_ = json.Unmarshal(event, &paused) // What cannot be read is not for the store.
 	method, reply := "Fetch.failRequest", cdp.Params{"errorReason": "BlockedByClient"}
 	if path, ours := strings.CutPrefix(paused.Request.URL, origin+"/"); ours {
-		var err error
 		method = "Fetch.fulfillRequest"
 		if reply, err = p.relay.fetch(p.life, "/"+path, paused.Request); err != nil {
-			p.fail(err)
-			return
+			return err
 		}
 	}
 	reply["requestId"] = paused.RequestID
 	_ = p.call(p.life, method, reply, nil) // The page may have given the request up.
+	return nil
 }
 
 func (r relay) fetch(ctx context.Context, path string, asked request) (cdp.Params, error) {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/cartproof/cartproof/adb"
+	"github.com/cartproof/cartproof/internal/rollout/fault"
 )
 
 const (
@@ -122,6 +123,7 @@ func (s *server) launch(ctx context.Context) error {
 	go func() {
 		defer close(p.ended)
 		defer hangUp()
+		defer fault.Recover(&p.err)
 		_, p.err = s.device.Stream(life, serverCommand, &p.output)
 	}()
 	s.process = p

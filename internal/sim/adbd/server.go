@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/cartproof/cartproof/adb/transport"
+	"github.com/cartproof/cartproof/internal/sim/panics"
 )
 
 // handshakeTimeout rids the daemon of peers that connect and say nothing.
@@ -103,6 +104,7 @@ func (s *Server) accept() {
 			continue
 		}
 		s.running.Go(func() {
+			defer panics.Recover(nil) // The host sees its connection end.
 			defer s.dismiss(h)
 			if conn := s.handshake(h); conn != nil {
 				// However a connection ends, the host is the one to report it.

@@ -7,10 +7,13 @@ import (
 	"time"
 
 	"github.com/cartproof/cartproof/adb/transport"
+	"github.com/cartproof/cartproof/internal/sim/panics"
 )
 
 // serve runs the service that a host asked for. Returning without accepting the stream refuses it.
 func (s *Server) serve(conn *transport.Conn, service string, stream *transport.Stream) {
+	// Closing only the stream would look like a whole reply to a service that has no exit code.
+	defer panics.Recover(func(error) { s.DropConnections() })
 	s.mu.Lock()
 	ses := &session{Stream: stream, server: s, conn: conn, root: s.root, gather: gatherer{stream: stream}}
 	s.mu.Unlock()

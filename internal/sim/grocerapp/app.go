@@ -18,6 +18,7 @@ import (
 
 	"github.com/cartproof/cartproof/internal/sim/app"
 	"github.com/cartproof/cartproof/internal/sim/paint"
+	"github.com/cartproof/cartproof/internal/sim/panics"
 	"github.com/cartproof/cartproof/internal/sim/roomdb"
 )
 
@@ -55,8 +56,8 @@ func (g grocer) Start(ctx context.Context, sys app.System) (app.Process, error) 
 		client: &http.Client{Timeout: requestTimeout, Transport: &http.Transport{DialContext: sys.Dial, DisableKeepAlives: true}},
 	}
 	ctx, p.stop = context.WithCancel(ctx)
-	p.workers.Go(func() { each(ctx, p.requests, p.send) })
-	p.workers.Go(func() { each(ctx, p.saves, p.save) })
+	p.workers.Go(func() { each(ctx, sys, p.requests, p.send) })
+	p.workers.Go(func() { each(ctx, sys, p.saves, p.save) })
 	return p, nil
 }
 
@@ -96,7 +97,8 @@ type process struct {
 	down          app.TouchEvent
 }
 
-func each[Job any](ctx context.Context, jobs <-chan Job, do func(context.Context, Job)) {
+func each[Job any](ctx context.Context, sys app.System, jobs <-chan Job, do func(context.Context, Job)) {
+	defer panics.Recover(sys.Crash)
 	for {
 		select {
 		case job := <-jobs:

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/cartproof/cartproof/internal/sim/panics"
 	"github.com/cartproof/cartproof/internal/sim/sysui"
 )
 
@@ -117,6 +118,7 @@ func (p *Phone) whileStopped(inst *installation, reason string, work func() erro
 	inst.lastCrash = time.Time{}
 	inst.main.post(func() {
 		defer close(result)
+		defer panics.Recover(func(err error) { result <- err })
 		if work != nil {
 			result <- work()
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cartproof/cartproof/internal/sim/app"
 	"github.com/cartproof/cartproof/internal/sim/failures"
+	"github.com/cartproof/cartproof/internal/sim/panics"
 )
 
 const (
@@ -86,6 +87,7 @@ func (p *Phone) inject(route func()) {
 	// late they are handled, they cannot reach a process that comes to the front afterwards.
 	front, _ := p.top()
 	p.inputs.post(func() {
+		defer panics.Recover(front.crash) // Otherwise the input would be lost with no sign.
 		if wait := time.Until(due); wait > 0 {
 			select {
 			case <-time.After(wait):

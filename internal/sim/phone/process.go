@@ -9,6 +9,7 @@ import (
 
 	"github.com/cartproof/cartproof/internal/sim/app"
 	"github.com/cartproof/cartproof/internal/sim/logd"
+	"github.com/cartproof/cartproof/internal/sim/panics"
 	"github.com/cartproof/cartproof/internal/sim/shell"
 )
 
@@ -87,11 +88,7 @@ func (pr *process) run(work func() error) {
 	if pr.responsive.Err() != nil {
 		return
 	}
-	defer func() {
-		if cause := recover(); cause != nil {
-			pr.crash(fmt.Errorf("%v", cause))
-		}
-	}()
+	defer panics.Recover(pr.crash)
 	if err := work(); err != nil {
 		pr.crash(err)
 	}
@@ -150,6 +147,7 @@ func (pr *process) end() {
 	pr.unregister()
 	p.Log.Write(event("am_proc_died", "[0,%d,%s,0,2]", pr.pid, pr.inst.pkg.Package))
 	pr.inst.main.post(func() {
+		defer panics.Recover(nil) // It is dead already.
 		if pr.app != nil {
 			pr.app.Kill()
 		}

@@ -9,6 +9,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/cartproof/cartproof/internal/sim/panics"
 	"github.com/cartproof/cartproof/internal/sim/vfs"
 )
 
@@ -37,14 +38,20 @@ func (r *runner) pipeline(cmd *syntax.BinaryCmd) int {
 	first := make(chan int, 1)
 	started := r.Machine.fork(func() {
 		defer writer.Close()
+		defer panics.Recover(func(error) { close(first) })
 		first <- left.finish(left.stmt(cmd.X))
 	})
 	if !started {
 		return r.fatal(errCannotFork)
 	}
+	defer reader.Close() // A panic on the right must not leave the left writing for ever.
 	status := right.finish(right.stmt(cmd.Y))
 	reader.Close()
-	if earlier := <-first; r.pipeFail && status == 0 {
+	earlier, finished := <-first
+	if !finished {
+		return r.fatal(errors.New("a stage of the pipeline panicked"))
+	}
+	if r.pipeFail && status == 0 {
 		return earlier
 	}
 	return status
@@ -59,6 +66,7 @@ func (r *runner) background(s *syntax.Stmt) int {
 	ok := r.Machine.fork(func() {
 		defer close(started.done)
 		defer stop()
+		defer panics.Recover(func(error) { started.status = ExitKilled })
 		started.status = sub.finish(sub.stmt(&foreground))
 	})
 	if !ok {

@@ -8,6 +8,7 @@ import (
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/internal/sim/app"
 	"github.com/cartproof/cartproof/internal/sim/paint"
+	"github.com/cartproof/cartproof/internal/sim/panics"
 	"github.com/cartproof/cartproof/internal/sim/roomdb"
 )
 
@@ -115,6 +116,7 @@ func (p *process) begin(work func(ctx context.Context, show func(session)) (sess
 	go func() {
 		defer close(current.done)
 		defer cancel()
+		defer panics.Recover(p.sys.Crash)
 		if previous != nil {
 			previous.cancel()
 			<-previous.done

@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+
+	"github.com/cartproof/cartproof/internal/rollout/fault"
 )
 
 // ErrGone is in the error of every call once the connection has ended.
@@ -142,7 +144,8 @@ func (c *Conn) send() error {
 	}
 }
 
-func (c *Conn) receive() error {
+func (c *Conn) receive() (err error) {
+	defer fault.Recover(&err) // Listeners run on this goroutine.
 	for {
 		data, err := c.transport.read()
 		if err != nil {
