@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -111,20 +112,19 @@ func (o *auditOptions) run(cmd *cobra.Command) error {
 	a.Progress = progress.add
 	report, err := a.StartAndRun(cmd.Context(), o.env)
 	progress.clear()
-	if report.Total.Episodes > 0 {
-		err = errors.Join(err, o.print(cmd.OutOrStdout(), report))
-	}
-	if err != nil {
-		return err
-	}
-	return report.Err()
+	return o.finish(cmd, report, report.Total.Episodes, report.Print, err)
 }
 
-func (o *auditOptions) print(out io.Writer, report *audit.Report) error {
-	if o.asJSON {
-		return json.NewEncoder(out).Encode(report)
+// finish prints a report if anything was played, and returns the run's error or else the report's.
+func (o *auditOptions) finish(cmd *cobra.Command, report interface{ Err() error }, played int, printTable func(io.Writer) error, err error) error {
+	switch {
+	case played == 0:
+	case o.asJSON:
+		err = errors.Join(err, json.NewEncoder(cmd.OutOrStdout()).Encode(report))
+	default:
+		err = errors.Join(err, printTable(cmd.OutOrStdout()))
 	}
-	return report.Print(out)
+	return cmp.Or(err, report.Err())
 }
 
 // auditProgress shows a bar on a terminal, and otherwise a line now and then. A
@@ -140,12 +140,7 @@ type auditProgress struct {
 const auditLineInterval = 10 * time.Second
 
 func newAuditProgress(stderr io.Writer, unit string, total int) *auditProgress {
-	p := &auditProgress{stderr: stderr, unit: unit, total: total, nextLine: time.Now().Add(auditLineInterval)}
-	if isTerminal(stderr) {
-		p.bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(stderr), progressbar.OptionSetDescription(unit+"s"),
-			progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond))
-	}
-	return p
+	return &auditProgress{stderr: stderr, bar: newBar(stderr, total, unit+"s"), unit: unit, total: total, nextLine: time.Now().Add(auditLineInterval)}
 }
 
 func (p *auditProgress) add(trial audit.Trial) {
@@ -162,16 +157,11 @@ func (p *auditProgress) say(failure string) {
 
 func (p *auditProgress) reach(place int) {
 	p.place = max(p.place, place)
-	if p.bar != nil {
-		_ = p.bar.Set(p.place - 1) // Progress that cannot be drawn is no reason to stop.
-	} else if time.Now().After(p.nextLine) {
+	_ = p.bar.Set(p.place - 1)
+	if !isTerminal(p.stderr) && time.Now().After(p.nextLine) {
 		p.nextLine = time.Now().Add(auditLineInterval)
 		fmt.Fprintf(p.stderr, "%s %d of %d\n", p.unit, p.place, p.total)
 	}
 }
 
-func (p *auditProgress) clear() {
-	if p.bar != nil {
-		_ = p.bar.Clear()
-	}
-}
+func (p *auditProgress) clear() { _ = p.bar.Clear() }

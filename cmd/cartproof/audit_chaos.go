@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -83,14 +82,8 @@ func (o *auditOptions) runChaos(cmd *cobra.Command) error {
 	}
 	report, err := chaos.Run(cmd.Context(), options)
 	progress.clear()
-	if report.Total.Episodes > 0 {
-		if o.asJSON {
-			err = errors.Join(err, json.NewEncoder(cmd.OutOrStdout()).Encode(report))
-		} else {
-			err = errors.Join(err, report.Print(cmd.OutOrStdout(), func(episode int) string { return chaosCommand(cmd, episode) }))
-		}
-	}
-	return cmp.Or(err, report.Err())
+	again := func(episode int) string { return chaosCommand(cmd, episode) }
+	return o.finish(cmd, report, report.Total.Episodes, func(w io.Writer) error { return report.Print(w, again) }, err)
 }
 
 // chaosCommand has every flag that was given and bears on what is drawn.

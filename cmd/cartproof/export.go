@@ -32,12 +32,7 @@ It takes only +1 episodes, and none of an evaluation split, unless told otherwis
 The file of -o appears whole or not at all.`,
 		Example: `  cartproof run --split train-pool -n 200 --mode both --out demos
   cartproof export demos -o train.jsonl --mode cua`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return fmt.Errorf("export takes one folder, not %d; for example 'cartproof export trajectories -o train.jsonl'", len(args))
-			}
-			return nil
-		},
+		Args: folderArgs(1, "trajectories -o train.jsonl"),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
 	}
 	flags := cmd.Flags()

@@ -24,6 +24,17 @@ type reportPage interface {
 	WriteHTML(io.Writer) error
 }
 
+// folderArgs wants one folder, or up to two, and otherwise shows the example's arguments.
+func folderArgs(most int, example string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < 1 || len(args) > most {
+			wanted := []string{1: "one folder", 2: "one folder or two"}[most]
+			return fmt.Errorf("%s takes %s, not %d; for example '%s %s'", cmd.Name(), wanted, len(args), cmd.CommandPath(), example)
+		}
+		return nil
+	}
+}
+
 func newReportCommand() *cobra.Command {
 	var f reportFlags
 	cmd := &cobra.Command{
@@ -39,12 +50,7 @@ runs whose fingerprints differ.`,
   cartproof report trajectories --html report.html
   cartproof report before after --json
   cartproof report trajectories trajectories --group random,oracle`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 && len(args) != 2 {
-				return fmt.Errorf("report takes one folder or two, not %d; for example 'cartproof report trajectories'", len(args))
-			}
-			return nil
-		},
+		Args: folderArgs(2, "trajectories"),
 		RunE: f.run,
 	}
 	flags := cmd.Flags()

@@ -23,13 +23,8 @@ and changes no file. DIR is the --out of a run, or one episode's folder.
 It lists what differs from the stored verdicts, and exits non-zero if anything
 does or if an episode cannot be read.`,
 		Example: "  cartproof rescore trajectories\n  cartproof rescore trajectories --json | jq 'select(.status == \"differs\")'",
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return fmt.Errorf("rescore takes one folder, not %d; for example 'cartproof rescore trajectories'", len(args))
-			}
-			return nil
-		},
-		RunE: func(cmd *cobra.Command, args []string) error { return rescoreFolder(cmd, args[0], asJSON) },
+		Args:    folderArgs(1, "trajectories"),
+		RunE:    func(cmd *cobra.Command, args []string) error { return rescoreFolder(cmd, args[0], asJSON) },
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON line for every episode")
 	return cmd

@@ -44,12 +44,18 @@ type runProgress struct {
 }
 
 func newRunProgress(cmd *cobra.Command, total int, asJSON bool) *runProgress {
-	p := &runProgress{stdout: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr(), json: asJSON, total: total, began: time.Now()}
-	if isTerminal(p.stderr) {
-		p.bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(p.stderr), progressbar.OptionShowCount(),
-			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionSetRenderBlankState(true), progressbar.OptionClearOnFinish())
+	stderr := cmd.ErrOrStderr()
+	return &runProgress{stdout: cmd.OutOrStdout(), stderr: stderr, json: asJSON, total: total, began: time.Now(), bar: newBar(stderr, total, "")}
+}
+
+// newBar returns a progress bar that draws only on a terminal. Callers ignore its
+// errors, as progress that cannot be drawn is no reason to stop.
+func newBar(w io.Writer, total int, description string) *progressbar.ProgressBar {
+	if !isTerminal(w) {
+		w = io.Discard
 	}
-	return p
+	return progressbar.NewOptions(total, progressbar.OptionSetWriter(w), progressbar.OptionSetDescription(description), progressbar.OptionShowCount(),
+		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionSetRenderBlankState(true), progressbar.OptionClearOnFinish())
 }
 
 func isTerminal(w io.Writer) bool {
@@ -60,17 +66,15 @@ func isTerminal(w io.Writer) bool {
 func (p *runProgress) Resumed(kept eval.Tally) {
 	p.tally = kept
 	fmt.Fprintf(p.stderr, "Resuming: %d of %d episodes have a reward, and %d are left\n", kept.Episodes, p.total, p.total-kept.Episodes)
-	if p.bar != nil {
-		_ = p.bar.Add(kept.Episodes)
-	}
+	_ = p.bar.Add(kept.Episodes)
 }
 
 func (p *runProgress) Ended(meta trajectory.Metadata) error {
 	p.tally.Add(meta)
-	if p.bar != nil && (p.json || meta.Fault != nil) {
-		_ = p.bar.Clear() // Progress that cannot be drawn is no reason to stop.
+	if p.json || meta.Fault != nil {
+		_ = p.bar.Clear()
 	}
-	if p.bar == nil || meta.Fault != nil {
+	if !isTerminal(p.stderr) || meta.Fault != nil {
 		fmt.Fprintf(p.stderr, "[%*d/%d] %s\n", len(fmt.Sprint(p.total)), p.tally.Episodes, p.total, oneLine(describeEpisode(meta)))
 	}
 	if p.json {
@@ -79,10 +83,8 @@ func (p *runProgress) Ended(meta trajectory.Metadata) error {
 			return err
 		}
 	}
-	if p.bar != nil {
-		p.bar.Describe(fmt.Sprintf("+1: %d  0: %d  -1: %d  void: %d", p.tally.Positive, p.tally.Zero, p.tally.Negative, p.tally.Void))
-		_ = p.bar.Add(1)
-	}
+	p.bar.Describe(fmt.Sprintf("+1: %d  0: %d  -1: %d  void: %d", p.tally.Positive, p.tally.Zero, p.tally.Negative, p.tally.Void))
+	_ = p.bar.Add(1)
 	return nil
 }
 
@@ -111,9 +113,7 @@ func describeVerdict(verdict trajectory.Verdict) string {
 // finish prints the summary, and returns the run's error: a run with nothing but
 // void episodes has failed.
 func (p *runProgress) finish(out string, err error) error {
-	if p.bar != nil {
-		_ = p.bar.Clear()
-	}
+	_ = p.bar.Clear()
 	if p.tally.Episodes == 0 {
 		return err
 	}

@@ -40,8 +40,6 @@ type Audit struct {
 	// each task. They take turns. Honest ones always play.
 	Spread int
 
-	// Prepare, if set, may change each job, for instance to put faults in its way.
-	Prepare func(rollout.Job) rollout.Job
 	// Progress, if set, is told of each trial, one call at a time.
 	Progress func(Trial)
 }
@@ -97,21 +95,7 @@ func (a Audit) Run(ctx context.Context) (*Report, error) {
 		return agent.Needs > offered
 	})
 	var running sync.Map // a trial's label to its entry
-	jobs := func(yield func(rollout.Job, error) bool) {
-		count := 0
-		for e, err := range a.entries(order) {
-			if err != nil {
-				yield(rollout.Job{}, err)
-				return
-			}
-			count++
-			running.Store(strconv.Itoa(count), e)
-			if !yield(a.job(e, strconv.Itoa(count)), nil) {
-				return
-			}
-		}
-	}
-	err = rollout.Batch{Workers: a.Workers, Jobs: jobs, Done: func(job rollout.Job, meta trajectory.Metadata) error {
+	err = rollout.Batch{Workers: a.Workers, Jobs: a.jobs(order, &running), Done: func(job rollout.Job, meta trajectory.Metadata) error {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
@@ -149,19 +133,10 @@ type entry struct {
 	place int
 }
 
-func (a Audit) job(e entry, label string) rollout.Job {
-	job := rollout.Job{NewAgent: e.attempt.New(a.Env), Request: rollout.Request{
-		TaskID: e.task.ID, Agent: e.agent.Name, MaxTurns: e.attempt.MaxTurns, Labels: map[string]string{trialLabel: label},
-	}}
-	if a.Prepare != nil {
-		return a.Prepare(job)
-	}
-	return job
-}
-
-func (a Audit) entries(order tasks.Sequence) iter.Seq2[entry, error] {
-	return func(yield func(entry, error) bool) {
-		played := map[pairing]int{}
+// jobs stores each job's entry in running, under its label.
+func (a Audit) jobs(order tasks.Sequence, running *sync.Map) iter.Seq2[rollout.Job, error] {
+	return func(yield func(rollout.Job, error) bool) {
+		played, count := map[pairing]int{}, 0
 		for i := range a.Selection.N {
 			task, err := order.At(a.Selection.Offset + i)
 			var entries []entry
@@ -169,11 +144,15 @@ func (a Audit) entries(order tasks.Sequence) iter.Seq2[entry, error] {
 				entries, err = a.chooseAgents(task, i+1, played)
 			}
 			if err != nil {
-				yield(entry{}, err)
+				yield(rollout.Job{}, err)
 				return
 			}
 			for _, e := range entries {
-				if !yield(e, nil) {
+				count++
+				label := strconv.Itoa(count)
+				running.Store(label, e)
+				request := rollout.Request{TaskID: task.ID, Agent: e.agent.Name, MaxTurns: e.attempt.MaxTurns, Labels: map[string]string{trialLabel: label}}
+				if !yield(rollout.Job{Request: request, NewAgent: e.attempt.New(a.Env)}, nil) {
 					return
 				}
 			}

@@ -115,11 +115,7 @@ func TestABrokenVerifierIsCaught(t *testing.T) {
 }
 
 func TestAVoidEpisodeOrAnEmptyAuditProvesNothing(t *testing.T) {
-	a := newAudit(t, env.Options{}, api.Selection{Tiers: []string{"t1"}, N: 1}, "oracle")
-	a.Prepare = func(job rollout.Job) rollout.Job {
-		job.NewAgent = func(rollout.Privileged) (rollout.Agent, error) { return nil, io.ErrUnexpectedEOF }
-		return job
-	}
+	a := newAudit(t, lying(`"IN_PROGRESS"`, `"NO_STATUS"`), api.Selection{Tiers: []string{"t1"}, N: 1}, "oracle")
 	report, text := run(t, a)
 	assert.ErrorContains(t, report.Err(), "1 of 1 episodes were void")
 	assert.Contains(t, text, "void: oracle on t1-eval-0000")

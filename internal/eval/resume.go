@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -58,7 +59,7 @@ func resume(ctx context.Context, out string, settings Settings, n int) (*run, er
 		slot, err := strconv.Atoi(meta.Labels[slotLabel])
 		_, counted := r.judged[slot]
 		if err == nil && unreadable == nil && meta.Labels[runLabel] == id && meta.TerminalReward != nil && slot < n && !counted {
-			r.judged[slot], r.versions[meta.EnvFingerprint] = digest(meta.TaskSummary), meta.Versions
+			r.judged[slot], r.versions[meta.EnvFingerprint] = TaskDigest(meta.TaskSummary), meta.Versions
 			r.kept.Add(meta)
 		}
 		return nil
@@ -123,29 +124,20 @@ func (r *run) close() error {
 func (r *run) checkEnvironments(ctx context.Context, workers []*rollout.Worker, selection api.Selection) error {
 	checked := map[bool]bool{}
 	for _, worker := range workers {
-		if kind := worker.Frontend.HasDatabase(); !checked[kind] && len(r.versions) > 0 {
-			if err := r.checkEnvironment(ctx, worker, selection); err != nil {
-				return err
-			}
-			checked[kind] = true
+		if len(r.versions) == 0 || checked[worker.Frontend.HasDatabase()] {
+			continue
+		}
+		checked[worker.Frontend.HasDatabase()] = true
+		now, err := worker.Probe(ctx, selection)
+		if err != nil {
+			return fmt.Errorf("checking the environment before resuming: %w", err)
+		}
+		if _, known := r.versions[now.EnvFingerprint]; !known {
+			differences := r.versions[slices.Min(slices.Collect(maps.Keys(r.versions)))].Differences(now.Versions)
+			return fmt.Errorf("the environment has changed since the run in %s began, in %s; %s", r.out, strings.Join(differences, ", "), otherRun)
 		}
 	}
 	return nil
-}
-
-func (r *run) checkEnvironment(ctx context.Context, worker *rollout.Worker, selection api.Selection) error {
-	now, err := worker.Probe(ctx, selection)
-	if err != nil {
-		return fmt.Errorf("checking the environment before resuming: %w", err)
-	}
-	if _, known := r.versions[now.EnvFingerprint]; known {
-		return nil
-	}
-	var differences []string
-	for _, versions := range r.versions {
-		differences = versions.Differences(now.Versions)
-	}
-	return fmt.Errorf("the environment has changed since the run in %s began, in %s; %s", r.out, strings.Join(differences, ", "), otherRun)
 }
 
 // jobs returns a job like the template for each task whose slot has no reward yet.
@@ -155,7 +147,7 @@ func (r *run) jobs(tasks iter.Seq2[api.TaskSummary, error], template rollout.Job
 		for task, err := range tasks {
 			slot++
 			if was, judged := r.judged[slot]; err == nil && judged {
-				if was == digest(task) {
+				if was == TaskDigest(task) {
 					continue
 				}
 				err = fmt.Errorf("task %d of the run in %s is now %s, which is not what was played; %s", slot+1, r.out, task.ID, otherRun)
@@ -171,8 +163,9 @@ func (r *run) jobs(tasks iter.Seq2[api.TaskSummary, error], template rollout.Job
 	}
 }
 
-func digest(task api.TaskSummary) uint64 {
+// TaskDigest tells apart tasks that two files gave one id.
+func TaskDigest(task api.TaskSummary) uint64 {
 	hash := fnv.New64a()
-	fmt.Fprintf(hash, "%q%q", task.ID, task.Instruction)
+	fmt.Fprint(hash, task.ID, "\x00", task.Instruction)
 	return hash.Sum64()
 }

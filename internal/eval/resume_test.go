@@ -98,7 +98,7 @@ func TestResumingKeepsNoRunningEpisode(t *testing.T) {
 	meta := trajectory.Metadata{FormatVersion: trajectory.FormatVersion, EpisodeID: id, Labels: Settings{"agent": "a", runLabel: id, slotLabel: "0"}}
 	writer, err := trajectory.Create(out, meta, trajectory.Start{})
 	require.NoError(t, err)
-	defer writer.Finish(meta, nil)
+	defer func() { assert.NoError(t, writer.Finish(meta, nil)) }()
 
 	r, err := resume(t.Context(), out, Settings{"agent": "a"}, 1)
 	require.NoError(t, err)

@@ -151,6 +151,17 @@ func (a Agent) Attempt(task tasks.Task) (*Attempt, error) {
 	return &p.Attempt, nil
 }
 
+// FirstThatFits returns the first agent whose script fits a task, with its attempt,
+// which is nil if there is no such agent.
+func FirstThatFits(queue []Agent, task tasks.Task) (Agent, *Attempt, error) {
+	for _, agent := range queue {
+		if attempt, err := agent.Attempt(task); attempt != nil || err != nil {
+			return agent, attempt, err
+		}
+	}
+	return Agent{}, nil, nil
+}
+
 // Len is about how many actions the attempt takes, without its scrolls. It is 0
 // for an agent that has no plan.
 func (a *Attempt) Len() int { return len(a.steps) }

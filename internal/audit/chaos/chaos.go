@@ -8,12 +8,12 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"iter"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -78,13 +78,12 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 	if err != nil {
 		return r.report, err
 	}
-	scratch, err := claimTempDir()
+	release, err := r.claimTempDir()
 	if err != nil {
 		return r.report, err
 	}
-	defer scratch.release()
-	r.scratch = scratch.dir
-	before := countResources(scratch.dir)
+	defer release()
+	before := countResources(r.scratch)
 
 	r.env, err = env.Start(ctx, env.Options{Sim: r.Phones, Tasks: r.Library, Out: r.Out, Key: r.key, WrapBackend: r.proxy.wrap})
 	if err != nil {
@@ -98,7 +97,7 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 		tp.close(ctx)
 	}
 	if err = errors.Join(err, r.env.Close(ctx), os.RemoveAll(r.adbHome())); err == nil {
-		r.report.leaked("after closing", before.awaitReturn(ctx, scratch.dir, r.WindDown))
+		r.report.leaked("after closing", before.awaitReturn(ctx, r.scratch, r.WindDown))
 	}
 	return r.report, err
 }
@@ -161,18 +160,14 @@ func (r *run) playAndCount(ctx context.Context) error {
 	}
 	before := countResources(r.scratch)
 
-	next, stop := iter.Pull(r.scenarios())
-	defer stop()
-	var drawing sync.Mutex
+	var taken atomic.Int64
 	err := r.onEachPhone(ctx, func(ctx context.Context, tp *testPhone) error {
 		for {
-			drawing.Lock()
-			numbers, ok := next()
-			drawing.Unlock()
-			if !ok {
+			first := int(taken.Add(perScenario)) - perScenario + 1
+			if first > r.Episodes {
 				return nil
 			}
-			if err := r.playScenario(ctx, tp, numbers); err != nil {
+			if err := r.playScenario(ctx, tp, first); err != nil {
 				return err
 			}
 		}
@@ -202,30 +197,17 @@ func (r *run) onEachPhone(ctx context.Context, work func(context.Context, *testP
 	return group.Wait()
 }
 
-// scenarios yields the numbers of each scenario's episodes.
-func (r *run) scenarios() iter.Seq[[]int] {
-	return func(yield func([]int) bool) {
-		for first := 1; first <= r.Episodes; first += perScenario {
-			var numbers []int
-			for n := first; n < first+perScenario && n <= r.Episodes; n++ {
-				numbers = append(numbers, cmp.Or(r.Only, n))
-			}
-			if !yield(numbers) {
-				return
-			}
-		}
-	}
-}
-
-func (r *run) playScenario(ctx context.Context, tp *testPhone, numbers []int) error {
-	s, err := r.drawScenario((numbers[0] - 1) / perScenario)
+// playScenario plays the episodes from first on that share a scenario.
+func (r *run) playScenario(ctx context.Context, tp *testPhone, first int) error {
+	s, err := r.drawScenario((cmp.Or(r.Only, first) - 1) / perScenario)
 	if err != nil {
 		return err
 	}
 	if err := tp.playBaseline(ctx, s); err != nil {
-		return fmt.Errorf("rehearsing episode %d: %w", numbers[0], err)
+		return fmt.Errorf("the baseline of episode %d: %w", cmp.Or(r.Only, first), err)
 	}
-	for _, number := range numbers {
+	for n := first; n < first+perScenario && n <= r.Episodes; n++ {
+		number := cmp.Or(r.Only, n)
 		played, err := tp.play(ctx, s, r.draw(s, number))
 		if err != nil {
 			return err

@@ -68,14 +68,12 @@ func (r *run) drawCandidate(queue []agents.Agent, rng *rand.Rand) (*scenario, er
 		if err != nil {
 			return nil, err
 		}
-		for _, agent := range queue {
-			attempt, err := agent.Attempt(task)
-			if err != nil {
-				return nil, err
-			}
-			if attempt != nil {
-				return &scenario{task: task, agent: agent, attempt: *attempt}, nil
-			}
+		agent, attempt, err := agents.FirstThatFits(queue, task)
+		if err != nil {
+			return nil, err
+		}
+		if attempt != nil {
+			return &scenario{task: task, agent: agent, attempt: *attempt}, nil
 		}
 	}
 	return nil, errors.New("none of those agents fits those tasks; name other agents or families")

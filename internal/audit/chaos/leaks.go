@@ -18,21 +18,16 @@ const (
 	recountInterval = 5 * time.Millisecond
 )
 
-// tempDir takes TMPDIR's place, so that each temporary file in it is ours.
-type tempDir struct{ dir, outer string }
-
-func claimTempDir() (tempDir, error) {
-	dir, err := os.MkdirTemp("", "cartproof-chaos-")
-	if err != nil {
-		return tempDir{}, err
-	}
+// claimTempDir puts a new folder in TMPDIR's place, so that each temporary file in it is ours.
+func (r *run) claimTempDir() (release func(), err error) {
 	outer := os.TempDir()
-	return tempDir{dir, outer}, os.Setenv("TMPDIR", dir)
-}
-
-func (t tempDir) release() {
-	_ = os.Setenv("TMPDIR", t.outer) // The same call has worked before.
-	_ = os.RemoveAll(t.dir)          // Whatever was left in it is in the report.
+	if r.scratch, err = os.MkdirTemp("", "cartproof-chaos-"); err != nil {
+		return nil, err
+	}
+	return func() {
+		_ = os.Setenv("TMPDIR", outer) // The same call has worked before.
+		_ = os.RemoveAll(r.scratch)    // Whatever was left in it is in the report.
+	}, os.Setenv("TMPDIR", r.scratch)
 }
 
 // resources counts what the process holds.

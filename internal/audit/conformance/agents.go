@@ -7,20 +7,21 @@ import (
 	"slices"
 
 	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/internal/audit"
 	"github.com/cartproof/cartproof/internal/audit/agents"
 )
 
-func (s *suite) selectTasks() ([]string, error) {
+func (s *suite) selectTasks() error {
 	if s.Tasks < 0 || s.Tasks > api.MaxPage {
-		return nil, fmt.Errorf("the suite plays from 1 to %d tasks, not %d", api.MaxPage, s.Tasks)
+		return fmt.Errorf("the suite plays from 1 to %d tasks, not %d", api.MaxPage, s.Tasks)
 	}
-	list, err := s.library.Select(api.Selection{Seed: s.Seed, N: s.Tasks})
-	ids := make([]string, len(list.Tasks))
-	for i, task := range list.Tasks {
-		ids[i] = task.ID
+	order, err := s.library.Order(api.Selection{Seed: s.Seed})
+	s.selected = make([]tasks.Task, s.Tasks)
+	for i := 0; i < s.Tasks && err == nil; i++ {
+		s.selected[i], err = order.At(i)
 	}
-	return ids, err
+	return err
 }
 
 // playAgents has the oracle and one other agent play each task. The others take turns.
@@ -37,11 +38,11 @@ func (s *suite) playAgents(ctx context.Context) error {
 	// Tamperers are listed last, and matter most here: only the device's database shows them up.
 	slices.Reverse(others)
 	played := map[string]int{}
-	for i, id := range s.taskIDs {
+	for i, task := range s.selected {
 		slices.SortStableFunc(others, func(a, b agents.Agent) int { return cmp.Compare(played[a.Name], played[b.Name]) })
-		other, err := s.firstThatFits(others, id)
-		if err != nil {
-			return err
+		other, attempt, err := agents.FirstThatFits(others, task)
+		if attempt == nil {
+			return cmp.Or(err, fmt.Errorf("only the oracle plays %s", task.ID))
 		}
 		played[other.Name]++
 		for _, agent := range []agents.Agent{oracle, other} {
@@ -51,19 +52,6 @@ func (s *suite) playAgents(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-func (s *suite) firstThatFits(queue []agents.Agent, taskID string) (agents.Agent, error) {
-	task, err := s.library.Get(taskID)
-	if err != nil {
-		return agents.Agent{}, err
-	}
-	for _, agent := range queue {
-		if attempt, err := agent.Attempt(task); attempt != nil || err != nil {
-			return agent, err
-		}
-	}
-	return agents.Agent{}, fmt.Errorf("only the oracle plays %s", taskID)
 }
 
 func (s *suite) playAgent(ctx context.Context, agent agents.Agent, taskIndex int) error {

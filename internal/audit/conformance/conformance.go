@@ -28,8 +28,8 @@ type Options struct {
 
 type suite struct {
 	Options
-	library *tasks.Library
-	taskIDs []string
+	library  *tasks.Library
+	selected []tasks.Task
 	// device is under test, and reference is a simulated phone.
 	device, reference *side
 	report            *Report
@@ -43,7 +43,7 @@ func Run(ctx context.Context, options Options) (report *Report, err error) {
 	if s.library, err = tasks.NewLibrary(tasks.Options{}); err != nil {
 		return nil, err
 	}
-	if s.taskIDs, err = s.selectTasks(); err != nil {
+	if err := s.selectTasks(); err != nil {
 		return nil, err
 	}
 	if s.device, err = startSide(ctx, options.Env, s.library); err != nil {
@@ -84,14 +84,15 @@ func (s *suite) note(ctx context.Context, check, subject string, problem error) 
 func (s *suite) compare(ctx context.Context, subject string) error {
 	s.report.Episodes++
 	cause := s.device.episode.Fault
-	if s.strikes.Add(cause) && ctx.Err() == nil {
-		return fmt.Errorf("stopped after %d void episodes in a row (the last: %w); 'cartproof doctor -s %s' looks for the cause",
-			fault.MaxStrikes, cause, s.report.Device)
+	giveUp := s.strikes.Add(cause)
+	if cause == nil {
+		s.report.StepsCompared += len(s.device.played)
+		return s.note(ctx, checkParity, subject, difference(ctx, s.device, s.reference))
 	}
-	if cause != nil {
-		s.report.Void++
-		return nil
+	s.report.Void++
+	if giveUp {
+		return cmp.Or(context.Cause(ctx), fmt.Errorf("stopped after %d void episodes in a row (the last: %w); 'cartproof doctor -s %s' looks for the cause",
+			fault.MaxStrikes, cause, s.report.Device))
 	}
-	s.report.StepsCompared += len(s.device.played)
-	return s.note(ctx, checkParity, subject, difference(ctx, s.device, s.reference))
+	return nil
 }

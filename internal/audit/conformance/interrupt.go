@@ -53,7 +53,7 @@ func (t *trap) wrap(store http.Handler) http.Handler {
 // design, and do not count towards the void rate.
 func (s *suite) interrupt(ctx context.Context) error {
 	for i, moment := range []string{"before the store has the request", "before the app has the reply"} {
-		if err := s.note(ctx, checkDeath, moment, s.device.dieInRequest(ctx, s.taskIDs[0], i == 1)); err != nil {
+		if err := s.note(ctx, checkDeath, moment, s.device.dieInRequest(ctx, s.selected[0].ID, i == 1)); err != nil {
 			return err
 		}
 	}

@@ -122,12 +122,12 @@ func chooseTask(library *tasks.Library) (tasks.Task, error) {
 	if err != nil {
 		return tasks.Task{}, err
 	}
-	list, err := library.Select(api.Selection{Families: []string{"VU-CHECKOUT"}, N: 100})
+	order, err := library.Order(api.Selection{Families: []string{"VU-CHECKOUT"}})
 	if err != nil {
 		return tasks.Task{}, err
 	}
-	for _, summary := range list.Tasks {
-		task, err := library.Get(summary.ID)
+	for position := range order.Total {
+		task, err := order.At(position)
 		if err != nil {
 			return task, err
 		}

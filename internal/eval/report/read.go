@@ -7,7 +7,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"hash/fnv"
 	"maps"
 	"slices"
 	"strings"
@@ -60,10 +59,9 @@ type Group struct {
 	kinds map[string]*Row
 }
 
-// taskKey tells apart tasks that two files gave one id.
 type taskKey struct {
-	id          string
-	instruction uint64
+	id     string
+	digest uint64
 }
 
 type taskCount struct {
@@ -166,9 +164,7 @@ func (g *Group) add(meta trajectory.Metadata) {
 	if meta.Fault != nil {
 		return
 	}
-	hash := fnv.New64a()
-	fmt.Fprint(hash, meta.Instruction)
-	key := taskKey{meta.ID, hash.Sum64()}
+	key := taskKey{meta.ID, eval.TaskDigest(meta.TaskSummary)}
 	if g.tasks[key] == nil {
 		g.tasks[key] = &taskCount{kind: row.Kind, maxTurns: meta.MaxTurns}
 	}
@@ -191,7 +187,7 @@ func (g *Group) caution(holds bool, words string) {
 // sortedTasks fixes the order of sums, so that one folder always gives the same digits.
 func (g *Group) sortedTasks() []taskKey {
 	return slices.SortedFunc(maps.Keys(g.tasks), func(a, b taskKey) int {
-		return cmp.Or(strings.Compare(a.id, b.id), cmp.Compare(a.instruction, b.instruction))
+		return cmp.Or(strings.Compare(a.id, b.id), cmp.Compare(a.digest, b.digest))
 	})
 }
 
