@@ -18,7 +18,11 @@ import (
 // Step takes an action. If turn is given and that turn has been played, it returns
 // the first reply and does not act again.
 func (f *Fleet) Step(id string, action []byte, turn *int) (rollout.Reply, error) {
-	if l := f.find(id); l != nil {
+	l, stored, err := f.lookUp(id)
+	if err != nil {
+		return rollout.Reply{}, err
+	}
+	if l != nil {
 		l.stepMu.Lock()
 		defer l.stepMu.Unlock()
 		meta := l.episode.Metadata()
@@ -32,14 +36,15 @@ func (f *Fleet) Step(id string, action []byte, turn *int) (rollout.Reply, error)
 		default:
 			return l.step(action)
 		}
-	}
-	stored, err := f.read(id)
-	if err != nil {
-		return rollout.Reply{}, err
+		if stored, err = f.read(id); err != nil {
+			return rollout.Reply{}, err
+		}
+		stored.Metadata = meta
+	} else if stored.Metadata.Running() {
+		return rollout.Reply{}, runsElsewhere(id)
 	}
 	// After a kill, a step may be on disk with no verdict: it must not look like one that went on.
-	void := stored.Metadata.Fault != nil && f.find(id) == nil
-	if void || turn == nil || *turn >= len(stored.Steps)-1 {
+	if stored.Metadata.Fault != nil || turn == nil || *turn >= len(stored.Steps)-1 {
 		return rollout.Reply{}, whyOver(stored.Metadata)
 	}
 	if !sameAction(stored.Steps[*turn+1].Action, trajectory.ActionOf(action)) {
@@ -63,17 +68,18 @@ func sameAction(a, b json.RawMessage) bool {
 
 // Status describes an episode, live or stored, without its screenshot.
 func (f *Fleet) Status(id string) (Episode, error) {
-	if l := f.find(id); l != nil {
+	l, stored, err := f.lookUp(id)
+	switch {
+	case err != nil:
+		return Episode{}, err
+	case l != nil:
 		return l.current(), nil
 	}
-	stored, err := f.read(id)
-	if err != nil {
-		return Episode{}, err
-	}
-	last := stored.Steps[len(stored.Steps)-1]
-	// A killed process never wrote its count of steps.
-	stored.Metadata.Steps = last.Number
-	return Episode{Metadata: stored.Metadata, Reply: rollout.ReplyTo(stored.Metadata, last)}, nil
+	return episodeOf(stored), nil
+}
+
+func episodeOf(stored *trajectory.Episode) Episode {
+	return Episode{Metadata: stored.Metadata, Reply: rollout.ReplyTo(stored.Metadata, stored.Steps[len(stored.Steps)-1])}
 }
 
 // Screenshot returns the picture served after a step, or after the latest one. It is
@@ -96,10 +102,11 @@ func (f *Fleet) Screenshot(id string, step *int) ([]byte, error) {
 
 // Heartbeat renews a lease. For a void episode it returns the fault.
 func (f *Fleet) Heartbeat(id string) (Episode, error) {
-	if l := f.find(id); l != nil && !l.renew() {
-		l.abandon()
-	}
-	now, err := f.Status(id)
+	now, err := f.change(id, func(l *lease) {
+		if !l.renew() {
+			l.abandon()
+		}
+	})
 	if err == nil && now.Metadata.Fault != nil {
 		err = now.Metadata.Fault
 	}
@@ -108,11 +115,26 @@ func (f *Fleet) Heartbeat(id string) (Episode, error) {
 
 // Release voids an episode unless it has ended, and returns once its device is free.
 func (f *Fleet) Release(id string) (Episode, error) {
-	if l := f.find(id); l != nil {
-		l.end(released())
+	return f.change(id, func(l *lease) { l.end(released()) })
+}
+
+// change calls apply with an episode's lease, unless it has ended, and then describes it.
+func (f *Fleet) change(id string, apply func(*lease)) (Episode, error) {
+	l, stored, err := f.lookUp(id)
+	switch {
+	case err != nil:
+		return Episode{}, err
+	case l != nil:
+		apply(l)
 		return l.current(), nil
+	case stored.Metadata.Running():
+		return Episode{}, runsElsewhere(id)
 	}
-	return f.Status(id)
+	return episodeOf(stored), nil
+}
+
+func runsElsewhere(id string) error {
+	return fmt.Errorf("%w: another process is running the episode %s", ErrConflict, id)
 }
 
 func released() *fault.Fault { return fault.New(fault.Released, "it was released before its end") }
@@ -145,6 +167,29 @@ func (f *Fleet) each(owner *string, visit func(*lease)) []Episode {
 		episodes[i] = l.current()
 	}
 	return episodes
+}
+
+// lookUp returns an episode's lease, or else its files.
+func (f *Fleet) lookUp(id string) (*lease, *trajectory.Episode, error) {
+	if l := f.find(id); l != nil {
+		return l, nil, nil
+	}
+	stored, err := f.read(id)
+	if err != nil || !stored.Metadata.Running() {
+		return nil, stored, err
+	}
+	// A reset stores and publishes its episode just before it returns, and the lease comes after.
+	f.mu.Lock()
+	done := f.resetDone[stored.Metadata.Device]
+	f.mu.Unlock()
+	if done != nil {
+		<-done
+	}
+	if l := f.find(id); l != nil {
+		return l, nil, nil
+	}
+	stored, err = f.read(id) // It may have ended meanwhile.
+	return nil, stored, err
 }
 
 func (f *Fleet) read(id string) (*trajectory.Episode, error) {

@@ -22,7 +22,8 @@ import (
 // The ways in which a call is refused. None is a fault.
 var (
 	ErrNotFound = errors.New("no such episode")
-	// ErrConflict is a turn or a request id that is used again for something else.
+	// ErrConflict is a turn or a request id that is used again for something else, or a
+	// call on an episode that another process is running.
 	ErrConflict = errors.New("conflict")
 	ErrBusy     = errors.New("no device is free")
 	// ErrTooMany is a request that no amount of waiting could serve.
@@ -65,6 +66,8 @@ type Fleet struct {
 	mu       sync.Mutex
 	leases   map[string]*lease
 	draining bool
+	// resetDone has, by device, a channel that is closed when its latest reset has ended.
+	resetDone map[string]chan struct{}
 }
 
 // DeviceStatus describes one device.
@@ -76,7 +79,10 @@ type DeviceStatus struct {
 
 // New makes a fleet with no devices.
 func New(options Options) *Fleet {
-	f := &Fleet{options: options, leases: map[string]*lease{}, pools: map[Kind]*Pool{Phone: NewPool(probe), Browser: NewPool(probe)}}
+	f := &Fleet{
+		options: options, pools: map[Kind]*Pool{Phone: NewPool(probe), Browser: NewPool(probe)},
+		leases: map[string]*lease{}, resetDone: map[string]chan struct{}{},
+	}
 	f.ctx, f.cancel = context.WithCancelCause(context.Background())
 	return f
 }
@@ -151,7 +157,8 @@ func (f *Fleet) find(id string) *lease {
 	return f.leases[id]
 }
 
-func probe(ctx context.Context, worker *rollout.Worker) error {
-	_, err := worker.Probe(ctx, api.Selection{})
+func probe(ctx context.Context, worker *rollout.Worker) (err error) {
+	defer fault.Recover(&err)
+	_, err = worker.Probe(ctx, api.Selection{})
 	return err
 }

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
@@ -34,14 +35,17 @@ type lease struct {
 	episode *rollout.Episode
 	freed   bool
 
-	mu       sync.Mutex
-	latest   Episode
-	timer    *time.Timer
-	stepping bool
+	mu     sync.Mutex
+	latest Episode
+	timer  *time.Timer
+	// pauses counts the calls that are at work on the episode. Their time is not the
+	// trainer's, so the lease cannot expire until they end.
+	pauses int
 }
 
+// lend returns a lease that is paused.
 func (f *Fleet) lend(episode *rollout.Episode, from *Pool, device *Device, ttl time.Duration, g *group) *lease {
-	l := &lease{id: episode.Metadata().EpisodeID, ttl: ttl, episode: episode}
+	l := &lease{id: episode.Metadata().EpisodeID, ttl: ttl, episode: episode, pauses: 1}
 	l.ctx, l.cancel = context.WithCancelCause(f.ctx)
 	l.free = func(meta trajectory.Metadata) {
 		f.mu.Lock()
@@ -70,10 +74,18 @@ func (l *lease) current() Episode {
 	return l.latest
 }
 
-// renew returns the lease its full time again, unless it is over.
-func (l *lease) renew() bool {
+// renew gives the lease its full time again, and reports false if it is over.
+func (l *lease) renew() bool { return l.renewAndPause(0) }
+
+func (l *lease) pause()  { l.renewAndPause(1) }
+func (l *lease) resume() { l.renewAndPause(-1) }
+
+// renewAndPause does both under one lock. Otherwise the new timer could fire while the
+// lease was still paused, and nothing would set it again.
+func (l *lease) renewAndPause(pauses int) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	l.pauses += pauses
 	if l.ctx.Err() != nil {
 		return false
 	}
@@ -85,35 +97,31 @@ func (l *lease) renew() bool {
 func (l *lease) expire() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	// The time that a step takes is not the trainer's, and a renewal may have raced the timer.
-	if !l.stepping && !time.Now().Before(l.latest.Expires) {
+	// A renewal may have raced the timer.
+	if l.pauses == 0 && !time.Now().Before(l.latest.Expires) {
 		l.cancel(fault.New(fault.LeaseExpired, "no step or heartbeat came for %v; send heartbeats, or raise lease_ttl_s", l.ttl))
 	}
 }
 
-// step needs the turn.
+// step is called with stepMu held. Any error leaves the episode void, so a retry never acts again.
 func (l *lease) step(action []byte) (rollout.Reply, error) {
-	l.setStepping(true)
-	var reply rollout.Reply
-	var err error
-	if l.ctx.Err() == nil {
-		reply, err = l.episode.Step(l.ctx, action)
+	l.pause()
+	defer l.update()
+	defer l.resume()
+	reply, err := l.tryStep(action)
+	if cause := cmp.Or(err, context.Cause(l.ctx)); cause != nil && !l.episode.Ended() {
+		l.episode.Abandon(l.ctx, fault.Of(cause, fault.Interrupted))
+		return rollout.Reply{}, l.episode.Metadata().Fault
 	}
-	if l.ctx.Err() != nil && !l.episode.Ended() {
-		cause := fault.Of(context.Cause(l.ctx), fault.Interrupted)
-		l.episode.Abandon(l.ctx, cause)
-		reply, err = rollout.Reply{}, cause
-	}
-	l.renew()
-	l.setStepping(false)
-	l.sync()
 	return reply, err
 }
 
-func (l *lease) setStepping(stepping bool) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.stepping = stepping
+func (l *lease) tryStep(action []byte) (reply rollout.Reply, err error) {
+	defer fault.Recover(&err)
+	if err := context.Cause(l.ctx); err != nil {
+		return reply, err
+	}
+	return l.episode.Step(l.ctx, action)
 }
 
 // end voids the episode, unless it has ended, and returns once the device is free.
@@ -126,11 +134,12 @@ func (l *lease) abandon() {
 	l.stepMu.Lock()
 	defer l.stepMu.Unlock()
 	l.episode.Abandon(l.ctx, fault.Of(context.Cause(l.ctx), fault.Interrupted))
-	l.sync()
+	l.update()
 }
 
-// sync publishes the episode's state, and frees the device at its end. It needs the turn.
-func (l *lease) sync() {
+// update copies the episode's state to latest, and frees the device at its end. The
+// caller holds stepMu.
+func (l *lease) update() {
 	if l.freed {
 		return
 	}
@@ -148,7 +157,7 @@ func (l *lease) sync() {
 	}
 }
 
-// group gathers the ends of episodes that were reset together. A nil one is a single episode.
+// group reports the episodes that were reset together once all have ended. It is nil for a single episode.
 type group struct {
 	size   int
 	report func([]trajectory.Metadata)
@@ -163,7 +172,8 @@ func (g *group) ended(meta trajectory.Metadata) {
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.members = append(g.members, meta); len(g.members) == g.size {
+	g.members = append(g.members, meta)
+	if len(g.members) == g.size {
 		g.report(g.members)
 	}
 }

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -30,9 +31,9 @@ type ResetRequest struct {
 
 // Reset starts all the episodes of a request, or none, and returns them as they were
 // at step 0. ctx bounds only the wait in the queue.
-func (f *Fleet) Reset(ctx context.Context, request ResetRequest) ([]Episode, error) {
+func (f *Fleet) Reset(ctx context.Context, request ResetRequest) (started []Episode, err error) {
 	if request.RequestID == "" {
-		started, err := f.start(ctx, request)
+		started, err = f.start(ctx, request)
 		if ctx.Err() != nil {
 			// Nobody can ever learn these ids, so their devices need not wait for the leases.
 			for _, s := range started {
@@ -49,9 +50,8 @@ func (f *Fleet) Reset(ctx context.Context, request ResetRequest) ([]Episode, err
 	if finish == nil {
 		return f.repeatReset(ids)
 	}
-	started, err := f.start(ctx, request)
-	finish(started)
-	return started, err
+	defer func() { finish(started) }() // After a panic too, or its repeats would wait for ever.
+	return f.start(ctx, request)
 }
 
 func (f *Fleet) repeatReset(ids []string) ([]Episode, error) {
@@ -74,7 +74,7 @@ func (f *Fleet) repeatReset(ids []string) ([]Episode, error) {
 }
 
 func (f *Fleet) start(ctx context.Context, request ResetRequest) ([]Episode, error) {
-	if err := f.enter(); err != nil {
+	if err := f.countReset(); err != nil {
 		return nil, err
 	}
 	defer f.busy.Done()
@@ -89,26 +89,56 @@ func (f *Fleet) start(ctx context.Context, request ResetRequest) ([]Episode, err
 			g = &group{size: request.N, report: f.options.OnGroup}
 		}
 	}
-	episodes, err := f.resetAll(devices, request.Request)
-	if err != nil {
-		for i, episode := range episodes {
-			cause := fault.New(fault.Released, "its group could not start: %v", err)
-			if episode != nil {
-				episode.Abandon(f.ctx, cause)
-				cause = episode.Metadata().Fault
+	// Each episode gets its lease as soon as its own reset ends, since its id is on the
+	// stream by then. The leases stay paused until the whole group has started.
+	leases, started, failures := make([]*lease, request.N), make([]Episode, request.N), make([]error, request.N)
+	var resetting sync.WaitGroup
+	for i, device := range devices {
+		resetting.Go(func() {
+			defer close(f.announceReset(device))
+			episode, err := resetOn(f.ctx, device.Worker, request.Request)
+			if err != nil {
+				failures[i] = err
+				from.Release(device, fault.Of(err, fault.Released))
+				return
 			}
-			from.Release(devices[i], cause)
-		}
-		return nil, err
+			started[i] = Episode{Metadata: episode.Metadata(), Reply: episode.Reply()}
+			leases[i] = f.lend(episode, from, device, request.TTL, g)
+		})
 	}
-	started := make([]Episode, request.N)
-	for i, episode := range episodes {
-		started[i] = f.lend(episode, from, devices[i], request.TTL, g).current()
+	resetting.Wait()
+	err = cmp.Or(failures...)
+	for _, l := range leases {
+		switch {
+		case err == nil:
+			l.resume()
+		case l != nil:
+			l.end(fault.New(fault.Released, "its group could not start: %v", err))
+		}
+	}
+	if err != nil {
+		return nil, err
 	}
 	return started, nil
 }
 
-func (f *Fleet) enter() error {
+// resetOn keeps a panic from ending the server, as nothing else in its goroutine would.
+func resetOn(ctx context.Context, worker *rollout.Worker, request rollout.Request) (_ *rollout.Episode, err error) {
+	defer fault.Recover(&err)
+	return worker.Reset(ctx, request)
+}
+
+// announceReset returns the channel to close when a device's reset has ended.
+func (f *Fleet) announceReset(device *Device) chan<- struct{} {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	done := make(chan struct{})
+	f.resetDone[device.status.Name] = done
+	return done
+}
+
+// countReset adds a reset to f.busy, unless the fleet is draining or the disk is full.
+func (f *Fleet) countReset() error {
 	if err := f.checkSpace(); err != nil {
 		return err
 	}
@@ -122,11 +152,9 @@ func (f *Fleet) enter() error {
 }
 
 func (f *Fleet) acquire(ctx context.Context, request ResetRequest) (*Pool, []*Device, error) {
-	kind := request.Kind
-	if kind == "" {
-		if kind = Phone; f.pools[Phone].Size() == 0 && f.pools[Browser].Size() > 0 {
-			kind = Browser
-		}
+	kind := cmp.Or(request.Kind, Phone)
+	if request.Kind == "" && f.pools[Phone].Size() == 0 && f.pools[Browser].Size() > 0 {
+		kind = Browser
 	}
 	from := f.pools[kind]
 	// With no phone yet, an emulator may still be starting.
@@ -145,20 +173,4 @@ func (f *Fleet) acquire(ctx context.Context, request ResetRequest) (*Pool, []*De
 		err = fmt.Errorf("%w after %v; try again, raise wait_s, or release the episodes that you have finished with", ErrBusy, request.Wait)
 	}
 	return from, devices, err
-}
-
-// resetAll returns the first error. An episode is nil where its task was refused.
-func (f *Fleet) resetAll(devices []*Device, request rollout.Request) ([]*rollout.Episode, error) {
-	episodes, failures := make([]*rollout.Episode, len(devices)), make([]error, len(devices))
-	var resetting sync.WaitGroup
-	for i, device := range devices {
-		resetting.Go(func() { episodes[i], failures[i] = device.Worker.Reset(f.ctx, request) })
-	}
-	resetting.Wait()
-	for _, err := range failures {
-		if err != nil {
-			return episodes, err
-		}
-	}
-	return episodes, nil
 }
