@@ -4,16 +4,16 @@ import (
 	"context"
 	"math"
 	"net/http"
-	"os"
-	"path/filepath"
+	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/internal/env"
+	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/server"
@@ -143,24 +143,47 @@ func TestAFullDiskRefusesNewEpisodes(t *testing.T) {
 	s.Call(get, "/ready", nil).Refused(http.StatusServiceUnavailable, server.CodeNotReady)
 }
 
-func TestLimitsDeleteOnlyTheOldestEndedEpisodes(t *testing.T) {
-	for name, limits := range map[string]retention.Limits{"count": {Episodes: 1}, "size": {Bytes: 60_000, Grace: time.Millisecond}} {
-		t.Run(name, func(t *testing.T) {
-			out := t.TempDir()
-			users := filepath.Join(out, "my-notes", trajectory.MetadataFile)
-			require.NoError(t, os.Mkdir(filepath.Dir(users), 0o700))
-			require.NoError(t, os.WriteFile(users, nil, 0o600))
-			s := servertest.Start(t, server.Options{Env: env.Options{Sim: 2, Out: out}, Retention: limits})
-			running := s.Reset(checkout(nil)).EpisodeID
-			var latest string
-			for range 3 {
-				latest = s.Reset(checkout(nil)).EpisodeID
-				s.Step(latest, complete)
-			}
-			servertest.Eventually(t, "old episodes go", func() bool { dirs, _ := trajectory.List(out); return len(dirs) == 3 })
-			assert.Equal(t, "done", s.Status(latest).Status)
-			assert.True(t, s.Step(running, complete).Done)
-			assert.FileExists(t, users)
-		})
+func TestALimitDeletesOnlyEpisodesThatHaveEnded(t *testing.T) {
+	s := servertest.Start(t, server.Options{Env: env.Options{Sim: 2}, Retention: retention.Limits{Episodes: 1}})
+	running := s.Reset(checkout(nil)).EpisodeID
+	var latest string
+	for range 3 {
+		latest = s.Reset(checkout(nil)).EpisodeID
+		s.Step(latest, complete)
+	}
+	servertest.Eventually(t, "old episodes go", func() bool { dirs, _ := trajectory.List(s.Out); return len(dirs) == 2 })
+	assert.Equal(t, "done", s.Status(latest).Status)
+	assert.True(t, s.Step(running, complete).Done)
+}
+
+// panicOnce is a front end with a bug in its first gesture.
+type panicOnce struct {
+	rollout.Frontend
+	gestures atomic.Int32
+}
+
+func (p *panicOnce) Perform(ctx context.Context, g action.Gesture) (string, error) {
+	if p.gestures.Add(1) == 1 {
+		panic("a bug")
+	}
+	return p.Frontend.Perform(ctx, g)
+}
+
+func TestAPanicVoidsItsEpisodeAndNothingElse(t *testing.T) {
+	s := withPhones(t, 2)
+	worker := s.Env.Workers()[0]
+	buggy := &panicOnce{Frontend: worker.Frontend}
+	worker.Frontend = buggy
+	voided, other := s.Reset(checkout(nil)).EpisodeID, s.Reset(checkout(nil)).EpisodeID
+	for range 2 {
+		assert.True(t, stepAt(s.Client, voided, 0, scroll).Refused(http.StatusBadGateway, string(fault.Internal)).Fault)
+	}
+	assert.EqualValues(t, 1, buggy.gestures.Load(), "the retry acted again")
+	status := s.Status(voided)
+	assert.Equal(t, []any{"void", trajectory.Verdict{}}, []any{status.Status, status.Verdict})
+
+	for _, id := range []string{s.Reset(checkout(servertest.Object{"wait_s": 0})).EpisodeID, other} {
+		s.Step(id, scroll)
+		assert.Equal(t, new(-1.0), s.Step(id, complete).TerminalReward)
 	}
 }

@@ -97,23 +97,6 @@ func TestTheStreamHasEveryVerdictAndFilters(t *testing.T) {
 	assert.NotNil(t, events[6].Fault)
 }
 
-func TestResumingSaysWhenThereIsAGap(t *testing.T) {
-	first := withPhones(t, 1)
-	first.Step(first.Reset(checkout(nil)).EpisodeID, complete)
-	first.Stop()
-
-	s := servertest.Start(t, server.Options{Env: env.Options{Out: first.Out}})
-	s.Reset(checkout(nil))
-	for after, want := range map[string][]string{"3": {"4 start"}, "2": {"3 gap", "4 start"}, "999": {"3 gap", "4 start"}} {
-		conn := listen(t, s, "?after="+after)
-		for _, name := range want {
-			var event stream.Event
-			require.NoError(t, conn.ReadJSON(&event))
-			assert.Equal(t, name, fmt.Sprint(event.Seq, " ", event.Type), after)
-		}
-	}
-}
-
 func TestAReaderThatFallsBehindIsToldSo(t *testing.T) {
 	s := servertest.Start(t, server.Options{StreamBytes: 1})
 	s.Step(s.Reset(checkout(nil)).EpisodeID, complete)

@@ -42,16 +42,19 @@ type entry struct {
 
 // Log holds the latest events. It is safe for concurrent use.
 type Log struct {
-	path     string
-	capacity int
-	readers  sync.WaitGroup
+	// write saves a number to the file.
+	write          func(seq uint64) error
+	capacity       int
+	readers, saver sync.WaitGroup
 
 	mu      sync.Mutex
 	entries []*entry
 	size    int
 	last    uint64
-	// reserved is the number in the file.
+	// reserved is the number in the file. Readers get no event past it, as that
+	// number could be used again after a kill.
 	reserved uint64
+	saving   bool
 	// grown is closed at the next event. It is nil while nobody waits.
 	grown  chan struct{}
 	closed bool
@@ -59,18 +62,16 @@ type Log struct {
 
 // Open goes on counting from where the last log in dir stopped.
 func Open(dir string, capacity int) (*Log, error) {
-	l := &Log{path: filepath.Join(dir, SeqFile), capacity: capacity}
-	text, err := os.ReadFile(l.path)
-	if err == nil {
-		l.last, err = strconv.ParseUint(strings.TrimSpace(string(text)), 10, 64)
-	}
+	path := filepath.Join(dir, SeqFile)
+	last, err := readSeq(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("cannot read %s (%w); remove it, and the stream counts from 1 again", l.path, err)
+		return nil, fmt.Errorf("cannot read %s (%w); remove it, and the stream counts from 1 again", path, err)
 	}
-	return l, l.save(l.last + reserve)
+	l := &Log{capacity: capacity, last: last, write: func(seq uint64) error { return writeSeq(path, seq) }}
+	return l, l.save(last + reserve)
 }
 
-// Publish appends an event. It never waits for a reader.
+// Publish appends an event. It never waits for a reader or for the disk.
 func (l *Log) Publish(from rollout.Event) {
 	event := newEvent(from)
 	body, _ := json.Marshal(event) // Its numbers came through the gate, and its action is valid JSON.
@@ -89,8 +90,9 @@ func (l *Log) Publish(from rollout.Event) {
 		l.size -= len(l.entries[0].json)
 		l.entries[0], l.entries = nil, l.entries[1:]
 	}
-	if l.last+reserve/2 > l.reserved {
-		_ = l.save(l.last + reserve) // With half a reserve in hand, the next event tries again.
+	if !l.saving && l.last+reserve/2 > l.reserved {
+		l.saving = true
+		l.saver.Go(func() { _ = l.save(e.seq + reserve) }) // If it fails, the next event tries again.
 	}
 	l.wake()
 }
@@ -100,9 +102,10 @@ func (l *Log) Publish(from rollout.Event) {
 func (l *Log) Close(ctx context.Context) error {
 	l.mu.Lock()
 	l.closed = true
-	l.wake()
-	err := l.save(l.last)
+	last := l.last
 	l.mu.Unlock()
+	l.saver.Wait()
+	err := l.save(last)
 
 	finished := make(chan struct{})
 	go func() { l.readers.Wait(); close(finished) }()
@@ -123,14 +126,14 @@ func (l *Log) join() bool {
 	return !l.closed
 }
 
-// Last returns the seq of the latest event.
+// Last returns the seq of the latest event that readers can get.
 func (l *Log) Last() uint64 {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.last
+	return min(l.last, l.reserved)
 }
 
-// page is what a reader gets at one look.
+// page is what one read returns.
 type page struct {
 	// from is the seq that entries follow. If it is not the reader's, there is a gap.
 	from    uint64
@@ -143,13 +146,14 @@ type page struct {
 func (l *Log) read(after uint64, buffer []*entry) page {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	forgotten := l.last - uint64(len(l.entries))
+	last := min(l.last, l.reserved)
+	forgotten := min(l.last-uint64(len(l.entries)), last)
 	p := page{from: after}
 	// A number from the future is another server's, so nothing here has been seen.
-	if after < forgotten || after > l.last {
+	if after < forgotten || after > last {
 		p.from = forgotten
 	}
-	unread := l.entries[p.from-forgotten:]
+	unread := l.entries[p.from-forgotten : last-forgotten]
 	p.entries = append(buffer[:0], unread[:min(len(unread), batchSize)]...)
 	if len(unread) == 0 {
 		if l.grown == nil {
@@ -167,14 +171,34 @@ func (l *Log) wake() {
 	}
 }
 
+// save writes the file, without the lock, and lets readers have the events up to seq.
 func (l *Log) save(seq uint64) error {
-	err := atomicfile.Write(l.path, atomicfile.Options{Replace: true}, func(w io.Writer) error {
+	err := l.write(seq)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.saving = false
+	if err == nil {
+		l.reserved = seq
+	}
+	l.wake()
+	return err
+}
+
+func readSeq(path string) (uint64, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return 0, err
+	}
+	return strconv.ParseUint(strings.TrimSpace(string(text)), 10, 64)
+}
+
+func writeSeq(path string, seq uint64) error {
+	err := atomicfile.Write(path, atomicfile.Options{Replace: true}, func(w io.Writer) error {
 		_, err := fmt.Fprintln(w, seq)
 		return err
 	})
 	if err != nil {
 		return fmt.Errorf("cannot save the stream's count: %w", err)
 	}
-	l.reserved = seq
 	return nil
 }
