@@ -24,7 +24,7 @@ type sessionSetup struct {
 // It does no I/O. It differs from a [Shell] in three ways:
 //
 //   - A command such as {"run-as", PKG} or {"su", "0"} may start it, and so runs only once. While that
-//     command refuses, no script is sent, and each returns the command's words as stderr, with an [*ExitError].
+//     command refuses, no script is sent, and each returns the command's output as stderr, with an [*ExitError].
 //   - The setup scripts, which may define functions, run before the first script of each shell that is opened.
 //   - Scripts run in the shell itself, which spares a fork. One that exits ends the shell, and is [ErrTruncated].
 func (d *Device) NewSession(under []string, setup ...string) Session {

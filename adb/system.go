@@ -17,12 +17,12 @@ func (d *Device) WaitForBoot(ctx context.Context) error {
 		if err == nil && string(bytes.TrimSpace(out.Stdout)) != "1" {
 			return false, fmt.Errorf("%s is still booting", d.serial)
 		}
-		return !isPassing(err), err
+		return !isTransient(err), err
 	})
 }
 
-// isPassing reports whether err is what a device returns while it or its adbd restarts.
-func isPassing(err error) bool {
+// isTransient reports whether err is what a device returns while it or its adbd restarts.
+func isTransient(err error) bool {
 	return (isAbsent(err) && !errors.Is(err, ErrNoServer)) || errors.Is(err, ErrTruncated) || errors.Is(err, errServiceClosed)
 }
 
@@ -56,7 +56,7 @@ func (d *Device) restart(ctx context.Context, op, settled string) error {
 		})
 		if err != nil {
 			asked = asked || isUnsure(err)
-			return !asked || !isPassing(err), err
+			return !asked || !isTransient(err), err
 		}
 		if answer != settled {
 			asked = true

@@ -88,7 +88,7 @@ func FuzzFiles(f *testing.F) {
 	})
 }
 
-// Reading a log in two parts returns what reading it at once does.
+// Reading a log in two parts gives what reading it at once does.
 func FuzzLogResumes(f *testing.F) {
 	f.Add(realFiles(f, "WAL").log, uint16(1200))
 	f.Fuzz(func(t *testing.T, log []byte, cut uint16) {

@@ -133,7 +133,9 @@ func TestAnOlderFilePushedOverAnOpenDatabase(t *testing.T) {
 	require.NoError(t, p.Exec(wire.Package, `DELETE FROM room_master_table`)) // The log restarts without the counter's page.
 	p.requireCounter(1)
 	settle(t, p.source)
-	require.NoError(t, p.ReplaceFile("/data/data/"+wire.Package+"/databases/"+wire.Database, older.Bytes()))
+	require.NoError(t, p.device.Push(t.Context(), &older, "/data/local/tmp/older", 0o644))
+	_, replaceErr := p.device.Run(t.Context(), "cat /data/local/tmp/older | run-as "+wire.Package+" sh -c 'cat >databases/"+wire.Database+"'")
+	require.NoError(t, replaceErr)
 	p.requireCounter(0)
 }
 

@@ -144,7 +144,7 @@ func (b *Bridge) launch(ctx context.Context, p *profile.Profile, session api.Ses
 		}
 	}
 	b.profile = p
-	stop := driver.Clear
+	stop := driver.ClearApp
 	if p.App.Reset == profile.ResetRestart {
 		stop = driver.ForceStop
 	}
@@ -180,7 +180,7 @@ func (b *Bridge) launch(ctx context.Context, p *profile.Profile, session api.Ses
 func (b *Bridge) start(ctx context.Context, extras map[string]string) error {
 	bounded, cancel := context.WithTimeout(ctx, b.profile.Settle.Deadline/3)
 	defer cancel()
-	err := driver.Start(bounded, b.run, b.profile.App.Package, b.profile.App.Activity, extras)
+	err := driver.StartApp(bounded, b.run, b.profile.App.Package, b.profile.App.Activity, extras)
 	if bounded.Err() != nil && ctx.Err() == nil {
 		return nil
 	}

@@ -140,10 +140,6 @@ func TestTheMainFileAloneIsNotTheDatabase(t *testing.T) {
 	f.run("am force-stop " + wire.Package)
 	f.assertMarks(0, "")
 	f.assertMarks(1, "", "-wal")
-
-	require.NoError(t, f.ReplaceFile("/data/data/"+wire.Package+"/"+storeDB, []byte("other")))
-	assert.Equal(t, "other", f.run(inStore+"cat "+storeDB))
-	assert.Contains(t, f.run(inStore+"ls databases"), "-wal")
 }
 
 func TestACheckpointInMidCopyFoolsOnlyAnUnguardedCopy(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 	"github.com/cartproof/cartproof/internal/sim/adbd"
 	"github.com/cartproof/cartproof/internal/sim/failures"
 	"github.com/cartproof/cartproof/internal/sim/phone"
-	"github.com/cartproof/cartproof/internal/sim/vfs"
 )
 
 // Transport returns the daemon, which has the failures of connections and tunnels.
@@ -68,11 +67,6 @@ func (p *Phone) Checkpoint(pkg string) error {
 		return err
 	}
 	return database.Checkpoint()
-}
-
-// ReplaceFile overwrites a file as root, whoever has it open and whatever log lies beside it.
-func (p *Phone) ReplaceFile(path string, content []byte) error {
-	return p.os.Machine.Files.WriteFile(vfs.Root(), path, content, 0o660)
 }
 
 // Snapshot is the apps' data at one moment.

@@ -113,7 +113,7 @@ func (s *side) restartApp(ctx context.Context) error {
 	if running, err := driver.Running(ctx, s.phone.Device, wire.Package); running || err != nil {
 		return err
 	}
-	return driver.Start(ctx, s.phone.Device, wire.Package, wire.Activity, nil)
+	return driver.StartApp(ctx, s.phone.Device, wire.Package, wire.Activity, nil)
 }
 
 // appliedOnce restarts the app, waits for its outbox to drain, and wants one operation on both sides.

@@ -71,12 +71,12 @@ func checkAPILevel(ctx context.Context, device *adb.Device) Finding {
 func (e *checker) checkTree(ctx context.Context, device *adb.Device) Finding {
 	d, err := driver.Open(ctx, device, device, e.UIAutomator2Jar)
 	if err != nil {
-		return treeFailure(err, "name the file assets/u2.jar of the Python package uiautomator2")
+		return failure(err, "name the file assets/u2.jar of the Python package uiautomator2")
 	}
 	defer d.Close()
 	tree, err := d.Tree(ctx)
 	if err != nil {
-		return treeFailure(err, "wake and unlock the device, and close Appium or any running UI test; for a screen that never rests, use --uiautomator2 JAR")
+		return failure(err, "wake and unlock the device, and close Appium or any running UI test; for a screen that never rests, use --uiautomator2 JAR")
 	}
 	finding := found("%d nodes and %d elements by the %s driver", len(tree.Nodes()), len(tree.Elements()), d.Name())
 	if front, err := driver.Foreground(ctx, device); err == nil {
@@ -86,13 +86,6 @@ func (e *checker) checkTree(ctx context.Context, device *adb.Device) Finding {
 		finding.Status, finding.Fix = Warn, "a crash or ANR dialog covers the screen; tap it away, as a run would"
 	}
 	return finding
-}
-
-func treeFailure(err error, fix string) Finding {
-	if errors.Is(err, driver.ErrAutomationTaken) {
-		fix = "close Appium, uiautomator2 or any running UI test, or else restart the device"
-	}
-	return failure(err, fix)
 }
 
 // checkTunnel sends a word from this machine to the device's end of a reverse
@@ -121,13 +114,13 @@ func checkTunnel(ctx context.Context, device *adb.Device) Finding {
 		defer cancel()
 		_ = device.RemoveReverse(ctx, port)
 	}()
-	if err := hear(ctx, device, port, word); err != nil {
+	if err := expectWord(ctx, device, port, word); err != nil {
 		return Finding{Status: Fail, Detail: "a reverse tunnel does not reach this machine: " + err.Error(), Fix: "tunnels end where the adb server runs, so run cartproof there"}
 	}
 	return found("the device reaches this machine through adb reverse")
 }
 
-func hear(ctx context.Context, device *adb.Device, port int, word string) error {
+func expectWord(ctx context.Context, device *adb.Device, port int, word string) error {
 	conn, err := device.Dial(ctx, port)
 	if err != nil {
 		return err

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/cartproof/cartproof/adb"
+	"github.com/cartproof/cartproof/internal/device/driver"
 )
 
 // checkTimeout leaves room for a large database and for starting uiautomator2.
@@ -151,13 +152,15 @@ func found(format string, args ...any) Finding {
 	return Finding{Status: OK, Detail: fmt.Sprintf(format, args...)}
 }
 
-// failure returns fix, unless the connection is to blame.
+// failure is a failed check with the given fix, unless the error has a known one.
 func failure(err error, fix string) Finding {
 	switch {
 	case errors.Is(err, adb.ErrUnauthorized):
 		fix = "unlock the device and allow USB debugging for this computer; if nothing asks, revoke the authorizations in Developer options and plug it in again"
 	case errors.Is(err, adb.ErrOffline), errors.Is(err, adb.ErrTruncated):
 		fix = "wait for the device to start, or run 'adb reconnect offline'"
+	case errors.Is(err, driver.ErrAutomationTaken):
+		fix = "close Appium, uiautomator2 or any running UI test, or else restart the device"
 	}
 	return Finding{Status: Fail, Detail: err.Error(), Fix: fix}
 }

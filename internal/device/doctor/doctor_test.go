@@ -69,7 +69,7 @@ func TestEachFailureIsFoundByItsCheck(t *testing.T) {
 		"app never opened": {func(p *drivertest.Phone, _ *Options) { p.Run(t, "pm clear "+drivertest.Package) }, "database:warn", "open the app"},
 		"foreign database": {
 			func(p *drivertest.Phone, _ *Options) {
-				require.NoError(t, p.ReplaceFile("/data/data/"+drivertest.Package+"/databases/"+drivertest.Database, make([]byte, 8192)))
+				p.Run(t, "head -c 8192 /dev/zero | run-as "+drivertest.Package+" sh -c 'cat >databases/"+drivertest.Database+"'")
 			},
 			"database:fail", "encrypt",
 		},

@@ -23,9 +23,9 @@ var (
 	launchDone = regexp.MustCompile(`(?m)^(Status: (ok|timeout)|Warning: Activity not started)`)
 )
 
-// Start opens an activity as its icon would, with extras as strings. An app that
+// StartApp opens an activity as its icon would, with extras as strings. An app that
 // is running is brought to the front.
-func Start(ctx context.Context, sh adb.Runner, pkg, activity string, extras map[string]string) error {
+func StartApp(ctx context.Context, sh adb.Runner, pkg, activity string, extras map[string]string) error {
 	component := activity
 	if !strings.Contains(activity, "/") {
 		component = pkg + "/" + activity
@@ -57,8 +57,8 @@ func LauncherActivity(ctx context.Context, sh adb.Runner, pkg string) (string, e
 	return activity, nil
 }
 
-// Clear stops an app and wipes its data.
-func Clear(ctx context.Context, sh adb.Runner, pkg string) error {
+// ClearApp stops an app and wipes its data.
+func ClearApp(ctx context.Context, sh adb.Runner, pkg string) error {
 	said, err := ask(ctx, sh, "pm", "clear", pkg)
 	if err == nil && !strings.HasSuffix(said, "Success") {
 		err = unexpected(said)

@@ -35,27 +35,27 @@ func TestAnAppsLife(t *testing.T) {
 	assert.Equal(t, must(HomePackage(ctx, sh)), must(Foreground(ctx, sh)))
 
 	const extra = `it's "$HOME"; -n x`
-	require.NoError(t, Start(ctx, sh, notes, drivertest.Activity, map[string]string{drivertest.ExtraID: extra}))
-	require.NoError(t, Start(ctx, sh, notes, notes+"/"+drivertest.Activity, nil), "an app that is in front already")
+	require.NoError(t, StartApp(ctx, sh, notes, drivertest.Activity, map[string]string{drivertest.ExtraID: extra}))
+	require.NoError(t, StartApp(ctx, sh, notes, notes+"/"+drivertest.Activity, nil), "an app that is in front already")
 	assert.True(t, must(Running(ctx, sh, notes)))
 	assert.Equal(t, notes, must(Foreground(ctx, sh)))
 	assert.Equal(t, extra, must(NewStock(sh).Tree(ctx)).First(uitree.Selector{ID: drivertest.ExtraID}).Text)
 
-	require.NoError(t, Clear(ctx, sh, notes))
+	require.NoError(t, ClearApp(ctx, sh, notes))
 	assert.False(t, must(Running(ctx, sh, notes)))
 	assert.NotContains(t, phone.Run(t, "run-as "+notes+" ls"), "databases")
-	assert.ErrorContains(t, Clear(ctx, sh, "com.example.absent"), "Failed")
+	assert.ErrorContains(t, ClearApp(ctx, sh, "com.example.absent"), "Failed")
 }
 
 func TestALaunchIsJudgedByItsOutput(t *testing.T) {
 	phone, ctx := drivertest.Start(t, sim.Options{}), t.Context()
-	assert.ErrorContains(t, Start(ctx, phone.Shell, notes, ".Absent", nil), "does not exist")
+	assert.ErrorContains(t, StartApp(ctx, phone.Shell, notes, ".Absent", nil), "does not exist")
 	phone.Inject(failures.MissingActivity, 1)
-	err := Start(ctx, phone.Shell, notes, drivertest.Activity, map[string]string{"token": "secret"})
+	err := StartApp(ctx, phone.Shell, notes, drivertest.Activity, map[string]string{"token": "secret"})
 	require.ErrorContains(t, err, "does not exist")
 	assert.NotContains(t, err.Error(), "secret")
 	phone.Inject(failures.LaunchTimeout, 1)
-	assert.NoError(t, Start(ctx, phone.Shell, drivertest.Other, drivertest.Activity, nil), "a slow launch is a launch")
+	assert.NoError(t, StartApp(ctx, phone.Shell, drivertest.Other, drivertest.Activity, nil), "a slow launch is a launch")
 	assert.Equal(t, 1, phone.Struck(failures.LaunchTimeout))
 
 	const starting = "Starting: Intent { cmp=a.b/.ErrorActivity }\n"
@@ -67,7 +67,7 @@ func TestALaunchIsJudgedByItsOutput(t *testing.T) {
 		{Stdout: starting, Stderr: "java.lang.SecurityException: Permission Denial: not exported from uid 10100\n"}:   false,
 		{Stdout: starting}: false,
 	} {
-		assert.Equal(t, works, Start(ctx, &reply, "a.b", ".C", nil) == nil, reply)
+		assert.Equal(t, works, StartApp(ctx, &reply, "a.b", ".C", nil) == nil, reply)
 	}
 }
 
@@ -108,7 +108,7 @@ func TestABrokenToolIsNeverAnAnswer(t *testing.T) {
 	_, err = APKHash(ctx, broken, notes)
 	require.Error(t, err)
 	assert.NotErrorIs(t, err, ErrNotInstalled)
-	assert.Error(t, Clear(ctx, &drivertest.Reply{Stdout: "Failed\n"}, notes))
+	assert.Error(t, ClearApp(ctx, &drivertest.Reply{Stdout: "Failed\n"}, notes))
 }
 
 func TestAnAppIsInstalledOnlyWhenItDiffers(t *testing.T) {

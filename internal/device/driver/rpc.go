@@ -27,7 +27,7 @@ const (
 	codeBadParams = -32602
 )
 
-// rpcError is the server's own word that a call failed.
+// rpcError is the server's report that a call failed.
 type rpcError struct {
 	Code    int    `json:"code"`
 	Message string `json:"message"`

@@ -55,7 +55,7 @@ func (u *UIAutomator2) Close() error {
 func (u *UIAutomator2) Tree(ctx context.Context) (*uitree.Tree, error) {
 	ctx, cancel := context.WithTimeout(ctx, dumpTimeout)
 	defer cancel()
-	// The server drops what lies below its depth without a word. Asking for more
+	// The server drops what lies below its depth silently. Asking for more
 	// than the limit makes that an error.
 	const compressed, depth, activeWindowOnly = false, uitree.MaxDepth + 1, true
 	var dump string

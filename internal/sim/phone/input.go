@@ -46,7 +46,7 @@ func Stroke(duration time.Duration, path ...Point) []app.TouchEvent {
 	return append(events, app.TouchEvent{Action: app.Up, X: path[last].X, Y: path[last].Y, Elapsed: duration})
 }
 
-// Touch injects a finger's events. Like Android's, they land after it returns.
+// Touch injects a finger's events. Like Android's, they arrive after it returns.
 func (p *Phone) Touch(events ...app.TouchEvent) {
 	for _, event := range events {
 		if event.Action == app.Up {
@@ -60,7 +60,7 @@ func (p *Phone) Touch(events ...app.TouchEvent) {
 	})
 }
 
-// Keys injects key events, which land after it returns.
+// Keys injects key events, which arrive after it returns.
 func (p *Phone) Keys(events ...app.KeyEvent) {
 	for _, event := range events {
 		if event.Up && event.Code.Modifier() == 0 && event.Code != app.KeyDel && event.Code != app.KeyForwardDel {

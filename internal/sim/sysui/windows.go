@@ -8,7 +8,7 @@ import (
 )
 
 // Bars returns the status bar above window and the gesture bar below it. Their
-// clock stands still, so that the same screen returns the same picture.
+// clock stands still, so that the same screen gives the same picture.
 func Bars(screen, window image.Rectangle) []app.Process {
 	top := image.Rect(screen.Min.X, screen.Min.Y, screen.Max.X, window.Min.Y)
 	bottom := image.Rect(screen.Min.X, window.Max.Y, screen.Max.X, screen.Max.Y)

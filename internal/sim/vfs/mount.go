@@ -21,7 +21,7 @@ type Mount struct {
 
 func (m *Mount) host(inner string) string { return filepath.Join(m.Dir, inner) }
 
-// info shows the owner's bits as the group's too and returns others none, as on
+// info shows the owner's bits as the group's too and gives others none, as on
 // Android, whatever the host's umask is.
 func (m *Mount) info(host fs.FileInfo) Info {
 	own := host.Mode() & 0o700
