@@ -104,7 +104,7 @@ func TestThePhonesFailuresEndInTheRightResultOrATypedError(t *testing.T) {
 					p.requireCounter(n)
 				}
 			}
-			assert.Positive(t, p.Struck(kind))
+			assert.Positive(t, p.Fired(kind))
 		})
 	}
 }

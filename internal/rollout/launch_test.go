@@ -18,7 +18,7 @@ func TestALostOrSlowLaunchIsRiddenOut(t *testing.T) {
 			s := newStage(t, env.Options{})
 			s.phone.Inject(kind, 1)
 			s.reset(rollout.Request{})
-			assert.Equal(t, 1, s.phone.Struck(kind))
+			assert.Equal(t, 1, s.phone.Fired(kind))
 			s.wantReward(1, hybrid.Success)
 		})
 	}

@@ -22,7 +22,7 @@ func TestAResetRidesOutAFailedReadOfTheLog(t *testing.T) {
 	s := newStage(t, env.Options{})
 	s.phone.Inject(failures.UnreadableLog, 2)
 	s.reset(rollout.Request{})
-	assert.Equal(t, 2, s.phone.Struck(failures.UnreadableLog))
+	assert.Equal(t, 2, s.phone.Fired(failures.UnreadableLog))
 }
 
 func TestASessionWhoseReplyWasLostIsClosed(t *testing.T) {

@@ -90,7 +90,7 @@ func TestAPhoneThatKeepsFaultingIsQuarantinedAndComesBack(t *testing.T) {
 			phone.ClearFailures()
 		}
 	}
-	servertest.Eventually(t, "a probe fails", func() bool { return phone.Struck(failures.MissingActivity) > 0 })
+	servertest.Eventually(t, "a probe fails", func() bool { return phone.Fired(failures.MissingActivity) > 0 })
 	assert.Equal(t, []fleet.State{fleet.Quarantined}, states(s))
 	s.Call(get, "/ready", nil).Refused(http.StatusServiceUnavailable, server.CodeNotReady)
 
@@ -108,7 +108,7 @@ func TestAHungPhoneHoldsUpNoOtherAndCanBeReleased(t *testing.T) {
 	phone.Inject(failures.LostInput, 1)
 	stuck := make(chan servertest.Response)
 	go func() { stuck <- s.TryStep(hung, scroll) }()
-	servertest.Eventually(t, "the step hangs", func() bool { return phone.Struck(failures.LostInput) == 1 })
+	servertest.Eventually(t, "the step hangs", func() bool { return phone.Fired(failures.LostInput) == 1 })
 
 	for range 3 {
 		assert.True(t, s.Step(s.Reset(checkout(nil)).EpisodeID, complete).Done)

@@ -60,7 +60,7 @@ func TestEachFailureFiresOnceAndThenPasses(t *testing.T) {
 			after := f.try(c.script)
 			assert.NotRegexp(t, c.want.out, after.out)
 			assert.Equal(t, result{out: after.out}, after)
-			assert.Equal(t, 1, f.Struck(kind))
+			assert.Equal(t, 1, f.Fired(kind))
 		})
 	}
 }
@@ -162,7 +162,7 @@ func TestACheckpointInMidCopyFoolsOnlyAnUnguardedCopy(t *testing.T) {
 	rows, err := snapshot.Query(t.Context(), "SELECT count(*) FROM outbox")
 	require.NoError(t, err)
 	assert.EqualValues(t, 2, rows.Values[0][0])
-	assert.Equal(t, 3, f.Struck(failures.CheckpointMidCopy))
+	assert.Equal(t, 3, f.Fired(failures.CheckpointMidCopy))
 }
 
 func TestRestoreGoesOfflineAndComesBackOlder(t *testing.T) {

@@ -14,8 +14,8 @@ func (p *Phone) Transport() *adbd.Server { return p.daemon }
 // Inject makes a failure fire the next so many times, or [failures.Always]. Zero switches it off.
 func (p *Phone) Inject(kind failures.Kind, times int) { p.os.Failures.Inject(kind, times) }
 
-// Struck counts the times that a failure has struck since the phone started.
-func (p *Phone) Struck(kind failures.Kind) int { return p.os.Failures.Struck(kind) }
+// Fired counts the times that a failure has fired since the phone started.
+func (p *Phone) Fired(kind failures.Kind) int { return p.os.Failures.Fired(kind) }
 
 // Injected counts the touches, and the keys other than modifiers and deletions,
 // that the phone has been sent.

@@ -48,7 +48,7 @@ func onPhone(most int, kinds ...failures.Kind) func(*injector, *rand.Rand) func(
 		if most != failures.Always {
 			times = 1 + rng.IntN(most)
 		}
-		struck := rises(func() int { return in.phone.Struck(kind) })
+		struck := rises(func() int { return in.phone.Fired(kind) })
 		in.phone.Inject(kind, times)
 		if kind == failures.RunAsUnknown { // It is asked only when the database's shell is opened again.
 			in.phone.Transport().CutNext(adbd.Cut{Match: wire.Database, Before: true})

@@ -56,7 +56,7 @@ func TestALaunchIsJudgedByItsOutput(t *testing.T) {
 	assert.NotContains(t, err.Error(), "secret")
 	phone.Inject(failures.LaunchTimeout, 1)
 	assert.NoError(t, StartApp(ctx, phone.Shell, drivertest.Other, drivertest.Activity, nil), "a slow launch is a launch")
-	assert.Equal(t, 1, phone.Struck(failures.LaunchTimeout))
+	assert.Equal(t, 1, phone.Fired(failures.LaunchTimeout))
 
 	const starting = "Starting: Intent { cmp=a.b/.ErrorActivity }\n"
 	for reply, works := range map[drivertest.Reply]bool{

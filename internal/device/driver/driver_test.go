@@ -145,7 +145,7 @@ func TestAFailedDumpIsAnErrorAndTheNextIsFresh(t *testing.T) {
 			tree, err := b.Tree(t.Context())
 			assert.ErrorIs(t, err, uitree.ErrNoTree, kind)
 			assert.Nil(t, tree, kind)
-			assert.Equal(t, 1, b.Struck(kind), "%s: one attempt", kind)
+			assert.Equal(t, 1, b.Fired(kind), "%s: one attempt", kind)
 		}
 		b.arrives(b.Tap(t.Context(), 100, 100))
 		assert.NotContains(t, b.Run(t, "ls /data/local/tmp"), ".xml")

@@ -44,7 +44,7 @@ func (s *Server) CutNext(cut Cut) {
 	s.failures.cuts = append(s.failures.cuts, cut)
 }
 
-// Severed counts the cuts that have struck.
+// Severed counts the cuts that have fired.
 func (s *Server) Severed() int { return int(s.failures.severed.Load()) }
 
 func (s *Server) takeCut(request []byte) *Cut {
@@ -125,7 +125,7 @@ func (s *Server) SetSplitWrites(size int) {
 	}
 }
 
-// ClearFailures turns every failure off, and disarms the cuts that have not struck.
+// ClearFailures turns every failure off, and disarms the cuts that have not fired.
 func (s *Server) ClearFailures() {
 	s.SetOffline(false)
 	s.SetUnauthorized(false)

@@ -132,7 +132,7 @@ type Delays struct {
 type Board struct {
 	mu     sync.Mutex
 	left   map[Kind]int
-	struck map[Kind]int
+	fired  map[Kind]int
 	delays Delays
 }
 
@@ -141,7 +141,7 @@ func (b *Board) Inject(kind Kind, times int) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.left == nil {
-		b.left, b.struck = map[Kind]int{}, map[Kind]int{}
+		b.left, b.fired = map[Kind]int{}, map[Kind]int{}
 	}
 	b.left[kind] = times
 }
@@ -163,15 +163,15 @@ func (b *Board) Fires(kind Kind) bool {
 	if b.left[kind] > 0 {
 		b.left[kind]--
 	}
-	b.struck[kind]++
+	b.fired[kind]++
 	return true
 }
 
-// Struck counts the times that a failure has struck since the phone started.
-func (b *Board) Struck(kind Kind) int {
+// Fired counts the times that a failure has fired since the phone started.
+func (b *Board) Fired(kind Kind) int {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return b.struck[kind]
+	return b.fired[kind]
 }
 
 // SetDelays replaces all the delays.

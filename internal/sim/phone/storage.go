@@ -47,9 +47,9 @@ func (p *Phone) readingHook(inst *installation) func(string, vfs.File, int64) (v
 			return file, nil
 		}
 		if p.Failures.Armed(failures.ShortRead) {
-			struck := false
+			fired := false
 			file = &trippedFile{File: file, at: size / 2, trip: func() error {
-				if struck = struck || p.Failures.Fires(failures.ShortRead); struck {
+				if fired = fired || p.Failures.Fires(failures.ShortRead); fired {
 					return io.EOF
 				}
 				return nil
@@ -57,7 +57,7 @@ func (p *Phone) readingHook(inst *installation) func(string, vfs.File, int64) (v
 		}
 		if p.Failures.Armed(failures.CheckpointMidCopy) {
 			// A half, a quarter and an eighth in turn, so that the tear falls between different tables.
-			at := size >> (1 + p.Failures.Struck(failures.CheckpointMidCopy)%3)
+			at := size >> (1 + p.Failures.Fired(failures.CheckpointMidCopy)%3)
 			if strings.HasSuffix(name, "-wal") {
 				at = walHeaderSize
 			}
