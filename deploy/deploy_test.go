@@ -67,7 +67,7 @@ func TestInteropAlertsFireAndTheFilesAreValid(t *testing.T) {
 	}
 }
 
-// startPrometheus runs the shipped configuration, hurried, with a file for each host.
+// startPrometheus runs the shipped configuration, with short intervals, with a file for each host.
 func startPrometheus(t *testing.T, hosts ...*servertest.Server) (query func(expr string) map[string]string) {
 	dir, address := t.TempDir(), adbtest.FreeAddr(t)
 	files := map[string]string{
@@ -121,7 +121,7 @@ func TestInteropPrometheusAnswersEveryPanelWithWhatWasInjected(t *testing.T) {
 	}
 	await(`count(cartproof_queue_length)`, "2")
 
-	// Each round is a group of two, in which the first phone or the second is struck.
+	// Each round is a group of two, in which the first phone or the second has a failure injected.
 	crash := func(phone *sim.Phone) { require.NoError(t, phone.CrashApp(wire.Package)) }
 	breakTree := func(phone *sim.Phone) { phone.Inject(failures.DumpNullRoot, failures.Always) }
 	for _, round := range []struct {

@@ -125,14 +125,15 @@ func (f *follower) read(conn *websocket.Conn) {
 		if field("type") == "gap" || (f.last != 0 && seq != f.last+1) {
 			f.jumps++
 		}
-		if f.last = seq; field("type") == "step" {
+		f.last = seq
+		if field("type") == "step" {
 			at, _ := time.Parse(time.RFC3339Nano, field("time"))
 			f.steps, f.delays = f.steps+1, append(f.delays, time.Since(at))
 		}
 	}
 }
 
-// BenchmarkMemory returns the heap after each fifth of its episodes. They are short,
+// BenchmarkMemory reports the heap after each fifth of its episodes. They are short,
 // as what could pile up belongs to an episode: a reset, in every fourth a tap, and
 // a finish. Use -benchtime 100000x.
 func BenchmarkMemory(b *testing.B) {

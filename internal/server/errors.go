@@ -17,7 +17,7 @@ import (
 	"github.com/cartproof/cartproof/internal/server/retention"
 )
 
-// The codes of errors that are no faults.
+// The codes of errors that are not faults.
 const (
 	CodeInvalid      = "INVALID_REQUEST"
 	CodeUnauthorized = "UNAUTHORIZED"
@@ -101,7 +101,7 @@ func problemOf(err error) *Problem {
 	return problemOf(fault.Of(err, fault.Internal))
 }
 
-// fromBackend makes a fault of any failure but a refusal.
+// fromBackend turns a backend's error into a fault, unless the backend refused the request.
 func fromBackend(err error) error {
 	if refusal, ok := errors.AsType[*api.StatusError](err); ok && refusal.Refused() {
 		return refusal
@@ -109,7 +109,7 @@ func fromBackend(err error) error {
 	return fault.New(fault.BackendFailed, "%w", err)
 }
 
-// useOurErrors gives huma's own refusals our shape. A variable is its only hook.
+// useOurErrors gives huma's own refusals our shape. huma offers only a global for that.
 var useOurErrors = sync.OnceFunc(func() {
 	huma.NewError = func(status int, message string, causes ...error) huma.StatusError {
 		const shown = 5

@@ -16,7 +16,7 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
-// The protocol's error codes. Only the last closes the socket.
+// The protocol's error codes. Only codeCapacity closes the socket.
 const (
 	codeInvalidJSON = "INVALID_JSON"
 	codeUnknownType = "UNKNOWN_TYPE"
@@ -90,7 +90,8 @@ func readRequest(message []byte) (r clientFrame, err error) {
 	return r, err
 }
 
-// actionIn undoes verifiers' wrapping of a model's text in the one required field.
+// actionIn unwraps a model's text, which the Python package verifiers puts in the
+// schema's one required field.
 func actionIn(data json.RawMessage) json.RawMessage {
 	var fields map[string]json.RawMessage
 	var text string

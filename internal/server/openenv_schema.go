@@ -4,7 +4,8 @@ import "github.com/cartproof/cartproof/internal/rollout/action"
 
 type object = map[string]any
 
-// openEnvSchemas is written for a model to read, since verifiers puts the action's in the prompt.
+// openEnvSchemas is written for a model to read, since the Python package verifiers puts
+// the action's schema in the prompt.
 func openEnvSchemas() object {
 	field := func(kind, description string) object { return object{"type": kind, "description": description} }
 	return object{

@@ -21,7 +21,7 @@ func (s *Server) serveStream(w http.ResponseWriter, r *http.Request) {
 		invalid("%v", err).write(w)
 		return
 	}
-	// Fixed before the handshake ends, so that nothing done after it can be missed.
+	// Read before the handshake ends, so that the client misses no event that it then causes.
 	after := s.stream.Last()
 	if query.After != nil {
 		after = *query.After

@@ -48,9 +48,9 @@ func TestTheLeasesOfAGroupCountFromItsLastReset(t *testing.T) {
 		f.fakes[1].before["Reset"] = func() { time.Sleep(3 * ttl) }
 		require.NoError(t, <-f.resetInBackground(2))
 		first := <-f.starts
-		time.Sleep(ttl - 1)
+		time.Sleep(ttl - time.Second)
 		assert.Equal(t, "running", f.state(first))
-		time.Sleep(1)
+		time.Sleep(time.Second)
 		assert.Equal(t, "LEASE_EXPIRED", f.state(first))
 	})
 }
@@ -61,9 +61,9 @@ func TestALeaseCountsFromTheEndOfALongStep(t *testing.T) {
 		f.fakes[0].before["NoteTurn"] = func() { time.Sleep(3 * ttl) }
 		_, err := f.Step(id, []byte(wait), nil)
 		require.NoError(t, err)
-		time.Sleep(ttl - 1)
+		time.Sleep(ttl - time.Second)
 		assert.Equal(t, "running", f.state(id))
-		time.Sleep(1)
+		time.Sleep(time.Second)
 		assert.Equal(t, "LEASE_EXPIRED", f.state(id))
 		assert.Equal(t, []State{Idle}, f.deviceStates())
 	})

@@ -67,9 +67,9 @@ func TestAnEpisodeIsKeptForTheGraceAfterItsEnd(t *testing.T) {
 			p.Listen(rollout.Event{Type: rollout.EventStep, Episode: meta, Step: &trajectory.Step{}})
 			p.Listen(rollout.Event{Type: rollout.EventEnd, Episode: meta})
 		}
-		time.Sleep(time.Minute - 1)
+		time.Sleep(time.Minute - time.Second)
 		assert.Equal(t, ids, left(t, dir))
-		time.Sleep(1)
+		time.Sleep(time.Second)
 		assert.Equal(t, ids[1:], left(t, dir))
 	})
 }

@@ -87,7 +87,7 @@ func (r *Reader) dial(ctx context.Context) (*Conn, error) {
 	if seq, err := strconv.ParseUint(response.Header.Get(SeqHeader), 10, 64); err == nil {
 		r.Query.After = &seq
 	}
-	return Keep(conn, PingEvery), nil
+	return KeepAlive(conn, PingEvery), nil
 }
 
 // read returns either why the connection was lost, or the error that ends it all.

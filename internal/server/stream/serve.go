@@ -9,7 +9,7 @@ import (
 )
 
 // Serve sends a reader the events after a seq that match its query, until the
-// reader goes, stalls past the socket's timeout, or has had the last of a closed log.
+// reader goes, stalls past the socket's timeout, or has read all of a closed log.
 func (l *Log) Serve(ctx context.Context, conn *Conn, after uint64, query Query) error {
 	if !l.join() {
 		return sayShuttingDown(conn)

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// PingEvery is the usual pace. A peer is dead after missedPings with no sign of life.
+	// PingEvery is the default interval. A peer is dead after missedPings with no sign of life.
 	PingEvery   = 20 * time.Second
 	missedPings = 3
 	// MaxMessage is the longest message that is read.
@@ -45,13 +45,13 @@ func Accept(w http.ResponseWriter, r *http.Request, header http.Header, pingEver
 	if err != nil {
 		return nil, err
 	}
-	conn := Keep(ws, pingEvery)
+	conn := KeepAlive(ws, pingEvery)
 	conn.batch = hijacker.conn
 	return conn, nil
 }
 
-// Keep pings an open websocket until Close.
-func Keep(ws *websocket.Conn, pingEvery time.Duration) *Conn {
+// KeepAlive pings an open websocket until Close.
+func KeepAlive(ws *websocket.Conn, pingEvery time.Duration) *Conn {
 	c := &Conn{ws: ws, timeout: missedPings * pingEvery, closed: make(chan struct{})}
 	ws.SetReadLimit(MaxMessage)
 	ws.SetPongHandler(func(string) error { return ws.SetReadDeadline(time.Now().Add(c.timeout)) })

@@ -39,7 +39,8 @@ func ParseQuery(values url.Values) (Query, error) {
 		}
 		*fields[name] = values.Get(name)
 	}
-	if q.Words = strings.Fields(strings.ToLower(text)); len(q.Words) > maxWords {
+	q.Words = strings.Fields(strings.ToLower(text))
+	if len(q.Words) > maxWords {
 		return q, fmt.Errorf("a search has at most %d words", maxWords)
 	}
 	return q, nil

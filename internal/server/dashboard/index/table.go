@@ -54,7 +54,8 @@ func (t *table) stale(names []string) (unread []string) {
 	}
 	gone := func(e *Episode) bool { return e.scan < t.scan }
 	before := len(t.byName)
-	if t.sorted = slices.DeleteFunc(t.episodes(), gone); len(t.sorted) < before {
+	t.sorted = slices.DeleteFunc(t.episodes(), gone)
+	if len(t.sorted) < before {
 		maps.DeleteFunc(t.byName, func(_ string, e *Episode) bool { return gone(e) })
 		// Or the strings of deleted episodes would pile up under an open page.
 		if len(t.texts) > 16*len(t.byName) {

@@ -9,7 +9,7 @@ class FleetState {
   waiting = 0;
   /** By device: its latest episode, and the states in which the last few ended. */
   activity = new Map();
-  /** The latest ends and faults, and apart from them the latest troubles, which must not be crowded out. */
+  /** The latest ends and faults, and apart from them the latest problems, which must not be crowded out. */
   ends = [];
   troubles = [];
   #stepsBySecond = new Map();
