@@ -51,7 +51,7 @@ func startServe(t *testing.T, args ...string) (*exec.Cmd, servertest.Client) {
 	return cmd, servertest.NewClient(t, ready.URL, servertest.Key)
 }
 
-func TestAfterAKillEveryRewardThatWasToldIsOnDisk(t *testing.T) {
+func TestAfterAKillEveryRewardThatWasReturnedIsOnDisk(t *testing.T) {
 	out := t.TempDir()
 	process, client := startServe(t, "--out", out, "--sim", "4")
 	unfinished := client.Reset(servertest.Object{}).EpisodeID
@@ -128,7 +128,7 @@ func TestSIGTERMDrainsAndWatchShowsIt(t *testing.T) {
 	assert.NoError(t, watch.Wait())
 }
 
-func TestServeAndWatchNameAMistake(t *testing.T) {
+func TestServeAndWatchNameABadFlag(t *testing.T) {
 	taken, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	address := taken.Addr().String()

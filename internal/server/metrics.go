@@ -11,10 +11,12 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
+	"github.com/cartproof/cartproof/internal/server/fleet"
 )
 
 const namespace = "cartproof"
@@ -36,7 +38,7 @@ type Metrics struct {
 
 // NewMetrics makes the metrics, with series for the task kinds and failure codes that
 // the backend is known to have. A kind is also its verifier's id.
-func NewMetrics(kinds, failureCodes []string) *Metrics {
+func NewMetrics(kinds []tasks.Kind, failureCodes []string) *Metrics {
 	m := &Metrics{registry: prometheus.NewRegistry()}
 	m.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	with := promauto.With(m.registry)
@@ -67,17 +69,18 @@ func NewMetrics(kinds, failureCodes []string) *Metrics {
 	return m
 }
 
-func (m *Metrics) startAtZero(kinds, failureCodes []string) {
-	for _, verifier := range append([]string{hybrid.ValidUI, hybrid.NoCrash, hybrid.RoomDeviceDB}, kinds...) {
-		for _, status := range []hybrid.Status{hybrid.Pass, hybrid.Fail, hybrid.InProgress} {
-			if status != hybrid.InProgress || !hybrid.IsBuiltIn(verifier) {
-				m.results.WithLabelValues(m.verifiers.value(verifier), string(status))
-			}
+func (m *Metrics) startAtZero(kinds []tasks.Kind, failureCodes []string) {
+	for _, status := range []hybrid.Status{hybrid.Pass, hybrid.Fail} {
+		for _, verifier := range []string{hybrid.ValidUI, hybrid.NoCrash, hybrid.RoomDeviceDB} {
+			m.results.WithLabelValues(m.verifiers.value(verifier), string(status))
 		}
 	}
 	for _, kind := range kinds {
+		for _, status := range []hybrid.Status{hybrid.Pass, hybrid.Fail, hybrid.InProgress} {
+			m.results.WithLabelValues(m.verifiers.value(string(kind)), string(status))
+		}
 		for _, outcome := range hybrid.Outcomes() {
-			m.outcomes.WithLabelValues(m.kinds.value(kind), string(outcome))
+			m.outcomes.WithLabelValues(m.kinds.value(string(kind)), string(outcome))
 		}
 	}
 	for _, code := range append([]string{hybrid.DBAssertionFailed}, failureCodes...) {
@@ -180,4 +183,29 @@ func (m *Metrics) GroupEnded(episodes []trajectory.Metadata) {
 	default:
 		m.groups.WithLabelValues("varied").Inc()
 	}
+}
+
+// Watch adds the gauges that are read from a fleet at each scrape.
+func (m *Metrics) Watch(f *fleet.Fleet, hasRoom func() bool) {
+	gauge := func(name, help string, labels prometheus.Labels, read func() int) {
+		options := prometheus.GaugeOpts{Namespace: namespace, Name: name, Help: help, ConstLabels: labels}
+		m.registry.MustRegister(prometheus.NewGaugeFunc(options, func() float64 { return float64(read()) }))
+	}
+	for _, state := range []fleet.State{fleet.Idle, fleet.Leased, fleet.Quarantined} {
+		gauge("devices", "Phones and browsers, by state.", prometheus.Labels{"state": string(state)}, func() (n int) {
+			for _, device := range f.Devices() {
+				if device.State == state {
+					n++
+				}
+			}
+			return n
+		})
+	}
+	gauge("queue_length", "Resets that are waiting for devices.", nil, f.Waiting)
+	gauge("disk_full", "1 while new episodes are refused for lack of room.", nil, func() int {
+		if hasRoom() {
+			return 0
+		}
+		return 1
+	})
 }

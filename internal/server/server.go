@@ -93,11 +93,7 @@ func (s *Server) open(ctx context.Context) (err error) {
 	if err != nil {
 		return errors.Join(err, s.Env.Close(ctx))
 	}
-	var kinds []string
-	for _, kind := range tasks.Kinds() {
-		kinds = append(kinds, string(kind))
-	}
-	s.metrics = NewMetrics(kinds, verify.Codes())
+	s.metrics = NewMetrics(tasks.Kinds(), verify.Codes())
 	s.Fleet = fleet.New(fleet.Options{Out: envOptions.Out, CheckSpace: s.pruner.CheckSpace, OnWait: s.metrics.Waited, OnGroup: s.metrics.GroupEnded})
 	s.pages = dashboard.New(envOptions.Out, true)
 	s.metrics.Watch(s.Fleet, func() bool { return s.pruner.CheckSpace() == nil })

@@ -3,7 +3,6 @@ package server
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"net/http"
 	"strings"
 
@@ -54,9 +53,6 @@ func (s *Server) closeSession(ctx context.Context, in *struct {
 		return nil, refuse(http.StatusNotFound, CodeNotFound, "that is no session of POST /v1/sessions; release an episode with DELETE /v1/episodes/{id}")
 	}
 	closed, err := target.Backend.CloseSession(ctx, in.SID)
-	if refusal, refused := errors.AsType[*api.StatusError](err); refused && refusal.Status == http.StatusNotFound {
-		return nil, refuse(http.StatusNotFound, CodeNotFound, "there is no such session")
-	}
 	if err != nil {
 		return nil, fromBackend(err)
 	}

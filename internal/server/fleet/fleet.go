@@ -70,15 +70,11 @@ type Fleet struct {
 	resetDone map[string]chan struct{}
 }
 
-// DeviceStatus describes one device.
-type DeviceStatus struct {
-	Status
-	Kind      Kind   `json:"frontend" enum:"phone,browser"`
-	EpisodeID string `json:"episode_id,omitempty" doc:"The episode that it is in."`
-}
-
 // New makes a fleet with no devices.
 func New(options Options) *Fleet {
+	if options.CheckSpace == nil {
+		options.CheckSpace = func() error { return nil }
+	}
 	f := &Fleet{
 		options: options, pools: map[Kind]*Pool{Phone: NewPool(probe), Browser: NewPool(probe)},
 		leases: map[string]*lease{}, resetDone: map[string]chan struct{}{},
@@ -100,7 +96,8 @@ func (f *Fleet) Devices() []DeviceStatus {
 	devices := []DeviceStatus{}
 	for _, kind := range []Kind{Phone, Browser} {
 		for _, status := range f.pools[kind].Statuses() {
-			devices = append(devices, DeviceStatus{Status: status, Kind: kind, EpisodeID: episodeOn[status.Name]})
+			status.Kind, status.EpisodeID = kind, episodeOn[status.Name]
+			devices = append(devices, status)
 		}
 	}
 	return devices
@@ -119,13 +116,6 @@ func (f *Fleet) Ready() error {
 	}
 	if !slices.ContainsFunc(f.Devices(), func(d DeviceStatus) bool { return d.State != Quarantined }) {
 		return errors.New("no device is healthy")
-	}
-	return f.checkSpace()
-}
-
-func (f *Fleet) checkSpace() error {
-	if f.options.CheckSpace == nil {
-		return nil
 	}
 	return f.options.CheckSpace()
 }

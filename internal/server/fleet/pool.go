@@ -2,7 +2,7 @@ package fleet
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -10,9 +10,6 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 )
-
-// ErrClosed ends the wait of every borrower once the pool is closed.
-var ErrClosed = errors.New("the pool is closed")
 
 // State is what a device is doing.
 type State string
@@ -24,11 +21,8 @@ const (
 	Quarantined State = "quarantined"
 )
 
-// States lists every state.
-func States() []State { return []State{Idle, Leased, Quarantined} }
-
-// Status describes one device.
-type Status struct {
+// DeviceStatus describes one device.
+type DeviceStatus struct {
 	Name  string `json:"name"`
 	State State  `json:"state" enum:"idle,leased,quarantined"`
 	Owner string `json:"owner,omitempty" doc:"Who has leased it."`
@@ -36,12 +30,14 @@ type Status struct {
 	Episodes  int          `json:"episodes"`
 	Faults    int          `json:"faults"`
 	LastFault *fault.Fault `json:"last_fault,omitempty"`
+	Kind      Kind         `json:"frontend" enum:"phone,browser"`
+	EpisodeID string       `json:"episode_id,omitempty" doc:"The episode that it is in."`
 }
 
 // Device is one member of a pool. Only its borrower may use Worker.
 type Device struct {
 	Worker  *rollout.Worker
-	status  Status
+	status  DeviceStatus
 	strikes fault.Strikes
 }
 
@@ -80,7 +76,7 @@ func NewPool(probe Probe) *Pool {
 
 // Add takes in a device. One that is not known to work must pass a probe first.
 func (p *Pool) Add(worker *rollout.Worker, works bool) {
-	device := &Device{Worker: worker, status: Status{Name: worker.Frontend.Name()}}
+	device := &Device{Worker: worker, status: DeviceStatus{Name: worker.Frontend.Name()}}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.devices = append(p.devices, device)
@@ -99,10 +95,10 @@ func (p *Pool) Size() int {
 }
 
 // Statuses describes every device.
-func (p *Pool) Statuses() []Status {
+func (p *Pool) Statuses() []DeviceStatus {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	statuses := make([]Status, len(p.devices))
+	statuses := make([]DeviceStatus, len(p.devices))
 	for i, device := range p.devices {
 		statuses[i] = device.status
 	}
@@ -117,8 +113,8 @@ func (p *Pool) Waiting() int {
 }
 
 // Acquire returns n devices, all at once or none, so that two groups can never
-// each hold a part of what the other needs. It waits for at most timeout, and
-// then returns context.DeadlineExceeded.
+// each hold a part of what the other needs. It returns ErrBusy after timeout, and
+// ErrDraining once the pool is closed.
 func (p *Pool) Acquire(ctx context.Context, owner string, n int, timeout time.Duration) ([]*Device, error) {
 	w := &waiter{owner: owner, n: n, granted: make(chan []*Device, 1)}
 	p.mu.Lock()
@@ -126,12 +122,12 @@ func (p *Pool) Acquire(ctx context.Context, owner string, n int, timeout time.Du
 	p.dispatch()
 	p.mu.Unlock()
 
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	err := ErrClosed
+	err := ErrDraining
 	select {
 	case devices := <-w.granted:
 		return devices, nil
+	case <-time.After(timeout):
+		err = fmt.Errorf("%w after %v; try again, raise wait_s, or release the episodes that you have finished with", ErrBusy, timeout)
 	case <-ctx.Done():
 		err = ctx.Err()
 	case <-p.ctx.Done():

@@ -115,7 +115,7 @@ func TestAGroupThatGivesUpLetsTheNextGo(t *testing.T) {
 		served := make(chan string, 1)
 		time.AfterFunc(time.Second, func() { queue(t, p, "", 1, served) })
 		_, err := p.Acquire(t.Context(), "", 2, time.Minute)
-		require.ErrorIs(t, err, context.DeadlineExceeded)
+		require.ErrorIs(t, err, ErrBusy)
 		assert.Equal(t, "1", <-served)
 	})
 }

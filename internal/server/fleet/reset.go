@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -139,7 +138,7 @@ func (f *Fleet) announceReset(device *Device) chan<- struct{} {
 
 // countReset adds a reset to f.busy, unless the fleet is draining or the disk is full.
 func (f *Fleet) countReset() error {
-	if err := f.checkSpace(); err != nil {
+	if err := f.options.CheckSpace(); err != nil {
 		return err
 	}
 	f.mu.Lock()
@@ -165,12 +164,6 @@ func (f *Fleet) acquire(ctx context.Context, request ResetRequest) (*Pool, []*De
 	devices, err := from.Acquire(ctx, request.Owner, request.N, request.Wait)
 	if f.options.OnWait != nil {
 		f.options.OnWait(time.Since(began))
-	}
-	switch {
-	case errors.Is(err, ErrClosed):
-		err = ErrDraining
-	case err != nil && ctx.Err() == nil:
-		err = fmt.Errorf("%w after %v; try again, raise wait_s, or release the episodes that you have finished with", ErrBusy, request.Wait)
 	}
 	return from, devices, err
 }
