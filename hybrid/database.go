@@ -59,7 +59,13 @@ func CheckDatabase(w Witnesses) (Result, error) {
 		_, missing, extra := difference(w.Backend.Operations, w.Device.Operations, itself)
 		checks = append(checks, tableCheck(OutboxCheck, len(w.Backend.Operations), len(w.Device.Operations), missing, extra))
 	}
-	if failed := failedNames(checks); len(failed) > 0 {
+	var failed []string
+	for _, check := range checks {
+		if !check.Passed {
+			failed = append(failed, check.Name)
+		}
+	}
+	if len(failed) > 0 {
 		return NewResult(RoomDeviceDB, TypeDeviceState, Fail, checks...).
 			Because(DBAssertionFailed, "device and backend differ in "+strings.Join(failed, ", ")), nil
 	}
@@ -152,14 +158,4 @@ func listRows(rows []string) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(rows[:maxRowsShown], ", "), len(rows)-maxRowsShown)
 	}
 	return strings.Join(rows, ", ")
-}
-
-func failedNames(checks []Check) []string {
-	var names []string
-	for _, check := range checks {
-		if !check.Passed {
-			names = append(names, check.Name)
-		}
-	}
-	return names
 }

@@ -94,7 +94,7 @@ func (r Result) Completed() Result {
 		r.Checks = []Check{}
 	}
 	if r.Type == TypeSuccessCriteria {
-		r.Reward.Task = r.Status.points()
+		r.Reward.Task = map[Status]float64{Pass: 1, Fail: -1}[r.Status]
 	}
 	return r
 }
@@ -140,17 +140,6 @@ func Find(rows []Result, verifierID string) (Result, bool) {
 		}
 	}
 	return Result{}, false
-}
-
-func (s Status) points() float64 {
-	switch s {
-	case Pass:
-		return 1
-	case Fail:
-		return -1
-	default:
-		return 0
-	}
 }
 
 func nullable(s string) *string {

@@ -2,6 +2,7 @@ package api
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -109,9 +110,7 @@ func EachTask(ctx context.Context, c TaskLister, s Selection) iter.Seq2[TaskSumm
 // Open starts a session.
 func (c *Client) Open(ctx context.Context, request OpenRequest) (Session, error) {
 	session, err := call[Session](ctx, c, http.MethodPost, "/api/sessions", request)
-	if session.SID == "" {
-		session.SID = request.SID
-	}
+	session.SID = cmp.Or(session.SID, request.SID)
 	return session, err
 }
 

@@ -53,20 +53,13 @@ func Replay(task api.Task, data json.RawMessage, read Reader) ([]api.BackendStat
 		return nil, err
 	}
 	var states []api.BackendState
-	for i := 0; ; i++ {
-		end := i == len(stored.Entries)
-		if end || stored.Entries[i].isTurn() {
-			state, err := r.backendState()
-			if err != nil {
-				return nil, err
-			}
-			states = append(states, state)
+	for _, e := range stored.Entries {
+		if e.isTurn() {
+			states = append(states, r.backendState())
 		}
-		if end {
-			return states, nil
-		}
-		r = r.after(stored.Entries[i])
+		r = r.after(e)
 	}
+	return append(states, r.backendState()), nil
 }
 
 func (e evidence) check(task api.Task, own string) error {

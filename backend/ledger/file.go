@@ -132,14 +132,13 @@ func (f *file) initialize(ctx context.Context) error {
 func (f *file) useLog(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, lockTimeout)
 	defer cancel()
-	retry := time.NewTicker(5 * time.Millisecond)
-	defer retry.Stop()
+	retry := time.Tick(5 * time.Millisecond)
 	for {
 		_, err := f.db.ExecContext(ctx, "PRAGMA journal_mode = WAL")
 		if failure, ok := errors.AsType[sqlite3.Error](err); !ok || failure.Code != sqlite3.ErrBusy {
 			return err
 		}
-		<-retry.C
+		<-retry
 	}
 }
 

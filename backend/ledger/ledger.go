@@ -98,21 +98,13 @@ func (l *Ledger) Begin(sid string, task api.Task) (token string, err error) {
 
 // Bootstrap returns the current screen and every row, for a front end that starts.
 func (l *Ledger) Bootstrap(token string) (wire.Reply, error) {
-	return with(l, key{token, true}, func(s *session) (wire.Reply, error) {
-		if err := s.checkOpen(); err != nil {
-			return wire.Reply{}, err
-		}
-		return s.reply(nil), nil
-	})
+	return withOpen(l, token, func(s *session) (wire.Reply, error) { return s.reply(nil), nil })
 }
 
 // Operate applies a front end's request. A repeat of its id gets the first reply.
 func (l *Ledger) Operate(token string, request wire.Request) (wire.Reply, error) {
 	e := entry{Kind: kindOperation, ID: request.ID, Op: request.Op, Text: request.Text}
-	return with(l, key{token, true}, func(s *session) (none wire.Reply, err error) {
-		if err := s.checkOpen(); err != nil {
-			return none, err
-		}
+	return withOpen(l, token, func(s *session) (none wire.Reply, err error) {
 		first, err := s.checkOperation(e)
 		if err != nil {
 			return none, err
@@ -181,12 +173,9 @@ func (l *Ledger) State(sid string) (json.RawMessage, error) {
 		if s.ended == kindExpired {
 			return nil, s.checkOpen()
 		}
-		if s.encodedState != nil {
-			return s.encodedState, nil
-		}
-		state, err := s.backendState()
-		if err == nil {
-			s.encodedState, err = json.Marshal(state)
+		var err error
+		if s.encodedState == nil {
+			s.encodedState, err = json.Marshal(s.backendState())
 		}
 		return s.encodedState, err
 	})

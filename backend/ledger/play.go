@@ -74,10 +74,7 @@ func (l *Ledger) PlayTurn(token string, turn api.Turn) (Play, error) {
 }
 
 func (l *Ledger) play(token string, act func(*session) error) (Play, error) {
-	return with(l, key{token, true}, func(s *session) (Play, error) {
-		if err := s.checkOpen(); err != nil {
-			return Play{}, err
-		}
+	return withOpen(l, token, func(s *session) (Play, error) {
 		if err := act(s); err != nil {
 			return Play{}, err
 		}

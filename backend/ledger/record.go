@@ -103,15 +103,15 @@ func (r record) operationReply(before record) wire.Reply {
 	return reply
 }
 
-func (r record) backendState() (api.BackendState, error) {
-	state, err := json.Marshal(r.summary())
+func (r record) backendState() api.BackendState {
+	state, _ := json.Marshal(r.summary()) // Text and whole numbers always encode.
 	return api.BackendState{
 		Revision:   int64(len(r.operations)),
 		Verifiers:  []hybrid.Result{r.Judge(r.session)},
 		Mirror:     mirror(r.session),
 		Operations: r.operations,
 		State:      state,
-	}, err
+	}
 }
 
 // summary is what api.BackendState.State holds.

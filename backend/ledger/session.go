@@ -58,6 +58,16 @@ func with[T any](l *Ledger, k key, use func(*session) (T, error)) (result T, err
 	return result, err
 }
 
+// withOpen is with for a front end's token, which works only until its session ends.
+func withOpen[T any](l *Ledger, token string, use func(*session) (T, error)) (T, error) {
+	return with(l, key{token, true}, func(s *session) (none T, err error) {
+		if err := s.checkOpen(); err != nil {
+			return none, err
+		}
+		return use(s)
+	})
+}
+
 func (l *Ledger) find(k key) (*session, error) {
 	if s, cached := l.cache.Get(k); cached {
 		return s, nil

@@ -1,6 +1,7 @@
 package shop
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -45,17 +46,18 @@ func (s *Session) apply(event *Event) {
 		state.visit(Page{Screen: Checkout, Pick: pick})
 	case Wish:
 		state.wish(arg)
-	case Increase, Decrease, Remove:
-		state.editLine(event.Op)
+	case Increase:
+		state.changeQuantity(state.lineAt(arg), 1)
+	case Decrease:
+		state.changeQuantity(state.lineAt(arg), -1)
+	case Remove:
+		state.Cart, state.Notice = without(state.Cart, state.lineAt(arg)), Notice{Text: "Removed from your cart"}
 	case StartCheckout:
 		state.visit(Page{Screen: Checkout})
 	case Ship:
 		state.Shipping = Shipping(arg)
 	case ApplyPromo:
-		if arg == "" {
-			arg = event.Text
-		}
-		s.applyPromo(arg)
+		s.applyPromo(cmp.Or(arg, event.Text))
 	case RemovePromo:
 		state.Promo, state.Notice = "", Notice{Text: "Promo code removed"}
 	case PlaceOrder:
@@ -130,16 +132,8 @@ func (st *State) changeQuantity(i, by int) {
 	st.Cart[i].Quantity += by
 }
 
-func (st *State) editLine(op Op) {
-	i := slices.IndexFunc(st.Cart, func(line Line) bool { return LineKey(line) == op.Arg })
-	switch op.Verb {
-	case Increase:
-		st.changeQuantity(i, 1)
-	case Decrease:
-		st.changeQuantity(i, -1)
-	default:
-		st.Cart, st.Notice = without(st.Cart, i), Notice{Text: "Removed from your cart"}
-	}
+func (st *State) lineAt(key string) int {
+	return slices.IndexFunc(st.Cart, func(line Line) bool { return LineKey(line) == key })
 }
 
 func (st *State) wish(sku string) {

@@ -44,14 +44,7 @@ type StockMask struct {
 
 // InStock reports whether a SKU can be bought.
 func (m StockMask) InStock(sku string) bool {
-	switch {
-	case slices.Contains(m.Out, sku):
-		return false
-	case slices.Contains(m.In, sku):
-		return true
-	default:
-		return int(catalog.Hash(m.Seed, sku)%100) >= m.Percent
-	}
+	return !slices.Contains(m.Out, sku) && (slices.Contains(m.In, sku) || int(catalog.Hash(m.Seed, sku)%100) >= m.Percent)
 }
 
 // Look is how the screens are drawn. It changes no rule.

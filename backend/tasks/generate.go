@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -66,10 +67,7 @@ func (d *draft) begin(at slot) {
 	for {
 		anchor := pick(d.dice, d.catalog.Products...)
 		it := firstItem(d, anchor)
-		subject := it.Query
-		if subject == "" {
-			subject = anchor.Brand + anchor.Series + anchor.Kind.Name
-		}
+		subject := cmp.Or(it.Query, anchor.Brand+anchor.Series+anchor.Kind.Name)
 		if at.split.owns(subject) && it.hash()%classes == uint64(at.index/wordings) {
 			d.anchor, d.Goal.Items, d.Setup.Catalog = anchor, []Item{it}, at.split.catalog
 			return
@@ -96,8 +94,7 @@ func (d *draft) complete(at slot, impossible bool) (Task, error) {
 		d.stock(d.anchor)
 	}
 	def.drawRest(d)
-	err := d.solve()
-	if err != nil {
+	if err := d.solve(); err != nil {
 		return Task{}, err
 	}
 	if d.Solution.Impossible != "" || d.hasShortcut() {

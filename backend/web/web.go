@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"net/http"
 	"net/url"
+	"path"
 )
 
 // The page has two addresses. A credential follows in the fragment, which a
@@ -34,15 +35,15 @@ const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src
 var static embed.FS
 
 // URL returns the address at which a browser opens a session, by ShopPath or PlayPath.
-func URL(storefront, path, credential string) string {
-	return storefront + path + "#" + url.PathEscape(credential)
+func URL(storefront, page, credential string) string {
+	return storefront + page + "#" + url.PathEscape(credential)
 }
 
 // Version is a digest of the page's files.
 func Version() string {
 	digest := sha256.New()
 	for _, name := range names() {
-		content, _ := static.ReadFile("static/" + name) // It was just listed.
+		content, _ := static.ReadFile(name) // It was just listed.
 		digest.Write(content)
 	}
 	return fmt.Sprintf("%.6x", digest.Sum(nil))
@@ -50,19 +51,16 @@ func Version() string {
 
 // Mount adds the page and its files to the storefront.
 func Mount(mux *http.ServeMux) {
-	mux.Handle("GET "+ShopPath, file("page.html"))
-	mux.Handle("GET "+PlayPath, file("page.html"))
+	mux.Handle("GET "+ShopPath, file("static/page.html"))
+	mux.Handle("GET "+PlayPath, file("static/page.html"))
 	for _, name := range names() {
-		mux.Handle("GET "+filesPath+name, file(name))
+		mux.Handle("GET "+filesPath+path.Base(name), file(name))
 	}
 }
 
+// names lists the files of the page, in order.
 func names() []string {
-	entries, _ := fs.ReadDir(static, "static") // It is embedded.
-	list := make([]string, len(entries))
-	for i, entry := range entries {
-		list[i] = entry.Name()
-	}
+	list, _ := fs.Glob(static, "static/*") // The pattern is sound.
 	return list
 }
 
@@ -74,6 +72,6 @@ func file(name string) http.Handler {
 		header.Set("X-Content-Type-Options", "nosniff")
 		header.Set("Cross-Origin-Opener-Policy", "same-origin")
 		header.Set("Cache-Control", "no-store")
-		http.ServeFileFS(w, r, static, "static/"+name)
+		http.ServeFileFS(w, r, static, name)
 	})
 }
