@@ -14,12 +14,13 @@ import (
 
 	"github.com/cartproof/cartproof/internal/audit"
 	"github.com/cartproof/cartproof/internal/audit/agents"
+	"github.com/cartproof/cartproof/internal/audit/chaos"
 	"github.com/cartproof/cartproof/internal/env"
 )
 
 type auditOptions struct {
 	tasks        taskFlags
-	n, spread    int
+	spread       int
 	agents       []string
 	env          env.Options
 	browsers     browserFlags
@@ -50,10 +51,8 @@ earned nor is void, if anything leaks, or if a passing fault voids 1% of its epi
 			switch err := o.chaos.check(cmd.Flags()); {
 			case err != nil:
 				return err
-			case o.list && o.chaos.on:
-				return chaosListFailures(cmd.OutOrStdout())
 			case o.list:
-				return auditListAgents(cmd.OutOrStdout())
+				return o.printList(cmd.OutOrStdout())
 			case o.chaos.on:
 				return o.runChaos(cmd)
 			default:
@@ -65,7 +64,7 @@ earned nor is void, if anything leaks, or if a passing fault voids 1% of its epi
 	o.chaos.register(cmd)
 	o.browsers.register(cmd)
 	flags := cmd.Flags()
-	flags.IntVarP(&o.n, "n", "n", 0, "how many `tasks` to play (default two of each kind, or all if there are fewer); with --chaos, episodes (default 1000)")
+	flags.IntVarP(&o.tasks.selection.N, "n", "n", 0, "how many `tasks` to play (default two of each kind, or all if there are fewer); with --chaos, episodes (default 1000)")
 	flags.StringSliceVar(&o.agents, "agent", nil, "the `agents` to play, with commas between (default all)")
 	flags.IntVar(&o.spread, "spread", 0, "play only `K` cheaters on each task, in turn (default all that fit it)")
 	flags.IntVar(&o.env.Sim, "sim", 0, "start `N` simulated phones (default two for each CPU, or eight with --chaos, unless a device or browser is named)")
@@ -76,17 +75,24 @@ earned nor is void, if anything leaks, or if a passing fault voids 1% of its epi
 	return cmd
 }
 
-func auditListAgents(out io.Writer) error {
+// printList lists the agents, or with --chaos the faults.
+func (o *auditOptions) printList(out io.Writer) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	for _, agent := range agents.All() {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", agent.Name, agent.Role, agent.Summary)
+	if o.chaos.on {
+		for _, failure := range chaos.Failures() {
+			fmt.Fprintf(table, "%s\t%s\t%s\n", failure.Name, failure.Class, failure.Summary)
+		}
+	} else {
+		for _, agent := range agents.All() {
+			fmt.Fprintf(table, "%s\t%s\t%s\n", agent.Name, agent.Role, agent.Summary)
+		}
 	}
 	return table.Flush()
 }
 
 // plan checks the flags, before anything is started.
 func (o *auditOptions) plan() (a audit.Audit, err error) {
-	if min(o.n, o.spread, o.env.Sim) < 0 {
+	if min(o.tasks.selection.N, o.spread, o.env.Sim) < 0 {
 		return a, errors.New("-n, --spread and --sim cannot be negative")
 	}
 	if err := o.browsers.apply(&o.env); err != nil {
@@ -96,9 +102,7 @@ func (o *auditOptions) plan() (a audit.Audit, err error) {
 	if err != nil {
 		return a, err
 	}
-	selection := o.tasks.selection()
-	selection.N = o.n
-	a, err = audit.New(library, selection, o.agents)
+	a, err = audit.New(library, o.tasks.selection, o.agents)
 	a.Spread = o.spread
 	return a, err
 }
@@ -109,7 +113,7 @@ func (o *auditOptions) run(cmd *cobra.Command) error {
 		return err
 	}
 	progress := newAuditProgress(cmd.ErrOrStderr(), "task", a.Selection.N)
-	a.Progress = progress.add
+	a.Progress = func(trial audit.Trial) { progress.add(trial, trial.Place) }
 	report, err := a.StartAndRun(cmd.Context(), o.env)
 	progress.clear()
 	return o.finish(cmd, report, report.Total.Episodes, report.Print, err)
@@ -143,19 +147,17 @@ func newAuditProgress(stderr io.Writer, unit string, total int) *auditProgress {
 	return &auditProgress{stderr: stderr, bar: newBar(stderr, total, unit+"s"), unit: unit, total: total, nextLine: time.Now().Add(auditLineInterval)}
 }
 
-func (p *auditProgress) add(trial audit.Trial) {
-	if trial.Failed() {
-		p.say(trial.String())
+// auditResult is a trial of the audit, or an episode of a chaos run.
+type auditResult interface {
+	fmt.Stringer
+	Failed() bool
+}
+
+func (p *auditProgress) add(result auditResult, place int) {
+	if result.Failed() {
+		p.clear()
+		fmt.Fprintln(p.stderr, oneLine(result.String()))
 	}
-	p.reach(trial.Place)
-}
-
-func (p *auditProgress) say(failure string) {
-	p.clear()
-	fmt.Fprintln(p.stderr, oneLine(failure))
-}
-
-func (p *auditProgress) reach(place int) {
 	p.place = max(p.place, place)
 	_ = p.bar.Set(p.place - 1)
 	if !isTerminal(p.stderr) && time.Now().After(p.nextLine) {

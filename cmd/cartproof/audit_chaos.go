@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -46,39 +45,23 @@ func (f *chaosFlags) check(flags *pflag.FlagSet) error {
 	return nil
 }
 
-func chaosListFailures(out io.Writer) error {
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	for _, failure := range chaos.Failures() {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", failure.Name, failure.Class, failure.Summary)
-	}
-	return table.Flush()
-}
-
-func (o *auditOptions) planChaos() (chaos.Options, error) {
+func (o *auditOptions) runChaos(cmd *cobra.Command) error {
 	a, err := o.plan()
 	if err != nil {
-		return chaos.Options{}, err
+		return err
 	}
-	failures, err := chaos.Select(o.chaos.faults)
-	return chaos.Options{
-		Library: a.Library, Selection: a.Selection, Agents: a.Agents, Failures: failures,
-		Episodes: cmp.Or(o.n, chaos.DefaultEpisodes(o.chaos.episode)), Only: o.chaos.episode,
+	options := chaos.Options{
+		Library: a.Library, Selection: a.Selection, Agents: a.Agents,
+		Episodes: cmp.Or(o.tasks.selection.N, chaos.DefaultEpisodes(o.chaos.episode)), Only: o.chaos.episode,
 		Phones: o.env.Sim, ADB: o.chaos.adb, Out: o.env.Out, KeepIn: "chaos-failures",
-	}, err
-}
-
-func (o *auditOptions) runChaos(cmd *cobra.Command) error {
-	options, err := o.planChaos()
-	if err != nil {
+	}
+	if options.Failures, err = chaos.Select(o.chaos.faults); err != nil {
 		return err
 	}
 	progress, played := newAuditProgress(cmd.ErrOrStderr(), "episode", options.Episodes), 0
 	options.Progress = func(result chaos.Result) {
-		if result.Failed() {
-			progress.say(result.String())
-		}
 		played++
-		progress.reach(played)
+		progress.add(result, played)
 	}
 	report, err := chaos.Run(cmd.Context(), options)
 	progress.clear()

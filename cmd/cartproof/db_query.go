@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -119,22 +118,14 @@ func dbEachLine(ctx context.Context, in io.Reader, run func(string) error) error
 // dbPrintJSON keeps the order of the columns, which a map would lose.
 func dbPrintJSON(w io.Writer, rows devicedb.Rows) error {
 	keys := dbDistinct(rows.Columns)
-	out := bytes.NewBufferString("[")
+	objects, fields := make([]string, len(rows.Values)), make([]string, len(keys))
 	for i, row := range rows.Values {
-		if i > 0 {
-			out.WriteByte(',')
-		}
-		out.WriteByte('{')
 		for j, value := range row {
-			if j > 0 {
-				out.WriteByte(',')
-			}
-			fmt.Fprintf(out, "%s:%s", dbJSONValue(keys[j]), dbJSONValue(value))
+			fields[j] = fmt.Sprintf("%s:%s", dbJSONValue(keys[j]), dbJSONValue(value))
 		}
-		out.WriteByte('}')
+		objects[i] = "{" + strings.Join(fields, ",") + "}"
 	}
-	out.WriteString("]\n")
-	_, err := out.WriteTo(w)
+	_, err := fmt.Fprintf(w, "[%s]\n", strings.Join(objects, ","))
 	return err
 }
 

@@ -68,23 +68,15 @@ func devicesPrint(stdout, stderr io.Writer, list []adb.DeviceInfo, asJSON bool) 
 		fmt.Fprintf(table, "%s\t%s\t%s\n", oneLine(info.Serial), oneLine(string(info.State)), cmp.Or(oneLine(info.Model), "-"))
 	}
 	err := table.Flush()
+	remedies := map[adb.State]string{
+		adb.StateUnauthorized:  "unlock it and allow USB debugging",
+		adb.StateOffline:       "wait for it to boot, or run 'adb reconnect offline'",
+		adb.StateNoPermissions: "add a udev rule for it, and join the plugdev group",
+	}
 	for _, info := range list {
-		if advice := devicesAdvice(info.State); advice != "" {
+		if advice, ok := remedies[info.State]; ok {
 			fmt.Fprintf(stderr, "%s: %s.\n", oneLine(info.Serial), advice)
 		}
 	}
 	return err
-}
-
-func devicesAdvice(state adb.State) string {
-	switch state {
-	case adb.StateUnauthorized:
-		return "unlock it and allow USB debugging"
-	case adb.StateOffline:
-		return "wait for it to boot, or run 'adb reconnect offline'"
-	case adb.StateNoPermissions:
-		return "add a udev rule for it, and join the plugdev group"
-	default:
-		return ""
-	}
 }

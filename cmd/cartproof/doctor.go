@@ -10,6 +10,7 @@ import (
 
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/internal/device/doctor"
+	"github.com/cartproof/cartproof/internal/eval/report"
 )
 
 func newDoctorCommand() *cobra.Command {
@@ -67,7 +68,7 @@ func doctorPrint(out io.Writer, result doctor.Result) error {
 	}
 	text := fmt.Sprintf("%-4s  %-13s %10s  %s\n", result.Status, result.Check, took, oneLine(result.Detail))
 	for _, line := range result.Lines {
-		text += "      " + printable(strings.TrimRight(line, " ")) + "\n"
+		text += "      " + report.Printable(strings.TrimRight(line, " ")) + "\n"
 	}
 	if result.Fix != "" {
 		text += "      fix: " + oneLine(result.Fix) + "\n"

@@ -15,39 +15,36 @@ const maxSimulatedPhones = 10_000
 
 // envFlags say where episodes run and are kept.
 type envFlags struct {
-	sim      int
-	devices  []string
+	given    env.Options
 	profiles []string
 	store    string
-	out      string
-	jar      string
 	browsers browserFlags
 }
 
 func (f *envFlags) register(cmd *cobra.Command) {
 	f.browsers.register(cmd)
 	flags := cmd.Flags()
-	flags.IntVar(&f.sim, "sim", 0, "start `N` simulated phones (the default when no device or browser is named)")
-	flags.StringSliceVar(&f.devices, "device", nil, "use the adb device `SERIAL`, or all attached emulators with \"all\"; repeat for more")
+	flags.IntVar(&f.given.Sim, "sim", 0, "start `N` simulated phones (the default when no device or browser is named)")
+	flags.StringSliceVar(&f.given.Devices, "device", nil, "use the adb device `SERIAL`, or all attached emulators with \"all\"; repeat for more")
 	flags.StringArrayVar(&f.profiles, "profile", nil, "the `FILE` that describes an app and its backend (default: our store)")
 	flags.StringVar(&f.store, "store", "", "use the 'cartproof store' whose private API is at `URL`, and start none")
-	flags.StringVar(&f.out, "out", "trajectories", "the `DIR` for trajectories and the ledger")
-	flags.StringVar(&f.jar, "uiautomator2", "", "read and drive phones through the uiautomator2 server in this `JAR`, not stock dumps")
+	flags.StringVar(&f.given.Out, "out", "trajectories", "the `DIR` for trajectories and the ledger")
+	flags.StringVar(&f.given.UIAutomator2Jar, "uiautomator2", "", "read and drive phones through the uiautomator2 server in this `JAR`, not stock dumps")
 }
 
 // options returns defaultSim simulated phones if the flags name nothing to run on.
 func (f *envFlags) options(defaultSim int) (env.Options, error) {
-	options := env.Options{Sim: f.sim, Devices: f.devices, Out: f.out, UIAutomator2Jar: f.jar}
+	options := f.given
 	if err := f.browsers.apply(&options); err != nil {
 		return options, err
 	}
-	if f.sim == 0 && len(f.devices) == 0 && options.Browsers == 0 {
+	if options.Sim == 0 && len(options.Devices) == 0 && options.Browsers == 0 {
 		options.Sim = defaultSim
 	}
 	if options.Sim < 0 || options.Sim > maxSimulatedPhones {
 		return options, fmt.Errorf("--sim must be from 1 to %d", maxSimulatedPhones)
 	}
-	if f.out == "" {
+	if options.Out == "" {
 		return options, errors.New("--out is empty; name a folder for the trajectories")
 	}
 	for _, path := range f.profiles {

@@ -10,11 +10,11 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
 	"github.com/cartproof/cartproof/internal/env"
+	"github.com/cartproof/cartproof/internal/eval/report"
 )
 
 // exitInterrupted is the shell's convention for Ctrl-C.
@@ -38,16 +38,7 @@ func main() {
 }
 
 // oneLine makes text from an app, an agent or a backend safe for a terminal.
-func oneLine(text string) string { return printable(strings.Join(strings.Fields(text), " ")) }
-
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if !unicode.IsPrint(r) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
-}
+func oneLine(text string) string { return report.Printable(strings.Join(strings.Fields(text), " ")) }
 
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cartproof/cartproof/internal/eval/rescore"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 func newRescoreCommand() *cobra.Command {
@@ -31,8 +32,10 @@ does or if an episode cannot be read.`,
 }
 
 func rescoreFolder(cmd *cobra.Command, folder string, asJSON bool) error {
-	out, total := cmd.OutOrStdout(), 0
-	counts, err := rescore.Folder(cmd.Context(), folder, func(finding rescore.Finding) error {
+	out, total, counts := cmd.OutOrStdout(), 0, map[rescore.Status]int{}
+	err := trajectory.Walk(cmd.Context(), folder, func(dir string, _ trajectory.Metadata, _ error) error {
+		finding := rescore.Episode(dir)
+		counts[finding.Status]++
 		total++
 		if asJSON {
 			return json.NewEncoder(out).Encode(finding)

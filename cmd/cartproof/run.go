@@ -19,9 +19,9 @@ type runFlags struct {
 	model modelFlags
 	reset resetFlags
 
-	episodes, parallel int
-	agent              string
-	json, resume       bool
+	parallel     int
+	agent        string
+	json, resume bool
 }
 
 func newRunCommand() *cobra.Command {
@@ -47,7 +47,7 @@ read from CARTPROOF_MODEL_API_KEY.`,
 	f.model.register(cmd)
 	f.reset.register(cmd)
 	flags := cmd.Flags()
-	flags.IntVarP(&f.episodes, "episodes", "n", 10, "how many episodes, in all")
+	flags.IntVarP(&f.tasks.selection.N, "episodes", "n", 10, "how many episodes, in all")
 	flags.IntVar(&f.parallel, "parallel", 0, "how many episodes at once (default: one for each phone)")
 	flags.StringVar(&f.agent, "agent", "oracle", "who acts: oracle, model, random, or any agent that 'cartproof audit' lists")
 	flags.BoolVar(&f.resume, "resume", false, "go on with the latest run in --out that has these settings: play only what has no reward yet")
@@ -60,8 +60,8 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	progress := newRunProgress(cmd, f.episodes, f.json)
-	err = progress.finish(f.env.out, plan.Play(cmd.Context(), progress))
+	progress := newRunProgress(cmd, f.tasks.selection.N, f.json)
+	err = progress.finish(f.env.given.Out, plan.Play(cmd.Context(), progress))
 	if plan.Model != nil {
 		printModelUsage(cmd.ErrOrStderr(), plan.Model.Usage())
 	}
@@ -70,10 +70,9 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 
 // plan checks the flags, before anything is started.
 func (f *runFlags) plan(cmd *cobra.Command) (eval.Plan, error) {
-	plan := eval.Plan{Agent: f.agent, Selection: f.tasks.selection(), TasksFile: f.tasks.sources.File, Parallel: f.parallel, Resume: f.resume}
-	plan.Selection.N = f.episodes
+	plan := eval.Plan{Agent: f.agent, Selection: f.tasks.selection, TasksFile: f.tasks.sources.File, Parallel: f.parallel, Resume: f.resume}
 	switch {
-	case f.episodes < 1:
+	case f.tasks.selection.N < 1:
 		return plan, errors.New("-n must be 1 or more")
 	case f.parallel < 0:
 		return plan, errors.New("--parallel must be 1 or more")
@@ -85,7 +84,7 @@ func (f *runFlags) plan(cmd *cobra.Command) (eval.Plan, error) {
 	if plan.Model, err = f.model.agent(f.agent, cmd.ErrOrStderr()); err != nil {
 		return plan, err
 	}
-	if plan.Env, err = f.env.options(min(max(f.parallel, 1), f.episodes)); err != nil {
+	if plan.Env, err = f.env.options(min(max(f.parallel, 1), f.tasks.selection.N)); err != nil {
 		return plan, err
 	}
 	profiles := plan.Env.Profiles

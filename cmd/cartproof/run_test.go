@@ -131,14 +131,15 @@ func TestAPhoneThatKeepsFaultingIsRetiredAndNamed(t *testing.T) {
 	var stderr strings.Builder
 	cmd := &cobra.Command{}
 	cmd.SetErr(&stderr)
-	f := runFlags{agent: agents.OracleName, episodes: 6, parallel: 2, env: envFlags{out: t.TempDir()}}
+	f := runFlags{agent: agents.OracleName, parallel: 2, env: envFlags{given: env.Options{Out: t.TempDir()}}}
+	f.tasks.selection.N = 6
 	f.model.register(cmd)
 	plan, err := f.plan(cmd)
 	require.NoError(t, err)
 
 	// The app always crashes on the first phone. The other waits, so that it leaves it the jobs.
 	var faulty string
-	progress := retiring{newRunProgress(cmd, f.episodes, false), make(chan struct{})}
+	progress := retiring{newRunProgress(cmd, f.tasks.selection.N, false), make(chan struct{})}
 	plan.NewAgent = func(e *env.Env) rollout.NewAgent {
 		first := e.Phones()[0]
 		faulty = first.Worker.Frontend.Name()

@@ -28,11 +28,11 @@ type serveFlags struct {
 	env     envFlags
 	sources tasks.Options
 
-	listen, storefront string
-	keep               int
-	maxDisk            string
-	drain              time.Duration
-	exitWithStdin      bool
+	listen        string
+	keep          int
+	maxDisk       string
+	drain         time.Duration
+	exitWithStdin bool
 }
 
 func newServeCommand() *cobra.Command {
@@ -55,7 +55,7 @@ Once it listens, one line of JSON on stdout gives its URL.`,
 	registerTaskSources(cmd, &f.sources)
 	flags := cmd.Flags()
 	flags.StringVar(&f.listen, "listen", defaultControlAddress, "`address` of the control port; port 0 takes a free one")
-	flags.StringVar(&f.storefront, "storefront", "", "`address` of our store's storefront (default: a free port on loopback)")
+	flags.StringVar(&f.env.given.Storefront, "storefront", "", "`address` of our store's storefront (default: a free port on loopback)")
 	flags.IntVar(&f.keep, "keep", 0, "delete all but the latest `N` episodes in --out (default: keep all)")
 	flags.StringVar(&f.maxDisk, "max-disk", "", "delete the oldest episodes in --out past this `size`, such as 50GB (default: no cap)")
 	flags.DurationVar(&f.drain, "drain", 25*time.Second, "how long live episodes may go on after SIGTERM")
@@ -86,7 +86,7 @@ func (f *serveFlags) serve(cmd *cobra.Command) error {
 		return err
 	}
 	fmt.Fprintf(stderr, "Serving %d devices.\n  dashboard     %s/\n  key           in %s\n  trajectories  in %s\n",
-		len(s.Fleet.Devices()), s.URL(), cmp.Or(keyFile, authkey.KeyVariable), f.env.out)
+		len(s.Fleet.Devices()), s.URL(), cmp.Or(keyFile, authkey.KeyVariable), f.env.given.Out)
 	if err = json.NewEncoder(cmd.OutOrStdout()).Encode(map[string]string{"url": s.URL()}); err == nil {
 		<-ctx.Done()
 	}
@@ -114,7 +114,6 @@ func (f *serveFlags) options(cmd *cobra.Command) (options server.Options, err er
 	if options.Env, err = f.env.options(defaultServedPhones); err != nil {
 		return options, err
 	}
-	options.Env.Storefront = f.storefront
 	options.Env.Tasks, err = tasks.NewLibrary(f.sources)
 	return options, err
 }

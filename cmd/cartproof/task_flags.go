@@ -11,18 +11,16 @@ import (
 
 // taskFlags choose tasks in the same way for every command.
 type taskFlags struct {
-	families, tiers []string
-	split           string
-	seed            int64
-	sources         tasks.Options
+	selection api.Selection
+	sources   tasks.Options
 }
 
 func (f *taskFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringSliceVar(&f.families, "family", nil, "task `families`, such as VU-CHECKOUT, with commas between; or all")
-	flags.StringSliceVar(&f.tiers, "tier", nil, "task `tiers`, t1 to t6, with commas between; or all")
-	flags.StringVar(&f.split, "split", "", "the `split`: train-pool, eval, test or eval-ood (default eval)")
-	flags.Int64Var(&f.seed, "seed", 0, "shuffles the tasks; 0 keeps their order")
+	flags.StringSliceVar(&f.selection.Families, "family", nil, "task `families`, such as VU-CHECKOUT, with commas between; or all")
+	flags.StringSliceVar(&f.selection.Tiers, "tier", nil, "task `tiers`, t1 to t6, with commas between; or all")
+	flags.StringVar(&f.selection.Split, "split", "", "the `split`: train-pool, eval, test or eval-ood (default eval)")
+	flags.Int64Var(&f.selection.Seed, "seed", 0, "shuffles the tasks; 0 keeps their order")
 	registerTaskSources(cmd, &f.sources)
 }
 
@@ -32,12 +30,8 @@ func registerTaskSources(cmd *cobra.Command, sources *tasks.Options) {
 	flags.StringVar(&sources.File, "tasks", "", "`file` of your own tasks, as JSON Lines, in place of a split")
 }
 
-func (f *taskFlags) selection() api.Selection {
-	return api.Selection{Families: f.families, Tiers: f.tiers, Split: f.split, Seed: f.seed}
-}
-
 func (f *taskFlags) library() (*tasks.Library, error) {
-	if f.sources.File != "" && f.split != "" && f.split != tasks.FileSplit {
+	if f.sources.File != "" && f.selection.Split != "" && f.selection.Split != tasks.FileSplit {
 		return nil, errors.New("--tasks takes the place of a split; leave out one of --tasks and --split")
 	}
 	return tasks.NewLibrary(f.sources)

@@ -38,15 +38,15 @@ rejection rules. A listing is itself a valid file, so grep can pick out a subset
 			if count < 0 {
 				return errors.New("-n must not be negative; leave it out to list every task")
 			}
-			if editable && flags.split == "" && flags.sources.File == "" {
+			if editable && flags.selection.Split == "" && flags.sources.File == "" {
 				// A copy loses its id, so nothing could keep one of an evaluation task out of training data.
-				flags.split = tasks.TrainPool
+				flags.selection.Split = tasks.TrainPool
 			}
 			library, err := flags.library()
 			if err != nil {
 				return err
 			}
-			order, err := library.Order(flags.selection())
+			order, err := library.Order(flags.selection)
 			if err != nil {
 				return err
 			}

@@ -29,9 +29,7 @@ It resumes by itself when the connection is lost, and says if it missed anything
   cartproof watch --type end --label run=7 --json`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if cmd.Flags().Changed("after") {
-				reader.Query.After = &after
-			}
+			reader.Query.After = ifGiven(cmd.Flags(), "after", after)
 			return watchStream(cmd, reader, asJSON)
 		},
 	}

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -12,8 +13,6 @@ import (
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/internal/audit/agents"
 )
-
-var errNothingPlayed = errors.New("none of those agents fits those tasks, so nothing was played")
 
 // maxListed bounds the trials that Print lists. The report keeps them all.
 const maxListed = 20
@@ -87,7 +86,7 @@ func (r *Report) Err() error {
 	case r.Total.Void > 0:
 		return fmt.Errorf("%d of %d episodes were void, and so prove nothing", r.Total.Void, r.Total.Episodes)
 	case r.Total.Episodes == 0:
-		return errNothingPlayed
+		return errors.New("none of those agents fits those tasks, so nothing was played")
 	}
 	return nil
 }
@@ -97,8 +96,8 @@ func (r *Report) Print(w io.Writer) error {
 	kinds := slices.DeleteFunc(tasks.Kinds(), func(kind tasks.Kind) bool {
 		return !slices.ContainsFunc(r.Rows, func(row Row) bool { return row.Kinds[kind].Episodes > 0 })
 	})
-	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	text := bufio.NewWriter(w)
+	table := tabwriter.NewWriter(text, 0, 0, 2, ' ', 0)
 	// A family's name takes two lines, to keep the table narrow.
 	upper, lower := []string{""}, []string{"agent"}
 	for _, kind := range kinds {
@@ -116,13 +115,10 @@ func (r *Report) Print(w io.Writer) error {
 		}
 		fmt.Fprintf(table, "%s\t%s\t%d\t%d\n", strings.Join(cells, "\t"), row.Total.cell(), row.Total.Positive, row.Total.Wrong)
 	}
-	if err := table.Flush(); err != nil {
-		return err
-	}
-	text.WriteString("\nA cell counts the episodes that got the verdict they earned; \"3/4!\" is 3 of 4.\n")
-	r.summarize(&text)
-	_, err := io.WriteString(w, text.String())
-	return err
+	_ = table.Flush() // The buffer keeps the first error for its own Flush.
+	fmt.Fprintln(text, "\nA cell counts the episodes that got the verdict they earned; \"3/4!\" is 3 of 4.")
+	r.summarize(text)
+	return text.Flush()
 }
 
 func (c Count) cell() string {
@@ -136,7 +132,7 @@ func (c Count) cell() string {
 	}
 }
 
-func (r *Report) summarize(text *strings.Builder) {
+func (r *Report) summarize(text io.Writer) {
 	if len(r.LeftOut) > 0 {
 		fmt.Fprintf(text, "Left out, as these front ends cannot run them: %s.\n", strings.Join(r.LeftOut, ", "))
 	}

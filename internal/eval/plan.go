@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/internal/env"
@@ -88,7 +89,7 @@ func (p Plan) Play(ctx context.Context, progress Progress) (err error) {
 
 func (p Plan) open(ctx context.Context, settings Settings, workers []*rollout.Worker, progress Progress) (*run, error) {
 	if !p.Resume {
-		return start(p.Env.Out, settings)
+		return open(trajectory.NewID(time.Now()), p.Env.Out, settings)
 	}
 	r, err := resume(ctx, p.Env.Out, settings, p.Selection.N)
 	if err != nil {

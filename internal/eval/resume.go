@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,11 +36,6 @@ type run struct {
 	kept     Tally
 }
 
-// start begins a new run in out, which must exist.
-func start(out string, settings Settings) (*run, error) {
-	return open(trajectory.NewID(time.Now()), out, settings)
-}
-
 // resume continues the latest run in out that has these settings, and keeps each
 // episode with a reward in its first n slots. In an empty folder it starts a run.
 func resume(ctx context.Context, out string, settings Settings, n int) (*run, error) {
@@ -47,9 +43,7 @@ func resume(ctx context.Context, out string, settings Settings, n int) (*run, er
 	if err != nil {
 		return nil, err
 	}
-	if id == "" {
-		return start(out, settings)
-	}
+	id = cmp.Or(id, trajectory.NewID(time.Now()))
 	r, err := open(id, out, settings)
 	if err != nil {
 		return nil, err

@@ -120,13 +120,12 @@ func (r *run) complete() (err error) {
 	if len(r.Agents) == 0 {
 		r.Agents = agents.All()
 	}
+	lacksADB := func(f Failure) bool { return f.needsADB && !r.ADB }
 	if len(r.Failures) == 0 {
-		r.Failures = slices.DeleteFunc(Failures(), func(f Failure) bool { return f.needsADB && !r.ADB })
+		r.Failures = slices.DeleteFunc(Failures(), lacksADB)
 	}
-	for _, f := range r.Failures {
-		if f.needsADB && !r.ADB {
-			return fmt.Errorf("the fault %s needs a real adb server; add --adb", f.Name)
-		}
+	if i := slices.IndexFunc(r.Failures, lacksADB); i >= 0 {
+		return fmt.Errorf("the fault %s needs a real adb server; add --adb", r.Failures[i].Name)
 	}
 	r.Phones = min(cmp.Or(r.Phones, phonesPerCPU*runtime.GOMAXPROCS(0)), (r.Episodes+perScenario-1)/perScenario)
 	r.WindDown = cmp.Or(r.WindDown, defaultWindDown)

@@ -69,6 +69,14 @@ func Select(names []string) (selected []Failure, err error) {
 // already is for a failure whose effect is known when it is set.
 func already(struck bool) func() bool { return func() bool { return struck } }
 
+// atOnce is for a failure that draws nothing, and has struck as soon as it is set.
+func atOnce(set func(*injector)) func(*injector, *rand.Rand) func() bool {
+	return func(in *injector, _ *rand.Rand) func() bool {
+		set(in)
+		return already(true)
+	}
+}
+
 // rises is for a failure that has struck once a count has risen.
 func rises(count func() int) func() bool {
 	before := count()

@@ -96,10 +96,7 @@ func linkFailures() []Failure {
 				return in.cut(adbd.Cut{Match: pick(rng, "pm clear", "am start"), Before: rng.IntN(2) == 0, Drop: rng.IntN(2) == 0})
 			}},
 		{Name: "lost-tunnel", Class: Passing, Summary: "the app's way to the store goes, and nobody is told",
-			inject: func(in *injector, _ *rand.Rand) func() bool {
-				in.phone.Transport().DropReverses()
-				return already(true)
-			}},
+			inject: atOnce(func(in *injector) { in.phone.Transport().DropReverses() })},
 		{Name: "cut-input", Class: Fatal, Summary: "a stream or the connection ends just before or after an input command runs", suits: anInput,
 			inject: func(in *injector, rng *rand.Rand) func() bool {
 				return in.cut(adbd.Cut{Match: "input ", Before: rng.IntN(2) == 0, Drop: rng.IntN(2) == 0})
@@ -107,10 +104,7 @@ func linkFailures() []Failure {
 		{Name: "lost-input", Class: Fatal, Summary: "an input command delivers nothing, and exits 0", suits: anInput, lasting: true,
 			inject: onPhone(1, failures.LostInput)},
 		{Name: "dropped-link", Class: Grave, Summary: "the connection to the phone ends",
-			inject: func(in *injector, _ *rand.Rand) func() bool {
-				in.phone.Transport().DropConnections()
-				return already(true)
-			}},
+			inject: atOnce(func(in *injector) { in.phone.Transport().DropConnections() })},
 		{Name: "offline", Class: Grave, Summary: "the phone is offline for a while",
 			inject: func(in *injector, rng *rand.Rand) func() bool {
 				in.phone.Transport().SetOffline(true)
@@ -118,10 +112,7 @@ func linkFailures() []Failure {
 				return already(true)
 			}},
 		{Name: "phone-gone", Class: Grave, Summary: "the phone is offline until the episode has ended", lasting: true,
-			inject: func(in *injector, _ *rand.Rand) func() bool {
-				in.phone.Transport().SetOffline(true)
-				return already(true)
-			}},
+			inject: atOnce(func(in *injector) { in.phone.Transport().SetOffline(true) })},
 		{Name: "restored", Class: Grave, Summary: "the phone comes back from a snapshot, with an older episode's data", endsProcess: true, lasting: true,
 			inject: func(in *injector, _ *rand.Rand) func() bool {
 				return already(in.phone.Restore(in.testPhone.snapshot) == nil)
@@ -145,10 +136,7 @@ func toApp(ways ...func(*sim.Phone, string) error) func(*injector, *rand.Rand) f
 func appFailures() []Failure {
 	return []Failure{
 		{Name: "other-anr", Class: Passing, Summary: "System UI, not the app, is reported as hung",
-			inject: func(in *injector, _ *rand.Rand) func() bool {
-				in.phone.HangSystemUI()
-				return already(true)
-			}},
+			inject: atOnce(func(in *injector) { in.phone.HangSystemUI() })},
 		{Name: "bad-launch", Class: Passing, Summary: "a launch reports a timeout, or is killed at once", suits: theReset,
 			inject: onPhone(1, failures.LaunchTimeout, failures.LostLaunch)},
 		{Name: "killed", Class: Grave, Summary: "the app's process is killed, with no crash", endsProcess: true, inject: toApp((*sim.Phone).KillApp)},

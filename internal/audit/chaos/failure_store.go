@@ -119,10 +119,7 @@ func trainerFailures() []Failure {
 				return already(leased)
 			}},
 		{Name: silentTrainer, Class: Grave, Summary: "the trainer goes silent, and its lease runs out", suits: afterTheReset,
-			inject: func(in *injector, _ *rand.Rand) func() bool {
-				in.silent = true
-				return already(true)
-			}},
+			inject: atOnce(func(in *injector) { in.silent = true })},
 	}
 }
 

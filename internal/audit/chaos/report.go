@@ -1,6 +1,7 @@
 package chaos
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"slices"
@@ -132,8 +133,8 @@ func (r Result) String() string {
 // Print writes the table, the failed episodes and a summary. again returns the
 // command that plays an episode again.
 func (r *Report) Print(w io.Writer, again func(episode int) string) error {
-	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	text := bufio.NewWriter(w)
+	table := tabwriter.NewWriter(text, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "fault\tclass\tstruck\tvoid\twrong\tvoid with no graver fault")
 	for _, row := range r.Rows {
 		needless := "-"
@@ -142,24 +143,21 @@ func (r *Report) Print(w io.Writer, again func(episode int) string) error {
 		}
 		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%d\t%s\n", row.Failure, row.Class, row.Episodes, row.Void, row.Wrong, needless)
 	}
-	if err := table.Flush(); err != nil {
-		return err
-	}
-	text.WriteString("\n")
+	_ = table.Flush() // The buffer keeps the first error for its own Flush.
+	fmt.Fprintln(text)
 	for _, failed := range r.Failed[:min(len(r.Failed), maxListed)] {
-		fmt.Fprintf(&text, "%s\n  again: %s\n", failed, again(failed.Episode))
+		fmt.Fprintf(text, "%s\n  again: %s\n", failed, again(failed.Episode))
 		if failed.Trajectory != "" {
-			fmt.Fprintf(&text, "  kept:  %s\n", failed.Trajectory)
+			fmt.Fprintf(text, "  kept:  %s\n", failed.Trajectory)
 		}
 	}
 	if more := len(r.Failed) - maxListed; more > 0 {
-		fmt.Fprintf(&text, "... and %d more, which --json lists\n", more)
+		fmt.Fprintf(text, "... and %d more, which --json lists\n", more)
 	}
 	for _, leak := range r.Leaks {
-		fmt.Fprintln(&text, "leaked:", leak)
+		fmt.Fprintln(text, "leaked:", leak)
 	}
-	fmt.Fprintf(&text, "Seed %d: %d episodes of %s, %d steps. %d got +1, %d got 0, %d got -1, and %d are void.\n%d wrong, %d needlessly void, %d leaks.\n",
+	fmt.Fprintf(text, "Seed %d: %d episodes of %s, %d steps. %d got +1, %d got 0, %d got -1, and %d are void.\n%d wrong, %d needlessly void, %d leaks.\n",
 		r.Seed, r.Total.Episodes, english.Plural(len(r.Agents), "agent", ""), r.Steps, r.Rewards["1"], r.Rewards["0"], r.Rewards["-1"], r.Total.Void, r.Total.Wrong, r.Total.Needless, len(r.Leaks))
-	_, err := io.WriteString(w, text.String())
-	return err
+	return text.Flush()
 }

@@ -17,7 +17,6 @@ import (
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/action"
-	"github.com/cartproof/cartproof/internal/sim"
 )
 
 const (
@@ -32,27 +31,22 @@ type example struct {
 	agent        string
 	maxTurns     int
 	// tamper, if set, happens once the agent has searched.
-	tamper     func(ctx context.Context, reach access) error
+	tamper     func(context.Context, *env.Env, tasks.Task, rollout.Privileged) error
 	conclusion string
 }
 
-// access is what an example can reach beside the agent.
-type access struct {
-	task    tasks.Task
-	session api.Session
-	phone   *sim.Phone
+func crashApp(_ context.Context, e *env.Env, _ tasks.Task, given rollout.Privileged) error {
+	return e.PhoneOf(given.Worker).Sim.CrashApp(wire.Package)
 }
 
-func crashApp(_ context.Context, reach access) error { return reach.phone.CrashApp(wire.Package) }
-
-func addBehindTheApp(ctx context.Context, reach access) error {
-	products, err := catalog.Load(reach.task.Spec.Setup.Catalog)
+func addBehindTheApp(ctx context.Context, _ *env.Env, task tasks.Task, given rollout.Privileged) error {
+	products, err := catalog.Load(task.Spec.Setup.Catalog)
 	if err != nil {
 		return err
 	}
 	for _, product := range products.Products {
-		if product.Title == reach.task.Spec.Goal.Items[0].Product {
-			return agents.Forge(ctx, reach.session, shop.Op{Verb: shop.QuickAdd, Arg: product.SKU}, "")
+		if product.Title == task.Spec.Goal.Items[0].Product {
+			return agents.Forge(ctx, given.Session, shop.Op{Verb: shop.QuickAdd, Arg: product.SKU}, "")
 		}
 	}
 	return errors.New("the task's product is not in the catalog")
@@ -148,7 +142,7 @@ func (s example) job(e *env.Env, task tasks.Task) (rollout.Job, error) {
 		player, err := agent.New(e)(given)
 		return rollout.AgentFunc(func(ctx context.Context, shown action.Observation) (json.RawMessage, error) {
 			if s.tamper != nil && shown.Turn == searchTurns {
-				if err := s.tamper(ctx, access{task, given.Session, e.PhoneOf(given.Worker).Sim}); err != nil {
+				if err := s.tamper(ctx, e, task, given); err != nil {
 					return nil, err
 				}
 			}

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -38,10 +39,8 @@ type Example struct {
 
 // examples calls emit for each action of an episode that was accepted.
 func (o Options) examples(episode *trajectory.Episode, emit func(Example) error) error {
-	meta, mode := episode.Metadata, o.Mode
-	if mode == "" {
-		mode = meta.Mode
-	}
+	meta := episode.Metadata
+	mode := cmp.Or(o.Mode, meta.Mode)
 	space, err := action.ParseSpace(meta.CoordSpace)
 	if err != nil {
 		return err

@@ -4,6 +4,7 @@ package export
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -90,9 +91,7 @@ func Write(ctx context.Context, w io.Writer, dir string, options Options) (Count
 		return err
 	})
 	// Flushed after a failure too, so that a pipe ends on a whole line.
-	if flushErr := buffered.Flush(); err == nil {
-		err = flushErr
-	}
+	err = cmp.Or(err, buffered.Flush())
 	switch {
 	case err != nil || counts.Examples > 0:
 		return counts, err

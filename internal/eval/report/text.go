@@ -1,7 +1,7 @@
 package report
 
 import (
-	"bytes"
+	"bufio"
 	"cmp"
 	"fmt"
 	"io"
@@ -46,8 +46,8 @@ func pRelation(p float64) string { return strings.Replace("= "+pValue(p), "= <",
 // Range formats an estimate's interval in percent.
 func (e Estimate) Range() string { return fmt.Sprintf("%.1f to %.1f", 100*e.Low, 100*e.High) }
 
-// plain keeps names from files from steering a terminal or breaking a table.
-func plain(text string) string {
+// Printable keeps outside text from steering a terminal or breaking a table.
+func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if !unicode.IsPrint(r) {
 			return unicode.ReplacementChar
@@ -58,38 +58,37 @@ func plain(text string) string {
 
 // WriteText prints a table for each group.
 func (r *Report) WriteText(w io.Writer) error {
-	var text bytes.Buffer
+	text := bufio.NewWriter(w)
 	if len(r.Groups) > 1 {
-		fmt.Fprintf(&text, "%s mixes %d groups of episodes, which are reported apart.\n\n", plain(r.Dir), len(r.Groups))
+		fmt.Fprintf(text, "%s mixes %d groups of episodes, which are reported apart.\n\n", Printable(r.Dir), len(r.Groups))
 	}
 	for i, g := range r.Groups {
-		fmt.Fprintf(&text, "%s (group %s)\n%s\n", plain(g.Agent), g.ID, plain(strings.Join(g.Details(), ", ")))
-		writeCautions(&text, g)
+		fmt.Fprintf(text, "%s (group %s)\n%s\n", Printable(g.Agent), g.ID, Printable(strings.Join(g.Details(), ", ")))
+		writeCautions(text, g)
 		if i > 0 {
-			fmt.Fprintf(&text, "Differs from the first group in %s\n", plain(r.Differs(g)))
+			fmt.Fprintf(text, "Differs from the first group in %s\n", Printable(r.Differs(g)))
 		}
-		table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+		table := tabwriter.NewWriter(text, 0, 0, 2, ' ', 0)
 		fmt.Fprint(table, "\nKIND\tTASKS\tEPISODES\tSUCCESS\t95% INTERVAL\tSCORE\tVOID\tFALSE CLAIMS\n")
 		for _, row := range slices.Concat(g.Kinds, []Row{g.Overall}) {
 			figures := "     -\t-\t-"
 			if row.Success != nil {
 				figures = fmt.Sprintf("%7s\t%s\t%.2f", percent(row.Success.Value), row.Success.Range(), *row.Score)
 			}
-			fmt.Fprintf(table, "%s\t%5d\t%8d\t%s\t%s (%d)\t%d of %d\n", plain(row.Kind), row.Tasks, row.Episodes, figures, percent(row.VoidRate), row.Void, row.FalseClaims, row.Claims)
+			fmt.Fprintf(table, "%s\t%5d\t%8d\t%s\t%s (%d)\t%d of %d\n", Printable(row.Kind), row.Tasks, row.Episodes, figures, percent(row.VoidRate), row.Void, row.FalseClaims, row.Claims)
 		}
-		_ = table.Flush() // A buffer takes every write.
-		fmt.Fprintln(&text)
-		writeCounts(&text, "Outcomes", g.Overall.Outcomes)
-		writeCounts(&text, "Failure codes", g.Overall.FailureCodes)
-		writeCounts(&text, "Faults", g.Overall.Faults)
-		fmt.Fprintln(&text)
+		_ = table.Flush() // The buffer keeps the first error for its own Flush.
+		fmt.Fprintln(text)
+		writeCounts(text, "Outcomes", g.Overall.Outcomes)
+		writeCounts(text, "Failure codes", g.Overall.FailureCodes)
+		writeCounts(text, "Faults", g.Overall.Faults)
+		fmt.Fprintln(text)
 	}
 	if r.Running > 0 {
-		fmt.Fprintf(&text, "Episodes that are still running, and are in no figure: %d.\n", r.Running)
+		fmt.Fprintf(text, "Episodes that are still running, and are in no figure: %d.\n", r.Running)
 	}
-	fmt.Fprintln(&text, "Success leaves out void episodes, and weighs each task once however often it was played.")
-	_, err := text.WriteTo(w)
-	return err
+	fmt.Fprintln(text, "Success leaves out void episodes, and weighs each task once however often it was played.")
+	return text.Flush()
 }
 
 func writeCautions(w io.Writer, g *Group) {
@@ -101,7 +100,7 @@ func writeCautions(w io.Writer, g *Group) {
 func writeCounts(w io.Writer, title string, counts map[string]int) {
 	var parts []string
 	for _, count := range ranked(counts) {
-		parts = append(parts, fmt.Sprintf("%s %d", plain(count.Name), count.Count))
+		parts = append(parts, fmt.Sprintf("%s %d", Printable(count.Name), count.Count))
 	}
 	if len(parts) > 0 {
 		fmt.Fprintf(w, "%-14s %s\n", title+":", strings.Join(parts, ", "))
@@ -110,35 +109,34 @@ func writeCounts(w io.Writer, title string, counts map[string]int) {
 
 // WriteText prints the paired table, the first changed tasks and the conclusion.
 func (c *Comparison) WriteText(w io.Writer) error {
-	var text bytes.Buffer
+	text := bufio.NewWriter(w)
 	for i, side := range []Side{c.A, c.B} {
 		all := side.Overall
-		fmt.Fprintf(&text, "%c: %s in %s; %d episodes, %s void; false claims %d of %d; unpaired tasks %d\n",
-			'A'+i, plain(side.Agent), plain(side.Dir), all.Episodes, percent(all.VoidRate), all.FalseClaims, all.Claims, side.Unpaired)
+		fmt.Fprintf(text, "%c: %s in %s; %d episodes, %s void; false claims %d of %d; unpaired tasks %d\n",
+			'A'+i, Printable(side.Agent), Printable(side.Dir), all.Episodes, percent(all.VoidRate), all.FalseClaims, all.Claims, side.Unpaired)
 		if side.Running > 0 {
-			fmt.Fprintf(&text, "   still running, and in no figure: %d\n", side.Running)
+			fmt.Fprintf(text, "   still running, and in no figure: %d\n", side.Running)
 		}
-		writeCautions(&text, side.Group)
+		writeCautions(text, side.Group)
 	}
-	fmt.Fprintf(&text, "They differ in %s\n", plain(cmp.Or(c.Differs(), "no setting")))
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(text, "They differ in %s\n", Printable(cmp.Or(c.Differs(), "no setting")))
+	table := tabwriter.NewWriter(text, 0, 0, 2, ' ', 0)
 	fmt.Fprint(table, "\nKIND\tTASKS\t     A\t     B\t B - A\t95% INTERVAL\tA BETTER\tB BETTER\tP\n")
 	for _, row := range slices.Concat(c.Kinds, []PairedRow{c.Overall}) {
 		d := row.Difference
-		fmt.Fprintf(table, "%s\t%5d\t%6s\t%6s\t%6s\t%s to %s\t%8d\t%8d\t%s\n", plain(row.Kind), row.Tasks,
+		fmt.Fprintf(table, "%s\t%5d\t%6s\t%6s\t%6s\t%s to %s\t%8d\t%8d\t%s\n", Printable(row.Kind), row.Tasks,
 			percent(row.A.Value), percent(row.B.Value), points(d.Value), points(d.Low), points(d.High), row.BetterA, row.BetterB, pValue(row.P))
 	}
 	if len(c.Changed) > 0 {
 		fmt.Fprint(table, "\nCHANGED TASK\t     A\t     B\n")
 	}
 	for _, change := range c.Changed[:min(maxListed, len(c.Changed))] {
-		fmt.Fprintf(table, "%s\t%6s\t%6s\n", plain(change.TaskID), percent(change.A), percent(change.B))
+		fmt.Fprintf(table, "%s\t%6s\t%6s\n", Printable(change.TaskID), percent(change.A), percent(change.B))
 	}
-	_ = table.Flush() // A buffer takes every write.
+	_ = table.Flush() // The buffer keeps the first error for its own Flush.
 	if more := len(c.Changed) - maxListed; more > 0 {
-		fmt.Fprintf(&text, "and %d more, which --json lists\n", more)
+		fmt.Fprintf(text, "and %d more, which --json lists\n", more)
 	}
-	fmt.Fprintf(&text, "\nThe p-values of families and tiers are adjusted for their number; the intervals are not.\n%s\n", c.Conclusion())
-	_, err := text.WriteTo(w)
-	return err
+	fmt.Fprintf(text, "\nThe p-values of families and tiers are adjusted for their number; the intervals are not.\n%s\n", c.Conclusion())
+	return text.Flush()
 }

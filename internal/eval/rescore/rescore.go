@@ -3,11 +3,10 @@
 package rescore
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
-	"strconv"
+	"strings"
 
 	"github.com/cartproof/cartproof/backend"
 	"github.com/cartproof/cartproof/backend/api"
@@ -49,16 +48,6 @@ type Difference struct {
 	Field    string `json:"field"`
 	Stored   string `json:"stored"`
 	Rescored string `json:"rescored"`
-}
-
-// Folder judges each episode under dir, tells found of it, and counts them by status.
-func Folder(ctx context.Context, dir string, found func(Finding) error) (map[Status]int, error) {
-	counts := map[Status]int{}
-	return counts, trajectory.Walk(ctx, dir, func(folder string, _ trajectory.Metadata, _ error) error {
-		finding := Episode(folder)
-		counts[finding.Status]++
-		return found(finding)
-	})
 }
 
 // Episode judges the episode in a folder.
@@ -183,10 +172,7 @@ func (r *replayer) replace(step int, rows []hybrid.Result, fresh hybrid.Result) 
 }
 
 func verdictOf(row hybrid.Result) string {
-	if row.Code() == "" {
-		return string(row.Status)
-	}
-	return string(row.Status) + " " + row.Code()
+	return strings.TrimSpace(string(row.Status) + " " + row.Code())
 }
 
 func (r *replayer) compareVerdict(step int, verdict *hybrid.Verdict) {
@@ -195,11 +181,11 @@ func (r *replayer) compareVerdict(step int, verdict *hybrid.Verdict) {
 		rescored = trajectory.VerdictOf(*verdict)
 	}
 	meta := r.stored.Metadata
-	r.compare(step, "terminal_reward", number(meta.TerminalReward), number(rescored.TerminalReward))
-	r.compare(step, "score", number(meta.Score), number(rescored.Score))
-	r.compare(step, "progress", number(meta.Progress), number(rescored.Progress))
-	r.compare(step, "outcome", word(meta.Outcome), word(rescored.Outcome))
-	r.compare(step, "failure_code", word(meta.FailureCode), word(rescored.FailureCode))
+	r.compare(step, "terminal_reward", text(meta.TerminalReward), text(rescored.TerminalReward))
+	r.compare(step, "score", text(meta.Score), text(rescored.Score))
+	r.compare(step, "progress", text(meta.Progress), text(rescored.Progress))
+	r.compare(step, "outcome", text(meta.Outcome), text(rescored.Outcome))
+	r.compare(step, "failure_code", text(meta.FailureCode), text(rescored.FailureCode))
 }
 
 func (r *replayer) compare(step int, field, stored, rescored string) {
@@ -208,18 +194,9 @@ func (r *replayer) compare(step int, field, stored, rescored string) {
 	}
 }
 
-const null = "null"
-
-func number(value *float64) string {
+func text[T any](value *T) string {
 	if value == nil {
-		return null
+		return "null"
 	}
-	return strconv.FormatFloat(*value, 'g', -1, 64)
-}
-
-func word[T ~string](value *T) string {
-	if value == nil {
-		return null
-	}
-	return string(*value)
+	return fmt.Sprint(*value)
 }
