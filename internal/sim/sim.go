@@ -61,7 +61,7 @@ func Start(ctx context.Context, opts Options) (*Phone, error) {
 		return nil, err
 	}
 	programs := toybox.Programs()
-	maps.Copy(programs, tools.Programs(p.os, tools.Options{Userdebug: opts.AllowRoot}))
+	maps.Copy(programs, tools.Programs(p.os, opts.AllowRoot))
 	programs["app_process"] = u2.AppProcess(p.os)
 	p.os.Machine.Install(programs)
 

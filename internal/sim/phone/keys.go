@@ -1,6 +1,7 @@
 package phone
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -34,11 +35,7 @@ const (
 
 // isSystemKey reports whether the system keeps a key from the app. Only Home does anything.
 func isSystemKey(code app.KeyCode) bool {
-	switch code {
-	case app.KeyHome, keyVolumeUp, keyVolumeDown, keyPower, keyAppSwitch, keySleep, keyWakeUp:
-		return true
-	}
-	return false
+	return slices.Contains([]app.KeyCode{app.KeyHome, keyVolumeUp, keyVolumeDown, keyPower, keyAppSwitch, keySleep, keyWakeUp}, code)
 }
 
 // ParseKey reads a number or a name, with or without "KEYCODE_". As on Android,
@@ -48,10 +45,8 @@ func ParseKey(text string) app.KeyCode {
 		return app.KeyCode(n)
 	}
 	name := strings.TrimPrefix(text, "KEYCODE_")
-	for code, known := range strings.Fields(keyNames) {
-		if name == known {
-			return app.KeyCode(code)
-		}
+	if code := slices.Index(strings.Fields(keyNames), name); code >= 0 {
+		return app.KeyCode(code)
 	}
 	return map[string]app.KeyCode{
 		"PAGE_UP": 92, "PAGE_DOWN": 93, "ESCAPE": 111, "FORWARD_DEL": app.KeyForwardDel,

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net"
 	"strconv"
-	"sync"
 	"syscall"
 )
 
@@ -15,7 +14,6 @@ type listener struct {
 	port   int
 	conns  chan net.Conn
 	closed chan struct{}
-	once   sync.Once
 }
 
 // Listen opens a port on the phone.
@@ -40,12 +38,12 @@ func (l *listener) Accept() (net.Conn, error) {
 }
 
 func (l *listener) Close() error {
-	l.once.Do(func() {
-		l.phone.mu.Lock()
-		defer l.phone.mu.Unlock()
+	l.phone.mu.Lock()
+	defer l.phone.mu.Unlock()
+	if l.phone.listeners[l.port] == l {
 		delete(l.phone.listeners, l.port)
 		close(l.closed)
-	})
+	}
 	return nil
 }
 

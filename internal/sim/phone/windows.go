@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"image"
+	"image/draw"
 	"slices"
 	"sync"
 	"time"
@@ -148,9 +149,10 @@ func (p *Phone) Screenshot(ctx context.Context, use func(*image.RGBA)) {
 	frame := frames.Get().(*image.RGBA)
 	defer frames.Put(frame)
 	front, dialog := p.top()
-	whiten(frame.Pix)
+	whiten := func() { draw.Draw(frame, frame.Rect, image.White, image.Point{}, draw.Src) }
+	whiten()
 	if front.call(ctx, func() error { return front.app.Draw(frame) }) != nil {
-		whiten(frame.Pix)
+		whiten()
 	}
 	windows := p.bars
 	if dialog != nil {
@@ -160,11 +162,4 @@ func (p *Phone) Screenshot(ctx context.Context, use func(*image.RGBA)) {
 		_ = window.Draw(frame) // the system's own windows never fail
 	}
 	use(frame)
-}
-
-func whiten(pixels []byte) {
-	pixels[0] = 0xff
-	for done := 1; done < len(pixels); done *= 2 {
-		copy(pixels[done:], pixels[:done])
-	}
 }

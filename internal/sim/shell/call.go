@@ -3,6 +3,7 @@ package shell
 import (
 	"maps"
 
+	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/cartproof/cartproof/internal/sim/vfs"
@@ -11,7 +12,7 @@ import (
 // call runs a simple command.
 func (r *runner) call(call *syntax.CallExpr) int {
 	r.substituted = 0
-	args, err := r.fields(call.Args...)
+	args, err := expand.Fields(r.config(), call.Args...)
 	if err != nil {
 		return r.fatal(err)
 	}

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -40,7 +40,7 @@ type Process struct {
 
 // Login makes the process that adbd would start for user. The caller sets its streams.
 func (m *Machine) Login(ctx context.Context, user vfs.User) *Process {
-	p := &Process{Ctx: ctx, Machine: m, User: user, Dir: "/", killed: context.Background()}
+	p := &Process{Ctx: ctx, Machine: m, User: user, Dir: "/", killed: context.Background(), vars: variables{}}
 	p.Setenv("PATH="+Bin, "SHELL="+Bin+"/sh", "HOME=/", "USER="+user.Name, "TMPDIR=/data/local/tmp",
 		"ANDROID_DATA=/data", "ANDROID_ROOT=/system", "EXTERNAL_STORAGE=/sdcard")
 	return p
@@ -56,7 +56,7 @@ func (p *Process) Getenv(name string) string {
 
 // Setenv exports variables, given as NAME=VALUE, to what p runs.
 func (p *Process) Setenv(pairs ...string) {
-	p.vars = p.vars.clone()
+	p.vars = maps.Clone(p.vars)
 	for _, pair := range pairs {
 		name, value, _ := strings.Cut(pair, "=")
 		p.vars[name] = text(value, true)
@@ -154,11 +154,6 @@ func (p *Process) Stat(name string) (vfs.Info, error) {
 // ReadFile returns all of a file.
 func (p *Process) ReadFile(name string) ([]byte, error) {
 	return p.Machine.Files.ReadFile(p.User, p.Path(name))
-}
-
-// Create opens a file for writing, and empties it.
-func (p *Process) Create(name string) (vfs.File, error) {
-	return p.Open(name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC)
 }
 
 // Open opens a file, or one of the names of the process's own streams.

@@ -108,10 +108,6 @@ func (r *runner) readDir(name string) ([]fs.DirEntry, error) {
 	return entries, err
 }
 
-func (r *runner) fields(words ...*syntax.Word) ([]string, error) {
-	return expand.Fields(r.config(), words...)
-}
-
 func (r *runner) list(stmts []*syntax.Stmt) int {
 	status := 0
 	for _, stmt := range stmts {
@@ -277,7 +273,7 @@ func (r *runner) forClause(clause *syntax.ForClause) int {
 	items := slices.Clone(r.params)
 	if iter.InPos.IsValid() {
 		var err error
-		if items, err = r.fields(iter.Items...); err != nil {
+		if items, err = expand.Fields(r.config(), iter.Items...); err != nil {
 			return r.fatal(err)
 		}
 	}

@@ -70,7 +70,7 @@ func runScript(p *Process, script string, args []string) int {
 
 func newRunner(p *Process, args []string) *runner {
 	r := &runner{Process: *p, name: args[0], params: args[1:], pid: p.Machine.NewPID(), ownsVars: true}
-	r.vars = p.vars.clone()
+	r.vars = maps.Clone(p.vars)
 	maps.DeleteFunc(r.vars, func(_ string, v expand.Variable) bool { return !v.Exported })
 	r.vars["IFS"] = text(" \t\n", false)
 	return r

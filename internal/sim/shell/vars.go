@@ -22,12 +22,6 @@ const (
 // variables is shared by a shell and its children until one of them writes.
 type variables map[string]expand.Variable
 
-func (v variables) clone() variables {
-	clone := make(variables, len(v)+4)
-	maps.Copy(clone, v)
-	return clone
-}
-
 func text(value string, exported bool) expand.Variable {
 	return expand.Variable{Set: true, Kind: expand.String, Str: value, Exported: exported}
 }
@@ -92,7 +86,7 @@ func (r *runner) Set(name string, v expand.Variable) error {
 
 func (r *runner) store(name string, v expand.Variable) {
 	if !r.ownsVars {
-		r.vars, r.ownsVars = r.vars.clone(), true
+		r.vars, r.ownsVars = maps.Clone(r.vars), true
 	}
 	if v.Declared() {
 		r.vars[name] = v
@@ -112,7 +106,7 @@ func (r *runner) assign(a *syntax.Assign, exported bool) error {
 			list = append(list, old.List...)
 		}
 		for _, element := range a.Array.Elems {
-			fields, err := r.fields(element.Value)
+			fields, err := expand.Fields(r.config(), element.Value)
 			if err != nil {
 				return err
 			}

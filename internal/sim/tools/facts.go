@@ -15,7 +15,7 @@ const displayID = "0"
 
 func (t *tools) getprop(p *shell.Process) int {
 	build, debuggable := "user", "0"
-	if t.Userdebug {
+	if t.userdebug {
 		build, debuggable = "userdebug", "1"
 	}
 	props := map[string]string{

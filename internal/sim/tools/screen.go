@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"os"
 	"strings"
 	"time"
 
@@ -102,7 +103,7 @@ func killed(p *shell.Process) int {
 }
 
 func writeFile(p *shell.Process, name string, content []byte) error {
-	file, err := p.Create(name)
+	file, err := p.Open(name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC)
 	if err != nil {
 		return err
 	}

@@ -15,26 +15,20 @@ import (
 // exitException is the exit code of a service's command that threw or is unknown.
 const exitException = 255
 
-// Options say what kind of phone the commands are for.
-type Options struct {
-	// Userdebug is the kind of build that has su.
-	Userdebug bool
-}
-
 type tools struct {
-	phone *phone.Phone
-	Options
+	phone     *phone.Phone
+	userdebug bool
 }
 
-// Programs returns a phone's commands by name.
-func Programs(p *phone.Phone, options Options) map[string]shell.Program {
-	t := &tools{p, options}
+// Programs returns a phone's commands by name. A userdebug build has su.
+func Programs(p *phone.Phone, userdebug bool) map[string]shell.Program {
+	t := &tools{p, userdebug}
 	programs := map[string]shell.Program{
 		"am": t.am, "cmd": t.cmd, "dumpsys": t.dumpsys, "getprop": t.getprop, "input": t.input,
 		"logcat": t.logcat, "monkey": t.monkey, "pm": t.pm, "run-as": t.runAs, "screencap": t.screencap,
 		"settings": t.settings, "uiautomator": t.uiautomator, "wm": t.wm,
 	}
-	if t.Userdebug {
+	if userdebug {
 		programs["su"] = su
 	}
 	return programs

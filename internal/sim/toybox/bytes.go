@@ -43,13 +43,7 @@ func tee(c *call) int {
 
 // amount reads the -c or -n of head and tail.
 func (c *call) amount() (n int64, fromStart bool, err error) {
-	text := "10"
-	for _, letter := range []byte("nc") {
-		if value, given := c.options[letter]; given {
-			text = value
-		}
-	}
-	text, fromStart = strings.CutPrefix(text, "+")
+	text, fromStart := strings.CutPrefix(c.option('c', c.option('n', "10")), "+")
 	n, err = size(text)
 	return n, fromStart, err
 }
@@ -152,12 +146,9 @@ func checksum(c *call) int {
 }
 
 func base64Command(c *call) int {
-	width := int64(76)
-	if text, given := c.options['w']; given {
-		var err error
-		if width, err = size(text); err != nil {
-			return c.Failf("%v", err)
-		}
+	width, err := size(c.option('w', "76"))
+	if err != nil {
+		return c.Failf("%v", err)
 	}
 	return c.eachInput(func(_ string, in io.Reader) error {
 		if c.has("d") {

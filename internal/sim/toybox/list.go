@@ -113,10 +113,7 @@ func modeText(mode fs.FileMode) string {
 const statLayout = "  File: %n\n  Size: %s\t %F\n Inode: %i\nAccess: (0%a/%A)\tUid: (%u/%U)\tGid: (%g/%G)\nModify: %y"
 
 func stat(c *call) int {
-	layout, given := c.options['c']
-	if !given {
-		layout = statLayout
-	}
+	layout := c.option('c', statLayout)
 	describe, status := c.Machine.Files.Lstat, 0
 	if c.has("L") {
 		describe = c.Machine.Files.Stat

@@ -111,10 +111,7 @@ func grep(c *call) int {
 }
 
 func cut(c *call) int {
-	delimiter, given := c.options['d']
-	if !given {
-		delimiter = "\t"
-	}
+	delimiter := c.option('d', "\t")
 	var ranges [][2]int
 	for part := range strings.SplitSeq(c.options['f'], ",") {
 		low, high, isRange := strings.Cut(part, "-")

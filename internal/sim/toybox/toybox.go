@@ -135,6 +135,14 @@ func (c *call) parse(spec string) (invalid string) {
 
 func (c *call) name() string { return strings.TrimPrefix(c.Args[0], shell.Bin+"/") }
 
+// option returns an option's value, or otherwise if it was not given.
+func (c *call) option(letter byte, otherwise string) string {
+	if value, given := c.options[letter]; given {
+		return value
+	}
+	return otherwise
+}
+
 // has reports whether any of the options was given.
 func (c *call) has(letters string) bool {
 	return slices.ContainsFunc([]byte(letters), func(letter byte) bool {

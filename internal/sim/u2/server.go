@@ -121,7 +121,7 @@ func (s service) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		err = &rpcError{-32700, "JSON parse error"}
 	} else {
-		result, err = s.call(r.Context(), request.Method, newParams(request.Params))
+		result, err = s.call(r.Context(), request.Method, params(request.Params))
 	}
 	reply := map[string]any{"jsonrpc": "2.0", "id": request.ID}
 	if refusal, ok := errors.AsType[*rpcError](err); ok {
@@ -141,22 +141,15 @@ func (s service) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // params are a call's positional arguments.
-type params struct {
-	list  []json.RawMessage
-	valid bool
-}
-
-func newParams(raw json.RawMessage) params {
-	var p params
-	p.valid = len(raw) == 0 || string(raw) == "{}" || json.Unmarshal(raw, &p.list) == nil
-	return p
-}
+type params json.RawMessage
 
 // scan fills the targets, of which the first so many are required.
 func (p params) scan(required int, targets ...any) error {
-	valid := p.valid && required <= len(p.list) && len(p.list) <= len(targets)
-	for i := 0; valid && i < len(p.list); i++ {
-		valid = json.Unmarshal(p.list[i], targets[i]) == nil
+	var list []json.RawMessage
+	valid := len(p) == 0 || string(p) == "{}" || json.Unmarshal(p, &list) == nil
+	valid = valid && required <= len(list) && len(list) <= len(targets)
+	for i := 0; valid && i < len(list); i++ {
+		valid = json.Unmarshal(list[i], targets[i]) == nil
 	}
 	if !valid {
 		return &rpcError{-32602, "method parameters invalid"}
