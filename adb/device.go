@@ -43,7 +43,7 @@ type Device struct {
 }
 
 func newDevice(serial string) *Device {
-	d := &Device{serial: serial}
+	d := &Device{serial: serial, tunnels: tunnels{wanted: map[int]int{}}}
 	d.closed, d.close = context.WithCancel(context.Background())
 	return d
 }

@@ -2,6 +2,7 @@ package adb
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -99,9 +100,7 @@ func (c *Client) nextList(ctx context.Context, conn net.Conn, r *bufio.Reader, l
 // Pick returns the device that adb would use: the one named by serial, or else by ANDROID_SERIAL, or
 // else the only one attached. Unlike [Client.Device] it checks that the server knows the device.
 func (c *Client) Pick(ctx context.Context, serial string) (*Device, error) {
-	if serial == "" {
-		serial = strings.TrimSpace(os.Getenv("ANDROID_SERIAL"))
-	}
+	serial = cmp.Or(serial, strings.TrimSpace(os.Getenv("ANDROID_SERIAL")))
 	list, err := c.Devices(ctx)
 	if err != nil {
 		return nil, err

@@ -108,9 +108,4 @@ func harmless(err error) error {
 }
 
 // causeOf prefers the context's error, since cancelling works by closing the connection.
-func causeOf(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	return err
-}
+func causeOf(ctx context.Context, err error) error { return cmp.Or(ctx.Err(), err) }

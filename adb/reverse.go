@@ -34,9 +34,6 @@ func (t *tunnels) drop() { t.watch(nil) }
 func (t *tunnels) set(devicePort, hostPort int) (previous int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.wanted == nil {
-		t.wanted = map[int]int{}
-	}
 	previous = t.wanted[devicePort]
 	if t.wanted[devicePort] = hostPort; hostPort == 0 {
 		delete(t.wanted, devicePort)

@@ -22,9 +22,7 @@ func OpenFile(path string) (*Snapshot, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	snap := newSnapshot(im, 0, newEngine())
-	snap.Seq = 1
-	return snap, nil
+	return &Snapshot{Seq: 1, image: im, engine: newEngine()}, nil
 }
 
 // localFiles is the content of a database's files.

@@ -44,10 +44,6 @@ type Room struct {
 	Version int
 }
 
-func newSnapshot(im image, lineage uint64, e *engine) *Snapshot {
-	return &Snapshot{image: im, lineage: lineage, engine: e}
-}
-
 // Query runs one statement that only reads, with args for its placeholders. It cannot reach any
 // other file. Android's collations LOCALIZED, UNICODE and PHONEBOOK are available.
 func (s *Snapshot) Query(ctx context.Context, sql string, args ...any) (Rows, error) {

@@ -88,9 +88,7 @@ func (s *Source) Snapshot(ctx context.Context) (*Snapshot, error) {
 		s.last = im.clone()
 		s.seq++
 	}
-	snap := newSnapshot(s.last, s.replica.lineage, s.engine.retain())
-	snap.Seq, snap.Stats = s.seq, s.replica.stats
-	return snap, nil
+	return &Snapshot{Seq: s.seq, Stats: s.replica.stats, image: s.last, lineage: s.replica.lineage, engine: s.engine.retain()}, nil
 }
 
 // read tries until an attempt passes its checks. It never waits: each attempt is a round trip.
