@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"net"
@@ -21,9 +22,7 @@ func Addresses(listen string, count int) ([]string, error) {
 	if err != nil || errPort != nil {
 		return nil, fmt.Errorf("--listen %q is not HOST:PORT; try 127.0.0.1:6100", listen)
 	}
-	if host == "" {
-		host = "127.0.0.1"
-	}
+	host = cmp.Or(host, "127.0.0.1")
 	first, last := int(port), int(port)+count-1
 	switch {
 	case host != "localhost" && !net.ParseIP(host).IsLoopback():

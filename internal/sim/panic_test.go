@@ -28,7 +28,7 @@ func connect(t *testing.T, apps ...app.App) (*Phone, *adb.Device) {
 
 func TestAPanicInACommandFailsOnlyThatCommand(t *testing.T) {
 	phone, device := connect(t)
-	phone.os.Machine.Install(map[string]shell.Program{"bug": func(*shell.Process) int { panic("a bug") }})
+	phone.Machine.Install(map[string]shell.Program{"bug": func(*shell.Process) int { panic("a bug") }})
 	for _, sh := range []adb.Runner{device, device.Shell()} {
 		for _, script := range []string{"bug", "echo | bug", "bug | cat", "bug & wait $!"} {
 			_, err := sh.Run(t.Context(), script)

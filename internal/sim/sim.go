@@ -37,7 +37,7 @@ type Options struct {
 
 // Phone is a running phone. It is safe for concurrent use.
 type Phone struct {
-	os          *phone.Phone
+	*phone.Phone
 	daemon      *adbd.Server
 	restartTime time.Duration
 	unwatch     func() bool
@@ -53,7 +53,7 @@ func Start(ctx context.Context, opts Options) (*Phone, error) {
 	started := make(chan struct{})
 	defer close(started)
 	var err error
-	p.os, err = phone.Boot(phone.Config{Apps: opts.Apps, Tunnel: func(ctx context.Context, port int) (net.Conn, error) {
+	p.Phone, err = phone.Boot(phone.Config{Apps: opts.Apps, Tunnel: func(ctx context.Context, port int) (net.Conn, error) {
 		<-started
 		return p.daemon.DialReverse(ctx, port)
 	}})
@@ -61,18 +61,18 @@ func Start(ctx context.Context, opts Options) (*Phone, error) {
 		return nil, err
 	}
 	programs := toybox.Programs()
-	maps.Copy(programs, tools.Programs(p.os, opts.AllowRoot))
-	programs["app_process"] = u2.AppProcess(p.os)
-	p.os.Machine.Install(programs)
+	maps.Copy(programs, tools.Programs(p.Phone, opts.AllowRoot))
+	programs["app_process"] = u2.AppProcess(p.Phone)
+	p.Machine.Install(programs)
 
-	p.daemon, err = adbd.Start(ctx, system{p.os}, adbd.Config{
+	p.daemon, err = adbd.Start(ctx, system{p.Phone}, adbd.Config{
 		Listen: opts.Listen, Product: phone.Product, Model: phone.Model, Device: phone.Device,
 		AllowRoot: opts.AllowRoot, RestartTime: opts.RestartTime,
 	})
 	if err != nil {
-		return nil, errors.Join(err, p.os.Close())
+		return nil, errors.Join(err, p.Phone.Close())
 	}
-	p.shutDown = sync.OnceValue(func() error { return errors.Join(p.daemon.Close(), p.os.Close()) })
+	p.shutDown = sync.OnceValue(func() error { return errors.Join(p.daemon.Close(), p.Phone.Close()) })
 	p.unwatch = context.AfterFunc(ctx, func() { _ = p.shutDown() }) // Close gives the same error again
 	return p, nil
 }

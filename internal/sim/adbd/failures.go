@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/cartproof/cartproof/adb/transport"
+	"github.com/cartproof/cartproof/internal/sim/app"
 )
 
 // failures is guarded by Server.mu, but for the atomic fields.
@@ -169,7 +170,7 @@ type session struct {
 
 // begin is called with each request, and reports whether the device is to act on it.
 func (s *session) begin(request []byte) bool {
-	pause(s.Context(), time.Duration(s.server.failures.latency.Load()))
+	_ = app.Sleep(s.Context(), time.Duration(s.server.failures.latency.Load())) // the context is checked below
 	cut := s.server.takeCut(request)
 	if cut != nil && cut.Before {
 		s.Accept() // a refusal would tell the host more than a lost request does

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/cartproof/cartproof/adb/transport"
+	"github.com/cartproof/cartproof/internal/sim/app"
 	"github.com/cartproof/cartproof/internal/sim/panics"
 )
 
@@ -95,7 +96,7 @@ func (s *Server) accept() {
 	for s.ctx.Err() == nil {
 		socket, err := s.listener.Accept()
 		if err != nil {
-			pause(s.ctx, 10*time.Millisecond) // out of descriptors, most likely
+			_ = app.Sleep(s.ctx, 10*time.Millisecond) // out of descriptors, most likely
 			continue
 		}
 		h := &host{socket: splitSocket{socket, &s.failures.split}}
@@ -183,14 +184,4 @@ func (s *Server) authorize(socket net.Conn) bool {
 	_, err := socket.Read(make([]byte, 1)) // ends when the user allows it or the host hangs up
 
 	return errors.Is(err, os.ErrDeadlineExceeded) && socket.SetReadDeadline(time.Time{}) == nil
-}
-
-func pause(ctx context.Context, d time.Duration) {
-	if d <= 0 {
-		return
-	}
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
-	}
 }

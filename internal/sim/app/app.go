@@ -107,3 +107,14 @@ type System struct {
 	// unless the phone's slow-write failure is on.
 	WriteDelay func() time.Duration
 }
+
+// Sleep waits for d, or until ctx ends, and returns the error of ctx.
+func Sleep(ctx context.Context, d time.Duration) error {
+	if d > 0 {
+		select {
+		case <-time.After(d):
+		case <-ctx.Done():
+		}
+	}
+	return ctx.Err()
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/cartproof/cartproof/internal/sim/app"
 	"github.com/cartproof/cartproof/internal/sim/roomdb"
 )
 
@@ -15,9 +16,7 @@ const maxLag = 400 * time.Millisecond
 // through states that the backend never had.
 func (p *process) save(ctx context.Context, reply page) {
 	for _, write := range []func(*roomdb.Tx) error{reply.saveBasket, reply.saveAccount} {
-		select {
-		case <-time.After(time.Duration(p.lag.Int64N(int64(maxLag))) + p.sys.WriteDelay()):
-		case <-ctx.Done():
+		if app.Sleep(ctx, time.Duration(p.lag.Int64N(int64(maxLag)))+p.sys.WriteDelay()) != nil {
 			return
 		}
 		if err := p.Write(write); err != nil {

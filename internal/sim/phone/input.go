@@ -88,12 +88,8 @@ func (p *Phone) inject(route func()) {
 	front, _ := p.top()
 	p.inputs.post(func() {
 		defer panics.Recover(front.crash) // Otherwise the input would be lost with no sign.
-		if wait := time.Until(due); wait > 0 {
-			select {
-			case <-time.After(wait):
-			case <-front.ctx.Done():
-				return
-			}
+		if app.Sleep(front.ctx, time.Until(due)) != nil {
+			return
 		}
 		if now, _ := p.top(); now == front {
 			route()

@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/cartproof/cartproof/internal/sim/app"
 	"github.com/cartproof/cartproof/internal/sim/vfs"
 )
 
@@ -128,15 +129,7 @@ func (p *Process) Daemonize(name string) (pid int, stop func()) {
 }
 
 // Sleep waits, and reports false if the process was ended first.
-func (p *Process) Sleep(d time.Duration) bool {
-	if d > 0 {
-		select {
-		case <-time.After(d):
-		case <-p.Ctx.Done():
-		}
-	}
-	return p.Ctx.Err() == nil
-}
+func (p *Process) Sleep(d time.Duration) bool { return app.Sleep(p.Ctx, d) == nil }
 
 // Path makes a name absolute.
 func (p *Process) Path(name string) string {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/cartproof/cartproof/backend/wire"
+	"github.com/cartproof/cartproof/internal/sim/app"
 	"github.com/cartproof/cartproof/internal/sim/roomdb"
 )
 
@@ -136,20 +137,10 @@ func change(tx *roomdb.Tx, c wire.Change) error {
 }
 
 func (s *store) write(ctx context.Context, work func(*roomdb.Tx) error) error {
-	if err := pause(ctx, s.writeDelay()); err != nil {
+	if err := app.Sleep(ctx, s.writeDelay()); err != nil {
 		return err
 	}
 	return s.db.Write(work)
-}
-
-func pause(ctx context.Context, delay time.Duration) error {
-	if delay > 0 {
-		select {
-		case <-time.After(delay):
-		case <-ctx.Done():
-		}
-	}
-	return ctx.Err()
 }
 
 func text(value any) string {

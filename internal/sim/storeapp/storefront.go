@@ -52,7 +52,7 @@ func (s *storefront) post(ctx context.Context, path, token string, body []byte) 
 		if ctx.Err() == nil {
 			s.log('W', logTag, fmt.Sprintf("%s will be sent again: %v", path, err))
 		}
-		if err := pause(ctx, wait); err != nil {
+		if err := app.Sleep(ctx, wait); err != nil {
 			return reply{}, err
 		}
 	}
