@@ -3,6 +3,7 @@
 package device
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -72,11 +73,9 @@ type Bridge struct {
 
 // New makes a bridge, and touches the device only at the first reset.
 func New(device *adb.Device, options Options) *Bridge {
+	options.Name = cmp.Or(options.Name, device.Serial())
 	b := &Bridge{options: options, device: device, shells: shells{device, options.WrapShell}}
 	b.run = b.shells.wrapped(device.Shell())
-	if b.options.Name == "" {
-		b.options.Name = device.Serial()
-	}
 	return b
 }
 

@@ -9,7 +9,6 @@ import (
 	"github.com/cartproof/cartproof/internal/device/driver"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/settle"
-	"github.com/cartproof/cartproof/uitree"
 )
 
 const maxRelaunches = 2
@@ -207,15 +206,10 @@ func (b *Bridge) dismissDialog(ctx context.Context, seen screenState) error {
 			return fault.New(fault.AppCrashed, "%s", crashes[0])
 		}
 		b.expected.dismissed = time.Now()
-		if err := b.tap(ctx, seen.dialogButton); err != nil {
+		x, y := seen.dialogButton.Center()
+		if _, err := b.driver.Tap(ctx, x, y); err != nil {
 			return failedRead(fault.NotSettled, err)
 		}
 	}
 	return settle.Lag("another app's error dialog covers the screen")
-}
-
-func (b *Bridge) tap(ctx context.Context, target uitree.Rect) error {
-	x, y := target.Center()
-	_, err := b.driver.Tap(ctx, x, y)
-	return err
 }

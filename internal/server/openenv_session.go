@@ -52,15 +52,14 @@ func (s *openEnvSession) serve(ctx context.Context, conn *stream.Conn) {
 			}
 		}
 	}()
-	renewals := time.NewTicker(s.server.options.PingEvery)
-	defer renewals.Stop()
+	renewals := time.Tick(s.server.options.PingEvery)
 	for {
 		select {
 		case message := <-frames:
 			if !s.exchange(ctx, conn, message) {
 				return
 			}
-		case <-renewals.C:
+		case <-renewals:
 			if s.isLive() {
 				_, _ = s.server.Fleet.Heartbeat(s.episode.id) // The next step reports a fault.
 			}

@@ -29,8 +29,7 @@ func New(home string) (*Server, error) {
 		return nil, err
 	}
 	defer listener.Close()
-	_, port, err := net.SplitHostPort(listener.Addr().String())
-	return &Server{port: port, home: home, stop: func() {}}, err
+	return &Server{port: fmt.Sprint(listener.Addr().(*net.TCPAddr).Port), home: home, stop: func() {}}, nil
 }
 
 // Addr is the server's host and port.

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -140,9 +141,7 @@ func (c *ProfileChecks) checkTasks(ctx context.Context) (string, error) {
 	if err != nil || len(again.Tasks) != 1 {
 		return "", errors.Join(errors.New("past its end, the list must start again"), err)
 	}
-	if c.TaskID == "" {
-		c.TaskID = list.Tasks[0].ID
-	}
+	c.TaskID = cmp.Or(c.TaskID, list.Tasks[0].ID)
 	return fmt.Sprintf("%d tasks; trying %.60q", list.Total, c.TaskID), nil
 }
 
@@ -162,9 +161,7 @@ func (c *ProfileChecks) checkOpen(ctx context.Context) (_ string, err error) {
 	if c.session, err = twice(ctx, c, http.MethodPost, "/api/sessions", request, whole[api.Session]); err != nil {
 		return "", err
 	}
-	if c.session.SID == "" {
-		c.session.SID = request.SID
-	}
+	c.session.SID = cmp.Or(c.session.SID, request.SID)
 	app := c.Profile.App
 	switch {
 	case c.session.Token == "" && slices.ContainsFunc(slices.Collect(maps.Values(app.Extras)), func(v string) bool { return strings.Contains(v, "{token}") }):

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/cartproof/cartproof/hybrid"
 )
@@ -70,10 +69,6 @@ func (p pair) lines() (lines []string) {
 }
 
 func cut(text string) (head, rest string) {
-	end := 0
-	for range columnWidth {
-		_, size := utf8.DecodeRuneInString(text[end:])
-		end += size
-	}
-	return text[:end], text[end:]
+	head = fmt.Sprintf("%.*s", columnWidth, text)
+	return head, text[len(head):]
 }

@@ -50,11 +50,8 @@ func StartApp(ctx context.Context, sh adb.Runner, pkg, activity string, extras m
 // LauncherActivity returns the activity that an app's icon opens, or "" if it has not exactly one.
 func LauncherActivity(ctx context.Context, sh adb.Runner, pkg string) (string, error) {
 	said, err := ask(ctx, sh, "cmd", "package", "resolve-activity", "--brief", "-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER", pkg)
-	if err != nil {
-		return "", fmt.Errorf("cannot find the activity of %s: %w", pkg, err)
-	}
 	_, activity, _ := strings.Cut(said, pkg+"/")
-	return activity, nil
+	return activity, cannot("find the activity of "+pkg, err)
 }
 
 // ClearApp stops an app and wipes its data.
@@ -63,18 +60,13 @@ func ClearApp(ctx context.Context, sh adb.Runner, pkg string) error {
 	if err == nil && !strings.HasSuffix(said, "Success") {
 		err = unexpected(said)
 	}
-	if err != nil {
-		return fmt.Errorf("cannot clear %s: %w", pkg, err)
-	}
-	return nil
+	return cannot("clear "+pkg, err)
 }
 
 // ForceStop ends all of an app's processes, and keeps its data.
 func ForceStop(ctx context.Context, sh adb.Runner, pkg string) error {
-	if _, err := ask(ctx, sh, "am", "force-stop", pkg); err != nil {
-		return fmt.Errorf("cannot stop %s: %w", pkg, err)
-	}
-	return nil
+	_, err := ask(ctx, sh, "am", "force-stop", pkg)
+	return cannot("stop "+pkg, err)
 }
 
 // Running reports whether an app's main process is alive.
@@ -108,6 +100,14 @@ func run(ctx context.Context, sh adb.Runner, script string) (adb.Output, error) 
 	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
 	defer cancel()
 	return sh.Run(ctx, script)
+}
+
+// cannot says what failed, and is nil if err is.
+func cannot(what string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot %s: %w", what, err)
 }
 
 func unexpected(said string) error {

@@ -60,18 +60,14 @@ func Booted(ctx context.Context, sh adb.Runner) (bool, error) {
 
 // Wake turns the screen on, and passes a lock screen that asks for no secret.
 func Wake(ctx context.Context, sh adb.Runner) error {
-	if _, err := run(ctx, sh, "input keyevent KEYCODE_WAKEUP && wm dismiss-keyguard"); err != nil {
-		return fmt.Errorf("cannot wake the device: %w", err)
-	}
-	return nil
+	_, err := run(ctx, sh, "input keyevent KEYCODE_WAKEUP && wm dismiss-keyguard")
+	return cannot("wake the device", err)
 }
 
 // CloseShade closes the notification shade, which starting an app does not.
 func CloseShade(ctx context.Context, sh adb.Runner) error {
-	if _, err := ask(ctx, sh, "cmd", "statusbar", "collapse"); err != nil {
-		return fmt.Errorf("cannot close the notification shade: %w", err)
-	}
-	return nil
+	_, err := ask(ctx, sh, "cmd", "statusbar", "collapse")
+	return cannot("close the notification shade", err)
 }
 
 // HomePackage returns the launcher that the Home key opens.

@@ -41,8 +41,8 @@ type server struct {
 // process lives as long as its shell stream, so it ends even if we are killed.
 type process struct {
 	hangUp context.CancelFunc
-	ended  chan struct{}
-	// output and err may be read once ended is closed.
+	ended  context.Context
+	// output and err may be read once ended is done.
 	output outputHead
 	err    error
 }
@@ -90,17 +90,16 @@ func (s *server) start(ctx context.Context) error {
 	if s.answers(ctx) {
 		return nil
 	}
-	if s.process == nil || s.process.hasEnded() {
+	if s.process == nil || s.process.ended.Err() != nil {
 		if err := s.launch(ctx); err != nil {
 			return fmt.Errorf("cannot start uiautomator2: %w", err)
 		}
 	}
-	ticks := time.NewTicker(pingInterval)
-	defer ticks.Stop()
+	ticks := time.Tick(pingInterval)
 	for !s.answers(ctx) {
 		select {
-		case <-ticks.C:
-		case <-s.process.ended:
+		case <-ticks:
+		case <-s.process.ended.Done():
 			return fmt.Errorf("cannot start uiautomator2: %w", s.process.explain())
 		case <-ctx.Done():
 			return fmt.Errorf("uiautomator2 does not answer: %w", ctx.Err())
@@ -119,9 +118,10 @@ func (s *server) launch(ctx context.Context) error {
 		return err
 	}
 	life, hangUp := context.WithCancel(context.WithoutCancel(ctx))
-	p := &process{hangUp: hangUp, ended: make(chan struct{})}
+	ended, end := context.WithCancel(context.WithoutCancel(ctx))
+	p := &process{hangUp: hangUp, ended: ended}
 	go func() {
-		defer close(p.ended)
+		defer end()
 		defer hangUp()
 		defer fault.Recover(&p.err)
 		_, p.err = s.device.Stream(life, serverCommand, &p.output)
@@ -137,23 +137,13 @@ func (s *server) stop() {
 		return
 	}
 	s.process.hangUp()
-	<-s.process.ended
+	<-s.process.ended.Done()
 	s.process = nil
 	ctx, cancel := context.WithTimeout(context.Background(), stopTimeout)
 	defer cancel()
-	ticks := time.NewTicker(pingInterval)
-	defer ticks.Stop()
+	ticks := time.Tick(pingInterval)
 	for s.answers(ctx) {
-		<-ticks.C
-	}
-}
-
-func (p *process) hasEnded() bool {
-	select {
-	case <-p.ended:
-		return true
-	default:
-		return false
+		<-ticks
 	}
 }
 

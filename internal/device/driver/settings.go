@@ -45,10 +45,7 @@ func OverrideSettings(ctx context.Context, sh adb.Runner) (restore func(context.
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the device's settings: %w", err)
 	}
-	saved, err := json.Marshal(originals)
-	if err != nil {
-		return nil, err
-	}
+	saved, _ := json.Marshal(originals) // It holds only strings.
 	// mksh's echo would read the backslashes. A cut must not empty an earlier run's file.
 	change := []string{adb.Quote("print", "-r", "--", string(saved)) + " >" + savedFile + ".new", adb.Quote("mv", savedFile+".new", savedFile)}
 	var undo []string
@@ -59,15 +56,11 @@ func OverrideSettings(ctx context.Context, sh adb.Runner) (restore func(context.
 		}
 	}
 	restore = func(ctx context.Context) error {
-		if _, err := run(ctx, sh, strings.Join(append(undo, "rm -f "+savedFile), " && ")); err != nil {
-			return fmt.Errorf("cannot put the device's settings back; the next run on it will: %w", err)
-		}
-		return nil
+		_, err := run(ctx, sh, strings.Join(append(undo, "rm -f "+savedFile), " && "))
+		return cannot("put the device's settings back; the next run on it will", err)
 	}
-	if _, err := run(ctx, sh, strings.Join(change, " && ")); err != nil {
-		return restore, fmt.Errorf("cannot change the device's settings: %w", err)
-	}
-	return restore, nil
+	_, err = run(ctx, sh, strings.Join(change, " && "))
+	return restore, cannot("change the device's settings", err)
 }
 
 // readOriginals returns the user's own values by key.

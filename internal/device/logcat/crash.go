@@ -94,10 +94,10 @@ func Only(pkg string, crashes []Crash) []Crash {
 func Parse(log io.Reader) ([]Crash, error) {
 	var (
 		reader   lineReader
-		found    finder
 		readable bool
 		stray    string
 	)
+	found := finder{unfinished: map[author]*report{}}
 	lines := bufio.NewScanner(log)
 	lines.Buffer(nil, MaxLine)
 	lines.Split(splitLines)

@@ -1,6 +1,7 @@
 package logcat
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"time"
@@ -27,12 +28,8 @@ func merge(reports []*report) []Crash {
 		if known.Process == "" || (known.nameIsCut && r.Process != "") || (r.id.source == fromTombstone && r.Process != "") {
 			known.Process, known.nameIsCut = r.Process, r.nameIsCut
 		}
-		if known.PID == 0 {
-			known.PID = r.PID
-		}
-		if known.Reason == "" {
-			known.Reason = r.Reason
-		}
+		known.PID = cmp.Or(known.PID, r.PID)
+		known.Reason = cmp.Or(known.Reason, r.Reason)
 	}
 	return crashes
 }

@@ -1,6 +1,7 @@
 package logcat
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 )
@@ -66,9 +67,6 @@ func (f *finder) add(e entry, line int) {
 	r.id.time, r.id.writer, r.id.text = e.time, e.pid, e.text
 	f.reports = append(f.reports, r)
 	if r.Reason == "" && r.id.source != fromEvents {
-		if f.unfinished == nil {
-			f.unfinished = map[author]*report{}
-		}
 		f.unfinished[who] = r
 	}
 }
@@ -155,9 +153,7 @@ func (r *report) extend(text string) bool {
 		return why != nil
 	case m != nil:
 		r.PID = number(m[2])
-		if m[1] != "" {
-			r.Process = m[1]
-		}
+		r.Process = cmp.Or(m[1], r.Process)
 		return true
 	case r.Kind == ANR:
 		reason, found := strings.CutPrefix(text, "Reason: ")

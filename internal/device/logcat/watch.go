@@ -65,7 +65,7 @@ type Watcher struct {
 
 // Watch starts to watch a package. What is in the log now is old.
 func Watch(ctx context.Context, sh adb.Runner, pkg string) (*Watcher, error) {
-	w := &Watcher{sh: sh, pkg: pkg, seed: maphash.MakeSeed()}
+	w := &Watcher{sh: sh, pkg: pkg, seen: map[reportID]bool{}, seed: maphash.MakeSeed()}
 	if _, err := w.Crashes(ctx); err != nil {
 		return nil, err
 	}
@@ -93,9 +93,6 @@ func (w *Watcher) Crashes(ctx context.Context) ([]Crash, error) {
 // note keeps the crashes that no earlier reading told of. Reports of one crash
 // arrive one by one, so a late report of an old crash is not a new crash.
 func (w *Watcher) note(crashes []Crash) {
-	if w.seen == nil && len(crashes) > 0 {
-		w.seen = map[reportID]bool{}
-	}
 	for _, crash := range crashes {
 		if !slices.ContainsFunc(crash.reports, func(id reportID) bool { return w.seen[id] }) {
 			w.crashes = append(w.crashes, crash)

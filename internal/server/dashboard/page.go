@@ -58,11 +58,9 @@ func digest(text string) string {
 
 // Write serves the page, which holds no data.
 func (p Page) Write(w http.ResponseWriter, status int) {
-	for name, value := range map[string]string{
-		"Content-Type": "text/html; charset=utf-8", "Content-Security-Policy": p.policy, "Referrer-Policy": "no-referrer",
-	} {
-		w.Header().Set(name, value)
-	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("Content-Security-Policy", p.policy)
+	w.Header().Set("Referrer-Policy", "no-referrer")
 	w.WriteHeader(status)
 	_, _ = w.Write([]byte(p.html)) // A browser that has gone will ask again.
 }

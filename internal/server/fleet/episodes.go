@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"sync"
 
 	"github.com/cartproof/cartproof/internal/rollout"
@@ -153,19 +154,16 @@ func (f *Fleet) ReleaseAll(owner string) []Episode {
 }
 
 func (f *Fleet) each(owner *string, visit func(*lease)) []Episode {
-	var chosen []*lease
+	chosen := slices.DeleteFunc(f.live(), func(l *lease) bool { return owner != nil && l.current().Metadata.Owner != *owner })
+	episodes := make([]Episode, len(chosen))
 	var visiting sync.WaitGroup
-	for _, l := range f.live() {
-		if owner == nil || l.current().Metadata.Owner == *owner {
-			chosen = append(chosen, l)
-			visiting.Go(func() { visit(l) })
-		}
+	for i, l := range chosen {
+		visiting.Go(func() {
+			visit(l)
+			episodes[i] = l.current()
+		})
 	}
 	visiting.Wait()
-	episodes := make([]Episode, len(chosen))
-	for i, l := range chosen {
-		episodes[i] = l.current()
-	}
 	return episodes
 }
 

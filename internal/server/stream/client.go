@@ -39,22 +39,19 @@ type Reader struct {
 // It resumes after a lost connection, but gives up if the first cannot be made or
 // the server refuses one.
 func (r Reader) Follow(ctx context.Context, each func(Event, []byte) error) error {
+	if r.OnState == nil {
+		r.OnState = func(error) {}
+	}
 	conn, err := r.dial(ctx)
 	for err == nil {
-		r.report(nil)
+		r.OnState(nil)
 		var lost error
 		if lost, err = r.read(ctx, conn, each); err == nil {
-			r.report(lost)
+			r.OnState(lost)
 			conn, err = r.redial(ctx)
 		}
 	}
 	return err
-}
-
-func (r *Reader) report(err error) {
-	if r.OnState != nil {
-		r.OnState(err)
-	}
 }
 
 func (r *Reader) redial(ctx context.Context) (*Conn, error) {

@@ -2,6 +2,8 @@ package stream
 
 import (
 	"bufio"
+	"cmp"
+	"context"
 	"net"
 	"net/http"
 	"sync"
@@ -26,11 +28,10 @@ const (
 // lease for ever. It may have one reader and one writer at a time. Pongs are seen only while
 // Read is being called.
 type Conn struct {
-	ws      *websocket.Conn
-	batch   *batchConn
-	timeout time.Duration
-	closed  chan struct{}
-	close   sync.Once
+	ws        *websocket.Conn
+	batch     *batchConn
+	timeout   time.Duration
+	stopPings context.CancelFunc
 }
 
 // Accept upgrades a request, or has refuse answer it. A browser's page must come
@@ -52,17 +53,17 @@ func Accept(w http.ResponseWriter, r *http.Request, header http.Header, pingEver
 
 // KeepAlive pings an open websocket until Close.
 func KeepAlive(ws *websocket.Conn, pingEvery time.Duration) *Conn {
-	c := &Conn{ws: ws, timeout: missedPings * pingEvery, closed: make(chan struct{})}
+	open, stopPings := context.WithCancel(context.Background())
+	c := &Conn{ws: ws, timeout: missedPings * pingEvery, stopPings: stopPings}
 	ws.SetReadLimit(MaxMessage)
 	ws.SetPongHandler(func(string) error { return ws.SetReadDeadline(time.Now().Add(c.timeout)) })
 	go func() {
-		ticker := time.NewTicker(pingEvery)
-		defer ticker.Stop()
+		ticks := time.Tick(pingEvery)
 		for {
 			select {
-			case <-ticker.C:
+			case <-ticks:
 				_ = ws.WriteControl(websocket.PingMessage, nil, time.Now().Add(c.timeout)) // No pong will come, and Read fails.
-			case <-c.closed:
+			case <-open.Done():
 				return
 			}
 		}
@@ -83,11 +84,7 @@ func (c *Conn) Read() ([]byte, error) {
 func (c *Conn) Write(messages ...[]byte) (err error) {
 	if len(messages) > 1 && c.batch != nil {
 		c.batch.hold()
-		defer func() {
-			if flushErr := c.batch.flush(); err == nil {
-				err = flushErr
-			}
-		}()
+		defer func() { err = cmp.Or(err, c.batch.flush()) }()
 	}
 	for _, message := range messages {
 		if err := c.ws.SetWriteDeadline(time.Now().Add(c.timeout)); err != nil {
@@ -107,10 +104,8 @@ func (c *Conn) SendClose(code int, reason string) error {
 
 // Close ends the connection at once. It may be called again, from any goroutine.
 func (c *Conn) Close() {
-	c.close.Do(func() {
-		close(c.closed)
-		_ = c.ws.Close() // Nothing is left to lose.
-	})
+	c.stopPings()
+	_ = c.ws.Close() // Nothing is left to lose.
 }
 
 type batchHijacker struct {

@@ -85,7 +85,7 @@ func (s *Server) Connect(t testing.TB, addr string) string {
 // Reconnect attaches a daemon afresh, and waits until it is ready.
 func (s *Server) Reconnect(t testing.TB, addr string) {
 	t.Helper()
-	await(t, "device "+addr, func(ctx context.Context) error { return s.Attach(ctx, addr) })
+	require.NoError(t, adbserver.Await(t.Context(), "device "+addr, func(ctx context.Context) error { return s.Attach(ctx, addr) }))
 }
 
 // Announce attaches the daemon at addr as an emulator attaches itself, waits until it is ready,
@@ -94,7 +94,7 @@ func (s *Server) Announce(t testing.TB, addr string) string {
 	t.Helper()
 	port := netip.MustParseAddrPort(addr).Port()
 	serial, request := fmt.Sprint("emulator-", port-1), fmt.Sprint("host:emulator:", port)
-	await(t, serial, func(ctx context.Context) error {
+	err := adbserver.Await(t.Context(), serial, func(ctx context.Context) error {
 		conn, err := new(net.Dialer).DialContext(ctx, "tcp", s.Addr())
 		if err != nil {
 			return err
@@ -108,12 +108,8 @@ func (s *Server) Announce(t testing.TB, addr string) string {
 		_, err = device.Run(ctx, "true")
 		return err
 	})
+	require.NoError(t, err)
 	return serial
-}
-
-func await(t testing.TB, what string, try func(context.Context) error) {
-	t.Helper()
-	require.NoError(t, adbserver.Await(t.Context(), what, try))
 }
 
 func lookPath(t testing.TB, name string) string {
