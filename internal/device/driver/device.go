@@ -42,14 +42,11 @@ func ScreenSize(ctx context.Context, sh adb.Runner) (width, height int, err erro
 // APILevel returns the device's Android API level.
 func APILevel(ctx context.Context, sh adb.Runner) (int, error) {
 	said, err := ask(ctx, sh, "getprop", "ro.build.version.sdk")
-	if err != nil {
-		return 0, fmt.Errorf("cannot read the API level: %w", err)
+	level, parseErr := strconv.Atoi(said)
+	if err == nil && parseErr != nil {
+		err = unexpected(said)
 	}
-	level, err := strconv.Atoi(said)
-	if err != nil {
-		return 0, fmt.Errorf("cannot read the API level: %w", unexpected(said))
-	}
-	return level, nil
+	return level, cannot("read the API level", err)
 }
 
 // Booted reports whether Android has finished starting.

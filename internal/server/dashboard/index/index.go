@@ -102,15 +102,12 @@ func (x *Index) emptyInbox() {
 // follow keeps the table up with the folder, which other processes may write to
 // and delete from, until nobody is looking.
 func (x *Index) follow() {
-	for {
+	for unused := false; !unused; unused = x.forgetIfUnused() {
 		pause := max(rescanEvery, rescanFactor*x.scan())
 		select {
 		case <-x.ctx.Done():
 			return
 		case <-time.After(pause):
-		}
-		if x.forgetIfUnused() {
-			return
 		}
 	}
 }
