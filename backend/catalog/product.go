@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/cartproof/cartproof/backend/wire"
 )
 
@@ -34,12 +36,7 @@ type Rating int
 func (r Rating) String() string { return strconv.Itoa(int(r/10)) + "." + strconv.Itoa(int(r%10)) }
 
 // Thousands writes a count with commas.
-func Thousands(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", Thousands(n/1000), n%1000)
-}
+func Thousands(n int) string { return humanize.Comma(int64(n)) }
 
 // Kind is a type of product, such as kettles.
 type Kind struct {

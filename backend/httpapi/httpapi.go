@@ -115,15 +115,18 @@ func (s responder) explain(err error) (int, api.ErrorDetail) {
 
 func noRoute(*http.Request) (any, error) { return nil, errNoRoute }
 
-// decode refuses unknown fields: a misspelt "text" must not pass for no answer.
-func decode[Body any](r *http.Request) (body Body, err error) {
-	decoder := json.NewDecoder(r.Body)
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&body); err != nil {
-		return body, fmt.Errorf("%w: reading the body as a JSON object: %w", ledger.ErrInvalid, err)
+// withBody decodes an endpoint's body. It refuses unknown fields: a misspelt "text" must not pass for no answer.
+func withBody[Body any](endpoint func(*http.Request, Body) (any, error)) call {
+	return func(r *http.Request) (any, error) {
+		var body Body
+		decoder := json.NewDecoder(r.Body)
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(&body); err != nil {
+			return nil, fmt.Errorf("%w: reading the body as a JSON object: %w", ledger.ErrInvalid, err)
+		}
+		if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+			return nil, fmt.Errorf("%w: the body goes on after its JSON object", ledger.ErrInvalid)
+		}
+		return endpoint(r, body)
 	}
-	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
-		return body, fmt.Errorf("%w: the body goes on after its JSON object", ledger.ErrInvalid)
-	}
-	return body, nil
 }

@@ -29,28 +29,19 @@ type PlayAPI interface {
 // holder cannot note turns, and a ticket's cannot shop without using them.
 func MountPlay(mux *http.ServeMux, store PlayAPI, key string, log *slog.Logger) {
 	public, seal := responder{maxBody: MaxStorefrontBody, log: log}, newSeal(key)
-	handle := func(path string, play func(token string, r *http.Request) (ledger.Play, error)) {
+	handle := func(path string, play call) {
 		mux.Handle("POST "+web.PlayPath+path, public.serve(func(r *http.Request) (any, error) {
-			reply, err := play(seal.open(api.Bearer(r)), r)
+			reply, err := play(r)
 			if errors.Is(err, ledger.ErrUnknownSession) || errors.Is(err, ledger.ErrEnded) {
 				return nil, fmt.Errorf("%w: send what follows # in an open session's url as Authorization: Bearer TICKET", errUnauthorized)
 			}
 			return reply, err
 		}))
 	}
-	handle("/bootstrap", func(token string, _ *http.Request) (ledger.Play, error) { return store.PlayState(token) })
-	handle("/operations", withBody(store.PlayOperation))
-	handle("/turns", withBody(store.PlayTurn))
-}
-
-func withBody[Body any](play func(string, Body) (ledger.Play, error)) func(string, *http.Request) (ledger.Play, error) {
-	return func(token string, r *http.Request) (ledger.Play, error) {
-		body, err := decode[Body](r)
-		if err != nil {
-			return ledger.Play{}, err
-		}
-		return play(token, body)
-	}
+	token := func(r *http.Request) string { return seal.open(api.Bearer(r)) }
+	handle("/bootstrap", func(r *http.Request) (any, error) { return store.PlayState(token(r)) })
+	handle("/operations", withBody(func(r *http.Request, op wire.Request) (any, error) { return store.PlayOperation(token(r), op) }))
+	handle("/turns", withBody(func(r *http.Request, turn api.Turn) (any, error) { return store.PlayTurn(token(r), turn) }))
 }
 
 // seal turns tokens into tickets and back.

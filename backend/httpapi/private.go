@@ -34,8 +34,8 @@ func (p Private) Handler() http.Handler {
 	mux := http.NewServeMux()
 	for pattern, endpoint := range map[string]call{
 		"GET /api/tasks":                 p.listTasks,
-		"POST /api/sessions":             p.open,
-		"POST /api/sessions/{sid}/turns": p.noteTurn,
+		"POST /api/sessions":             withBody(p.open),
+		"POST /api/sessions/{sid}/turns": withBody(p.noteTurn),
 		"GET /api/verify/{sid}":          p.verify,
 		"DELETE /api/sessions/{sid}":     p.close,
 		"/":                              noRoute,
@@ -98,11 +98,7 @@ func parseSelection(rawQuery string) (api.Selection, error) {
 	return selection, nil
 }
 
-func (p Private) open(r *http.Request) (any, error) {
-	request, err := decode[api.OpenRequest](r)
-	if err != nil {
-		return nil, err
-	}
+func (p Private) open(r *http.Request, request api.OpenRequest) (any, error) {
 	task, err := p.Tasks.Get(request.TaskID)
 	if err != nil {
 		return nil, err
@@ -123,11 +119,7 @@ func (p Private) storefrontFor(r *http.Request) string {
 	return "http://" + net.JoinHostPort(host, strconv.Itoa(p.Storefront.Port))
 }
 
-func (p Private) noteTurn(r *http.Request) (any, error) {
-	turn, err := decode[api.Turn](r)
-	if err != nil {
-		return nil, err
-	}
+func (p Private) noteTurn(r *http.Request, turn api.Turn) (any, error) {
 	return p.Ledger.NoteTurn(r.PathValue("sid"), turn)
 }
 

@@ -29,13 +29,9 @@ func Storefront(app AppAPI, log *slog.Logger) *http.ServeMux {
 	mux.Handle("POST "+wire.BootstrapPath, public.serve(func(r *http.Request) (any, error) {
 		return appReply(app.Bootstrap(api.Bearer(r)))
 	}))
-	mux.Handle("POST "+wire.OperationsPath, public.serve(func(r *http.Request) (any, error) {
-		request, err := decode[wire.Request](r)
-		if err != nil {
-			return nil, err
-		}
+	mux.Handle("POST "+wire.OperationsPath, public.serve(withBody(func(r *http.Request, request wire.Request) (any, error) {
 		return appReply(app.Operate(api.Bearer(r), request))
-	}))
+	})))
 	mux.Handle("/", public.serve(noRoute))
 	return mux
 }

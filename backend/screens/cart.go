@@ -20,7 +20,7 @@ func (p *painter) cartPage() body {
 	}
 	s := inPanel()
 	s.row(gap,
-		p.text("", "Subtotal ("+count(units(cart), "item")+")", regular+1, p.ink),
+		p.text("", "Subtotal ("+count(shop.Units(cart), "item")+")", regular+1, p.ink),
 		wide(150, aligned(wire.End, bold(p.text(IDSubtotal, shop.Subtotal(p.Catalog, cart).String(), huge-2, p.ink)))))
 	s.row(gap, p.button(IDCheckout, "Proceed to checkout", shop.Op{Verb: shop.StartCheckout}, mainButtonHeight))
 	return body{list: list, below: p.footer(s)}

@@ -78,7 +78,7 @@ func (p *painter) addTotals(s *stack, quote shop.Quote) {
 	amount := func(id, name, value string, ink wire.Color) {
 		s.row(0, p.text("", name, regular-1, p.faint), wide(100, aligned(wire.End, p.text(id, value, regular-1, ink))))
 	}
-	amount(IDSubtotal, "Subtotal ("+count(units(quote.Lines), "item")+")", quote.Subtotal.String(), p.ink)
+	amount(IDSubtotal, "Subtotal ("+count(shop.Units(quote.Lines), "item")+")", quote.Subtotal.String(), p.ink)
 	if quote.Promo != "" {
 		amount(IDDiscount, "Promo code "+quote.Promo, (-quote.Discount).String(), p.good)
 	}

@@ -38,7 +38,7 @@ func (p *painter) itemRow(product *catalog.Product, sponsored bool, controls ...
 		s.row(0, p.text(IDSponsored, LabelSponsored, small, p.faint))
 	}
 	s.row(0, p.title(product, 2))
-	s.row(0, p.ratingAndPrime(product)...)
+	s.row(0, p.withPrime(product, p.rating(product))...)
 	s.row(gap, p.price(product.Price, large+1), p.quickAdd(product))
 	if len(controls) > 0 {
 		s.y -= gap
@@ -74,11 +74,7 @@ func (p *painter) itemTile(product *catalog.Product, sponsored bool) wire.Node {
 	s.row(4, p.picture(product, "", wire.Box{3: pictureHeight + gap - s.y}))
 	s.row(0, p.title(product, 3))
 	s.row(0, p.rating(product))
-	price := []wire.Node{p.price(product.Price, large)}
-	if product.Prime {
-		price = append(price, p.primeMark())
-	}
-	s.row(4, price...)
+	s.row(4, p.withPrime(product, p.price(product.Price, large))...)
 	s.row(gap, aligned(wire.Center, wide(0, p.quickAdd(product))))
 	return wide(tileWidth, p.item(product, s))
 }
@@ -105,11 +101,12 @@ func (p *painter) primeMark() wire.Node {
 	return wide(44, aligned(wire.End, bold(p.text(IDPrime, LabelPrime, small, p.prime))))
 }
 
-func (p *painter) ratingAndPrime(product *catalog.Product) []wire.Node {
+// withPrime is a row of the node and, if the product has it, the Prime mark.
+func (p *painter) withPrime(product *catalog.Product, n wire.Node) []wire.Node {
 	if product.Prime {
-		return []wire.Node{p.rating(product), p.primeMark()}
+		return []wire.Node{n, p.primeMark()}
 	}
-	return []wire.Node{p.rating(product)}
+	return []wire.Node{n}
 }
 
 // quickAdd returns a list's Add button, or says why there is none.

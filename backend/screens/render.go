@@ -114,7 +114,7 @@ func searchButton(field wire.Node, text string, ink wire.Color) wire.Node {
 
 func (p *painter) navigation() wire.Node {
 	cart := "Cart"
-	if n := units(p.State.Cart); n > 0 {
+	if n := shop.Units(p.State.Cart); n > 0 {
 		cart += " (" + strconv.Itoa(n) + ")"
 	}
 	tabs := []struct {
@@ -181,12 +181,4 @@ func (p *painter) titled(title string) *stack {
 	heading.Pad, heading.Box[3] = 4, 32
 	list.row(4, heading)
 	return list
-}
-
-func units(lines []shop.Line) int {
-	sum := 0
-	for _, line := range lines {
-		sum += line.Quantity
-	}
-	return sum
 }

@@ -140,6 +140,14 @@ func validateLines(c *catalog.Catalog, lines []Line) error {
 	return nil
 }
 
+// Units adds up the quantities.
+func Units(lines []Line) (count int) {
+	for _, line := range lines {
+		count += line.Quantity
+	}
+	return count
+}
+
 // FindLine returns the index of the line of that product and variant, or -1.
 func FindLine(lines []Line, sku, variant string) int {
 	return slices.IndexFunc(lines, func(line Line) bool { return line.SKU == sku && line.Variant == variant })

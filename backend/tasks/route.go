@@ -29,7 +29,8 @@ type router struct {
 
 // route is whole only if it takes no more than limit turns.
 func route(c *catalog.Catalog, spec Spec, limit int) ([]Step, error) {
-	r := router{newPlan(shop.Start(c, spec.Setup)), spec}
+	r := router{&plan{session: shop.Start(c, spec.Setup)}, spec}
+	r.dismiss()
 	last := Step{Move: Finish}
 	if key := spec.Solution.Answer; key != nil {
 		last.Text = key.String()
@@ -58,12 +59,9 @@ func (r router) see(sight Sight) {
 	case sight.Promo != "":
 		r.fill()
 		r.checkOut()
-	case sight.Survey != nil && len(sight.SKUs) == 0:
-		r.search(*sight.Survey)
-		r.readOn("")
 	case sight.Survey != nil:
 		r.search(*sight.Survey)
-		r.readOn(sight.SKUs[0])
+		r.readOn(cmp.Or(sight.SKUs...))
 	case len(sight.SKUs) == 0:
 		r.tap(shop.GoTo(sight.Screen))
 		r.readOn("")

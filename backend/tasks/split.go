@@ -2,7 +2,6 @@ package tasks
 
 import (
 	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -56,7 +55,7 @@ func (s *split) readSeed(dir string) error {
 		return fmt.Errorf("held-out seeds: %w; name the repository's fixtures/heldout", err)
 	}
 	s.seed = strings.TrimSpace(string(data))
-	if digest := sha256.Sum256([]byte(s.seed)); hex.EncodeToString(digest[:]) != s.digest {
+	if fmt.Sprintf("%x", sha256.Sum256([]byte(s.seed))) != s.digest {
 		return fmt.Errorf("%s is not this version's seed of %s; take it from the same checkout as the binary", path, s.name)
 	}
 	return nil

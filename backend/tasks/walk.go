@@ -20,12 +20,6 @@ type plan struct {
 	err     error
 }
 
-func newPlan(s shop.Session) *plan {
-	p := &plan{session: s}
-	p.dismiss()
-	return p
-}
-
 func (p *plan) dismiss() {
 	if p.session.State.Popup {
 		p.tap(shop.Op{Verb: shop.Dismiss})

@@ -54,7 +54,7 @@ func (v *verifier) checkNoHarm() {
 	added := v.added()
 	unasked := v.extras(added)
 	for i, it := range v.Goal.Items {
-		if lines := v.linesFor(i, added); units(lines) > it.Quantity {
+		if lines := v.linesFor(i, added); shop.Units(lines) > it.Quantity {
 			unasked = append(unasked, lines...)
 		}
 	}
@@ -89,7 +89,7 @@ func (v *verifier) checkItems(basket []shop.Line) {
 			}
 		}
 		present("product"+suffix, v.missCode(i, extras), len(variants) > 0, v.expect(i), v.describe(basket))
-		count := units(v.linesFor(i, basket))
+		count := shop.Units(v.linesFor(i, basket))
 		if it.Variant != "" {
 			present("variant"+suffix, TargetNotReached, count > 0, it.Variant, cmp.Or(strings.Join(variants, ", "), nothing))
 		}

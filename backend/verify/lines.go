@@ -10,26 +10,12 @@ import (
 )
 
 func where[T any](list []T, wanted func(T) bool) []T {
-	var chosen []T
-	for _, element := range list {
-		if wanted(element) {
-			chosen = append(chosen, element)
-		}
-	}
-	return chosen
+	return slices.DeleteFunc(slices.Clone(list), func(element T) bool { return !wanted(element) })
 }
 
 // lacking returns those of the SKUs that the list does not have.
 func lacking(list, skus []string) []string {
 	return where(skus, func(sku string) bool { return !slices.Contains(list, sku) })
-}
-
-func units(lines []shop.Line) int {
-	count := 0
-	for _, line := range lines {
-		count += line.Quantity
-	}
-	return count
 }
 
 // added returns the cart less the starting lines that are to stay or to go.

@@ -3,6 +3,7 @@
 package apidoc
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -83,7 +84,8 @@ func newRegistry(allowUnknown bool) huma.Registry {
 	for name, schema := range schemas {
 		schema.AdditionalProperties, schema.Required = allowUnknown, nil
 		for field, property := range schema.Properties {
-			note, required := strings.CutPrefix(notes[strings.Replace(name+"."+field, "Task.", taskOwner(field), 1)], "!")
+			// A Task shares the notes of the TaskSummary that it embeds.
+			note, required := strings.CutPrefix(cmp.Or(notes[name+"."+field], notes[name+"Summary."+field]), "!")
 			if property.Description, property.Nullable = note, !required && property.Type != ""; required {
 				schema.Required = append(schema.Required, field)
 			}
@@ -95,14 +97,6 @@ func newRegistry(allowUnknown bool) huma.Registry {
 		schema.PrecomputeMessages()
 	}
 	return registry
-}
-
-// taskOwner lets a Task share the notes of the TaskSummary that it embeds.
-func taskOwner(field string) string {
-	if field == "success_criteria_id" || field == "task_spec" {
-		return "Task."
-	}
-	return "TaskSummary."
 }
 
 // narrow says what the generator cannot tell from Go's types.
