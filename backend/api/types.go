@@ -127,9 +127,16 @@ type Turn struct {
 	Text string `json:"text,omitempty"`
 }
 
-// TurnReply carries what the agent is told in its next observation.
+// TurnReply says how the backend took a turn.
 type TurnReply struct {
+	// Message is shown to the agent in its next observation.
 	Message string `json:"message,omitempty"`
+	// Refused makes the turn an invalid action, for the reason in Message: it is
+	// used up, and is neither performed nor finishes the task.
+	Refused bool `json:"refused,omitempty"`
+	// Infeasible means that the text of a TurnComplete says that the task cannot be
+	// done, so that the turn counts as a TurnInfeasible.
+	Infeasible bool `json:"infeasible,omitempty"`
 }
 
 // BackendState is the backend's account of a session. It changes only with a turn

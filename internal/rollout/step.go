@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -54,25 +55,19 @@ func (e *Episode) Step(ctx context.Context, raw []byte) (Reply, error) {
 func (e *Episode) take(ctx context.Context, raw []byte, step *trajectory.Step) (_ *hybrid.Verdict, err error) {
 	defer fault.Recover(&err)
 	turn, gesture, invalid := e.check(raw, step)
-	finishes, truncates := turn.Kind.Finishes(), !turn.Kind.Allowed(e.turn, e.meta.MaxTurns)
-	if p := e.target.Profile; (finishes || truncates) && e.situation.Acted && !p.CountsInputs() {
+	truncates := !turn.Kind.Allowed(e.turn, e.meta.MaxTurns)
+	if p := e.target.Profile; (turn.Kind.Finishes() || truncates) && e.situation.Acted && !p.CountsInputs() {
 		if err := settle.WaitUntil(ctx, e.acted.Add(p.Settle.Grace)); err != nil {
 			return nil, err
 		}
 	}
 	if truncates {
-		e.situation.Truncated = true
-		_, verdict, err := e.judge(ctx, step, "No turns are left, so that action was not performed.")
-		return verdict, err
+		return e.truncate(ctx, step)
 	}
 	if invalid != nil {
 		step.InvalidAction = invalid.Error()
 	}
-	if finishes {
-		e.situation.Finished, e.meta.Claim = true, turn.Kind
-	}
-	e.turn++
-	turn.Number = e.turn
+	turn.Number = e.turn + 1
 
 	began := time.Now()
 	noted, err := e.target.Backend.NoteTurn(ctx, e.session.SID, turn)
@@ -80,12 +75,33 @@ func (e *Episode) take(ctx context.Context, raw []byte, step *trajectory.Step) (
 	if err != nil {
 		return nil, fault.New(fault.BackendFailed, "noting the turn: %w", err)
 	}
+	if noted.Refused {
+		step.InvalidAction = cmp.Or(step.InvalidAction, noted.Message, "the app's backend refused it")
+		turn.Kind, gesture = api.TurnInvalid, nil
+		if !turn.Kind.Allowed(e.turn, e.meta.MaxTurns) {
+			return e.truncate(ctx, step)
+		}
+	}
+	e.turn++
+	if turn.Kind.Finishes() {
+		e.situation.Finished, e.meta.Claim = true, turn.Kind
+		if noted.Infeasible {
+			e.meta.Claim = api.TurnInfeasible
+		}
+	}
 	if gesture != nil {
 		if err := e.perform(ctx, *gesture, step); err != nil {
 			return nil, err
 		}
 	}
 	_, verdict, err := e.judge(ctx, step, noted.Message)
+	return verdict, err
+}
+
+// truncate ends an episode whose last call did not finish.
+func (e *Episode) truncate(ctx context.Context, step *trajectory.Step) (*hybrid.Verdict, error) {
+	e.situation.Truncated = true
+	_, verdict, err := e.judge(ctx, step, "No turns are left, so that action was not performed.")
 	return verdict, err
 }
 

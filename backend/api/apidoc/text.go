@@ -86,7 +86,10 @@ func fieldNotes() map[string]string {
 		"Turn.kind": "!device: an action is about to be performed. wait. mistake: an invalid action, which was not performed. " +
 			"needs_confirmation: the agent asks the user. complete and infeasible: the agent finishes, and the primary verifier must now decide.",
 		"Turn.text":         "The agent's answer, or its words with a request for confirmation. It can be any text.",
-		"TurnReply.message": "Shown to the agent in its next observation, such as the user's confirmation.",
+		"TurnReply.message": "Shown to the agent in its next observation, such as the user's confirmation, or why the turn was refused.",
+		"TurnReply.refused": "Makes a turn of any kind an invalid action: it is used up, and is neither performed nor finishes the task. " +
+			"A refused last call truncates the episode. Refuse only by what the agent knows already, or the refusal gives the task away.",
+		"TurnReply.infeasible": "The backend took a turn of the kind complete as infeasible, since its text says that the task cannot be done. The episode records that claim.",
 
 		"BackendState.revision":   "!Rises with each request of the app that changes anything.",
 		"BackendState.verifiers":  "!One row of the primary verifier. Other rows are recorded, and change no reward.",
