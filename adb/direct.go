@@ -21,13 +21,18 @@ const connectTimeout = 20 * time.Second
 //
 // It has no keys, so a device that asks for authorization or TLS returns [ErrUnauthorized].
 func Direct(addr string) *Device {
-	d := newDevice(addr)
-	d.link = &directLink{addr: addr, device: d, dialing: make(chan struct{}, 1), listeners: map[int]forwarder{}}
+	return DirectVia(addr, func(ctx context.Context) (net.Conn, error) { return new(net.Dialer).DialContext(ctx, "tcp", addr) })
+}
+
+// DirectVia is [Direct] over the connections that dial makes, which need not be TCP.
+func DirectVia(serial string, dial func(context.Context) (net.Conn, error)) *Device {
+	d := newDevice(serial)
+	d.link = &directLink{dial: dial, device: d, dialing: make(chan struct{}, 1), listeners: map[int]forwarder{}}
 	return d
 }
 
 type directLink struct {
-	addr    string
+	dial    func(context.Context) (net.Conn, error)
 	device  *Device
 	dialing chan struct{} // a lock that a context can give up on
 	running sync.WaitGroup
@@ -59,7 +64,7 @@ func (l *directLink) connect(ctx context.Context) (connection, error) {
 	if c, ok := l.live(); ok {
 		return c, nil
 	}
-	conn, theirs, err := handshake(ctx, l.addr)
+	conn, theirs, err := l.handshake(ctx)
 	if err != nil {
 		return connection{}, err
 	}
@@ -74,10 +79,10 @@ func (l *directLink) connect(ctx context.Context) (connection, error) {
 	return l.current, nil
 }
 
-func handshake(ctx context.Context, addr string) (*transport.Conn, transport.Hello, error) {
+func (l *directLink) handshake(ctx context.Context) (*transport.Conn, transport.Hello, error) {
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
-	socket, err := new(net.Dialer).DialContext(ctx, "tcp", addr)
+	socket, err := l.dial(ctx)
 	if err != nil {
 		return nil, transport.Hello{}, because(ErrOffline, err)
 	}

@@ -30,6 +30,8 @@ type Options struct {
 	// installed in place of the store, and of the example's app if a profile names it.
 	Sim     int
 	SimApps []app.App
+	// SimListens gives each a loopback port for an adb server. Such a port takes no key.
+	SimListens bool
 	// Devices are serials of the adb server's devices, or AllEmulators.
 	Devices []string
 	// AwaitEmulators lets AllEmulators find none yet; see NewEmulators.

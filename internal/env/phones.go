@@ -80,11 +80,12 @@ func simQueue(profiles []*profile.Profile) *rollout.Queue {
 }
 
 func (e *Env) startSim(ctx context.Context, number int, queue *rollout.Queue) error {
-	phone, err := sim.Start(context.WithoutCancel(ctx), sim.Options{Apps: e.options.SimApps})
+	phone, err := sim.Start(context.WithoutCancel(ctx), sim.Options{Apps: e.options.SimApps, NoListener: !e.options.SimListens})
 	if err != nil {
 		return fmt.Errorf("starting simulated phone %d: %w", number, err)
 	}
-	e.add(&Phone{Device: adb.Direct(phone.Addr()), Sim: phone}, fmt.Sprintf("sim-%d", number)).Worker.Queue = queue
+	name := fmt.Sprintf("sim-%d", number)
+	e.add(&Phone{Device: adb.DirectVia(name, phone.Connect), Sim: phone}, name).Worker.Queue = queue
 	return nil
 }
 

@@ -1,6 +1,6 @@
 // Package sim starts simulated Android phones. To a bridge one is just a phone:
-// it speaks the ADB wire protocol on a TCP port, runs a shell, and keeps its
-// apps' real SQLite files. Its failures can be switched on while it runs.
+// it speaks the ADB wire protocol, on a TCP port or in memory, runs a shell, and
+// keeps its apps' real SQLite files. Its failures can be switched on while it runs.
 package sim
 
 import (
@@ -24,6 +24,8 @@ import (
 type Options struct {
 	// Listen is the daemon's address.
 	Listen string
+	// NoListener opens no port, so that only Connect reaches the phone.
+	NoListener bool
 	// Apps are installed beside the launcher and Settings; nil is the store app.
 	// Phones that share an App share its caches.
 	Apps []app.App
@@ -66,7 +68,7 @@ func Start(ctx context.Context, opts Options) (*Phone, error) {
 	p.Machine.Install(programs)
 
 	p.daemon, err = adbd.Start(ctx, system{p.Phone}, adbd.Config{
-		Listen: opts.Listen, Product: phone.Product, Model: phone.Model, Device: phone.Device,
+		Listen: opts.Listen, NoListener: opts.NoListener, Product: phone.Product, Model: phone.Model, Device: phone.Device,
 		AllowRoot: opts.AllowRoot, RestartTime: opts.RestartTime,
 	})
 	if err != nil {
@@ -77,8 +79,11 @@ func Start(ctx context.Context, opts Options) (*Phone, error) {
 	return p, nil
 }
 
-// Addr is what "adb connect" takes.
+// Addr is what "adb connect" takes. The phone must have a listener.
 func (p *Phone) Addr() string { return p.daemon.Addr() }
+
+// Connect makes a connection to the phone's daemon in memory, for adb.DirectVia.
+func (p *Phone) Connect(ctx context.Context) (net.Conn, error) { return p.daemon.Connect(ctx) }
 
 // Close switches the phone off and deletes its files.
 func (p *Phone) Close() error {

@@ -85,7 +85,7 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 	defer release()
 	before := countResources(r.scratch)
 
-	r.env, err = env.Start(ctx, env.Options{Sim: r.Phones, Tasks: r.Library, Out: r.Out, Key: r.key, WrapBackend: r.proxy.wrap})
+	r.env, err = env.Start(ctx, env.Options{Sim: r.Phones, SimListens: r.ADB, Tasks: r.Library, Out: r.Out, Key: r.key, WrapBackend: r.proxy.wrap})
 	if err != nil {
 		return r.report, err
 	}

@@ -24,7 +24,7 @@ type Server struct {
 	sys      System
 	cfg      Config
 	hello    transport.Hello
-	listener net.Listener
+	listener net.Listener // nil with Config.NoListener
 	ctx      context.Context
 	stop     context.CancelFunc
 	running  sync.WaitGroup
@@ -43,19 +43,21 @@ type host struct {
 	conn   *transport.Conn // nil until the handshake is over; guarded by Server.mu
 }
 
-// Start listens and serves until ctx ends or Close is called.
+// Start serves until ctx ends or Close is called.
 func Start(ctx context.Context, sys System, cfg Config) (*Server, error) {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", cmp.Or(cfg.Listen, "127.0.0.1:0"))
-	if err != nil {
-		return nil, fmt.Errorf("adbd: %w", err)
-	}
-	s := &Server{
-		sys: sys, cfg: cfg, hello: cfg.hello(), listener: listener,
-		hosts: map[*host]struct{}{}, reverses: map[string]reverse{},
+	s := &Server{sys: sys, cfg: cfg, hello: cfg.hello(), hosts: map[*host]struct{}{}, reverses: map[string]reverse{}}
+	if !cfg.NoListener {
+		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", cmp.Or(cfg.Listen, "127.0.0.1:0"))
+		if err != nil {
+			return nil, fmt.Errorf("adbd: %w", err)
+		}
+		s.listener = listener
 	}
 	s.ctx, s.stop = context.WithCancel(ctx)
 	context.AfterFunc(s.ctx, s.shutDown)
-	s.running.Go(s.accept)
+	if s.listener != nil {
+		s.running.Go(s.accept)
+	}
 	return s, nil
 }
 
@@ -76,8 +78,15 @@ func (cfg Config) hello() transport.Hello {
 	return h
 }
 
-// Addr is the address for "adb connect" or adb.Direct.
+// Addr is the address for "adb connect" or adb.Direct. The daemon must have a listener.
 func (s *Server) Addr() string { return s.listener.Addr().String() }
+
+// Connect makes a connection in memory, for adb.DirectVia.
+func (s *Server) Connect(context.Context) (net.Conn, error) {
+	near, far := newPipe()
+	s.admit(far)
+	return near, nil
+}
 
 // Close hangs up on every host and waits for the commands that they started.
 func (s *Server) Close() error {
@@ -88,7 +97,9 @@ func (s *Server) Close() error {
 }
 
 func (s *Server) shutDown() {
-	s.listener.Close()
+	if s.listener != nil {
+		s.listener.Close()
+	}
 	s.DropConnections()
 }
 
@@ -99,30 +110,28 @@ func (s *Server) accept() {
 			_ = app.Sleep(s.ctx, 10*time.Millisecond) // out of descriptors, most likely
 			continue
 		}
-		h := &host{socket: splitSocket{socket, &s.failures.split}}
-		if !s.admit(h) {
-			socket.Close()
-			continue
-		}
-		s.running.Go(func() {
-			defer panics.Recover(nil) // The host sees its connection end.
-			defer s.dismiss(h)
-			if conn := s.handshake(h); conn != nil {
-				// However a connection ends, the host is the one to report it.
-				_ = conn.Serve(func(service string, stream *transport.Stream) { s.serve(conn, service, stream) })
-			}
-		})
+		s.admit(socket)
 	}
 }
 
-func (s *Server) admit(h *host) bool {
+// admit serves a new connection, or hangs up on it if the device is offline.
+func (s *Server) admit(socket net.Conn) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.ctx.Err() != nil || s.failures.offline || time.Now().Before(s.backAt) {
-		return false
+		socket.Close()
+		return
 	}
+	h := &host{socket: splitSocket{socket, &s.failures.split}}
 	s.hosts[h] = struct{}{}
-	return true
+	s.running.Go(func() {
+		defer panics.Recover(nil) // The host sees its connection end.
+		defer s.dismiss(h)
+		if conn := s.handshake(h); conn != nil {
+			// However a connection ends, the host is the one to report it.
+			_ = conn.Serve(func(service string, stream *transport.Stream) { s.serve(conn, service, stream) })
+		}
+	})
 }
 
 func (s *Server) dismiss(h *host) {

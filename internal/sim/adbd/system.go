@@ -45,6 +45,8 @@ type Command struct {
 type Config struct {
 	Listen                 string // default "127.0.0.1:0"
 	Product, Model, Device string // as "adb devices -l" shows them
+	// NoListener opens no port, so that only [Server.Connect] reaches the daemon.
+	NoListener bool
 
 	// AllowRoot makes "adb root" work, as on a userdebug build.
 	AllowRoot bool
