@@ -19,6 +19,10 @@ import (
 // FormatVersion rises when a stored field changes its meaning or goes away.
 const FormatVersion = 1
 
+// compactVersion is that of a Compact episode once it has ended. It lacks the files of
+// version 1, whose readers must refuse it.
+const compactVersion = 2
+
 // maxBrackets keeps an action from nesting a stored line deeper than parsers go.
 const maxBrackets = 100
 
@@ -29,6 +33,7 @@ const (
 	StepsFile    = "steps.jsonl"
 	ResultsFile  = "verifier_results.jsonl"
 	EvidenceFile = "evidence.json"
+	CompactFile  = "episode.jsonl.gz"
 )
 
 // Metadata sums up one episode. Unless it is running, it has either a terminal reward or a fault.
@@ -44,6 +49,10 @@ type Metadata struct {
 	Labels     map[string]string `json:"labels,omitempty"`
 	Mode       action.Mode       `json:"mode"`
 	CoordSpace string            `json:"coord_space"`
+	// Record is empty in episodes of releases that had only Full.
+	Record Record `json:"record,omitempty"`
+	// Origin is empty in episodes of releases that did not store it; see Served.
+	Origin Origin `json:"origin,omitempty"`
 
 	StartedAt time.Time `json:"started_at"`
 	// EndedAt is nil while the episode runs, and if its process was killed.
@@ -68,6 +77,24 @@ type Metadata struct {
 // Running reports whether the episode has yet to end. One whose process died has a fault.
 func (m Metadata) Running() bool {
 	return m.TerminalReward == nil && m.Fault == nil && m.EndedAt == nil
+}
+
+// Origin says what kind of program wrote an episode.
+type Origin string
+
+// FromRun stands for every program but a server: run, the audits and the Go library.
+const (
+	FromServer Origin = "serve"
+	FromRun    Origin = "run"
+)
+
+// Served reports whether a server wrote the episode. Without an origin, a run's is
+// known by the labels that it resumes by.
+func (m Metadata) Served() bool {
+	if m.Origin != "" {
+		return m.Origin == FromServer
+	}
+	return !IsID(m.Labels["run"]) || m.Labels["slot"] == ""
 }
 
 // DeviceDB says whether an episode has a second witness.

@@ -28,7 +28,7 @@ func Walk(ctx context.Context, out string, visit Visit) error {
 			return err
 		}
 		meta, err := ReadMetadata(dir)
-		if errors.Is(err, fs.ErrNotExist) && !exists(dir) {
+		if err != nil && IsGone(dir) {
 			continue // It was deleted after it was listed.
 		}
 		if err := visit(dir, meta, err); err != nil {

@@ -24,6 +24,9 @@ type Episode struct {
 	Steps []Step
 	// Evidence is nil if the backend gave none, or the episode never ended.
 	Evidence json.RawMessage
+	// ScreensDropped is true of a Compact episode that has ended. Its observations have
+	// no elements, text or screenshot.
+	ScreensDropped bool
 }
 
 // ReadMetadata reads an episode's summary alone. The file of an episode that has not
@@ -46,8 +49,8 @@ func readMetadataFile(dir string) (Metadata, error) {
 	if err := readJSON(filepath.Join(dir, MetadataFile), &meta); err != nil {
 		return meta, err
 	}
-	if meta.FormatVersion < 1 || meta.FormatVersion > FormatVersion {
-		return meta, fmt.Errorf("%s has format version %d, and this cartproof reads 1 to %d; use the release that wrote it, or a later one", dir, meta.FormatVersion, FormatVersion)
+	if meta.FormatVersion < 1 || meta.FormatVersion > compactVersion {
+		return meta, fmt.Errorf("%s has format version %d, and this cartproof reads 1 to %d; use the release that wrote it, or a later one", dir, meta.FormatVersion, compactVersion)
 	}
 	if meta.Fault == nil && (meta.TerminalReward == nil || meta.Score == nil || meta.Outcome == nil) {
 		return meta, fmt.Errorf("%s has neither a verdict nor a fault", filepath.Join(dir, MetadataFile))
@@ -61,6 +64,20 @@ func Read(dir string) (*Episode, error) {
 	if err != nil {
 		return nil, err
 	}
+	if meta.FormatVersion == compactVersion {
+		return readCompact(dir, meta)
+	}
+	episode, err := readFull(dir, meta)
+	if err != nil && meta.Record == Compact {
+		// It may have ended meanwhile, and lost these files.
+		if ended, _ := readMetadataFile(dir); ended.FormatVersion == compactVersion {
+			return readCompact(dir, ended)
+		}
+	}
+	return episode, err
+}
+
+func readFull(dir string, meta Metadata) (*Episode, error) {
 	var start Start
 	if err := readJSON(filepath.Join(dir, StartFile), &start); err != nil {
 		return nil, err
@@ -119,6 +136,9 @@ func (s *Step) fillParsed() {
 
 // Screenshot returns the picture that was served after a step, or nil if none was.
 func (e *Episode) Screenshot(step int) ([]byte, error) {
+	if e.ScreensDropped && e.Metadata.Mode.HasScreenshot() {
+		return nil, ErrScreensNotKept
+	}
 	if step < 0 || step >= len(e.Steps) || e.Steps[step].ScreenshotFile == "" {
 		return nil, nil
 	}

@@ -2,6 +2,7 @@ package trajectory
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,22 +18,35 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 )
 
+// An episode holds its task's answer, so it is as private as the ledger.
+const (
+	folderMode = 0o700
+	fileMode   = 0o600
+)
+
 // Writer records one episode. Whenever its process dies, the folder is either
 // absent or readable, and shows a reward only if the episode earned one.
 type Writer struct {
 	dir            string
 	lock           *flock.Flock
 	steps, results *os.File
+	// pictures has the file of each screenshot so far, by its digest.
+	pictures map[[sha256.Size]byte]string
+	// packer is nil unless the episode is Compact.
+	packer *packer
 }
 
 // Create makes the episode's folder under out, and never reuses one. Until
 // Finish, its metadata calls the episode void.
 func Create(out string, meta Metadata, start Start) (*Writer, error) {
-	w := &Writer{dir: filepath.Join(out, "."+meta.EpisodeID)}
+	w := &Writer{dir: filepath.Join(out, "."+meta.EpisodeID), pictures: map[[sha256.Size]byte]string{}}
+	if meta.Record == Compact {
+		w.packer = &packer{task: start.Task}
+	}
 	if err := os.MkdirAll(out, 0o755); err != nil {
 		return nil, err
 	}
-	if err := os.Mkdir(w.dir, 0o755); err != nil {
+	if err := os.Mkdir(w.dir, folderMode); err != nil {
 		return nil, err
 	}
 	w.lock = folderLock(w.dir)
@@ -52,10 +66,10 @@ func Create(out string, meta Metadata, start Start) (*Writer, error) {
 
 func (w *Writer) begin(meta Metadata, start Start) (err error) {
 	const flags = os.O_WRONLY | os.O_CREATE | os.O_EXCL | os.O_APPEND
-	if w.steps, err = os.OpenFile(filepath.Join(w.dir, StepsFile), flags, 0o644); err != nil {
+	if w.steps, err = os.OpenFile(filepath.Join(w.dir, StepsFile), flags, fileMode); err != nil {
 		return err
 	}
-	if w.results, err = os.OpenFile(filepath.Join(w.dir, ResultsFile), flags, 0o644); err != nil {
+	if w.results, err = os.OpenFile(filepath.Join(w.dir, ResultsFile), flags, fileMode); err != nil {
 		return err
 	}
 	if start.Step, err = w.writeParts(start.Step); err != nil {
@@ -84,23 +98,36 @@ func (w *Writer) Finish(meta Metadata, evidence json.RawMessage) error {
 	if err := w.close(); err != nil {
 		return err
 	}
-	if len(evidence) > 0 {
-		if err := os.WriteFile(filepath.Join(w.dir, EvidenceFile), evidence, 0o644); err != nil {
-			return err
-		}
+	var err error
+	if w.packer != nil {
+		meta.FormatVersion, err = compactVersion, w.packer.write(w.dir, evidence)
+	} else if len(evidence) > 0 {
+		err = os.WriteFile(filepath.Join(w.dir, EvidenceFile), evidence, fileMode)
+	}
+	if err != nil {
+		return err
 	}
 	// Not synced, like the episode's other files: a flush would cost more than its steps.
-	return atomicfile.Write(filepath.Join(w.dir, MetadataFile), atomicfile.Options{Replace: true, NoSync: true}, func(file io.Writer) error {
+	err = atomicfile.Write(filepath.Join(w.dir, MetadataFile), atomicfile.Options{Replace: true, Private: true, NoSync: true}, func(file io.Writer) error {
 		return newEncoder(file, "  ").Encode(meta)
 	})
+	if err == nil && w.packer != nil {
+		removeUnpacked(w.dir)
+	}
+	return err
 }
 
 // writeParts stores a step's rows and picture, and returns what is left of it.
 func (w *Writer) writeParts(step Step) (Step, error) {
+	if w.packer != nil {
+		if err := w.packer.add(step); err != nil {
+			return step, err
+		}
+	}
 	if shown := step.Observation; shown != nil && len(shown.Screenshot) > 0 {
 		format, _ := strings.CutPrefix(http.DetectContentType(shown.Screenshot), "image/")
 		step.ScreenshotFile = fmt.Sprintf("screen-%03d.%s", step.Number, filepath.Base(format))
-		if err := os.WriteFile(filepath.Join(w.dir, step.ScreenshotFile), shown.Screenshot, 0o644); err != nil {
+		if err := w.writePicture(step.ScreenshotFile, shown.Screenshot); err != nil {
 			return step, err
 		}
 		step.Observation = new(*shown)
@@ -117,12 +144,22 @@ func (w *Writer) writeParts(step Step) (Step, error) {
 	return step, err
 }
 
+// writePicture stores a picture that the episode has already as a hard link to that file.
+func (w *Writer) writePicture(name string, picture []byte) error {
+	path, digest := filepath.Join(w.dir, name), sha256.Sum256(picture)
+	if first, seen := w.pictures[digest]; seen && os.Link(filepath.Join(w.dir, first), path) == nil {
+		return nil
+	}
+	w.pictures[digest] = name
+	return os.WriteFile(path, picture, fileMode)
+}
+
 func (w *Writer) writeJSON(name string, value any, indent string) error {
 	data, err := encode(value, indent)
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(w.dir, name), data, 0o644)
+	return os.WriteFile(filepath.Join(w.dir, name), data, fileMode)
 }
 
 func (w *Writer) close() error {

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/atomicfile"
@@ -189,7 +190,13 @@ func readSeq(path string) (uint64, error) {
 	if err != nil {
 		return 0, err
 	}
-	return strconv.ParseUint(strings.TrimSpace(string(text)), 10, 64)
+	seq, err := strconv.ParseUint(strings.TrimSpace(string(text)), 10, 64)
+	if err != nil {
+		// A power cut has emptied it. The clock is past every number that was used, so
+		// a reader who resumes is told of a gap.
+		return uint64(time.Now().UnixMicro()), nil //nolint:nilerr
+	}
+	return seq, nil
 }
 
 func writeSeq(path string, seq uint64) error {
