@@ -19,6 +19,8 @@ type Trajectory struct {
 	Fault          *Fault
 	// Steps[0] is the reset, which has no action.
 	Steps []Step
+	// ScreensDropped is true of a compact record: its observations have no elements, text or screenshot.
+	ScreensDropped bool
 }
 
 // Step is one action, and what came of it.
@@ -42,6 +44,7 @@ func ReadTrajectory(dir string) (*Trajectory, error) {
 	t := &Trajectory{
 		EpisodeID: meta.EpisodeID, Task: Task(meta.TaskSummary), Labels: meta.Labels, EnvFingerprint: meta.EnvFingerprint,
 		Verdict: exportVerdict(meta.Verdict), Fault: exportFault(meta.Fault), Steps: make([]Step, len(stored.Steps)),
+		ScreensDropped: stored.ScreensDropped,
 	}
 	for i, step := range stored.Steps {
 		t.Steps[i] = Step{InvalidAction: step.InvalidAction, Observation: exportObservation(step.Observation), Verifiers: step.Verifiers}
@@ -49,7 +52,7 @@ func ReadTrajectory(dir string) (*Trajectory, error) {
 		if json.Unmarshal(step.Action, &t.Steps[i].Action) != nil {
 			t.Steps[i].Action = Action(step.Action)
 		}
-		if t.Steps[i].Observation.Screenshot, err = stored.Screenshot(i); err != nil {
+		if t.Steps[i].Observation.Screenshot, err = stored.Screenshot(i); err != nil && !stored.ScreensDropped {
 			return nil, err
 		}
 	}
@@ -64,6 +67,9 @@ func Trajectories(out string) iter.Seq2[*Trajectory, error] {
 			var t *Trajectory
 			if err == nil {
 				t, err = ReadTrajectory(dir)
+				if err != nil && trajectory.IsGone(dir) {
+					continue
+				}
 			}
 			if !yield(t, err) {
 				return

@@ -64,7 +64,7 @@ func (f *exportFlags) run(cmd *cobra.Command, dir string) (err error) {
 	if f.output == "-" {
 		err = write(cmd.OutOrStdout())
 	} else {
-		err = atomicfile.Write(f.output, atomicfile.Options{Replace: f.force}, write)
+		err = atomicfile.Write(f.output, atomicfile.Options{Replace: f.force, Private: true}, write)
 	}
 	if err != nil {
 		return err

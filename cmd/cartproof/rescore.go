@@ -35,6 +35,9 @@ func rescoreFolder(cmd *cobra.Command, folder string, asJSON bool) error {
 	out, total, counts := cmd.OutOrStdout(), 0, map[rescore.Status]int{}
 	err := trajectory.Walk(cmd.Context(), folder, func(dir string, _ trajectory.Metadata, _ error) error {
 		finding := rescore.Episode(dir)
+		if finding.Status == rescore.Unreadable && trajectory.IsGone(dir) {
+			return nil
+		}
 		counts[finding.Status]++
 		total++
 		if asJSON {

@@ -86,6 +86,8 @@ func newEpisode(worker *Worker, request Request) *Episode {
 			Labels:        request.Labels,
 			Mode:          request.Mode,
 			CoordSpace:    request.Space.String(),
+			Record:        cmp.Or(worker.Record, trajectory.Full),
+			Origin:        cmp.Or(worker.Origin, trajectory.FromRun),
 			StartedAt:     now,
 			DeviceDB:      deviceDB,
 		},

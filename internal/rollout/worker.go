@@ -58,6 +58,9 @@ type Worker struct {
 	Target Target
 	// Out is the folder for trajectories. If it is empty, none is written.
 	Out string
+	// Record says how much of each episode is kept there, and Origin who wrote it.
+	Record trajectory.Record
+	Origin trajectory.Origin
 	// Listen, if set, is told of each event once it is on disk. It must not block,
 	// nor change what it is given.
 	Listen func(Event)

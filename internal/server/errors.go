@@ -12,6 +12,7 @@ import (
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/server/dashboard"
 	"github.com/cartproof/cartproof/internal/server/fleet"
 	"github.com/cartproof/cartproof/internal/server/retention"
@@ -78,6 +79,7 @@ func problemOf(err error) *Problem {
 		code   string
 	}{
 		{fleet.ErrNotFound, http.StatusNotFound, CodeNotFound},
+		{trajectory.ErrScreensNotKept, http.StatusNotFound, CodeNotFound},
 		{fleet.ErrConflict, http.StatusConflict, CodeConflict},
 		{rollout.ErrEnded, http.StatusConflict, CodeEnded},
 		{fleet.ErrTooMany, http.StatusUnprocessableEntity, CodeInvalid},

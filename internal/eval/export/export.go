@@ -39,6 +39,7 @@ type Options struct {
 type Counts struct {
 	Examples, Episodes                               int
 	Evaluation, Running, Void, Unrewarded, OtherMode int
+	Compact, Deleted                                 int
 }
 
 // LeftOut describes the reasons, each with the flag that overrides it.
@@ -51,6 +52,8 @@ func (c Counts) LeftOut() string {
 		{c.Evaluation, "of evaluation splits, which training would spoil (play --split train-pool, or give --allow-eval)"},
 		{c.Unrewarded, "without +1 (--all-rewards takes them)"},
 		{c.OtherMode, "played in a mode that lacks what --mode shows"},
+		{c.Compact, "recorded with --record compact, which keeps no screens to make prompts from (play them with --record full)"},
+		{c.Deleted, "deleted during the export"},
 		{c.Void, "void"},
 		{c.Running, "still running"},
 	} {
@@ -72,23 +75,24 @@ func Write(ctx context.Context, w io.Writer, dir string, options Options) (Count
 		if err == nil && !options.takes(meta, &counts) {
 			return nil
 		}
-		var episode *trajectory.Episode
+		var examples []Example
 		if err == nil {
-			episode, err = trajectory.Read(folder)
+			examples, err = options.read(folder)
 		}
-		var unwritten error
-		if err == nil {
-			counts.Episodes++
-			err = options.examples(episode, func(example Example) error {
-				counts.Examples++
-				unwritten = encoder.Encode(example)
-				return unwritten
-			})
-		}
-		if err != nil && unwritten == nil {
+		if err != nil && trajectory.IsGone(folder) {
+			counts.Deleted++
+			return nil
+		} else if err != nil {
 			return fmt.Errorf("cannot export %s: %w; move that folder away to export the rest", folder, err)
 		}
-		return err
+		counts.Episodes++
+		for _, example := range examples {
+			counts.Examples++
+			if err := encoder.Encode(example); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 	// Flushed after a failure too, so that a pipe ends on a whole line.
 	err = cmp.Or(err, buffered.Flush())
@@ -104,12 +108,27 @@ func Write(ctx context.Context, w io.Writer, dir string, options Options) (Count
 	}
 }
 
+// read returns all of an episode's examples, so that one that is deleted meanwhile is not half written.
+func (o Options) read(folder string) (examples []Example, err error) {
+	episode, err := trajectory.Read(folder)
+	if err != nil {
+		return nil, err
+	}
+	err = o.examples(episode, func(example Example) error {
+		examples = append(examples, example)
+		return nil
+	})
+	return examples, err
+}
+
 func (o Options) takes(meta trajectory.Metadata, counts *Counts) bool {
 	switch {
 	case meta.Running():
 		counts.Running++
 	case meta.Fault != nil:
 		counts.Void++
+	case meta.Record == trajectory.Compact:
+		counts.Compact++
 	case !o.AllowEval && isEvaluation(meta.TaskSummary):
 		counts.Evaluation++
 	case !o.AllRewards && *meta.TerminalReward < 1:

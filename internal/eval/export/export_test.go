@@ -118,3 +118,27 @@ func TestAMissingScreenshotFailsTheExport(t *testing.T) {
 	_, err := Write(t.Context(), &bytes.Buffer{}, dir, Options{LinkScreenshots: true})
 	assert.ErrorContains(t, err, "the screenshot of step 2")
 }
+
+func TestCompactEpisodesAreLeftOutWithTheReason(t *testing.T) {
+	dir := record(t, t.TempDir(), func(m *trajectory.Metadata) { m.Record = trajectory.Compact })
+	_, err := Write(t.Context(), new(bytes.Buffer), dir, Options{})
+	assert.ErrorContains(t, err, "1 recorded with --record compact")
+}
+
+func TestEpisodesThatAreDeletedMeanwhileAreLeftOutWhole(t *testing.T) {
+	out := t.TempDir()
+	var dirs []string
+	for range 100 {
+		dirs = append(dirs, record(t, out, func(*trajectory.Metadata) {}))
+	}
+	deleted := make(chan struct{})
+	go func() {
+		defer close(deleted)
+		for _, dir := range dirs[1:] {
+			assert.NoError(t, trajectory.Remove(dir))
+		}
+	}()
+	_, _, counts := exported(t, out, Options{})
+	<-deleted
+	assert.Equal(t, 3*counts.Episodes, counts.Examples)
+}

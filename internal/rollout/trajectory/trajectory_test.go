@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -85,11 +86,49 @@ func TestAFolderIsNeverReused(t *testing.T) {
 	assert.Len(t, episode.Steps, 2)
 }
 
+func TestAnUnchangedScreenIsStoredOnceAndEveryFileIsPrivate(t *testing.T) {
+	out := t.TempDir()
+	writer, meta := begin(t, out)
+	for number, picture := range []string{png + " of another screen", png} {
+		require.NoError(t, writer.Append(trajectory.Step{Number: number + 2, Observation: &action.Observation{Screenshot: []byte(picture)}}))
+	}
+	require.NoError(t, writer.Finish(meta, json.RawMessage(`{}`)))
+	paths, err := filepath.Glob(filepath.Join(out, "one", "*"))
+	require.NoError(t, err)
+	files := map[string]os.FileInfo{}
+	for _, path := range append(paths, filepath.Join(out, "one")) {
+		info, err := os.Stat(path)
+		require.NoError(t, err)
+		assert.Zero(t, info.Mode().Perm()&0o077, path)
+		files[info.Name()] = info
+	}
+	assert.True(t, os.SameFile(files["screen-001.png"], files["screen-003.png"]))
+	assert.False(t, os.SameFile(files["screen-001.png"], files["screen-002.png"]))
+}
+
+func TestACompactEpisodeCanBeReadWhileItEnds(t *testing.T) {
+	for range 50 {
+		out := t.TempDir()
+		meta := trajectory.Metadata{FormatVersion: trajectory.FormatVersion, EpisodeID: "one", Record: trajectory.Compact}
+		writer, err := trajectory.Create(out, meta, trajectory.Start{})
+		require.NoError(t, err)
+		meta.EndedAt, meta.Fault = new(time.Now()), fault.New(fault.Released, "a test")
+		finished := make(chan error, 1)
+		go func() { finished <- writer.Finish(meta, nil) }()
+		for ended := false; !ended; {
+			episode, err := trajectory.Read(filepath.Join(out, "one"))
+			require.NoError(t, err)
+			ended = episode.ScreensDropped
+		}
+		require.NoError(t, <-finished)
+	}
+}
+
 func TestANewerFormatIsRefusedByName(t *testing.T) {
 	out := t.TempDir()
 	writer, meta := begin(t, out)
-	meta.FormatVersion++
+	meta.FormatVersion = 3
 	require.NoError(t, writer.Finish(meta, nil))
 	_, err := trajectory.Read(filepath.Join(out, "one"))
-	assert.ErrorContains(t, err, "format version 2")
+	assert.ErrorContains(t, err, "format version 3")
 }

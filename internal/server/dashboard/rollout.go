@@ -31,6 +31,8 @@ type Step struct {
 	Sent   string          `json:"sent"`
 	Rows   []hybrid.Result `json:"verifiers"`
 	Tables []Table         `json:"tables"`
+	// ScreenDropped is true in a compact record.
+	ScreenDropped bool `json:"screen_dropped,omitempty"`
 }
 
 func (d *Dashboard) rollout(r *http.Request) (any, error) {
@@ -46,6 +48,7 @@ func (d *Dashboard) rollout(r *http.Request) (any, error) {
 		step.Witnesses = nil
 		shown.Steps = append(shown.Steps, Step{
 			Step: step, Caption: step.Caption(), Sent: string(step.Action), Rows: append([]hybrid.Result{}, step.Verifiers...), Tables: tables,
+			ScreenDropped: episode.ScreensDropped,
 		})
 	}
 	return shown, nil

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/cartproof/cartproof/internal/rollout"
@@ -80,7 +81,7 @@ func (f *Fleet) Status(id string) (Episode, error) {
 }
 
 func episodeOf(stored *trajectory.Episode) Episode {
-	return Episode{Metadata: stored.Metadata, Reply: rollout.ReplyTo(stored.Metadata, stored.Steps[len(stored.Steps)-1])}
+	return Episode{Metadata: stored.Metadata, Reply: storedReply(stored, len(stored.Steps)-1)}
 }
 
 // Screenshot returns the picture served after a step, or after the latest one. It is
@@ -202,9 +203,18 @@ func (f *Fleet) read(id string) (*trajectory.Episode, error) {
 	return stored, err
 }
 
+// storedReply is the reply to a step, without its screenshot. It says so if its screen was not kept.
+func storedReply(stored *trajectory.Episode, number int) rollout.Reply {
+	reply := rollout.ReplyTo(stored.Metadata, stored.Steps[number])
+	if reply.Observation != nil && stored.ScreensDropped {
+		reply.Observation.Message = strings.TrimSpace(reply.Observation.Message + " No screen is shown: " + trajectory.ErrScreensNotKept.Error() + ".")
+	}
+	return reply
+}
+
 func replyFrom(stored *trajectory.Episode, number int) (reply rollout.Reply, err error) {
-	reply = rollout.ReplyTo(stored.Metadata, stored.Steps[number])
-	if reply.Observation != nil {
+	reply = storedReply(stored, number)
+	if reply.Observation != nil && !stored.ScreensDropped {
 		reply.Observation.Screenshot, err = stored.Screenshot(number)
 	}
 	return reply, err

@@ -62,11 +62,16 @@ func TestOnlyTheLatestEventsAreKept(t *testing.T) {
 	assert.Equal(t, []int{-2, 3}, seqs(l, 1))
 }
 
-func TestADamagedCountIsNamed(t *testing.T) {
-	dir := t.TempDir()
-	require.NoError(t, os.WriteFile(filepath.Join(dir, SeqFile), []byte("many"), 0o600))
-	_, err := Open(dir, DefaultCapacity)
-	assert.ErrorContains(t, err, SeqFile)
+func TestALostCountStopsNoStartAndShowsAsAGap(t *testing.T) {
+	for _, damaged := range []string{"", "\x00\x00\x00", "many"} {
+		dir := t.TempDir()
+		require.NoError(t, os.WriteFile(filepath.Join(dir, SeqFile), []byte(damaged), 0o600))
+		l := open(t, dir, DefaultCapacity)
+		first := int(l.Last())
+		publish(l, 3)
+		assert.Equal(t, []int{-first, first + 1, first + 2, first + 3}, seqs(l, 2))
+		assert.Less(t, first, 1<<53, "a browser must not round it")
+	}
 }
 
 func TestASlowDiskHoldsUpNoStepAndNoNumberIsServedTwice(t *testing.T) {

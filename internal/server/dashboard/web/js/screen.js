@@ -19,6 +19,7 @@ function screenshots(signal, name) {
 function screenView(step, picture, gesture) {
   const seen = step?.observation;
   if (!seen) return h("div.screen.blank", empty("No screen", "A fault struck before it could be read."));
+  if (step.screen_dropped) return h("div.screen.blank", empty("Screen not kept", "This episode was recorded with --record compact."));
   // Gestures are in the device's pixels, and elements in the agent's coordinates.
   const pixels = step.pixels ?? seen.screen;
   const surface = h("div.surface");
