@@ -25,6 +25,7 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
+	"github.com/cartproof/cartproof/internal/tempdir"
 )
 
 // Config says where episodes run and are kept. The zero value is one simulated phone
@@ -93,6 +94,7 @@ func Start(ctx context.Context, config Config) (*Env, error) {
 	if options.Tasks, err = tasks.NewLibrary(tasks.Options{File: config.TaskFile, Heldout: config.Heldout}); err != nil {
 		return nil, err
 	}
+	tempdir.Sweep()
 	started, err := env.Start(ctx, options)
 	if err != nil {
 		return nil, err

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"sync"
 	"sync/atomic"
+
+	"github.com/cartproof/cartproof/internal/tempdir"
 )
 
 // engine runs the queries of all the snapshots of one Source. It keeps one connection on one private
@@ -19,7 +21,7 @@ type engine struct {
 	turn  chan struct{}
 
 	file    *os.File
-	folder  string // where the system cannot delete open files: what is left to remove
+	folder  *tempdir.Dir // where the system cannot delete open files: what is left to remove
 	session *session
 	loaded  image
 	lineage uint64
@@ -83,10 +85,10 @@ func (e *engine) load(ctx context.Context, snap *Snapshot) error {
 }
 
 func (e *engine) open(ctx context.Context, im image) (err error) {
-	if e.folder, err = os.MkdirTemp("", "devicedb"); err != nil {
+	if e.folder, err = tempdir.New(tempdir.Snapshot); err != nil {
 		return fmt.Errorf("queries need a temporary folder; set TMPDIR: %w", err)
 	}
-	path := filepath.Join(e.folder, "snapshot.db")
+	path := filepath.Join(e.folder.Path, "snapshot.db")
 	if e.file, err = os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600); err != nil {
 		return err
 	}
@@ -97,8 +99,8 @@ func (e *engine) open(ctx context.Context, im image) (err error) {
 		return err
 	}
 	// Deleted while open, the app's data does not outlast the process however that ends.
-	if os.RemoveAll(e.folder) == nil {
-		e.folder = ""
+	if e.folder.Remove() == nil {
+		e.folder = nil
 	}
 	return nil
 }
@@ -150,7 +152,9 @@ func (e *engine) shut() (err error) {
 	if e.file != nil {
 		err = errors.Join(err, e.file.Close())
 	}
-	err = errors.Join(err, os.RemoveAll(e.folder))
-	e.session, e.file, e.folder, e.loaded = nil, nil, "", image{}
+	if e.folder != nil {
+		err = errors.Join(err, e.folder.Remove())
+	}
+	e.session, e.file, e.folder, e.loaded = nil, nil, nil, image{}
 	return err
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/eval/report"
+	"github.com/cartproof/cartproof/internal/tempdir"
 )
 
 // exitInterrupted is the shell's convention for Ctrl-C.
@@ -22,9 +23,8 @@ const exitInterrupted = 130
 
 func main() {
 	env.TuneGC()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	// The first signal asks for a clean stop; a second one ends the process.
-	context.AfterFunc(ctx, stop)
+	tempdir.Sweep()
+	ctx := untilSignal()
 	err := newRootCommand().ExecuteContext(ctx)
 	if err == nil {
 		return
@@ -35,6 +35,25 @@ func main() {
 	}
 	fmt.Fprintln(os.Stderr, "cartproof:", oneLine(err.Error()))
 	os.Exit(1)
+}
+
+// untilSignal returns a context that ends when a signal asks for a clean stop. A second
+// Ctrl-C or SIGTERM ends the process.
+func untilSignal() context.Context {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // As it is under nohup.
+		signal.Notify(signals, syscall.SIGHUP)
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	go func() {
+		<-signals
+		// A terminal that closes may hang up twice, and ends whatever was reading our output.
+		signal.Ignore(syscall.SIGHUP, syscall.SIGPIPE)
+		signal.Stop(signals)
+		cancel()
+	}()
+	return ctx
 }
 
 // oneLine makes text from an app, an agent or a backend safe for a terminal.

@@ -15,6 +15,7 @@ import (
 	"github.com/cartproof/cartproof/internal/env/authkey"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
+	"github.com/cartproof/cartproof/internal/tempdir"
 )
 
 // LedgerFile is our store's ledger, beside the trajectories.
@@ -65,10 +66,12 @@ func (e *Env) startStore(ctx context.Context) (err error) {
 	}
 	dir := e.options.Out
 	if dir == "" {
-		if dir, err = os.MkdirTemp("", "cartproof-ledger-"); err != nil {
+		scratch, err := tempdir.New(tempdir.Ledger)
+		if err != nil {
 			return err
 		}
-		e.atClose(func(context.Context) error { return os.RemoveAll(dir) })
+		dir = scratch.Path
+		e.atClose(func(context.Context) error { return scratch.Remove() })
 	}
 	// The store must outlive ctx, for episodes that are being closed.
 	e.Store, err = backend.Start(context.WithoutCancel(ctx), backend.Config{

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/cartproof/cartproof/internal/server/fleet"
+	"github.com/cartproof/cartproof/internal/tempdir"
 )
 
 const (
@@ -21,12 +22,14 @@ const (
 // claimTempDir puts a new folder in TMPDIR's place, so that each temporary file in it is ours.
 func (r *run) claimTempDir() (release func(), err error) {
 	outer := os.TempDir()
-	if r.scratch, err = os.MkdirTemp("", "cartproof-chaos-"); err != nil {
+	dir, err := tempdir.New(tempdir.Chaos)
+	if err != nil {
 		return nil, err
 	}
+	r.scratch = dir.Path
 	return func() {
 		_ = os.Setenv("TMPDIR", outer) // The same call has worked before.
-		_ = os.RemoveAll(r.scratch)    // Whatever was left in it is in the report.
+		_ = dir.Remove()               // Whatever was left in it is in the report.
 	}, os.Setenv("TMPDIR", r.scratch)
 }
 

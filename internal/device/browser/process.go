@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/cartproof/cartproof/internal/device/browser/cdp"
+	"github.com/cartproof/cartproof/internal/tempdir"
 )
 
 // process is a Chromium of our own. It is driven over a pipe, so it opens no port
@@ -16,7 +17,7 @@ import (
 type process struct {
 	cmd *exec.Cmd
 	// dir holds all that it writes.
-	dir string
+	dir *tempdir.Dir
 }
 
 // Find returns the program that a setting names or, with none, a Chromium on PATH.
@@ -59,14 +60,14 @@ func arguments(dir string) []string {
 }
 
 func launch(program string) (*process, *cdp.Conn, error) {
-	dir, err := os.MkdirTemp("", "cartproof-chromium-")
+	dir, err := tempdir.New(tempdir.Chromium)
 	if err != nil {
 		return nil, nil, err
 	}
-	p := &process{dir: dir, cmd: exec.Command(program, arguments(dir)...)}
+	p := &process{dir: dir, cmd: exec.Command(program, arguments(dir.Path)...)}
 	conn, err := p.start()
 	if err != nil {
-		return nil, nil, errors.Join(fmt.Errorf("cannot start %s: %w", program, err), os.RemoveAll(dir))
+		return nil, nil, errors.Join(fmt.Errorf("cannot start %s: %w", program, err), dir.Remove())
 	}
 	return p, conn, nil
 }
@@ -88,7 +89,7 @@ func (p *process) start() (*cdp.Conn, error) {
 	}
 	defer replies.Close()
 	p.cmd.Stderr, p.cmd.ExtraFiles = log, []*os.File{commands, replies}
-	p.cmd.Env = append(os.Environ(), "TMPDIR="+p.dir, "XDG_CONFIG_HOME="+p.dir)
+	p.cmd.Env = append(os.Environ(), "TMPDIR="+p.dir.Path, "XDG_CONFIG_HOME="+p.dir.Path)
 	setProcessGroup(p.cmd)
 	conn := cdp.OverPipe(fromBrowser, toBrowser)
 	if err := p.cmd.Start(); err != nil {
@@ -98,7 +99,7 @@ func (p *process) start() (*cdp.Conn, error) {
 	return conn, nil
 }
 
-func (p *process) logPath() string { return filepath.Join(p.dir, "stderr.log") }
+func (p *process) logPath() string { return filepath.Join(p.dir.Path, "stderr.log") }
 
 // lastOutput is what a browser printed before it failed to start.
 func (p *process) lastOutput() []byte {
@@ -110,6 +111,6 @@ func (p *process) lastOutput() []byte {
 // stop gives it no notice: it holds nothing worth saving, and may be hung.
 func (p *process) stop() {
 	killAll(p.cmd)
-	_ = p.cmd.Wait()        // It was killed.
-	_ = os.RemoveAll(p.dir) // What is left is in the system's temporary folder.
+	_ = p.cmd.Wait()   // It was killed.
+	_ = p.dir.Remove() // A later sweep takes what is left.
 }

@@ -10,11 +10,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/cartproof/cartproof/internal/sim/apk"
 	"github.com/cartproof/cartproof/internal/sim/app"
 	"github.com/cartproof/cartproof/internal/sim/vfs"
+	"github.com/cartproof/cartproof/internal/tempdir"
 )
 
 // Errors of the package manager.
@@ -56,7 +58,10 @@ func (pkg Package) Class() string {
 type installation struct {
 	pkg     Package
 	app     app.App
+	storage *tempdir.Dir
 	dataDir string
+	// files are those that the app's database is known to have.
+	files atomic.Pointer[[]string]
 	// main is the main thread of each of the app's processes in turn. Work on its
 	// files goes there too, and so falls between one process and the next.
 	main queue
@@ -75,7 +80,7 @@ func (p *Phone) add(program app.App, system bool) error {
 	}
 	inst := &installation{
 		pkg: Package{manifest, vfs.User{ID: 10000 + id, Name: fmt.Sprintf("u0_a%d", id)}, system},
-		app: program, dataDir: filepath.Join(p.dir, manifest.Package),
+		app: program, storage: p.dir, dataDir: filepath.Join(p.dir.Path, manifest.Package),
 	}
 	p.packages[manifest.Package] = inst
 	if len(manifest.APK) == 0 {
@@ -92,7 +97,7 @@ func (p *Phone) add(program app.App, system bool) error {
 func (p *Phone) place(inst *installation, file []byte) {
 	data := vfs.Entry{Path: inst.pkg.DataPath(), Mode: fs.ModeDir | 0o700, Owner: inst.pkg.User}
 	if !inst.pkg.System {
-		data.Mount = &vfs.Mount{Dir: inst.dataDir, Owner: inst.pkg.User, Reading: p.readingHook(inst)}
+		data.Mount = &vfs.Mount{Dir: inst.dataDir, Owner: inst.pkg.User, Reading: p.readingHook(inst), Removing: inst.forgetFiles}
 	}
 	p.Machine.Files.Put(data, vfs.Entry{Path: inst.pkg.APKPath(), Mode: 0o644, Owner: systemUser(), Data: file})
 	p.mu.Lock()
@@ -199,7 +204,14 @@ func (inst *installation) wipe() error {
 	if inst.pkg.System {
 		return nil
 	}
+	inst.forgetFiles()
+	if err := inst.storage.Restore(); err != nil {
+		return err
+	}
 	entries, err := os.ReadDir(inst.dataDir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return os.Mkdir(inst.dataDir, 0o700)
+	}
 	for _, entry := range entries {
 		err = errors.Join(err, os.RemoveAll(filepath.Join(inst.dataDir, entry.Name())))
 	}

@@ -10,7 +10,6 @@ import (
 	"image"
 	"io/fs"
 	"net"
-	"os"
 	"sync"
 	"sync/atomic"
 
@@ -20,6 +19,7 @@ import (
 	"github.com/cartproof/cartproof/internal/sim/shell"
 	"github.com/cartproof/cartproof/internal/sim/sysui"
 	"github.com/cartproof/cartproof/internal/sim/vfs"
+	"github.com/cartproof/cartproof/internal/tempdir"
 )
 
 // The display.
@@ -67,7 +67,7 @@ type Phone struct {
 
 	life   context.Context
 	end    context.CancelFunc
-	dir    string
+	dir    *tempdir.Dir
 	tunnel func(ctx context.Context, port int) (net.Conn, error)
 	bars   []app.Process
 	// packages has every app that the phone can run. The map never changes.
@@ -90,7 +90,7 @@ type Phone struct {
 
 // Boot starts a phone, whose apps keep their data in a new temporary folder until Close.
 func Boot(cfg Config) (*Phone, error) {
-	dir, err := os.MkdirTemp("", "cartproof-phone-")
+	dir, err := tempdir.New(tempdir.Phone)
 	if err != nil {
 		return nil, fmt.Errorf("make the simulated phone's storage: %w", err)
 	}
@@ -122,7 +122,7 @@ func (p *Phone) Close() error {
 	for _, inst := range p.packages {
 		_ = p.whileStopped(inst, "shutdown", nil) // no work, so no error
 	}
-	return os.RemoveAll(p.dir)
+	return p.dir.Remove()
 }
 
 func systemUser() vfs.User { return vfs.User{ID: 1000, Name: "system"} }

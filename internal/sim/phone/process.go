@@ -48,12 +48,16 @@ func (p *Phone) spawn(inst *installation) *process {
 	inst.process = pr
 	p.Log.Write(event("am_proc_start", "[0,%d,%d,%s,next-top-activity,{%s}]", pr.pid, inst.pkg.User.ID, inst.pkg.Package, inst.pkg.Component()))
 	pr.post(func() error {
+		if err := inst.checkFiles(); err != nil {
+			return err
+		}
 		started, err := inst.app.Start(pr.ctx, pr.system())
 		if err != nil {
 			return fmt.Errorf("unable to start activity: %w", err)
 		}
 		pr.app = started
 		if database, ok := started.(app.Database); ok {
+			inst.noteFiles()
 			pr.database.Store(&database)
 		}
 		return nil

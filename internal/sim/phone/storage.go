@@ -40,6 +40,9 @@ func (p *Phone) readingHook(inst *installation) func(string, vfs.File, int64) (v
 		if path.Dir(name) != "databases" {
 			return file, nil
 		}
+		if inst.checkFiles() != nil {
+			return nil, syscall.EIO
+		}
 		if p.Failures.Fires(failures.UnreadableDatabase) {
 			return nil, syscall.EACCES
 		}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/cartproof/cartproof/internal/sim/app"
+	"github.com/cartproof/cartproof/internal/tempdir"
 )
 
 // callTimeout leaves room for the first call, which loads the whole framework.
@@ -30,7 +31,7 @@ type reply struct {
 type jvm struct {
 	cmd *exec.Cmd
 	// scratch has its log and its temporary files.
-	scratch        string
+	scratch        *tempdir.Dir
 	calls, replies *os.File
 
 	mu      sync.Mutex
@@ -38,24 +39,24 @@ type jvm struct {
 }
 
 func startJVM(args ...string) (*jvm, error) {
-	scratch, err := os.MkdirTemp("", "cartproof-robolectric-")
+	scratch, err := tempdir.New(tempdir.Robolectric)
 	if err != nil {
 		return nil, err
 	}
-	log, logErr := os.Create(filepath.Join(scratch, "log"))
+	log, logErr := os.Create(filepath.Join(scratch.Path, "log"))
 	theirCalls, calls, callsErr := os.Pipe()
 	replies, theirReplies, repliesErr := os.Pipe()
 	defer log.Close()
 	defer theirCalls.Close()
 	defer theirReplies.Close()
 
-	cmd := exec.Command("java", append([]string{"-Djava.io.tmpdir=" + scratch}, args...)...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = scratch, log, log, []*os.File{theirCalls, theirReplies}
+	cmd := exec.Command("java", append([]string{"-Djava.io.tmpdir=" + scratch.Path}, args...)...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = scratch.Path, log, log, []*os.File{theirCalls, theirReplies}
 	if err = errors.Join(logErr, callsErr, repliesErr); err == nil {
 		err = cmd.Start()
 	}
 	if err != nil {
-		return nil, errors.Join(err, calls.Close(), replies.Close(), os.RemoveAll(scratch))
+		return nil, errors.Join(err, calls.Close(), replies.Close(), scratch.Remove())
 	}
 	return &jvm{cmd: cmd, scratch: scratch, calls: calls, replies: replies, decoder: json.NewDecoder(replies)}, nil
 }
@@ -74,7 +75,7 @@ func (j *jvm) call(ctx context.Context, c call) (reply, error) {
 		err = j.decoder.Decode(&r)
 	}
 	if err != nil {
-		log, _ := os.ReadFile(filepath.Join(j.scratch, "log"))
+		log, _ := os.ReadFile(filepath.Join(j.scratch.Path, "log"))
 		return r, fmt.Errorf("the JVM did not answer %q: %w\n%s", c["op"], errors.Join(err, ctx.Err()), log)
 	}
 	if r.Error != "" {
@@ -86,5 +87,5 @@ func (j *jvm) call(ctx context.Context, c call) (reply, error) {
 func (j *jvm) close() error {
 	_ = j.cmd.Process.Kill() // It may have ended already.
 	_ = j.cmd.Wait()         // It reports the kill.
-	return errors.Join(j.calls.Close(), j.replies.Close(), os.RemoveAll(j.scratch))
+	return errors.Join(j.calls.Close(), j.replies.Close(), j.scratch.Remove())
 }

@@ -17,6 +17,14 @@ type Mount struct {
 	// Reading, if set, sees each file that is opened only for reading, by its
 	// path in the mount. It may refuse the file, or return another in its place.
 	Reading func(name string, file File, size int64) (File, error)
+	// Removing, if set, is called before a file is removed or renamed.
+	Removing func()
+}
+
+func (m *Mount) removing() {
+	if m.Removing != nil {
+		m.Removing()
+	}
 }
 
 func (m *Mount) host(inner string) string { return filepath.Join(m.Dir, inner) }

@@ -170,6 +170,7 @@ func (f *FS) Remove(user User, name string) error {
 		return err
 	}
 	if at.mount != nil {
+		at.mount.removing()
 		return bare(os.Remove(at.mount.host(at.inner)))
 	}
 	if err := at.replaceable(user); err != nil {
@@ -209,6 +210,7 @@ func (f *FS) Rename(user User, oldName, newName string) error {
 	case from.mount != to.mount:
 		return syscall.EXDEV
 	case from.mount != nil:
+		from.mount.removing()
 		return bare(os.Rename(from.mount.host(from.inner), to.mount.host(to.inner)))
 	case from.node == to.node:
 		return nil
