@@ -47,6 +47,8 @@ type Config struct {
 	IdleTimeout time.Duration
 	// Log gets the store's own failures. The default is slog's.
 	Log *slog.Logger
+	// CheckSpace, if set, fails while the ledger's disk is full, which GET /ready then reports.
+	CheckSpace func() error
 	// Wrap goes around the handler of each listener, to inject faults.
 	Wrap func(http.Handler) http.Handler
 }
@@ -86,7 +88,7 @@ func Start(ctx context.Context, config Config) (*Server, error) {
 	web.Mount(storefront)
 	s.serve(config, s.storefront, storefront)
 	s.serve(config, s.private, httpapi.Private{
-		Key: config.Key, Ledger: s.ledger, Tasks: config.Tasks, Log: config.Log,
+		Key: config.Key, Ledger: s.ledger, Tasks: config.Tasks, Log: config.Log, CheckSpace: config.CheckSpace,
 		Storefront: s.storefront.Addr().(*net.TCPAddr),
 		Versions: map[string]string{
 			"catalog": catalog.Version, "shop": shop.Version, "screens": screens.Version,

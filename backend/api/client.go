@@ -107,6 +107,13 @@ func EachTask(ctx context.Context, c TaskLister, s Selection) iter.Seq2[TaskSumm
 	}
 }
 
+// Ready fails with status 507 while the disk under our store's ledger is full. Other
+// backends need not have this call.
+func (c *Client) Ready(ctx context.Context) error {
+	_, err := c.exchange(ctx, http.MethodGet, "/ready", nil)
+	return err
+}
+
 // Open starts a session.
 func (c *Client) Open(ctx context.Context, request OpenRequest) (Session, error) {
 	session, err := call[Session](ctx, c, http.MethodPost, "/api/sessions", request)

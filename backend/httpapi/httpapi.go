@@ -26,6 +26,7 @@ const (
 
 var (
 	errUnauthorized = errors.New("unauthorized")
+	errNotReady     = errors.New("not ready")
 	errNoRoute      = errors.New("there is no such call")
 )
 
@@ -94,6 +95,7 @@ func (s responder) explain(err error) (int, api.ErrorDetail) {
 	}{
 		{errUnauthorized, http.StatusUnauthorized, "unauthorized", false},
 		{errNoRoute, http.StatusNotFound, "not_found", false},
+		{errNotReady, http.StatusInsufficientStorage, "disk_full", false},
 		{tasks.ErrUnknownTask, http.StatusNotFound, "unknown_task", false},
 		{tasks.ErrBadSelection, http.StatusBadRequest, "bad_selection", false},
 		{ledger.ErrInvalid, http.StatusBadRequest, "bad_request", false},

@@ -26,6 +26,8 @@ type Private struct {
 	Storefront *net.TCPAddr
 	Versions   map[string]string
 	Log        *slog.Logger
+	// CheckSpace, if set, fails while the ledger's disk is full.
+	CheckSpace func() error
 }
 
 // Handler serves the API. Only GET /health needs no key.
@@ -38,6 +40,7 @@ func (p Private) Handler() http.Handler {
 		"POST /api/sessions/{sid}/turns": withBody(p.noteTurn),
 		"GET /api/verify/{sid}":          p.verify,
 		"DELETE /api/sessions/{sid}":     p.close,
+		"GET /ready":                     p.ready,
 		"/":                              noRoute,
 	} {
 		mux.Handle(pattern, private.serve(p.guard(endpoint)))
@@ -53,6 +56,15 @@ func (p Private) guard(endpoint call) call {
 		}
 		return endpoint(r)
 	}
+}
+
+func (p Private) ready(*http.Request) (any, error) {
+	if p.CheckSpace != nil {
+		if err := p.CheckSpace(); err != nil {
+			return nil, fmt.Errorf("%w: %w", errNotReady, err)
+		}
+	}
+	return map[string]string{"status": "ready"}, nil
 }
 
 func (p Private) listTasks(r *http.Request) (any, error) {

@@ -50,7 +50,7 @@ func openFile(ctx context.Context, path string) (*file, error) {
 		return nil, err
 	}
 	// With a write-ahead log, NORMAL loses nothing when a process dies.
-	options := fmt.Sprintf("_busy_timeout=%d&_synchronous=NORMAL&_txlock=immediate", lockTimeout.Milliseconds())
+	options := fmt.Sprintf("_busy_timeout=%d&_synchronous=NORMAL&_txlock=immediate&_foreign_keys=1", lockTimeout.Milliseconds())
 	db, err := sql.Open("sqlite3", (&url.URL{Scheme: "file", Path: filepath.ToSlash(path), RawQuery: options}).String())
 	if err != nil {
 		return nil, err
@@ -92,7 +92,8 @@ func (f *file) prepare(ctx context.Context) error {
 		&f.bySID:      selectSession + "sid = ?",
 		&f.byToken:    selectSession + "token = ?",
 		&f.addEntry:   "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (session, seq) DO NOTHING",
-		&f.since:      "SELECT kind, id, op, text, at_ms FROM entries WHERE session = ? AND seq > ? ORDER BY seq",
+		&f.since: `SELECT seq, kind, id, op, text, at_ms FROM entries WHERE session = ?1 AND seq > ?2
+			UNION ALL SELECT 0, '', '', '', '', 0 WHERE NOT EXISTS (SELECT 1 FROM sessions WHERE id = ?1) ORDER BY seq`,
 	} {
 		var err error
 		if *statement, err = f.db.PrepareContext(ctx, query); err != nil {
@@ -179,7 +180,8 @@ func (f *file) append(session int64, seq int, e entry, at time.Time) error {
 	return err
 }
 
-// entriesAfter also returns the time of the newest of them.
+// entriesAfter also returns the time of the newest of them, or ErrUnknownSession if the
+// session has been deleted.
 func (f *file) entriesAfter(session int64, seq int) (entries []entry, newest time.Time, err error) {
 	rows, err := f.since.Query(session, seq)
 	if err != nil {
@@ -189,8 +191,11 @@ func (f *file) entriesAfter(session int64, seq int) (entries []entry, newest tim
 	var at int64
 	for rows.Next() {
 		var e entry
-		if err := rows.Scan(&e.Kind, &e.ID, &e.Op, &e.Text, &at); err != nil {
+		if err := rows.Scan(&seq, &e.Kind, &e.ID, &e.Op, &e.Text, &at); err != nil {
 			return nil, newest, err
+		}
+		if seq == 0 {
+			return nil, newest, ErrUnknownSession
 		}
 		entries = append(entries, e)
 	}

@@ -1,7 +1,7 @@
 // Package ledger is the store's witness: an append-only SQLite file of every
 // session's operations and turns. Screens, rows and verdicts are all worked out
 // from those entries, so any call may be repeated, a session outlives its
-// process, and several processes may share one file.
+// process, and several processes may share one file. Only whole sessions are deleted.
 package ledger
 
 import (

@@ -51,7 +51,7 @@ func with[T any](l *Ledger, k key, use func(*session) (T, error)) (result T, err
 			result, err = use(s)
 		}
 	}
-	if s.ended != "" {
+	if s.ended != "" || errors.Is(err, ErrUnknownSession) {
 		l.cache.Remove(key{s.sid, false})
 		l.cache.Remove(key{s.token, true})
 	}

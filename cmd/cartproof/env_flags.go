@@ -8,6 +8,7 @@ import (
 
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 // maxSimulatedPhones turns a slip of the finger into a message.
@@ -18,6 +19,7 @@ type envFlags struct {
 	given    env.Options
 	profiles []string
 	store    string
+	record   string
 	browsers browserFlags
 }
 
@@ -29,6 +31,7 @@ func (f *envFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.profiles, "profile", nil, "the `FILE` that describes an app and its backend (default: our store)")
 	flags.StringVar(&f.store, "store", "", "use the 'cartproof store' whose private API is at `URL`, and start none")
 	flags.StringVar(&f.given.Out, "out", "trajectories", "the `DIR` for trajectories and the ledger")
+	flags.StringVar(&f.record, "record", "full", "`what` to keep of an episode: full, or compact (about 16 KB, with no screens)")
 	flags.StringVar(&f.given.UIAutomator2Jar, "uiautomator2", "", "read and drive phones through the uiautomator2 server in this `JAR`, not stock dumps")
 }
 
@@ -46,6 +49,10 @@ func (f *envFlags) options(defaultSim int) (env.Options, error) {
 	}
 	if options.Out == "" {
 		return options, errors.New("--out is empty; name a folder for the trajectories")
+	}
+	var err error
+	if options.Record, err = trajectory.ParseRecord(f.record); err != nil {
+		return options, fmt.Errorf("--record: %w", err)
 	}
 	for _, path := range f.profiles {
 		loaded, err := profile.Load(path)

@@ -31,6 +31,7 @@ type serveFlags struct {
 	listen        string
 	keep          int
 	maxDisk       string
+	grace         time.Duration
 	drain         time.Duration
 	exitWithStdin bool
 }
@@ -56,8 +57,9 @@ Once it listens, one line of JSON on stdout gives its URL.`,
 	flags := cmd.Flags()
 	flags.StringVar(&f.listen, "listen", defaultControlAddress, "`address` of the control port; port 0 takes a free one")
 	flags.StringVar(&f.env.given.Storefront, "storefront", "", "`address` of our store's storefront (default: a free port on loopback)")
-	flags.IntVar(&f.keep, "keep", 0, "delete all but the latest `N` episodes in --out (default: keep all)")
-	flags.StringVar(&f.maxDisk, "max-disk", "", "delete the oldest episodes in --out past this `size`, such as 50GB (default: no cap)")
+	flags.IntVar(&f.keep, "keep", 0, "delete all but the latest `N` served episodes in --out and its ledger (default: keep all)")
+	flags.StringVar(&f.maxDisk, "max-disk", "", "delete the oldest served episodes in --out and its ledger past this `size`, such as 50GB (default: no cap)")
+	flags.DurationVar(&f.grace, "grace", retention.DefaultGrace, "how long after its end --keep and --max-disk spare an episode")
 	flags.DurationVar(&f.drain, "drain", 25*time.Second, "how long live episodes may go on after SIGTERM")
 	flags.BoolVar(&f.exitWithStdin, "exit-with-stdin", false, "also stop when stdin closes, so that a parent that is killed leaves no server behind")
 	return cmd
@@ -85,8 +87,8 @@ func (f *serveFlags) serve(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(stderr, "Serving %d devices.\n  dashboard     %s/\n  key           in %s\n  trajectories  in %s\n",
-		len(s.Fleet.Devices()), s.URL(), cmp.Or(keyFile, authkey.KeyVariable), f.env.given.Out)
+	fmt.Fprintf(stderr, "Serving %d devices.\n  dashboard     %s/\n  key           in %s\n  trajectories  in %s\n  room          %s\n",
+		len(s.Fleet.Devices()), s.URL(), cmp.Or(keyFile, authkey.KeyVariable), f.env.given.Out, s.Room())
 	if err = json.NewEncoder(cmd.OutOrStdout()).Encode(map[string]string{"url": s.URL()}); err == nil {
 		<-ctx.Done()
 	}
@@ -101,10 +103,13 @@ func (f *serveFlags) serve(cmd *cobra.Command) error {
 func (f *serveFlags) options(cmd *cobra.Command) (options server.Options, err error) {
 	options = server.Options{
 		Listen: f.listen, Log: slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)),
-		Retention: retention.Limits{Episodes: f.keep, Grace: retention.DefaultGrace, MinFree: retention.DefaultMinFree},
+		Retention: retention.Limits{Episodes: f.keep, Grace: f.grace, MinFree: retention.DefaultMinFree},
 	}
 	if cmd.Flags().Changed("keep") && f.keep < 1 {
 		return options, errors.New("--keep must be 1 or more; leave it out to keep every episode")
+	}
+	if f.grace < time.Second {
+		return options, errors.New("--grace must be 1s or more, so that a reply that was lost can be asked for again")
 	}
 	if f.maxDisk != "" {
 		if options.Retention.Bytes, err = retention.ParseSize(f.maxDisk); err != nil {

@@ -17,6 +17,7 @@ import (
 	"github.com/cartproof/cartproof/internal/device/browser"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/sim/app"
 	"github.com/cartproof/cartproof/internal/sim/grocerapp"
 	"github.com/cartproof/cartproof/internal/sim/storeapp"
@@ -46,6 +47,8 @@ type Options struct {
 
 	// Out holds the trajectories and our store's ledger. If it is empty, nothing is kept.
 	Out    string
+	Record trajectory.Record
+	Origin trajectory.Origin
 	Listen func(rollout.Event)
 
 	// Tasks, Key and Storefront are for our store: its splits, the bearer key of
@@ -119,7 +122,10 @@ func Start(ctx context.Context, options Options) (*Env, error) {
 
 // NewWorker puts a front end to work, with the default target, the folder and the listener.
 func (e *Env) NewWorker(frontend rollout.Frontend) *rollout.Worker {
-	return &rollout.Worker{Frontend: frontend, Target: e.Targets[0], Out: e.options.Out, Listen: e.options.Listen}
+	return &rollout.Worker{
+		Frontend: frontend, Target: e.Targets[0], Out: e.options.Out, Listen: e.options.Listen,
+		Record: e.options.Record, Origin: e.options.Origin,
+	}
 }
 
 // Close stops what Start started, and puts back what was changed on devices. It

@@ -10,14 +10,16 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/backend/verify"
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/server/dashboard"
 	"github.com/cartproof/cartproof/internal/server/fleet"
 	"github.com/cartproof/cartproof/internal/server/retention"
@@ -53,6 +55,8 @@ type Server struct {
 	metrics  *Metrics
 	pruner   *retention.Pruner
 	pages    *dashboard.Dashboard
+	// storeFull is a separate store's refusal, while its disk is full.
+	storeFull atomic.Pointer[api.StatusError]
 	// stop ends the calls that are left, and the goroutines that working counts.
 	stop    context.CancelFunc
 	working sync.WaitGroup
@@ -79,24 +83,19 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 
 func (s *Server) open(ctx context.Context) (err error) {
 	envOptions := s.options.Env
-	envOptions.Listen, envOptions.AwaitEmulators = s.publish, true
+	envOptions.Listen, envOptions.AwaitEmulators, envOptions.Origin = s.publish, true, trajectory.FromServer
+	s.pruner = retention.New(envOptions.Out, s.options.Retention, s.options.Log)
+	s.pruner.MakeRoom(ctx)
 	if s.Env, err = env.Start(ctx, envOptions); err != nil {
 		return err
 	}
-	err = os.MkdirAll(envOptions.Out, 0o755)
-	if err == nil {
-		s.pruner, err = retention.New(envOptions.Out, s.options.Retention, s.options.Log)
-	}
-	if err == nil {
-		s.stream, err = stream.Open(envOptions.Out, cmp.Or(s.options.StreamBytes, stream.DefaultCapacity))
-	}
-	if err != nil {
+	if s.stream, err = stream.Open(envOptions.Out, cmp.Or(s.options.StreamBytes, stream.DefaultCapacity)); err != nil {
 		return errors.Join(err, s.Env.Close(ctx))
 	}
 	s.metrics = NewMetrics(tasks.Kinds(), verify.Codes())
-	s.Fleet = fleet.New(fleet.Options{Out: envOptions.Out, CheckSpace: s.pruner.CheckSpace, OnWait: s.metrics.Waited, OnGroup: s.metrics.GroupEnded})
+	s.Fleet = fleet.New(fleet.Options{Out: envOptions.Out, CheckSpace: s.checkSpace, OnWait: s.metrics.Waited, OnGroup: s.metrics.GroupEnded})
 	s.pages = dashboard.New(envOptions.Out, true)
-	s.metrics.Watch(s.Fleet, func() bool { return s.pruner.CheckSpace() == nil })
+	s.metrics.Watch(s.Fleet, func() bool { return s.checkSpace() == nil })
 	for _, worker := range s.Env.Workers() {
 		kind := fleet.Phone
 		if s.Env.PhoneOf(worker) == nil {
@@ -118,7 +117,6 @@ func (s *Server) publish(event rollout.Event) {
 	s.pages.Listen(event)
 	s.stream.Publish(event)
 	s.metrics.Listen(event)
-	s.pruner.Listen(event)
 	if meta := event.Episode; event.Type == rollout.EventFault && meta.Fault.Code.BlamesDevice() {
 		s.options.Log.Warn("an episode is void", "episode", meta.EpisodeID, "device", meta.Device, "fault", meta.Fault.Error())
 	}
@@ -144,6 +142,7 @@ func (s *Server) serve() {
 		}
 	})
 	s.working.Go(func() { s.pruner.Run(ctx) })
+	s.working.Go(func() { s.watchStores(ctx) })
 	s.working.Go(func() {
 		for phone := range s.Env.NewEmulators(ctx) {
 			s.options.Log.Info("an emulator has appeared", "device", phone.Worker.Frontend.Name())

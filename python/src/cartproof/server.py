@@ -10,7 +10,7 @@ import tempfile
 import weakref
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Self, TypedDict
+from typing import Literal, Self, TypedDict
 from urllib.parse import urlsplit
 
 from cartproof.errors import LaunchError, Unauthorized
@@ -24,11 +24,17 @@ class Server:
     """`cartproof serve` on a free loopback port. It ends with this process, even after a kill.
 
     Trajectories go to `out`. Without it they go to a scratch folder that holds the latest
-    thousand, and is removed at the end. `args` are more flags for `serve`.
+    thousand, and is removed at the end. `record="compact"` keeps no screens. `args` are more
+    flags for `serve`.
     """
 
     def __init__(
-        self, *, sim: int | None = None, out: str | os.PathLike[str] | None = None, args: Sequence[str] = ()
+        self,
+        *,
+        sim: int | None = None,
+        out: str | os.PathLike[str] | None = None,
+        record: Literal["full", "compact"] = "full",
+        args: Sequence[str] = (),
     ) -> None:
         binary = shutil.which("cartproof")
         if binary is None:
@@ -43,6 +49,7 @@ class Server:
             command += [f"--out={scratch / 'trajectories'}", f"--keep={_SCRATCH_EPISODES}"]
         else:
             command.append(f"--out={os.fspath(out)}")
+        command.append(f"--record={record}")
         if sim is not None:
             command.append(f"--sim={sim}")
         self.log = scratch / "serve.log"
@@ -110,7 +117,7 @@ def _clean(text: str) -> str:
 
 
 class ClientOptions(TypedDict, total=False):
-    """How a client reaches its server. The last three apply only to one that it starts."""
+    """How a client reaches its server. The last four apply only to one that it starts."""
 
     key: str | None
     owner: str | None
@@ -118,6 +125,7 @@ class ClientOptions(TypedDict, total=False):
     retry_s: float
     sim: int | None
     out: str | os.PathLike[str] | None
+    record: Literal["full", "compact"]
     args: Sequence[str]
 
 
@@ -136,7 +144,12 @@ class Endpoint:
         self.server: Server | None = None
         url = (url or os.environ.get("CARTPROOF_URL", "")).strip()
         if not url:
-            self.server = Server(sim=options.get("sim"), out=options.get("out"), args=options.get("args", ()))
+            self.server = Server(
+                sim=options.get("sim"),
+                out=options.get("out"),
+                record=options.get("record", "full"),
+                args=options.get("args", ()),
+            )
             url = self.server.url
         self.url = (url if "://" in url else f"http://{url}").rstrip("/")
         parts = urlsplit(self.url)
