@@ -13,12 +13,15 @@ import (
 	"github.com/cartproof/cartproof/internal/sim/app"
 	"github.com/cartproof/cartproof/internal/sim/failures"
 	"github.com/cartproof/cartproof/internal/sim/grocerapp"
+	"github.com/cartproof/cartproof/internal/sim/phone"
 	"github.com/cartproof/cartproof/internal/sim/storeapp"
 )
 
 type simFlags struct {
 	count  int
 	listen string
+	spec   phone.Spec
+	screen string
 	root   bool
 	grocer bool
 	faults []string
@@ -41,6 +44,7 @@ The failures that --fault takes:
   ` + failures.Names("\n  "),
 		Example: `  cartproof sim
   cartproof sim -n 4 --listen 127.0.0.1:6100
+  cartproof sim --api 33 --screen 1080x2400 --cutout 128
   cartproof sim --fault dump-null-root=3 --input-delay 200ms`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return flags.run(cmd) },
@@ -48,6 +52,9 @@ The failures that --fault takes:
 	set := cmd.Flags()
 	set.IntVarP(&flags.count, "count", "n", 1, "how many phones")
 	set.StringVar(&flags.listen, "listen", "127.0.0.1:0", "the first phone's address; the others take the next ports (0: any free ports)")
+	set.IntVar(&flags.spec.API, "api", phone.APILevel, "the API level whose habits to have: 26, 30, 33, 34 or 35")
+	set.StringVar(&flags.screen, "screen", fmt.Sprintf("%dx%d", phone.Width, phone.Height), "the screen's width and height, in pixels")
+	set.IntVar(&flags.spec.Cutout, "cutout", 0, "the height of a camera's cutout at the top, in pixels")
 	set.BoolVar(&flags.root, "root", false, "be a userdebug build, with su and adb root")
 	set.BoolVar(&flags.grocer, "grocer", false, "also install Corner Grocer, the app of examples/own-app")
 	set.StringSliceVar(&flags.faults, "fault", nil, "inject a failure: NAME for good, or NAME=N for the next N times")
@@ -60,6 +67,12 @@ The failures that --fault takes:
 func (f simFlags) run(cmd *cobra.Command) (err error) {
 	addresses, err := sim.Addresses(f.listen, f.count)
 	if err != nil {
+		return err
+	}
+	if _, err := fmt.Sscanf(f.screen+"\n", "%dx%d\n", &f.spec.Width, &f.spec.Height); err != nil || f.spec.Width < 1 || f.spec.Height < 1 {
+		return fmt.Errorf("--screen %q is no size; write it as 1080x2400", f.screen)
+	}
+	if err := f.spec.Check(); err != nil {
 		return err
 	}
 	injected, err := failures.Parse(f.faults)
@@ -77,7 +90,7 @@ func (f simFlags) run(cmd *cobra.Command) (err error) {
 		}
 	}()
 	for _, address := range addresses {
-		phone, err := sim.Start(context.WithoutCancel(cmd.Context()), sim.Options{Listen: address, Apps: apps, AllowRoot: f.root})
+		phone, err := sim.Start(context.WithoutCancel(cmd.Context()), sim.Options{Spec: f.spec, Listen: address, Apps: apps, AllowRoot: f.root})
 		if errors.Is(err, syscall.EADDRINUSE) {
 			return fmt.Errorf("%s is already in use; choose another port with --listen, or leave it out for a free one", address)
 		} else if err != nil {

@@ -27,7 +27,7 @@ const launcher = "com.android.launcher3/"
 func TestFactsAboutThePhone(t *testing.T) {
 	f := boot(t)
 	for script, want := range map[string]string{
-		"getprop ro.build.version.sdk; getprop sys.boot_completed; getprop no.such other": "34\n1\nother\n",
+		"getprop ro.build.version.sdk; getprop sys.boot_completed; getprop no.such other": "35\n1\nother\n",
 		"getprop | grep ro.debuggable":                                        "[ro.debuggable]: [0]\n",
 		"input keyevent 224 && wm dismiss-keyguard && cmd statusbar collapse": "",
 		"wm size; cmd window density":                                         "Physical size: 720x1600\nPhysical density: 320\n",

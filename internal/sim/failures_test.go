@@ -43,6 +43,9 @@ func TestEachFailureFiresOnceAndThenPasses(t *testing.T) {
 		failures.MissingActivity:    {startStore, result{"Error type 3\n", "^$", 0}},
 		failures.LaunchTimeout:      {startStore, result{`Status: timeout\nLaunchState: UNKNOWN \(-1\)\nActivity: .*\nWaitTime: \d+\nComplete\n$`, "^$", 0}},
 		failures.LostLaunch:         {startStore + "; pidof " + wire.Package + "; logcat -d -b crash -v raw", result{`Status: ok\n(?s:.*)Complete\n$`, "^$", 0}},
+		failures.Booting:            {"wm size; getprop sys.boot_completed", result{"^\n$", "Can't find service", 0}},
+		failures.FallbackHome:       {"pm resolve-activity --brief -a android.intent.action.MAIN -c android.intent.category.HOME", result{"FallbackHome", "^$", 0}},
+		failures.SetupHome:          {"pm resolve-activity --brief -a android.intent.action.MAIN -c android.intent.category.HOME", result{"sdksetup", "^$", 0}},
 		failures.ScreencapWarning:   {"screencap -p 2>&1 | head -c 40", result{`^\[Warning\] Multiple displays`, "^$", 0}},
 	}
 	// These three have tests of their own.

@@ -72,7 +72,7 @@ func TestTheResidentServersMethods(t *testing.T) {
 	call("pressKey", `["back"]`)
 	call("setClipboard", `[null,"שלום 😀"]`)
 	call("pressKeyCode", "[279]")
-	f.awaitEvents("down 30,110 0s; up 30,110 700ms; down 1,900 0s; up 2,300 50ms; down 1,900 0s; up 3,400 20ms; key 4; key 279")
+	f.awaitEvents("down 30,110 0s; up 30,110 700ms; down 1,900 0s; up 2,300 200ms; down 1,900 0s; up 3,400 80ms; key 4; key 279")
 	assert.Contains(t, call("waitForExists", `[{"textStartsWith":"שלום","clickable":true},20000]`), `"result":true`)
 	assert.Contains(t, call("dumpWindowHierarchy", "[true,50]"), `text=\"שלום &#128512;\"`)
 	assert.Contains(t, call("waitUntilGone", `[{"description":"Note"},1]`), `"result":false`)

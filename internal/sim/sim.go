@@ -22,6 +22,8 @@ import (
 
 // Options describe a phone. The zero value has the store app, on a free loopback port.
 type Options struct {
+	// Spec is its API level and its screen.
+	Spec phone.Spec
 	// Listen is the daemon's address.
 	Listen string
 	// NoListener opens no port, so that only Connect reaches the phone.
@@ -55,7 +57,7 @@ func Start(ctx context.Context, opts Options) (*Phone, error) {
 	started := make(chan struct{})
 	defer close(started)
 	var err error
-	p.Phone, err = phone.Boot(phone.Config{Apps: opts.Apps, Tunnel: func(ctx context.Context, port int) (net.Conn, error) {
+	p.Phone, err = phone.Boot(phone.Config{Spec: opts.Spec, Apps: opts.Apps, Tunnel: func(ctx context.Context, port int) (net.Conn, error) {
 		<-started
 		return p.daemon.DialReverse(ctx, port)
 	}})

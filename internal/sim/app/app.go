@@ -29,6 +29,8 @@ type Manifest struct {
 	Debuggable  bool
 	VersionCode int
 	VersionName string
+	// Permissions are those that it may be granted, such as "android.permission.CAMERA".
+	Permissions []string
 	// APK is the file that "pm path" names while the app is as the phone came
 	// with it. It is shared and never changed. Without one, the phone makes a
 	// small archive that holds only a manifest.
@@ -97,6 +99,10 @@ type System struct {
 	Dial func(ctx context.Context, network, address string) (net.Conn, error)
 	// Post queues work for the main thread.
 	Post func(work func())
+	// ShowKeyboard raises the soft keyboard over the window, until Back or Home.
+	ShowKeyboard func()
+	// RequestPermission asks the user, unless it is granted, and posts the answer.
+	RequestPermission func(permission string, answered func(granted bool))
 	// Finish sends the activity to the back, and shows the launcher.
 	Finish func()
 	// Crash ends the process as an uncaught exception would. Kill follows later.

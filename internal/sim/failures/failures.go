@@ -73,12 +73,23 @@ const (
 	ScreencapWarning Kind = "screencap-warning"
 )
 
+// Failures of a phone that has only just started.
+const (
+	// Booting denies that the boot is complete. Until it has fired for the last time, wm fails.
+	Booting Kind = "booting"
+	// FallbackHome names Settings' placeholder as the home app.
+	FallbackHome Kind = "fallback-home"
+	// SetupHome names the SDK's setup activity as the home app.
+	SetupHome Kind = "setup-home"
+)
+
 // Kinds lists every Kind.
 func Kinds() []Kind {
 	return []Kind{
 		LostInput, DumpNotIdle, DumpNullRoot, DumpCrash, DumpTaken, DumpKilled, DumpUnwritten,
 		DumpErrorText, DumpStale, IllegalLabel, MisleadingLabels, RunAsUnknown, UnreadableDatabase,
 		ShortRead, CheckpointMidCopy, UnreadableLog, MissingActivity, LaunchTimeout, LostLaunch, ScreencapWarning,
+		Booting, FallbackHome, SetupHome,
 	}
 }
 

@@ -3,6 +3,7 @@ package hierarchy
 
 import (
 	"fmt"
+	"image"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,6 +28,8 @@ type Style struct {
 	Compressed bool
 	// MaxDepth, unless it is zero, leaves out the views below that depth.
 	MaxDepth int
+	// Clip, unless it is empty, cuts all bounds. A view wholly outside it gets [0,0][0,0].
+	Clip image.Rectangle
 }
 
 // IllegalCharacter is the exception that the serializer throws for a NUL or half a surrogate pair.
@@ -121,7 +124,11 @@ func (w *writer) attributes(v *app.View, index int) {
 	if w.Resident {
 		w.text(`" visible-to-user="true`)
 	}
-	for i, edge := range [...]int{v.Bounds.Min.X, v.Bounds.Min.Y, v.Bounds.Max.X, v.Bounds.Max.Y} {
+	bounds := v.Bounds
+	if !w.Clip.Empty() {
+		bounds = bounds.Intersect(w.Clip)
+	}
+	for i, edge := range [...]int{bounds.Min.X, bounds.Min.Y, bounds.Max.X, bounds.Max.Y} {
 		w.text([...]string{`" bounds="[`, ",", "][", ","}[i])
 		w.number(edge)
 	}

@@ -1,10 +1,12 @@
 package phone
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
 
+	"github.com/cartproof/cartproof/internal/sim/app"
 	"github.com/cartproof/cartproof/internal/sim/panics"
 	"github.com/cartproof/cartproof/internal/sim/sysui"
 )
@@ -13,11 +15,17 @@ import (
 type Launch struct {
 	// Cold says that a process was started, and WasInFront that nothing had to move.
 	Cold, WasInFront bool
-	process          *process
+	// Lost says that the process was killed before it had a window.
+	Lost    bool
+	process *process
 }
 
 // Wait returns once the activity has resumed.
 func (l Launch) Wait(ctx context.Context) error {
+	if l.Lost {
+		const launchTimeout = 10 // times the delay, as on Android
+		return cmp.Or(app.Sleep(ctx, launchTimeout*l.process.phone.spec.KillDelay), ErrNotResponding)
+	}
 	return l.process.call(ctx, func() error { return nil })
 }
 
@@ -29,7 +37,31 @@ func (p *Phone) Launch(name string, extras map[string]string) (Launch, error) {
 	if inst == nil || !inst.installed {
 		return Launch{}, fmt.Errorf("%s: %w", name, ErrUnknownPackage)
 	}
-	return p.launch(inst, extras), nil
+	launch := p.launch(inst, extras)
+	if launch.Lost = launch.Cold && time.Now().Before(inst.killUntil); launch.Lost {
+		p.lose(launch.process)
+	}
+	return launch, nil
+}
+
+// LoseLaunch kills the process of a launch, as the removal of the app's old task can.
+func (p *Phone) LoseLaunch(launch Launch) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.lose(launch.process)
+}
+
+// lose needs the lock. API 34 leaves the activity in front, with no window; others show the launcher.
+func (p *Phone) lose(pr *process) {
+	if pr.end(); p.API() == 34 {
+		p.orphan = pr.inst
+	}
+}
+
+func (p *Phone) hasOrphan() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.orphan != nil
 }
 
 // Open launches an app as a tap on its icon does.
@@ -39,6 +71,9 @@ func (p *Phone) Open(name string) {
 
 // launch needs the lock.
 func (p *Phone) launch(inst *installation, extras map[string]string) Launch {
+	if !inst.pkg.System {
+		p.orphan = nil
+	}
 	pr := inst.process
 	launch := Launch{Cold: pr == nil, WasInFront: pr != nil && pr == p.front}
 	if launch.Cold {
@@ -93,7 +128,7 @@ func (p *Phone) Focus() Focus {
 func (p *Phone) goHome() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.dialog = nil
+	p.dialog, p.orphan, p.typing = nil, nil, nil
 	p.bringForward(nil)
 }
 
@@ -108,7 +143,13 @@ func (p *Phone) ForceStop(name string) {
 func (p *Phone) whileStopped(inst *installation, reason string, work func() error) error {
 	name, result := inst.pkg.Package, make(chan error, 1)
 	p.mu.Lock()
+	if p.orphan == inst {
+		p.orphan = nil
+	}
 	if pr := inst.process; pr != nil {
+		if p.API() == 34 && p.front == pr {
+			inst.killUntil = time.Now().Add(p.spec.KillDelay)
+		}
 		p.Log.Write(event("am_kill", "[0,%d,%s,0,stop %[2]s due to %s]", pr.pid, name, reason))
 		pr.end()
 	}

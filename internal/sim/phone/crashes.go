@@ -19,24 +19,26 @@ const (
 
 type dialog struct {
 	about string // a package
+	// owner is the package whose window it is, if not the system's.
+	owner string
 	title string
 	ui    app.Process
 }
 
 // showDialog reports false if dialogs are hidden. It needs the lock.
 func (p *Phone) showDialog(d *dialog) bool {
-	shown := p.settings[setting{"global", "hide_error_dialogs"}] != "1"
+	shown := p.API() == 26 || p.settings[setting{"global", "hide_error_dialogs"}] != "1"
 	if shown {
 		p.dialog = d
 	}
 	return shown
 }
 
-// CloseDialogs dismisses any dialog about a crash or an ANR.
+// CloseDialogs dismisses any dialog of the system's, and the clipboard's preview.
 func (p *Phone) CloseDialogs() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.dialog = nil
+	p.dialog, p.copied = nil, time.Time{}
 }
 
 // CrashApp ends an app with an uncaught exception.
@@ -93,7 +95,7 @@ func (pr *process) die(report ...logd.Entry) {
 	if time.Since(inst.lastCrash) < repeatedCrash {
 		p.showDialog(&dialog{
 			about: inst.pkg.Package, title: "Application Error: " + inst.pkg.Package,
-			ui: sysui.ErrorDialog(screen(), inst.pkg.Label, p.CloseDialogs, nil),
+			ui: sysui.ErrorDialog(p.Screen(), inst.pkg.Label, p.CloseDialogs, nil),
 		})
 	}
 	inst.lastCrash = time.Now()
@@ -137,6 +139,6 @@ func (p *Phone) reportANR(name, label string, pid int, closeApp func()) bool {
 			Message: fmt.Sprintf("ANR in %s\nPID: %d\nReason: %s", name, pid, reason)})
 	return p.showDialog(&dialog{
 		about: name, title: "Application Not Responding: " + name,
-		ui: sysui.ErrorDialog(screen(), label, closeApp, p.CloseDialogs),
+		ui: sysui.ErrorDialog(p.Screen(), label, closeApp, p.CloseDialogs),
 	})
 }

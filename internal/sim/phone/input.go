@@ -2,6 +2,7 @@ package phone
 
 import (
 	"image"
+	"slices"
 	"time"
 
 	"github.com/cartproof/cartproof/internal/sim/app"
@@ -101,9 +102,11 @@ func (p *Phone) routeTouch(event app.TouchEvent) {
 	at := image.Pt(int(event.X), int(event.Y))
 	if event.Action == app.Down {
 		front, dialog := p.top()
-		switch {
-		case event.X < 0 || !at.In(window()):
-			p.gesture = gesture{fromBar: at.In(screen()) && at.Y >= window().Max.Y}
+		switch overlays := p.overlays(); {
+		case event.X < 0 || !at.In(p.Window()):
+			p.gesture = gesture{fromBar: at.In(p.Screen()) && at.Y >= p.Window().Max.Y}
+		case slices.ContainsFunc(overlays[:], at.In):
+			p.gesture = gesture{}
 		case dialog != nil:
 			p.gesture = gesture{dialog: dialog}
 		default:
@@ -115,7 +118,7 @@ func (p *Phone) routeTouch(event app.TouchEvent) {
 		g.process.post(func() error { return g.process.app.Touch(event) })
 	case g.dialog != nil:
 		_ = g.dialog.ui.Touch(event) // the system's own windows never fail
-	case g.fromBar && event.Action == app.Up && at.Y < window().Max.Y-homeSwipe:
+	case g.fromBar && event.Action == app.Up && at.Y < p.Window().Max.Y-homeSwipe:
 		p.goHome()
 	}
 	if event.Action == app.Up || event.Action == app.Cancel {
@@ -132,7 +135,14 @@ func (p *Phone) routeKey(event app.KeyEvent) {
 	}
 	front, dialog := p.top()
 	if dialog != nil {
-		return // it cannot be cancelled
+		_ = dialog.ui.Key(event) // the system's own windows never fail
+		return
+	}
+	if event.Code == app.KeyBack && !p.Keyboard().Empty() {
+		if event.Up {
+			p.hideKeyboard()
+		}
+		return
 	}
 	front.post(func() error { return front.app.Key(event) })
 	const keyV = app.KeyA + 'v' - 'a'

@@ -70,6 +70,9 @@ type installation struct {
 	installed bool
 	process   *process
 	lastCrash time.Time
+	granted   []string
+	// killUntil ends the time in which the removal of its old task kills a new process.
+	killUntil time.Time
 }
 
 func (p *Phone) add(program app.App, system bool) error {
@@ -192,6 +195,7 @@ func (p *Phone) ClearData(name string) error {
 	// An app that finds its files gone when it is killed need not preserve them, which
 	// spares it opening them a second time. Among many phones, that is dear.
 	p.mu.Lock()
+	inst.granted = nil
 	if pr := inst.process; pr != nil {
 		pr.cancel()
 		inst.main.post(func() { _ = inst.wipe() }) // The next one reports any failure.

@@ -7,11 +7,11 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
-	"image"
 	"io/fs"
 	"net"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/cartproof/cartproof/internal/sim/app"
 	"github.com/cartproof/cartproof/internal/sim/failures"
@@ -22,23 +22,11 @@ import (
 	"github.com/cartproof/cartproof/internal/tempdir"
 )
 
-// The display.
-const (
-	Width   = 720
-	Height  = 1600
-	Density = 320
-
-	statusBarHeight  = 48
-	gestureBarHeight = 32
-)
-
 // What the phone says it is.
 const (
-	APILevel = 34
-	Release  = "14"
-	Product  = "cartproof_sim"
-	Model    = "Cartproof Simulator"
-	Device   = "sim"
+	Product = "cartproof_sim"
+	Model   = "Cartproof Simulator"
+	Device  = "sim"
 )
 
 // The processes that run from boot.
@@ -47,12 +35,9 @@ const (
 	systemUIPID     = 700
 )
 
-func screen() image.Rectangle { return image.Rect(0, 0, Width, Height) }
-
-func window() image.Rectangle { return image.Rect(0, statusBarHeight, Width, Height-gestureBarHeight) }
-
 // Config says what a phone comes with.
 type Config struct {
+	Spec Spec
 	// Apps are installed, and are the only ones that can be installed again.
 	Apps []app.App
 	// Tunnel connects to the host through a port's reverse tunnel.
@@ -65,6 +50,7 @@ type Phone struct {
 	Log      logd.Log
 	Failures failures.Board
 
+	spec   Spec
 	life   context.Context
 	end    context.CancelFunc
 	dir    *tempdir.Dir
@@ -83,6 +69,10 @@ type Phone struct {
 	dialog    *dialog
 	settings  map[setting]string
 	clipboard string
+	copied    time.Time         // when the clipboard's preview came up
+	typing    *process          // the one that asked for the keyboard
+	orphan    *installation     // an app whose activity is in front with no process
+	scales    map[string]string // the animation scales in force
 	listeners map[int]*listener
 	automated bool
 	lastDump  dump
@@ -90,14 +80,18 @@ type Phone struct {
 
 // Boot starts a phone, whose apps keep their data in a new temporary folder until Close.
 func Boot(cfg Config) (*Phone, error) {
+	if err := cfg.Spec.Check(); err != nil {
+		return nil, err
+	}
 	dir, err := tempdir.New(tempdir.Phone)
 	if err != nil {
 		return nil, fmt.Errorf("make the simulated phone's storage: %w", err)
 	}
 	p := &Phone{
-		dir: dir, tunnel: cfg.Tunnel, bars: sysui.Bars(screen(), window()),
+		dir: dir, tunnel: cfg.Tunnel, spec: cfg.Spec.withDefaults(), scales: map[string]string{},
 		packages: map[string]*installation{}, settings: defaultSettings(), listeners: map[int]*listener{},
 	}
+	p.bars = sysui.Bars(p.Screen(), p.Window())
 	p.life, p.end = context.WithCancel(context.Background())
 	p.Machine = shell.NewMachine(p.life, layOutFiles())
 	p.Machine.Register(shell.Task{PID: systemServerPID, Name: "system_server", User: systemUser(), Kill: func() {}})

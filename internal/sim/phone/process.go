@@ -68,13 +68,15 @@ func (p *Phone) spawn(inst *installation) *process {
 func (pr *process) system() app.System {
 	p := pr.phone
 	return app.System{
-		DataDir: pr.inst.dataDir, Screen: screen(), Window: window(), Density: Density,
+		DataDir: pr.inst.dataDir, Screen: p.Screen(), Window: p.Window(), Density: p.Density(),
 		Dial: pr.dial,
 		Post: func(work func()) {
 			pr.post(func() error { work(); return nil })
 		},
-		Finish: pr.finish,
-		Crash:  pr.crash,
+		ShowKeyboard:      pr.showKeyboard,
+		RequestPermission: pr.requestPermission,
+		Finish:            pr.finish,
+		Crash:             pr.crash,
 		Log: func(priority byte, tag, message string) {
 			if pr.ctx.Err() == nil {
 				p.Log.Write(logd.Entry{PID: pr.pid, Priority: priority, Tag: tag, Message: message})

@@ -1,6 +1,11 @@
 package phone
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+)
 
 type setting struct{ namespace, key string }
 
@@ -22,11 +27,21 @@ func (p *Phone) Setting(namespace, key string) (value string, found bool) {
 	return value, found
 }
 
-// PutSetting stores a value. Only hide_error_dialogs changes what the phone does.
+// PutSetting stores a value. Only hide_error_dialogs and the animation scales have an effect.
 func (p *Phone) PutSetting(namespace, key, value string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.settings[setting{namespace, key}] = value
+	if strings.HasSuffix(key, "_scale") {
+		p.scales[key] = value
+	}
+}
+
+// AnimationScale returns the value in force. Deleting the setting does not change it.
+func (p *Phone) AnimationScale(key string) string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return cmp.Or(p.scales[key], "1.0")
 }
 
 // DeleteSetting reports whether there was a value to delete.
@@ -63,5 +78,5 @@ func (p *Phone) Clipboard() string {
 func (p *Phone) SetClipboard(text string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.clipboard = text
+	p.clipboard, p.copied = text, time.Now()
 }

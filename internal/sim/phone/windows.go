@@ -1,9 +1,11 @@
 package phone
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"image"
+	"image/color"
 	"image/draw"
 	"slices"
 	"sync"
@@ -63,7 +65,10 @@ func (p *Phone) ActiveWindow(ctx context.Context) (hierarchy.Window, error) {
 	front, dialog := p.top()
 	if dialog != nil {
 		root, err := dialog.ui.Tree()
-		return hierarchy.Window{Package: sysui.DialogPackage, Root: root}, err
+		return hierarchy.Window{Package: cmp.Or(dialog.owner, sysui.DialogPackage), Root: root}, err
+	}
+	if p.hasOrphan() {
+		return hierarchy.Window{}, ErrNullRoot
 	}
 	active := hierarchy.Window{Package: front.inst.pkg.Package}
 	err := front.call(ctx, func() (err error) {
@@ -141,18 +146,27 @@ func withLabels(w hierarchy.Window, texts ...string) hierarchy.Window {
 }
 
 // frames are lent for one screenshot each, as one is larger than all the rest of a phone.
-var frames = sync.Pool{New: func() any { return image.NewRGBA(screen()) }}
+var frames sync.Pool
 
 // Screenshot paints the screen and shows it to use, which must not keep it.
 // An app that gives no answer is a white window.
 func (p *Phone) Screenshot(ctx context.Context, use func(*image.RGBA)) {
-	frame := frames.Get().(*image.RGBA)
+	frame, _ := frames.Get().(*image.RGBA)
+	if frame == nil || frame.Rect != p.Screen() {
+		frame = image.NewRGBA(p.Screen())
+	}
 	defer frames.Put(frame)
 	front, dialog := p.top()
 	whiten := func() { draw.Draw(frame, frame.Rect, image.White, image.Point{}, draw.Src) }
 	whiten()
 	if front.call(ctx, func() error { return front.app.Draw(frame) }) != nil {
 		whiten()
+	}
+	if p.hasOrphan() {
+		draw.Draw(frame, frame.Rect, image.Black, image.Point{}, draw.Src)
+	}
+	for _, overlay := range p.overlays() {
+		draw.Draw(frame, overlay, image.NewUniform(color.Gray{Y: 0xD0}), image.Point{}, draw.Src)
 	}
 	windows := p.bars
 	if dialog != nil {

@@ -2,6 +2,7 @@ package sysui
 
 import (
 	"image"
+	"strings"
 
 	"github.com/cartproof/cartproof/internal/sim/app"
 	"github.com/cartproof/cartproof/internal/sim/paint"
@@ -36,20 +37,47 @@ func Bars(screen, window image.Rectangle) []app.Process {
 // ErrorDialog asks what to do about an app that keeps crashing or, if wait is
 // not nil, that does not respond.
 func ErrorDialog(screen image.Rectangle, appLabel string, closeApp, wait func()) app.Process {
-	const margin, height = 48, 96
-	title, rows := appLabel+" keeps stopping", 2
-	if wait != nil {
-		title, rows = appLabel+" isn't responding", 3
+	closing := choice{"android:id/aerr_close", "Close app", closeApp}
+	if wait == nil {
+		return dialog(screen, appLabel+" keeps stopping", closing)
 	}
+	return dialog(screen, appLabel+" isn't responding", closing, choice{"android:id/aerr_wait", "Wait", wait})
+}
+
+// PermissionPackage is the app that asks the user for another's permissions.
+func PermissionPackage(api int) string {
+	if api < 29 {
+		return "com.android.packageinstaller"
+	}
+	return "com.android.permissioncontroller"
+}
+
+// PermissionDialog asks whether an app may have a permission. Back refuses it.
+func PermissionDialog(screen image.Rectangle, asker, appLabel, permission string, answer func(granted bool)) app.Process {
+	deny := func() { answer(false) }
+	d := dialog(screen, "Allow "+appLabel+" to use "+strings.TrimPrefix(permission, "android.permission.")+"?",
+		choice{asker + ":id/permission_allow_button", "Allow", func() { answer(true) }},
+		choice{asker + ":id/permission_deny_button", "Don't allow", deny})
+	d.back = deny
+	return d
+}
+
+type choice struct {
+	id, text string
+	tap      func()
+}
+
+func dialog(screen image.Rectangle, title string, choices ...choice) *panel {
+	const margin, height = 48, 96
+	rows := 1 + len(choices)
 	bounds := image.Rect(margin, 0, screen.Dx()-margin, rows*height+margin).Add(image.Pt(0, (screen.Dy()-rows*height-margin)/2))
 	row := func(n int) image.Rectangle {
 		return image.Rect(margin, 0, bounds.Dx()-margin, height).Add(bounds.Min).Add(image.Pt(0, margin/2+n*height))
 	}
-	widgets := []widget{
-		label("android:id/alertTitle", title, row(0), paint.TextStyle{Size: 34, Color: ink, Lines: 2}),
-		button("android:id/aerr_close", "Close app", row(1), closeApp),
-		button("android:id/aerr_wait", "Wait", row(2), wait),
-	}[:rows]
+	widgets := []widget{label("android:id/alertTitle", title, row(0), paint.TextStyle{Size: 34, Color: ink, Lines: 2})}
+	for i, c := range choices {
+		widgets = append(widgets, button(c.id, c.text, row(i+1), c.tap))
+	}
 	return &panel{
 		id: "android:id/parentPanel", bounds: bounds, widgets: func() []widget { return widgets },
 		ground: func(c paint.Canvas) {

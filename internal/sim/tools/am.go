@@ -174,7 +174,7 @@ func (t *tools) start(w *words) int {
 		fmt.Fprintln(complaints, "Warning: Activity not started, its current task has been brought to the front")
 	}
 	if err == nil && t.phone.Failures.Fires(failures.LostLaunch) {
-		_ = t.phone.KillApp(pkg.Package) // unless it has crashed already
+		t.phone.LoseLaunch(launch)
 	}
 	if err != nil || !wait {
 		return 0
@@ -183,6 +183,10 @@ func (t *tools) start(w *words) int {
 	if errors.Is(launch.Wait(w.Ctx), phone.ErrNotResponding) || t.phone.Failures.Fires(failures.LaunchTimeout) {
 		return w.Printf("Status: timeout\nLaunchState: UNKNOWN (-1)\nActivity: %s\nWaitTime: 10000\nComplete\n", pkg.Component())
 	}
+	took := time.Since(began).Milliseconds()
+	if t.phone.API() < 29 {
+		return w.Printf("Status: ok\nActivity: %s\nThisTime: %d\nTotalTime: %[2]d\nWaitTime: %[2]d\nComplete\n", pkg.Component(), took)
+	}
 	state := "HOT"
 	if launch.Cold {
 		state = "COLD"
@@ -190,7 +194,7 @@ func (t *tools) start(w *words) int {
 		state = "UNKNOWN (0)"
 	}
 	return w.Printf("Status: ok\nLaunchState: %s\nActivity: %s\nTotalTime: %d\nWaitTime: %[3]d\nComplete\n",
-		state, pkg.Component(), time.Since(began).Milliseconds())
+		state, pkg.Component(), took)
 }
 
 // broadcast has no receivers but the system's dialogs.

@@ -32,8 +32,12 @@ func (t *tools) input(p *shell.Process) int {
 		}
 		t.phone.Touch(app.TouchEvent{Action: app.TouchAction(action), X: at.X, Y: at.Y})
 		return 0
-	case "keyevent", "keycombination":
+	case "keyevent":
 		return t.keys(w)
+	case "keycombination":
+		if t.phone.API() >= 33 {
+			return t.keys(w)
+		}
 	case "text":
 		if len(w.rest) == 0 {
 			return w.invalid()

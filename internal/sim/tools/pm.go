@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/cartproof/cartproof/internal/sim/apk"
+	"github.com/cartproof/cartproof/internal/sim/failures"
 	"github.com/cartproof/cartproof/internal/sim/shell"
 	"github.com/cartproof/cartproof/internal/sim/vfs"
 )
@@ -22,7 +23,7 @@ func (t *tools) pm(p *shell.Process) int {
 		return t.install(w)
 	case "resolve-activity":
 		return t.resolveActivity(w)
-	case "path", "clear", "uninstall":
+	case "path", "clear", "grant", "uninstall":
 	default:
 		return w.unknownCommand()
 	}
@@ -37,6 +38,11 @@ func (t *tools) pm(p *shell.Process) int {
 			return 1
 		}
 		return w.Printf("package:%s\n", pkg.APKPath())
+	case "grant":
+		if err := t.phone.Grant(name, w.next()); err != nil {
+			return w.throw("java.lang.SecurityException: " + err.Error())
+		}
+		return 0
 	case "clear":
 		if t.phone.ClearData(name) != nil {
 			fmt.Fprintln(w.Stderr, "Failed")
@@ -127,6 +133,14 @@ func (t *tools) resolveActivity(w *words) int {
 	in, status := w.intent("--brief", "--components")
 	if status != 0 {
 		return status
+	}
+	if slices.Contains(in.categories, categoryHome) {
+		switch {
+		case t.phone.Failures.Fires(failures.FallbackHome):
+			return w.Printf("com.android.settings/.FallbackHome\n")
+		case t.phone.Failures.Fires(failures.SetupHome):
+			return w.Printf("com.android.sdksetup/.DefaultActivity\n")
+		}
 	}
 	pkg, found := t.resolve(in)
 	if !found {

@@ -46,6 +46,9 @@ func (t *tools) uiautomator(p *shell.Process) int {
 			file = arg
 		}
 	}
+	if t.phone.API() < 34 {
+		style.Clip.Max = t.phone.AppSize()
+	}
 	release, err := t.phone.ConnectAutomation()
 	if err != nil {
 		return t.uncaught(p, err.Error())
@@ -138,7 +141,7 @@ func (t *tools) screencap(p *shell.Process) int {
 			return
 		}
 		const rgba8888, sRGB = 1, 1
-		for _, word := range []uint32{phone.Width, phone.Height, rgba8888, sRGB} {
+		for _, word := range []uint32{uint32(frame.Rect.Dx()), uint32(frame.Rect.Dy()), rgba8888, sRGB} {
 			picture = binary.LittleEndian.AppendUint32(picture, word)
 		}
 		picture = append(picture, frame.Pix...)
@@ -149,6 +152,9 @@ func (t *tools) screencap(p *shell.Process) int {
 func (t *tools) wm(p *shell.Process) int {
 	w := newWords(p)
 	switch {
+	case t.phone.Failures.Armed(failures.Booting):
+		p.Failf("Can't find service: window")
+		return 20
 	case w.verb == "dismiss-keyguard":
 		return 0 // this phone is never locked
 	case w.verb != "size" && w.verb != "density":
@@ -156,7 +162,7 @@ func (t *tools) wm(p *shell.Process) int {
 	case len(w.rest) > 0:
 		return w.illegal("this display's %s cannot be changed", w.verb)
 	case w.verb == "size":
-		return p.Printf("Physical size: %dx%d\n", phone.Width, phone.Height)
+		return p.Printf("Physical size: %dx%d\n", t.phone.Screen().Dx(), t.phone.Screen().Dy())
 	}
-	return p.Printf("Physical density: %d\n", phone.Density)
+	return p.Printf("Physical density: %d\n", t.phone.Density())
 }

@@ -1,5 +1,5 @@
 // Package tools holds the commands that only Android has, such as am, pm, input
-// and uiautomator, as API 34 words them. They share its bad habits: several
+// and uiautomator, as the phone's API level words them. They share its bad habits: several
 // report a failure and exit 0.
 package tools
 
@@ -41,6 +41,9 @@ func (t *tools) cmd(p *shell.Process) int {
 	}
 	services := map[string]shell.Program{
 		"activity": t.am, "input": t.input, "package": t.pm, "settings": t.settings, "statusbar": statusbar, "window": t.wm,
+	}
+	if t.phone.API() < 31 {
+		delete(services, "input") // It is a Java program there.
 	}
 	service := services[p.Args[1]]
 	if service == nil {

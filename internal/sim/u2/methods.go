@@ -16,8 +16,8 @@ import (
 	"github.com/cartproof/cartproof/internal/sim/phone"
 )
 
-// stepTime is how long each step of a swipe stands for.
-const stepTime = 5 * time.Millisecond
+// stepTime is how long each step of a swipe stands for: a frame, and a pause of 5 ms.
+const stepTime = 20 * time.Millisecond
 
 type service struct{ os *phone.Phone }
 
@@ -67,10 +67,11 @@ func (s service) call(ctx context.Context, method string, args params) (any, err
 
 func (s service) deviceInfo() map[string]any {
 	const baseDensity = 160
+	size := s.os.Screen().Size()
 	return map[string]any{
-		"currentPackageName": s.os.Focus().Package.Package, "productName": phone.Product, "sdkInt": phone.APILevel,
-		"displayWidth": phone.Width, "displayHeight": phone.Height, "displayRotation": 0,
-		"displaySizeDpX": phone.Width * baseDensity / phone.Density, "displaySizeDpY": phone.Height * baseDensity / phone.Density,
+		"currentPackageName": s.os.Focus().Package.Package, "productName": phone.Product, "sdkInt": s.os.API(),
+		"displayWidth": size.X, "displayHeight": size.Y, "displayRotation": 0,
+		"displaySizeDpX": size.X * baseDensity / s.os.Density(), "displaySizeDpY": size.Y * baseDensity / s.os.Density(),
 		"naturalOrientation": true, "screenOn": true,
 	}
 }
