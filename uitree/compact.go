@@ -19,16 +19,16 @@ const maxIndent = 4
 // After the index come the role (input, check, button or scroll; none for a
 // label), the text, the description or hint in brackets where it differs, the id
 // where there is no other label, and the state. An element is indented under
-// the control that holds it.
+// the control that holds it, and not under one that it floats over.
 //
 // All that comes from the app is quoted, with line breaks and invisible
 // characters escaped, so an app can forge neither a line nor a state.
 func Compact(elements []Element) string {
 	text := make([]byte, 0, 40*len(elements))
-	holders := make([]Rect, 0, maxIndent)
+	holders := make([]*Element, 0, maxIndent)
 	for i := range elements {
 		e := &elements[i]
-		for len(holders) > 0 && holders[len(holders)-1].Intersect(e.Bounds) != e.Bounds {
+		for len(holders) > 0 && !holders[len(holders)-1].holds(e) {
 			holders = holders[:len(holders)-1]
 		}
 		if i > 0 {
@@ -41,10 +41,14 @@ func Compact(elements []Element) string {
 		role := e.role()
 		text = e.appendState(e.appendLabels(append(text, role...)))
 		if role != "" && len(holders) < maxIndent {
-			holders = append(holders, e.Bounds)
+			holders = append(holders, e)
 		}
 	}
 	return string(text)
+}
+
+func (e *Element) holds(later *Element) bool {
+	return e.Bounds.Intersect(later.Bounds) == later.Bounds && (e.end == 0 || later.Index < e.end)
 }
 
 func (e *Element) role() string {

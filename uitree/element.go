@@ -1,6 +1,6 @@
 package uitree
 
-import "slices"
+import "cmp"
 
 // Element is a node that an agent can read or act on. Its rarer fields are left
 // out of JSON while they are false or empty.
@@ -25,45 +25,65 @@ type Element struct {
 	Selected      bool   `json:"selected,omitempty"`
 	Password      bool   `json:"password,omitempty"`
 	Disabled      bool   `json:"disabled,omitempty"`
+
+	// reach is the part to touch, if that is not all of it; lost says that none is known.
+	reach Rect
+	lost  bool
+	// end, unless it is zero, is the index of an element that lies within its bounds but is not its own.
+	end int
 }
 
 // ID returns the resource id without its package, such as "search".
 func (e Element) ID() string { return shortID(e.ResourceID) }
 
-// Elements numbers, in document order, the nodes on the screen that have a label
-// or take input. It leaves out the nodes in except, but not their children.
-func (t *Tree) Elements(except ...*Node) []Element {
-	count := 0
-	t.eachElement(except, func(*Node, Rect) { count++ })
-	elements := make([]Element, 0, count)
-	t.eachElement(except, func(n *Node, bounds Rect) {
-		elements = append(elements, Element{
+// Aim returns the point at which to touch the element: its centre, unless another
+// control or window lies there. In a cut dump, an element's place may not be known.
+func (e Element) Aim() (x, y int, known bool) {
+	x, y = cmp.Or(e.reach, e.Bounds).Center()
+	return x, y, !e.lost
+}
+
+// Elements numbers, in document order, the nodes on the screen that have a label or take
+// input, and are not wholly covered. It leaves out the nodes in except, but not their children.
+func (t *Tree) Elements(except ...*Node) []Element { return t.ElementsIn(Scope{Except: except}) }
+
+// ElementsIn is [Tree.Elements] for a part of the screen.
+func (t *Tree) ElementsIn(scope Scope) []Element {
+	l := t.layOut(scope)
+	elements := make([]Element, 0, len(l.nodes))
+	type holder struct {
+		*Node
+		index int
+	}
+	var holders []holder
+	for _, n := range l.nodes {
+		reach, hidden := l.reach(n)
+		if hidden {
+			continue
+		}
+		for ; len(holders) > 0 && !holders[len(holders)-1].holds(n.Node); holders = holders[:len(holders)-1] {
+			if e := &elements[holders[len(holders)-1].index]; e.Bounds.Intersect(n.bounds) == n.bounds {
+				e.end = len(elements)
+			}
+		}
+		e := Element{
 			Index: len(elements), Text: n.Text, Description: n.Description, Hint: n.Hint,
-			ResourceID: n.ResourceID, Class: n.Class, Bounds: bounds,
+			ResourceID: n.ResourceID, Class: n.Class, Bounds: n.bounds,
 			Clickable: n.Clickable, LongClickable: n.LongClickable, Editable: n.Editable(),
 			Focused: n.Focused, Scrollable: n.Scrollable, Checkable: n.Checkable, Checked: n.Checked,
-			Selected: n.Selected, Password: n.Password, Disabled: !n.Enabled,
-		})
-	})
+			Selected: n.Selected, Password: n.Password, Disabled: !n.Enabled, lost: reach.Empty(),
+		}
+		if reach != n.bounds {
+			e.reach = reach
+		}
+		if e.role() != "" {
+			holders = append(holders, holder{n.Node, e.Index})
+		}
+		elements = append(elements, e)
+	}
 	return elements
 }
 
-func (t *Tree) eachElement(except []*Node, visit func(*Node, Rect)) {
-	for i, window := range t.Roots {
-		walk(t.Roots[i:i+1], func(n *Node) bool {
-			bounds := n.Bounds
-			if !window.Bounds.Empty() {
-				bounds = bounds.Intersect(window.Bounds)
-			}
-			if n.Visible && !bounds.Empty() && n.matters() && !slices.Contains(except, n) {
-				visit(n, bounds)
-			}
-			return true
-		})
-	}
-}
-
 func (n *Node) matters() bool {
-	return n.Text != "" || n.Description != "" ||
-		n.Clickable || n.LongClickable || n.Checkable || n.Scrollable || n.Editable()
+	return n.Text != "" || n.Description != "" || n.Scrollable || n.takesTouch()
 }

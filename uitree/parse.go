@@ -220,6 +220,8 @@ func (n *Node) set(name, value string) {
 		n.Password = on
 	case "selected":
 		n.Selected = on
+	case "drawing-order":
+		n.drawingOrder, _ = strconv.Atoi(value) // Without it, the document's order counts.
 	case "displayed", "visible-to-user":
 		n.Visible = on
 	}

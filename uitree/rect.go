@@ -33,6 +33,16 @@ func (r Rect) Intersect(other Rect) Rect {
 	return Rect{max(r.Left, other.Left), max(r.Top, other.Top), min(r.Right, other.Right), min(r.Bottom, other.Bottom)}
 }
 
+// within is Intersect with a limit, of which an empty one is none.
+func (r Rect) within(limit Rect) Rect {
+	if limit.Empty() {
+		return r
+	}
+	return r.Intersect(limit)
+}
+
+func (r Rect) area() int { return r.Width() * r.Height() }
+
 // String returns r as dumps write it: [left,top][right,bottom].
 func (r Rect) String() string {
 	return fmt.Sprintf("[%d,%d][%d,%d]", r.Left, r.Top, r.Right, r.Bottom)

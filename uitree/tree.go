@@ -50,6 +50,9 @@ type Node struct {
 
 	Parent   *Node   `json:"-"`
 	Children []*Node `json:"-"`
+
+	// drawingOrder ranks siblings from the bottom. Only recent dumps have it.
+	drawingOrder int
 }
 
 // Nodes lists every node in document order.
@@ -81,6 +84,23 @@ func (t *Tree) ErrorDialog() *Node {
 	for _, id := range []string{"android:id/aerr_wait", "android:id/aerr_close"} {
 		if button := t.First(Selector{ID: id, Package: "android"}); button != nil {
 			return button
+		}
+	}
+	return nil
+}
+
+// PermissionRequest returns the window in which Android asks the user to grant an app a
+// permission, or nil if none is shown.
+func (t *Tree) PermissionRequest() *Node {
+	isAnswer := func(n *Node) bool {
+		return strings.HasPrefix(n.ID(), "permission_allow") || strings.HasPrefix(n.ID(), "permission_deny")
+	}
+	for _, window := range t.Roots {
+		// Makers rename these packages, but keep their endings.
+		asks := strings.HasSuffix(window.Package, ".permissioncontroller") || strings.HasSuffix(window.Package, ".packageinstaller") ||
+			window.Package == "com.lbe.security.miui"
+		if asks && len(window.Find(Selector{Where: isAnswer})) > 0 {
+			return window
 		}
 	}
 	return nil
