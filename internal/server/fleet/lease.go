@@ -27,6 +27,7 @@ type lease struct {
 	// it and not under their caller's, so that a dropped connection voids nothing.
 	ctx    context.Context
 	cancel context.CancelCauseFunc
+	device *Device
 	// free gives the device back. It is called once.
 	free func(trajectory.Metadata)
 
@@ -45,7 +46,7 @@ type lease struct {
 
 // lend returns a lease that is paused.
 func (f *Fleet) lend(episode *rollout.Episode, from *Pool, device *Device, ttl time.Duration, g *group) *lease {
-	l := &lease{id: episode.Metadata().EpisodeID, ttl: ttl, episode: episode, pauses: 1}
+	l := &lease{id: episode.Metadata().EpisodeID, ttl: ttl, device: device, episode: episode, pauses: 1}
 	l.ctx, l.cancel = context.WithCancelCause(f.ctx)
 	l.free = func(meta trajectory.Metadata) {
 		f.mu.Lock()
@@ -55,6 +56,7 @@ func (f *Fleet) lend(episode *rollout.Episode, from *Pool, device *Device, ttl t
 		g.ended(meta)
 		f.busy.Done()
 	}
+	device.markActive()
 	f.busy.Add(1)
 	l.mu.Lock()
 	l.latest = Episode{Metadata: episode.Metadata(), Reply: episode.Reply(), Expires: time.Now().Add(ttl)}
@@ -106,7 +108,9 @@ func (l *lease) expire() {
 // step is called with stepMu held. Any error leaves the episode void, so a retry never acts again.
 func (l *lease) step(action []byte) (rollout.Reply, error) {
 	l.pause()
+	l.device.markActive()
 	defer l.update()
+	defer l.device.markActive()
 	defer l.resume()
 	reply, err := l.tryStep(action)
 	if cause := cmp.Or(err, context.Cause(l.ctx)); cause != nil && !l.episode.Ended() {

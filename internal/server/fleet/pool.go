@@ -2,9 +2,9 @@ package fleet
 
 import (
 	"context"
-	"fmt"
-	"slices"
+	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/cartproof/cartproof/internal/rollout"
@@ -39,6 +39,8 @@ type Device struct {
 	Worker  *rollout.Worker
 	status  DeviceStatus
 	strikes fault.Strikes
+	// active is when it was last lent or stepped.
+	active atomic.Pointer[time.Time]
 }
 
 // Probe reports whether a quarantined device works again.
@@ -59,18 +61,19 @@ type Pool struct {
 	quarantined int
 	waiters     []*waiter
 	held        map[string]int
-}
-
-type waiter struct {
-	owner   string
-	n       int
-	granted chan []*Device
+	// recheck serves the queue again, as a lease stalls without any event.
+	recheck *time.Timer
 }
 
 // NewPool makes an empty pool.
 func NewPool(probe Probe) *Pool {
 	p := &Pool{probe: probe, held: map[string]int{}}
 	p.ctx, p.cancel = context.WithCancel(context.Background())
+	p.recheck = time.AfterFunc(recheckInterval, func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.dispatch()
+	})
 	return p
 }
 
@@ -116,7 +119,7 @@ func (p *Pool) Waiting() int {
 // each hold a part of what the other needs. It returns ErrBusy after timeout, and
 // ErrDraining once the pool is closed.
 func (p *Pool) Acquire(ctx context.Context, owner string, n int, timeout time.Duration) ([]*Device, error) {
-	w := &waiter{owner: owner, n: n, granted: make(chan []*Device, 1)}
+	w := &waiter{owner: owner, n: n, since: time.Now(), granted: make(chan []*Device, 1)}
 	p.mu.Lock()
 	p.waiters = append(p.waiters, w)
 	p.dispatch()
@@ -127,7 +130,7 @@ func (p *Pool) Acquire(ctx context.Context, owner string, n int, timeout time.Du
 	case devices := <-w.granted:
 		return devices, nil
 	case <-time.After(timeout):
-		err = fmt.Errorf("%w after %v; try again, raise wait_s, or release the episodes that you have finished with", ErrBusy, timeout)
+		err = ErrBusy
 	case <-ctx.Done():
 		err = ctx.Err()
 	case <-p.ctx.Done():
@@ -135,11 +138,12 @@ func (p *Pool) Acquire(ctx context.Context, owner string, n int, timeout time.Du
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	i := slices.Index(p.waiters, w)
-	if i < 0 {
+	if !p.leave(w) {
 		return <-w.granted, nil
 	}
-	p.waiters = slices.Delete(p.waiters, i, i+1)
+	if errors.Is(err, ErrBusy) {
+		err = p.refusal(w, timeout)
+	}
 	p.dispatch()
 	return nil, err
 }
@@ -165,6 +169,7 @@ func (p *Pool) Release(device *Device, cause *fault.Fault) {
 func (p *Pool) Close() {
 	p.mu.Lock()
 	p.cancel()
+	p.recheck.Stop()
 	p.mu.Unlock()
 	p.probing.Wait()
 }
@@ -173,36 +178,4 @@ func (p *Pool) makeIdle(device *Device) {
 	device.status.State = Idle
 	p.idle = append(p.idle, device)
 	p.dispatch()
-}
-
-// dispatch serves the queue. The next in line holds up the rest until it can be
-// served, or a stream of single episodes would starve every group.
-func (p *Pool) dispatch() {
-	for p.ctx.Err() == nil {
-		i := p.nextInLine()
-		if i < 0 || p.waiters[i].n > len(p.idle) {
-			return
-		}
-		w := p.waiters[i]
-		devices := slices.Clone(p.idle[:w.n])
-		p.waiters, p.idle = slices.Delete(p.waiters, i, i+1), p.idle[w.n:]
-		for _, device := range devices {
-			device.status.State, device.status.Owner = Leased, w.owner
-		}
-		p.held[w.owner] += w.n
-		w.granted <- devices
-	}
-}
-
-// nextInLine is the oldest waiter of the owners who hold the fewest devices, so
-// that one trainer's backlog cannot shut out another. It passes over a group that
-// is larger than the healthy devices, which could only block.
-func (p *Pool) nextInLine() int {
-	next := -1
-	for i, w := range p.waiters {
-		if w.n <= len(p.devices)-p.quarantined && (next < 0 || p.held[w.owner] < p.held[p.waiters[next].owner]) {
-			next = i
-		}
-	}
-	return next
 }
