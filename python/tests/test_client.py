@@ -5,7 +5,11 @@ import gc
 import inspect
 import pickle
 import threading
+import urllib.error
+import urllib.request
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
@@ -189,3 +193,60 @@ def test_the_stream_resumes_with_no_event_lost_or_repeated(connect, server, clie
         assert {event["episode_id"] for event in seen} == {episode.episode_id}
         with watcher.stream(after=seen[0]["seq"], type=["end", "fault"]) as again:
             assert next(again) == seen[-1]
+
+
+def start_draining(server):
+    def refuses():
+        try:
+            urllib.request.urlopen(f"{server.url}/ready", timeout=PATIENCE).close()
+        except urllib.error.HTTPError as refusal:
+            refusal.close()
+            return True
+        return False
+
+    server.process.terminate()
+    eventually(refuses)
+
+
+def test_a_client_rides_out_a_rolling_restart(connect, tmp_path):
+    with (
+        cartproof.Server(sim=2, out=tmp_path, args=[f"--drain={PATIENCE}s"]) as old,
+        connect(old.url) as client,
+        connect(old.url) as newcomer,
+        client.stream(type="end") as events,
+        ThreadPoolExecutor() as threads,
+    ):
+        last = client.reset(lease_ttl_s=3)
+        start_draining(old)
+        waiting = [threads.submit(each.reset, lease_ttl_s=3) for each in (client, newcomer)]
+        await_heartbeat(client, last)
+        assert not any(reset.done() for reset in waiting)
+        reward = last.step(COMPLETE).terminal_reward
+        assert old.process.wait(PATIENCE) == 0
+
+        with cartproof.Server(sim=2, out=tmp_path, args=[f"--listen={urlsplit(old.url).netloc}"]):
+            first, _ = [reset.result(PATIENCE) for reset in waiting]
+            await_heartbeat(client, first)
+            assert first.step(COMPLETE).done
+            assert client.status(last.episode_id)["terminal_reward"] == reward
+            ended = []
+            while len(ended) < 2:
+                if (event := next(events))["type"] != "gap":
+                    ended.append(event["episode_id"])
+            assert ended == [last.episode_id, first.episode_id]
+
+
+def await_heartbeat(client, episode):
+    expiry = client.status(episode.episode_id)["lease_expires_at"]
+    eventually(lambda: client.status(episode.episode_id)["lease_expires_at"] != expiry)
+
+
+def test_a_drain_that_outlasts_the_patience_is_busy(connect):
+    with (
+        cartproof.Server(sim=2, args=[f"--drain={PATIENCE}s"]) as server,
+        connect(server.url, retry_s=0.2) as client,
+        client.reset(),
+    ):
+        start_draining(server)
+        with pytest.raises(cartproof.Busy, match="DRAINING"):
+            client.reset()

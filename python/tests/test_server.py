@@ -1,7 +1,9 @@
 import os
+import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -36,6 +38,22 @@ def test_a_killed_trainer_leaves_no_server(tmp_path):
         trainer.kill()
         trainer.wait(PATIENCE)
     eventually(lambda: not listens(url))
+    assert list(tmp_path.glob("cartproof-python-*"))
+    subprocess.run(["cartproof", "--version"], env=env, check=True, capture_output=True, timeout=PATIENCE)
+    assert not list(tmp_path.glob("cartproof-python-*"))
+
+
+def test_a_live_scratch_folder_is_spared_and_a_lost_one_is_survived(monkeypatch, tmp_path):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    with cartproof.Server(sim=1) as server, cartproof.Client(server.url) as client:
+        subprocess.run(["cartproof", "--version"], check=True, capture_output=True, timeout=PATIENCE)
+        assert server.log.exists()
+        assert client.reset().step(COMPLETE).done
+        shutil.rmtree(tmp_path)
+        for _ in range(3):
+            assert client.reset().step(COMPLETE).done
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("form", ["http://{}", "http://{}/", " {}\n"])

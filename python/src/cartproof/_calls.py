@@ -11,6 +11,7 @@ from urllib.parse import quote, urlencode
 
 from cartproof import errors
 from cartproof.model import Action, Json, ResetOptions, Selection, Task
+from cartproof.server import Endpoint
 
 # These four are the server's.
 MAX_ACTION_BYTES = 64 << 10
@@ -120,22 +121,31 @@ def read(status: int, data: bytes) -> Json:
 
 
 class Backoff:
-    """Paces the repeats of one call, for `retry_s` from its first failure."""
+    """Paces the repeats of one call, for `retry_s` from its first failure, and again from a drain's end."""
 
-    def __init__(self, url: str, retry_s: float) -> None:
-        self._url = url
-        self._retry_s = retry_s
+    def __init__(self, endpoint: Endpoint) -> None:
+        self._endpoint = endpoint
         self._deadline: float | None = None
         self._pause = _FIRST_PAUSE_S
+        self._saw_drain = self._saw_exit = False
 
     def after(self, cause: BaseException) -> float:
-        """Return the pause before the next try, or raise Unreachable."""
+        """Return the pause before the next try, or raise Busy or Unreachable."""
+        if isinstance(cause, errors.Busy) and cause.code != "DRAINING":
+            raise cause
+        draining = isinstance(cause, errors.Busy)
+        if draining:
+            self._endpoint.worth_waiting_for = self._saw_drain = True
+        elif self._saw_drain and not self._saw_exit:
+            self._saw_exit, self._deadline, self._pause = True, None, _FIRST_PAUSE_S
         now = time.monotonic()
-        self._deadline = self._deadline or now + self._retry_s
+        self._deadline = self._deadline or now + self._endpoint.retry_s
         if now >= self._deadline:
+            if draining:
+                raise cause
             raise errors.Unreachable(
                 "UNREACHABLE",
-                f"no server answers at {self._url} ({str(cause) or type(cause).__name__}); "
+                f"no server answers at {self._endpoint.url} ({str(cause) or type(cause).__name__}); "
                 "start 'cartproof serve', or fix CARTPROOF_URL",
             ) from cause
         pause, self._pause = self._pause, min(2 * self._pause, _LONGEST_PAUSE_S)

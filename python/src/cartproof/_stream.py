@@ -48,9 +48,6 @@ class _Cursor:
             "proxy": None,
         }
 
-    def _backoff(self) -> _calls.Backoff:
-        return _calls.Backoff(self._endpoint.url, self._endpoint.retry_s)
-
     def _opened(self, handshake: Response | None) -> None:
         self._endpoint.worth_waiting_for = True
         if handshake:
@@ -78,11 +75,11 @@ class Stream(_Cursor):
         self._socket = self._connect()
 
     def _connect(self) -> sync_ws.ClientConnection:
-        backoff = self._backoff()
+        backoff = _calls.Backoff(self._endpoint)
         while True:
             try:
                 socket: sync_ws.ClientConnection = sync_ws.connect(**self._dialing()).__enter__()
-            except (OSError, WebSocketException) as error:
+            except (OSError, EOFError, WebSocketException) as error:
                 _raise_refusal(error)
                 time.sleep(backoff.after(error))
             else:
@@ -120,11 +117,11 @@ class AsyncStream(_Cursor):
     _socket: async_ws.ClientConnection | None = None
 
     async def _connect(self) -> async_ws.ClientConnection:
-        backoff = self._backoff()
+        backoff = _calls.Backoff(self._endpoint)
         while self._socket is None:
             try:
                 self._socket = await async_ws.connect(**self._dialing())
-            except (OSError, WebSocketException) as error:
+            except (OSError, EOFError, WebSocketException) as error:
                 _raise_refusal(error)
                 await asyncio.sleep(backoff.after(error))
             else:

@@ -10,7 +10,7 @@ from cartproof import _calls
 from cartproof._calls import Call
 from cartproof._leases import TICK_S, EpisodeState, Leases
 from cartproof._stream import AsyncStream, StreamOptions
-from cartproof.errors import CartproofError
+from cartproof.errors import Busy, CartproofError
 from cartproof.model import Action, Json, ResetOptions, Selection, Step, Task
 from cartproof.server import ClientOptions, Endpoint
 
@@ -101,11 +101,11 @@ class AsyncClient:
         await self.close()
 
     async def _send(self, call: Call) -> Json:
-        backoff = _calls.Backoff(self.url, self._endpoint.retry_s)
+        backoff = _calls.Backoff(self._endpoint)
         while True:
             try:
                 return await self._once(call, self._endpoint.timeout_s + call.wait_s)
-            except _NO_ANSWER as error:
+            except (*_NO_ANSWER, Busy) as error:
                 await asyncio.sleep(backoff.after(error))
 
     async def _try_each(self, calls: list[Call]) -> None:

@@ -14,7 +14,7 @@ from cartproof import _calls
 from cartproof._calls import Call
 from cartproof._leases import TICK_S, EpisodeState, Leases
 from cartproof._stream import Stream, StreamOptions
-from cartproof.errors import CartproofError
+from cartproof.errors import Busy, CartproofError
 from cartproof.model import Action, Json, ResetOptions, RewardKind, Selection, Step, Task, default_reward
 from cartproof.server import ClientOptions, Endpoint
 
@@ -41,11 +41,11 @@ class _Transport:
             raise RuntimeError("a Client cannot cross a fork; make one in each process")
         if self._closed.is_set():
             raise RuntimeError("the Client is closed")
-        backoff = _calls.Backoff(self.endpoint.url, self.endpoint.retry_s)
+        backoff = _calls.Backoff(self.endpoint)
         while True:
             try:
                 return self._once(call, self.endpoint.timeout_s + call.wait_s)
-            except (urllib3.exceptions.HTTPError, ConnectionError) as error:
+            except (urllib3.exceptions.HTTPError, ConnectionError, Busy) as error:
                 time.sleep(backoff.after(error))
 
     def try_each(self, calls: list[Call]) -> None:

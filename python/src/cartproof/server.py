@@ -9,6 +9,7 @@ import subprocess
 import tempfile
 import weakref
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, Self, TypedDict
 from urllib.parse import urlsplit
@@ -43,7 +44,7 @@ class Server:
                 "cartproof is not on PATH; run 'go install ./cmd/cartproof' in a clone and add "
                 "~/go/bin to PATH, or set CARTPROOF_URL to a running server",
             )
-        scratch = Path(tempfile.mkdtemp(prefix="cartproof-"))
+        scratch, lock = _make_scratch()
         command = [binary, "serve", "--listen=127.0.0.1:0", "--drain=0s", "--exit-with-stdin"]
         if out is None:
             command += [f"--out={scratch / 'trajectories'}", f"--keep={_SCRATCH_EPISODES}"]
@@ -62,7 +63,7 @@ class Server:
                 stderr=log,
                 start_new_session=True,
             )
-        self._stop = weakref.finalize(self, _stop, self.process, scratch, os.getpid())
+        self._stop = weakref.finalize(self, _stop, self.process, scratch, lock, os.getpid())
         try:
             self.url = self._await_url()
         except BaseException:
@@ -87,7 +88,22 @@ class Server:
         self.close()
 
 
-def _stop(process: "subprocess.Popen[bytes]", scratch: Path, parent: int) -> None:
+def _make_scratch() -> tuple[Path, int]:
+    """Make a folder, and lock it. Once this process is dead, any `cartproof` command sweeps it."""
+    import fcntl  # Here, as Windows has none and can still reach a server elsewhere.
+
+    while True:
+        path = Path(tempfile.mkdtemp(prefix="cartproof-python-", suffix=".tmp"))
+        with suppress(FileNotFoundError):  # A sweep may take it before it is locked.
+            lock = os.open(path, os.O_RDONLY)
+            with suppress(OSError):  # Where it cannot be locked, it is not swept either.
+                fcntl.flock(lock, fcntl.LOCK_EX)
+            if path.exists():
+                return path, lock
+            os.close(lock)
+
+
+def _stop(process: "subprocess.Popen[bytes]", scratch: Path, lock: int, parent: int) -> None:
     if os.getpid() != parent:
         return  # A forked worker must not stop its parent's server.
     with process:
@@ -97,6 +113,7 @@ def _stop(process: "subprocess.Popen[bytes]", scratch: Path, parent: int) -> Non
         except subprocess.TimeoutExpired:
             process.kill()
     shutil.rmtree(scratch, ignore_errors=True)
+    os.close(lock)
 
 
 def load_key() -> str:
