@@ -28,8 +28,19 @@ func fileIn(t *testing.T, apk []byte, name string) string {
 }
 
 func TestAPKIsBuiltFromTheseSources(t *testing.T) {
-	var sums []string
-	for _, root := range []string{"AndroidManifest.xml", "build.sh", "res", "src", "../backend/wire/schema.json"} {
+	built := strings.Split(strings.TrimSpace(fileIn(t, android.APK(), "assets/sources.sha256")), "\n")
+	sums := sumsOf(t, "AndroidManifest.xml", "build.sh", "dex.sh", "res", "src", "../backend/wire/schema.json")
+	assert.ElementsMatch(t, sums, built, "store.apk is older than its sources; run android/build.sh")
+}
+
+func TestServerIsBuiltFromTheseSources(t *testing.T) {
+	built := strings.Split(strings.TrimSpace(fileIn(t, android.Server(), "sources.sha256")), "\n")
+	assert.ElementsMatch(t, sumsOf(t, "build-server.sh", "dex.sh", "server"), built, "server.jar is older than its sources; run android/build-server.sh")
+}
+
+func sumsOf(t *testing.T, roots ...string) (sums []string) {
+	t.Helper()
+	for _, root := range roots {
 		require.NoError(t, filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 			if err != nil || entry.IsDir() || strings.HasPrefix(entry.Name(), ".") {
 				return err
@@ -39,8 +50,7 @@ func TestAPKIsBuiltFromTheseSources(t *testing.T) {
 			return err
 		}))
 	}
-	built := strings.Split(strings.TrimSpace(fileIn(t, android.APK(), "assets/sources.sha256")), "\n")
-	assert.ElementsMatch(t, sums, built, "store.apk is older than its sources; run android/build.sh")
+	return sums
 }
 
 func TestAPKIsSmallAndHasTheSharedSchema(t *testing.T) {

@@ -14,35 +14,18 @@ fail() {
   exit 1
 }
 
-for tool in javac keytool mvn aapt2 dexdump zip zipalign apksigner; do
+for tool in keytool aapt2 zipalign apksigner; do
   command -v "$tool" >/dev/null || fail "$tool is missing; run .ci/install-android.sh"
 done
-jars=$(./fetch.sh)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-mkdir "$work/classes" "$work/assets"
-quick=(-XX:TieredStopAtLevel=1 -XX:+UseSerialGC)
+mkdir "$work/assets"
 
-find src -name '*.java' -print0 | sort -z |
-  xargs -0 javac "${quick[@]/#/-J}" --release 8 -encoding UTF-8 -classpath "$jars/build/android-26.jar" -d "$work/classes" ||
-  fail "the sources do not compile against API 26"
-java "${quick[@]}" -classpath "$jars/build/animal-sniffer.jar:$jars/host/*" tools/CheckApi.java \
-  "$jars/build/android-26.signature" "$work/classes" 2>"$work/api.log" || api_broken=1
-
-java "${quick[@]}" -classpath "$jars/build/dx.jar" com.android.dx.command.Main \
-  --dex --min-sdk-version=26 --output="$work/classes.dex" "$work/classes"
-dexdump -d "$work/classes.dex" >"$work/dex.txt"
-if grep -q invoke-custom "$work/dex.txt"; then
-  fail "a lambda or method reference would crash on a device, as dx does not desugar it; use an anonymous class"
-fi
-if [ -n "${api_broken:-}" ]; then
-  cat "$work/api.log" >&2
-  fail "the app uses something that is not in the public API 26"
-fi
+./dex.sh src "$work/classes.dex"
 
 # The APK lists its sources, so that a test can tell when it is out of date.
 cp ../backend/wire/schema.json "$work/assets/"
-find AndroidManifest.xml build.sh res src ../backend/wire/schema.json -type f -not -name '.*' -print0 | sort -z |
+find AndroidManifest.xml build.sh dex.sh res src ../backend/wire/schema.json -type f -not -name '.*' -print0 | sort -z |
   xargs -0 sha256sum >"$work/assets/sources.sha256"
 
 aapt2 compile --dir res -o "$work/res.zip"

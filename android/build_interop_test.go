@@ -57,7 +57,7 @@ func TestInteropBuildRefusesWhatWouldCrashOnADevice(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
-			said, err := run(t, "cp", "-R", "build.sh", "fetch.sh", "pom.xml", "tools", dir)
+			said, err := run(t, "cp", "-R", "build.sh", "dex.sh", "fetch.sh", "pom.xml", "tools", dir)
 			require.NoError(t, err, said)
 			require.NoError(t, os.Mkdir(filepath.Join(dir, "src"), 0o755))
 			source := "package com.cartproof.store; class Bad { " + c.member + " }"

@@ -12,7 +12,7 @@ import org.codehaus.mojo.animal_sniffer.logging.PrintWriterLogger;
 class CheckApi {
   public static void main(String[] args) throws Exception {
     SignatureChecker checker = new SignatureChecker(
-        new FileInputStream(args[0]), Set.of("com.cartproof.store.*"), new PrintWriterLogger(System.err));
+        new FileInputStream(args[0]), Set.of("com.cartproof.*"), new PrintWriterLogger(System.err));
     checker.setSourcePath(List.of());
     checker.process(new File(args[1]));
     System.exit(checker.isSignatureBroken() ? 1 : 0);

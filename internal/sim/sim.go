@@ -13,11 +13,11 @@ import (
 
 	"github.com/cartproof/cartproof/internal/sim/adbd"
 	"github.com/cartproof/cartproof/internal/sim/app"
+	"github.com/cartproof/cartproof/internal/sim/devserver"
 	"github.com/cartproof/cartproof/internal/sim/phone"
 	"github.com/cartproof/cartproof/internal/sim/storeapp"
 	"github.com/cartproof/cartproof/internal/sim/tools"
 	"github.com/cartproof/cartproof/internal/sim/toybox"
-	"github.com/cartproof/cartproof/internal/sim/u2"
 )
 
 // Options describe a phone. The zero value has the store app, on a free loopback port.
@@ -33,6 +33,8 @@ type Options struct {
 	Apps []app.App
 	// APK is the file of the default store app, so that it need not be installed.
 	APK []byte
+	// DeviceServer, if set, runs in place of the device server's twin.
+	DeviceServer devserver.Serve
 	// AllowRoot makes a userdebug build, which has su and on which "adb root" works.
 	AllowRoot bool
 	// RestartTime is how long the phone is offline after "adb root" or a Restore.
@@ -66,7 +68,7 @@ func Start(ctx context.Context, opts Options) (*Phone, error) {
 	}
 	programs := toybox.Programs()
 	maps.Copy(programs, tools.Programs(p.Phone, opts.AllowRoot))
-	programs["app_process"] = u2.AppProcess(p.Phone)
+	programs["app_process"] = appProcess(p.Phone, opts.DeviceServer)
 	p.Machine.Install(programs)
 
 	p.daemon, err = adbd.Start(ctx, system{p.Phone}, adbd.Config{

@@ -39,6 +39,7 @@ func newBench(t testing.TB, jar string) *bench {
 }
 
 func withEachDriver(t *testing.T, test func(t *testing.T, b *bench)) {
+	t.Run("builtin", func(t *testing.T) { test(t, newBuiltinBench(t)) })
 	t.Run("stock", func(t *testing.T) { test(t, newBench(t, "")) })
 	t.Run("uiautomator2", func(t *testing.T) { test(t, newBench(t, drivertest.Jar(t, "classes.dex"))) })
 }
@@ -136,8 +137,11 @@ func TestTextIsRefusedWhole(t *testing.T) {
 func TestAFailedDumpIsAnErrorAndTheNextIsFresh(t *testing.T) {
 	withEachDriver(t, func(t *testing.T, b *bench) {
 		kinds := []failures.Kind{failures.DumpNullRoot, failures.DumpCrash, failures.DumpUnwritten, failures.IllegalLabel}
-		if b.Name() == "stock" {
+		switch b.Name() {
+		case StockName:
 			kinds = append(kinds, failures.DumpNotIdle, failures.DumpTaken, failures.DumpKilled, failures.DumpErrorText)
+		case BuiltinName: // It writes no XML, so no label is illegal.
+			kinds = append(kinds[:3], failures.DumpTaken, failures.DumpKilled, failures.DumpErrorText)
 		}
 		for _, kind := range kinds {
 			b.arrives(b.Tap(t.Context(), 100, 100))

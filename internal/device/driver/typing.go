@@ -29,6 +29,13 @@ func checkLine(text string) error {
 	return nil
 }
 
+// HasKeys reports whether every keyboard can type a line of text.
+func HasKeys(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r > '~' })
+}
+
+func utf16Units(text string) int { return len(utf16.Encode([]rune(text))) }
+
 // keystrokes collects input commands, and counts the keys that they release.
 type keystrokes struct {
 	commands []string
@@ -45,7 +52,7 @@ func (k *keystrokes) press(key Key, times int) {
 // clear deletes in both directions. The cursor may be anywhere, the End key
 // stops where a line wraps, and "input" has no Ctrl+A before Android 13.
 func (k *keystrokes) clear(existing string) {
-	units := len(utf16.Encode([]rune(existing)))
+	units := utf16Units(existing)
 	k.press(backspace, units)
 	k.press(forwardDelete, units)
 }

@@ -94,6 +94,7 @@ func (p *Phone) inject(route func()) {
 		}
 		if now, _ := p.top(); now == front {
 			route()
+			p.routed.Add(1)
 		}
 	})
 }

@@ -60,6 +60,8 @@ type Phone struct {
 	packages map[string]*installation
 
 	touches, keys atomic.Int64
+	// routed counts the injections that were not dropped.
+	routed atomic.Int64
 
 	inputs  queue
 	gesture gesture // belongs to the goroutine of inputs

@@ -4,7 +4,6 @@
 package u2
 
 import (
-	"archive/zip"
 	"bytes"
 	"context"
 	"encoding/json"
@@ -20,22 +19,17 @@ import (
 	"github.com/cartproof/cartproof/internal/sim/shell"
 )
 
+// MainClass is the server's, for app_process.
+const MainClass = "com.wetest.uia2.Main"
+
 const (
-	mainClass   = "com.wetest.uia2.Main"
 	defaultPort = 9008
 	maxRequest  = 1 << 20
-	exitAborted = 128 + 6
 )
 
-// AppProcess is the app_process command. It runs no Java: it checks that CLASSPATH
-// is an archive with a classes.dex, and knows only the server's main class.
-func AppProcess(os *phone.Phone) shell.Program {
+// Main is the server's main class, whose Args are those of app_process.
+func Main(os *phone.Phone) shell.Program {
 	return func(p *shell.Process) int {
-		if len(p.Args) < 3 || p.Args[2] != mainClass || !isJar(p, p.Getenv("CLASSPATH")) {
-			os.Log.Write(phone.FatalException(p.Machine.NewPID(), "", "java.lang.ClassNotFoundException: "+p.Args[min(2, len(p.Args)-1)]))
-			fmt.Fprintln(p.Stderr, "Aborted")
-			return exitAborted
-		}
 		port, err := parsePort(p.Args[3:])
 		if err == nil {
 			p.Printf("[server] INFO: [UiAutomator2Server] Starting Server\n")
@@ -49,19 +43,6 @@ func AppProcess(os *phone.Phone) shell.Program {
 	}
 }
 
-func isJar(p *shell.Process, name string) bool {
-	jar, err := p.ReadFile(name)
-	if err != nil {
-		return false
-	}
-	archive, err := zip.NewReader(bytes.NewReader(jar), int64(len(jar)))
-	if err != nil {
-		return false
-	}
-	_, err = archive.Open("classes.dex")
-	return err == nil
-}
-
 func parsePort(args []string) (int, error) {
 	if len(args) == 0 {
 		return defaultPort, nil
@@ -71,7 +52,7 @@ func parsePort(args []string) (int, error) {
 			return int(port), nil
 		}
 	}
-	return 0, errors.New("usage: " + mainClass + " [-p PORT]")
+	return 0, errors.New("usage: " + MainClass + " [-p PORT]")
 }
 
 // serve returns nil when the process is killed or its shell hangs up.

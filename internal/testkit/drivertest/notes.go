@@ -130,7 +130,7 @@ func (p *process) Tree() (*app.View, error) {
 		return &app.View{Class: "android.widget." + class, ResourceID: p.pkg + ":id/" + id, Text: text, Bounds: p.window}
 	}
 	field := view("EditText", FieldID, string(p.text))
-	if field.Focused = true; field.Text == "" {
+	if field.Focused, field.Hint = true, Hint; field.Text == "" {
 		field.Text = Hint
 	}
 	root := view("FrameLayout", "root", "")
