@@ -1,7 +1,6 @@
 package uitree
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 )
@@ -153,13 +152,12 @@ func largestClear(r Rect, obstacles []Rect) Rect {
 				left = append(left, p)
 				continue
 			}
-			left = append(left, Rect{p.Left, p.Top, p.Right, o.Top}, Rect{p.Left, o.Bottom, p.Right, p.Bottom},
-				Rect{p.Left, p.Top, o.Left, p.Bottom}, Rect{o.Right, p.Top, p.Right, p.Bottom})
+			left = append(left, p.around(o)...)
 		}
 		if pieces = slices.DeleteFunc(left, Rect.Empty); len(pieces) == 0 {
 			return Rect{}
 		}
-		slices.SortStableFunc(pieces, func(a, b Rect) int { return cmp.Compare(b.area(), a.area()) })
+		slices.SortStableFunc(pieces, func(a, b Rect) int { return bySize(b, a) })
 		pieces = pieces[:min(len(pieces), maxPieces)]
 	}
 	return pieces[0]

@@ -1,8 +1,10 @@
 package uitree
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -32,6 +34,26 @@ func (r Rect) Contains(x, y int) bool {
 func (r Rect) Intersect(other Rect) Rect {
 	return Rect{max(r.Left, other.Left), max(r.Top, other.Top), min(r.Right, other.Right), min(r.Bottom, other.Bottom)}
 }
+
+// Union returns the smallest Rect that holds both.
+func (r Rect) Union(other Rect) Rect {
+	return Rect{min(r.Left, other.Left), min(r.Top, other.Top), max(r.Right, other.Right), max(r.Bottom, other.Bottom)}
+}
+
+// Without returns the largest Rect within r that has no part of other. It may be empty.
+func (r Rect) Without(other Rect) Rect {
+	if r.Intersect(other).Empty() {
+		return r
+	}
+	return slices.MaxFunc(r.around(other), bySize)
+}
+
+// around returns the parts of r above, below and to each side of a Rect that overlaps it.
+func (r Rect) around(o Rect) []Rect {
+	return []Rect{{r.Left, r.Top, r.Right, o.Top}, {r.Left, o.Bottom, r.Right, r.Bottom}, {r.Left, r.Top, o.Left, r.Bottom}, {o.Right, r.Top, r.Right, r.Bottom}}
+}
+
+func bySize(a, b Rect) int { return cmp.Compare(a.area(), b.area()) }
 
 // within is Intersect with a limit, of which an empty one is none.
 func (r Rect) within(limit Rect) Rect {

@@ -19,7 +19,14 @@ import (
 )
 
 // executorVersion changes whenever the same action could become other input.
-const executorVersion = "android-1"
+const executorVersion = "android-2"
+
+const (
+	// firstUncutAPI is the first level whose stock dump covers the whole screen.
+	firstUncutAPI = 34
+	// killsLaunchesAPI kills a process that is starting a second after the app's last was stopped.
+	killsLaunchesAPI = 34
+)
 
 // closeTimeout bounds putting the device back as it was.
 const closeTimeout = 10 * time.Second
@@ -32,6 +39,9 @@ type Options struct {
 	BuiltinAPK []byte
 	// UIAutomator2Jar, if set, is the resident server to use in place of stock dumps.
 	UIAutomator2Jar string
+	// KillDelay is how long after a stop API 34 may kill the app's next process. The
+	// default is Android's second.
+	KillDelay time.Duration
 	// WrapShell, if set, stands between the bridge and each of its shells on the device.
 	WrapShell func(adb.Runner) adb.Runner
 }
@@ -49,16 +59,23 @@ type Bridge struct {
 	prepared        *profile.Profile
 	driver          driver.Driver
 	size            action.Size
+	api             int
 	launcher        string
 	appVersion      string
 	restoreSettings func(context.Context) error
 	reconnects      int64
 	tunnel          tunnel
 
+	// frames were read when the screen had the outline framed.
+	frames driver.Frames
+	framed outline
+
 	// Set for each episode.
 	profile  *profile.Profile
 	database *database
 	crashes  *logcat.Watcher
+	// stopped is when the app was last stopped.
+	stopped time.Time
 	// reconnectsAtLaunch tells whether the connection has broken since.
 	reconnectsAtLaunch int64
 	// shown is the last idle screen, and expected what the next must show.
@@ -74,6 +91,7 @@ type Bridge struct {
 // New makes a bridge, and touches the device only at the first reset.
 func New(device *adb.Device, options Options) *Bridge {
 	options.Name = cmp.Or(options.Name, device.Serial())
+	options.KillDelay = cmp.Or(options.KillDelay, time.Second)
 	b := &Bridge{options: options, device: device, shells: shells{device, options.WrapShell}}
 	b.run = b.shells.wrapped(device.Shell())
 	return b
@@ -123,7 +141,7 @@ func (b *Bridge) Close(ctx context.Context) error {
 			err = fmt.Errorf("cannot put back the settings of %s: %w", b.Name(), err)
 		}
 	}
-	b.tunnel.close(ctx, b.device)
+	_ = b.closeTunnel(ctx) // It ends with the connection in any case.
 	b.closeDriver()
 	b.database.close()
 	return errors.Join(err, b.run.Close())

@@ -3,15 +3,15 @@ package device
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
 	"github.com/cartproof/cartproof/internal/device/driver"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/settle"
+	"github.com/cartproof/cartproof/uitree"
 )
-
-const maxRelaunches = 2
 
 // expectation is what a screen must show to count as the result of the last action.
 // Being idle is not enough: the screen before the action was idle too, and agreed
@@ -22,6 +22,8 @@ type expectation struct {
 	place   place
 	// mayLeave accepts the launcher too, where Back leads from an app's first screen.
 	mayLeave bool
+	// hidesKeyboard is set for a Back that the keyboard takes, and the app never counts.
+	hidesKeyboard bool
 	// launched accepts any process. Otherwise the marker must be of process run,
 	// and have counted exactly so many inputs.
 	launched bool
@@ -47,10 +49,21 @@ type expectation struct {
 	dismissed time.Time
 }
 
+// ofMarker keeps only what the app's marker must show, for a time in which it is hidden.
+func (e expectation) ofMarker() expectation {
+	return expectation{place: inApp, launched: e.launched, fresh: e.fresh, run: e.run, inputs: e.inputs, extras: e.extras, relaunches: e.relaunches}
+}
+
 // Look returns the screen if it shows the effect of the last action and is idle.
 // Otherwise its error says whether to look again: see [settle.Poll].
 func (b *Bridge) Look(ctx context.Context) (settle.Screen, error) {
 	tree, err := b.driver.Tree(ctx)
+	if errors.Is(err, uitree.ErrNoTree) && b.expected.launched {
+		// On API 34 a launch that is killed leaves no window at all.
+		if err := b.mustRunOrRelaunch(ctx); err != nil {
+			return settle.Screen{}, err
+		}
+	}
 	if err != nil {
 		return settle.Screen{}, failedRead(fault.ScreenUnreadable, err)
 	}
@@ -59,11 +72,25 @@ func (b *Bridge) Look(ctx context.Context) (settle.Screen, error) {
 	}
 	seen := b.recognise(tree)
 	b.lastRun = cmp.Or(seen.marker.run, b.lastRun)
+	if seen.place == elsewhere {
+		// Just after a boot, the home app was not yet the launcher.
+		if home, _ := driver.HomePackage(ctx, b.run); home == seen.pkg {
+			b.launcher, seen.place = home, onLauncher
+		}
+	}
+	if seen.mayBeShown() {
+		if err := b.readFrames(ctx, seen.front); err != nil {
+			return settle.Screen{}, failedRead(fault.ScreenUnreadable, err)
+		}
+		seen.view = b.view(tree, seen)
+	}
 	switch seen.place {
 	case inApp:
 		err = b.checkInApp(seen)
 	case onLauncher:
 		err = b.checkOnLauncher(ctx)
+	case underRequest:
+		err = b.checkRequest(ctx, seen)
 	case underDialog:
 		err = b.dismissDialog(ctx, seen)
 	default:
@@ -75,11 +102,12 @@ func (b *Bridge) Look(ctx context.Context) (settle.Screen, error) {
 	screen := settle.Screen{Tree: tree, View: seen.view, Revision: seen.marker.revision, InvalidAction: b.expected.invalid}
 	b.clearReconnects(seen)
 	// Until the next action, every look must show the same place and no more input.
-	b.shown = seen
-	b.expected = expectation{
-		place: seen.place, run: seen.marker.run, inputs: seen.marker.inputs,
-		still: b.expected.still, since: b.expected.since,
+	next := expectation{place: seen.place, run: seen.marker.run, inputs: seen.marker.inputs}
+	if seen.place == underRequest {
+		next = b.expected.ofMarker()
 	}
+	next.still, next.since = b.expected.still, b.expected.since
+	b.shown, b.expected = seen, next
 	return screen, nil
 }
 
@@ -102,6 +130,8 @@ func (b *Bridge) checkInApp(seen screenState) error {
 	case seen.busy != "":
 		want.still, want.before = "", ""
 		return settle.Lag("the app still shows %s", seen.busy)
+	case want.hidesKeyboard && !seen.view.Keyboard.Empty():
+		return settle.Lag("the keyboard is still shown")
 	case b.profile.Marker == nil:
 		return b.checkUnchanging(seen)
 	case !marker.found:
@@ -147,31 +177,22 @@ func (b *Bridge) checkOnLauncher(ctx context.Context) error {
 	if b.expected.place == onLauncher {
 		return nil
 	}
-	err := b.mustBeRunning(ctx)
-	switch stopped := fault.Is(err, fault.AppStopped); {
-	case stopped && b.expected.launched && b.expected.relaunches < maxRelaunches:
-		// Unlike input, a launch does no harm when it is repeated.
-		b.expected.relaunches++
-		if err := b.start(ctx, b.expected.extras); err != nil {
-			return failedRead(fault.AppStopped, err)
-		}
-	case err != nil:
+	if err := b.mustRunOrRelaunch(ctx); err != nil || b.expected.mayLeave && b.expected.invalid == "" {
 		return err
-	case b.expected.mayLeave && b.expected.invalid == "":
-		return nil
 	}
 	return settle.Lag("the launcher is in front, not the app")
 }
 
-func (b *Bridge) mustBeRunning(ctx context.Context) error {
-	running, err := driver.Running(ctx, b.run, b.profile.App.Package)
-	if err != nil {
-		return failedRead(fault.DeviceLost, err)
+// checkRequest lets the agent see a request for a permission. It hides the marker, so
+// the app's count of inputs is checked once the request has been answered.
+func (b *Bridge) checkRequest(ctx context.Context, seen screenState) error {
+	if b.expected.place == onLauncher {
+		return settle.Lag("a request for a permission is in front, not the launcher")
 	}
-	if !running {
-		return fault.New(fault.AppStopped, "the app's process has ended")
+	if err := b.mustRunOrRelaunch(ctx); err != nil {
+		return err
 	}
-	return nil
+	return b.checkUnchanging(seen)
 }
 
 // leaveOtherApp closes another app. The action is invalid only if the agent's own input

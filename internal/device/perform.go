@@ -60,6 +60,13 @@ func (b *Bridge) Perform(ctx context.Context, g action.Gesture) (invalid string,
 		// The app starts as from its icon: with no extras.
 		return "", b.send(ctx, expectation{place: inApp, launched: true}, func(ctx context.Context) (int, error) { return 0, b.start(ctx, nil) })
 	}
+	if g.Unplaced {
+		return "", fault.New(fault.ScreenUnreadable, "element %d lies in the strip that the stock dump cuts off on API %d with a display cutout, "+
+			"so its place is unknown; use another driver, or a device with no cutout", g.Target.Index, b.api)
+	}
+	if b.shown.place == underRequest && g.Type == action.DoubleTap {
+		g.Type = action.Click // The second tap could land in the app.
+	}
 	switch g.Type {
 	case action.OpenApp:
 		return "", nil
@@ -67,8 +74,10 @@ func (b *Bridge) Perform(ctx context.Context, g action.Gesture) (invalid string,
 		return b.typeText(ctx, g)
 	case action.NavigateHome:
 		return "", b.send(ctx, expectation{place: onLauncher}, b.inputFor(g))
+	case action.NavigateBack:
+		return "", b.send(ctx, expectation{place: inApp, mayLeave: true, hidesKeyboard: !b.shown.view.Keyboard.Empty()}, b.inputFor(g))
 	default:
-		return "", b.send(ctx, expectation{place: inApp, mayLeave: g.Type == action.NavigateBack}, b.inputFor(g))
+		return "", b.send(ctx, expectation{place: inApp}, b.inputFor(g))
 	}
 }
 
@@ -100,8 +109,13 @@ func (b *Bridge) inputFor(g action.Gesture) input {
 
 // send tries again only what provably never reached the device.
 func (b *Bridge) send(ctx context.Context, expected expectation, inject input) error {
+	toRequest := b.shown.place == underRequest
+	if toRequest && expected.place == inApp {
+		expected = b.expected.ofMarker()
+		expected.mayLeave = true // Some apps close when they are refused.
+	}
 	expected.pending = true
-	if !b.profile.CountsInputs() {
+	if toRequest || !b.profile.CountsInputs() {
 		expected.before = b.shown.signature()
 	}
 	b.expected = expected
@@ -113,7 +127,10 @@ func (b *Bridge) send(ctx context.Context, expected expectation, inject input) e
 		switch {
 		case err == nil:
 			b.expected.since = time.Now()
-			if !expected.launched {
+			if expected.hidesKeyboard {
+				events = 0
+			}
+			if !expected.launched && !toRequest {
 				b.expected.run, b.expected.inputs = b.shown.marker.run, b.shown.marker.inputs+events
 			}
 			return nil

@@ -78,10 +78,13 @@ func (b *Bridge) prepare(ctx context.Context, p *profile.Profile) (err error) {
 	if b.prepared == p {
 		return nil
 	}
+	if err := b.awaitBoot(ctx); err != nil {
+		return err
+	}
 	if b.size.Width, b.size.Height, err = driver.ScreenSize(ctx, b.run); err != nil {
 		return err
 	}
-	if b.launcher, err = driver.HomePackage(ctx, b.run); err != nil {
+	if b.api, err = driver.APILevel(ctx, b.run); err != nil {
 		return err
 	}
 	restore, err := driver.OverrideSettings(ctx, b.run)
@@ -102,8 +105,10 @@ func (b *Bridge) prepare(ctx context.Context, p *profile.Profile) (err error) {
 	}
 	b.database.close()
 	b.database = newDatabase(b.shells, p)
-	b.tunnel.close(ctx, b.device)
-	b.prepared, b.tunnel, b.reconnects = p, tunnel{}, b.device.Stats().Reconnects
+	if err := b.closeTunnel(ctx); err != nil {
+		return err
+	}
+	b.prepared, b.framed, b.reconnects = p, outline{}, b.device.Stats().Reconnects
 	return nil
 }
 
@@ -144,12 +149,13 @@ func (b *Bridge) launch(ctx context.Context, p *profile.Profile, session api.Ses
 		}
 	}
 	b.profile = p
-	stop := driver.ClearApp
-	if p.App.Reset == profile.ResetRestart {
-		stop = driver.ForceStop
-	}
-	if err := stop(ctx, b.run, p.App.Package); err != nil {
+	if err := b.stop(ctx, p.App.Reset); err != nil {
 		return err
+	}
+	for _, permission := range p.App.Permissions { // Clearing an app takes them away.
+		if err := driver.Grant(ctx, b.run, b.api, p.App.Package, permission); err != nil {
+			return err
+		}
 	}
 	b.database.begin()
 	b.reconnectsAtLaunch = b.device.Stats().Reconnects
@@ -172,17 +178,4 @@ func (b *Bridge) launch(ctx context.Context, p *profile.Profile, session api.Ses
 	}
 	b.expected = expectation{pending: true, place: inApp, launched: true, fresh: true, run: b.lastRun, extras: extras, since: time.Now()}
 	return b.start(ctx, extras)
-}
-
-// start does not wait long for Android to report that the app is up, which it may
-// never do: from API 34, clearing an app can kill its next process too. The next look
-// tells what happened.
-func (b *Bridge) start(ctx context.Context, extras map[string]string) error {
-	bounded, cancel := context.WithTimeout(ctx, b.profile.Settle.Deadline/3)
-	defer cancel()
-	err := driver.StartApp(bounded, b.run, b.profile.App.Package, b.profile.App.Activity, extras)
-	if bounded.Err() != nil && ctx.Err() == nil {
-		return nil
-	}
-	return err
 }

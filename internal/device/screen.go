@@ -1,7 +1,6 @@
 package device
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -21,13 +20,18 @@ const (
 	inApp
 	onLauncher
 	underDialog
+	// underRequest is the dialog in which Android asks whether the app may have a permission.
+	underRequest
 )
 
 // screenState is what the bridge reads from one UI tree.
 type screenState struct {
-	place        place
-	pkg          string
+	place place
+	pkg   string
+	// front has only the windows of pkg.
+	front        *uitree.Tree
 	view         action.View
+	markerNode   *uitree.Node
 	marker       marker
 	dialogButton uitree.Rect
 	// busy is the id of a view that shows only while the app works.
@@ -36,6 +40,11 @@ type screenState struct {
 
 // signature is equal for two screens that an agent could not tell apart.
 func (s screenState) signature() string { return fmt.Sprint(s.view.Elements) }
+
+// mayBeShown is false for a screen that no look accepts.
+func (s screenState) mayBeShown() bool {
+	return s.place != elsewhere && s.place != underDialog && s.busy == "" && (s.marker.idle || !s.marker.found)
+}
 
 // marker is the state that the app reports in the description of one of its views.
 type marker struct {
@@ -59,22 +68,20 @@ func (b *Bridge) recognise(tree *uitree.Tree) screenState {
 	case b.launcher:
 		seen.place = onLauncher
 	}
+	if request := tree.PermissionRequest(); request != nil {
+		seen.place, seen.pkg = underRequest, request.Package
+	}
 	// A resident server also dumps the system bars, whose clock is not part of a task.
-	front := &uitree.Tree{Roots: slices.DeleteFunc(slices.Clone(tree.Roots), func(root *uitree.Node) bool { return root.Package != seen.pkg })}
-	var markerNode *uitree.Node
+	seen.front = &uitree.Tree{Rotation: tree.Rotation, Roots: slices.DeleteFunc(slices.Clone(tree.Roots), func(root *uitree.Node) bool { return root.Package != seen.pkg })}
 	if m := b.profile.Marker; m != nil && seen.place == inApp {
-		if markerNode = front.First(uitree.Selector{ID: m.ResourceID}); markerNode != nil {
-			seen.marker = readMarker(m, markerNode.Description)
+		if seen.markerNode = seen.front.First(uitree.Selector{ID: m.ResourceID}); seen.markerNode != nil {
+			seen.marker = readMarker(m, seen.markerNode.Description)
 		}
 	}
 	for _, id := range b.profile.Settle.Busy {
-		if front.First(uitree.Selector{ID: id}) != nil {
+		if seen.front.First(uitree.Selector{ID: id}) != nil {
 			seen.busy = id
 		}
-	}
-	seen.view = action.View{Size: b.size, Window: window(front, markerNode), Elements: front.Elements(markerNode)}
-	if tree.Rotation%2 == 1 {
-		seen.view.Size = action.Size{Width: b.size.Height, Height: b.size.Width}
 	}
 	return seen
 }
@@ -94,14 +101,6 @@ func frontPackage(tree *uitree.Tree, known ...string) string {
 		return packages[i]
 	}
 	return systemUI
-}
-
-// window returns the part of the screen in which a touch reaches the app.
-func window(front *uitree.Tree, markerNode *uitree.Node) uitree.Rect {
-	if markerNode != nil && len(markerNode.Children) > 0 {
-		return markerNode.Bounds
-	}
-	return cmp.Or(front.First(uitree.Selector{ID: "android:id/content"}), front.Roots[0]).Bounds
 }
 
 func readMarker(m *profile.Marker, description string) marker {

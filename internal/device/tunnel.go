@@ -8,6 +8,7 @@ import (
 
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
+	"github.com/cartproof/cartproof/internal/rollout/profile"
 )
 
 // tunnel leads from a port of the device to the storefront. The zero tunnel is none.
@@ -41,8 +42,16 @@ func (t tunnel) open(ctx context.Context, device *adb.Device) error {
 	return device.Reverse(ctx, t.devicePort, t.hostPort)
 }
 
-func (t tunnel) close(ctx context.Context, device *adb.Device) {
-	if t != (tunnel{}) {
-		_ = device.RemoveReverse(ctx, t.devicePort) // It ends with the connection in any case.
+// closeTunnel first stops the app, which may be dialling: a current adb server aborts,
+// and loses all its devices, if a connection comes through a tunnel that it has just forgotten.
+func (b *Bridge) closeTunnel(ctx context.Context) error {
+	if b.tunnel == (tunnel{}) {
+		return nil
 	}
+	if err := b.stop(ctx, profile.ResetRestart); err != nil {
+		return err
+	}
+	_ = b.device.RemoveReverse(ctx, b.tunnel.devicePort) // It may have ended with its connection.
+	b.tunnel = tunnel{}
+	return nil
 }

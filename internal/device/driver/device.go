@@ -21,6 +21,9 @@ var (
 	topActivity = regexp.MustCompile(`Window #\d+ Window\{\w+ u\d+ ([\w.]+)/`)
 )
 
+// ErrStarting means that Android has no launcher yet.
+var ErrStarting = errors.New("the device is still starting, or has not been unlocked since")
+
 // ScreenSize returns the display's pixels in its natural orientation, as input and
 // dumps count them.
 func ScreenSize(ctx context.Context, sh adb.Runner) (width, height int, err error) {
@@ -75,7 +78,7 @@ func HomePackage(ctx context.Context, sh adb.Runner) (string, error) {
 	case home == nil:
 		err = unexpected(said)
 	case strings.HasSuffix(home[2], "FallbackHome"):
-		err = errors.New("the device is still starting, or has not been unlocked since")
+		err = ErrStarting
 	case home[1] == "android":
 		err = errors.New("none is the default; press Home on the device and choose one")
 	default:

@@ -64,7 +64,8 @@ func (s *Stock) Tree(ctx context.Context) (*uitree.Tree, error) {
 	ctx, cancel := context.WithTimeout(ctx, dumpTimeout)
 	defer cancel()
 	file := fmt.Sprintf("%s%d.xml", s.prefix, s.failures)
-	script := "uiautomator dump " + file + " >&2 && cat " + file + " && rm -f " + file
+	// A hang-up reaches only this shell, and a dumper that outlived it would block the next.
+	script := "trap 'kill $!' HUP; uiautomator dump " + file + " >&2 & wait $! && cat " + file + " && rm -f " + file
 	if s.littered {
 		script = s.sweep() + "; " + script
 	}

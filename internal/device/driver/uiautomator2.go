@@ -12,8 +12,12 @@ import (
 )
 
 const (
-	// swipeStepMillis is the time that the server takes for each step of a swipe.
-	swipeStepMillis = 5
+	// swipeStepMillis is the time that the server takes for each step of a swipe: it
+	// waits for a frame, and then sleeps 5 ms.
+	swipeStepMillis = 20
+	// closePreview closes the preview that API 33 and up show of a new clip. It would
+	// take the taps on a corner of the app for six seconds.
+	closePreview = "am broadcast -a android.intent.action.CLOSE_SYSTEM_DIALOGS >/dev/null"
 	// doubleTapGap is part of the gesture: Android wants 40 to 300 ms between the taps.
 	doubleTapGap = 60 * time.Millisecond
 )
@@ -71,7 +75,7 @@ func (u *UIAutomator2) Tree(ctx context.Context) (*uitree.Tree, error) {
 
 // Tap touches a point.
 func (u *UIAutomator2) Tap(ctx context.Context, x, y int) (int, error) {
-	return u.inject(ctx, 1, "click", x, y)
+	return u.inject(ctx, 1, "click", x, y, 0) // Given no time to hold, it would sleep 100 ms.
 }
 
 // DoubleTap touches a point twice.
@@ -119,7 +123,10 @@ func (u *UIAutomator2) Type(ctx context.Context, typing Typing) (int, error) {
 	if err := u.copy(ctx, typing.Text); err != nil {
 		return 0, notSent(err)
 	}
-	return u.keyboard.edit(ctx, typing, func(k *keystrokes) { k.press(paste, 1) })
+	return u.keyboard.edit(ctx, typing, func(k *keystrokes) {
+		k.press(paste, 1)
+		k.commands = append(k.commands, closePreview)
+	})
 }
 
 // copy reads the clipboard back, as pasting an old one would type the wrong text.

@@ -12,7 +12,9 @@ import (
 type View struct {
 	Size Size
 	// Window is the part of the screen that belongs to the app in front.
-	Window   uitree.Rect
+	Window uitree.Rect
+	// Keyboard is where the soft keyboard is, if it is shown. Window leaves that out.
+	Keyboard uitree.Rect
 	Elements []uitree.Element
 }
 
@@ -28,6 +30,8 @@ type Gesture struct {
 	Clear  bool            `json:"clear,omitempty"`
 	Enter  bool            `json:"enter,omitempty"`
 	App    string          `json:"app,omitempty"`
+	// Unplaced says that the dump lost the place of the element to touch, so At is a guess.
+	Unplaced bool `json:"-"`
 }
 
 // Resolve returns the gesture for a device action that Parse has accepted.
@@ -54,7 +58,8 @@ func (g *Gesture) aim(a Action, view View, space Space) error {
 			return fmt.Errorf("there is no element %d; the screen has %d, numbered from 0", *a.Index, len(view.Elements))
 		}
 		g.Target = &view.Elements[*a.Index]
-		g.At = new(centre(g.Target.Bounds))
+		x, y, known := g.Target.Aim()
+		g.At, g.Unplaced = &Point{x, y}, !known && a.Type != Scroll && a.Type != Swipe
 	case a.X != nil:
 		at, err := space.point(*a.X, *a.Y, view.Size)
 		if err != nil {
@@ -64,11 +69,15 @@ func (g *Gesture) aim(a Action, view View, space Space) error {
 	default:
 		return nil
 	}
-	// A touch on a system bar never reaches the app, and could open Settings.
-	if a.Type != Scroll && a.Type != Swipe && !view.Window.Contains(g.At.X, g.At.Y) {
+	// A touch on a system bar or the keyboard never reaches the app, and could open Settings.
+	switch {
+	case a.Type == Scroll || a.Type == Swipe || view.Window.Contains(g.At.X, g.At.Y):
+		return nil
+	case view.Keyboard.Contains(g.At.X, g.At.Y):
+		return errors.New("that point is on the keyboard; type with input_text, or hide it with navigate_back")
+	default:
 		return errors.New("that point is on a system bar, outside the app; use navigate_back or navigate_home instead")
 	}
-	return nil
 }
 
 func resolveTyping(a Action, view View, space Space) (Gesture, error) {
@@ -80,6 +89,9 @@ func resolveTyping(a Action, view View, space Space) (Gesture, error) {
 		if g.Target = view.FocusedField(); g.Target == nil {
 			return g, errors.New("no text field has the focus; give the field's index, or x and y")
 		}
+		return g, nil
+	}
+	if a.Index != nil && g.Target.Editable {
 		return g, nil
 	}
 	if field := view.smallestAt(*g.At, func(e uitree.Element) bool { return e.Editable }); field != nil {
@@ -106,7 +118,7 @@ func resolveSwipe(a Action, view View, space Space) (Gesture, error) {
 	} else {
 		area := view.Window
 		if g.Target = view.container(g.At); g.Target != nil {
-			area = g.Target.Bounds
+			area = g.Target.Bounds.Intersect(area)
 		}
 		from, to = across(area, fingerDirection(a))
 	}

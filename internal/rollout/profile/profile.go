@@ -51,6 +51,8 @@ type App struct {
 	// ReversePort is the device's port that leads to the storefront.
 	ReversePort int   `yaml:"reverse_port,omitempty"`
 	Reset       Reset `yaml:"reset,omitempty"`
+	// Permissions are granted at each reset. A name with no dot is one of android.permission.
+	Permissions []string `yaml:"permissions,omitempty"`
 	// MaxText is how many UTF-16 units a field holds. More is refused, not cut.
 	MaxText int `yaml:"max_text,omitempty"`
 }

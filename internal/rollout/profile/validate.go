@@ -11,10 +11,11 @@ import (
 )
 
 var (
-	packageName  = regexp.MustCompile(`^[A-Za-z]\w*(\.[A-Za-z]\w*)+$`)
-	activityName = regexp.MustCompile(`^([\w.]+/)?[\pL\pN_$]*(\.[\pL\pN_$]+)+$`)
-	variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-	identityHash = regexp.MustCompile(`^[0-9a-f]{32}$`)
+	packageName    = regexp.MustCompile(`^[A-Za-z]\w*(\.[A-Za-z]\w*)+$`)
+	permissionName = regexp.MustCompile(`^[A-Za-z]\w*(\.\w+)*$`)
+	activityName   = regexp.MustCompile(`^([\w.]+/)?[\pL\pN_$]*(\.[\pL\pN_$]+)+$`)
+	variableName   = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	identityHash   = regexp.MustCompile(`^[0-9a-f]{32}$`)
 	// placeholder also matches the spellings of other template languages, to refuse them.
 	placeholder = regexp.MustCompile(`\$?\{+\s*\w+\s*\}+`)
 	selects     = regexp.MustCompile(`(?is)^(\s*(--[^\n]*|/\*.*?\*/))*\s*(SELECT|WITH|VALUES)\b`)
@@ -70,6 +71,8 @@ func (a App) validate(at places) error {
 		return at.errorf("app.package", "must be a package name, such as com.example.shop")
 	case !activityName.MatchString(a.Activity):
 		return at.errorf("app.activity", "must be a class name, such as .MainActivity or com.example.shop.ui.Main")
+	case slices.ContainsFunc(a.Permissions, func(name string) bool { return !permissionName.MatchString(name) }):
+		return at.errorf("app.permissions", "must list permissions' names, such as [CAMERA, android.permission.POST_NOTIFICATIONS]")
 	case a.ReversePort > 65535:
 		return at.errorf("app.reverse_port", "must be a TCP port, up to 65535")
 	case a.Reset != ResetClear && a.Reset != ResetRestart:
