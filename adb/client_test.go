@@ -147,6 +147,10 @@ func TestPick(t *testing.T) {
 		err                     error
 	}{
 		{list: "a device\n", serial: "a"},
+		{list: " a device\n", serial: " a"},
+		{list: " a device\nb device\n", flag: "a", serial: " a"},
+		{list: "a device\n a device\n", env: " a", serial: " a"},
+		{list: "a device\nb device\n", env: "b\r", serial: "b"},
 		{list: "a device\nb device\n", env: "b", serial: "b"},
 		{list: "a device\nb device\n", env: "b", flag: "a", serial: "a"},
 		{list: "a device\nb offline\n", err: adb.ErrSeveralDevices},

@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 )
 
 // State is a device's standing with the server.
@@ -100,7 +101,7 @@ func (c *Client) nextList(ctx context.Context, conn net.Conn, r *bufio.Reader, l
 // Pick returns the device that adb would use: the one named by serial, or else by ANDROID_SERIAL, or
 // else the only one attached. Unlike [Client.Device] it checks that the server knows the device.
 func (c *Client) Pick(ctx context.Context, serial string) (*Device, error) {
-	serial = cmp.Or(serial, strings.TrimSpace(os.Getenv("ANDROID_SERIAL")))
+	serial = cmp.Or(serial, os.Getenv("ANDROID_SERIAL"))
 	list, err := c.Devices(ctx)
 	if err != nil {
 		return nil, err
@@ -113,10 +114,10 @@ func (c *Client) Pick(ctx context.Context, serial string) (*Device, error) {
 	if len(list) == 0 {
 		attached = "none is attached"
 	}
-	switch {
-	case slices.Contains(serials, serial):
-		return c.Device(serial), nil
-	case serial != "":
+	switch info, found := FindSerial(list, serial); {
+	case found:
+		return c.Device(info.Serial), nil
+	case strings.TrimSpace(serial) != "":
 		return nil, fmt.Errorf("%w: %q (%s)", ErrNotFound, serial, attached)
 	case len(list) == 1:
 		return c.Device(serials[0]), nil
@@ -127,17 +128,35 @@ func (c *Client) Pick(ctx context.Context, serial string) (*Device, error) {
 	}
 }
 
-// A serial can hold spaces, as "(no serial number)" and mDNS names do, so a known state is tried first.
+// FindSerial returns the device with a serial, or else the one whose serial differs only by the
+// spaces around it, which a list on a terminal does not show.
+func FindSerial(list []DeviceInfo, serial string) (DeviceInfo, bool) {
+	var alike []DeviceInfo
+	for _, info := range list {
+		if info.Serial == serial {
+			return info, true
+		}
+		if strings.TrimSpace(info.Serial) == strings.TrimSpace(serial) {
+			alike = append(alike, info)
+		}
+	}
+	if len(alike) != 1 {
+		return DeviceInfo{}, false
+	}
+	return alike[0], true
+}
+
+// A serial can start with a space, or hold some, as "(no serial number)" and mDNS names do, so a known state is tried first.
 var deviceLines = []*regexp.Regexp{
-	regexp.MustCompile(`^(\S.*?)\s+(no permissions|device|offline|connecting|authorizing|unauthorized|` +
+	regexp.MustCompile(`^(\s*\S.*?)\s+(no permissions|device|offline|connecting|authorizing|unauthorized|` +
 		`bootloader|recovery|rescue|sideload|host|unknown)(\s.*|;.*)?$`),
-	regexp.MustCompile(`^(\S+)\s+(\S+)(.*)$`),
+	regexp.MustCompile(`^(\s*\S+)\s+(\S+)(.*)$`),
 }
 
 func parseDevices(text string) ([]DeviceInfo, error) {
 	var list []DeviceInfo
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line == "" {
+		if line = strings.TrimRightFunc(line, unicode.IsSpace); line == "" {
 			continue
 		}
 		info, err := parseDevice(line)

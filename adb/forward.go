@@ -46,7 +46,7 @@ func parseMappings(text, owner string) ([]Mapping, error) {
 		if n < 3 {
 			return nil, fmt.Errorf("%w: a tunnel listed as %q", ErrProtocol, excerpt([]byte(line)))
 		}
-		if owner == "" || owner == strings.Join(fields[:n-2], " ") {
+		if owner == "" || strings.TrimSpace(owner) == strings.Join(fields[:n-2], " ") {
 			list = append(list, Mapping{From: fields[n-2], To: fields[n-1]})
 		}
 	}

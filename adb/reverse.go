@@ -2,8 +2,12 @@ package adb
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
+	"slices"
+	"strconv"
+	"strings"
 	"sync"
 )
 
@@ -53,7 +57,7 @@ func (t *tunnels) hostPort(service string) (int, bool) {
 }
 
 // Reverse makes a loopback port of the device lead to one of the host (through a server, of the
-// server's host). It replaces any tunnel that the device's port had.
+// server's host). It replaces any tunnel that the device's port had. The device's network cannot reach it.
 //
 // adbd drops its tunnels when its connection ends. The Device remembers them, and sets them up again
 // with the first stream that it opens after that.
@@ -76,7 +80,43 @@ func (d *Device) editReverses(ctx context.Context, request string) error {
 // RemoveReverse undoes [Device.Reverse]. If the device has no such tunnel, the error is [ErrRefused].
 func (d *Device) RemoveReverse(ctx context.Context, devicePort int) error {
 	d.tunnels.set(devicePort, 0)
-	return d.editReverses(ctx, "killforward:"+tcpSpec(devicePort))
+	return d.unbind(ctx, devicePort)
+}
+
+// localhostSpec starts the name of a port on loopback alone. For a plain "tcp:PORT", adbd listens on
+// every interface. Once it listens, an older adbd knows the port by this name and a newer by the plain one.
+const localhostSpec = "tcp:localhost:"
+
+func (d *Device) unbind(ctx context.Context, devicePort int) error {
+	err := d.editReverses(ctx, "killforward:"+tcpSpec(devicePort))
+	if isDeclined(err) {
+		err = d.editReverses(ctx, "killforward:"+localhostSpec+strconv.Itoa(devicePort))
+	}
+	return err
+}
+
+// bind sets up one tunnel. If the connection is intact, it leaves a tunnel that is right as it is, since
+// the device may be dialling it.
+func (d *Device) bind(ctx context.Context, devicePort, hostPort int, intact bool) error {
+	request := "forward:" + localhostSpec + strconv.Itoa(devicePort) + ";" + tcpSpec(hostPort)
+	refusal := d.editReverses(ctx, request)
+	if !isDeclined(refusal) {
+		return refusal
+	}
+	// A tunnel under the plain name may hold the port.
+	list, err := d.Reverses(ctx)
+	if err != nil || (intact && slices.Contains(list, Mapping{tcpSpec(devicePort), tcpSpec(hostPort)})) {
+		return err
+	}
+	if err := d.unbind(ctx, devicePort); err != nil && !isDeclined(err) {
+		return err
+	}
+	return d.editReverses(ctx, request)
+}
+
+// isDeclined reports whether adbd read a request and said no.
+func isDeclined(err error) bool {
+	return errors.Is(err, ErrRefused) && !errors.Is(err, errServiceClosed)
 }
 
 // Reverses asks the device for its reverse tunnels, whoever made them.
@@ -84,7 +124,7 @@ func (d *Device) Reverses(ctx context.Context) (list []Mapping, err error) {
 	err = d.call(ctx, "reverse", "reverse:list-forward", func(s *stream) error {
 		text, err := readString(s)
 		if err == nil {
-			list, err = parseMappings(text, "")
+			list, err = parseMappings(strings.ReplaceAll(text, " "+localhostSpec, " tcp:"), "")
 		}
 		return err
 	})
@@ -109,12 +149,13 @@ func (d *Device) RestoreReverses(ctx context.Context) error {
 	if len(wanted) == 0 {
 		return nil
 	}
+	intact := !d.ReversesLost()
 	canary, err := d.start(ctx, "reverse", "sync:")
 	if err != nil {
 		return harmless(err)
 	}
 	for devicePort, hostPort := range wanted {
-		if err := d.editReverses(ctx, "forward:"+tcpSpec(devicePort)+";"+tcpSpec(hostPort)); err != nil {
+		if err := d.bind(ctx, devicePort, hostPort, intact); err != nil {
 			canary.discard()
 			return err
 		}

@@ -38,7 +38,14 @@ func testForward(t *testing.T, r fixture) {
 
 func testReverse(t *testing.T, r fixture) {
 	hostPort := listen(t, echo)
+	others, err := r.dev.Open(r.ctx, "reverse:forward:tcp:8080;tcp:1")
+	require.NoError(t, err)
+	_, _ = io.ReadAll(others)
+	require.True(t, r.phone.Exposes(8080), "as 'adb reverse' leaves it")
 	require.NoError(t, r.dev.Reverse(r.ctx, 8080, hostPort))
+	require.NoError(t, r.dev.RestoreReverses(r.ctx))
+	assert.False(t, r.phone.Exposes(8080))
+	require.NoError(t, r.dev.CheckReverse(r.ctx))
 	assert.False(t, r.dev.ReversesLost())
 	conn, err := r.phone.DialReverse(r.ctx, 8080)
 	requireEcho(t, conn, err)

@@ -160,6 +160,9 @@ func (d *device) exec(ctx context.Context, args []string) error {
 		fmt.Fprintln(h.Stderr, text)
 		return interp.ExitStatus(status)
 	}
+	if slices.Equal(args[:min(len(args), 4)], adb.RunAs(testPackage)) {
+		args = append([]string{"run-as"}, args[3:]...)
+	}
 	if d.replace != nil {
 		if status, done := d.replace(args, h.Stdout, h.Stderr); done && status == 0 {
 			return nil
@@ -175,7 +178,7 @@ func (d *device) exec(ctx context.Context, args []string) error {
 	case name == "run-as":
 		return d.shell(ctx, d.inOrder(script), h.Stdout, h.Stderr)
 	case name == "sh" && d.root, name == "su" && d.su:
-		return d.shell(ctx, strings.Replace(script, "/data/data/"+testPackage, adb.Quote(d.dir), 1), h.Stdout, h.Stderr)
+		return d.shell(ctx, strings.Replace(script, "/data/user/$user/"+testPackage, adb.Quote(d.dir), 1), h.Stdout, h.Stderr)
 	case name == "sh":
 		return fail(1, "sh: cd: Permission denied")
 	case name == "stat":

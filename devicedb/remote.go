@@ -18,14 +18,15 @@ type Device interface {
 // way is one means of getting a shell in the app's folder.
 type way struct {
 	under []string
-	// enter comes before each script, as the folder may be replaced while the shell stays open.
-	enter string
+	// setup sets $home and $protected, the app's two folders for the user in front.
+	setup string
 }
 
 // waysInto lists run-as, a shell after `adb root`, and the su of a userdebug build.
 func waysInto(pkg string) []way {
-	asRoot := adb.Quote("cd", "/data/data/"+pkg) + " && [ -r . ]"
-	return []way{{[]string{"run-as", pkg}, `cd "$PWD"`}, {nil, asRoot}, {[]string{"su", "0"}, asRoot}}
+	protected := "; protected=/data/user_de/$user/" + adb.Quote(pkg)
+	asRoot := adb.FindUser + "; home=/data/user/$user/" + adb.Quote(pkg) + protected
+	return []way{{adb.RunAs(pkg), "home=$PWD" + protected}, {nil, asRoot}, {[]string{"su", "0"}, asRoot}}
 }
 
 // remote runs scripts in the app's folder.
@@ -63,7 +64,7 @@ func (r *remote) run(ctx context.Context, s *script) (reply, error) {
 	}
 	var refusal error
 	for range r.ways {
-		r.shell = r.device.NewSession(r.ways[r.way].under, variables(r.mark, r.files), functions)
+		r.shell = r.device.NewSession(r.ways[r.way].under, r.ways[r.way].setup, variables(r.mark, r.files), functions)
 		rep, err := r.try(ctx, s)
 		if r.shell != nil {
 			return rep, err
@@ -79,7 +80,7 @@ func (r *remote) run(ctx context.Context, s *script) (reply, error) {
 // try runs a script in the open shell. If it could not start there, try leaves that shell.
 func (r *remote) try(ctx context.Context, s *script) (reply, error) {
 	const killed = 128
-	out, err := r.send(ctx, fmt.Sprintf("%s && { %secho $mark %s 0; }", r.ways[r.way].enter, s.text, stepEnd), s.most)
+	out, err := r.send(ctx, fmt.Sprintf("enter && { %secho $mark %s 0; }", s.text, stepEnd), s.most)
 	r.stats.RoundTrips++
 	r.stats.Bytes += int64(len(out.Stdout) + len(out.Stderr))
 	exit, exited := errors.AsType[*adb.ExitError](err)

@@ -34,7 +34,8 @@ type Source struct {
 
 // NewSource names a database without touching the device. The name is the one that the app gives to
 // Room, such as "app.db". A name with a slash is a path, absolute or from the app's data folder:
-// "no_backup/androidx.work.workdb". From its first snapshot on, the Source keeps a shell open.
+// "no_backup/androidx.work.workdb". What is not there is looked for in device-protected storage.
+// From its first snapshot on, the Source keeps a shell open in the folder of the user who was then in front.
 func NewSource(device Device, pkg, name string) *Source {
 	file := name
 	switch {
@@ -131,11 +132,12 @@ func (s *Source) read(ctx context.Context) (image, error) {
 
 // Forget makes the next snapshot check every page against the device. Call it after clearing the
 // app's data, restoring an emulator's snapshot or reconnecting. The Source notices all of these by
-// itself; Forget makes that independent of the files' timestamps.
+// itself; Forget makes that independent of the files' timestamps. It also asks again which user is in front.
 func (s *Source) Forget() {
 	s.turn <- struct{}{}
 	defer func() { <-s.turn }()
 	s.replica.state = unproven
+	s.replica.leave()
 }
 
 // Close frees the Source's copy and its shell. Open snapshots stay usable, and the device stays open.

@@ -5,6 +5,10 @@
 
 end() { echo $mark $1 $?; }
 
+# enter comes before each script, as the folder may be replaced while the shell stays open.
+# An app that works before the phone is unlocked keeps its database in device-protected storage.
+enter() { cd "$home" && [ -r . ] && { [ -e "$main" ] || [ ! -e "$protected/$main" ] || cd "$protected"; }; }
+
 # Inode, size, modification time, change time and name.
 format='%i %s %y %z %n'
 

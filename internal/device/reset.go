@@ -94,6 +94,9 @@ func (b *Bridge) prepare(ctx context.Context, p *profile.Profile) (err error) {
 	if err != nil {
 		return err
 	}
+	if err := b.checkTunnels(ctx, p); err != nil {
+		return err
+	}
 	if err := driver.Wake(ctx, b.run); err != nil {
 		return err
 	}

@@ -2,9 +2,12 @@ package device
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"net"
 	"net/url"
 	"strconv"
+	"time"
 
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
@@ -27,6 +30,23 @@ func newTunnel(devicePort int, storefront string) (tunnel, error) {
 	}
 	return tunnel{}, fault.New(fault.ProfileMismatch,
 		"a reverse tunnel leads only to a port on this host's loopback, but the backend's storefront is %q; leave out app.reverse_port if the app reaches it directly", storefront)
+}
+
+// tunnelCheckTimeout is for a loaded host. A tunnel that leads nowhere shows at once.
+const tunnelCheckTimeout = 10 * time.Second
+
+// checkTunnels finds out whether the app will reach us. If not, it would only stay busy until the deadline.
+func (b *Bridge) checkTunnels(ctx context.Context, p *profile.Profile) error {
+	if p.App.ReversePort == 0 || b.device.IsDirect() {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, tunnelCheckTimeout)
+	defer cancel()
+	err := b.device.CheckReverse(ctx)
+	if errors.Is(err, adb.ErrTunnelAstray) {
+		return fmt.Errorf("%w; tunnels end where the adb server runs, so run cartproof there or in the same network namespace", err)
+	}
+	return err
 }
 
 // losesRequests reports whether a request is gone for good if the tunnel is down

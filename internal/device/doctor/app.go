@@ -32,7 +32,7 @@ func runCommand(device *adb.Device) string {
 }
 
 func (e *checker) checkAccess(ctx context.Context, device *adb.Device) Finding {
-	_, err := device.Run(ctx, adb.Quote("run-as", e.Package, "true"))
+	_, err := device.Run(ctx, adb.Quote(adb.RunAs(e.Package)...)+" true")
 	if err == nil {
 		return found("the app is debuggable")
 	}
@@ -100,7 +100,8 @@ func describeDatabase(ctx context.Context, device *adb.Device, pkg, name string)
 
 // listDatabases names the databases of an app. It returns none for a folder that is missing.
 func listDatabases(ctx context.Context, device *adb.Device, pkg string) []string {
-	out, err := device.Run(ctx, adb.Quote("run-as", pkg, "ls", "databases")+" || "+asRoot(adb.Quote("ls", "/data/data/"+pkg+"/databases")))
+	list := adb.Quote("sh", "-c", `[ -r "/data/user/$1/$0" ] && { ls "/data/user/$1/$0/databases"; ls "/data/user_de/$1/$0/databases"; true; }`, pkg) + ` "$user"`
+	out, err := device.Run(ctx, adb.FindUser+" && { "+adb.Quote(adb.RunAs(pkg)...)+" "+list+" || "+asRoot(list)+"; }")
 	if err != nil {
 		return nil
 	}

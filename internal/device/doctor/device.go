@@ -2,11 +2,8 @@ package doctor
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
-	"net"
 	"time"
 
 	"github.com/cartproof/cartproof/adb"
@@ -93,46 +90,11 @@ func (e *checker) checkTree(ctx context.Context, device *adb.Device) Finding {
 func checkTunnel(ctx context.Context, device *adb.Device) Finding {
 	ctx, cancel := context.WithTimeout(ctx, tunnelTimeout)
 	defer cancel()
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
-	if err != nil {
-		return failure(err, "let cartproof listen on 127.0.0.1")
-	}
-	defer listener.Close()
-	word := rand.Text()
-	go func() {
-		if conn, err := listener.Accept(); err == nil {
-			_, _ = io.WriteString(conn, word)
-			_ = conn.Close()
-		}
-	}()
-	port := listener.Addr().(*net.TCPAddr).Port
-	if err := device.Reverse(ctx, port, port); err != nil {
+	switch err := device.CheckReverse(ctx); {
+	case errors.Is(err, adb.ErrTunnelAstray):
+		return failure(err, "tunnels end where the adb server runs, so run cartproof there")
+	case err != nil:
 		return failure(err, "run 'adb reconnect', and try again")
 	}
-	defer func() {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), tunnelTimeout)
-		defer cancel()
-		_ = device.RemoveReverse(ctx, port)
-	}()
-	if err := expectWord(ctx, device, port, word); err != nil {
-		return Finding{Status: Fail, Detail: "a reverse tunnel does not reach this machine: " + err.Error(), Fix: "tunnels end where the adb server runs, so run cartproof there"}
-	}
 	return found("the device reaches this machine through adb reverse")
-}
-
-func expectWord(ctx context.Context, device *adb.Device, port int, word string) error {
-	conn, err := device.Dial(ctx, port)
-	if err != nil {
-		return err
-	}
-	defer conn.Close()
-	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-	heard := make([]byte, len(word))
-	if _, err := io.ReadFull(conn, heard); err != nil {
-		return err
-	}
-	if string(heard) != word {
-		return errors.New("another program answered")
-	}
-	return nil
 }

@@ -54,9 +54,10 @@ func LauncherActivity(ctx context.Context, sh adb.Runner, pkg string) (string, e
 	return activity, cannot("find the activity of "+pkg, err)
 }
 
-// ClearApp stops an app and wipes its data.
+// ClearApp stops an app and wipes its data for the user in front. It stops other
+// users' processes of the app too, which would pass for ours by their name.
 func ClearApp(ctx context.Context, sh adb.Runner, pkg string) error {
-	said, err := ask(ctx, sh, "pm", "clear", pkg)
+	said, err := askScript(ctx, sh, adb.FindUser+` && { [ "$user" = 0 ] || `+adb.Quote("am", "force-stop", pkg)+`; } && pm clear --user "$user" `+adb.Quote(pkg))
 	if err == nil && !strings.HasSuffix(said, "Success") {
 		err = unexpected(said)
 	}
@@ -92,7 +93,11 @@ func foundNothing(err error) bool {
 
 // ask runs one command and returns its output, trimmed.
 func ask(ctx context.Context, sh adb.Runner, args ...string) (string, error) {
-	out, err := run(ctx, sh, adb.Quote(args...))
+	return askScript(ctx, sh, adb.Quote(args...))
+}
+
+func askScript(ctx context.Context, sh adb.Runner, script string) (string, error) {
+	out, err := run(ctx, sh, script)
 	return strings.TrimSpace(string(out.Stdout)), err
 }
 

@@ -36,8 +36,8 @@ func TestInteropSettingsSurviveMksh(t *testing.T) {
 	device, ctx := adbtest.StartHostDevice(t), t.Context()
 	store := device.Path("/data/local/tmp")
 	require.NoError(t, os.MkdirAll(store, 0o755))
-	device.AddCommand(t, "settings", `file=`+adb.Quote(store)+`/$3
-		case $1 in
+	device.AddCommand(t, "settings", `verb=$1; shift 2; file=`+adb.Quote(store)+`/$3
+		case $verb in
 		get) cat "$file" 2>/dev/null || echo null ;;
 		put) print -r -- "$4" >"$file" ;;
 		delete) rm "$file" ;;

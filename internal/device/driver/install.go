@@ -26,7 +26,7 @@ var (
 
 // APKPath returns the place of an app's base APK on the device.
 func APKPath(ctx context.Context, sh adb.Runner, pkg string) (string, error) {
-	said, err := ask(ctx, sh, "pm", "path", pkg)
+	said, err := askScript(ctx, sh, adb.FindUser+` && pm path --user "$user" `+adb.Quote(pkg))
 	if path := apkPath.FindStringSubmatch(said); err == nil && path != nil {
 		return path[1], nil
 	}

@@ -68,7 +68,7 @@ func readOriginals(ctx context.Context, sh adb.Runner) (map[string]string, error
 	overrides := Overrides()
 	var script strings.Builder
 	for _, setting := range overrides {
-		script.WriteString(adb.Quote("settings", "get", setting.Namespace, setting.Key) + " && ")
+		script.WriteString(adb.Quote("settings", "get", "--user", "current", setting.Namespace, setting.Key) + " && ")
 	}
 	out, err := run(ctx, sh, script.String()+"if [ -e "+savedFile+" ]; then cat "+savedFile+"; fi")
 	if err != nil {
@@ -94,7 +94,7 @@ func readOriginals(ctx context.Context, sh adb.Runner) (map[string]string, error
 
 func (s Setting) command() string {
 	if s.Value == unset {
-		return adb.Quote("settings", "delete", s.Namespace, s.Key)
+		return adb.Quote("settings", "delete", "--user", "current", s.Namespace, s.Key)
 	}
-	return adb.Quote("settings", "put", s.Namespace, s.Key, s.Value)
+	return adb.Quote("settings", "put", "--user", "current", s.Namespace, s.Key, s.Value)
 }

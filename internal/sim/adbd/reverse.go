@@ -15,10 +15,12 @@ import (
 
 // reverse is a socket of the device that leads to one of a host. It lasts as long as that host's connection.
 type reverse struct {
-	conn    *transport.Conn
-	to      string
-	severed context.Context
-	sever   context.CancelFunc
+	conn *transport.Conn
+	to   string
+	// loopback is false for a socket on every interface.
+	loopback bool
+	severed  context.Context
+	sever    context.CancelFunc
 }
 
 // DialReverse connects as a program of the device does to its own port. Unless a host has reversed
@@ -41,6 +43,14 @@ func (s *Server) DialReverse(ctx context.Context, port int) (net.Conn, error) {
 	return nil, &net.OpError{
 		Op: "dial", Net: "tcp", Addr: &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: port}, Err: syscall.ECONNREFUSED,
 	}
+}
+
+// Exposes reports whether the device's network could reach a port that a host has reversed.
+func (s *Server) Exposes(port int) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	r, bound := s.reverses["tcp:"+strconv.Itoa(port)]
+	return bound && !r.loopback
 }
 
 // editReverses carries out what follows "reverse:", and returns the reply.
@@ -78,7 +88,9 @@ func (s *Server) addReverse(conn *transport.Conn, spec string) string {
 		return failure("bad forward: " + spec)
 	}
 	reply := "OKAY"
+	loopback := strings.HasPrefix(from, "tcp:localhost:")
 	if digits, isTCP := strings.CutPrefix(from, "tcp:"); isTCP {
+		digits = strings.TrimPrefix(digits, "localhost:")
 		port, err := strconv.ParseUint(digits, 10, 16)
 		if err != nil {
 			return failure("cannot bind listener: bad port number '" + digits + "'")
@@ -92,10 +104,15 @@ func (s *Server) addReverse(conn *transport.Conn, spec string) string {
 		from = fmt.Sprint("tcp:", port)
 	}
 	r, bound := s.reverses[from]
+	// adbd renames a socket to "tcp:PORT" once it listens, so it takes any other name for a new one.
+	if bound && loopback {
+		return failure("cannot bind listener: Address already in use")
+	}
 	if bound && keep {
 		return failure("cannot rebind existing socket")
 	}
 	if !bound {
+		r.loopback = loopback
 		r.severed, r.sever = context.WithCancel(context.Background())
 	}
 	r.conn, r.to = conn, to

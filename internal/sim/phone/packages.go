@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -40,9 +39,6 @@ func (pkg Package) APKPath() string {
 	}
 	return "/data/app/" + pkg.Package + "-1/base.apk"
 }
-
-// DataPath is the package's private folder.
-func (pkg Package) DataPath() string { return "/data/data/" + pkg.Package }
 
 // Component names the package's activity, as in "com.example/.Main".
 func (pkg Package) Component() string { return pkg.Package + "/" + pkg.Activity }
@@ -98,11 +94,7 @@ func (p *Phone) add(program app.App, system bool) error {
 
 // place makes the app's files appear, and then the app.
 func (p *Phone) place(inst *installation, file []byte) {
-	data := vfs.Entry{Path: inst.pkg.DataPath(), Mode: fs.ModeDir | 0o700, Owner: inst.pkg.User}
-	if !inst.pkg.System {
-		data.Mount = &vfs.Mount{Dir: inst.dataDir, Owner: inst.pkg.User, Reading: p.readingHook(inst), Removing: inst.forgetFiles}
-	}
-	p.Machine.Files.Put(data, vfs.Entry{Path: inst.pkg.APKPath(), Mode: 0o644, Owner: systemUser(), Data: file})
+	p.Machine.Files.Put(p.dataFolder(inst), vfs.Entry{Path: inst.pkg.APKPath(), Mode: 0o644, Owner: systemUser(), Data: file})
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	inst.installed = true
@@ -180,7 +172,7 @@ func (p *Phone) Uninstall(name string) error {
 	inst.installed = false
 	p.mu.Unlock()
 	return p.whileStopped(inst, "deletePackageX", func() error {
-		p.Machine.Files.Drop(inst.pkg.DataPath())
+		p.Machine.Files.Drop(p.dataFolder(inst).Path)
 		p.Machine.Files.Drop(path.Dir(inst.pkg.APKPath()))
 		return inst.wipe()
 	})

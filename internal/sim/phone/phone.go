@@ -59,7 +59,7 @@ type Phone struct {
 	// packages has every app that the phone can run. The map never changes.
 	packages map[string]*installation
 
-	touches, keys atomic.Int64
+	touches, keys, user atomic.Int64
 	// routed counts the injections that were not dropped.
 	routed atomic.Int64
 

@@ -122,6 +122,8 @@ func (t *tools) am(p *shell.Process) int {
 	switch w.verb {
 	case "start", "start-activity":
 		return t.start(w)
+	case "get-current-user":
+		return w.Printf("%d\n", t.phone.CurrentUser())
 	case "broadcast":
 		return t.broadcast(w)
 	case "force-stop", "kill", "crash":

@@ -58,6 +58,9 @@ func (t *tools) settings(p *shell.Process) int {
 	if !known {
 		return w.unknownCommand()
 	}
+	if option := w.option(); option != "" {
+		return w.unknownOption(option)
+	}
 	if len(w.rest) != count {
 		return w.invalid()
 	}

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -44,6 +45,10 @@ func (t *tools) pm(p *shell.Process) int {
 		}
 		return 0
 	case "clear":
+		// Unlike am, pm acts for user 0 unless it is told otherwise. Other users have no data here.
+		if cmp.Or(w.user, "0") != strconv.Itoa(t.phone.CurrentUser()) {
+			break
+		}
 		if t.phone.ClearData(name) != nil {
 			fmt.Fprintln(w.Stderr, "Failed")
 			return 1

@@ -74,6 +74,8 @@ type words struct {
 	*shell.Process
 	verb string
 	rest []string
+	// user is what --user gave.
+	user string
 }
 
 func newWords(p *shell.Process) *words {
@@ -92,7 +94,7 @@ func (w *words) next() string {
 	return word
 }
 
-// option returns the next word if it is an option, and otherwise "". It skips --user, as there is one user.
+// option returns the next word if it is an option, and otherwise "". It takes --user itself.
 func (w *words) option() string {
 	if len(w.rest) == 0 || len(w.rest[0]) < 2 || w.rest[0][0] != '-' {
 		return ""
@@ -100,7 +102,7 @@ func (w *words) option() string {
 	if option := w.next(); option != "--user" {
 		return option
 	}
-	w.next()
+	w.user = w.next()
 	return w.option()
 }
 

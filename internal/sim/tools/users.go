@@ -1,6 +1,8 @@
 package tools
 
 import (
+	"strconv"
+
 	"github.com/cartproof/cartproof/internal/sim/failures"
 	"github.com/cartproof/cartproof/internal/sim/shell"
 	"github.com/cartproof/cartproof/internal/sim/vfs"
@@ -24,13 +26,14 @@ func (t *tools) runAs(p *shell.Process) int {
 	case !pkg.Debuggable:
 		return p.Failf("package not debuggable: %s", name)
 	}
+	user := "0"
 	if len(args) >= 2 && args[0] == "--user" {
-		if args[1] != "0" {
-			return p.Failf("couldn't stat /data/user/%s/%s: No such file or directory", args[1], name)
-		}
-		args = args[2:]
+		user, args = args[1], args[2:]
 	}
-	p.Dir = "/data/user/0/" + name
+	p.Dir = "/data/user/" + user + "/" + name
+	if user != "0" && user != strconv.Itoa(t.phone.CurrentUser()) {
+		return p.Failf("couldn't stat %s: No such file or directory", p.Dir)
+	}
 	p.Setenv("HOME=" + p.Dir)
 	return become(p, pkg.User, args)
 }

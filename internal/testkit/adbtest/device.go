@@ -58,9 +58,10 @@ func start(t testing.TB, shell, morePath string, config []adbd.Config) *HostDevi
 		require.NoError(t, os.MkdirAll(d.Path(dir), 0o755))
 	}
 	require.NoError(t, os.Symlink("../data", d.Path("/data/user/0")))
-	d.AddCommand(t, "run-as", `cd "`+d.Path("/data/data")+`/$1" 2>/dev/null || { echo "run-as: unknown package: $1" >&2; exit 1; }
+	d.AddCommand(t, "run-as", `pkg=$1 id=0
 shift
-[ "$1" = --user ] && shift 2
+[ "$1" = --user ] && id=$2 && shift 2
+cd "`+d.Path("/data/user")+`/$id/$pkg" 2>/dev/null || { echo "run-as: unknown package: $pkg" >&2; exit 1; }
 exec "$@"`)
 
 	cfg := adbd.Config{Product: "host", Model: "Host", Device: "host"}
