@@ -1,8 +1,11 @@
 package main
 
 import (
+	"archive/zip"
 	"context"
 	"fmt"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -20,7 +23,8 @@ func newCrashesCommand() *cobra.Command {
 		Short: "List the crashes and ANRs in a device's log",
 		Long: `List the Java crashes, native crashes and ANRs that are still in a device's log,
 oldest first, each once. Kills for memory and force-stops are not crashes.
-With --file, read a saved log in logcat's threadtime, time, brief or long format.
+With --file, read a saved log in any of logcat's or Android Studio's formats, a
+tombstone, a pasted stack trace or a bug report, zipped or not.
 
 --json prints a line for each, with kind (java, native or anr), process, pid,
 time, reason and line. The exit status is 0 whenever the log could be read.`,
@@ -30,7 +34,7 @@ time, reason and line. The exit status is 0 whenever the log could be read.`,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			var crashes []logcat.Crash
 			if cmd.Flags().Changed("file") {
-				crashes, err = uiParseText(cmd, file, logcat.Parse)
+				crashes, err = crashesInFile(cmd, file)
 			} else {
 				crashes, err = crashesOnDevice(cmd.Context(), device)
 			}
@@ -49,6 +53,18 @@ time, reason and line. The exit status is 0 whenever the log could be read.`,
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON Lines")
 	cmd.MarkFlagsMutuallyExclusive("file", "serial")
 	return cmd
+}
+
+func crashesInFile(cmd *cobra.Command, path string) ([]logcat.Crash, error) {
+	if !strings.EqualFold(filepath.Ext(path), ".zip") {
+		return uiParseText(cmd, path, logcat.Parse)
+	}
+	archive, err := zip.OpenReader(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read --file: %w", err)
+	}
+	defer archive.Close()
+	return logcat.ParseBugReport(archive)
 }
 
 func crashesOnDevice(ctx context.Context, flags deviceFlags) ([]logcat.Crash, error) {

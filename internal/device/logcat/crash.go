@@ -3,11 +3,8 @@
 package logcat
 
 import (
-	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"time"
@@ -44,7 +41,9 @@ type Crash struct {
 	Line int `json:"line"`
 
 	// reports are the messages that tell of it.
-	reports []reportID
+	reports []*report
+	// at is Time, read.
+	at time.Time
 	// nameIsCut is true while Process is the kernel's name for it, of 15 characters.
 	nameIsCut bool
 }
@@ -85,54 +84,4 @@ func (c Crash) isNamed(process string) bool {
 // Only keeps the crashes of one package.
 func Only(pkg string, crashes []Crash) []Crash {
 	return slices.DeleteFunc(slices.Clone(crashes), func(c Crash) bool { return !c.Of(pkg) })
-}
-
-// Parse lists the crashes of all processes in a log, in order. It reads logcat's
-// formats threadtime, time, brief and long, and what Android Studio shows. Text
-// without a single log message is [ErrUnreadable], unless it is the list of
-// windows from a bug report, which has no crash to tell of.
-func Parse(log io.Reader) ([]Crash, error) {
-	var (
-		reader   lineReader
-		readable bool
-		stray    string
-	)
-	found := finder{unfinished: map[author]*report{}}
-	lines := bufio.NewScanner(log)
-	lines.Buffer(nil, MaxLine)
-	lines.Split(splitLines)
-	for count := 1; lines.Scan(); count++ {
-		line := strings.TrimRight(lines.Text(), " \t")
-		if e, ok := reader.read(line); ok {
-			readable = true
-			found.add(e, count)
-		} else if strings.HasPrefix(line, "WINDOW MANAGER ") {
-			readable = true
-		} else if stray == "" && !strings.HasPrefix(line, "--------- ") {
-			stray = strings.TrimSpace(line)
-		}
-	}
-	switch err := lines.Err(); {
-	case errors.Is(err, bufio.ErrTooLong):
-		return nil, fmt.Errorf("%w: a line is over %d MB long", ErrUnreadable, MaxLine>>20)
-	case err != nil:
-		return nil, fmt.Errorf("%w: %w", ErrUnreadable, err)
-	case !readable && stray != "":
-		return nil, fmt.Errorf("%w: it is not logcat's output, and starts %.80q", ErrUnreadable, stray)
-	}
-	return merge(found.reports), nil
-}
-
-// splitLines ends a line at carriage returns, a line feed, or both. A log that
-// passed through a terminal twice has two carriage returns.
-func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	end := bytes.IndexAny(data, "\r\n")
-	if end < 0 {
-		return bufio.ScanLines(data, atEOF)
-	}
-	rest := bytes.TrimLeft(data[end:], "\r")
-	if len(rest) == 0 && !atEOF {
-		return 0, nil, nil
-	}
-	return len(data) - len(bytes.TrimPrefix(rest, []byte("\n"))), data[:end], nil
 }

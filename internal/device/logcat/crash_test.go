@@ -191,6 +191,8 @@ func FuzzParse(f *testing.F) {
 	f.Add(javaCrash(1, 7, shop) + javaEvent(1, 7, shop) + anrEvent(2, 8, shop))
 	f.Add(signal(1, 7, shop) + tombstone(1, 7, shop) + nativeEvent(1, shop))
 	f.Add("[ 03-25 23:53:27.339   700:  700 E/ActivityManager ]\nANR in a\nPID: 1\nReason: r\n")
+	f.Add("> FATAL EXCEPTION: main\n> Process: a, PID: 1\n> a.Error\n")
+	f.Add(`{"logcatMessages": [{"header": {"tag": "am_anr"}, "message": "[0,1,a,0,b]"}]}`)
 	f.Fuzz(func(t *testing.T, log string) {
 		crashes, err := Parse(strings.NewReader(log))
 		if err != nil {
@@ -198,7 +200,7 @@ func FuzzParse(f *testing.F) {
 		}
 		previous := 0
 		for _, c := range crashes {
-			require.Greater(t, c.Line, previous)
+			require.GreaterOrEqual(t, c.Line, max(previous, 1), "one line of JSON can hold several")
 			require.Contains(t, []Kind{Java, Native, ANR}, c.Kind)
 			require.NotContains(t, c.ReadableTime()+c.String(), "\n")
 			previous = c.Line

@@ -11,8 +11,8 @@ const (
 	// Reports of one crash lie this close together. The stack dumps of an ANR,
 	// which come between its two reports, can take most of a minute.
 	maxGap = time.Minute
-	// lookBack is how many crashes of other processes may lie between them.
-	lookBack = 16
+	// lookBack is how many crashes may lie between them. A bug report lists the events after the whole log.
+	lookBack = 1024
 )
 
 // merge joins the reports of each crash.
@@ -24,7 +24,7 @@ func merge(reports []*report) []Crash {
 			crashes = append(crashes, r.Crash)
 			known = &crashes[len(crashes)-1]
 		}
-		known.reports = append(known.reports, r.id)
+		known.reports = append(known.reports, r)
 		if known.Process == "" || (known.nameIsCut && r.Process != "") || (r.id.source == fromTombstone && r.Process != "") {
 			known.Process, known.nameIsCut = r.Process, r.nameIsCut
 		}
@@ -34,19 +34,28 @@ func merge(reports []*report) []Crash {
 	return crashes
 }
 
-// findCrash returns the latest crash that r may be another report of.
-func findCrash(crashes []Crash, r *report) *Crash {
-	for i, c := range slices.Backward(crashes) {
+// findCrash returns the crash nearest in time that r may be another report of.
+func findCrash(crashes []Crash, r *report) (nearest *Crash) {
+	least := maxGap
+	for i := range crashes {
+		c := &crashes[i]
 		same := c.PID == r.PID
 		if c.PID == 0 || r.PID == 0 {
 			same = c.isNamed(r.Process) || r.isNamed(c.Process)
 		}
-		told := slices.ContainsFunc(c.reports, func(id reportID) bool { return id.source == r.id.source })
-		if same && !told && c.Kind == r.Kind && clock(c.Time).Sub(clock(r.Time)).Abs() <= maxGap {
-			return &crashes[i]
+		if !same || c.Kind != r.Kind {
+			continue
+		}
+		gap := c.at.Sub(r.at).Abs()
+		if c.at.IsZero() || r.at.IsZero() {
+			gap = 0
+		}
+		told := slices.ContainsFunc(c.reports, func(other *report) bool { return other.id.source == r.id.source && other.section == r.section })
+		if !told && gap <= least {
+			nearest, least = c, gap
 		}
 	}
-	return nil
+	return nearest
 }
 
 // clock reads a log's time well enough to subtract it from another of that log.

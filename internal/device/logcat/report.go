@@ -29,84 +29,72 @@ type reportID struct {
 type report struct {
 	Crash
 	id reportID
+	// section is the part of a bug report that it is in.
+	section int
+	// doubtful is true until a further line shows that it is no sentence about a crash.
+	doubtful bool
+	// within is the report whose free text, such as an exception's message, it may be a part of.
+	within *report
+	// textTime is when its free text was logged, and lastLine where its latest line is.
+	textTime string
+	lastLine int
 }
+
+// The tags that crashes are logged under.
+const (
+	tagJava       = "AndroidRuntime"
+	tagLibc       = "libc"
+	tagTombstone  = "DEBUG"
+	tagManager    = "ActivityManager"
+	tagCrashEvent = "am_crash"
+	tagANREvent   = "am_anr"
+)
 
 var (
 	processLine   = regexp.MustCompile(`^(?:Process: (\S+), )?PID: (\d+)$`)
 	signalLine    = regexp.MustCompile(`^Fatal signal (\d+ \(\w+\))(?:.*, pid (\d+) \((.*)\)|.*(?:tid|thread) (\d+) \((.*)\))?`)
 	tombstoneLine = regexp.MustCompile(`^pid: (\d+),.* >>> (.*) <<<`)
 	tombstoneWhy  = regexp.MustCompile(`^signal (\d+ \(.*?\))`)
+	exceptionLine = regexp.MustCompile(`^[a-z]\w*(\.[\w$]+)+(: |$)`)
 	anrLine       = regexp.MustCompile(`^ANR in (\S+)`)
 )
-
-// finder collects reports. Messages of several processes may be interleaved.
-type finder struct {
-	reports []*report
-	// unfinished has the reports that await a further line.
-	unfinished map[author]*report
-}
-
-type author struct {
-	pid int
-	tag string
-}
-
-func (f *finder) add(e entry, line int) {
-	who := author{e.pid, e.tag}
-	if r := f.unfinished[who]; r != nil && r.extend(e.text) {
-		if r.Reason != "" {
-			delete(f.unfinished, who)
-		}
-		return
-	}
-	r := startReport(e)
-	if r == nil {
-		return
-	}
-	r.Time, r.Line = e.time, line
-	r.id.time, r.id.writer, r.id.text = e.time, e.pid, e.text
-	f.reports = append(f.reports, r)
-	if r.Reason == "" && r.id.source != fromEvents {
-		f.unfinished[who] = r
-	}
-}
 
 // startReport returns nil for a line that starts none.
 func startReport(e entry) *report {
 	switch e.tag {
-	case "AndroidRuntime":
+	case tagJava:
 		if strings.HasPrefix(e.text, "FATAL EXCEPTION") {
 			return newReport(fromProcess, Crash{Kind: Java, PID: e.pid})
 		}
 		if strings.HasPrefix(e.text, "*** FATAL EXCEPTION IN SYSTEM PROCESS") {
 			return newReport(fromProcess, Crash{Kind: Java, PID: e.pid, Process: "system_server"})
 		}
-	case "libc":
+	case tagLibc:
 		return signalReport(e)
-	case "DEBUG":
+	case tagTombstone:
 		if m := tombstoneLine.FindStringSubmatch(e.text); m != nil {
 			return newReport(fromTombstone, Crash{Kind: Native, PID: number(m[1]), Process: m[2]})
 		}
-	case "ActivityManager":
+	case tagManager:
 		if m := anrLine.FindStringSubmatch(e.text); m != nil {
 			return newReport(fromManager, Crash{Kind: ANR, Process: m[1]})
 		}
-	case "am_crash", "am_anr":
+	case tagCrashEvent, tagANREvent:
 		return eventReport(e)
 	}
 	return nil
 }
 
-func newReport(from source, c Crash) *report { return &report{c, reportID{source: from}} }
+func newReport(from source, c Crash) *report { return &report{Crash: c, id: reportID{source: from}} }
 
 func signalReport(e entry) *report {
 	m := signalLine.FindStringSubmatch(e.text)
 	if m == nil {
 		return nil
 	}
-	c := Crash{Kind: Native, PID: e.pid, Process: m[3], Reason: "signal " + m[1]}
+	c := Crash{Kind: Native, PID: cmp.Or(number(m[2]), e.pid), Process: m[3], Reason: "signal " + m[1]}
 	// Before Android 8.1 only the thread is named, and the main one is the process.
-	if number(m[4]) == e.pid {
+	if m[4] != "" && number(m[4]) == e.pid {
 		c.Process = m[5]
 	}
 	c.nameIsCut = len(c.Process) == kernelNameLength
@@ -128,7 +116,7 @@ func eventReport(e entry) *report {
 	if c.PID == 0 {
 		return nil
 	}
-	if e.tag == "am_crash" {
+	if e.tag == tagCrashEvent {
 		exception, rest, _ := strings.Cut(c.Reason, ",")
 		c.Kind, c.Reason = Java, exception+": "+eventTail.ReplaceAllString(rest, "")
 		if exception == "Native crash" {
@@ -151,6 +139,8 @@ func (r *report) extend(text string) bool {
 			r.Reason = "signal " + why[1]
 		}
 		return why != nil
+	case m != nil && r.Kind == Java && r.Process != "" && r.Process != m[1] && m[1] != "":
+		return false
 	case m != nil:
 		r.PID = number(m[2])
 		r.Process = cmp.Or(m[1], r.Process)
@@ -161,7 +151,9 @@ func (r *report) extend(text string) bool {
 			r.Reason = reason
 		}
 		return found
-	case strings.HasPrefix(text, "FATAL EXCEPTION"):
+	case strings.HasPrefix(text, "FATAL EXCEPTION"), strings.HasPrefix(strings.TrimSpace(text), "at "), text == "":
+		return false
+	case r.doubtful && !exceptionLine.MatchString(text):
 		return false
 	default:
 		r.Reason = text

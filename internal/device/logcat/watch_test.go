@@ -1,6 +1,11 @@
 package logcat
 
 import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -114,4 +119,53 @@ func TestAnUnreadableLogIsNeverACleanOne(t *testing.T) {
 	_, err = Read(t.Context(), phone.Shell)
 	assert.ErrorIs(t, err, ErrUnreadable)
 	assert.ErrorIs(t, err, adb.ErrTruncated)
+}
+
+// clockedLog is a device whose clock can be set, and whose logcat obeys -T.
+type clockedLog struct {
+	drivertest.Reply
+	now     int
+	entries map[int]string
+	// decoded is how many entries the last logcat went through.
+	decoded int
+}
+
+func (d *clockedLog) Run(_ context.Context, script string) (adb.Output, error) {
+	_, since, _ := strings.Cut(script, " -T ")
+	out := fmt.Sprintln(1_700_000_000 + d.now)
+	d.decoded = 0
+	for _, second := range slices.Sorted(maps.Keys(d.entries)) {
+		if 1_700_000_000+second >= number(strings.TrimSuffix(since, ".0")) {
+			out += d.entries[second]
+			d.decoded++
+		}
+	}
+	return adb.Output{Stdout: []byte(out)}, nil
+}
+
+func TestAStepReadsOnlyTheEndOfTheLog(t *testing.T) {
+	device := &clockedLog{now: 5000, entries: map[int]string{1000: javaCrash(1000, 700, shop), 4990: signal(4990, 701, shop)}}
+	w := mustWatch(t, device, shop)
+	device.entries[5001] = nativeEvent(5001, shop)
+	assert.Empty(t, kinds(t, w), "a late report of an old crash")
+	assert.Equal(t, 2, device.decoded)
+
+	device.now, device.entries[2000] = 2001, anrEvent(2000, 702, shop)
+	assert.Equal(t, []Kind{ANR}, kinds(t, w), "the clock was set back")
+}
+
+func TestTextInAMessageIsNoCrash(t *testing.T) {
+	for name, log := range map[string]string{
+		"after a carriage return": message(1, 9, tagJava, "x\r"+strings.ReplaceAll(javaCrash(1, 700, shop), "\n", "\r")),
+		"in another's exception":  javaCrash(1, 9, "other") + message(1, 9, tagJava, "FATAL EXCEPTION: main", "Process: "+shop+", PID: 9", "a.Error"),
+		"in another's event":      javaEvent(1, 9, "other") + javaEvent(1, 700, shop),
+		"in another's abort":      tombstone(1, 9, "other") + message(2, 9000, tagTombstone, "Abort message: 'x") + tombstone(2, 700, shop),
+		"under the app's tag":     message(1, 700, "Shop", strings.Split(javaCrash(1, 700, shop)+tombstone(1, 700, shop), "\n")...),
+		"with no header":          message(1, 700, "Shop", "typed") + "FATAL EXCEPTION: main\nProcess: " + shop + ", PID: 700\na.Error\n",
+	} {
+		device := &drivertest.Reply{}
+		w := mustWatch(t, device, shop)
+		device.Stdout = log
+		assert.Empty(t, kinds(t, w), name)
+	}
 }
