@@ -6,7 +6,7 @@ cd "$(dirname "$0")"
 tools="$1"
 mkdir -p "$tools/bin"
 
-packages=(adb mksh toybox chromium chromium-headless-shell fonts-liberation fonts-dejavu-core prometheus docker-compose iproute2)
+packages=(adb libprotobuf32 mksh toybox chromium chromium-headless-shell fonts-liberation fonts-dejavu-core prometheus docker-compose iproute2)
 if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
   apt-get update -qq
   DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${packages[@]}" >/dev/null
