@@ -22,6 +22,17 @@ if ! "$tools/bin/golangci-lint" version --short 2>/dev/null | grep -qx "$lint"; 
   fi
 fi
 
+if [ ! -x "$tools/bin/actionlint" ]; then
+  if command -v micromamba >/dev/null; then
+    micromamba create -y -q -p "$tools/actionlint" -c conda-forge actionlint=1.7.12
+    ln -sf "$tools/actionlint/bin/actionlint" "$tools/bin/"
+  else
+    GOBIN="$tools/bin" go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
+  fi
+fi
+
+bash install-adb.sh "$tools/adb-current"
+
 [ -x "$tools/venv/bin/python" ] || python3 -m venv "$tools/venv"
 # The trainers bring in some 180 packages, on which pip alone would spend minutes.
 "$tools/venv/bin/python" -m pip install -q --disable-pip-version-check uv==0.14.0

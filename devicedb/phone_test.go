@@ -183,7 +183,7 @@ func (e editedShell) Run(ctx context.Context, script string) (adb.Output, error)
 
 // unguarded copies the files one by one, and runs the script on that still copy.
 func unguarded(script string) string {
-	return `(mkdir -p copy/databases; for f in databases/*; do cat $f >copy/$f; done; cd copy; ` + script + `)`
+	return `(mkdir -p copy/databases; for f in databases/*; do cat $f >copy/$f; done; cd copy; home=$PWD; ` + script + `)`
 }
 
 func TestACheckpointInMidCopyFoolsACopyWithoutTheGuard(t *testing.T) {

@@ -25,9 +25,10 @@ type envFlags struct {
 
 func (f *envFlags) register(cmd *cobra.Command) {
 	f.browsers.register(cmd)
+	f.given.Notify = func(notice string) { cmd.PrintErrln(oneLine(notice)) }
 	flags := cmd.Flags()
 	flags.IntVar(&f.given.Sim, "sim", 0, "start `N` simulated phones (the default when no device or browser is named)")
-	flags.StringSliceVar(&f.given.Devices, "device", nil, "use the adb device `SERIAL`, or all attached emulators with \"all\"; repeat for more")
+	flags.StringSliceVar(&f.given.Devices, "device", nil, "use the adb device `SERIAL`, or all attached virtual devices with \"all\"; repeat for more")
 	flags.StringArrayVar(&f.profiles, "profile", nil, "the `FILE` that describes an app and its backend (default: our store)")
 	flags.StringVar(&f.store, "store", "", "use the 'cartproof store' whose private API is at `URL`, and start none")
 	flags.StringVar(&f.given.Out, "out", "trajectories", "the `DIR` for trajectories and the ledger")

@@ -38,6 +38,7 @@ func TestInteropRunEarnsThroughTheRealADBServer(t *testing.T) {
 	assert.Equal(t, "0.5\n", realADB(setting...), "settings are put back")
 	assert.NotContains(t, realADB("reverse", "--list"), "tcp:")
 
+	require.NoError(t, server.Client().Disconnect(t.Context(), serial))
 	for device, want := range map[string]string{"emulator-9999": "cartproof devices", "all": "no emulator"} {
 		cmd := cartproofCommand(t, "run", "--device", device)
 		cmd.Env = append(cmd.Env, server.Env()...)

@@ -37,6 +37,8 @@ type Options struct {
 	Devices []string
 	// AwaitEmulators lets AllEmulators find none yet; see NewEmulators.
 	AwaitEmulators bool
+	// Notify, if set, is told of each device that is skipped, and why.
+	Notify func(notice string)
 	// ADB is the server that has those devices. The default is the environment's.
 	ADB             *adb.Client
 	UIAutomator2Jar string
@@ -73,6 +75,8 @@ type Env struct {
 
 	options Options
 	apk     []byte
+	// skipped has the notices that Notify has had.
+	skipped sync.Map
 	// browsers do not change after the start.
 	browsers []*rollout.Worker
 	mu       sync.Mutex

@@ -7,7 +7,6 @@ import (
 	"net"
 	"runtime"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/cartproof/cartproof/adb"
@@ -17,7 +16,7 @@ import (
 	"github.com/cartproof/cartproof/internal/sim"
 )
 
-// AllEmulators, among Options.Devices, names every attached emulator. A physical
+// AllEmulators, among Options.Devices, names every attached virtual device. A physical
 // phone is used only when its own serial is given.
 const AllEmulators = "all"
 
@@ -110,10 +109,6 @@ func (p *Phone) close(ctx context.Context) error {
 	return err
 }
 
-func isReady(device adb.DeviceInfo) bool { return device.State == "device" }
-
-func isEmulator(device adb.DeviceInfo) bool { return strings.HasPrefix(device.Serial, "emulator-") }
-
 // chooseDevices checks that each named device is there and ready.
 func (e *Env) chooseDevices(ctx context.Context) (serials []string, err error) {
 	if len(e.options.Devices) == 0 {
@@ -134,14 +129,18 @@ func (e *Env) chooseDevices(ctx context.Context) (serials []string, err error) {
 		return nil, err
 	}
 	for _, name := range e.options.Devices {
-		chosen, err := e.choose(name, attached)
+		chosen, err := e.choose(ctx, name, attached)
 		if err != nil {
 			return nil, err
 		}
 		serials = append(serials, chosen...)
 	}
+	// Of two serials of one device, the emulator's own is kept.
 	slices.Sort(serials)
-	return slices.Compact(serials), nil
+	serials = slices.Compact(serials)
+	others := slices.DeleteFunc(slices.Clone(serials), hasEmulatorSerial)
+	emulators := slices.DeleteFunc(serials, func(serial string) bool { return !hasEmulatorSerial(serial) })
+	return append(emulators, e.distinct(ctx, emulators, others)...), nil
 }
 
 // checkTunnels refuses an adb server elsewhere: its reverse tunnels end on its own host.
@@ -156,21 +155,20 @@ func (e *Env) checkTunnels() error {
 	return nil
 }
 
-func (e *Env) choose(name string, attached []adb.DeviceInfo) (serials []string, err error) {
-	for _, device := range attached {
-		switch {
-		case isReady(device) && (device.Serial == name || (name == AllEmulators && isEmulator(device))):
-			serials = append(serials, device.Serial)
-		case device.Serial == name:
-			return nil, fmt.Errorf("device %s is %s; 'cartproof doctor -s %[1]s' says how to fix that", name, device.State)
+func (e *Env) choose(ctx context.Context, name string, attached []adb.DeviceInfo) ([]string, error) {
+	if name == AllEmulators {
+		serials := e.virtualDevices(ctx, attached)
+		if len(serials) == 0 && !e.options.AwaitEmulators {
+			return nil, errors.New("no emulator is attached and ready; start one, or name another device by the serial that 'cartproof devices' shows")
 		}
-	}
-	switch {
-	case len(serials) > 0 || (name == AllEmulators && e.options.AwaitEmulators):
 		return serials, nil
-	case name == AllEmulators:
-		return nil, errors.New("no emulator is attached and ready; start one, or name another device by the serial that 'cartproof devices' shows")
-	default:
+	}
+	switch device, found := adb.FindSerial(attached, name); {
+	case !found:
 		return nil, fmt.Errorf("device %q is not attached; 'cartproof devices' lists those that are", name)
+	case !isReady(device):
+		return nil, fmt.Errorf("device %s is %s; 'cartproof doctor -s %[1]s' says how to fix that", name, device.State)
+	default:
+		return []string{device.Serial}, nil
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"iter"
 	"slices"
 	"time"
+
+	"github.com/cartproof/cartproof/adb"
 )
 
 // retrack is the pause before asking an adb server that went away again.
@@ -16,9 +18,8 @@ func (e *Env) NewEmulators(ctx context.Context) iter.Seq[*Phone] {
 	return func(yield func(*Phone) bool) {
 		for slices.Contains(e.options.Devices, AllEmulators) {
 			for devices := range e.options.ADB.Track(ctx) {
-				for _, device := range devices {
-					isKnown := slices.ContainsFunc(e.Phones(), func(p *Phone) bool { return p.Device.Serial() == device.Serial })
-					if isEmulator(device) && isReady(device) && !isKnown && !yield(e.attach(device.Serial)) {
+				for _, serial := range e.arrivals(ctx, devices) {
+					if !yield(e.attach(serial)) {
 						return
 					}
 				}
@@ -30,4 +31,16 @@ func (e *Env) NewEmulators(ctx context.Context) iter.Seq[*Phone] {
 			}
 		}
 	}
+}
+
+// arrivals returns the virtual devices that have no worker yet.
+func (e *Env) arrivals(ctx context.Context, attached []adb.DeviceInfo) []string {
+	var inUse []string
+	for _, phone := range e.Phones() {
+		if phone.Sim == nil {
+			inUse = append(inUse, phone.Device.Serial())
+		}
+	}
+	attached = slices.DeleteFunc(attached, func(device adb.DeviceInfo) bool { return slices.Contains(inUse, device.Serial) })
+	return e.distinct(ctx, inUse, e.virtualDevices(ctx, attached))
 }

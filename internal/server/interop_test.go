@@ -59,7 +59,8 @@ func TestInteropEmulatorsThatAppearAndRebootAreUsed(t *testing.T) {
 		t.Cleanup(func() { _ = phone.Close() })
 		return phone
 	}
-	physical := boot("")
+	physical := adbtest.StartHostDevice(t)
+	physical.AddCommand(t, "getprop", "echo '[ro.hardware]: [qcom]'")
 	adbServer.Connect(t, physical.Addr())
 	emulator := boot("")
 	serial := adbServer.Announce(t, emulator.Addr())

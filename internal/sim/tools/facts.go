@@ -29,7 +29,7 @@ func (t *tools) getprop(p *shell.Process) int {
 		"ro.build.version.release": t.phone.Release(), "ro.build.version.sdk": strconv.Itoa(t.phone.API()),
 		"ro.product.brand": "cartproof", "ro.product.manufacturer": "cartproof", "ro.product.cpu.abi": "x86_64",
 		"ro.product.name": phone.Product, "ro.product.model": phone.Model, "ro.product.device": phone.Device,
-		"ro.serialno": "SIMULATED", "ro.sf.lcd_density": strconv.Itoa(t.phone.Density()),
+		"ro.boot.qemu": "1", "ro.serialno": "SIMULATED", "ro.sf.lcd_density": strconv.Itoa(t.phone.Density()),
 	}
 	w := newWords(p)
 	if strings.HasPrefix(w.verb, "-") {

@@ -70,6 +70,7 @@ exec "$@"`)
 	}
 	d.Server, err = adbd.Start(t.Context(), d.system, cfg)
 	require.NoError(t, err)
+	d.system.daemon.Store(d.Server)
 	t.Cleanup(func() { d.Close() })
 	return d
 }

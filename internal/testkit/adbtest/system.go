@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -21,6 +22,7 @@ import (
 type hostSystem struct {
 	root, shell, path string
 	ports             sync.Map
+	daemon            atomic.Pointer[adbd.Server]
 }
 
 var devicePaths = regexp.MustCompile(`(^|[^\w/.})-])(/data/|/sdcard\b)`)
@@ -106,7 +108,7 @@ func (s *hostSystem) WriteFile(path string, content io.Reader, perm fs.FileMode,
 
 func (s *hostSystem) Dial(ctx context.Context, port int) (net.Conn, error) {
 	if _, ok := s.ports.Load(port); !ok {
-		return nil, syscall.ECONNREFUSED
+		return s.daemon.Load().DialReverse(ctx, port)
 	}
 	return new(net.Dialer).DialContext(ctx, "tcp", fmt.Sprint("127.0.0.1:", port))
 }
