@@ -25,6 +25,7 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/tempdir"
 )
 
@@ -48,6 +49,8 @@ type Config struct {
 	TaskFile, Heldout string
 	// Out is the folder for trajectories and the ledger.
 	Out string
+	// Record is "full", the default, or "compact", which keeps no screens.
+	Record string
 }
 
 // Env is a backend with its devices. It is safe for concurrent use, and plays as
@@ -89,6 +92,9 @@ func Start(ctx context.Context, config Config) (*Env, error) {
 	app, err := profile.Load(config.Profile)
 	if err != nil {
 		return nil, err
+	}
+	if options.Record, err = trajectory.ParseRecord(config.Record); err != nil {
+		return nil, fmt.Errorf("the option Record: %w", err)
 	}
 	options.Profiles = []*profile.Profile{app}
 	if options.Tasks, err = tasks.NewLibrary(tasks.Options{File: config.TaskFile, Heldout: config.Heldout}); err != nil {

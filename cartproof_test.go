@@ -35,6 +35,23 @@ func faultCode(t *testing.T, err error) cartproof.FaultCode {
 	return fault.Code
 }
 
+func TestACompactRecordHasItsActionsAndNoScreens(t *testing.T) {
+	out := t.TempDir()
+	env := start(t, cartproof.Config{Out: out, Record: "compact"})
+	verdict, err := env.Run(t.Context(), someTask, cartproof.Options{Mode: "both"}, func(context.Context, cartproof.Observation) (cartproof.Action, error) {
+		return cartproof.Complete, nil
+	})
+	require.NoError(t, err)
+	dirs, err := filepath.Glob(filepath.Join(out, "2*"))
+	require.NoError(t, err)
+	stored, err := cartproof.ReadTrajectory(dirs[0])
+	require.NoError(t, err)
+	assert.True(t, stored.ScreensDropped)
+	assert.Equal(t, verdict.Reward, stored.Verdict.Reward)
+	assert.JSONEq(t, string(cartproof.Complete), string(stored.Steps[1].Action))
+	assert.Empty(t, stored.Steps[1].Observation.Screenshot)
+}
+
 func TestMoreEpisodesThanDevicesTakeTurnsAndAreStoredAsPlayed(t *testing.T) {
 	out := t.TempDir()
 	env := start(t, cartproof.Config{Sim: 2, Out: out})

@@ -28,6 +28,12 @@ def test_a_client_starts_and_stops_its_own_server(tmp_path):
     assert (tmp_path / "my runs" / episode.episode_id / "metadata.json").exists()
 
 
+def test_its_own_server_can_keep_compact_records(tmp_path):
+    with cartproof.Client(sim=1, out=tmp_path, record="compact") as client:
+        client.reset().step(COMPLETE)
+    assert sorted(path.name for path in tmp_path.glob("2*/*")) == ["episode.jsonl.gz", "metadata.json"]
+
+
 def test_a_killed_trainer_leaves_no_server(tmp_path):
     script = "import cartproof; c = cartproof.Client(sim=1); print(c.url, flush=True); input()"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}

@@ -58,9 +58,15 @@ func measureDisk(t testing.TB, s size) (results table) {
 
 // diskUsed counts the bytes of whole blocks.
 func diskUsed(t testing.TB, folder string) (bytes float64) {
+	counted := map[uint64]bool{}
 	require.NoError(t, filepath.Walk(folder, func(_ string, info fs.FileInfo, err error) error {
 		if err == nil {
-			bytes += 512 * float64(info.Sys().(*syscall.Stat_t).Blocks)
+			// A file with several names takes its blocks once.
+			stat := info.Sys().(*syscall.Stat_t)
+			if !counted[stat.Ino] {
+				bytes += 512 * float64(stat.Blocks)
+			}
+			counted[stat.Ino] = true
 		}
 		return err
 	}))

@@ -91,7 +91,10 @@ def to_space(observation: Observation, mode: Mode, size: tuple[int, int]) -> Jso
 
 
 def picture(observation: Observation, size: tuple[int, int]) -> NDArray[np.uint8]:
-    with Image.open(io.BytesIO(observation.screenshot or b"")) as image:
+    if observation.screenshot is None:
+        # A server with compact records has none for a last step that was repeated.
+        return np.zeros((size[1], size[0], 3), np.uint8)
+    with Image.open(io.BytesIO(observation.screenshot)) as image:
         return np.array(image.convert("RGB").resize(size))
 
 
