@@ -86,7 +86,7 @@ func (o Options) body() (map[string]any, error) {
 		body["temperature"] = *o.Temperature
 	}
 	if o.MaxTokens != nil && *o.MaxTokens > 0 {
-		body["max_completion_tokens"] = *o.MaxTokens
+		body[limitField] = *o.MaxTokens
 	}
 	return body, nil
 }
@@ -126,7 +126,7 @@ func (a *Agent) New(mode action.Mode) rollout.NewAgent {
 	return func(rollout.Privileged) (rollout.Agent, error) {
 		chat := NewChat(mode, a.history)
 		return rollout.AgentFunc(func(ctx context.Context, shown action.Observation) (json.RawMessage, error) {
-			chosen, err := a.Ask(ctx, chat.Show(shown, DataURL(shown.Screenshot)))
+			chosen, err := a.Ask(ctx, chat.Show(shown, DataURL(shown.Screenshot)), chat.Shorten)
 			if err == nil {
 				chat.Answer(trajectory.ActionOf(chosen))
 			}

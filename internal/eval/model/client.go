@@ -16,6 +16,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/cartproof/cartproof/internal/rollout/action"
 )
 
 const (
@@ -25,6 +27,10 @@ const (
 	minSecret = 12
 	// firstDials is the retries for an endpoint that has never answered, which is likely mistyped.
 	firstDials = 2
+	// No endpoint's own limit on a reply is below leastLimit tokens, and no context below leastContext.
+	leastLimit, leastContext = 256, 2000
+	// A reply's limit is sent as limitField, unless the endpoint knows only the older name.
+	limitField, olderLimitField = "max_completion_tokens", "max_tokens"
 )
 
 // Config says whom to ask, and how.
@@ -47,7 +53,9 @@ type Config struct {
 
 // Usage counts what a client has spent.
 type Usage struct {
-	Replies, Retries, CutOff       int
+	Replies, Retries, CutOff int
+	// OnlyReasoning counts whole replies with nothing but reasoning, and Shortened the prompts that did not fit.
+	OnlyReasoning, Shortened       int
 	PromptTokens, CompletionTokens int64
 }
 
@@ -63,6 +71,8 @@ type Client struct {
 	stopped   error
 	// reached is whether the endpoint has ever answered.
 	reached bool
+	// wantsOlderLimit is whether it has refused limitField.
+	wantsOlderLimit bool
 }
 
 // NewClient contacts nobody yet.
@@ -99,32 +109,95 @@ func (c *Client) Stopped() error {
 }
 
 // Ask returns the model's reply as an action, however bad. An error is the endpoint's.
-func (c *Client) Ask(ctx context.Context, messages []Message) (json.RawMessage, error) {
+// If the prompt does not fit, shorten returns a shorter one, or nil if there is none.
+func (c *Client) Ask(ctx context.Context, messages []Message, shorten func() []Message) (json.RawMessage, error) {
+	var next time.Time
+	for attempt := 0; ; {
+		if err := c.await(ctx, next); err != nil {
+			return nil, err
+		}
+		fields := c.request(messages)
+		reply, failed := c.post(ctx, fields)
+		if failed == nil && filledContext(reply, fields) {
+			failed = &failure{remedy: shortenPrompt}
+		}
+		switch {
+		case failed == nil:
+			return c.accept(reply), nil
+		case ctx.Err() != nil:
+			return nil, context.Cause(ctx)
+		case failed.remedy == renameLimit && fields[limitField] != nil:
+			c.update(func() { c.wantsOlderLimit = true })
+		case failed.remedy == shortenPrompt:
+			if messages = shorten(); messages != nil {
+				c.update(func() { c.usage.Shortened++ })
+				continue
+			}
+			if len(reply.Choices) > 0 {
+				return c.accept(reply), nil
+			}
+			return nil, fmt.Errorf("%s: %s; the task and one screen alone do not fit, so serve a longer context, or lower --max-tokens or --screenshot-max-side", c.Endpoint(), failed.message)
+		default:
+			var err error
+			if next, err = c.plan(failed, attempt); err != nil {
+				return nil, err
+			}
+			attempt++
+		}
+	}
+}
+
+func (c *Client) update(change func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	change()
+}
+
+func (c *Client) request(messages []Message) map[string]any {
 	fields := map[string]any{"model": c.config.Model, "messages": messages}
 	if c.config.Tools {
 		fields["tools"] = []any{actTool()}
 	}
 	maps.Copy(fields, c.config.Body)
-	body, err := json.Marshal(fields)
-	if err != nil {
-		return nil, err
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if limit := fields[limitField]; limit != nil && c.wantsOlderLimit {
+		fields[olderLimitField] = limit
+		delete(fields, limitField)
 	}
-	var next time.Time
-	for attempt := 0; ; attempt++ {
-		if err := c.await(ctx, next); err != nil {
-			return nil, err
-		}
-		reply, failed := c.post(ctx, body)
-		if failed == nil {
-			return asAction(c.scrubSecret(reply.text())), nil
-		}
-		if ctx.Err() != nil {
-			return nil, context.Cause(ctx)
-		}
-		if next, err = c.plan(failed, attempt); err != nil {
-			return nil, err
-		}
+	return fields
+}
+
+// filledContext reports whether a reply was cut off because the prompt left it no room.
+// Most servers call that "length" too, but it comes before the reply's own limit.
+func filledContext(reply completion, request map[string]any) bool {
+	limit := int64(leastLimit)
+	for _, name := range []string{olderLimitField, limitField} {
+		given, _ := json.Marshal(request[name]) // The request was sent, so it encodes.
+		_ = json.Unmarshal(given, &limit)       // Null leaves the default.
 	}
+	ended, used := reply.Choices[0].ending(), reply.Usage
+	return ended == contextFull || (ended == atLimit && used.Prompt >= leastContext && used.Completion < limit)
+}
+
+// accept counts a reply as the model's turn.
+func (c *Client) accept(reply completion) json.RawMessage {
+	first := reply.Choices[0]
+	text, ended, onlyReasoning := first.text(), first.ending(), first.hasOnlyReasoning()
+	if ended != finished {
+		// What looks like an action may be a draft in reasoning that was never closed.
+		text = action.Prose(text)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.usage.Replies++
+	switch {
+	case ended == atLimit || ended == contextFull:
+		c.usage.CutOff++
+	case ended == finished && onlyReasoning:
+		c.usage.OnlyReasoning++
+	}
+	return asAction(c.scrubSecret(text))
 }
 
 // plan returns the time of the next try, or the error if there is to be none.
@@ -141,7 +214,7 @@ func (c *Client) plan(failed *failure, attempt int) (next time.Time, err error) 
 	case failed.remedy == stopRun:
 		c.stopped = err
 		return next, err
-	case failed.remedy == giveUp:
+	case failed.remedy >= giveUp:
 		return next, err
 	case failed.remedy == redial && !c.reached && attempt >= min(c.config.Retries, firstDials):
 		c.stopped = fmt.Errorf("%w; check --base-url, and that the server is up", err)
@@ -173,10 +246,14 @@ func (c *Client) await(ctx context.Context, own time.Time) error {
 	}
 }
 
-func (c *Client) post(ctx context.Context, body []byte) (choice, *failure) {
+func (c *Client) post(ctx context.Context, fields map[string]any) (none completion, _ *failure) {
+	body, err := json.Marshal(fields)
+	if err != nil {
+		return none, &failure{remedy: giveUp, message: err.Error()}
+	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.config.Base.JoinPath(completionsPath).String(), bytes.NewReader(body))
 	if err != nil {
-		return choice{}, c.unreached(err)
+		return none, c.unreached(err)
 	}
 	request.Header.Set("Content-Type", "application/json")
 	if c.config.Key != "" {
@@ -184,42 +261,39 @@ func (c *Client) post(ctx context.Context, body []byte) (choice, *failure) {
 	}
 	response, err := c.http.Do(request)
 	if err != nil {
-		return choice{}, c.unreached(err)
+		return none, c.unreached(err)
 	}
 	defer response.Body.Close()
-	c.mu.Lock()
-	c.reached = true
-	c.mu.Unlock()
+	c.update(func() { c.reached = true })
 	data, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes))
 	switch {
 	case err != nil:
-		return choice{}, c.unreached(err)
+		return none, c.unreached(err)
 	case response.StatusCode != http.StatusOK:
-		return choice{}, c.refusal(response, data)
+		return none, c.refusal(response, data)
 	}
 	return c.read(data)
 }
 
-func (c *Client) read(data []byte) (choice, *failure) {
+func (c *Client) read(data []byte) (completion, *failure) {
 	var reply completion
 	// Gateways report a failure upstream with status 200.
 	if json.Unmarshal(data, &reply) != nil || len(reply.Choices) == 0 || reply.Choices[0].Message == nil {
 		message, _ := explain(data)
-		return choice{}, &failure{message: fmt.Sprintf("the reply is no chat completion: %.300q", c.scrub(message))}
+		failed := &failure{message: fmt.Sprintf("the reply is no chat completion: %.300q", c.scrub(message))}
+		if overflow.Match(data) {
+			failed.remedy = shortenPrompt
+		}
+		return completion{}, failed
 	}
-	first := reply.Choices[0]
-	if first.FinishReason == "error" || first.FinishReason == "abort" {
-		return choice{}, &failure{message: "the server broke off the reply, with finish_reason " + first.FinishReason}
+	c.update(func() {
+		c.usage.PromptTokens += reply.Usage.Prompt
+		c.usage.CompletionTokens += reply.Usage.Completion
+	})
+	if first := reply.Choices[0]; first.ending() == brokenOff {
+		return completion{}, &failure{message: fmt.Sprintf("the server broke off the reply, with finish_reason %.60q", c.scrub(first.FinishReason))}
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.usage.Replies++
-	c.usage.PromptTokens += reply.Usage.Prompt
-	c.usage.CompletionTokens += reply.Usage.Completion
-	if first.FinishReason == "length" {
-		c.usage.CutOff++
-	}
-	return first, nil
+	return reply, nil
 }
 
 func (c *Client) unreached(err error) *failure {

@@ -22,6 +22,8 @@ const (
 	click   = `{"action_type":"click","index":3}`
 )
 
+func noShorter() []Message { return nil }
+
 var hello = []Message{{Role: "user", Content: "hello"}}
 
 func clientAt(t *testing.T, address string) *Client {
@@ -64,7 +66,7 @@ func TestEveryReplyOfTheModelIsAnActionGoodOrBad(t *testing.T) {
 		"an unknown tool":   {`{"tool_calls":[` + call("shell", escaped) + `]}`, "tool_calls", ""},
 	} {
 		client, server := serve(t, modeltest.Complete(json.RawMessage(c.message), c.finish))
-		chosen, err := client.Ask(t.Context(), hello)
+		chosen, err := client.Ask(t.Context(), hello, noShorter)
 		require.NoError(t, err, name)
 		assert.Len(t, server.Requests(), 1, "%s: a model gets no second try", name)
 		parsed, err := action.Parse(chosen)
@@ -103,7 +105,7 @@ func TestFailuresOfTheEndpoint(t *testing.T) {
 		"a wait of 24h":      {modeltest.Fail(429, "rate_limit_exceeded", "per day", "Retry-After", "86400"), 1, true},
 	} {
 		client, server := serve(t, c.reply)
-		_, err := client.Ask(t.Context(), hello)
+		_, err := client.Ask(t.Context(), hello, noShorter)
 		require.ErrorContains(t, err, want)
 		assert.NotContains(t, err.Error(), testKey)
 		assert.Len(t, server.Requests(), c.tries, want)
@@ -116,11 +118,11 @@ func TestARateLimitHoldsBackEveryEpisode(t *testing.T) {
 	other := make(chan error)
 	client.config.Notify = func(string) {
 		go func() {
-			_, err := client.Ask(t.Context(), hello)
+			_, err := client.Ask(t.Context(), hello, noShorter)
 			other <- err
 		}()
 	}
-	_, err := client.Ask(t.Context(), hello)
+	_, err := client.Ask(t.Context(), hello, noShorter)
 	require.NoError(t, err)
 	require.NoError(t, <-other)
 	requests := server.Requests()
@@ -152,12 +154,12 @@ func TestAWaitEndsWithItsContextAndAHungRequestWithItsTimeout(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	client.config.Notify = func(string) { cancel() }
-	_, err := client.Ask(ctx, hello)
+	_, err := client.Ask(ctx, hello, noShorter)
 	require.ErrorIs(t, err, context.Canceled)
 
 	client, _ = serve(t, func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 	client.http.Timeout = 20 * time.Millisecond
-	_, err = client.Ask(t.Context(), hello)
+	_, err = client.Ask(t.Context(), hello, noShorter)
 	assert.ErrorContains(t, err, "try 3 of 3")
 }
 
@@ -166,7 +168,7 @@ func TestAnEndpointThatNeverAnsweredStopsTheRun(t *testing.T) {
 	closed.Close()
 	client := clientAt(t, closed.URL+"/v1?token=hush")
 	client.config.Retries = 50
-	_, err := client.Ask(t.Context(), hello)
+	_, err := client.Ask(t.Context(), hello, noShorter)
 	require.ErrorContains(t, err, "check --base-url")
 	assert.NotContains(t, err.Error(), "hush")
 	assert.Equal(t, firstDials, client.Usage().Retries)
@@ -176,19 +178,19 @@ func TestAnEndpointThatNeverAnsweredStopsTheRun(t *testing.T) {
 func TestARedirectIsNotFollowed(t *testing.T) {
 	_, elsewhere := serve(t, modeltest.Say(click))
 	client, _ := serve(t, http.RedirectHandler(elsewhere.URL+completionsPath, http.StatusTemporaryRedirect).ServeHTTP)
-	_, err := client.Ask(t.Context(), hello)
+	_, err := client.Ask(t.Context(), hello, noShorter)
 	require.ErrorContains(t, err, "redirects are not followed")
 	assert.Empty(t, elsewhere.Requests())
 }
 
 func TestAnEchoedKeyIsHiddenButAPlaceholderGarblesNothing(t *testing.T) {
 	client, _ := serve(t, modeltest.Say(testKey+click))
-	chosen, err := client.Ask(t.Context(), hello)
+	chosen, err := client.Ask(t.Context(), hello, noShorter)
 	require.NoError(t, err)
 	assert.Equal(t, "[hidden]"+click, ReplyText(chosen))
 
 	client.config.Key = "x"
-	chosen, err = client.Ask(t.Context(), hello)
+	chosen, err = client.Ask(t.Context(), hello, noShorter)
 	require.NoError(t, err)
 	assert.True(t, strings.HasSuffix(ReplyText(chosen), click))
 }
@@ -217,7 +219,7 @@ func TestABaseURLAsUsersTypeIt(t *testing.T) {
 	server := modeltest.Start(t, modeltest.InTurn(modeltest.Say(click)))
 	for _, suffix := range []string{"/", "/chat/completions", "?api-version=1", " "} {
 		client := clientAt(t, server.URL+suffix)
-		_, err := client.Ask(t.Context(), hello)
+		_, err := client.Ask(t.Context(), hello, noShorter)
 		assert.NoError(t, err, suffix)
 		assert.Equal(t, server.URL, client.Endpoint())
 	}

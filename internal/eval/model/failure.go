@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"regexp"
 	"strings"
 	"time"
 )
@@ -20,11 +21,28 @@ const (
 type remedy int
 
 const (
-	retry    remedy = iota
-	redial          // retry, though no connection could be made
-	slowDown        // retry, and hold back the other episodes' requests meanwhile
-	giveUp          // this request will never pass
-	stopRun         // nor will any other
+	retry         remedy = iota
+	redial               // retry, though no connection could be made
+	slowDown             // retry, and hold back the other episodes' requests meanwhile
+	giveUp               // this request will never pass
+	stopRun              // nor will any other
+	shortenPrompt        // it may pass with less history
+	renameLimit          // it may pass with olderLimitField
+)
+
+// Servers tell these failures apart only in words.
+var (
+	overflow = regexp.MustCompile(`(?i)` + strings.Join([]string{
+		`context_length_exceeded|exceeds the context window|request too large`,                                            // OpenAI; the last is a 429 that no wait cures
+		`maximum (context|model|prompt) length|context length is only|at most \d+ image`,                                  // vLLM, xAI
+		`longer than the model.{1,6}s context length|exceeds the maximum allowed (input )?length|image count \d+ exceeds`, // SGLang
+		`(prompt|input) is too long|exceed context limit|request_too_large|too many images`,                               // Anthropic, Bedrock
+		`exceed_context_size|exceeds the available context|larger than the max context|context size has been exceeded`,    // llama.cpp
+		`exceeds the maximum number of tokens|reduce the length of the messages`,                                          // Gemini, Groq
+	}, "|"))
+	noTools = regexp.MustCompile(`--enable-auto-tool-choice|requires --jinja|does not support tools`)
+	// badLimit is about the limit's value, where the field itself is known.
+	badLimit = regexp.MustCompile(`(?i)too large|less than|greater than|at most|at least`)
 )
 
 // failure is a request that gave no reply of the model's.
@@ -64,10 +82,22 @@ func (c *Client) refusal(response *http.Response, body []byte) *failure {
 		f.remedy, advice = stopRun, "redirects are not followed, so give the final address as --base-url"
 	case outOfCredit || status == http.StatusPaymentRequired:
 		f.remedy, advice = stopRun, "add credit, then run again with --resume"
+	case status == http.StatusRequestEntityTooLarge || overflow.Match(body):
+		f.remedy = shortenPrompt
+	case c.config.Tools && noTools.Match(body):
+		f.remedy, advice = stopRun, "leave out --tools, or turn on the server's tool calls (in vLLM, --enable-auto-tool-choice and --tool-call-parser)"
+	case (status == http.StatusBadRequest || status == http.StatusUnprocessableEntity) && strings.Contains(string(body), limitField) && !badLimit.Match(body):
+		f.remedy = renameLimit
 	case status == http.StatusTooManyRequests:
 		f.remedy = slowDown
 	case status/100 == 4 && status != http.StatusRequestTimeout && status != http.StatusConflict:
 		f.remedy = giveUp
+	}
+	switch asked := response.Header.Get("X-Should-Retry"); {
+	case asked == "false" && f.remedy < giveUp:
+		f.remedy = giveUp
+	case asked == "true" && (f.remedy == giveUp || f.remedy == stopRun):
+		f.remedy = retry
 	}
 	if f.remedy < giveUp && f.wait > maxWait {
 		f.remedy, advice = stopRun, fmt.Sprintf("it asks for a wait of %v, so run again with --resume after that", f.wait.Round(time.Second))

@@ -3,7 +3,6 @@ package model
 import (
 	"crypto/sha256"
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"strings"
@@ -14,10 +13,6 @@ import (
 // DefaultHistory is how many earlier screens a prompt keeps: enough to hold one
 // product's page in sight while the agent finds a second.
 const DefaultHistory = 4
-
-// maxRecalled bounds an earlier reply, so that a rambling model cannot overflow
-// its context and so void an episode that it is losing.
-const maxRecalled = 3000
 
 const (
 	promptOpening = `You operate an Android phone to do a task for its owner. Each turn you see the screen and reply with exactly one action.
@@ -33,6 +28,7 @@ Actions:
 {"action_type": "input_text", TARGET, "text": "..."}  taps the field, types and presses Enter; add "clear_text": true to replace what it holds, or "press_enter": false
 {"action_type": "scroll", "direction": "down"}  shows what is below (also "up", "left" and "right")
 {"action_type": "navigate_back"}  (also "keyboard_enter" and "wait")
+{"action_type": "open_app", "app_name": "..."}  returns to the app, if you have left it
 {"action_type": "needs_confirmation", "text": "..."}  asks the owner before you order, if the task says to; the reply comes with the next screen
 {"action_type": "answer", "text": "..."}  finishes, and tells the owner what they asked to know
 {"action_type": "status", "goal_status": "complete"}  finishes a task that you have done
@@ -89,75 +85,4 @@ func systemPrompt(mode action.Mode) string {
 		screen += promptPicture + `In place of "index" you may give "x" and "y".` + "\n"
 	}
 	return promptOpening + screen + strings.ReplaceAll(promptActions, "TARGET", target)
-}
-
-// Chat builds one episode's prompts from its observations and actions, and from
-// nothing else. Evaluation and export share it, so a model is tested on the prompt
-// that it was trained on.
-type Chat struct {
-	mode     action.Mode
-	history  int
-	messages []Message
-	// screens are the user messages that still show their screen, oldest first.
-	screens []screenMessage
-}
-
-type screenMessage struct {
-	at      int
-	without string
-}
-
-// NewChat starts a chat that keeps history screens before the current one.
-func NewChat(mode action.Mode, history int) *Chat {
-	return &Chat{mode: mode, history: history, messages: []Message{{Role: "system", Content: systemPrompt(mode)}}}
-}
-
-// Show adds an observation, whose screenshot is at imageURL if the mode has one. It
-// returns the prompt for this turn, which is valid until the next call.
-func (c *Chat) Show(shown action.Observation, imageURL string) []Message {
-	heading := fmt.Sprintf("Turn %d of %d.\n", shown.Turn+1, shown.MaxTurns)
-	if shown.Turn >= shown.MaxTurns {
-		heading = "No turns are left. Finish now, with answer or status.\n"
-	}
-	if shown.Turn == 0 {
-		heading = "Task: " + shown.Instruction + "\n\n" + heading
-	}
-	if shown.Message != "" {
-		heading += "Message: " + shown.Message + "\n"
-	}
-	text := heading
-	if c.mode != action.CUA {
-		text += "Screen:\n" + shown.Text
-	}
-	message := Message{Role: "user", Content: text}
-	if c.mode.HasScreenshot() {
-		text = fmt.Sprintf("%s\nScreenshot, %d wide and %d high:", strings.TrimSuffix(text, "\n"), shown.Screen.Width, shown.Screen.Height)
-		message.Content = []Part{{Type: "text", Text: text}, {Type: "image_url", Image: &Image{URL: imageURL}}}
-	}
-	c.screens = append(c.screens, screenMessage{at: len(c.messages), without: heading + "(This screen is no longer shown.)"})
-	c.messages = append(c.messages, message)
-	if len(c.screens) > c.history+1 {
-		c.messages[c.screens[0].at].Content = c.screens[0].without
-		c.screens = c.screens[1:]
-	}
-	return c.messages
-}
-
-// Answer adds the action that followed, as a trajectory stores it.
-func (c *Chat) Answer(stored json.RawMessage) {
-	text := ReplyText(stored)
-	// The action comes last, so it is the end that is kept.
-	if runes := []rune(text); len(runes) > maxRecalled {
-		text = "…" + string(runes[len(runes)-maxRecalled:])
-	}
-	c.messages = append(c.messages, Message{Role: "assistant", Content: text})
-}
-
-// ReplyText returns a stored action as the text of an assistant's message.
-func ReplyText(stored json.RawMessage) string {
-	var text string
-	if json.Unmarshal(stored, &text) != nil || strings.TrimSpace(text) == "" {
-		return string(stored)
-	}
-	return text
 }

@@ -16,7 +16,7 @@ import (
 func TestEveryExampleInThePromptIsAValidAction(t *testing.T) {
 	for _, mode := range []action.Mode{action.DOM, action.CUA, action.Both} {
 		examples := regexp.MustCompile(`\{.*\}`).FindAllString(systemPrompt(mode), -1)
-		require.Len(t, examples, 8)
+		require.Len(t, examples, 9)
 		for _, example := range examples {
 			_, err := action.Parse([]byte(example))
 			assert.NoError(t, err, example)

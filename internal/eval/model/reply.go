@@ -10,8 +10,7 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/action"
 )
 
-// completion is the part of a chat completion that is read. Reasoning that comes
-// in a field of its own is not among it: a draft there is no action.
+// completion is the part of a chat completion that is read.
 type completion struct {
 	Choices []choice `json:"choices"`
 	Usage   struct {
@@ -22,9 +21,12 @@ type completion struct {
 
 type choice struct {
 	Message *struct {
-		Content   content `json:"content"`
-		Refusal   string  `json:"refusal"`
-		ToolCalls []struct {
+		Content content `json:"content"`
+		Refusal string  `json:"refusal"`
+		// Servers differ in which of these they fill, and with what.
+		Reasoning        any `json:"reasoning"`
+		ReasoningContent any `json:"reasoning_content"`
+		ToolCalls        []struct {
 			Function function `json:"function"`
 		} `json:"tool_calls"`
 	} `json:"message"`
@@ -53,51 +55,65 @@ type function struct {
 	Arguments json.RawMessage `json:"arguments"`
 }
 
-// text returns what the model said, as text for action.Parse.
-func (c choice) text() string {
-	text := withoutThinking(string(c.Message.Content))
-	// With no brace left in it, a text is sure to be refused as an action.
-	prose, _, _ := strings.Cut(cmp.Or(text, c.Message.Refusal), "{")
-	switch {
-	case c.FinishReason == "length":
-		return strings.TrimSpace(prose + " (cut off at the token limit)")
-	case len(c.Message.ToolCalls) > 0:
-		// Several calls stay several, and are refused as such.
-		lines := []string{strings.TrimSpace(prose)}
-		for _, call := range c.Message.ToolCalls {
-			lines = append(lines, call.Function.text())
+// ending says why a reply ended.
+type ending int
+
+const (
+	// brokenOff is the server's doing. Servers keep adding reasons, so any unknown one is too.
+	brokenOff ending = iota
+	finished
+	// atLimit and cutShort are the model's own doing, and leave no action.
+	atLimit
+	cutShort
+	contextFull
+)
+
+func (c choice) ending() ending {
+	switch strings.ToLower(c.FinishReason) {
+	case "stop", "tool_calls", "function_call", "end_turn", "stop_sequence", "tool_use", "eos", "eos_token":
+		return finished
+	case "length", "max_tokens":
+		return atLimit
+	case "repetition", "content_filter", "refusal":
+		return cutShort
+	case "model_length", "model_context_window_exceeded":
+		return contextFull
+	case "":
+		// Some servers give no reason for any reply.
+		if c.text() != "" {
+			return finished
 		}
-		return strings.TrimSpace(strings.Join(lines, "\n"))
-	default:
-		return cmp.Or(text, prose, "(an empty reply)")
 	}
+	return brokenOff
 }
 
-// withoutThinking drops a <think> block, whose opening tag may have been in the
-// server's template, and whose closing tag may never have come.
-func withoutThinking(text string) string {
-	const closing = "</think>"
-	if end := strings.LastIndex(text, closing); end >= 0 {
-		text = text[end+len(closing):]
+// text returns what the model said, for action.Parse, with no word of ours. Reasoning that
+// comes in a field of its own is left out: a draft there is no action.
+func (c choice) text() string {
+	said := strings.TrimSpace(string(c.Message.Content))
+	if len(c.Message.ToolCalls) == 0 {
+		return cmp.Or(said, action.Prose(c.Message.Refusal))
 	}
-	text, _, _ = strings.Cut(text, "<think>")
-	return strings.TrimSpace(text)
+	// Several calls stay several, and are refused as such.
+	lines := []string{action.Prose(said)}
+	for _, call := range c.Message.ToolCalls {
+		lines = append(lines, call.Function.text())
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
+}
+
+func (c choice) hasOnlyReasoning() bool {
+	text := c.text()
+	inField := slices.ContainsFunc([]any{c.Message.Reasoning, c.Message.ReasoningContent}, func(field any) bool { return field != nil && field != "" })
+	return (inField || text != "") && action.WithoutReasoning(text) == ""
 }
 
 func (f function) text() string {
-	arguments := ReplyText(f.Arguments)
-	var fields map[string]json.RawMessage
-	switch {
-	case f.Name == toolName:
+	arguments := cmp.Or(ReplyText(f.Arguments), "{}")
+	if f.Name == action.ToolName {
 		return arguments
-	case slices.Contains(action.Types(), action.Type(f.Name)) && json.Unmarshal([]byte(arguments), &fields) == nil && fields != nil:
-		fields["action_type"] = quoted(f.Name)
-		whole, _ := json.Marshal(fields) // They were just read from JSON.
-		return string(whole)
-	default:
-		// Qwen's mobile_use, or a tool that action.Parse will name as unknown.
-		return fmt.Sprintf(`{"name": %s, "arguments": %s}`, quoted(f.Name), arguments)
 	}
+	return fmt.Sprintf(`{"name": %s, "arguments": %s}`, quoted(f.Name), arguments)
 }
 
 // asAction keeps a bare object as it is, and any other text as a JSON string.
@@ -113,22 +129,10 @@ func quoted(text string) json.RawMessage {
 	return data
 }
 
-// toolName is the function that Config.Tools offers.
-const toolName = "act"
-
 func actTool() any {
-	properties := map[string]any{
-		"action_type": map[string]any{"type": "string", "enum": action.Types()},
-		"direction":   map[string]any{"type": "string", "enum": []string{action.Up, action.Down, action.Left, action.Right}},
-		"goal_status": map[string]any{"type": "string", "enum": []string{action.Complete, action.Infeasible}},
-	}
-	for name, kind := range map[string]string{
-		"thought": "string", "index": "integer", "x": "number", "y": "number", "text": "string", "clear_text": "boolean", "press_enter": "boolean",
-	} {
-		properties[name] = map[string]any{"type": kind}
-	}
+	parameters := action.Schema()
+	parameters["properties"].(map[string]any)["thought"] = map[string]any{"type": "string"}
 	return map[string]any{"type": "function", "function": map[string]any{
-		"name": toolName, "description": "Take one action on the phone. Give only the fields that it needs.",
-		"parameters": map[string]any{"type": "object", "properties": properties, "required": []string{"action_type"}},
+		"name": action.ToolName, "description": "Take one action on the phone. Give only the fields that it needs.", "parameters": parameters,
 	}}
 }

@@ -50,20 +50,21 @@ const (
 	Right = "right"
 )
 
-// Action is one action in AndroidWorld's JSON, with our additions.
+// Action is one action in AndroidWorld's JSON, with our additions. The parser and
+// every schema take their fields from here.
 type Action struct {
-	Type       Type     `json:"action_type"`
-	Index      *int     `json:"index,omitempty"`
-	X          *float64 `json:"x,omitempty"`
-	Y          *float64 `json:"y,omitempty"`
-	X2         *float64 `json:"x2,omitempty"`
-	Y2         *float64 `json:"y2,omitempty"`
-	Text       *string  `json:"text,omitempty"`
-	ClearText  bool     `json:"clear_text,omitempty"`
-	PressEnter *bool    `json:"press_enter,omitempty"`
-	Direction  string   `json:"direction,omitempty"`
-	AppName    string   `json:"app_name,omitempty"`
-	GoalStatus string   `json:"goal_status,omitempty"`
+	Type       Type     `json:"action_type" doc:"What to do."`
+	Index      *int     `json:"index,omitempty" doc:"The element to act on, from the latest observation."`
+	X          *float64 `json:"x,omitempty" doc:"With y, a point to act on in place of index."`
+	Y          *float64 `json:"y,omitempty" doc:"See x."`
+	X2         *float64 `json:"x2,omitempty" doc:"With y2, where a swipe ends."`
+	Y2         *float64 `json:"y2,omitempty" doc:"See x2."`
+	Text       *string  `json:"text,omitempty" doc:"What input_text types, or the answer."`
+	ClearText  bool     `json:"clear_text,omitempty" doc:"Empties the field before input_text types."`
+	PressEnter *bool    `json:"press_enter,omitempty" doc:"Whether input_text then presses Enter; by default it does."`
+	Direction  string   `json:"direction,omitempty" doc:"For scroll, the side to bring into view; also for swipe."`
+	AppName    string   `json:"app_name,omitempty" doc:"For open_app."`
+	GoalStatus string   `json:"goal_status,omitempty" doc:"For status."`
 }
 
 // JSON returns the action as an agent would send it.

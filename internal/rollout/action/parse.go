@@ -14,18 +14,19 @@ import (
 
 // Limits on one action.
 const (
-	MaxSize = 64 << 10 // bytes of JSON
-	MaxText = 2000     // characters of text
+	MaxReply = 1 << 20  // bytes, with any reasoning
+	MaxSize  = 64 << 10 // bytes, without it
+	MaxText  = 2000     // characters of text
 )
 
 // fields is a JSON object whose values are not yet read.
 type fields map[string]json.RawMessage
 
-// Parse reads one action: AndroidWorld's JSON or a Qwen mobile_use tool call,
-// as an object or as a model's text that holds one.
+// Parse reads one action: AndroidWorld's JSON or a tool call, as an object or as a
+// model's whole reply. Every way in to an episode uses it.
 func Parse(raw []byte) (Action, error) {
-	if len(raw) > MaxSize {
-		return Action{}, fmt.Errorf("the action is over %d bytes long", MaxSize)
+	if len(raw) > MaxReply {
+		return Action{}, fmt.Errorf("the reply is over %d bytes long", MaxReply)
 	}
 	object, err := findObject(raw)
 	if err != nil {
@@ -42,40 +43,28 @@ func Parse(raw []byte) (Action, error) {
 	return action, action.validate()
 }
 
-// findObject returns raw if it is an object, or else the one object in its text.
+// findObject returns raw if it is an object, or else the one action in its text.
 func findObject(raw []byte) (fields, error) {
 	var object fields
-	if json.Unmarshal(raw, &object) == nil && object != nil {
+	if len(raw) <= MaxSize && json.Unmarshal(raw, &object) == nil && object != nil {
 		return object, nil
 	}
-	var text string
-	if json.Unmarshal(raw, &text) != nil {
-		text = string(raw)
+	said := readReply(textOf(raw))
+	if len(said.text) > MaxSize {
+		return nil, fmt.Errorf("the action is over %d bytes long", MaxSize)
 	}
-	// A model may think aloud, braces and all, before its call.
-	if _, call, found := strings.Cut(text, "<tool_call>"); found {
-		text = call
-	}
-	start := strings.IndexByte(text, '{')
-	if start < 0 {
-		return nil, errors.New(`an action is a JSON object, such as {"action_type": "click", "index": 3}`)
-	}
-	decoder := json.NewDecoder(strings.NewReader(text[start:]))
-	if err := decoder.Decode(&object); err != nil {
-		return nil, fmt.Errorf("the action is not valid JSON: %w", err)
-	}
-	if strings.Contains(text[start+int(decoder.InputOffset()):], "{") {
-		return nil, errors.New("send one action a turn")
-	}
-	return object, nil
+	return said.action()
 }
 
 func readAndroidWorld(object fields) (Action, error) {
 	var a Action
-	targets := map[string]any{
-		"action_type": &a.Type, "index": &a.Index, "x": &a.X, "y": &a.Y, "x2": &a.X2, "y2": &a.Y2,
-		"text": &a.Text, "clear_text": &a.ClearText, "press_enter": &a.PressEnter,
-		"direction": &a.Direction, "app_name": &a.AppName, "goal_status": &a.GoalStatus,
+	targets := a.targets()
+	// Models that were trained on coordinate pairs put both numbers in x.
+	for _, names := range [][2]string{{"x", "y"}, {"x2", "y2"}} {
+		var pair []json.RawMessage
+		if isNull(object[names[1]]) && json.Unmarshal(object[names[0]], &pair) == nil && len(pair) == 2 {
+			object[names[0]], object[names[1]] = pair[0], pair[1]
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(object)) {
 		target, known := targets[name]
@@ -146,7 +135,7 @@ func (a Action) validate() error {
 		return fmt.Errorf("text is over %d characters long", MaxText)
 	}
 	hasTarget := hasPoint || a.Index != nil
-	hasDirection := slices.Contains([]string{Up, Down, Left, Right}, a.Direction)
+	hasDirection := slices.Contains(directions(), a.Direction)
 	switch a.Type {
 	case Click, DoubleTap, LongPress:
 		return a.needs(hasTarget, "index, or x and y")

@@ -4,11 +4,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
-// toolName is the tool that Qwen's mobile agents call.
-const toolName = "mobile_use"
+// qwenTool is the tool that Qwen's mobile agents call.
+const qwenTool = "mobile_use"
 
 func isToolCall(object fields) bool {
 	return object["action_type"] == nil && (object["arguments"] != nil || object["function"] != nil || object["action"] != nil)
@@ -27,14 +28,21 @@ func readToolCall(call fields) (Action, error) {
 		return readArguments(call)
 	}
 	var name string
-	if json.Unmarshal(call["name"], &name) != nil || name != toolName {
-		return Action{}, fmt.Errorf("unknown tool %s; the tool is %s", quote(name), toolName)
+	_ = json.Unmarshal(call["name"], &name) // Any other value is an unknown tool.
+	isType := slices.Contains(Types(), Type(name))
+	if name != qwenTool && name != ToolName && !isType {
+		return Action{}, fmt.Errorf("unknown tool %s; the tools are %s and %s", quote(name), qwenTool, ToolName)
 	}
 	arguments, err := findObject(call["arguments"])
-	if err != nil {
+	switch {
+	case err != nil:
 		return Action{}, err
+	case name == qwenTool:
+		return readArguments(arguments)
+	case isType:
+		arguments["action_type"] = call["name"]
 	}
-	return readArguments(arguments)
+	return readAndroidWorld(arguments)
 }
 
 func readArguments(arguments fields) (Action, error) {
@@ -57,6 +65,8 @@ func readArguments(arguments fields) (Action, error) {
 	case "type":
 		// Qwen presses Enter in an action of its own.
 		a.Type, a.PressEnter = InputText, new(false)
+	case "key":
+		return readKey(a.Words())
 	case "open":
 		a.Type, a.AppName = OpenApp, a.Words()
 	case "system_button":
@@ -72,9 +82,26 @@ func readArguments(arguments fields) (Action, error) {
 		}
 		a.Type, a.GoalStatus = Status, claim
 	default:
-		return a, fmt.Errorf("unknown action %s; the actions are click, long_press, swipe, type, system_button, wait, open, answer, needs_confirmation and terminate", quote(verb))
+		return a, fmt.Errorf("unknown action %s; the actions are click, long_press, swipe, type, key, system_button, wait, open, answer, needs_confirmation and terminate", quote(verb))
 	}
 	return a, nil
+}
+
+// readKey takes the name of an adb keyevent. Qwen's own prompt offers "clear".
+func readKey(name string) (Action, error) {
+	switch strings.TrimPrefix(strings.ToLower(strings.ReplaceAll(name, " ", "")), "keycode_") {
+	case "clear", "ctrl+a", "select_all":
+		// What follows a selection of everything replaces it, so that clears too.
+		return Action{Type: InputText, Text: new(""), ClearText: true, PressEnter: new(false)}, nil
+	case "enter":
+		return Action{Type: KeyboardEnter}, nil
+	case "back":
+		return Action{Type: NavigateBack}, nil
+	case "home":
+		return Action{Type: NavigateHome}, nil
+	default:
+		return Action{}, errors.New("key needs a text: clear (which empties the field), enter, back or home")
+	}
 }
 
 func readArgument(arguments fields, name string, target any) error {
