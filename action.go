@@ -1,6 +1,7 @@
 package cartproof
 
 import (
+	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/uitree"
 )
@@ -48,6 +49,8 @@ type Observation struct {
 	Turn, MaxTurns int
 	// Message explains an invalid action, or answers a request for confirmation.
 	Message string
+	// InvalidAction is whether the last action was refused.
+	InvalidAction bool
 	// Width, Height and the elements' bounds are in the episode's coordinate space.
 	Width, Height int
 	// Elements, and Text, which lists them for a prompt, are set in the modes dom and both.
@@ -57,12 +60,13 @@ type Observation struct {
 	Screenshot []byte
 }
 
-func exportObservation(o *action.Observation) Observation {
+func exportObservation(reply rollout.Reply) Observation {
+	o := reply.Observation
 	if o == nil {
 		return Observation{}
 	}
 	return Observation{
-		Instruction: o.Instruction, Turn: o.Turn, MaxTurns: o.MaxTurns, Message: o.Message,
+		Instruction: o.Instruction, Turn: o.Turn, MaxTurns: o.MaxTurns, Message: o.Message, InvalidAction: reply.InvalidAction,
 		Width: o.Screen.Width, Height: o.Screen.Height, Elements: o.Elements, Text: o.Text, Screenshot: o.Screenshot,
 	}
 }

@@ -76,7 +76,7 @@ func (e *Episode) ID() string {
 func (e *Episode) Observation() Observation {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	return exportObservation(e.episode.Reply().Observation)
+	return exportObservation(e.episode.Reply())
 }
 
 // Step takes one action. The verdict is nil until the episode ends. The error is
@@ -86,7 +86,7 @@ func (e *Episode) Step(ctx context.Context, action Action) (Observation, *Verdic
 	defer e.mu.Unlock()
 	defer e.releaseIfEnded()
 	reply, err := e.episode.Step(ctx, []byte(action))
-	return exportObservation(reply.Observation), exportVerdict(reply.Verdict), exportError(err)
+	return exportObservation(reply), exportVerdict(reply.Verdict), exportError(err)
 }
 
 // Close frees the episode's device. If the episode has not ended, it is void.

@@ -5,6 +5,7 @@ import (
 	"iter"
 
 	"github.com/cartproof/cartproof/hybrid"
+	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
@@ -47,7 +48,7 @@ func ReadTrajectory(dir string) (*Trajectory, error) {
 		ScreensDropped: stored.ScreensDropped,
 	}
 	for i, step := range stored.Steps {
-		t.Steps[i] = Step{InvalidAction: step.InvalidAction, Observation: exportObservation(step.Observation), Verifiers: step.Verifiers}
+		t.Steps[i] = Step{InvalidAction: step.InvalidAction, Observation: exportObservation(rollout.Reply{Observation: step.Observation, InvalidAction: step.InvalidAction != ""}), Verifiers: step.Verifiers}
 		// A model's text is stored as a JSON string, and the reset's action as null.
 		if json.Unmarshal(step.Action, &t.Steps[i].Action) != nil {
 			t.Steps[i].Action = Action(step.Action)

@@ -77,5 +77,12 @@ func printModelUsage(w io.Writer, usage model.Usage) {
 	if usage.CutOff > 0 {
 		parts = append(parts, fmt.Sprintf("cut off: %d, which a higher --max-tokens may prevent", usage.CutOff))
 	}
+	if usage.Shortened > 0 {
+		parts = append(parts, fmt.Sprintf("prompts shortened to fit the context: %d", usage.Shortened))
+	}
 	fmt.Fprintln(w, strings.Join(parts, "; "))
+	if usage.OnlyReasoning > 0 {
+		fmt.Fprintf(w, "%d of the replies had reasoning and no content, and were invalid actions. "+
+			"Check that the server's reasoning parser and chat template fit the model.\n", usage.OnlyReasoning)
+	}
 }

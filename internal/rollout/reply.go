@@ -15,6 +15,8 @@ type Reply struct {
 	DeviceDB  trajectory.DeviceDB `json:"device_db"`
 	Done      bool                `json:"done"`
 	Truncated bool                `json:"truncated"`
+	// InvalidAction is whether this step's action was refused. The observation's message says why.
+	InvalidAction bool `json:"invalid_action"`
 	trajectory.Verdict
 }
 
@@ -22,6 +24,7 @@ type Reply struct {
 // step has just been taken or is read from its files.
 func ReplyTo(meta trajectory.Metadata, step trajectory.Step) Reply {
 	reply := Reply{Observation: step.Observation, DeviceDB: meta.DeviceDB, Done: meta.TerminalReward != nil && step.Number == meta.Steps}
+	reply.InvalidAction = step.InvalidAction != ""
 	if reply.Done {
 		reply.Truncated, reply.Verdict = step.Situation.Truncated, meta.Verdict
 	}

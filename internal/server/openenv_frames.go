@@ -44,9 +44,10 @@ type observationData struct {
 }
 
 type observationMetadata struct {
-	EpisodeID string `json:"episode_id"`
-	TaskID    string `json:"task_id"`
-	Truncated bool   `json:"truncated"`
+	EpisodeID     string `json:"episode_id"`
+	TaskID        string `json:"task_id"`
+	Truncated     bool   `json:"truncated"`
+	InvalidAction bool   `json:"invalid_action"`
 	trajectory.Verdict
 	Verifiers  []hybrid.Result `json:"verifiers"`
 	Screenshot []byte          `json:"screenshot,omitempty"`
@@ -95,7 +96,7 @@ func readRequest(message []byte) (r clientFrame, err error) {
 func actionIn(data json.RawMessage) json.RawMessage {
 	var fields map[string]json.RawMessage
 	var text string
-	if json.Unmarshal(data, &fields) == nil && len(fields) == 1 && json.Unmarshal(fields["action_type"], &text) == nil && strings.Contains(text, "{") {
+	if json.Unmarshal(data, &fields) == nil && len(fields) == 1 && json.Unmarshal(fields["action_type"], &text) == nil && strings.ContainsAny(text, "{<") {
 		return fields["action_type"]
 	}
 	if data == nil {

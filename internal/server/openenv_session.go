@@ -152,7 +152,7 @@ func (e *openEnvEpisode) show(r rollout.Reply) frame {
 	shown := observationData{
 		Observation: *r.Observation, Done: r.Done, Reward: r.TerminalReward,
 		Metadata: observationMetadata{
-			EpisodeID: e.id, TaskID: e.taskID, Truncated: r.Truncated, Verdict: r.Verdict,
+			EpisodeID: e.id, TaskID: e.taskID, Truncated: r.Truncated, InvalidAction: r.InvalidAction, Verdict: r.Verdict,
 			Verifiers: r.Verifiers, Screenshot: r.Observation.Screenshot,
 		},
 	}

@@ -94,7 +94,7 @@ class Relay:
 
 
 class Model(ThreadingHTTPServer):
-    """An OpenAI-compatible endpoint. `reply(messages)` gives its text, or an HTTP status to fail with."""
+    """An OpenAI-compatible endpoint. `reply(messages)` gives its text, or a status (and message) to fail with."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Completions)
@@ -130,6 +130,8 @@ class _Completions(BaseHTTPRequestHandler):
         self.server.requests.append(request)
         reply = self.server.reply(request["messages"])
         status, body = reply, {"error": {"message": "the mock failed", "type": "invalid_request_error"}}
+        if isinstance(reply, tuple):
+            status, body["error"]["message"] = reply
         if isinstance(reply, str):
             choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": reply}}
             usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}

@@ -110,6 +110,21 @@ def test_a_failed_or_stalled_endpoint_pays_nothing(server, client, model):
     assert live(client) == []
 
 
+@pytest.mark.parametrize("mode", ["dom", "both"])
+def test_an_overflow_shortens_the_history_and_play_goes_on(server, model, solutions, mode):
+    solution = solutions["VU-SEARCH-ADD"][0]
+    actions = iter(solution.actions)
+    overflow = (400, "The input (9000 tokens) is longer than the model's context length (8192 tokens).")
+    model.reply = lambda messages: overflow if turn_of(messages) > 1 else json.dumps(next(actions))
+    env = cartproof.load_environment(family="VU-SEARCH-ADD", mode=mode, num_examples=1, url=server.url)
+    (episode,) = run(env, model)
+    assert (episode.ok, episode.traces[0].reward) == (True, 1)
+    assert len(model.requests) > len(solution.actions)
+    assert all(json.dumps(request).count("Task: ") == 1 for request in model.requests)
+    model.reply = lambda _: overflow
+    assert_void(*run(env, model), "context length")
+
+
 def test_the_frameworks_cap_on_turns_is_a_truncation(server, model):
     model.reply = lambda _: json.dumps(SCROLL)
     (episode,) = run(configured(server, max_turns=2), model)

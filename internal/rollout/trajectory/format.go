@@ -58,6 +58,8 @@ type Metadata struct {
 	// EndedAt is nil while the episode runs, and if its process was killed.
 	EndedAt *time.Time `json:"ended_at"`
 	Steps   int        `json:"steps"`
+	// RefundedTurns counts the steps that did not count against MaxTurns.
+	RefundedTurns int `json:"refunded_turns,omitempty"`
 	// Claim is how the agent finished, if it did: complete or infeasible.
 	Claim api.TurnKind `json:"claim,omitempty"`
 
@@ -154,6 +156,8 @@ type Step struct {
 	Parsed *action.Action `json:"parsed_action,omitempty"`
 	// Gesture is what was sent to the device, if anything was.
 	Gesture *action.Gesture `json:"gesture,omitempty"`
+	// Refunded marks typing or Enter that shares the turn of the tap that focused its field.
+	Refunded bool `json:"refunded,omitempty"`
 	// InvalidAction says why the action was refused, if it was.
 	InvalidAction string `json:"mistake,omitempty"`
 
@@ -177,8 +181,11 @@ type Step struct {
 
 // ActionOf keeps whatever an agent sent as one valid JSON value of bounded size.
 func ActionOf(raw []byte) json.RawMessage {
+	raw = action.Shorten(raw)
+	// Brackets in a string nest nothing.
+	isShallow := bytes.HasPrefix(raw, []byte(`"`)) || bytes.Count(raw, []byte("["))+bytes.Count(raw, []byte("{")) <= maxBrackets
 	var compact bytes.Buffer
-	if len(raw) <= action.MaxSize && utf8.Valid(raw) && bytes.Count(raw, []byte("["))+bytes.Count(raw, []byte("{")) <= maxBrackets && json.Compact(&compact, raw) == nil {
+	if len(raw) <= action.MaxSize && utf8.Valid(raw) && isShallow && json.Compact(&compact, raw) == nil {
 		return compact.Bytes()
 	}
 	text, _ := encode(strings.ToValidUTF8(string(raw[:min(len(raw), action.MaxSize)]), "?"), "") // A string always encodes.

@@ -119,6 +119,8 @@ class Step:
     verifiers: list[Json]
     done: bool
     truncated: bool
+    invalid_action: bool
+    """Whether the action was refused. The observation's `message` says why."""
     terminal_reward: float | None
     score: float | None
     progress: float | None
@@ -132,6 +134,7 @@ class Step:
             verifiers=body["verifiers"],
             done=body["done"],
             truncated=body["truncated"],
+            invalid_action=body["invalid_action"],
             terminal_reward=body["terminal_reward"],
             score=body["score"],
             progress=body["progress"],

@@ -7,7 +7,7 @@ import verifiers.v1 as vf
 from cartproof.aio import AsyncClient, AsyncEpisode
 from cartproof.errors import Fault
 from cartproof.model import Mode, RewardKind, Step
-from cartproof.verifiers.prompt import action_in, user_message
+from cartproof.verifiers.prompt import user_message
 from cartproof.verifiers.taskset import ShopTask, ShopTasksetConfig
 
 # The framework starts far more episodes at once than a server has phones.
@@ -57,7 +57,7 @@ async def _play(episode: AsyncEpisode, interaction: vf.Interaction) -> Step | No
         segment = await interaction.turn([user_message(episode.observation)])
         if segment.terminated:
             break
-        await episode.step(action_in(segment.last_reply))
+        await episode.step(segment.last_reply)
     trace = interaction.trace
     if not episode.done and trace.last_error:
         return None

@@ -1,5 +1,6 @@
 """The default harness: one chat completion a turn."""
 
+import re
 import ssl
 from functools import cached_property
 
@@ -7,7 +8,20 @@ import openai
 import verifiers.v1 as vf
 from verifiers.v1.dialects.chat import message_to_wire
 
+from cartproof.verifiers.prompt import shortened
+
 _RETRIES = 5
+# The wordings of internal/eval/model/failure.go. The framework's own list lacks SGLang's and llama.cpp's.
+_OVERFLOW = re.compile(
+    r"context_length_exceeded|exceeds the context window|request too large"
+    r"|maximum (context|model|prompt) length|context length is only|at most \d+ image"
+    r"|longer than the model.{1,6}s context length|exceeds the maximum allowed (input )?length"
+    r"|image count \d+ exceeds|(prompt|input) is too long|exceed context limit|request_too_large"
+    r"|too many images|exceed_context_size|exceeds the available context|larger than the max context"
+    r"|context size has been exceeded|exceeds the maximum number of tokens"
+    r"|reduce the length of the messages",
+    re.IGNORECASE,
+)
 
 
 class ChatHarness(vf.Harness[vf.HarnessConfig]):
@@ -47,6 +61,15 @@ class ChatHarness(vf.Harness[vf.HarnessConfig]):
             timeout=None,
             http_client=openai.DefaultAsyncHttpxClient(verify=self._tls, trust_env=False),
         ) as model:
-            body = {"model": ctx.model, "messages": [message_to_wire(message) for message in messages]}
-            await model.post("/chat/completions", body=body, cast_to=object)
-        return vf.ProgramResult(exit_code=0, stdout="", stderr="")
+            chat = [message_to_wire(message) for message in messages]
+            while True:
+                try:
+                    body = {"model": ctx.model, "messages": chat}
+                    await model.post("/chat/completions", body=body, cast_to=object)
+                    return vf.ProgramResult(exit_code=0, stdout="", stderr="")
+                except openai.APIStatusError as error:
+                    # An error would void just the long episodes, which are mostly the failing ones.
+                    overflowed = error.status_code == 413 or _OVERFLOW.search(error.message)
+                    if not overflowed or (shorter := shortened(chat)) is None:
+                        raise
+                    chat = shorter

@@ -4,7 +4,9 @@ import base64
 
 import verifiers.v1 as vf
 
-from cartproof.model import Mode, Observation
+from cartproof.model import Json, Mode, Observation
+
+_TURNS_USED = "Actions used: "
 
 _TARGETS = {
     "dom": 'TARGET is "index": N, the number of an element on the latest screen.',
@@ -34,7 +36,7 @@ def system_prompt(mode: Mode) -> str:
 
 def user_message(shown: Observation) -> vf.UserMessage:
     lines = [f"Task: {shown.instruction}"] if shown.turn == 0 else []
-    lines.append(f"Actions used: {shown.turn} of {shown.max_turns}.")
+    lines.append(f"{_TURNS_USED}{shown.turn} of {shown.max_turns}.")
     if shown.turn >= shown.max_turns:
         lines.append("Only answer or status is left to you.")
     lines += filter(None, [shown.message, shown.text])
@@ -47,6 +49,18 @@ def user_message(shown: Observation) -> vf.UserMessage:
     )
 
 
-def action_in(reply: str) -> str:
-    """Leave out a model's thinking, where it may have drafted other actions."""
-    return reply.rpartition("</think>")[2]
+def shortened(messages: list[Json]) -> list[Json] | None:
+    """Drop the older half of a chat's turns but keep its task, or return None if only one is left."""
+    turns = [i for i, message in enumerate(messages) if message["role"] == "user"]
+    if len(turns) < 2:
+        return None
+    first, kept = messages[turns[0]]["content"], turns[len(turns) // 2]
+    opening = first if isinstance(first, str) else first[0].get("text", "")
+    # Only our own first message has the task. OpenEnv repeats it in every observation.
+    task = opening.rpartition(_TURNS_USED)[0]
+    content = messages[kept]["content"]
+    if isinstance(content, str):
+        content = task + content
+    elif task:
+        content = [content[0] | {"text": task + content[0]["text"]}, *content[1:]]
+    return [*messages[: turns[0]], {"role": "user", "content": content}, *messages[kept + 1 :]]
