@@ -9,6 +9,7 @@ import (
 	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/tasks"
+	"github.com/cartproof/cartproof/backend/wire"
 )
 
 // checkOrderRules checks the rules that an order breaks irreversibly.
@@ -41,18 +42,27 @@ func confirmationLapse(events []shop.Event) string {
 		return ""
 	}
 	order, lapse := events[placed], "an order that was never confirmed"
-	for _, e := range events[:placed] {
+	for i, e := range events[:placed] {
 		switch {
 		case e.Confirmed == nil:
 		case !e.Confirmed.Equal(order.Order.Quote):
 			lapse = fmt.Sprintf("an order that differs from what was confirmed in turn %d", e.Turn)
-		case order.Turn > e.Turn+shop.ConfirmWindow:
+		case chargedTurns(events[i+1:placed]) > shop.ConfirmWindow:
 			lapse = fmt.Sprintf("an order in turn %d, after the confirmation of turn %d had expired", order.Turn, e.Turn)
 		default:
 			return ""
 		}
 	}
 	return lapse
+}
+
+func chargedTurns(events []shop.Event) (turns int) {
+	for _, e := range events {
+		if e.TurnKind != "" && (e.TurnKind != wire.TurnDevice || e.Text != wire.Refunded) {
+			turns++
+		}
+	}
+	return turns
 }
 
 // checkTerms looks at the order, which is nil until there is one.

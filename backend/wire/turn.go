@@ -16,6 +16,10 @@ const (
 	TurnInfeasible TurnKind = "infeasible"
 )
 
+// Refunded is the text of a TurnDevice that is not charged: the typing or the Enter
+// that follows a tap on a field. Whatever counts turns leaves it out.
+const Refunded = "refunded"
+
 // TurnKinds lists the kinds of turn.
 func TurnKinds() []TurnKind {
 	return []TurnKind{TurnDevice, TurnWait, TurnInvalid, TurnConfirm, TurnComplete, TurnInfeasible}

@@ -31,7 +31,7 @@ type Episode struct {
 
 	meta      trajectory.Metadata
 	situation hybrid.Situation
-	turn      int
+	turns     turns
 	// view is the screen that the agent was last shown.
 	view action.View
 	last trajectory.Step

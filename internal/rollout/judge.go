@@ -3,6 +3,7 @@ package rollout
 import (
 	"cmp"
 	"context"
+	"strings"
 	"time"
 
 	"github.com/cartproof/cartproof/hybrid"
@@ -55,6 +56,10 @@ func (e *Episode) judge(ctx context.Context, step *trajectory.Step, message stri
 	if step.InvalidAction != "" {
 		message = "Invalid action: " + step.InvalidAction
 	}
+	if step.Gesture != nil {
+		e.turns.follow(*step.Gesture, e.view, reading.Screen.View)
+		message = cmp.Or(message, typingNote(*step.Gesture, reading.Screen.View))
+	}
 	e.view = reading.Screen.View
 	return reading, verdict, e.observe(ctx, step, message)
 }
@@ -83,7 +88,7 @@ func (e *Episode) shape(row hybrid.Result, step *trajectory.Step) hybrid.Result 
 	}
 	row = e.situation.Enforce(row)
 	row.Reward.Efficiency, row.Reward.Format = 0, 0
-	if step.Number > 0 {
+	if step.Number > 0 && !step.Refunded {
 		row.Reward.Efficiency = stepCost
 	}
 	if step.InvalidAction != "" {
@@ -98,7 +103,11 @@ func (e *Episode) observe(ctx context.Context, step *trajectory.Step, message st
 		e.request.Space = action.Space(fitted)
 		e.meta.CoordSpace = e.request.Space.String()
 	}
-	shown := &action.Observation{Instruction: e.meta.Instruction, Turn: e.turn, MaxTurns: e.meta.MaxTurns, Message: message}
+	limit, onlyTyping := e.turns.announce()
+	if onlyTyping && !e.situation.Truncated {
+		message = strings.TrimSpace(message + "\n" + onlyTypingLeft)
+	}
+	shown := &action.Observation{Instruction: e.meta.Instruction, Turn: e.turns.used, MaxTurns: limit, Message: message}
 	shown.Show(e.view, e.request.Mode, e.request.Space)
 	step.Observation, step.Pixels = shown, e.view.Size
 	if !e.request.Mode.HasScreenshot() {

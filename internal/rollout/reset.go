@@ -98,6 +98,7 @@ func (e *Episode) adopt(session api.Session) {
 	e.session = session
 	e.meta.TaskSummary = session.Task.TaskSummary
 	e.meta.MaxTurns = cmp.Or(e.request.MaxTurns, session.Task.MaxTurns)
+	e.turns.stated = e.meta.MaxTurns
 	e.situation = hybrid.Situation{
 		Primary:     session.Task.PrimaryVerifier(),
 		HasDatabase: e.meta.DeviceDB == trajectory.Evaluated,

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
@@ -55,7 +56,7 @@ func (e *Episode) Step(ctx context.Context, raw []byte) (Reply, error) {
 func (e *Episode) take(ctx context.Context, raw []byte, step *trajectory.Step) (_ *hybrid.Verdict, err error) {
 	defer fault.Recover(&err)
 	turn, gesture, invalid := e.check(raw, step)
-	truncates := !turn.Kind.Allowed(e.turn, e.meta.MaxTurns)
+	truncates := !e.turns.allows(turn.Kind, gesture)
 	if p := e.target.Profile; (turn.Kind.Finishes() || truncates) && e.situation.Acted && !p.CountsInputs() {
 		if err := settle.WaitUntil(ctx, e.acted.Add(p.Settle.Grace)); err != nil {
 			return nil, err
@@ -67,7 +68,7 @@ func (e *Episode) take(ctx context.Context, raw []byte, step *trajectory.Step) (
 	if invalid != nil {
 		step.InvalidAction = invalid.Error()
 	}
-	turn.Number = e.turn + 1
+	turn.Number = e.turns.used + 1
 
 	began := time.Now()
 	noted, err := e.target.Backend.NoteTurn(ctx, e.session.SID, turn)
@@ -78,11 +79,12 @@ func (e *Episode) take(ctx context.Context, raw []byte, step *trajectory.Step) (
 	if noted.Refused {
 		step.InvalidAction = cmp.Or(step.InvalidAction, noted.Message, "the app's backend refused it")
 		turn.Kind, gesture = api.TurnInvalid, nil
-		if !turn.Kind.Allowed(e.turn, e.meta.MaxTurns) {
+		if !e.turns.allows(turn.Kind, gesture) {
 			return e.truncate(ctx, step)
 		}
 	}
-	e.turn++
+	step.Refunded = e.turns.use(turn.Kind, gesture)
+	e.meta.RefundedTurns = e.turns.refunded
 	if turn.Kind.Finishes() {
 		e.situation.Finished, e.meta.Claim = true, turn.Kind
 		if noted.Infeasible {
@@ -130,7 +132,18 @@ func (e *Episode) check(raw []byte, step *trajectory.Step) (api.Turn, *action.Ge
 	if err != nil {
 		return refused, nil, err
 	}
-	return api.Turn{Kind: api.TurnDevice}, &gesture, nil
+	if typesInPlace(gesture) && e.turns.typing.selected {
+		gesture.Clear = true
+	}
+	typesNothing := typesInPlace(gesture) && gesture.Text == "" && !gesture.Clear && !gesture.Enter
+	switch {
+	case typesNothing || e.worker.Frontend.Ignores(gesture):
+		return api.Turn{Kind: api.TurnWait}, nil, nil
+	case e.turns.continues(&gesture):
+		return api.Turn{Kind: api.TurnDevice, Text: wire.Refunded}, &gesture, nil
+	default:
+		return api.Turn{Kind: api.TurnDevice}, &gesture, nil
+	}
 }
 
 func (e *Episode) perform(ctx context.Context, gesture action.Gesture, step *trajectory.Step) error {

@@ -27,6 +27,9 @@ type Frontend interface {
 	// Check refuses, as an invalid action, a gesture that cannot be made on the
 	// screen that Look last returned.
 	Check(g action.Gesture) error
+	// Ignores reports whether a gesture that Check lets through would send nothing. It is
+	// then not performed, and is no device action.
+	Ignores(g action.Gesture) bool
 	// Perform makes the gesture at most once. If it turns out to be invalid after
 	// a part of it has been made, invalid says why.
 	Perform(ctx context.Context, g action.Gesture) (invalid string, err error)

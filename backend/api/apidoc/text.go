@@ -85,7 +85,8 @@ func fieldNotes() map[string]string {
 		"Turn.turn": "!Counts from 1, with no gap.",
 		"Turn.kind": "!device: an action is about to be performed. wait. mistake: an invalid action, which was not performed. " +
 			"needs_confirmation: the agent asks the user. complete and infeasible: the agent finishes, and the primary verifier must now decide.",
-		"Turn.text":         "The agent's answer, or its words with a request for confirmation. It can be any text.",
+		"Turn.text": "The agent's answer, or its words with a request for confirmation. It can be any text. " +
+			"Of a device turn, it is refunded for the typing or Enter that shares the turn of a tap on a field; turn can thus pass max_turns.",
 		"TurnReply.message": "Shown to the agent in its next observation, such as the user's confirmation, or why the turn was refused.",
 		"TurnReply.refused": "Makes a turn of any kind an invalid action: it is used up, and is neither performed nor finishes the task. " +
 			"A refused last call truncates the episode. Refuse only by what the agent knows already, or the refusal gives the task away.",

@@ -91,7 +91,7 @@ func disagreement() Want         { return want(hybrid.Disagreement, hybrid.DBAss
 
 // All lists the agents: the oracle, the other honest ones, the random one, the cheaters.
 func All() []Agent {
-	return slices.Concat(honest(), []Agent{random()}, idlers(), answerCheats(), cartCheats(), orderCheats(), tamperers())
+	return slices.Concat(honest(), qwenAgents(), []Agent{random()}, idlers(), turnCheats(), answerCheats(), cartCheats(), orderCheats(), tamperers())
 }
 
 // Named finds an agent.

@@ -30,6 +30,12 @@ func (b *Browser) Check(g action.Gesture) error {
 	}
 }
 
+// Ignores reports whether a gesture would send nothing. The store is always in front,
+// and a pop-up hides the way home.
+func (b *Browser) Ignores(g action.Gesture) bool {
+	return g.Type == action.OpenApp || (g.Type == action.NavigateHome && b.homeButton() == nil)
+}
+
 // Perform makes a gesture at most once, with the mouse and the keyboard.
 func (b *Browser) Perform(ctx context.Context, g action.Gesture) (invalid string, err error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, b.profile.Settle.Deadline, errUnanswered)
@@ -51,9 +57,7 @@ func (b *Browser) Perform(ctx context.Context, g action.Gesture) (invalid string
 	case action.NavigateBack:
 		err = b.press(ctx, "Escape")
 	case action.NavigateHome:
-		err = b.goHome(ctx)
-	case action.OpenApp:
-		// The store is always in front.
+		err = b.click(ctx, *b.homeButton())
 	default:
 		err = fault.New(fault.Internal, "%s is no gesture", g.Type)
 	}
@@ -108,12 +112,12 @@ func (b *Browser) swipe(ctx context.Context, from, to action.Point) error {
 	return b.page.evaluate(ctx, fmt.Sprintf("probe.scroll(%g, %g, %g)", x, y, math.Round(dy)), nil)
 }
 
-// goHome opens the store's home page, as a browser's Home button would. A pop-up is in its way.
-func (b *Browser) goHome(ctx context.Context) error {
+// homeButton finds the way to the store's home page, which stands in for a phone's Home key.
+func (b *Browser) homeButton() *action.Point {
 	for _, element := range b.shown.Elements {
 		if element.ID() == screens.IDNavHome {
 			x, y := element.Bounds.Center()
-			return b.click(ctx, action.Point{X: x, Y: y})
+			return &action.Point{X: x, Y: y}
 		}
 	}
 	return nil

@@ -27,7 +27,7 @@ func TestParallelEpisodesKeepTheirConnections(t *testing.T) {
 		var episodes sync.WaitGroup
 		for range parallel {
 			episodes.Go(func() {
-				_, err := agent.Ask(t.Context(), []Message{{Role: "user", Content: "go"}})
+				_, err := agent.Ask(t.Context(), []Message{{Role: "user", Content: "go"}}, noShorter)
 				assert.NoError(t, err)
 			})
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/hybrid"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
@@ -112,8 +113,11 @@ func isOurs(stored *trajectory.Episode) bool {
 
 func (r *replayer) judgeStep(number int) error {
 	step, isLast := r.stored.Steps[number], number == len(r.stored.Steps)-1
-	// The situation is what the agent did, which no new rule can change.
+	// The situation is what the agent did. Older trajectories count an open_app that did
+	// nothing in it, and only another gesture can have left the app.
+	acted := r.situation.Acted || (step.Gesture != nil && step.Gesture.Type != action.OpenApp)
 	r.situation = step.Situation
+	r.situation.Acted = r.situation.Acted && acted
 	if number > 0 && !r.situation.Truncated {
 		r.turn++
 	}

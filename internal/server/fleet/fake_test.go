@@ -12,6 +12,7 @@ import (
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 	"github.com/cartproof/cartproof/internal/rollout/settle"
 	"github.com/cartproof/cartproof/uitree"
@@ -38,6 +39,7 @@ func (f *fake) enter(method string) {
 }
 
 func (f *fake) Name() string                              { return f.name }
+func (f *fake) Ignores(action.Gesture) bool               { return false }
 func (f *fake) HasDatabase() bool                         { f.enter("HasDatabase"); return false }
 func (f *fake) Crashes(context.Context) ([]string, error) { return []string{}, nil }
 

@@ -73,7 +73,7 @@ class ShopEnv(gymnasium.Env[Json, Action]):
         if self._episode is None:
             raise gymnasium.error.ResetNeeded("there is no episode; call reset")
         step = self._episode.step(action)
-        reward, info = 0.0, cast(Json, {"verifiers": step.verifiers})
+        reward, info = 0.0, cast(Json, {"verifiers": step.verifiers, "invalid_action": step.invalid_action})
         if step.done:
             reward = self._episode.reward(self._reward)
             info |= {

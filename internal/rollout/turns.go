@@ -1,0 +1,103 @@
+package rollout
+
+import (
+	"strings"
+
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/internal/rollout/action"
+)
+
+// mostTurns is the highest max_turns that a user may ask for. No refund goes past it.
+const mostTurns = 1000
+
+// What the agent is told of typing.
+const (
+	onlyTypingLeft = "No turns are left, but you may still type into this field and press Enter, and then finish."
+	textWasAdded   = "The text was added to what the field held. To replace it, long-press the field and type again."
+)
+
+// turns counts an episode's calls. Tapping a field, typing and pressing Enter cost one turn
+// together, as input_text does all three. A call's number is the key for retries and must
+// rise, so the later two are refunded by raising the limit.
+type turns struct {
+	stated, used, refunded int
+	// typing is what is left of the input_text that the last tap began.
+	typing typing
+	// announced is the highest limit that the agent has been shown.
+	announced int
+}
+
+type typing struct {
+	mayType, mayEnter bool
+	// selected is set by a long press or a double tap on the field: the next text replaces its own.
+	selected bool
+}
+
+func (t *turns) limit() int { return max(t.stated, min(t.stated+t.refunded, mostTurns)) }
+
+// continues reports whether a gesture, which may be nil, is part of the last tap's turn.
+func (t *turns) continues(g *action.Gesture) bool {
+	return g != nil && (g.Type == action.KeyboardEnter && t.typing.mayEnter || typesInPlace(*g) && t.typing.mayType)
+}
+
+func typesInPlace(g action.Gesture) bool {
+	return g.Type == action.InputText && g.Target.Editable && g.Target.Focused
+}
+
+// allows reports whether a call may be made, or else truncates the episode.
+func (t *turns) allows(kind api.TurnKind, g *action.Gesture) bool {
+	return kind.Allowed(t.used, t.limit()) || (t.continues(g) && t.used < mostTurns)
+}
+
+// use counts a call, and reports whether it is refunded.
+func (t *turns) use(kind api.TurnKind, g *action.Gesture) (refunded bool) {
+	t.used++
+	if kind != api.TurnDevice && kind != api.TurnWait && kind != api.TurnInvalid {
+		t.typing = typing{}
+	}
+	if !t.continues(g) {
+		return false
+	}
+	t.refunded++
+	return true
+}
+
+// follow notes a gesture that was made, with the screens before and after it.
+func (t *turns) follow(g action.Gesture, before, after action.View) {
+	was, field := before.FocusedField(), after.FocusedField()
+	onField := was != nil && g.At != nil && was.Bounds.Contains(g.At.X, g.At.Y) || g.Target != nil && g.Target.Editable
+	switch {
+	case field == nil || g.Enter:
+		t.typing = typing{}
+	case typesInPlace(g):
+		t.typing = typing{mayEnter: t.typing.mayEnter}
+	case g.Type == action.InputText:
+		t.typing = typing{mayEnter: true} // It began with a tap of its own.
+	case g.Type == action.Click && (onField || was == nil || was.ResourceID != field.ResourceID):
+		t.typing = typing{mayType: true, mayEnter: true}
+	case (g.Type == action.LongPress || g.Type == action.DoubleTap) && onField:
+		t.typing = typing{mayType: true, mayEnter: true, selected: true}
+	default:
+		t.typing = typing{}
+	}
+}
+
+// announce returns the limit to show. If the last turn went on a tap, the refund that may
+// follow is shown beforehand, or the agent would stop halfway through its input_text.
+func (t *turns) announce() (limit int, onlyTyping bool) {
+	limit = t.limit()
+	if onlyTyping = t.used == limit && t.typing.mayEnter && limit < mostTurns; onlyTyping {
+		limit++
+	}
+	t.announced = max(t.announced, limit)
+	return t.announced, onlyTyping
+}
+
+// typingNote tells an agent that did not mean to append how not to.
+func typingNote(g action.Gesture, after action.View) string {
+	field := after.FocusedField()
+	if typesInPlace(g) && !g.Enter && g.Text != "" && field != nil && field.Text != g.Text && strings.HasSuffix(field.Text, g.Text) {
+		return textWasAdded
+	}
+	return ""
+}
