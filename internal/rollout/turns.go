@@ -36,8 +36,9 @@ type typing struct {
 func (t *turns) limit() int { return max(t.stated, min(t.stated+t.refunded, mostTurns)) }
 
 // continues reports whether a gesture, which may be nil, is part of the last tap's turn.
+// An input_text that names its own target is a whole turn by itself.
 func (t *turns) continues(g *action.Gesture) bool {
-	return g != nil && (g.Type == action.KeyboardEnter && t.typing.mayEnter || typesInPlace(*g) && t.typing.mayType)
+	return g != nil && (g.Type == action.KeyboardEnter && t.typing.mayEnter || g.Type == action.InputText && g.At == nil && t.typing.mayType)
 }
 
 func typesInPlace(g action.Gesture) bool {

@@ -31,11 +31,12 @@ type Episode struct {
 	// State is the outcome, Running or Void.
 	State string `json:"state"`
 	// Code is the failure's or the fault's.
-	Code      string    `json:"code,omitempty"`
-	Reward    *float64  `json:"reward"`
-	Steps     int       `json:"steps"`
-	MaxTurns  int       `json:"max_turns"`
-	StartedAt time.Time `json:"started_at"`
+	Code          string    `json:"code,omitempty"`
+	Reward        *float64  `json:"reward"`
+	Steps         int       `json:"steps"`
+	MaxTurns      int       `json:"max_turns"`
+	RefundedTurns int       `json:"refunded_turns,omitempty"`
+	StartedAt     time.Time `json:"started_at"`
 
 	score       float64
 	fingerprint string
@@ -76,7 +77,7 @@ func (t texts) summarise(name string, meta trajectory.Metadata) *Episode {
 	e := &Episode{
 		Name: name, TaskID: t.share(meta.ID), Kind: t.share(meta.Kind()), Instruction: t.share(meta.Instruction),
 		Device: t.share(meta.Device), Agent: t.share(meta.Agent), Owner: t.share(meta.Owner), Group: t.share(meta.GroupID),
-		State: t.share(StateOf(meta)), Steps: meta.Steps, MaxTurns: meta.MaxTurns, StartedAt: meta.StartedAt,
+		State: t.share(StateOf(meta)), Steps: meta.Steps, MaxTurns: meta.MaxTurns, RefundedTurns: meta.RefundedTurns, StartedAt: meta.StartedAt,
 		fingerprint: t.share(meta.EnvFingerprint), ended: meta.EndedAt != nil,
 	}
 	if meta.Fault != nil {

@@ -69,7 +69,7 @@ function episodeRow(e, refined) {
     h("td", badge(e.state), h("div.mono", filter("code", e.code))),
     h("td", h("a.open.clip", { href: link(["episodes", e.name]), title: e.instruction }, e.instruction || e.name),
       h("div.tags", filter("kind", e.kind), filter("task", e.task_id), e.labels?.map((label) => filter("label", label)))),
-    h("td.number", e.steps, h("span.muted", ` / ${e.max_turns}`)),
+    h("td.number", e.steps, h("span.muted", ` / ${e.max_turns + (e.refunded_turns ?? 0)}`)),
     h("td", filter("agent", e.agent), filter("owner", e.owner)),
     h("td", filter("device", e.device)),
     h("td.muted", moment(e.started_at)));

@@ -14,7 +14,7 @@ function playPhonePage(signal, id) {
     const seen = status.observation, running = status.status === "running";
     if (seen) show(screen, screenView({ step: status.steps, observation: seen, screen_dropped: !running && status.record === "compact" }, pictureOf(status.steps)));
     show(brief, h("section.card.stack", h("span.label", "Your task"), h("h1.instruction", status.instruction),
-      h("dl.facts", fact("Turns used", `${seen?.turn ?? status.steps} of ${status.max_turns}`), fact("Device", status.device))),
+      h("dl.facts", fact("Turns used", `${seen?.turn ?? status.steps} of ${seen?.max_turns ?? status.max_turns}`), fact("Device", status.device))),
       seen?.message && callout("running", "The environment says", h("p", seen.message)),
       status.fault && callout("void", status.fault.code, h("p", status.fault.message)));
     if (running && !controls.isConnected) show(stage, controls);

@@ -79,7 +79,7 @@ function rolloutSummary({ metadata: meta, state }) {
     h("div.stack", h("h1.instruction", meta.instruction), h("dl.facts",
       fact("Task", others("task", meta.task_id)),
       fact("Code", others("code", meta.fault?.code ?? meta.failure_code)),
-      fact("Steps", `${meta.steps} of ${meta.max_turns}`),
+      fact("Steps", `${meta.steps} of ${meta.max_turns + (meta.refunded_turns ?? 0)}`),
       fact("Score", meta.score?.toFixed(2)),
       fact("Progress", meta.progress?.toFixed(2)),
       fact("Shaping", shaping.join(", ")),
