@@ -3,7 +3,6 @@
 package main
 
 import (
-	"context"
 	"encoding/json"
 	"testing"
 
@@ -12,25 +11,16 @@ import (
 
 	"github.com/cartproof/cartproof/internal/audit/conformance"
 	"github.com/cartproof/cartproof/internal/sim"
-	"github.com/cartproof/cartproof/internal/sim/app"
-	"github.com/cartproof/cartproof/internal/sim/storeapp"
+	"github.com/cartproof/cartproof/internal/sim/phone"
 	"github.com/cartproof/cartproof/internal/testkit/adbtest"
 )
 
-// conformanceShortWindow gives the app a window of another shape than the reference's, as any emulator does.
-type conformanceShortWindow struct{ app.App }
-
-func (a conformanceShortWindow) Start(ctx context.Context, sys app.System) (app.Process, error) {
-	sys.Window.Max.Y -= 131
-	return a.App.Start(ctx, sys)
-}
-
 func TestInteropConformanceOnADeviceOfTheADBServer(t *testing.T) {
-	phone, err := sim.Start(t.Context(), sim.Options{Apps: []app.App{conformanceShortWindow{storeapp.New(nil)}}})
+	simulated, err := sim.Start(t.Context(), sim.Options{Spec: phone.Spec{API: 33, Width: 1080, Height: 2400, Cutout: 128}})
 	require.NoError(t, err)
-	defer phone.Close()
+	defer simulated.Close()
 	server := adbtest.StartServer(t)
-	serial := server.Connect(t, phone.Addr())
+	serial := server.Connect(t, simulated.Addr())
 	try := func(args ...string) finished {
 		cmd := cartproofCommand(t, append([]string{"conformance", "--device", serial}, args...)...)
 		cmd.Env = append(cmd.Env, server.Env()...)
@@ -47,5 +37,5 @@ func TestInteropConformanceOnADeviceOfTheADBServer(t *testing.T) {
 	var report conformance.Report
 	require.NoError(t, json.Unmarshal([]byte(try("-n", "1", "--json").stdout), &report))
 	assert.Equal(t, serial, report.Device)
-	assert.Equal(t, 7, report.Episodes)
+	assert.Equal(t, 8, report.Episodes)
 }

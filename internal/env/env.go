@@ -20,6 +20,7 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/sim/app"
 	"github.com/cartproof/cartproof/internal/sim/grocerapp"
+	"github.com/cartproof/cartproof/internal/sim/phone"
 	"github.com/cartproof/cartproof/internal/sim/storeapp"
 )
 
@@ -31,6 +32,8 @@ type Options struct {
 	// installed in place of the store, and of the example's app if a profile names it.
 	Sim     int
 	SimApps []app.App
+	// SimSpec is their API level and screen.
+	SimSpec phone.Spec
 	// SimListens gives each a loopback port for an adb server. Such a port takes no key.
 	SimListens bool
 	// Devices are serials of the adb server's devices, or AllEmulators.

@@ -79,7 +79,7 @@ func simQueue(profiles []*profile.Profile) *rollout.Queue {
 }
 
 func (e *Env) startSim(ctx context.Context, number int, queue *rollout.Queue) error {
-	phone, err := sim.Start(context.WithoutCancel(ctx), sim.Options{Apps: e.options.SimApps, NoListener: !e.options.SimListens})
+	phone, err := sim.Start(context.WithoutCancel(ctx), sim.Options{Spec: e.options.SimSpec, Apps: e.options.SimApps, NoListener: !e.options.SimListens})
 	if err != nil {
 		return fmt.Errorf("starting simulated phone %d: %w", number, err)
 	}
@@ -91,6 +91,7 @@ func (e *Env) startSim(ctx context.Context, number int, queue *rollout.Queue) er
 func (e *Env) add(phone *Phone, name string) *Phone {
 	phone.bridge = device.New(phone.Device, device.Options{
 		Name: name, BuiltinAPK: e.apk, UIAutomator2Jar: e.options.UIAutomator2Jar, WrapShell: e.options.WrapShell,
+		KillDelay: e.options.SimSpec.KillDelay,
 	})
 	phone.Worker = e.NewWorker(phone.bridge)
 	e.mu.Lock()

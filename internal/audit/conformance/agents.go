@@ -24,7 +24,7 @@ func (s *suite) selectTasks() error {
 	return err
 }
 
-// playAgents has the oracle and one other agent play each task. The others take turns.
+// playAgents has the oracle play each task by index and by coordinates, and then one other agent. The others take turns.
 func (s *suite) playAgents(ctx context.Context) error {
 	oracle, err := agents.Named(agents.OracleName)
 	if err != nil {
@@ -45,10 +45,14 @@ func (s *suite) playAgents(ctx context.Context) error {
 			return cmp.Or(err, fmt.Errorf("only the oracle plays %s", task.ID))
 		}
 		played[other.Name]++
-		for _, agent := range []agents.Agent{oracle, other} {
-			if err := s.playAgent(ctx, agent, i); err != nil {
-				return err
-			}
+		if err := s.playAgent(ctx, oracle, i); err != nil {
+			return err
+		}
+		if err := s.playByCoordinates(ctx, task.ID); err != nil {
+			return err
+		}
+		if err := s.playAgent(ctx, other, i); err != nil {
+			return err
 		}
 	}
 	return nil

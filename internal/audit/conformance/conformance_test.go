@@ -2,8 +2,11 @@ package conformance_test
 
 import (
 	"context"
+	"flag"
+	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -12,8 +15,11 @@ import (
 	"github.com/cartproof/cartproof/internal/audit/conformance"
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/sim/app"
+	"github.com/cartproof/cartproof/internal/sim/phone"
 	"github.com/cartproof/cartproof/internal/sim/storeapp"
 )
+
+var taskCount = flag.Int("tasks", 2, "how many tasks to play at each API level")
 
 func TestSimulatedPhoneConforms(t *testing.T) {
 	var progress []string
@@ -27,11 +33,30 @@ func TestSimulatedPhoneConforms(t *testing.T) {
 	for _, check := range report.Checks {
 		tried[check.Name] = check.Tried
 	}
-	assert.Equal(t, map[string]int{"input": 5, "oracle": 2, "other agents": 2, "parity": 9, "process death": 2}, tried)
-	assert.Len(t, progress, 11)
+	assert.Equal(t, map[string]int{"input": 5, "oracle": 2, "coordinates": 2, "other agents": 2, "parity": 11, "process death": 2}, tried)
+	assert.Len(t, progress, 13)
 	assert.Positive(t, report.Step.P50)
 	assert.GreaterOrEqual(t, report.Reset.P99, report.Reset.P50)
-	assert.Contains(t, report.String(), "void  0.0% (0 of 9 episodes)")
+	assert.Contains(t, report.String(), "void  0.0% (0 of 11 episodes)")
+}
+
+func TestEveryLevelAndScreenConforms(t *testing.T) {
+	for _, spec := range []phone.Spec{
+		{API: 26, Width: 1080, Height: 1920},
+		{API: 30, Width: 1080, Height: 2340, Cutout: 136},
+		{API: 33, Width: 1080, Height: 2400, Cutout: 128},
+		{API: 34, Width: 1080, Height: 2400, Cutout: 128, KillDelay: 10 * time.Millisecond},
+		{API: 35, Width: 1344, Height: 2992, Cutout: 151},
+	} {
+		t.Run(fmt.Sprint("API", spec.API), func(t *testing.T) {
+			t.Parallel()
+			report, err := conformance.Run(t.Context(), conformance.Options{Env: env.Options{Sim: 1, SimSpec: spec}, Tasks: *taskCount})
+			require.NoError(t, err)
+			assert.Empty(t, report.Failures())
+			assert.Zero(t, report.Void)
+			assert.Equal(t, spec.API, report.API)
+		})
+	}
 }
 
 // flawed is the store's app with a defect in its process.

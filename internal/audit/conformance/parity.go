@@ -25,11 +25,13 @@ func difference(ctx context.Context, device, reference *side) error {
 	if cause := reference.episode.Fault; cause != nil {
 		return fmt.Errorf("the simulated phone's episode is void: %w", cause)
 	}
-	got, err := device.facts(ctx, device.phone.Sim != nil)
+	simulated := device.phone.Sim
+	exact := simulated != nil && simulated.Window() == reference.phone.Sim.Window() && simulated.AppSize() == reference.phone.Sim.AppSize()
+	got, err := device.facts(ctx, exact)
 	if err != nil {
 		return err
 	}
-	want, err := reference.facts(ctx, device.phone.Sim != nil)
+	want, err := reference.facts(ctx, exact)
 	if err != nil {
 		return err
 	}

@@ -9,11 +9,12 @@ import (
 
 // The checks, as the report names them.
 const (
-	checkInput  = "input"
-	checkOracle = "oracle"
-	checkOthers = "other agents"
-	checkParity = "parity"
-	checkDeath  = "process death"
+	checkInput       = "input"
+	checkOracle      = "oracle"
+	checkCoordinates = "coordinates"
+	checkOthers      = "other agents"
+	checkParity      = "parity"
+	checkDeath       = "process death"
 )
 
 // Report is what the suite found on one device.
