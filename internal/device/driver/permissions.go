@@ -18,7 +18,7 @@ func Grant(ctx context.Context, sh adb.Runner, api int, pkg, permission string) 
 	if api < introduced(strings.TrimPrefix(permission, permissionPrefix)) {
 		return nil
 	}
-	out, err := run(ctx, sh, adb.Quote("pm", "grant", pkg, permission))
+	out, err := run(ctx, sh, adb.FindUser+` && pm grant --user "$user" `+adb.Quote(pkg, permission))
 	if said := string(out.Stderr) + string(out.Stdout); launchError.MatchString(said) {
 		err = unexpected(said)
 	}

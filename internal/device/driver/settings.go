@@ -52,6 +52,10 @@ func OverrideSettings(ctx context.Context, sh adb.Runner) (restore func(context.
 	for _, setting := range Overrides() {
 		if original := originals[setting.Key]; original != setting.Value {
 			change = append(change, setting.command())
+			if original == unset && strings.HasSuffix(setting.Key, "_scale") {
+				// The window manager keeps a scale in force when its setting is deleted.
+				undo = append(undo, Setting{setting.Namespace, setting.Key, "1.0"}.command())
+			}
 			undo = append(undo, Setting{setting.Namespace, setting.Key, original}.command())
 		}
 	}

@@ -55,3 +55,11 @@ func TestTheManualListsEverySetting(t *testing.T) {
 		assert.Contains(t, manual, "| `"+setting.Namespace+" "+setting.Key+"` | "+setting.Value+" |")
 	}
 }
+
+func TestAnAnimationScaleThatWasUnsetIsInForceAgain(t *testing.T) {
+	phone, ctx := drivertest.Start(t, sim.Options{}), t.Context()
+	restore := must(OverrideSettings(ctx, phone.Shell))
+	assert.Contains(t, phone.Run(t, "dumpsys window"), "animator=0")
+	require.NoError(t, restore(ctx))
+	assert.Contains(t, phone.Run(t, "dumpsys window"), "animator=1.0")
+}

@@ -197,3 +197,9 @@ func FuzzEscapeToASCII(f *testing.F) {
 		require.JSONEq(t, string(plain), string(escaped))
 	})
 }
+
+func TestAPasteLeavesNoPreviewOverTheApp(t *testing.T) {
+	b := newBench(t, drivertest.Jar(t, "classes.dex"))
+	b.arrives(b.Type(t.Context(), Typing{Text: "crème"}))
+	b.arrives(b.Tap(t.Context(), 100, b.Window().Max.Y-10))
+}
