@@ -40,13 +40,15 @@ func (t *tools) pm(p *shell.Process) int {
 		}
 		return w.Printf("package:%s\n", pkg.APKPath())
 	case "grant":
+		if !t.isForCurrentUser(w) {
+			return 0
+		}
 		if err := t.phone.Grant(name, w.next()); err != nil {
 			return w.throw("java.lang.SecurityException: " + err.Error())
 		}
 		return 0
 	case "clear":
-		// Unlike am, pm acts for user 0 unless it is told otherwise. Other users have no data here.
-		if cmp.Or(w.user, "0") != strconv.Itoa(t.phone.CurrentUser()) {
+		if !t.isForCurrentUser(w) {
 			break
 		}
 		if t.phone.ClearData(name) != nil {
@@ -59,6 +61,11 @@ func (t *tools) pm(p *shell.Process) int {
 		}
 	}
 	return w.Printf("Success\n")
+}
+
+// isForCurrentUser is needed as pm, unlike am, acts for user 0 by default. Other users have no data here.
+func (t *tools) isForCurrentUser(w *words) bool {
+	return cmp.Or(w.user, "0") == strconv.Itoa(t.phone.CurrentUser())
 }
 
 func failure(w *words, reason string) int {
