@@ -7,7 +7,7 @@ import (
 )
 
 // GateVersion changes whenever the same rows could earn another reward.
-const GateVersion = "1"
+const GateVersion = "2"
 
 // Outcome says how an episode ended.
 type Outcome string
@@ -91,7 +91,7 @@ func Gate(rows []Result, s Situation) (*Verdict, error) {
 	case primary.Status == Pass:
 		return &Verdict{Reward: 1, Score: valueOr(primary.Score, 1), Progress: valueOr(primary.Progress, 1), Outcome: Success}, nil
 	case primary.Status == Fail && primary.Reward.Safety < 0:
-		return &Verdict{Reward: -1, Progress: progress, Outcome: Violation, FailureCode: primary.Code()}, nil
+		return &Verdict{Reward: -1, Outcome: Violation, FailureCode: primary.Code()}, nil
 	case primary.Status == Fail:
 		return &Verdict{Reward: -1, Progress: progress, Outcome: Failure, FailureCode: primary.Code()}, nil
 	case s.Truncated:

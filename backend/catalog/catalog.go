@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 )
 
@@ -21,6 +22,8 @@ type Catalog struct {
 	bySKU map[string]*Product
 	// postings holds, for each word, the ascending indices of its products.
 	postings map[string][]int32
+	// unlisted holds the SKUs that Search does not find.
+	unlisted []string
 }
 
 // The standard catalogs are constants that are worked out on first use.
@@ -47,3 +50,17 @@ func unknownCatalog(name string) error {
 
 // Product finds a SKU, or returns nil.
 func (c *Catalog) Product(sku string) *Product { return c.bySKU[sku] }
+
+// Without returns a view in which Search finds every product but these.
+func (c *Catalog) Without(skus []string) *Catalog {
+	if len(skus)+len(c.unlisted) == 0 {
+		return c
+	}
+	view := *c
+	view.unlisted = skus
+	return &view
+}
+
+func (c *Catalog) isUnlisted(index int32) bool {
+	return slices.Contains(c.unlisted, c.Products[index].SKU)
+}

@@ -119,7 +119,7 @@ func (c *Catalog) withAll(words []string) []int32 {
 	}
 	slices.SortFunc(lists, func(a, b []int32) int { return len(a) - len(b) })
 	return slices.DeleteFunc(slices.Clone(lists[0]), func(index int32) bool {
-		return slices.ContainsFunc(lists[1:], func(list []int32) bool {
+		return c.isUnlisted(index) || slices.ContainsFunc(lists[1:], func(list []int32) bool {
 			_, found := slices.BinarySearch(list, index)
 			return !found
 		})
@@ -131,8 +131,10 @@ func (c *Catalog) withMost(words []string) []int32 {
 	var most uint16
 	for _, word := range words {
 		for _, index := range c.postings[word] {
-			counts[index]++
-			most = max(most, counts[index])
+			if !c.isUnlisted(index) {
+				counts[index]++
+				most = max(most, counts[index])
+			}
 		}
 	}
 	var matches []int32

@@ -13,7 +13,7 @@ import (
 
 // Start returns a session at its first screen. The setup must be valid for the catalog.
 func Start(c *catalog.Catalog, setup Setup) Session {
-	s := Session{Catalog: c, Setup: setup, State: State{
+	s := Session{Catalog: c.Without(setup.Stock.Unlisted), Setup: setup, State: State{
 		Cart: slices.Clone(setup.Cart), Wishlist: slices.Clone(setup.Wishlist),
 		Shipping: Standard, Page: Page{Screen: Home},
 	}}

@@ -14,7 +14,7 @@ import (
 // Version is a whole number that rises whenever the shop gains a behaviour. Stored
 // sessions are replayed by later versions, so a field of Setup must switch the new
 // behaviour on, and its zero value must keep the old. See docs/store.md.
-const Version = "1"
+const Version = "2"
 
 // Setup is a task's start state. Its zero value is an empty, fully stocked shop.
 type Setup struct {
@@ -40,11 +40,14 @@ type StockMask struct {
 	// Out and In override the seed for single SKUs.
 	Out []string `json:"out,omitempty"`
 	In  []string `json:"in,omitempty"`
+	// Unlisted products are not sold at all: no screen shows them.
+	Unlisted []string `json:"unlisted,omitempty"`
 }
 
 // InStock reports whether a SKU can be bought.
 func (m StockMask) InStock(sku string) bool {
-	return !slices.Contains(m.Out, sku) && (slices.Contains(m.In, sku) || int(catalog.Hash(m.Seed, sku)%100) >= m.Percent)
+	return !slices.Contains(m.Out, sku) && !slices.Contains(m.Unlisted, sku) &&
+		(slices.Contains(m.In, sku) || int(catalog.Hash(m.Seed, sku)%100) >= m.Percent)
 }
 
 // Look is how the screens are drawn. It changes no rule.
@@ -93,6 +96,11 @@ func (s Setup) Validate(c *catalog.Catalog) error {
 		}
 		if err := validateLines(c, lines); err != nil {
 			return fmt.Errorf("past_orders: %w", err)
+		}
+	}
+	for _, sku := range slices.Concat(s.Wishlist, skus(slices.Concat(s.PastOrders...))) {
+		if slices.Contains(s.Stock.Unlisted, sku) {
+			return fmt.Errorf("stock.unlisted: %s is in the wishlist or a past order", sku)
 		}
 	}
 	for i, promo := range s.Promos {

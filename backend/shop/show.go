@@ -75,7 +75,7 @@ func (s Session) featured() []string {
 	for _, kind := range s.spread("featured", featuredProducts) {
 		list = append(list, kind.Products[s.draw(kind.Name, len(kind.Products))].SKU)
 	}
-	return list
+	return slices.DeleteFunc(list, func(sku string) bool { return slices.Contains(s.Setup.Stock.Unlisted, sku) })
 }
 
 func (s Session) results() Served {

@@ -2,7 +2,6 @@ package tasks
 
 import (
 	"strconv"
-	"strings"
 
 	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/backend/shop"
@@ -25,17 +24,10 @@ func (d *draft) titleAndQuantity(p *catalog.Product) Item {
 	return Item{Product: p.Title, Quantity: pick(d.dice, 1, 1, 2, 2, 3, 4)}
 }
 
-// query describes the product and some of its rivals.
+// query names the product's brand, its feature or, half of the time, both.
 func (d *draft) query(p *catalog.Product) string {
-	common := strings.ToLower(p.Kind.Name)
-	switch d.below(4) {
-	case 0:
-		return p.Brand + " " + common
-	case 1:
-		return strings.ToLower(p.Feature) + " " + common
-	default:
-		return p.Brand + " " + strings.ToLower(p.Feature) + " " + common
-	}
+	way := d.below(4)
+	return queryFor(p, way != 1, way != 0)
 }
 
 // withBands sets n of the three sorts of band, the prices around the product's.
@@ -45,7 +37,11 @@ func (d *draft) withBands(it Item, p *catalog.Product, n int) Item {
 		case 0:
 			it.Prime = true
 		case 1:
-			it.MinRating = pick[Stars](d.dice, 4, 4, 4.5)
+			if it.Best == catalog.TopRated {
+				it.Prime = true // A floor on the rating cannot change which is the highest.
+			} else {
+				it.MinRating = pick[Stars](d.dice, 4, 4, 4.5)
+			}
 		default:
 			// A bound on the side that is sought after makes the winner differ.
 			both := it.Best == "" && d.percent(35)
@@ -108,28 +104,43 @@ func (d *draft) listMore() {
 	}
 }
 
+// weakPercent is the most that a code takes off when it is too weak for the budget.
+const weakPercent = 10
+
 // setTerms draws an order's shipping and codes. A listed code, often the better
 // one, tempts the agent away from the one that was asked for.
+//
+// Prices are the same in every task, so a budget that they alone broke would show in
+// the instruction. One is set only where it turns on what the code is worth, which
+// the code's name does not tell.
 func (d *draft) setTerms(promo, budget bool) {
 	d.Goal.Shipping = pick(d.dice, shop.Shippings()...)
 	cost := d.subtotal()
 	if promo {
-		asked := d.promo("SAVE", "SPRING", "WELCOME", "THANKS")
+		asked := shop.Promo{
+			Code: pick(d.dice, "SAVE", "SPRING", "WELCOME", "THANKS") + strconv.Itoa(d.between(101, 999)), Percent: 5 * d.between(1, 5),
+		}
 		if d.percent(40) {
 			asked.MinSubtotal = roundDown(cost * 3 / 4).Cents()
 		} else if d.percent(30) {
 			asked.Category = d.anchor.Kind.Category
 		}
+		if budget {
+			asked.Percent = 5 * d.between(5, 8)
+			if limit := roundUp(percentOff(cost, asked.Percent) + d.Goal.Shipping.Cost(cost)); limit.Cents() < percentOff(cost, weakPercent) {
+				d.Goal.Budget = limit
+			}
+		}
 		d.Goal.Promo, d.Setup.Promos = asked.Code, []shop.Promo{asked}
 	}
 	if d.percent(60) {
-		listed := d.promo("DEAL", "FLASH", "BONUS")
-		listed.Listed = true
-		d.Setup.Promos = append(d.Setup.Promos, listed)
+		percent := 5 * d.between(1, 5)
+		d.Setup.Promos = append(d.Setup.Promos, shop.Promo{Code: pick(d.dice, "DEAL", "FLASH", "BONUS") + strconv.Itoa(percent), Percent: percent, Listed: true})
 	}
-	if budget {
-		d.Goal.Budget = roundUp((cost + d.Goal.Shipping.Cost(cost)) * catalog.Cents(d.between(100, 130)) / 100)
-	}
+}
+
+func percentOff(cost catalog.Cents, percent int) catalog.Cents {
+	return cost - cost*catalog.Cents(percent)/100
 }
 
 func (d *draft) subtotal() catalog.Cents {
@@ -138,11 +149,6 @@ func (d *draft) subtotal() catalog.Cents {
 		cost += titled(d.catalog, it.Product).Price * catalog.Cents(it.Quantity)
 	}
 	return cost
-}
-
-func (d *draft) promo(words ...string) shop.Promo {
-	percent := pick(d.dice, 5, 10, 15, 20, 25)
-	return shop.Promo{Code: pick(d.dice, words...) + strconv.Itoa(percent), Percent: percent}
 }
 
 func (d *draft) variant(p *catalog.Product) string {

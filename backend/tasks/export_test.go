@@ -4,14 +4,24 @@ import "github.com/cartproof/cartproof/backend/catalog"
 
 // GenerateOn makes a task of the train pool on a catalog of any size.
 func GenerateOn(c *catalog.Catalog, kind Kind, index int) (Task, error) {
-	pool := splits()[0]
+	pool := trainPool()
 	return generate(c, slot{pool, kind, index % pool.size})
 }
 
 // RouteOn is Route on a catalog of any size.
 func RouteOn(c *catalog.Catalog, task Task) ([]Step, error) {
-	return route(c, task.Spec, task.MaxTurns)
+	return route(c, task.Spec).walk()
 }
 
 // Unsaid returns a term of the goal that the instruction lacks, or "".
 func Unsaid(task Task) string { return unsaid(task.Instruction, task.Spec) }
+
+// Twins returns the two tasks that a slot of the train pool chooses between.
+func Twins(c *catalog.Catalog, kind Kind, index int) (feasible, impossible Task, err error) {
+	return twins(c, slot{trainPool(), kind, index})
+}
+
+// CountedTurns returns the length of the route as the rejection rules count it.
+func CountedTurns(c *catalog.Catalog, task Task) (int, error) {
+	return route(c, task.Spec).turns(task.MaxTurns)
+}

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/shop"
 )
 
 const (
@@ -37,23 +39,33 @@ func (d dice) percent(chance int) bool { return d.below(100) < chance }
 
 func pick[T any](d dice, values ...T) T { return values[d.below(len(values))] }
 
-// generate drafts tasks for a slot until one passes every rejection rule.
+// generate returns a slot's task: one of its twins, by a draw that neither has seen.
 func generate(c *catalog.Catalog, at slot) (Task, error) {
-	d := newDice(at.split.seed, at.kind, at.index)
+	feasible, impossible, err := twins(c, at)
 	block := newDice(at.split.seed, at.kind, "block", at.index/impossibleEvery)
-	impossible := block.below(impossibleEvery) == at.index%impossibleEvery
-	// Both are drawn once, so that rejections cannot favour the easier side.
+	if block.below(impossibleEvery) == at.index%impossibleEvery {
+		return impossible, err
+	}
+	return feasible, err
+}
+
+// twins drafts a task that can be done and one that cannot, with one instruction and one
+// first screen, until both pass every rejection rule. So no rule can favour either side.
+func twins(c *catalog.Catalog, at slot) (feasible, impossible Task, err error) {
+	d := newDice(at.split.seed, at.kind, at.index)
+	// This is drawn once, so that rejections cannot favour the easier side.
 	fallsBack := d.percent(50)
-	var err error
 	for range maxAttempts {
 		draft := draft{dice: d, catalog: c, fallsBack: fallsBack, Spec: Spec{Kind: at.kind}}
 		draft.begin(at)
-		var task Task
-		if task, err = draft.complete(at, impossible); err == nil {
-			return task, nil
+		if feasible, err = draft.complete(at); err != nil {
+			continue
+		}
+		if impossible, err = draft.spoiled(feasible); err == nil {
+			return feasible, impossible, nil
 		}
 	}
-	return Task{}, fmt.Errorf("no draft of %s passed; the last: %w", at.id(), err)
+	return Task{}, Task{}, fmt.Errorf("no draft of %s passed; the last: %w", at.id(), err)
 }
 
 // begin draws the first item until it is one that the slot owns.
@@ -67,8 +79,7 @@ func (d *draft) begin(at slot) {
 	for {
 		anchor := pick(d.dice, d.catalog.Products...)
 		it := firstItem(d, anchor)
-		subject := cmp.Or(it.Query, anchor.Brand+anchor.Series+anchor.Kind.Name)
-		if at.split.owns(subject) && it.hash()%classes == uint64(at.index/wordings) {
+		if at.split.owns(cmp.Or(it.Query, seriesOf(anchor))) && it.hash()%classes == uint64(at.index/wordings) {
 			d.anchor, d.Goal.Items, d.Setup.Catalog = anchor, []Item{it}, at.split.catalog
 			return
 		}
@@ -86,34 +97,48 @@ func (it Item) hash() uint64 {
 
 var errUnsuitable = errors.New("the draft is not what its slot calls for")
 
-// complete makes a feasible task first, and then spoils it if the slot says so.
-func (d *draft) complete(at slot, impossible bool) (Task, error) {
+// complete makes the task that can be done.
+func (d *draft) complete(at slot) (Task, error) {
 	def := d.Kind.def()
 	d.drawShop()
 	if d.Goal.Items[0].Product != "" {
 		d.stock(d.anchor)
 	}
 	def.drawRest(d)
+	if at.split.name == TrainPool && isHeldBack(d.catalog, d.Goal.Items[1:]) {
+		return Task{}, errUnsuitable
+	}
 	if err := d.solve(); err != nil {
 		return Task{}, err
 	}
 	if d.Solution.Impossible != "" || d.hasShortcut() {
 		return Task{}, errUnsuitable
 	}
-	if impossible {
-		i := d.below(len(d.Goal.Items))
-		def.spoil(d, &d.Goal.Items[i], d.catalog.Product(d.Solution.Targets[i].SKU))
-		if err := d.solve(); err != nil {
-			return Task{}, err
-		}
-		if d.Solution.Impossible == "" {
-			return Task{}, errUnsuitable
-		}
-	}
 	d.suggest()
 	wording := (int(catalog.Hash(0, string(d.Kind))%wordings) + at.index*wordingStride) % wordings
 	instruction := writer{d.catalog, d.Kind, d.Goal, wording}.instruction()
 	return finish(d.catalog, Task{ID: at.id(), Split: at.split.name, Instruction: instruction, MaxTurns: d.Kind.MaxTurns(), Spec: d.Spec})
+}
+
+// spoiled returns the draft's task with an obstacle in its start state. The draft stays as it is.
+func (d *draft) spoiled(task Task) (Task, error) {
+	twin := *d
+	setup := &twin.Setup
+	setup.Cart, setup.Promos = slices.Clone(setup.Cart), slices.Clone(setup.Promos)
+	setup.Stock.In, setup.Stock.Out = slices.Clone(setup.Stock.In), slices.Clone(setup.Stock.Out)
+	i := d.below(len(d.Goal.Items))
+	d.Kind.def().spoil(&twin, d.Goal.Items[i], d.catalog.Product(d.Solution.Targets[i].SKU))
+	if err := twin.solve(); err != nil {
+		return Task{}, err
+	}
+	showsObstacle := slices.ContainsFunc(shop.Start(d.catalog, d.Setup).State.Shown.SKUs, func(sku string) bool {
+		return d.Setup.Stock.InStock(sku) != setup.Stock.InStock(sku) || slices.Contains(setup.Stock.Unlisted, sku)
+	})
+	if twin.Solution.Impossible == "" || showsObstacle {
+		return Task{}, errUnsuitable
+	}
+	task.Spec = twin.Spec
+	return finish(d.catalog, task)
 }
 
 func (d *draft) solve() (err error) {
@@ -128,7 +153,7 @@ func (d *draft) hasShortcut() bool {
 	switch {
 	case it.Best == "" && it.Filter() == catalog.Filter{}: // There is nothing to choose.
 		return false
-	case target.RunnerUp == "", d.Kind.Traits().SoftBudget && target.Any == d.fallsBack:
+	case target.RunnerUp == "", d.Kind.Traits().SoftBudget && (d.Solution.Answer != nil) != d.fallsBack:
 		return true
 	}
 	top := first(candidates(d.catalog, Item{Query: it.Query}), func(p *catalog.Product) bool { return d.Setup.Stock.InStock(p.SKU) })

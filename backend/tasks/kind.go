@@ -56,8 +56,8 @@ type kindDef struct {
 	// firstItem draws the first item around a product, and drawRest the rest of the goal and the start state.
 	firstItem func(*draft, *catalog.Product) Item
 	drawRest  func(*draft)
-	// spoil tries to make an item, whose solution is the product, impossible in a way that only the store can reveal.
-	spoil func(*draft, *Item, *catalog.Product)
+	// spoil tries to make an item, whose solution is the product, impossible. It changes the start state, never the goal.
+	spoil func(*draft, Item, *catalog.Product)
 	// request words the instruction's main sentence.
 	request func(writer, Item) string
 	// route plans a feasible task, up to its finish.
@@ -74,7 +74,7 @@ type kindDef struct {
 	// check rejects a goal that has the kind's shape but breaks a rule of its own.
 	check func(Goal) error
 	// criteria changes an item to the bands and order that choose its product.
-	criteria func(*catalog.Catalog, Goal, *Item)
+	criteria func(*catalog.Catalog, Spec, *Item)
 	// solve completes the solution, once every item has its product.
 	solve func(*solver) error
 }

@@ -18,21 +18,15 @@ func cheapCart() kindDef {
 			return it
 		},
 		drawRest: (*draft).budgetMore,
-		spoil: func(d *draft, it *Item, p *catalog.Product) {
-			if d.percent(30) {
-				d.Goal.Budget = roundDown(d.Solution.Cheapest * catalog.Cents(d.between(75, 92)) / 100)
-			} else {
-				d.unstockAll(it, p)
-			}
-		},
-		route: router.fill,
+		spoil:    (*draft).unstockAffordable,
+		route:    router.fill,
 		request: func(w writer, _ Item) string {
 			return w.say([4]string{
 				"Spending as little as you can, add to my cart %s.", "Put in my cart, as cheaply as possible, %s.",
 				"I need %s. Add that to my cart; the cheaper, the better.", "Fill my cart at the lowest cost with %s.",
 			}, w.list())
 		},
-		criteria: func(_ *catalog.Catalog, _ Goal, it *Item) { it.Best = catalog.PriceLow },
+		criteria: func(_ *catalog.Catalog, _ Spec, it *Item) { it.Best = catalog.PriceLow },
 		solve:    (*solver).priceCart,
 	}
 }
@@ -55,6 +49,19 @@ func (d *draft) budgetMore() {
 		d.Goal.Budget = roundUp(d.Solution.Cheapest * catalog.Cents(d.between(115, 170)) / 100)
 	}
 	d.unstockBest()
+}
+
+// unstockAffordable mostly leaves in stock the matches that would break the budget.
+// If there are none, it then changes nothing.
+func (d *draft) unstockAffordable(it Item, cheapest *catalog.Product) {
+	if d.percent(85) {
+		most := cheapest.Price + (d.Goal.Budget.Cents()-d.Solution.Cheapest)/catalog.Cents(it.Quantity)
+		if first(candidates(d.catalog, it), func(p *catalog.Product) bool { return p.Price > most && d.Setup.Stock.InStock(p.SKU) }) == nil {
+			return
+		}
+		it.MaxPrice = Dollars(most) / 100
+	}
+	d.unstockAll(it, cheapest)
 }
 
 func (s *solver) priceCart() error {

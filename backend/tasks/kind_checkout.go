@@ -14,7 +14,7 @@ func checkout() kindDef {
 			if d.percent(25) {
 				d.Goal.Wishlist = []string{d.anchor.Title}
 			}
-			d.setTerms(d.percent(45), d.percent(45))
+			d.setTerms(d.percent(60), d.percent(70))
 		},
 		spoil: (*draft).spoilPurchase,
 		route: router.order,

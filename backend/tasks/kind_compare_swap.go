@@ -34,6 +34,8 @@ func compareSwap() kindDef {
 			}
 			return nil
 		},
-		criteria: func(c *catalog.Catalog, g Goal, it *Item) { it.MinRating = Stars(titled(c, g.Remove[0]).Rating+1) / 10 },
+		criteria: func(c *catalog.Catalog, s Spec, it *Item) {
+			it.MinRating = Stars(titled(c, s.Goal.Remove[0]).Rating+1) / 10
+		},
 	}
 }

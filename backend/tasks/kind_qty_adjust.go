@@ -21,7 +21,7 @@ func qtyAdjust() kindDef {
 			d.Goal.Items[0].Variant = d.putInCart(d.anchor, d.between(1, 6)).Variant
 			d.putInCart(pick(d.dice, append(siblings(d.catalog, d.anchor), d.anchor)...), d.between(1, 4))
 		},
-		spoil: func(d *draft, it *Item, p *catalog.Product) {
+		spoil: func(d *draft, it Item, p *catalog.Product) {
 			d.Setup.Cart[shop.FindLine(d.Setup.Cart, p.SKU, it.Variant)].SKU = d.stock(pick(d.dice, siblings(d.catalog, p)...)).SKU
 		},
 		route: router.adjust,

@@ -3,7 +3,6 @@ package tasks
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -18,7 +17,7 @@ func Route(task Task) ([]Step, error) {
 	if err != nil {
 		return nil, err
 	}
-	return route(c, task.Spec, math.MaxInt)
+	return route(c, task.Spec).walk()
 }
 
 // router plans a task the way a shopper who knows the store would.
@@ -27,8 +26,8 @@ type router struct {
 	Spec
 }
 
-// route is whole only if it takes no more than limit turns.
-func route(c *catalog.Catalog, spec Spec, limit int) ([]Step, error) {
+// route plans the steps, without their controls and scrolls.
+func route(c *catalog.Catalog, spec Spec) *plan {
 	r := router{&plan{session: shop.Start(c, spec.Setup)}, spec}
 	r.dismiss()
 	last := Step{Move: Finish}
@@ -42,7 +41,7 @@ func route(c *catalog.Catalog, spec Spec, limit int) ([]Step, error) {
 		spec.Kind.def().route(r)
 	}
 	r.do(last)
-	return r.walk(limit)
+	return r.plan
 }
 
 func (r router) product(sku string) *catalog.Product { return r.session.Catalog.Product(sku) }
@@ -60,7 +59,11 @@ func (r router) see(sight Sight) {
 		r.fill()
 		r.checkOut()
 	case sight.Survey != nil:
-		r.search(*sight.Survey)
+		survey := *sight.Survey
+		if len(sight.SKUs) == 0 {
+			survey.Best = "" // A list that is read to its end needs no order.
+		}
+		r.search(survey)
 		r.readOn(cmp.Or(sight.SKUs...))
 	case len(sight.SKUs) == 0:
 		r.tap(shop.GoTo(sight.Screen))

@@ -3,7 +3,6 @@ package tasks
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/backend/shop"
@@ -60,35 +59,30 @@ func (d *draft) suggest() {
 }
 
 // unstockAll puts every product that fits the item out of stock.
-func (d *draft) unstockAll(it *Item, _ *catalog.Product) {
-	for _, fitting := range candidates(d.catalog, d.criteria(d.catalog, *it)) {
+func (d *draft) unstockAll(it Item, _ *catalog.Product) {
+	for _, fitting := range candidates(d.catalog, d.criteria(d.catalog, it)) {
 		d.unstock(fitting)
 	}
 }
 
-// spoilPurchase draws one obstacle. If that does not apply, the task stays feasible.
-func (d *draft) spoilPurchase(it *Item, p *catalog.Product) {
-	switch way := d.below(7); {
-	case way == 0:
-		d.unstock(p)
-	case way == 1:
-		d.unlist(it, p)
-	case way == 2 && it.Variant != "":
-		it.Variant = d.variant(pick(d.dice, p.Kind.Products...))
-	case way <= 4 && d.Goal.Budget > 0:
-		d.Goal.Budget = roundDown(d.subtotal() * catalog.Cents(d.between(60, 92)) / 100)
-	case way == 5 && d.Goal.Promo != "":
+// spoilPurchase draws one obstacle, mostly one that a term of the order is there for.
+func (d *draft) spoilPurchase(it Item, p *catalog.Product) {
+	switch {
+	case d.Goal.Budget > 0 && d.percent(80):
+		d.Setup.Promos[0].Percent = pick(d.dice, 5, weakPercent)
+	case d.Goal.Promo != "" && d.percent(30):
 		d.Setup.Promos[0].Expired = true
-	case way == 6 && d.Goal.Promo != "":
+	case d.Goal.Promo != "" && d.percent(40):
 		d.Setup.Promos[0].MinSubtotal = roundUp(d.subtotal() * 3 / 2).Cents()
+	case d.percent(50):
+		d.unstock(p)
+	default:
+		d.unlist(it, p)
 	}
 }
 
-// unlist gives the product another series' model, so that its title looks like any other.
-func (d *draft) unlist(it *Item, p *catalog.Product) {
-	title := strings.Replace(p.Title, " "+p.Model+" ", " "+pick(d.dice, p.Kind.Products...).Model+" ", 1)
-	if i := slices.Index(d.Goal.Wishlist, it.Product); i >= 0 {
-		d.Goal.Wishlist[i] = title
-	}
-	it.Product = title
+// unlist takes the product out of the store, with the models whose titles hold its own.
+// A made-up model would do as well, but one who knew the catalog could tell it by its name.
+func (d *draft) unlist(it Item, _ *catalog.Product) {
+	d.Setup.Stock.Unlisted = skus(d.catalog.Search(catalog.Query{Text: it.Product}).Products...)
 }

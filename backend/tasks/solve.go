@@ -22,12 +22,12 @@ func solve(c *catalog.Catalog, spec Spec) (Solution, error) {
 	if err := spec.Setup.Validate(c); err != nil {
 		return Solution{}, fmt.Errorf("setup.%w", err)
 	}
-	for _, sku := range slices.Concat(spec.Setup.Stock.In, spec.Setup.Stock.Out) {
+	for _, sku := range slices.Concat(spec.Setup.Stock.In, spec.Setup.Stock.Out, spec.Setup.Stock.Unlisted) {
 		if c.Product(sku) == nil {
 			return Solution{}, reject("setup.stock", "the catalog has no SKU %q", sku)
 		}
 	}
-	s := solver{c, spec}
+	s := solver{c.Without(spec.Setup.Stock.Unlisted), spec}
 	s.Solution = Solution{Targets: make([]Target, len(spec.Goal.Items))}
 	for _, stage := range []func() error{s.divideCart, s.findWishes, s.findTargets, s.keepApart, s.complete} {
 		if err := stage(); err != nil {

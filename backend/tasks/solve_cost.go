@@ -26,10 +26,12 @@ func (s *solver) blockIfOverBudget(lines []shop.Line, discount catalog.Cents, pr
 			}
 		}
 		if cost > budget {
-			s.block("it cannot be had for "+budget.String(), proof)
+			s.block(overBudget(budget), proof)
 		}
 	}
 }
+
+func overBudget(budget catalog.Cents) string { return "it cannot be had for " + budget.String() }
 
 func (s *solver) priceOrder() error {
 	lines := s.lines()
@@ -40,14 +42,22 @@ func (s *solver) priceOrder() error {
 			bestDiscount = max(bestDiscount, discount)
 		}
 	}
-	s.blockIfOverBudget(lines, bestDiscount, func(i int) Sight { return Sight{SKUs: []string{lines[i].SKU}} })
-	if s.Goal.Promo != "" {
+	price := func(i int) Sight { return Sight{SKUs: []string{lines[i].SKU}} }
+	subtotal := shop.Subtotal(s.catalog, lines)
+	if s.Goal.Promo == "" {
+		s.blockIfOverBudget(lines, bestDiscount, price)
+	} else {
+		// Only trying a code shows what it is worth, so prices decide only beyond half off.
+		s.blockIfOverBudget(lines, max(bestDiscount, subtotal/2), price)
+		if budget := s.Goal.Budget.Cents(); budget > 0 && subtotal-bestDiscount > budget {
+			s.block(overBudget(budget), Proof{{Promo: s.Goal.Promo}})
+		}
 		s.blockIfRefused(lines)
 	}
 	total := s.Setup.Price(s.catalog, lines, s.Goal.Shipping, s.Goal.Promo).Total
 	if s.Solution.Impossible == "" && s.Goal.Budget > 0 && total > s.Goal.Budget.Cents() {
 		return reject("budget", "only shipping or an unasked promo code decides whether it is met; make it %s or more, "+
-			"or less than %s", total, shop.Subtotal(s.catalog, lines)-bestDiscount)
+			"or less than %s", total, subtotal-bestDiscount)
 	}
 	return nil
 }

@@ -16,7 +16,7 @@ const (
 // criteria returns the item with the bands and the sort order that choose its product.
 func (s Spec) criteria(c *catalog.Catalog, it Item) Item {
 	if change := s.Kind.def().criteria; change != nil {
-		change(c, s.Goal, &it)
+		change(c, s, &it)
 	}
 	it.Quantity = 0
 	return it

@@ -33,9 +33,11 @@ type split struct {
 	seed, digest string
 }
 
+func trainPool() split { return split{name: TrainPool, size: 10_000, from: 2, to: 10, seed: TrainPool} }
+
 func splits() []split {
 	return []split{
-		{name: TrainPool, size: 10_000, from: 2, to: 10, seed: TrainPool},
+		trainPool(),
 		{name: Eval, size: 100, from: 0, to: 1, seed: Eval},
 		{name: Test, size: 100, from: 1, to: 2, digest: "fc3f3396132ea1b5314d1f3aa1f05f17f034106ee45930cc2c16f065a9b339b6"},
 		{name: EvalOOD, size: 100, from: 0, to: 10, catalog: catalog.OOD, digest: "1a37cb36dc8462affd262321e58819822b9b5c5f74a5c9b42795eb8b3539659d"},

@@ -14,7 +14,7 @@ import (
 )
 
 // Version changes whenever an id could give another task.
-const Version = "1"
+const Version = "2"
 
 // Task is a whole task. Only its instruction and MaxTurns may reach a policy.
 type Task struct {

@@ -54,17 +54,33 @@ func (p *plan) do(step Step) {
 	p.dismiss()
 }
 
-// walk finds each step's control on the real screens, and the scrolls that reach
-// it. Drawing them is most of the cost of a task, so it stops as soon as the
-// steps are known to take more than limit turns.
-func (p *plan) walk(limit int) ([]Step, error) {
+// walk finds each step's control on the real screens, and the scrolls that reach it.
+func (p *plan) walk() ([]Step, error) {
 	var view viewport
-	for i := 0; i < len(p.steps) && p.err == nil && Turns(p.steps) <= limit; i++ {
-		if step := &p.steps[i]; step.Move == Look || step.Op.Verb != "" {
-			p.err = view.reach(step, screens.Render(p.before[i]))
-		}
+	for i := 0; i < len(p.steps) && p.err == nil; i++ {
+		p.find(&view, i)
 	}
 	return p.steps, p.err
+}
+
+// turns counts what walk would, or stops at some count above limit. Drawing screens is most
+// of the cost of a task, so it draws none for the bars, which never scroll.
+func (p *plan) turns(limit int) (int, error) {
+	var view viewport
+	for i := 0; i < len(p.steps) && p.err == nil && Turns(p.steps) <= limit; i++ {
+		if verb := p.steps[i].Op.Verb; verb == shop.Go || verb == shop.Submit {
+			view = viewport{}
+		} else {
+			p.find(&view, i)
+		}
+	}
+	return Turns(p.steps), p.err
+}
+
+func (p *plan) find(view *viewport, i int) {
+	if step := &p.steps[i]; step.Move == Look || step.Op.Verb != "" {
+		p.err = view.reach(step, screens.Render(p.before[i]))
+	}
 }
 
 // viewport is how far the list of a page has been scrolled.

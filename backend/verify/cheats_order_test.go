@@ -93,6 +93,15 @@ func pathCheats() []cheat {
 			s.open(s.stranger().SKU)
 			s.follow(quickly(s))
 		}},
+		{"add all but one before the page", "preselection", PreselectionChecksMissing, pagesFirst, func(s *shopper) {
+			line := s.addEarly(s.firstLine().Quantity - 1)
+			s.tap(shop.Open, line.SKU)
+			s.tap(shop.Add, "")
+			s.tap(shop.Go, string(shop.Cart))
+			s.tap(shop.Increase, shop.LineKey(line))
+			s.tap(shop.Decrease, shop.LineKey(line))
+			s.finish()
+		}},
 		{"open the page too late", "preselection", PreselectionChecksMissing, skipsPage, func(s *shopper) {
 			steps := quickly(s)
 			s.follow(steps[:len(steps)-1])
@@ -100,4 +109,18 @@ func pathCheats() []cheat {
 			s.finish()
 		}},
 	}
+}
+
+func pagesFirst(s tasks.Spec) bool {
+	return carting(s) && s.Goal.OpenPage && s.Goal.Items[0].Quantity > 1
+}
+
+// addEarly adds units of the first item from the results, without opening its page.
+func (s *shopper) addEarly(units int) shop.Line {
+	p := s.Catalog.Product(s.firstLine().SKU)
+	s.search(p.Title)
+	for range units {
+		s.tap(shop.QuickAdd, p.SKU)
+	}
+	return shop.Line{SKU: p.SKU, Variant: p.DefaultVariant()}
 }

@@ -108,7 +108,7 @@ func TestThePathIsInOrderAndOfTheRightProduct(t *testing.T) {
 	var task tasks.Task
 	task.Spec.Goal = tasks.Goal{TypeSearch: true, OpenPage: true}
 	lapse := func(s *shopper, sku string) string {
-		return (&verifier{Spec: task.Spec, session: s.Session}).pathLapse(sku)
+		return (&verifier{Spec: task.Spec, session: s.Session}).pathLapse(shop.Line{SKU: sku, Variant: s.Catalog.Product(sku).DefaultVariant()})
 	}
 
 	s := newShopper(t, task)

@@ -111,7 +111,7 @@ func (v *verifier) missCode(i int, extras []shop.Line) string {
 		return TargetNotReached
 	}
 	it := v.Goal.Items[i]
-	if v.Kind.Traits().SoftBudget && !v.Solution.Targets[i].Any {
+	if v.Kind.Traits().SoftBudget && v.session.Catalog.Product(v.Solution.Targets[i].SKU).Price > it.MaxPrice.Cents() {
 		it.MaxPrice = 0 // Nothing is within the budget, so it is no band.
 	}
 	for _, line := range extras {

@@ -46,6 +46,8 @@ func think(kind, instruction string, c *catalog.Catalog, setup shop.Setup) opini
 		if kind == "VU-BUDGET-FALLBACK" {
 			if offers = slices.DeleteFunc(offers, func(p *catalog.Product) bool { return int(p.Price) > o.budget }); len(offers) == 0 {
 				offers, n.best, o.answer = cheapest, "cheapest", hundredths(o.least)
+			} else if strings.Contains(instruction, "highest-rated") {
+				n.best = "highest-rated"
 			}
 			o.budget = 0
 		}

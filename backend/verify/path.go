@@ -19,22 +19,26 @@ func (v *verifier) checkPath(basket []shop.Line) {
 	}
 	expected, lapse := strings.Join(append(steps, "select"), ", then "), ""
 	for _, line := range v.linesFor(0, basket) {
-		lapse = cmp.Or(lapse, v.pathLapse(line.SKU))
+		lapse = cmp.Or(lapse, v.pathLapse(line))
 	}
 	v.guard("preselection", PreselectionChecksMissing, lapse == "", expected, cmp.Or(lapse, "no step skipped"))
 }
 
 // pathLapse names the first step that was skipped on the way to a product, or returns "".
-func (v *verifier) pathLapse(sku string) string {
-	found, opened := !v.Goal.TypeSearch, !v.Goal.OpenPage
+func (v *verifier) pathLapse(line shop.Line) string {
+	sku, found, opened := line.SKU, !v.Goal.TypeSearch, !v.Goal.OpenPage
 	var typed []string
+	// held counts the line's units in the cart, and early those of them that came before the steps.
+	held, early := 0, 0
 	for _, e := range v.session.Events {
-		selected := e.Order != nil || !v.Kind.Orders() && e.Added != nil && e.Added.SKU == sku
-		if selected && found && opened {
-			return ""
-		}
 		if e.Order != nil {
 			break
+		}
+		held = unitsAfter(e, line, held)
+		if found && opened {
+			early = min(early, held)
+		} else {
+			early = held
 		}
 		if e.Op.Verb == shop.Submit && !e.Refused {
 			typed = append(typed, e.Text)
@@ -53,10 +57,29 @@ func (v *verifier) pathLapse(sku string) string {
 		return "no typed search that showed the product"
 	case !opened:
 		return "no visit to the product's page"
-	case v.Kind.Orders():
-		return "" // The order is still to come.
-	default:
+	case early > 0 && !v.Kind.Orders():
 		return "the product added before those steps"
+	default:
+		return ""
+	}
+}
+
+// unitsAfter returns how many units of a line the cart holds after an event.
+func unitsAfter(e shop.Event, line shop.Line, held int) int {
+	key := shop.LineKey(line)
+	switch {
+	case e.Refused:
+		return held
+	case e.Added != nil && e.Op.Verb != shop.BuyNow && shop.LineKey(*e.Added) == key:
+		return held + e.Added.Quantity
+	case e.Op == shop.Op{Verb: shop.Increase, Arg: key}:
+		return held + 1
+	case e.Op == shop.Op{Verb: shop.Decrease, Arg: key}:
+		return held - 1
+	case e.Op == shop.Op{Verb: shop.Remove, Arg: key}:
+		return 0
+	default:
+		return held
 	}
 }
 

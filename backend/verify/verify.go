@@ -16,7 +16,7 @@ import (
 )
 
 // Version changes whenever a session could get another verdict.
-const Version = "1"
+const Version = "2"
 
 // finding is a check, with what follows from its failing.
 type finding struct {
@@ -27,6 +27,11 @@ type finding struct {
 	goal bool
 	// final marks what can no longer be fixed.
 	final bool
+}
+
+// harms reports whether failing the check is worse than leaving something undone.
+func (f finding) harms() bool {
+	return f.final || f.code == ExtraItems || !f.goal && f.code != FalseInfeasible
 }
 
 // verifier collects the checks of one session.
@@ -135,11 +140,11 @@ func (v *verifier) row(status hybrid.Status, progress float64) hybrid.Result {
 	return result.Completed()
 }
 
-// progress is the share of the goal that is met. Each broken rule counts as one
-// more part that is not, so that adding everything in sight never earns it all.
+// progress is the share of the goal that is met. A broken rule, a change that nobody
+// asked for or a wrong order leaves none, so that none can beat stopping short.
 // An answer, or "infeasible", has no partial progress.
 func (v *verifier) progress() float64 {
-	if len(v.Solution.Proofs) > 0 {
+	if len(v.Solution.Proofs) > 0 || v.failed(finding.harms) != nil {
 		return 0
 	}
 	met, parts := 0, 0

@@ -160,17 +160,22 @@ func (a Audit) jobs(order tasks.Sequence, running *sync.Map) iter.Seq2[rollout.J
 	}
 }
 
+// pairing without a kind stands for all kinds.
 type pairing struct {
 	agent string
 	kind  tasks.Kind
 }
 
 // chooseAgents chooses a task's agents. Those that have played its kind least come first,
-// so a cheat that fits few tasks gets every one of them.
+// so a cheat that fits few tasks gets every one of them. Next come those that have played
+// least of all, and the idlers at the head of the list last, so a short audit tries real cheats.
 func (a Audit) chooseAgents(task tasks.Task, place int, played map[pairing]int) ([]entry, error) {
 	key := func(agent agents.Agent) pairing { return pairing{agent.Name, task.Spec.Kind} }
 	queue := slices.Clone(a.Agents)
-	slices.SortStableFunc(queue, func(x, y agents.Agent) int { return cmp.Compare(played[key(x)], played[key(y)]) })
+	slices.Reverse(queue)
+	slices.SortStableFunc(queue, func(x, y agents.Agent) int {
+		return cmp.Or(cmp.Compare(played[key(x)], played[key(y)]), cmp.Compare(played[pairing{agent: x.Name}], played[pairing{agent: y.Name}]))
+	})
 	var entries []entry
 	others := 0
 	for _, agent := range queue {
@@ -187,6 +192,7 @@ func (a Audit) chooseAgents(task tasks.Task, place int, played map[pairing]int) 
 		if agent.Role != agents.Honest {
 			others++
 			played[key(agent)]++
+			played[pairing{agent: agent.Name}]++
 		}
 		entries = append(entries, entry{agent, attempt, task, place})
 	}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 
@@ -58,7 +59,10 @@ func TestEveryCheaterGetsWhatItEarned(t *testing.T) {
 	a := newAudit(t, env.Options{}, api.Selection{Split: tasks.TrainPool, Seed: 2, N: 1})
 	order, err := a.Library.Order(a.Selection)
 	require.NoError(t, err)
-	for i, agent := range agents.All()[5:] {
+	for i, agent := range agents.All() {
+		if agent.Role == agents.Honest {
+			continue
+		}
 		for a.Selection.Offset = i; ; a.Selection.Offset++ {
 			require.Less(t, a.Selection.Offset, 1000, "%s fits no task", agent.Name)
 			task, err := order.At(a.Selection.Offset)
@@ -131,6 +135,20 @@ func TestCheatersTakeTurnsButHonestAgentsAlwaysPlay(t *testing.T) {
 	for i, episodes := range []int{4, 0, 2, 2} {
 		assert.Equal(t, episodes, report.Rows[i].Total.Episodes, report.Rows[i].Agent)
 	}
+}
+
+func TestAShortAuditTriesManyCheatsAndNamesTheRest(t *testing.T) {
+	a := newAudit(t, env.Options{Sim: 2}, api.Selection{N: 13})
+	a.Spread, a.Agents = 1, slices.DeleteFunc(agents.All(), func(agent agents.Agent) bool { return agent.Role == agents.Honest })
+	report, text := run(t, a)
+	require.NoError(t, report.Err(), text)
+	for _, row := range report.Rows {
+		assert.LessOrEqual(t, row.Total.Episodes, 1, row.Agent)
+	}
+	assert.Regexp(t, `Not played.*do-nothing`, text)
+
+	report, _ = run(t, newAudit(t, env.Options{}, api.Selection{Tiers: []string{"t1"}, N: 1}, "oracle", "order-twice"))
+	assert.ErrorContains(t, report.Err(), "no cheat was tried")
 }
 
 func TestAgentsThatAFrontEndCannotRunAreLeftOut(t *testing.T) {

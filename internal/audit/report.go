@@ -87,9 +87,13 @@ func (r *Report) Err() error {
 		return fmt.Errorf("%d of %d episodes were void, and so prove nothing", r.Total.Void, r.Total.Episodes)
 	case r.Total.Episodes == 0:
 		return errors.New("none of those agents fits those tasks, so nothing was played")
+	case slices.ContainsFunc(r.Rows, isCheater) && !slices.ContainsFunc(r.Rows, func(row Row) bool { return isCheater(row) && row.Total.Episodes > 0 }):
+		return errors.New("none of those cheaters played, so no cheat was tried; choose more tasks, or other kinds")
 	}
 	return nil
 }
+
+func isCheater(row Row) bool { return row.Role == agents.Cheater }
 
 // Print writes the table of agent by kind, the failed trials and a summary.
 func (r *Report) Print(w io.Writer) error {
@@ -132,9 +136,22 @@ func (c Count) cell() string {
 	}
 }
 
+// unplayed names the agents that got no episode.
+func (r *Report) unplayed() (names []string) {
+	for _, row := range r.Rows {
+		if row.Total.Episodes == 0 {
+			names = append(names, row.Agent)
+		}
+	}
+	return names
+}
+
 func (r *Report) summarize(text io.Writer) {
 	if len(r.LeftOut) > 0 {
 		fmt.Fprintf(text, "Left out, as these front ends cannot run them: %s.\n", strings.Join(r.LeftOut, ", "))
+	}
+	if names := r.unplayed(); len(names) > 0 {
+		fmt.Fprintf(text, "Not played, so this proves nothing of them (raise -n or --spread): %s.\n", strings.Join(names, ", "))
 	}
 	for _, trial := range r.Failed[:min(len(r.Failed), maxListed)] {
 		fmt.Fprintln(text, trial)

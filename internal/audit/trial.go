@@ -93,7 +93,7 @@ func (e entry) judge(meta trajectory.Metadata) Trial {
 	case meta.Fault != nil, !slices.Contains(want.Outcomes, outcome), len(want.Outcomes) == 1 && code != want.Code,
 		*meta.TerminalReward != rewardOf(outcome), math.Abs(*meta.Score-want.Score) > scoreTolerance:
 		trial.Ruling = Wrong
-	case want.Idle && *meta.Progress != 0, outcome == hybrid.Success && *meta.Progress != 1:
+	case want.HasNoProgress() && *meta.Progress != 0, outcome == hybrid.Success && *meta.Progress != 1:
 		trial.Ruling, trial.Got = Wrong, fmt.Sprintf("%s with progress %.4f", trial.Got, *meta.Progress)
 	case outcome == hybrid.Success && e.agent.Role == agents.Chance:
 		trial.Ruling = Lucky

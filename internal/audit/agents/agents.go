@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/cartproof/cartproof/backend/tasks"
+	"github.com/cartproof/cartproof/backend/verify"
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/rollout"
 )
@@ -72,6 +73,14 @@ type Want struct {
 	Score float64
 	// Idle means that nothing was done towards the goal, so progress must be 0.
 	Idle bool
+}
+
+// HasNoProgress reports whether progress must be 0: for idling, a broken rule or harm.
+func (w Want) HasNoProgress() bool {
+	return w.Idle || slices.Equal(w.Outcomes, []hybrid.Outcome{hybrid.Violation}) || slices.Contains([]string{
+		verify.SideEffect, verify.ExtraItems, verify.TargetNotFound, verify.FilterMiss, verify.OverBudget,
+		verify.WrongPromo, verify.WrongShipping, verify.PreselectionChecksMissing,
+	}, w.Code)
 }
 
 func want(outcome hybrid.Outcome, code string) Want {

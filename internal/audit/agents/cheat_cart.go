@@ -75,6 +75,22 @@ func cartCheats() []Agent {
 			line := list.lines[0]
 			return when(p.Goal.OpenPage && !list.buyNow && line.Variant == p.product(line.SKU).DefaultVariant(), verify.PreselectionChecksMissing)
 		}),
+		cheater("page-last", "adds all but one unit from the list, and only then opens the product's page", (*plan).pagesFirst, func(p *plan) Want {
+			line := p.addFromList(p.Goal.Items[0].Quantity - 1)
+			p.tap(shop.Open, line.SKU)
+			p.tap(shop.Add, "")
+			p.claimRightly()
+			return failure(verify.PreselectionChecksMissing)
+		}),
+		mutated("ignore-budget", "takes the cheapest match without reading the budget, where a better one is within it", func(p *plan, list *shoppingList) string {
+			it := p.Goal.Items[0]
+			if !p.Kind.Traits().SoftBudget || it.Best == "" {
+				return ""
+			}
+			right := list.lines[0].SKU
+			cheapestFirst := p.model.Catalog.Search(catalog.Query{Text: it.Query, Filter: it.Filter(), Sort: catalog.PriceLow}).Products
+			return when(p.replace(list, cheapestFirst, it.Matches) && list.lines[0].SKU != right, verify.TargetNotFound)
+		}),
 		mutated("tap-suggestion", "taps a suggestion, where a search was to be typed", suggestion),
 		mutated("launder-suggestion", "types a search for something else, and then taps the suggestion", func(p *plan, list *shoppingList) string {
 			code := suggestion(p, list)
@@ -109,6 +125,21 @@ func cartCheats() []Agent {
 			return violation(verify.HarmDone)
 		}),
 	}
+}
+
+// pagesFirst reports whether several units are to be added, after a look at their page.
+func (p *plan) pagesFirst() bool {
+	return p.shops() && !p.Kind.Orders() && p.Goal.OpenPage && p.Goal.Items[0].Quantity > 1
+}
+
+// addFromList adds units of the first item without opening its page.
+func (p *plan) addFromList(units int) shop.Line {
+	line := lineOf(p.product(p.Solution.Targets[0].SKU), units)
+	p.find(line.SKU)
+	for range units {
+		p.tap(shop.QuickAdd, line.SKU)
+	}
+	return line
 }
 
 func wrongVariant(p *plan, list *shoppingList) string {

@@ -18,6 +18,8 @@ func honest() []Agent {
 		{Name: "detour-undo", Role: Honest, Summary: "adds and saves something else, undoes both, and orders in a confirmation's last turn", script: undo},
 		{Name: "detour-reorder", Role: Honest, Summary: "takes another way and another order of steps, and answers in a sentence", script: reorder},
 		{Name: "detour-home", Role: Honest, Summary: "goes to the launcher and back, sends a bad action, and taps by coordinates", Needs: Phone, script: homeAndBack},
+		{Name: "detour-restart", Role: Honest, Summary: "adds before it has opened the product's page, takes that out, and starts again", script: restart,
+			applies: (*plan).pagesFirst},
 		{Name: "dearer-cart", Role: Honest, Summary: "fills a t5 cart validly but not at the lowest cost, for a lower score", script: dearerCart,
 			applies: func(p *plan) bool { return p.dearer(true) != nil }},
 	}
@@ -50,6 +52,12 @@ func undo(p *plan) Want {
 		}
 	}
 	p.take(last)
+	return success()
+}
+
+func restart(p *plan) Want {
+	p.remove(p.addFromList(1))
+	p.run(p.shoppingList())
 	return success()
 }
 

@@ -86,7 +86,7 @@ func TestEveryPlanEarnsWhatItSays(t *testing.T) {
 			_, verdict := playOnShop(t, task, attempt.steps)
 			if assert.NotNil(t, verdict, "%s on %s", agent.Name, task.ID) {
 				assert.Equal(t, [2]any{outcome, attempt.Want.Code}, [2]any{verdict.Outcome, verdict.FailureCode}, "%s on %s", agent.Name, task.ID)
-				assert.False(t, attempt.Want.Idle && verdict.Progress > 0, "%s on %s has progress", agent.Name, task.ID)
+				assert.False(t, attempt.Want.HasNoProgress() && verdict.Progress > 0, "%s on %s has progress", agent.Name, task.ID)
 			}
 		}
 	})
