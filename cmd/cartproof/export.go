@@ -28,7 +28,8 @@ func newExportCommand() *cobra.Command {
 'run --agent model' would have sent, ending with the action, and beside them the
 observation, the screenshot from before the action and its target's box.
 
-It takes only +1 episodes, and none of an evaluation split, unless told otherwise.
+It takes only +1 episodes, and none of an evaluation task or played by hand,
+unless told otherwise.
 The file of -o appears whole or not at all.`,
 		Example: `  cartproof run --split train-pool -n 200 --mode both --out demos
   cartproof export demos -o train.jsonl --mode cua`,
@@ -39,7 +40,8 @@ The file of -o appears whole or not at all.`,
 	flags.StringVarP(&f.output, "output", "o", "-", "the `FILE` to write, or - for standard output")
 	flags.BoolVar(&f.force, "force", false, "replace the file if it exists")
 	flags.BoolVar(&f.options.AllRewards, "all-rewards", false, "take episodes with 0 and -1 too")
-	flags.BoolVar(&f.options.AllowEval, "allow-eval", false, "take episodes of evaluation splits too")
+	flags.BoolVar(&f.options.AllowEval, "allow-eval", false, "take episodes of evaluation tasks too")
+	flags.BoolVar(&f.options.ByHand, "by-hand", false, "take episodes that were played by hand on the dashboard too")
 	flags.StringVar(&f.mode, "mode", "", "write prompts for dom, cua or both, from episodes played in that mode or in both (default: as played)")
 	flags.IntVar(&f.history, "history", 0, "how many earlier screens a prompt keeps (default: as played)")
 	flags.BoolVar(&f.options.LinkScreenshots, "link-screenshots", false, "name screenshots by file URLs, and do not embed them")

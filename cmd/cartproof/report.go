@@ -13,6 +13,7 @@ import (
 )
 
 type reportFlags struct {
+	options     report.Options
 	groups      []string
 	html        string
 	json, force bool
@@ -58,6 +59,8 @@ runs whose fingerprints differ.`,
 	flags.StringVar(&f.html, "html", "", "also write a page with plots to `FILE`")
 	flags.BoolVar(&f.force, "force", false, "replace the page's file if it exists")
 	flags.StringSliceVar(&f.groups, "group", nil, "take only the group with this id or agent; give one `NAME` for each folder, with a comma between")
+	flags.StringSliceVar(&f.options.By, "by", nil, "also keep apart episodes that differ in these `LABELS`, such as checkpoint")
+	flags.BoolVar(&f.options.ByHand, "by-hand", false, "take episodes that were played by hand on the dashboard too, as a group of their own")
 	return cmd
 }
 
@@ -68,7 +71,7 @@ func (f *reportFlags) run(cmd *cobra.Command, dirs []string) error {
 	var reports []*report.Report
 	var incomplete error
 	for i, dir := range dirs {
-		r, err := report.Read(cmd.Context(), dir)
+		r, err := report.Read(cmd.Context(), dir, f.options)
 		if err == nil && len(f.groups) > 0 {
 			err = r.Keep(f.groups[min(i, len(f.groups)-1)])
 		}

@@ -39,7 +39,7 @@ rejection rules. A listing is itself a valid file, so grep can pick out a subset
 				return errors.New("-n must not be negative; leave it out to list every task")
 			}
 			if editable && flags.selection.Split == "" && flags.sources.File == "" {
-				// A copy loses its id, so nothing could keep one of an evaluation task out of training data.
+				// Copies are mostly made to train on, and one of an evaluation task cannot be.
 				flags.selection.Split = tasks.TrainPool
 			}
 			library, err := flags.library()
@@ -75,6 +75,9 @@ func printTasks(cmd *cobra.Command, order tasks.Sequence, editable bool) (err er
 		task, err := order.At(position)
 		if err != nil {
 			return err
+		}
+		if task.Split == tasks.FileSplit && tasks.IsEvaluation(task.API()) {
+			fmt.Fprintf(cmd.ErrOrStderr(), "%s shares a product series, query or catalog with an evaluation split, so export leaves it out.\n", task.ID)
 		}
 		var line any = task.Summary()
 		if editable {

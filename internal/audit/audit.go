@@ -196,5 +196,9 @@ func (a Audit) chooseAgents(task tasks.Task, place int, played map[pairing]int) 
 		}
 		entries = append(entries, entry{agent, attempt, task, place})
 	}
+	listed := func(e entry) int {
+		return slices.IndexFunc(a.Agents, func(agent agents.Agent) bool { return agent.Name == e.agent.Name })
+	}
+	slices.SortFunc(entries, func(x, y entry) int { return listed(x) - listed(y) })
 	return entries, nil
 }

@@ -9,24 +9,22 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/tasks"
+	"github.com/cartproof/cartproof/internal/eval"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
-
-// evaluationID finds a generated task of an evaluation split, also where a file of
-// tasks holds an edited copy that still has its name.
-var evaluationID = regexp.MustCompile(`-(eval|eval-ood|test)-\d+`)
 
 // Options say what to take. The zero value takes +1 episodes of training splits.
 type Options struct {
 	// AllRewards takes 0 and -1 too. A void episode is never taken.
 	AllRewards bool
 	AllowEval  bool
+	// ByHand takes episodes that a person played too.
+	ByHand bool
 	// Mode, if set, takes only episodes that showed at least as much, and shows just that.
 	Mode action.Mode
 	// History, if set, replaces the number of earlier screens that the episode was played with.
@@ -37,9 +35,11 @@ type Options struct {
 
 // Counts say what was written, and how many episodes were left out for each reason.
 type Counts struct {
-	Examples, Episodes                               int
-	Evaluation, Running, Void, Unrewarded, OtherMode int
-	Compact, Deleted                                 int
+	Examples, Episodes                                       int
+	Evaluation, Running, Void, Unrewarded, OtherMode, ByHand int
+	// LikeEvaluation counts those of a user's own tasks that are evaluation tasks by their content.
+	LikeEvaluation   int
+	Compact, Deleted int
 }
 
 // LeftOut describes the reasons, each with the flag that overrides it.
@@ -50,6 +50,8 @@ func (c Counts) LeftOut() string {
 		words string
 	}{
 		{c.Evaluation, "of evaluation splits, which training would spoil (play --split train-pool, or give --allow-eval)"},
+		{c.LikeEvaluation, "of your own tasks that share a product series, query or catalog with an evaluation split ('cartproof tasks --tasks FILE' names them; --allow-eval takes them)"},
+		{c.ByHand, "played by hand (--by-hand takes them)"},
 		{c.Unrewarded, "without +1 (--all-rewards takes them)"},
 		{c.OtherMode, "played in a mode that lacks what --mode shows"},
 		{c.Compact, "recorded with --record compact, which keeps no screens to make prompts from (play them with --record full)"},
@@ -121,6 +123,7 @@ func (o Options) read(folder string) (examples []Example, err error) {
 	return examples, err
 }
 
+// takes goes by the metadata alone, which lacks the task's content.
 func (o Options) takes(meta trajectory.Metadata, counts *Counts) bool {
 	switch {
 	case meta.Running():
@@ -129,7 +132,9 @@ func (o Options) takes(meta trajectory.Metadata, counts *Counts) bool {
 		counts.Void++
 	case meta.Record == trajectory.Compact:
 		counts.Compact++
-	case !o.AllowEval && isEvaluation(meta.TaskSummary):
+	case !o.ByHand && eval.PlayedByHand(meta):
+		counts.ByHand++
+	case !o.AllowEval && tasks.IsEvaluation(api.Task{TaskSummary: meta.TaskSummary}):
 		counts.Evaluation++
 	case !o.AllRewards && *meta.TerminalReward < 1:
 		counts.Unrewarded++
@@ -139,12 +144,4 @@ func (o Options) takes(meta trajectory.Metadata, counts *Counts) bool {
 		return true
 	}
 	return false
-}
-
-// isEvaluation errs towards yes, as another backend names its splits as it likes.
-func isEvaluation(task api.TaskSummary) bool {
-	if task.Split == "" || task.Split == tasks.FileSplit {
-		return evaluationID.MatchString(task.ID)
-	}
-	return !strings.HasPrefix(task.Split, "train")
 }

@@ -112,6 +112,14 @@ func TestWhatIsLeftOutUnlessAskedFor(t *testing.T) {
 	assert.Equal(t, Counts{Examples: 18, Episodes: 6, OtherMode: 1, Void: 1}, counts)
 }
 
+func TestAnEpisodePlayedByHandIsLeftOutUnlessAskedFor(t *testing.T) {
+	dir := record(t, t.TempDir(), func(m *trajectory.Metadata) { m.Labels = map[string]string{"played": "by-hand"} })
+	_, err := Write(t.Context(), &bytes.Buffer{}, dir, Options{})
+	require.ErrorContains(t, err, "1 played by hand")
+	_, _, counts := exported(t, dir, Options{ByHand: true})
+	assert.Equal(t, 1, counts.Episodes)
+}
+
 func TestAMissingScreenshotFailsTheExport(t *testing.T) {
 	dir := record(t, t.TempDir(), func(*trajectory.Metadata) {})
 	require.NoError(t, os.Remove(filepath.Join(dir, "screen-002.png")))

@@ -30,6 +30,7 @@ type Side struct {
 	// Unpaired counts its tasks that the other run has no verdict for.
 	Unpaired int `json:"unpaired_tasks"`
 	Running  int `json:"running,omitempty"`
+	ByHand   int `json:"by_hand,omitempty"`
 }
 
 // PairedRow compares the runs on one family or tier, or on all.
@@ -88,7 +89,7 @@ func Compare(first, second *Report) (*Comparison, error) {
 	if len(all) == 0 {
 		return nil, fmt.Errorf("%s and %s have no judged task in common; play both with the same --split, --family, --tier, --seed and -n", first.Dir, second.Dir)
 	}
-	c.A, c.B = Side{first.Dir, a, len(a.tasks) - len(all), first.Running}, Side{second.Dir, b, len(b.tasks) - len(all), second.Running}
+	c.A, c.B = Side{first.Dir, a, len(a.tasks) - len(all), first.Running, first.ByHand}, Side{second.Dir, b, len(b.tasks) - len(all), second.Running, second.ByHand}
 	c.Overall = pairedRow("all", all)
 	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
 		c.Kinds = append(c.Kinds, pairedRow(kind, byKind[kind]))

@@ -27,6 +27,8 @@ type Report struct {
 	Groups []*Group `json:"groups"`
 	// Running counts the episodes that have not ended, which are in no figure.
 	Running int `json:"running,omitempty"`
+	// ByHand counts the episodes that a person played, and that were left out.
+	ByHand int `json:"by_hand,omitempty"`
 	// Unreadable counts the episodes that are in no figure, and FirstUnreadable says why for one.
 	Unreadable      int    `json:"unreadable"`
 	FirstUnreadable string `json:"first_unreadable,omitempty"`
@@ -54,9 +56,10 @@ type Group struct {
 	// Cautions name signs of a mix that no label tells apart.
 	Cautions []string `json:"cautions,omitempty"`
 
-	owner string
-	tasks map[taskKey]*taskCount
-	kinds map[string]*Row
+	owner  string
+	labels labelMix
+	tasks  map[taskKey]*taskCount
+	kinds  map[string]*Row
 }
 
 type taskKey struct {
@@ -73,8 +76,16 @@ type taskCount struct {
 
 func (t *taskCount) success() float64 { return float64(t.successes) / float64(t.judged) }
 
+// Options say what a report takes, and how it divides that.
+type Options struct {
+	// ByHand takes episodes that a person played, as a group of their own.
+	ByHand bool
+	// By names further labels whose values divide the groups.
+	By []string
+}
+
 // Read sums up the episodes under dir.
-func Read(ctx context.Context, dir string) (*Report, error) {
+func Read(ctx context.Context, dir string, options Options) (*Report, error) {
 	r := &Report{FormatVersion: FormatVersion, Dir: dir}
 	byID := map[string]*Group{}
 	err := trajectory.Walk(ctx, dir, func(_ string, meta trajectory.Metadata, unreadable error) error {
@@ -84,8 +95,10 @@ func Read(ctx context.Context, dir string) (*Report, error) {
 			r.FirstUnreadable = cmp.Or(r.FirstUnreadable, unreadable.Error())
 		case meta.Running():
 			r.Running++
+		case eval.PlayedByHand(meta) && !options.ByHand:
+			r.ByHand++
 		default:
-			r.groupOf(meta, byID).add(meta)
+			r.groupOf(options.identify(meta), meta, byID).add(meta)
 		}
 		return nil
 	})
@@ -94,6 +107,8 @@ func Read(ctx context.Context, dir string) (*Report, error) {
 		return nil, fmt.Errorf("%w; name the --out folder of a run", err)
 	case len(r.Groups) == 0 && r.Running > 0:
 		return nil, fmt.Errorf("no episode in %s has ended yet; still running: %d", dir, r.Running)
+	case len(r.Groups) == 0 && r.ByHand > 0:
+		return nil, fmt.Errorf("every episode in %s was played by hand; --by-hand takes them", dir)
 	case len(r.Groups) == 0:
 		return nil, cmp.Or(r.Incomplete(), fmt.Errorf("%s holds no episodes; name the --out folder of a run", dir))
 	}
@@ -112,14 +127,26 @@ func (r *Report) Incomplete() error {
 	return fmt.Errorf("episodes in %s that cannot be read, and are in no figure: %d; repair or move them; the first: %s", r.Dir, r.Unreadable, r.FirstUnreadable)
 }
 
-func (r *Report) groupOf(meta trajectory.Metadata, byID map[string]*Group) *Group {
+func (o Options) identify(meta trajectory.Metadata) Identity {
 	identity := Identity{
 		Agent: cmp.Or(meta.Agent, meta.Labels["agent"], meta.Labels["model"], "unnamed"), Settings: eval.With(meta.Labels, eval.AgentPrefix), Mode: meta.Mode, EnvID: meta.EnvID, Split: meta.Split,
+	}
+	if eval.PlayedByHand(meta) {
+		identity.Agent = "by-hand"
+	}
+	for _, label := range o.By {
+		if value := meta.Labels[label]; value != "" {
+			identity.Settings[strings.TrimPrefix(label, eval.AgentPrefix)] = value
+		}
 	}
 	// A reset that failed may not have got as far as these.
 	if meta.Fault == nil || meta.StartStateHash != "" {
 		identity.CoordSpace, identity.Fingerprint, identity.Versions = meta.CoordSpace, meta.EnvFingerprint, meta.Versions
 	}
+	return identity
+}
+
+func (r *Report) groupOf(identity Identity, meta trajectory.Metadata, byID map[string]*Group) *Group {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q", identity))
 	id := fmt.Sprintf("%x", sum[:4])
 	if byID[id] == nil {
@@ -171,6 +198,7 @@ func (g *Group) add(meta trajectory.Metadata) {
 	task := g.tasks[key]
 	g.caution(meta.Owner != g.owner, "These episodes have several owners. If those are different agents, give each the label \"agent\".")
 	g.caution(meta.MaxTurns != task.maxTurns, "Some tasks were played with more than one max_turns, and are averaged over them.")
+	g.labels.add(meta.Labels)
 	task.judged++
 	task.score += *meta.Score
 	if *meta.TerminalReward > 0 {
@@ -192,6 +220,7 @@ func (g *Group) sortedTasks() []taskKey {
 }
 
 func (g *Group) finish() {
+	g.Cautions = append(g.Cautions, g.labels.cautions()...)
 	g.Overall = *newRow("all")
 	for _, key := range g.sortedTasks() {
 		g.kinds[g.tasks[key].kind].addTask(g.tasks[key])

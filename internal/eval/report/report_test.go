@@ -54,7 +54,7 @@ func folder(t testing.TB, episodes ...meta) string {
 }
 
 func read(t *testing.T, episodes ...meta) *Report {
-	r, err := Read(t.Context(), folder(t, episodes...))
+	r, err := Read(t.Context(), folder(t, episodes...), Options{})
 	require.NoError(t, err)
 	return r
 }
@@ -112,6 +112,38 @@ func TestTheServicesEpisodesAreNamedByLabelsOrElseCautioned(t *testing.T) {
 	assert.Contains(t, written(t, r.WriteHTML), "several owners")
 }
 
+func labelled(reward float64, labels map[string]string) meta {
+	return played("t1-a", reward, func(m *meta) { m.Labels = labels })
+}
+
+func TestEpisodesThatDifferInALabelAreCautionedOrKeptApart(t *testing.T) {
+	episodes := []meta{labelled(1, map[string]string{"checkpoint": "100", "slot": "0"}), labelled(-1, map[string]string{"checkpoint": "200", "slot": "1", "lr": "3"})}
+	r := read(t, episodes...)
+	require.Len(t, r.Groups[0].Cautions, 2)
+	assert.Regexp(t, `(?s)"checkpoint" \(such as "100" and "200"\).*"lr" \(such as "none" and "3"\)`, written(t, r.WriteText))
+
+	r, err := Read(t.Context(), folder(t, episodes...), Options{By: []string{"checkpoint"}})
+	require.NoError(t, err)
+	require.Len(t, r.Groups, 2)
+	assert.Empty(t, r.Groups[0].Cautions)
+	assert.Equal(t, "checkpoint (100, then 200)", r.Differs(r.Groups[1]))
+}
+
+func TestEpisodesPlayedByHandAreLeftOutUnlessAskedFor(t *testing.T) {
+	byHand := labelled(1, map[string]string{"played": "by-hand"})
+	r := read(t, played("t1-a", -1), byHand)
+	require.Len(t, r.Groups, 1)
+	assert.Equal(t, 1, r.Groups[0].Overall.Episodes)
+	assert.Contains(t, written(t, r.WriteText), "without --by-hand: 1.")
+	assert.Contains(t, written(t, r.WriteHTML), "played by hand")
+
+	r, err := Read(t.Context(), folder(t, played("t1-a", -1), byHand), Options{ByHand: true})
+	require.NoError(t, err)
+	assert.Equal(t, "by-hand", r.Groups[1].Agent)
+	_, err = Read(t.Context(), folder(t, byHand), Options{})
+	assert.ErrorContains(t, err, "--by-hand")
+}
+
 func TestCompare(t *testing.T) {
 	before := []meta{played("t2-same", 1), played("t2-only", 1), played("t2-void", 1), played("t2-reworded", 1)}
 	after := []meta{played("t2-same", 1), played("t2-void", 1, void), played("t2-reworded", -1, func(m *meta) { m.Instruction = "other" })}
@@ -147,14 +179,14 @@ func TestAnUnreadableEpisodeIsCountedAndNamed(t *testing.T) {
 	assert.Equal(t, 2, r.Unreadable)
 	assert.Equal(t, 1, r.Groups[0].Overall.Episodes)
 	assert.ErrorContains(t, r.Incomplete(), "000001")
-	_, err := Read(t.Context(), t.TempDir())
+	_, err := Read(t.Context(), t.TempDir(), Options{})
 	assert.ErrorContains(t, err, "holds no episodes")
 }
 
 func BenchmarkReadThousandEpisodes(b *testing.B) {
 	dir := folder(b, slices.Repeat([]meta{played("t1-a", 1)}, 1000)...)
 	for b.Loop() {
-		_, err := Read(b.Context(), dir)
+		_, err := Read(b.Context(), dir, Options{})
 		require.NoError(b, err)
 	}
 }

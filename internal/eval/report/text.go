@@ -87,6 +87,9 @@ func (r *Report) WriteText(w io.Writer) error {
 	if r.Running > 0 {
 		fmt.Fprintf(text, "Episodes that are still running, and are in no figure: %d.\n", r.Running)
 	}
+	if r.ByHand > 0 {
+		fmt.Fprintf(text, "Episodes that were played by hand, and are in no figure without --by-hand: %d.\n", r.ByHand)
+	}
 	fmt.Fprintln(text, "Success leaves out void episodes, and weighs each task once however often it was played.")
 	return text.Flush()
 }
@@ -116,6 +119,9 @@ func (c *Comparison) WriteText(w io.Writer) error {
 			'A'+i, Printable(side.Agent), Printable(side.Dir), all.Episodes, percent(all.VoidRate), all.FalseClaims, all.Claims, side.Unpaired)
 		if side.Running > 0 {
 			fmt.Fprintf(text, "   still running, and in no figure: %d\n", side.Running)
+		}
+		if side.ByHand > 0 {
+			fmt.Fprintf(text, "   played by hand, and in no figure: %d\n", side.ByHand)
 		}
 		writeCautions(text, side.Group)
 	}
