@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -17,6 +18,8 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
+
+var errEvaluation = errors.New("the task is an evaluation task by its content")
 
 // Options say what to take. The zero value takes +1 episodes of training splits.
 type Options struct {
@@ -81,6 +84,10 @@ func Write(ctx context.Context, w io.Writer, dir string, options Options) (Count
 		if err == nil {
 			examples, err = options.read(folder)
 		}
+		if errors.Is(err, errEvaluation) {
+			counts.LikeEvaluation++
+			return nil
+		}
 		if err != nil && trajectory.IsGone(folder) {
 			counts.Deleted++
 			return nil
@@ -115,6 +122,9 @@ func (o Options) read(folder string) (examples []Example, err error) {
 	episode, err := trajectory.Read(folder)
 	if err != nil {
 		return nil, err
+	}
+	if !o.AllowEval && tasks.IsEvaluation(api.Task{TaskSummary: episode.Metadata.TaskSummary, Spec: episode.Task.Spec}) {
+		return nil, errEvaluation
 	}
 	err = o.examples(episode, func(example Example) error {
 		examples = append(examples, example)
