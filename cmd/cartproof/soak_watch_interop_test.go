@@ -199,8 +199,9 @@ func (w *soakWatch) conclude() {
 		"temporary inodes": 40, "memory, MB": 4, "goroutines": 30, "open files": 20,
 	}
 	if *soakLength < time.Hour {
-		// The stream's buffer is still filling, and so many episodes come in a grace that their number swings.
-		slack["memory, MB"] += stream.DefaultCapacity / 1e6
+		// The stream's buffer is still filling, and the collector lets the heap grow to several times
+		// what is live. So many episodes come in a grace that their number swings.
+		slack["memory, MB"] += 3 * stream.DefaultCapacity / 1e6
 		slack["episodes, KB"], slack["inodes"], slack["ledger, KB"] = 4000, 400, 250
 	}
 	for _, name := range slices.Sorted(maps.Keys(w.peaks)) {
