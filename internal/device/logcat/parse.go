@@ -71,7 +71,8 @@ func (f *finder) readLines(log io.Reader) error {
 	lines.Buffer(nil, MaxLine)
 	lines.Split(splitLines)
 	for count := 1; lines.Scan(); count++ {
-		line := strings.TrimRight(lines.Text(), " \t")
+		// Text copied from a web page has no-break spaces.
+		line := strings.TrimRight(strings.ReplaceAll(lines.Text(), "\u00a0", " "), " \t")
 		if isDivider(line) {
 			f.section++
 			reader.open, reader.guessed = nil, ""

@@ -37,6 +37,7 @@ func TestACrashIsFoundBehindAnyPrefix(t *testing.T) {
 	}
 	anr := "anr a.shop 700 Input dispatching timed out (a, b)"
 	logs := map[string]string{
+		strings.ReplaceAll(pasted, " ", "\u00a0"): savedJava,
 		pasted: savedJava, sample(t, "studio-compact.txt"): savedJava, sample(t, "tombstone.txt"): savedNative,
 		under("01-05 10:00:00.100  4100  4100 E AndroidRuntime: "):                savedJava,
 		under("E/AndroidRuntime( 4100): "):                                        savedJava,
@@ -54,6 +55,7 @@ func TestACrashIsFoundBehindAnyPrefix(t *testing.T) {
 	} {
 		for log, want := range logs {
 			log = eachLine(log, func(i int, line string) string { return fmt.Sprintf(form, fmt.Sprint(i+9), line) })
+			log = strings.ReplaceAll(log, `\u00a0`, "\u00a0") // JSON leaves it as it is.
 			assert.Equal(t, []string{want}, summarise(mustParse(t, log)), log)
 		}
 	}

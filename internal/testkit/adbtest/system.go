@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -57,7 +58,7 @@ func (s *hostSystem) Run(ctx context.Context, c adbd.Command) int {
 	go func() { // ends when the stream does, which is as soon as Run returns
 		defer stdin.Close()
 		var w io.Writer = stdin
-		if c.Script == "" {
+		if c.Script == "" || strings.HasSuffix(c.Script, "exec sh'") { // a shell, or a session under a command
 			w = scriptWriter{s, stdin}
 		}
 		_, _ = io.Copy(w, c.Stdin)
