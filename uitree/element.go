@@ -56,8 +56,8 @@ func (t *Tree) ElementsIn(scope Scope) []Element {
 		index int
 	}
 	var holders []holder
-	for _, n := range l.nodes {
-		reach, hidden := l.reach(n)
+	for i, n := range l.nodes {
+		reach, hidden := l.reach(i)
 		if hidden {
 			continue
 		}

@@ -5,8 +5,13 @@ import (
 	"strings"
 )
 
-// maxPieces bounds the work of finding what many controls leave of an element.
-const maxPieces = 32
+const (
+	// maxPieces bounds the work of finding what many controls leave of an element.
+	maxPieces = 32
+	// maxCompared is far more elements than a screen has room for. Past it, none is
+	// compared with the others, which takes a time of their number squared.
+	maxCompared = 2000
+)
 
 // Scope narrows what [Tree.ElementsIn] lists. The zero Scope is the whole tree.
 type Scope struct {
@@ -93,12 +98,16 @@ func (s Scope) lostStrip(n *Node) Rect {
 
 // reach returns the part of a node in which a touch is meant for it. It is empty for
 // a node whose place is unknown; hidden says that the node is wholly covered.
-func (l layout) reach(p placed) (part Rect, hidden bool) {
+func (l layout) reach(index int) (part Rect, hidden bool) {
+	p := l.nodes[index]
+	if len(l.nodes) > maxCompared {
+		return p.known.within(l.Area), false
+	}
 	if p.known.Empty() {
 		// A label is touched through the control that it names.
 		control := p.above((*Node).takesTouch)
 		if i := slices.IndexFunc(l.nodes, func(o placed) bool { return o.Node == control }); i >= 0 && !p.takesTouch() {
-			return l.reach(l.nodes[i])
+			return l.reach(i)
 		}
 		return Rect{}, false
 	}
@@ -117,7 +126,7 @@ func (l layout) reach(p placed) (part Rect, hidden bool) {
 			if !p.Scrollable {
 				others = append(others, o.known)
 			}
-		case o.drawnOver(p.Node) && (p.takesTouch() || o.hasWords() && !o.Editable()): // A label shows through a field, or a bare touch target.
+		case o.drawnOver(p.Node, i > index) && (p.takesTouch() || o.hasWords() && !o.Editable()): // A label shows through a field, or a bare touch target.
 			covers = append(covers, o.known)
 		default:
 			others = append(others, o.known)
@@ -187,8 +196,9 @@ func (n *Node) holds(other *Node) bool {
 	return other == n
 }
 
-// drawnOver compares two nodes of one window, of which neither holds the other.
-func (n *Node) drawnOver(other *Node) bool {
+// drawnOver compares two nodes of one window, of which neither holds the other. Where the
+// dump has no drawing order, the later one in the document is on top.
+func (n *Node) drawnOver(other *Node, isLater bool) bool {
 	for n.Parent != other.Parent {
 		if n.Depth > other.Depth {
 			n = n.Parent
@@ -199,5 +209,5 @@ func (n *Node) drawnOver(other *Node) bool {
 	if n.drawingOrder != other.drawingOrder {
 		return n.drawingOrder > other.drawingOrder
 	}
-	return slices.Index(n.Parent.Children, n) > slices.Index(n.Parent.Children, other)
+	return isLater
 }
