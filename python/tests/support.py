@@ -94,7 +94,7 @@ class Relay:
 
 
 class Model(ThreadingHTTPServer):
-    """An OpenAI-compatible endpoint. `reply(messages)` gives its text, or a status (and message) to fail with."""
+    """An OpenAI-compatible endpoint. `reply(messages)` gives text, a status, or (status, message)."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Completions)

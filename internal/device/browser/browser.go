@@ -19,7 +19,7 @@ import (
 )
 
 // executorVersion changes whenever the same action could become other input.
-const executorVersion = "cdp-1"
+const executorVersion = "cdp-2"
 
 // resetTimeout allows for many contexts that open at once on a loaded machine.
 const resetTimeout = time.Minute
