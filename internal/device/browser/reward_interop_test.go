@@ -44,7 +44,7 @@ func TestInteropEveryAgentGetsWhatItHasEarned(t *testing.T) {
 		assert.Equal(t, new(1.0), meta.TerminalReward)
 		assert.Equal(t, trajectory.NotEvaluated, meta.DeviceDB)
 		assert.Equal(t, map[string]hybrid.Status{hybrid.ValidUI: hybrid.Pass, hybrid.NoCrash: hybrid.Pass, string(trial.Kind): hybrid.Pass}, meta.FinalVerdicts)
-		assert.Equal(t, "cdp-1", meta.Versions["executor"])
+		assert.Equal(t, "cdp-2", meta.Versions["executor"])
 		rewarded[trial.Kind]++
 	}
 	assert.Len(t, rewarded, 13)
