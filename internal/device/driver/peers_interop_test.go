@@ -97,9 +97,9 @@ core.launch_uiautomator(Adb(), core.DEFAULT_SERVER_PORT)
 d = uiautomator2.Device.__new__(uiautomator2.Device)
 d._dev, d._device_server_port, d._debug = Adb(), core.DEFAULT_SERVER_PORT, False
 d.dump_hierarchy(compressed=False, max_depth=1001, root_in_active=True)
-d.click(10, 20)
+d.long_click(10, 20, duration=0)
 d.long_click(30, 40, duration=1.6)
-d.swipe(1, 2, 3, 4, duration=0.5)
+d.swipe(1, 2, 3, 4, steps=25)
 d.press(4)
 d.set_clipboard("\u05e9\U0001f600", label="cartproof")
 assert d.clipboard == "\u05e9\U0001f600"
