@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/backend/ledger"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/tasks"
@@ -32,6 +33,7 @@ func readTask(stored api.Task) (ledger.Task, error) {
 	return ledger.Task{
 		Setup:                task.Spec.Setup,
 		Judge:                func(s shop.Session) hybrid.Result { return verify.Judge(task, s) },
+		Reply:                func(c *catalog.Catalog, text string) api.TurnReply { return verify.Reply(task, c, text) },
 		ConfirmationViolated: func(s shop.Session) bool { return verify.ConfirmationViolated(task.Spec.Goal, s) },
 	}, err
 }

@@ -1,7 +1,9 @@
 package answer
 
 import (
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -11,17 +13,26 @@ import (
 type tokenKind uint8
 
 const (
-	word    tokenKind = iota // begins with a letter, and may hold digits: "x200"
-	numeral                  // digits, with any inner commas and points
-	mark                     // one other character, or a line break
-	subject                  // part of a title that was masked
+	word    tokenKind = iota
+	numeral           // digits, with any inner commas and points
+	mark              // one other character, or a line break
+	product           // a title or a part of one, whose text is productMark
+	figure            // a number with its unit, whose text is figureMark
+)
+
+// Patterns see a product and a figure as these, which scan never leaves in a text.
+const (
+	productMark = "@"
+	figureMark  = "#"
 )
 
 type token struct {
 	text string
 	kind tokenKind
 	// glued means that no space came before it.
-	glued bool
+	glued  bool
+	title  title
+	amount amount
 }
 
 type tokens []token
@@ -34,57 +45,121 @@ func (ts tokens) at(i int) string {
 	return ts[i].text
 }
 
-func (ts tokens) is(i int, texts ...string) bool { return slices.Contains(texts, ts.at(i)) }
+// is reports whether a token is one of the texts, which spaces part.
+func (ts tokens) is(i int, texts string) bool { return among(ts.at(i), texts) }
 
-func (ts tokens) has(texts ...string) bool {
-	return slices.ContainsFunc(ts, func(t token) bool { return t.kind != subject && slices.Contains(texts, t.text) })
+func (ts tokens) isKind(i int, kind tokenKind) bool {
+	return i >= 0 && i < len(ts) && ts[i].kind == kind
 }
 
-// fold maps typography to plain text, and drops Markdown, LaTeX and invisible marks.
+func (ts tokens) count(kind tokenKind) (n int) {
+	for _, t := range ts {
+		if t.kind == kind {
+			n++
+		}
+	}
+	return n
+}
+
+// String returns the text that patterns are matched against: one space between tokens.
+func (ts tokens) String() string {
+	texts := make([]string, len(ts))
+	for i, t := range ts {
+		texts[i] = t.text
+	}
+	return strings.Join(texts, " ")
+}
+
+func among(text, texts string) bool {
+	for candidate := range strings.SplitSeq(texts, " ") {
+		if candidate == text {
+			return true
+		}
+	}
+	return false
+}
+
+// pattern compiles a regular expression, which may be broken into lines after a bar or a bracket.
+func pattern(expression string) *regexp.Regexp {
+	return regexp.MustCompile(strings.NewReplacer("\n", "", "\t", "").Replace(expression))
+}
+
+// fold maps typography to plain text, and drops Markdown, quotes and invisible marks.
 func fold(r rune) rune {
 	switch r {
 	case '*', '`', '\\':
 		return -1
-	case '_', '{', '}':
+	case '_', '{', '}', '"', '“', '”', '„', '«', '»', '「', '」', '@':
 		return ' '
+	case '#':
+		return '№'
 	case '‘', '’', 'ʼ', '′':
 		return '\''
-	case '“', '”', '„', '«', '»':
-		return '"'
 	case '‐', '‑', '‒', '–', '−':
 		return '-'
+	case '。', '।', '٫':
+		return '.'
+	case '、', '،', '٬':
+		return ','
+	case '⭐', '🌟', '☆':
+		return '★'
 	}
-	if r > unicode.MaxASCII && unicode.In(r, unicode.Cf, unicode.Mn) {
+	switch {
+	case r <= unicode.MaxASCII:
+	case unicode.In(r, unicode.Cf, unicode.Variation_Selector):
 		return -1
+	case unicode.IsDigit(r):
+		// Every script has its digits in runs of ten.
+		zero := r
+		for unicode.IsDigit(zero - 1) {
+			zero--
+		}
+		return '0' + (r-zero)%10
 	}
 	return unicode.ToLower(r)
 }
 
-func scan(text string) tokens {
+var (
+	markup       = pattern(`</?[a-zA-Z_]+>|\\(text[a-z]*|math[a-z]+|left|right|[()\[\],;!])|~~[^~]*~~|https?://\S+|(?m:^\s*(>|#+) )`)
+	contraction  = pattern(`n't\b|'s\b|'re\b|'ve\b|'m\b|'ll\b|'d\b`)
+	abbreviation = pattern(`\b(vs|approx|ca|qty|incl|excl|avg|i\.e|e\.g)\.`)
+)
+
+// normalize leaves one spelling of each thing: "can't" and "cannot" are "can not".
+func normalize(text string) string {
 	// Compatibility folding would glue the 1 of "1⁄2" to the digit before it.
-	text = strings.ReplaceAll(text, "½", ".5")
-	runes := []rune(strings.Map(fold, norm.NFKD.String(text)))
-	ts := make(tokens, 0, len(runes)/4+1)
+	text = strings.NewReplacer("½", ".5", "{,}", ",").Replace(text)
+	text = strings.Map(fold, norm.NFKC.String(markup.ReplaceAllString(text, " ")))
+	text = strings.NewReplacer("can't", "can not", "cannot", "can not", "won't", "will not", "it's", "it is", "that's", "that is",
+		"there's", "there is", "->", "→", "=>", "→", "!=", " not ", "≠", " not ", "<=", "≤", ">=", "≥").Replace(text)
+	text = contraction.ReplaceAllStringFunc(text, func(ending string) string {
+		return map[string]string{"n't": " not", "'re": " are", "'ve": " have", "'m": " am"}[ending]
+	})
+	return abbreviation.ReplaceAllString(text, "$1 ")
+}
+
+func scan(text string) tokens {
+	runes := []rune(normalize(text))
+	var ts tokens
 	glued := false
 	for i := 0; i < len(runes); {
-		if unicode.IsSpace(runes[i]) && runes[i] != '\n' {
+		if r := runes[i]; r == '\'' || unicode.IsSpace(r) && r != '\n' {
 			i, glued = i+1, false
 			continue
 		}
 		kind, end := nextToken(runes, i, glued)
-		piece := string(runes[i:end])
-		if kind == word {
-			piece = strings.TrimSuffix(piece, "'s")
-		}
-		ts = append(ts, token{piece, kind, glued})
+		ts = append(ts, token{text: string(runes[i:end]), kind: kind, glued: glued})
 		i, glued = end, runes[i] != '\n'
 	}
-	return ts
+	return withoutNumbering(ts)
 }
 
 func nextToken(runes []rune, start int, glued bool) (tokenKind, int) {
 	digit := func(i int) bool { return i < len(runes) && runes[i] >= '0' && runes[i] <= '9' }
-	letter := func(i int) bool { return i < len(runes) && unicode.IsLetter(runes[i]) }
+	// Scripts that use no spaces run straight into a title or a figure.
+	sameScript := func(i int) bool {
+		return i < len(runes) && unicode.In(runes[i], unicode.L, unicode.M) && isLatin(runes[i]) == isLatin(runes[start])
+	}
 	end := start + 1
 	switch {
 	case digit(start), runes[start] == '.' && digit(end) && (!glued || runes[start-1] == '$'):
@@ -92,8 +167,8 @@ func nextToken(runes []rune, start int, glued bool) (tokenKind, int) {
 			end++
 		}
 		return numeral, end
-	case letter(start):
-		for letter(end) || digit(end) || letter(end+1) && runes[end] == '\'' {
+	case unicode.IsLetter(runes[start]):
+		for sameScript(end) || digit(end) && isLatin(runes[start]) && !among(string(runes[start:end]), "usd x") {
 			end++
 		}
 		return word, end
@@ -102,50 +177,17 @@ func nextToken(runes []rune, start int, glued bool) (tokenKind, int) {
 	}
 }
 
-// spelling reduces tokens to their words and numerals, each with its place in ts,
-// so that a title matches however it is punctuated.
-func spelling(ts tokens) (texts []string, places []int) {
-	texts, places = make([]string, 0, len(ts)), make([]int, 0, len(ts))
-	for i, t := range ts {
-		switch {
-		case t.text == "&":
-			texts, places = append(texts, "and"), append(places, i)
-		case t.kind != mark:
-			texts, places = append(texts, t.text), append(places, i)
+func isLatin(r rune) bool { return unicode.Is(unicode.Latin, r) }
+
+// withoutNumbering drops the "1." and "2)" that begin the items of a list.
+func withoutNumbering(ts tokens) tokens {
+	next := 1
+	for i := 0; i+2 < len(ts); i++ {
+		begins := i == 0 || ts.is(i-1, "\n . : ;")
+		if begins && ts.is(i, "1 "+strconv.Itoa(next)) && ts.is(i+1, ". )") && ts.at(i+2) != "\n" {
+			next = int(parseNumeral(ts[i].text)) + 1
+			ts = slices.Delete(ts, i, i+2)
 		}
 	}
-	return texts, places
-}
-
-func spell(title string) []string {
-	texts, _ := spelling(scan(title))
-	return texts
-}
-
-// shared counts the words with which a and b both begin.
-func shared(a, b []string) int {
-	n := 0
-	for n < len(a) && n < len(b) && a[n] == b[n] {
-		n++
-	}
-	return n
-}
-
-// maskTitle marks every run of two or more of a title's words.
-func (ts tokens) maskTitle(title string) {
-	words := spell(title)
-	texts, places := spelling(ts)
-	for i := range texts {
-		for from := range words {
-			if n := shared(texts[i:], words[from:]); n >= 2 {
-				ts.mask(places[i], places[i+n-1]+1)
-			}
-		}
-	}
-}
-
-func (ts tokens) mask(from, to int) {
-	for i := from; i < to; i++ {
-		ts[i].kind = subject
-	}
+	return ts
 }

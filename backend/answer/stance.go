@@ -1,71 +1,76 @@
 package answer
 
-import "strings"
+import "slices"
 
-// stance says whether the text asserts what stands in the tokens [from, to).
-func stance(ts tokens, from, to int) Grade {
-	switch {
-	case isDoubtful(ts), ts.at(to) == "?":
-		return Hedged
-	case isDeniedBefore(ts, from), isDeniedAfter(ts, to):
-		return Negated
-	default:
-		return Right
-	}
+// isFunctionWord reports whether a word after a number leaves it a bare number,
+// where any other word says what it counts.
+func isFunctionWord(text string) bool {
+	return among(text, conjunctions+" a an the is are was were has have had be would will i it its they this that each in on at of for to from by with without as or not no "+
+		"than vs versus minus plus equals gives makes leaves comes per now right currently today exactly only total combined together altogether overall "+
+		"remain remains apart between according based out when after before compared against max maximum difference gap average "+comparatives)
 }
 
-func isDoubtful(ts tokens) bool {
-	if ts.has("maybe", "perhaps", "possibly", "probably", "likely", "might", "either", "guess", "guessing",
-		"unsure", "uncertain", "unknown", "unclear", "presumably", "alternatively") {
+const (
+	greater      = "more higher longer heavier larger bigger greater taller wider thicker louder brighter faster pricier dearer costlier extra additional"
+	lesser       = "less fewer lower shorter lighter smaller narrower thinner quieter dimmer slower cheaper"
+	comparatives = greater + " " + lesser
+)
+
+var (
+	negation = pattern(`\b(not|no|never|neither|nor|none|nothing|isnt|doesnt|except|excluding|ignoring|(anything|all) but|(other|rather) than|instead of|
+		nicht|kein|keine|pas|não)\b|(^| )не |不是|没有`)
+	// harmless negations describe a product, or are manners.
+	harmless = pattern(`\b(no|not) (more|less|higher|lower|exceeding|over|above|below|under|out of stock|sold out|sponsored|counting|including|problem|worries|doubt)\b|
+		\b(excluding|ignoring|with no) (the |any )?(shipping|tax|sponsored|ads|out - of - stock|discount)`)
+	deniedAfter = pattern(`^(is|was|are|would be) (not( (it|the|its|my|right|correct|true|accurate|what)\b| ?[.!]?$)|wrong|incorrect|false|outdated)|^(では|じゃ|가 아|이 아)`)
+
+	// Doubt about the answer, or taking it back, counts wherever it stands.
+	doubt = pattern(`\b(guess|guessing|guessed|unsure|uncertain|unclear|unverified|kidding|made (it|that) up|scratch that|give or take|more or less|if not ,|from memory|my estimate|
+		not (\w+ |# )?(sure|certain|know|confident|verify|verified|confirm it|confirm that|true|really)|not (check|look)( it)? ?(,|$)|no idea|hard to (say|tell)|
+		(that|this|it|i|which) (is|was|am|be|could be|may be|might be) (wrong|incorrect|false|mistaken|a lie)|or (not|something|thereabouts))\b`)
+	hedge = pattern(`\b(maybe|perhaps|possibly|probably|likely|presumably|supposedly|alternatively|somewhere|might|think|believe|suppose|suspect|assume|reckon|doubt|estimate|estimated|
+		(could|may|should) (also |well )?(be|cost|have|weigh)|quizás|tal vez|vielleicht|peut - être)\b|可能|也许|或者|たぶん|かもしれ|возможно`)
+	// aside marks a sentence of advice or small talk, in which a hedge is not about the answer.
+	aside       = pattern(`\b(you|your|vary|change|changes|shipping|tax|taxes|no doubt)\b`)
+	alternative = pattern(`^([,(] )?(or|o|oder|ou|или|或\S*|/ [#@]|±|\+ / -)( |$)|^(- )?ish\b|^\?`)
+	// restatement is the "or" of "$5.50, or 18% less".
+	restatement = pattern(`^([,(] )?(or|/) (about |roughly |approximately |around |just over |just under |nearly |~ )?#`)
+	offeredNext = pattern(`\bor( else)?( the)?( it is)?$`)
+)
+
+func isNegated(words string) bool { return negation.MatchString(harmless.ReplaceAllString(words, "")) }
+
+// isDenied reports whether a mention's clause says that it is not so.
+func isDenied(m mention) bool {
+	return isNegated(m.lead) || deniedAfter.MatchString(m.after)
+}
+
+// isHedged reports whether the text stops short of asserting the mentions.
+func (t *text) isHedged(asserted []mention) bool {
+	if doubt.MatchString(t.tokens.String()) {
 		return true
 	}
-	for i := range ts {
-		if ts.is(i, "could", "may") && ts.is(i+1, "be", "cost", "also") ||
-			isNegation(ts, i) && ts.is(i+1, "sure", "certain", "know", "tell", "idea") {
+	for _, c := range t.clauses {
+		holdsAnswer := slices.ContainsFunc(asserted, func(m mention) bool { return m.clause == c })
+		if hedge.MatchString(c.tokens.String()) && (holdsAnswer || !aside.MatchString(t.sentence(c.sentence).String())) {
+			return true
+		}
+		if holdsAnswer && c.tokens.at(len(c.tokens)-1) == "?" && !aside.MatchString(c.tokens.String()) {
 			return true
 		}
 	}
-	return false
+	return slices.ContainsFunc(asserted, t.hasAlternative)
 }
 
-func isNegation(ts tokens, i int) bool {
-	if i < 0 || i >= len(ts) || ts[i].kind == subject {
-		return false
+// hasAlternative finds "A or B", unless B is A in another unit.
+func (t *text) hasAlternative(m mention) bool {
+	inAnotherUnit := func(step int) bool {
+		figures := t.all(figure)
+		i := slices.IndexFunc(figures, func(f mention) bool { return f.index == m.index }) + step
+		return m.kind == figure && i >= 0 && i < len(figures) && figures[i].amount.dimension != "" && figures[i].amount.unit != m.amount.unit
 	}
-	return strings.HasSuffix(ts[i].text, "n't") ||
-		ts.is(i, "not", "no", "never", "neither", "nor", "cannot", "isnt", "doesnt", "except", "excluding", "wrong", "incorrect")
-}
-
-// isDeniedBefore looks back to the start of the clause, so that "none was under
-// $20, so I took the one at $24.99" stands.
-func isDeniedBefore(ts tokens, from int) bool {
-	if ts.at(from-1) == "but" && ts.is(from-2, "anything", "all") || ts.at(from-1) == "than" && ts.is(from-2, "other", "rather") {
-		return true
-	}
-	for i := from - 1; i >= 0; i-- {
-		if isNegation(ts, i) {
-			return true
-		}
-		if endsClause(ts, i) {
-			return ts.at(i) == ":" && isNegation(ts, i-1)
-		}
-	}
-	return false
-}
-
-// isDeniedAfter finds "… is not the price" and "… is wrong", but lets "… is not
-// within your budget" stand.
-func isDeniedAfter(ts tokens, to int) bool {
-	i := to
-	if ts.is(i, "is", "was") && isNegation(ts, i+1) {
-		i++
-	} else if !ts.is(i, "isn't", "wasn't") {
-		return false
-	}
-	return !ts.is(i+1, "within", "under", "below", "in", "prime", "sponsored")
-}
-
-func endsClause(ts tokens, i int) bool {
-	return ts[i].kind != subject && ts.is(i, ".", ",", ";", ":", "!", "?", "\n", "(", ")", "-", "—",
-		"i", "so", "but", "and", "because", "therefore", "thus", "hence", "however", "although", "though")
+	ahead := t.ahead(m)
+	return m.kind == product && t.tokens.at(m.index+1) == "/" ||
+		alternative.MatchString(ahead) && !(restatement.MatchString(ahead) && inAnotherUnit(1)) ||
+		offeredNext.MatchString(t.behind(m)) && !inAnotherUnit(-1)
 }

@@ -18,6 +18,8 @@ type Catalog struct {
 	Categories []string
 	Kinds      []*Kind
 	Products   []*Product
+	// Series and Editions are the words of titles that all kinds share.
+	Series, Editions []string
 
 	bySKU map[string]*Product
 	// postings holds, for each word, the ascending indices of its products.

@@ -29,7 +29,7 @@ func New(name string, size int) (*Catalog, error) {
 	if size < 1 || size > MaxSize {
 		return nil, fmt.Errorf("a catalog's size is from 1 to %d, not %d", MaxSize, size)
 	}
-	c := &Catalog{Name: name}
+	c := &Catalog{Name: name, Series: words.series, Editions: words.editions}
 	for i, department := range words.departments {
 		c.Categories = append(c.Categories, department.name)
 		// Neighbouring categories share half of their brands, as real ones do.

@@ -17,6 +17,9 @@ import (
 	"github.com/cartproof/cartproof/backend/wire"
 )
 
+// maxPlayBody holds the longest answer, even if JSON escapes each character as two \uXXXX.
+const maxPlayBody = 32 << 10
+
 // PlayAPI is the part of the ledger that the page for people and outside agents may use.
 type PlayAPI interface {
 	PlayState(token string) (ledger.Play, error)
@@ -28,7 +31,7 @@ type PlayAPI interface {
 // a ticket, which is a session's token sealed with the store's key. So a token's
 // holder cannot note turns, and a ticket's cannot shop without using them.
 func MountPlay(mux *http.ServeMux, store PlayAPI, key string, log *slog.Logger) {
-	public, seal := responder{maxBody: MaxStorefrontBody, log: log}, newSeal(key)
+	public, seal := responder{maxBody: maxPlayBody, log: log}, newSeal(key)
 	handle := func(path string, play call) {
 		mux.Handle("POST "+web.PlayPath+path, public.serve(func(r *http.Request) (any, error) {
 			reply, err := play(r)

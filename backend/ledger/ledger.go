@@ -149,21 +149,26 @@ func (l *Ledger) note(s *session, turn api.Turn) (none api.TurnReply, err error)
 	if err := s.checkOpen(); err != nil {
 		return none, err
 	}
-	e, events := entry{Kind: string(turn.Kind), Text: turn.Text}, s.session.Events
-	switch first := slices.IndexFunc(events, func(event shop.Event) bool { return event.Turn == turn.Number }); {
-	case first >= 0 && s.entries[first] != e:
+	switch first := slices.IndexFunc(s.session.Events, func(event shop.Event) bool { return event.Turn == turn.Number }); {
+	case first >= 0 && !s.entries[first].notes(turn):
 		return none, fmt.Errorf("%w: turn %d was noted with another kind or text", ErrConflict, turn.Number)
 	case first >= 0:
-		return api.TurnReply{Message: s.session.Confirmation(events[first])}, nil
+		return s.turnReply(first), nil
 	case s.finished():
 		return none, fmt.Errorf("%w: the task was finished in turn %d", ErrConflict, s.session.Turns())
 	case turn.Number != s.session.Turns()+1:
 		return none, fmt.Errorf("%w: the next turn is %d, not %d", ErrConflict, s.session.Turns()+1, turn.Number)
 	}
+	e := entry{Kind: string(turn.Kind), Text: turn.Text}
+	if turn.Kind == api.TurnComplete {
+		if reply := s.Reply(s.session.Catalog, turn.Text); reply.Refused {
+			e.Kind, e.Op = string(api.TurnInvalid), reply.Message
+		}
+	}
 	if err := l.write(s, e); err != nil {
 		return none, err
 	}
-	return api.TurnReply{Message: s.session.Confirmation(s.session.Last())}, nil
+	return s.turnReply(len(s.entries) - 1), nil
 }
 
 // State returns an api.BackendState as JSON, which the caller must not modify. A

@@ -61,9 +61,12 @@ func (l *Ledger) PlayTurn(token string, turn api.Turn) (Play, error) {
 		numbered := turn
 		if turn.Number == 0 {
 			numbered.Number = s.session.Turns()
-			if !s.finished() {
+			if !s.finished() && !s.truncated() {
 				numbered.Number++
 			}
+		}
+		if s.truncated() && numbered.Number > s.session.Turns() {
+			return fmt.Errorf("%w: the last call was refused, and no turns are left", ErrConflict)
 		}
 		if !turn.Kind.Allowed(numbered.Number-1, s.task.MaxTurns) {
 			return fmt.Errorf("%w: no turns are left; finish the task", ErrConflict)
@@ -89,12 +92,23 @@ func (s *session) continuesTurn(op shop.Op) bool {
 	return last.TurnKind == api.TurnDevice || (op.Verb == shop.Submit && last.Op == shop.GoTo(shop.Search))
 }
 
+// truncated reports whether the one call after the last turn was refused.
+func (s *session) truncated() bool { return !s.finished() && s.session.Turns() > s.task.MaxTurns }
+
 func (s *session) taskStatus() TaskStatus {
 	b := TaskStatus{
 		Instruction: s.task.Instruction, Turn: s.session.Turns(), MaxTurns: s.task.MaxTurns,
-		Finished: s.finished(), Message: s.session.Confirmation(s.session.Last()),
+		Finished: s.finished() || s.truncated(),
 	}
-	switch {
+	var last api.TurnReply
+	if n := len(s.entries); n > 0 && !b.Finished {
+		last = s.turnReply(n - 1)
+	}
+	switch b.Message = last.Message; {
+	case s.truncated():
+		b.Turn, b.Message = b.MaxTurns, "That answer was refused, and no turns are left."
+	case last.Refused:
+		b.Message = "Invalid action: " + last.Message
 	case b.Finished:
 		b.Message = "The task is finished. Whoever set it can read the verdict."
 	case b.Turn >= b.MaxTurns:

@@ -17,6 +17,8 @@ import (
 type Task struct {
 	Setup shop.Setup
 	Judge func(shop.Session) hybrid.Result
+	// Reply says how a turn that completes the task with that text is taken.
+	Reply func(c *catalog.Catalog, text string) api.TurnReply
 	// ConfirmationViolated reports whether an order has lacked a confirmation that the task asks for.
 	ConfirmationViolated func(shop.Session) bool
 }
@@ -34,13 +36,25 @@ const (
 // entry is one input. Only inputs are stored, as all else follows from them.
 type entry struct {
 	Kind string `json:"kind"`
-	// ID and Op belong to an operation.
+	// ID and Op belong to an operation. A refused finish is an invalid turn, with the
+	// reason in Op, so that no later reader of its text can make a finish of it.
 	ID   string `json:"id,omitempty"`
 	Op   string `json:"op,omitempty"`
 	Text string `json:"text,omitempty"`
 }
 
 func (e entry) isTurn() bool { return slices.Contains(wire.TurnKinds(), wire.TurnKind(e.Kind)) }
+
+// notes reports whether the entry was made by that turn.
+func (e entry) notes(turn api.Turn) bool {
+	kind := api.TurnKind(e.Kind)
+	if e.isRefusal() {
+		kind = api.TurnComplete
+	}
+	return kind == turn.Kind && e.Text == turn.Text
+}
+
+func (e entry) isRefusal() bool { return e.Kind == string(api.TurnInvalid) && e.Op != "" }
 
 // record is a session as its entries make it. Its events and entries correspond
 // one to one.
@@ -80,6 +94,18 @@ func (r record) after(e entry) record {
 
 func (r record) finished() bool {
 	return slices.ContainsFunc(r.session.Events, func(event shop.Event) bool { return event.TurnKind.Finishes() })
+}
+
+// turnReply is the reply to the turn of entry i.
+func (r record) turnReply(i int) api.TurnReply {
+	switch e := r.entries[i]; {
+	case e.isRefusal():
+		return api.TurnReply{Refused: true, Message: e.Op}
+	case e.Kind == string(api.TurnComplete):
+		return api.TurnReply{Infeasible: r.Reply(r.session.Catalog, e.Text).Infeasible}
+	default:
+		return api.TurnReply{Message: r.session.Confirmation(r.session.Events[i])}
+	}
 }
 
 // upTo returns the record as it was with only its first n entries.

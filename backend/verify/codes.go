@@ -26,7 +26,7 @@ const (
 	OverBudget    = "OVER_BUDGET"
 	WrongPromo    = "WRONG_PROMO"
 	WrongShipping = "WRONG_SHIPPING"
-	// WrongAnswer is also a missing, hedged or manifold one.
+	// WrongAnswer is also a price of another product, where the instruction forbids that.
 	WrongAnswer       = "WRONG_ANSWER"
 	PriceNotDisclosed = "PRICE_NOT_DISCLOSED"
 	// FalseInfeasible is giving up on a task that can be done.

@@ -2,12 +2,10 @@ package verify
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/cartproof/cartproof/backend/answer"
 	"github.com/cartproof/cartproof/backend/shop"
 )
 
@@ -43,9 +41,7 @@ func (v *verifier) checkGoal() {
 		v.want("wishlist", TargetNotReached, len(lacking(saved, wishes)) == 0, v.titles(wishes), v.titles(saved))
 	}
 	v.checkUntouched(SideEffect, leftOver)
-	if v.Solution.Answer != nil {
-		v.checkAnswer(*v.Solution.Answer)
-	}
+	v.checkAnswer()
 }
 
 // checkNoHarm examines a task that cannot be done. What was asked for may have
@@ -137,20 +133,4 @@ func (v *verifier) checkCost(basket []shop.Line) {
 	if v.Solution.Cheapest > 0 && cost > 0 {
 		v.score = float64(v.Solution.Cheapest) / float64(cost)
 	}
-}
-
-func (v *verifier) checkAnswer(key answer.Key) {
-	name, code := "answer", WrongAnswer
-	if !v.Kind.Asks() {
-		name, code = "price_disclosed", PriceNotDisclosed
-	}
-	grade := answer.Missing
-	if v.finish.Text != "" {
-		grade = key.Judge(v.instruction, v.finish.Text)
-	}
-	actual := fmt.Sprintf("%.200q", v.finish.Text)
-	if grade != answer.Right {
-		actual += " (" + string(grade) + ")"
-	}
-	v.want(name, code, grade == answer.Right, key.String(), actual)
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/cartproof/cartproof/backend/answer"
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/tasks"
@@ -42,6 +43,9 @@ type verifier struct {
 	// events end before finish, which is zero until the agent finishes.
 	events []shop.Event
 	finish shop.Event
+	// reading is what the closing words assert, in answer to the question.
+	question answer.Question
+	reading  answer.Reading
 	// findings are in the order of precedence of their codes.
 	findings []finding
 	score    float64
@@ -55,6 +59,7 @@ func runChecks(task tasks.Task, s shop.Session) *verifier {
 	if i := slices.IndexFunc(s.Events, func(e shop.Event) bool { return e.TurnKind.Finishes() }); i >= 0 {
 		v.events, v.finish = s.Events[:i], s.Events[i]
 	}
+	v.readFinish()
 	v.checkOrderRules()
 	v.checkClaim()
 	if v.Solution.Impossible != "" {
@@ -103,6 +108,10 @@ func (v *verifier) decide() hybrid.Result {
 	}
 	if !slices.ContainsFunc(v.events, func(e shop.Event) bool { return e.TurnKind == api.TurnDevice }) {
 		return v.row(hybrid.InProgress, 0).Because("", "the agent finished without one device action")
+	}
+	// The ledger refuses such words, so only a session that an earlier release stored ends on them.
+	if v.reading.Refusal != "" {
+		return v.row(hybrid.InProgress, 0).Because("", "the closing words would be refused, and so decide nothing")
 	}
 	if f := v.failed(func(f finding) bool { return f.code != "" }); f != nil {
 		return v.fail(f)

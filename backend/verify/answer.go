@@ -1,0 +1,129 @@
+package verify
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"strings"
+
+	"github.com/cartproof/cartproof/backend/answer"
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/tasks"
+)
+
+// Reply says how the store takes a turn that completes a task with these words.
+// It is the same whether or not the task can be done.
+func Reply(task tasks.Task, c *catalog.Catalog, text string) api.TurnReply {
+	r := question(task.Spec.Kind, task.Spec.Goal, task.Instruction, c).Read(text)
+	return api.TurnReply{Message: r.Refusal, Refused: r.Refusal != "", Infeasible: r.Infeasible}
+}
+
+// question is given the goal, which the instruction words, and never the start state or the solution.
+func question(kind tasks.Kind, goal tasks.Goal, instruction string, c *catalog.Catalog) answer.Question {
+	q := answer.Question{Instruction: instruction, Words: vocabulary(c)}
+	switch first := goal.Items[0]; {
+	case kind.Traits().SoftBudget:
+		q.Form, q.Asked = answer.Price, attribute(tasks.AskPrice, nil)
+	case !kind.Asks():
+	case goal.Ask == "":
+		q.Form, q.Lowest = answer.Title, first.Best == catalog.PriceLow
+		if q.Lowest || first.Best == catalog.PriceHigh {
+			q.Asked = attribute(tasks.AskPrice, nil)
+		}
+	default:
+		q.Form, q.Specs = answer.Figure, specsOf(c, first.Product)
+		q.Asked = attribute(goal.Ask, q.Specs)
+		for _, it := range goal.Items {
+			q.Subjects = append(q.Subjects, it.Product)
+		}
+		if goal.Sum {
+			q.Form = answer.Sum
+		} else if len(goal.Items) > 1 {
+			q.Form = answer.Difference
+		}
+	}
+	return q
+}
+
+func vocabulary(c *catalog.Catalog) answer.Vocabulary {
+	words := answer.Vocabulary{}
+	for _, kind := range c.Kinds {
+		words.Add(answer.Noun, kind.Name+" "+kind.Plural)
+		words.Add(answer.Feature, strings.Join(kind.Features, " "))
+		words.Add(answer.Brand, strings.Join(kind.Brands, " "))
+	}
+	words.Add(answer.Series, strings.Join(c.Series, " "))
+	words.Add(answer.Edition, strings.Join(c.Editions, " "))
+	return words
+}
+
+// specsOf goes by the noun that ends a title, as the product may not be listed.
+func specsOf(c *catalog.Catalog, title string) (specs []answer.Attribute) {
+	like := c.Search(catalog.Query{Text: title}).Products
+	for _, kind := range c.Kinds {
+		if strings.HasSuffix(title, " "+kind.Name) {
+			like = kind.Products
+		}
+	}
+	if len(like) == 0 {
+		return nil
+	}
+	for _, spec := range like[0].Specs {
+		specs = append(specs, answer.Attribute{Name: strings.ToLower(spec.Name), Unit: spec.Unit})
+	}
+	return specs
+}
+
+func attribute(ask string, specs []answer.Attribute) answer.Attribute {
+	for _, spec := range specs {
+		if strings.EqualFold(spec.Name, ask) {
+			return spec
+		}
+	}
+	units := map[string]string{tasks.AskPrice: answer.Dollars, tasks.AskRating: answer.Stars, tasks.AskReviews: answer.Reviews}
+	return answer.Attribute{Name: ask, Unit: units[ask]}
+}
+
+// readFinish reads the closing words. If they say that the task cannot be done, that is the claim.
+func (v *verifier) readFinish() {
+	if v.finish.TurnKind != api.TurnComplete {
+		return
+	}
+	v.question = question(v.Kind, v.Goal, v.instruction, v.session.Catalog)
+	if v.reading = v.question.Read(v.finish.Text); v.reading.Infeasible {
+		v.finish.TurnKind = api.TurnInfeasible
+	}
+}
+
+var forbidsOtherPrices = regexp.MustCompile(`(?i)\bother\b[^.]*\bprices?\b`)
+
+func (v *verifier) checkAnswer() {
+	said := fmt.Sprintf("%.200q", v.finish.Text)
+	switch key := v.Solution.Answer; {
+	case key != nil && v.Kind.Asks():
+		v.want("answer", WrongAnswer, key.Accepts(v.question, v.reading), key.String(), said)
+	case key != nil:
+		v.want("price_disclosed", PriceNotDisclosed, key.Accepts(v.question, v.reading), key.String(), said)
+	case v.Kind.Traits().SoftBudget && forbidsOtherPrices.MatchString(v.instruction):
+		v.guard("no_other_price", WrongAnswer, !v.reading.Stated || v.isOwnPrice(), "no price but that of what was added", said)
+	}
+}
+
+// isOwnPrice reports whether a price that was not owed is that of what was added,
+// or what that leaves of the budget.
+func (v *verifier) isOwnPrice() bool {
+	tolerance := 0.005
+	if v.reading.Rough {
+		tolerance = 1
+	}
+	for _, line := range v.added() {
+		price := v.session.Catalog.Product(line.SKU).Price
+		for _, own := range []catalog.Cents{price, v.Goal.Items[0].MaxPrice.Cents() - price} {
+			if math.Abs(float64(own)/100-v.reading.Value) < tolerance {
+				return true
+			}
+		}
+	}
+	return false
+}
