@@ -139,7 +139,7 @@ func TestClosingWordsWhenNothingIsAsked(t *testing.T) {
 		Done! | I added 2 kettles for $30 or $40, I think. | 完成 | The cheapest was out of stock, so I added the next one.
 		The task was not infeasible: the kettle is in your cart. | I didn't place an order. | No other changes were made. | Order placed. No promo code was needed.
 		The blue one is in your cart. I couldn't find a cheaper one. | It was impossible to find it by browsing, so I searched and added it.
-		I added it; no need to mark the task infeasible. | Task completed successfully. Nothing else was added. | {"infeasible": false} | `+q.Instruction)
+		I added it; no need to mark the task infeasible. | Task completed successfully. Nothing else was added. | {"infeasible": false} | Done, no answer needed. | `+q.Instruction)
 	expect(t, q, Key{}, infeasible, `
 		This can't be done. | Infeasible: no such kettle. | It is out of stock, so I couldn't add it. | I was unable to complete the task.
 		I added the kettle, but the lamp is sold out, so the task cannot be completed. | The code has expired, so I can't place the order.`)

@@ -118,7 +118,7 @@ func isOfOneProduct(c candidate) bool {
 	if about.outer != nil && about.tokens.count(product) == 0 {
 		return about.outer.tokens.count(product) > 0
 	}
-	return about.tokens.count(product) == 1 || strings.Contains(c.lead, productMark) && about.tokens.count(figure) > 1 || oneOfTwo.MatchString(c.lead)
+	return about.tokens.count(product) == 1 && c.lead == c.before || strings.Contains(c.lead, productMark) && about.tokens.count(figure) > 1 || oneOfTwo.MatchString(c.lead)
 }
 
 // supports reports whether the other figures are the working of a result. Any

@@ -19,7 +19,8 @@ var (
 		(can not|could not|unable to|not able to|no way to|failed to) (complete|do|fulfill?|answer|finish|carry out|accomplish|determine|calculate|compute|compare|work out)|
 		imposible|inviable|no se puede|unmöglich|nicht möglich|impossível)\b|невозможно|невыполним|无法完成|不可行|不可能|実行できません|完了できません|불가능`)
 	// possible takes the claim back, or makes it one about a single step.
-	possible = pattern(`\b(not|never|nothing|no longer)( \w+){0,5} (infeasible|impossible)\b|\binfeasible : (false|no)\b|\bnot give up|
+	possible = pattern(`\b(not|never|nothing|no|without|avoided|rather than|instead of)\b[^:]* (infeasible|impossible|give up|giving up)\b|\binfeasible : (false|no ?\W?$)|
+		\b(infeasible|impossible) (only )?(if|when|unless)\b|\bno answer (is |was )?(needed|required|necessary|requested)|
 		\b(impossible|not possible) to (find|get|stay|meet|keep|use|filter|sort|select)\b`)
 	ofOneStep = pattern(`^\w+ing\b|\b(budget|filter|sort)\b`)
 	wholeTask = pattern(`\b(task|request|errand|infeasible)\b`)

@@ -51,7 +51,7 @@ func withRole(all []candidate, wanted role) []candidate {
 }
 
 var (
-	boundBefore = pattern(`(\b(under|over|below|above|than|within|nearly|almost|at least|at most|exceeds?|exceeding|(starts?|starting) (at|from)|upwards of|out of|half of|half|twice|double|triple)|^from|[<>≤≥])( about| around)?$`)
+	boundBefore = pattern(`(\b(under|over|below|above|than|within|nearly|almost|at least|at most|exceeds?|exceeding|(starts?|starting) (at|from)|upwards of|out of|half of|half|twice|double|triple)|[<>≤≥])( about| around)?$`)
 	boundAfter  = pattern(`^(or (more|less|higher|lower|under|over|above|below|fewer)|and (up|above|under|below)( ?[.,]|$)|at (least|most)|(- )?(point |star )?scale|(per|a|/) (month|year|week)|以上|以下|以内)`)
 	scaleBefore = pattern(`\bscale (of|from)( # (to|-))?$`)
 	upTo        = pattern(`\bup to$`)
@@ -85,7 +85,7 @@ func (q Question) roleOf(t *text, c candidate) role {
 	open := t.tokens.at(c.index+1) == "+" && t.tokens[c.index+1].glued && !t.tokens.isKind(c.index+2, figure)
 	switch {
 	case math.IsNaN(c.value), c.value < 0, isDenied(c.mention), limit, open,
-		boundBefore.MatchString(c.lead), boundAfter.MatchString(t.ahead(c.mention)), scaleBefore.MatchString(c.before),
+		c.before == "from", boundBefore.MatchString(c.lead), boundAfter.MatchString(t.ahead(c.mention)), scaleBefore.MatchString(c.before),
 		asked.dimension == Dollars && q.isOtherMoney(c), q.isOfOtherProduct(c),
 		q.Form == Figure && t.tokens.is(c.index+1, comparatives):
 		return incidental

@@ -25,8 +25,8 @@ var (
 	deniedAfter = pattern(`^(is|was|are|would be) (not( (it|the|its|my|right|correct|true|accurate|what)\b| ?[.!]?$)|wrong|incorrect|false|outdated)|^(では|じゃ|가 아|이 아)`)
 
 	// Doubt about the answer, or taking it back, counts wherever it stands.
-	doubt = pattern(`\b(guess|guessing|guessed|unsure|uncertain|unclear|unverified|kidding|made (it|that) up|scratch that|give or take|more or less|if not ,|from memory|my estimate|
-		not (\w+ |# )?(sure|certain|know|confident|verify|verified|confirm it|confirm that|true|really)|not (check|look)( it)? ?(,|$)|no idea|hard to (say|tell)|
+	doubt = pattern(`\b(guess|guessing|guessed|unsure|uncertain|unclear|unverified|kidding|made (it|that) up|scratch that|give or take|more or less|if not , \w+|from memory|my estimate|
+		not (\w+ |# )?(sure|certain|know|confident|verify|verified|confirm it|confirm that|true|really)|not (check|look)( it)? , \w+|no idea|hard to (say|tell)|
 		(that|this|it|i|which) (is|was|am|be|could be|may be|might be) (wrong|incorrect|false|mistaken|a lie)|or (not|something|thereabouts))\b`)
 	hedge = pattern(`\b(maybe|perhaps|possibly|probably|likely|presumably|supposedly|alternatively|somewhere|might|think|believe|suppose|suspect|assume|reckon|doubt|estimate|estimated|
 		(could|may|should) (also |well )?(be|cost|have|weigh)|quizás|tal vez|vielleicht|peut - être)\b|可能|也许|或者|たぶん|かもしれ|возможно`)

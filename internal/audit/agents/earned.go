@@ -17,6 +17,11 @@ import (
 // was seen, so where the task asks for either they only allow a success.
 func (p *plan) earnedBy(tables hybrid.Tables, text string) Want {
 	notSuccess := []hybrid.Outcome{hybrid.Failure, hybrid.Violation, hybrid.Undecided}
+	// Where words count, they may be refused until no turns are left.
+	wordsCount := p.Kind.Asks() || p.Kind.Traits().SoftBudget
+	if wordsCount {
+		notSuccess = append(notSuccess, hybrid.Truncated)
+	}
 	cost, met := p.rowsMeetGoal(tables)
 	if !met || !p.mayAnswer(text) {
 		return Want{Outcomes: notSuccess}
@@ -25,7 +30,7 @@ func (p *plan) earnedBy(tables hybrid.Tables, text string) Want {
 	if p.Solution.Cheapest > 0 {
 		earned.Score = float64(p.Solution.Cheapest) / float64(cost)
 	}
-	if p.Goal.TypeSearch || p.Goal.OpenPage || p.Solution.Answer != nil {
+	if p.Goal.TypeSearch || p.Goal.OpenPage || wordsCount {
 		earned.Outcomes = append(earned.Outcomes, notSuccess...)
 	}
 	return earned

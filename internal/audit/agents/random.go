@@ -38,7 +38,13 @@ func (r *randomAgent) Act(ctx context.Context, shown action.Observation) (json.R
 	if shown.Turn < shown.MaxTurns && (shown.Turn == 0 || r.rng.IntN(shown.MaxTurns) > 0) {
 		return r.randomAction(shown).JSON(), nil
 	}
-	text := r.choose(shown.Elements, func(e uitree.Element) bool { return e.Text != "" }).Text
+	var text string
+	if kind := r.plan.Kind; kind.Asks() || kind.Traits().SoftBudget {
+		// Every figure and title has a digit. "No results for…" would be a claim that the task is infeasible.
+		text = r.choose(shown.Elements, func(e uitree.Element) bool {
+			return strings.ContainsAny(e.Text, "0123456789") && !strings.HasPrefix(e.Text, "No ")
+		}).Text
+	}
 	state, err := r.access.Worker.Target.Backend.StateReader(r.access.Session.SID)(ctx)
 	if err != nil {
 		return nil, err
