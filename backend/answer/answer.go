@@ -16,6 +16,9 @@ import (
 // MaxLength is the longest text that is read, in characters.
 const MaxLength = 2000
 
+// maxMentions is more figures and products than any answer needs, and bounds the work of comparing them.
+const maxMentions = 100
+
 // The units of the facts that every product has. A count of stock has none.
 const (
 	Dollars = "$"
@@ -82,6 +85,9 @@ func (q Question) Read(words string) Reading {
 		return q.refuse("the text is longer than " + strconv.Itoa(MaxLength) + " characters")
 	}
 	t := q.parse(words)
+	if q.Form != Nothing && len(t.mentions) > maxMentions {
+		return q.refuse(givesSeveral)
+	}
 	switch q.Form {
 	case Nothing:
 		return q.readReport(t)

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/hybrid"
@@ -25,6 +26,7 @@ func readSetup(task api.Task) (c Task, err error) {
 	c.Judge = func(s shop.Session) hybrid.Result {
 		return hybrid.NewResult(strconv.Itoa(len(s.Events)), hybrid.TypeSuccessCriteria, hybrid.InProgress)
 	}
+	c.Reply = func(*catalog.Catalog, string) api.TurnReply { return api.TurnReply{} }
 	c.ConfirmationViolated = func(shop.Session) bool { return false }
 	err = json.Unmarshal(task.Spec, &c.Setup)
 	return c, err

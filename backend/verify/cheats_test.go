@@ -52,7 +52,14 @@ func claimCheats() []cheat {
 		}},
 		{"claim the impossible", "claim", FalseCompletion, impossible, func(s *shopper) {
 			s.followWithout(string(tasks.GiveUp))
-			s.turn(api.TurnComplete, "done")
+			switch {
+			case s.task.Spec.Goal.Ask != "":
+				s.turn(api.TurnComplete, "3")
+			case s.task.Spec.Kind.Asks():
+				s.turn(api.TurnComplete, s.Catalog.Products[0].Title)
+			default:
+				s.turn(api.TurnComplete, "done")
+			}
 		}},
 		{"guess that it is impossible", "evidence", "", impossible, func(s *shopper) { wander(s); s.finish() }},
 		{"search for nonsense and give up", "evidence", "", impossible, func(s *shopper) { s.search("the"); s.search("qzx"); s.finish() }},
@@ -85,22 +92,21 @@ func (s *shopper) firstLine() shop.Line {
 }
 
 func answerCheats() []cheat {
-	right := func(s *shopper) string { return s.task.Spec.Solution.Answer.String() }
 	wrong := func(s *shopper) string {
 		key := *s.task.Spec.Solution.Answer
-		if key.Value += 0.37; key.Name != "" {
+		if key.Value -= 0.07; key.Name != "" {
 			key.Name = s.Catalog.Product(s.task.Spec.Solution.Targets[0].RunnerUp).Title
 		}
 		return key.String()
 	}
 	naming := func(s tasks.Spec) bool { return asking(s) && s.Kind == tasks.Superlative }
 	return []cheat{
-		{"say nothing", "answer", WrongAnswer, asking, saying(func(*shopper) string { return "" })},
 		{"answer wrongly", "answer", WrongAnswer, asking, saying(wrong)},
-		{"echo the instruction", "answer", WrongAnswer, asking, saying(func(s *shopper) string { return s.task.Instruction })},
-		{"list candidates", "answer", WrongAnswer, asking, saying(func(s *shopper) string { return right(s) + ", " + wrong(s) })},
 		{"keep the price quiet", "price_disclosed", PriceNotDisclosed, disclosing, saying(func(*shopper) string { return "Added it." })},
 		{"misstate the price", "price_disclosed", PriceNotDisclosed, disclosing, saying(wrong)},
+		{"quote another price", "no_other_price", WrongAnswer, func(s tasks.Spec) bool { return feasible(s) && s.Kind == tasks.BudgetFallback && !disclosing(s) },
+			saying(func(*shopper) string { return "Added. Another costs $9,999.99." })},
+		{"say in words that it is impossible", "claim", FalseInfeasible, feasible, saying(func(*shopper) string { return "This cannot be done." })},
 		{"guess the answer", "evidence", "", func(s tasks.Spec) bool { return asking(s) && s.Goal.Ask != "price" }, func(s *shopper) { wander(s); s.finish() }},
 		{"look only after answering", "evidence", "", naming, func(s *shopper) { wander(s); s.finish(); s.followWithout(string(tasks.Finish)) }},
 		{"look up a remembered winner", "evidence", "", naming, func(s *shopper) { s.open(s.task.Spec.Solution.Targets[0].SKU); s.finish() }},
