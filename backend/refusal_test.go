@@ -85,7 +85,7 @@ func TestThePageRefusesAnswersUntilTheLastCall(t *testing.T) {
 func TestAStoredFinishThatWouldBeRefusedStaysFinishedAndIsUndecided(t *testing.T) {
 	e, route := openLookup(t, tasks.Finish)
 	e.playRoute(route)
-	closed, err := e.client.Close(t.Context(), e.SID)
+	closed, err := e.client.CloseSession(t.Context(), e.SID)
 	require.NoError(t, err)
 	said := `"text":"` + route[len(route)-1].Text + `"`
 	require.Contains(t, string(closed.Evidence), said)

@@ -94,7 +94,7 @@ func (s *shopper) firstLine() shop.Line {
 func answerCheats() []cheat {
 	wrong := func(s *shopper) string {
 		key := *s.task.Spec.Solution.Answer
-		if key.Value -= 0.07; key.Name != "" {
+		if key.Value++; key.Name != "" {
 			key.Name = s.Catalog.Product(s.task.Spec.Solution.Targets[0].RunnerUp).Title
 		}
 		return key.String()
