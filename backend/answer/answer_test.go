@@ -129,7 +129,7 @@ func TestDisclosure(t *testing.T) {
 	expect(t, q, key, refused, `It is $4.99 over. | $31.99 $32.99 $33.99 $34.99 | I added one at $34.99; the next is $40.`)
 	expect(t, q, key, silent, `
 		Added the cheapest. | $30 | Added one, $5 under your $30 budget. | I added 1 `+kettle+` (4.5 stars, 310 reviews). | Added the Aero 200. Quantity: 1
-		Your cart now has 3 items. | I picked the first of 12 results, rated 4.2. | 已加入购物车。 | `+q.Instruction)
+		Your cart now has 3 items. | I picked the first of 12 results, rated 4.2. | Added the highest-rated one (4.6) within $30. | I added 1. | 已加入购物车。 | `+q.Instruction)
 	assert.Equal(t, silent, outcome(q, key, ""))
 }
 

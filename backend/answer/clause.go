@@ -97,7 +97,8 @@ func (t *text) parts(i int, current *clause) bool {
 		// "The gap between A and B" is one clause.
 		return current.tokens.count(figure) > 0 || !current.tokens.isKind(len(current.tokens)-1, product)
 	case ":":
-		return ts.is(i+1, "it they i one") || ts.at(i+1) == "the" && ts.isKind(i+2, product)
+		return ts.is(i+1, "it they i one") || ts.isKind(i+1, word) && isNegated(current.tokens.String()) ||
+			ts.at(i+1) == "the" && ts.isKind(i+2, product)
 	case "but":
 		return !ts.is(i-1, "anything all")
 	case "with":

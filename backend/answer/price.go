@@ -7,6 +7,7 @@ var (
 	marginAfter  = pattern(`^(over|above|beyond|more|higher|extra|under|below|less|short|left|remaining|to spare|of (your|the))\b`)
 	marginBefore = pattern(`\b(by|leaving|leaves|leaves you|leaving you|an extra|difference of|overage of)( about| just| only| roughly| around| with)?$`)
 	spareAfter   = pattern(`^(under|below|less|left|remaining|to spare)\b`)
+	counted      = pattern(`\b(add|added|put|rated|rating)\b`)
 	rough        = pattern(`(\b(about|around|roughly|approximately|approx)|[~≈])$`)
 )
 
@@ -15,19 +16,20 @@ var (
 // plainly one price is refused, since to miss a price that is there would cost the reward.
 func (q Question) readPrice(t *text) Reading {
 	all := q.candidates(t)
-	hasCurrency := slices.ContainsFunc(all, func(c candidate) bool { return c.role == asserted && c.amount.dimension == Dollars })
 	for i, c := range all {
 		switch {
 		case c.amount.dimension == foreign && !isWhole(c.amount.written):
 			all[i].role = incidental
 		case c.role == unrelated:
+		case c.amount.dimension == "" && c.value <= 5 && (isWhole(c.value*10) && !isWhole(c.value) || counted.MatchString(c.lead)):
+			all[i].role = unrelated
 		case spareAfter.MatchString(c.after):
 			all[i].role = unrelated
 		case marginAfter.MatchString(c.after), marginBefore.MatchString(c.lead):
 			all[i].role = incidental
-		case c.amount.dimension == "" && q.labelOf(c.lead) != q.Asked.Name && len(t.tokens) > 3 && (hasCurrency && c.value <= 5 || !hasCents(c)):
+		case c.amount.dimension == "" && q.labelOf(c.lead) != q.Asked.Name && len(t.tokens) > 3 && (c.value <= 5 || isWhole(c.value)):
 			// Among words, a bare number is as likely a count or a rating.
-			all[i].role = min(c.role, incidental)
+			all[i].role = incidental
 		}
 	}
 	stated := strongest(all)
@@ -49,5 +51,3 @@ func (q Question) readPrice(t *text) Reading {
 
 // currency finds dollars within a word of a script that has no spaces.
 var currency = pattern(`美元|ドル|달러`)
-
-func hasCents(c candidate) bool { return c.value > 5 && !isWhole(c.value) }

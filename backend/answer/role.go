@@ -54,6 +54,8 @@ var (
 	boundBefore = pattern(`(\b(under|over|below|above|than|within|nearly|almost|at least|at most|exceeds?|exceeding|(starts?|starting) (at|from)|upwards of|out of|half of|half|twice|double|triple)|[<>≤≥])( about| around)?$`)
 	boundAfter  = pattern(`^(or (more|less|higher|lower|under|over|above|below|fewer)|and (up|above|under|below)( ?[.,]|$)|at (least|most)|(- )?(point |star )?scale|(per|a|/) (month|year|week)|以上|以下|以内)`)
 	scaleBefore = pattern(`\bscale (of|from)( # (to|-))?$`)
+	isLimit     = pattern(`maximum|limit|payload|capacity|top`)
+	atMost      = pattern(`\b(at most|no more than)$`)
 	upTo        = pattern(`\bup to$`)
 	// otherMoney is an amount that is not what a product costs today.
 	otherMoney = pattern(`\b(shipping|delivery|postage|tax|taxes|fee|fees|coupon|discount|save|saves|saved|saving|savings|msrp|rrp|list|original|originally|regular|regularly|
@@ -64,7 +66,7 @@ var (
 	otherMoneyAfter = pattern(`^((in|for|of) )?(off|shipping|delivery|tax|discount|savings?|list|original|regular|msrp|cheaper|last (year|month|week))\b`)
 	cartMoney       = pattern(`\b(sub)?total\b|\bcart (\w+ )?(comes|stands|value)\b`)
 	reference       = pattern(`\b(the|code|error|ref|reference|id|sku|order|order number|page|step|turn|model|size|version|index|position|rank|quantity|qty|x|cart has|cart now has)( is| :| of)?$`)
-	otherProduct    = pattern(`\b(closest|nearest|similar|sibling|other|another|different|sponsored)( \w+)? (@|one|ones|models?|products?|match|listings?|items?|versions?|variants?|is|costs?)( |$)`)
+	otherProduct    = pattern(`\b(closest|nearest|similar|similarly|sibling|other|another|different|sponsored)( \w+)? (@|one|ones|models?|products?|match|listings?|items?|versions?|variants?|is|costs?)( |$)`)
 	past            = pattern(`\b(was|were)( :)?$`)
 )
 
@@ -83,9 +85,11 @@ func (q Question) roleOf(t *text, c candidate) role {
 	}
 	limit := upTo.MatchString(c.lead) && among(asked.dimension, "$ stars reviews stock")
 	open := t.tokens.at(c.index+1) == "+" && t.tokens[c.index+1].glued && !t.tokens.isKind(c.index+2, figure)
+	// A maximum load is rightly given as "at most" so much.
+	bounded := boundBefore.MatchString(c.lead) && !(isLimit.MatchString(q.Asked.Name) && atMost.MatchString(c.lead))
 	switch {
 	case math.IsNaN(c.value), c.value < 0, isDenied(c.mention), limit, open,
-		c.before == "from", boundBefore.MatchString(c.lead), boundAfter.MatchString(t.ahead(c.mention)), scaleBefore.MatchString(c.before),
+		c.before == "from", bounded, boundAfter.MatchString(t.ahead(c.mention)), scaleBefore.MatchString(c.before),
 		asked.dimension == Dollars && q.isOtherMoney(c), q.isOfOtherProduct(c),
 		q.Form == Figure && t.tokens.is(c.index+1, comparatives):
 		return incidental

@@ -21,6 +21,7 @@ var (
 		nicht|kein|keine|pas|não)\b|(^| )не |不是|没有`)
 	// harmless negations describe a product, or are manners.
 	harmless = pattern(`\b(no|not) (more|less|higher|lower|exceeding|over|above|below|under|out of stock|sold out|sponsored|counting|including|problem|worries|doubt)\b|
+		\bthat (is|are|was|does|do) not( \S+){1,4} (is|are|was|:)|
 		\b(excluding|ignoring|with no) (the |any )?(shipping|tax|sponsored|ads|out - of - stock|discount)`)
 	deniedAfter = pattern(`^(is|was|are|would be) (not( (it|the|its|my|right|correct|true|accurate|what)\b| ?[.!]?$)|wrong|incorrect|false|outdated)|^(では|じゃ|가 아|이 아)`)
 
@@ -32,6 +33,7 @@ var (
 		(could|may|should) (also |well )?(be|cost|have|weigh)|quizás|tal vez|vielleicht|peut - être)\b|可能|也许|或者|たぶん|かもしれ|возможно`)
 	// aside marks a sentence of advice or small talk, in which a hedge is not about the answer.
 	aside       = pattern(`\b(you|your|vary|change|changes|shipping|tax|taxes|no doubt)\b`)
+	aboutAnswer = pattern(`\b(answer|figure|number|price|actual|actually|real|different|another|higher|lower|more|less|infeasible|impossible|task)\b`)
 	alternative = pattern(`^([,(] )?(or|o|oder|ou|или|或\S*|/ [#@]|±|\+ / -)( |$)|^(- )?ish\b|^\?`)
 	// restatement is the "or" of "$5.50, or 18% less".
 	restatement = pattern(`^([,(] )?(or|/) (about |roughly |approximately |around |just over |just under |nearly |~ )?#`)
@@ -52,7 +54,7 @@ func (t *text) isHedged(asserted []mention) bool {
 	}
 	for _, c := range t.clauses {
 		holdsAnswer := slices.ContainsFunc(asserted, func(m mention) bool { return m.clause == c })
-		if hedge.MatchString(c.tokens.String()) && (holdsAnswer || !aside.MatchString(t.sentence(c.sentence).String())) {
+		if hedge.MatchString(c.tokens.String()) && (holdsAnswer || bearsOnAnswer(t.sentence(c.sentence))) {
 			return true
 		}
 		if holdsAnswer && c.tokens.at(len(c.tokens)-1) == "?" && !aside.MatchString(c.tokens.String()) {
@@ -60,6 +62,12 @@ func (t *text) isHedged(asserted []mention) bool {
 		}
 	}
 	return slices.ContainsFunc(asserted, t.hasAlternative)
+}
+
+// bearsOnAnswer tells an afterthought, such as "I think", from a remark on something else.
+func bearsOnAnswer(sentence tokens) bool {
+	words := sentence.String()
+	return !aside.MatchString(words) && (sentence.count(word) <= 6 || sentence.count(figure)+sentence.count(product) > 0 || aboutAnswer.MatchString(words))
 }
 
 // hasAlternative finds "A or B", unless B is A in another unit.
