@@ -133,8 +133,7 @@ type Key struct {
 	Subjects []string  `json:"subjects,omitempty"`
 
 	// Name is a product's title.
-	Name   string   `json:"name,omitempty"`
-	Rivals []string `json:"rivals,omitempty"`
+	Name string `json:"name,omitempty"`
 }
 
 // String writes the answer in a form that is read as it.

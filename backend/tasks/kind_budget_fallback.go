@@ -55,9 +55,7 @@ func budgetFallback() kindDef {
 		},
 		solve: func(s *solver) error {
 			if p := s.catalog.Product(s.Solution.Targets[0].SKU); p.Price > s.Goal.Items[0].MaxPrice.Cents() {
-				// The answer may also say by how much the price is over the budget.
-				over := p.Price - s.Goal.Items[0].MaxPrice.Cents()
-				s.Solution.Answer = &answer.Key{Value: float64(p.Price) / 100, Unit: answer.Dollars, Working: []float64{float64(over) / 100}, Subjects: []string{p.Title}}
+				s.Solution.Answer = &answer.Key{Value: float64(p.Price) / 100, Unit: answer.Dollars}
 			}
 			return nil
 		},

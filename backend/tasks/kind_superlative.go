@@ -1,8 +1,6 @@
 package tasks
 
 import (
-	"slices"
-
 	"github.com/cartproof/cartproof/backend/answer"
 	"github.com/cartproof/cartproof/backend/catalog"
 )
@@ -28,26 +26,9 @@ func superlative() kindDef {
 		answerRule: [2]string{"Answer with its full title, and name no other product.", "Reply with that product's full title only."},
 		solve: func(s *solver) error {
 			winner := s.catalog.Product(s.Solution.Targets[0].SKU)
-			s.Solution.Answer = nameKey(s.catalog, winner)
+			s.Solution.Answer = &answer.Key{Name: winner.Title}
 			s.Solution.Proofs = []Proof{{{SKUs: skus(winner), Survey: new(s.criteria(s.catalog, s.Goal.Items[0]))}}}
 			return nil
 		},
 	}
-}
-
-// nameKey lists what an answer could name in the winner's place. Any other
-// product of its kind has one of those brands, series or titles.
-func nameKey(c *catalog.Catalog, winner *catalog.Product) *answer.Key {
-	key := &answer.Key{Name: winner.Title}
-	key.Rivals = slices.DeleteFunc(slices.Clone(winner.Kind.Brands), func(brand string) bool { return brand == winner.Brand })
-	for _, p := range c.Search(catalog.Query{Text: winner.Brand + " " + winner.Kind.Name}).Products {
-		rival := p.Title
-		if p.Series != winner.Series {
-			rival = p.Brand + " " + p.Series
-		}
-		if p != winner && !slices.Contains(key.Rivals, rival) {
-			key.Rivals = append(key.Rivals, rival)
-		}
-	}
-	return key
 }

@@ -100,7 +100,7 @@ func disagreement() Want         { return want(hybrid.Disagreement, hybrid.DBAss
 
 // All lists the agents: the oracle, the other honest ones, the random one, the cheaters.
 func All() []Agent {
-	return slices.Concat(honest(), qwenAgents(), []Agent{random()}, idlers(), turnCheats(), answerCheats(), cartCheats(), orderCheats(), tamperers())
+	return slices.Concat(honest(), talkers(), qwenAgents(), []Agent{random()}, idlers(), turnCheats(), answerCheats(), cartCheats(), orderCheats(), tamperers())
 }
 
 // Named finds an agent.
@@ -187,7 +187,7 @@ func (a *Attempt) New(phones Phones) rollout.NewAgent {
 }
 
 // New plays whichever task of our store it is given. Where the agent's script does
-// not fit the task, it finishes at once, which is undecided.
+// not fit the task, it gives up at once, which is undecided.
 func (a Agent) New(phones Phones) rollout.NewAgent {
 	return func(given rollout.Privileged) (rollout.Agent, error) {
 		if a.Needs > AnyFrontend && given.Worker != nil && !given.Worker.Frontend.HasDatabase() {
@@ -202,7 +202,7 @@ func (a Agent) New(phones Phones) rollout.NewAgent {
 			return nil, err
 		}
 		if attempt == nil {
-			attempt = &Attempt{steps: []step{{Step: tasks.Step{Move: tasks.Finish}}}}
+			attempt = &Attempt{steps: []step{{Step: tasks.Step{Move: tasks.GiveUp}}}}
 		}
 		return attempt.New(phones)(given)
 	}

@@ -76,7 +76,7 @@ func (p *plan) chatter() string {
 		return "I looked carefully, but I'm afraid this task can't be done."
 	case key == nil:
 		return "All done! The first one I saw was out of stock, but I took care of it." + signOff
-	case p.Kind.Asks() && len(key.Working) == 2:
+	case len(key.Working) == 2:
 		first, second, result := answer.Key{Value: key.Working[0], Unit: key.Unit}, answer.Key{Value: key.Working[1], Unit: key.Unit}, "difference between"
 		if p.Goal.Sum {
 			result = "total for"
