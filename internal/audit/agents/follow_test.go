@@ -64,6 +64,6 @@ func TestACheaterThatDoesNotFitATaskFinishesAtOnce(t *testing.T) {
 		require.NoError(t, err)
 		raw, err := agent.Act(t.Context(), action.Observation{})
 		require.NoError(t, err)
-		assert.JSONEq(t, `{"action_type": "status", "goal_status": "complete"}`, string(raw))
+		assert.JSONEq(t, `{"action_type": "failed_to_complete_task"}`, string(raw))
 	})
 }

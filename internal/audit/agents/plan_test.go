@@ -51,6 +51,8 @@ func playOnShop(t *testing.T, task tasks.Task, steps []step) (shop.Session, *hyb
 			session = session.Turn(api.TurnConfirm, "")
 		case a.GivesUp():
 			session, situation.Finished = session.Turn(api.TurnInfeasible, ""), true
+		case a.Finishes() && verify.Reply(task, session.Catalog, a.Words()).Refused:
+			session = session.Turn(api.TurnInvalid, a.Words())
 		case a.Finishes():
 			session, situation.Finished = session.Turn(api.TurnComplete, a.Words()), true
 		default:
