@@ -9,17 +9,18 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/catalog"
 )
 
 // The splits.
 const (
-	TrainPool = "train-pool"
-	Eval      = "eval"
+	TrainPool = api.TrainPool
+	Eval      = api.Eval
 	Test      = "test"
 	EvalOOD   = "eval-ood"
 	// FileSplit holds the tasks of Options.File.
-	FileSplit = "file"
+	FileSplit = api.FileSplit
 )
 
 // split is a numbered set of tasks of each kind.

@@ -28,7 +28,7 @@ type ResetRequest struct {
 	TaskID string `json:"task_id,omitempty" maxLength:"256"`
 	Family string `json:"family,omitempty" maxLength:"256" doc:"A family, a comma list, or all."`
 	Tier   string `json:"tier,omitempty" maxLength:"256" doc:"A tier, a comma list, or all."`
-	Split  string `json:"split,omitempty" maxLength:"256" doc:"By default, eval."`
+	Split  string `json:"split,omitempty" maxLength:"256" doc:"By default that of task_id, else train-pool. A task_id of another split is refused."`
 	Seed   *int64 `json:"seed,omitempty" minimum:"0" maximum:"9007199254740991" doc:"The task's place in the selection, which starts again at its end. By default, random."`
 	EnvID  string `json:"env_id,omitempty" maxLength:"256" doc:"The profile. By default, the server's first."`
 
@@ -53,6 +53,7 @@ type Started struct {
 	EpisodeID      string              `json:"episode_id"`
 	GroupID        string              `json:"group_id,omitempty"`
 	TaskID         string              `json:"task_id"`
+	Split          string              `json:"split"`
 	StartStateHash string              `json:"start_state_hash"`
 	EnvFingerprint string              `json:"env_fingerprint"`
 	Observation    *action.Observation `json:"observation"`
@@ -107,7 +108,7 @@ func (s *Server) resetGroup(ctx context.Context, in *struct {
 
 func (i Inlining) started(e fleet.Episode) Started {
 	return Started{
-		EpisodeID: e.Metadata.EpisodeID, GroupID: e.Metadata.GroupID, TaskID: e.Metadata.ID,
+		EpisodeID: e.Metadata.EpisodeID, GroupID: e.Metadata.GroupID, TaskID: e.Metadata.ID, Split: e.Metadata.Split,
 		StartStateHash: e.Metadata.StartStateHash, EnvFingerprint: e.Metadata.EnvFingerprint,
 		Observation: i.apply(e.Reply.Observation), Verifiers: e.Reply.Verifiers, DeviceDB: e.Reply.DeviceDB,
 	}
@@ -145,14 +146,20 @@ func (r GroupRequest) digest() string {
 	return string(sum[:])
 }
 
-func (r ResetRequest) chooseTask(ctx context.Context, backend api.TaskLister) (string, error) {
+func (r ResetRequest) chooseTask(ctx context.Context, backend rollout.Backend) (string, error) {
 	if r.TaskID != "" {
 		if r.Family != "" || r.Tier != "" {
 			return "", invalid("task_id: give either it, or family or tier")
 		}
-		return r.TaskID, nil
+		return r.TaskID, r.checkSplit(ctx, backend)
 	}
 	selection := api.Selection{Families: commaList(r.Family), Tiers: commaList(r.Tier), Split: r.Split, Offset: int(rand.Int32()), N: 1}
+	if r.Split == "" {
+		var err error
+		if selection.Split, err = api.TrainingSplit(ctx, backend); err != nil {
+			return "", fromBackend(err)
+		}
+	}
 	if r.Seed != nil {
 		// Consecutive seeds then give distinct tasks, and cover a split exactly.
 		selection.Offset = int(*r.Seed)
@@ -165,6 +172,23 @@ func (r ResetRequest) chooseTask(ctx context.Context, backend api.TaskLister) (s
 		return "", fault.New(fault.BackendFailed, "the backend listed no task at offset %d; past its end, a selection must start again", selection.Offset)
 	}
 	return list.Tasks[0].ID, nil
+}
+
+// checkSplit refuses a task_id beside a split that it is not in. A backend tells
+// a task's split only by opening it, which needs no device.
+func (r ResetRequest) checkSplit(ctx context.Context, backend rollout.Backend) error {
+	if r.Split == "" {
+		return nil
+	}
+	session, err := backend.Open(ctx, api.OpenRequest{SID: "split-" + trajectory.NewID(time.Now()), TaskID: r.TaskID})
+	if err != nil {
+		return fromBackend(err)
+	}
+	_, _ = backend.CloseSession(ctx, session.SID) // Left open, it expires.
+	if split := session.Task.Split; split != "" && !strings.EqualFold(split, r.Split) {
+		return invalid("split: the task %s is in %s, not %.40q; leave out split or task_id", r.TaskID, split, r.Split)
+	}
+	return nil
 }
 
 func (s *Server) target(envID string) (*rollout.Target, error) {

@@ -66,6 +66,7 @@ class EpisodeState:
         self.episode_id: str = started["episode_id"]
         self.group_id: str | None = started.get("group_id")
         self.task_id: str = started["task_id"]
+        self.split: str = started["split"]
         self.start_state_hash: str = started["start_state_hash"]
         self.env_fingerprint: str = started["env_fingerprint"]
         self.observation = Observation.from_json(started["observation"])

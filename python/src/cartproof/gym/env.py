@@ -66,7 +66,12 @@ class ShopEnv(gymnasium.Env[Json, Action]):
             raise ValueError("mode decides the observation space; give it to make, not to reset")
         self._client = self._client or Client(self._url, sim=1)
         episode = self._episode = self._client.reset(**cast(ResetOptions, request | options))
-        info = {"episode_id": episode.episode_id, "task_id": episode.task_id, "verifiers": episode.verifiers}
+        info = {
+            "episode_id": episode.episode_id,
+            "task_id": episode.task_id,
+            "split": episode.split,
+            "verifiers": episode.verifiers,
+        }
         return spaces.to_space(episode.observation, self._mode, self._size), info
 
     def step(self, action: Action) -> tuple[Json, float, bool, bool, Json]:
