@@ -61,7 +61,9 @@ def test_a_batch_seeds_pays_and_resets_on_the_next_step(client):
     envs = gymnasium.wrappers.vector.RecordEpisodeStatistics(envs)
     observations, infos = envs.reset(seed=2)
     assert observations in envs.observation_space
-    assert list(infos["task_id"]) == [task.task_id for task in client.tasks(5, family="VU-CHECKOUT")[2:]]
+    pool = client.tasks(5, family="VU-CHECKOUT", split="train-pool")
+    assert list(infos["task_id"]) == [task.task_id for task in pool[2:]]
+    assert set(infos["split"]) == {"train-pool"}
     envs.step([SCROLL] * 3)
     _, rewards, terminated, _, infos = envs.step([COMPLETE, "nonsense", SCROLL])
     assert (list(rewards), list(terminated)) == ([-1, 0, 0], [True, False, False])
