@@ -16,3 +16,4 @@ if [ ${#missing[@]} -gt 0 ]; then
 fi
 
 "$(dirname "$0")/../android/fetch.sh" >/dev/null
+"$(dirname "$0")/../android/fetch-frameworks.sh" >/dev/null

@@ -1,5 +1,6 @@
 // Package robolectric runs the Android app's real code, on the real Android
 // framework with native SQLite and graphics, as an app of the simulated phone.
+// The device server's real code runs beside it.
 // It needs Java, a clone of the repository and .ci/install-android.sh.
 package robolectric
 
@@ -46,8 +47,9 @@ func Compile(ctx context.Context, android, into string) (*Build, error) {
 		return nil, err
 	}
 	_, err = output(ctx, "javac", "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-proc:none", "-nowarn", "-d", into,
-		"-classpath", b.classPath(), "-sourcepath", filepath.Join(android, "src")+":"+filepath.Join(android, "host"),
-		filepath.Join(android, "host/com/cartproof/host/Main.java"), filepath.Join(android, "src/com/cartproof/store/StoreApplication.java"))
+		"-classpath", b.classPath(), "-sourcepath", filepath.Join(android, "src")+":"+filepath.Join(android, "server")+":"+filepath.Join(android, "host"),
+		filepath.Join(android, "host/com/cartproof/host/Main.java"), filepath.Join(android, "host/com/cartproof/host/AppProcess.java"),
+		filepath.Join(android, "host/com/cartproof/host/ServerProcess.java"), filepath.Join(android, "src/com/cartproof/store/StoreApplication.java"))
 	if err != nil {
 		return nil, err
 	}
@@ -85,21 +87,30 @@ var _ app.App = (*Host)(nil)
 
 // Start starts a JVM with the framework of an API level, and waits until it answers.
 func (b *Build) Start(ctx context.Context, api int) (*Host, error) {
+	vm, err := b.startJVM(ctx, api, "AppProcess")
+	if err != nil {
+		return nil, err
+	}
+	h := &Host{jvm: vm, apk: b.apk, free: make(chan struct{}, 1)}
+	h.free <- struct{}{}
+	return h, nil
+}
+
+// startJVM runs a class of android/host. Its first call makes it load the framework.
+func (b *Build) startJVM(ctx context.Context, api int, class string) (*jvm, error) {
 	vm, err := startJVM(
 		"-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx1g",
 		"--add-opens=java.base/java.io=ALL-UNNAMED", "--add-opens=java.base/jdk.internal.access=ALL-UNNAMED",
 		"-Drobolectric.offline=true", "-Drobolectric.dependency.dir="+filepath.Join(b.jars, "sdk"),
 		"-Drobolectric.enabledSdks="+strconv.Itoa(api), "-Drobolectric.useRealAni=true", "-Drobolectric.conscryptMode=OFF",
-		"-classpath", b.classPath(), "com.cartproof.host.Main")
+		"-classpath", b.classPath(), "com.cartproof.host.Main", "com.cartproof.host."+class)
 	if err != nil {
 		return nil, err
 	}
 	if _, err := vm.call(ctx, call{"op": "kill"}); err != nil {
 		return nil, errors.Join(err, vm.close())
 	}
-	h := &Host{jvm: vm, apk: b.apk, free: make(chan struct{}, 1)}
-	h.free <- struct{}{}
-	return h, nil
+	return vm, nil
 }
 
 // Close ends the JVM.

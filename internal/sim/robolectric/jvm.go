@@ -25,6 +25,7 @@ type reply struct {
 	Error string
 	Tree  *app.View
 	PNG   []byte
+	Ask   question
 }
 
 // jvm is the Java process. Its calls go one at a time.

@@ -6,14 +6,14 @@ import org.junit.runner.Runner;
 import org.robolectric.RobolectricTestRunner;
 
 /**
- * Runs the app under Robolectric for the Go package internal/sim/robolectric. Each life of the app's
- * process is one run of {@link AppProcess}, for which Robolectric makes a new Application.
+ * Runs {@link AppProcess} or {@link ServerProcess}, as its argument says, under Robolectric for the Go
+ * package internal/sim/robolectric. Each life of the app's process is one run, with a new Application.
  */
 public final class Main {
   private Main() {}
 
   public static void main(String[] args) throws Exception {
-    Runner runner = new RobolectricTestRunner(AppProcess.class);
+    Runner runner = new RobolectricTestRunner(Class.forName(args[0]));
     Result result;
     do {
       result = new JUnitCore().run(runner);
