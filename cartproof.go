@@ -36,6 +36,9 @@ type Config struct {
 	Sim int
 	// Devices are serials of the adb server's devices, or "all" for every emulator.
 	Devices []string
+	// Driver reads and touches phones: "builtin" (our device server), "stock" (Android's own
+	// tools), or "auto", the default, which is builtin where that passes a self-test.
+	Driver string
 	// UIAutomator2 is the jar of a uiautomator2 server to drive phones with.
 	UIAutomator2 string
 	// Browsers is how many pages of a headless Chromium play the web storefront.
@@ -83,7 +86,7 @@ func Start(ctx context.Context, config Config) (*Env, error) {
 		return nil, errors.New("the numbers of phones and browsers cannot be negative")
 	}
 	options := env.Options{
-		Sim: config.Sim, Devices: config.Devices, UIAutomator2Jar: config.UIAutomator2,
+		Sim: config.Sim, Devices: config.Devices, Driver: config.Driver, UIAutomator2Jar: config.UIAutomator2,
 		Browsers: config.Browsers, Chromium: config.Chromium, Out: config.Out,
 	}
 	if len(config.Devices) == 0 && config.Browsers == 0 {

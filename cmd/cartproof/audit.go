@@ -63,6 +63,7 @@ earned nor is void, if anything leaks, or if a passing fault voids 1% of its epi
 	o.tasks.register(cmd)
 	o.chaos.register(cmd)
 	o.browsers.register(cmd)
+	registerDriverFlag(cmd, &o.env.Driver)
 	flags := cmd.Flags()
 	flags.IntVarP(&o.tasks.selection.N, "n", "n", 0, "how many `tasks` to play (default two of each kind, or all if there are fewer); with --chaos, episodes (default 1000)")
 	flags.StringSliceVar(&o.agents, "agent", nil, "the `agents` to play, with commas between (default all)")

@@ -53,7 +53,7 @@ func (o *auditOptions) runChaos(cmd *cobra.Command) error {
 	options := chaos.Options{
 		Library: a.Library, Selection: a.Selection, Agents: a.Agents,
 		Episodes: cmp.Or(o.tasks.selection.N, chaos.DefaultEpisodes(o.chaos.episode)), Only: o.chaos.episode,
-		Phones: o.env.Sim, ADB: o.chaos.adb, Out: o.env.Out, KeepIn: "chaos-failures",
+		Phones: o.env.Sim, Driver: o.env.Driver, ADB: o.chaos.adb, Out: o.env.Out, KeepIn: "chaos-failures",
 	}
 	if options.Failures, err = chaos.Select(o.chaos.faults); err != nil {
 		return err

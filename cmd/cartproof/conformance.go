@@ -24,7 +24,8 @@ show the same elements, leave the same rows and earn the same verdict. Last, the
 app is killed in the middle of a request, which must be applied exactly once.
 
 It prints each check, the times of resets and steps (p50, p99) and the void rate,
-and exits 1 if a check failed. The app's data on the device is cleared.`,
+and exits 1 if a check failed. With --driver auto it also plays the scripted input
+by the stock driver, and times both. The app's data on the device is cleared.`,
 		Example: `  cartproof conformance --device emulator-5554
   cartproof conformance --device emulator-5554 -n 200 --out trajectories --json`,
 		Args: cobra.NoArgs,
@@ -57,7 +58,7 @@ and exits 1 if a check failed. The app's data on the device is cleared.`,
 	flags.IntVarP(&options.Tasks, "tasks", "n", len(tasks.Kinds()), "how many tasks to play; the families and tiers take turns")
 	flags.Int64Var(&options.Seed, "seed", 0, "which tasks to play")
 	flags.StringVar(&options.Env.Out, "out", "", "keep the device's trajectories in this folder")
-	flags.StringVar(&options.Env.UIAutomator2Jar, "uiautomator2", "", uiJarUsage)
+	registerDriverFlags(cmd, &options.Env.Driver, &options.Env.UIAutomator2Jar)
 	flags.BoolVar(&asJSON, "json", false, "print the report as one JSON object")
 	return cmd
 }

@@ -6,6 +6,9 @@ import (
 	"io"
 	"strings"
 
+	"github.com/cartproof/cartproof/android"
+	"github.com/cartproof/cartproof/internal/device/driver"
+
 	"github.com/spf13/cobra"
 
 	"github.com/cartproof/cartproof/adb"
@@ -24,8 +27,8 @@ func newDoctorCommand() *cobra.Command {
 		Use:   "doctor",
 		Short: "Check a device end to end, and say how to fix it",
 		Long: `Check and time the adb server, the device, its authorization, boot and API level,
-the app, run-as, the app's database, the UI tree, the crash log and a reverse
-tunnel. Whatever fails comes with the way to fix it, and the exit status is 1.
+the app, run-as, the app's database, the UI tree by each driver, the crash log and
+a reverse tunnel. Whatever fails comes with the way to fix it, and the exit status is 1.
 
 The app is cartproof's store, or any debuggable one that --package names. Nothing
 is installed, cleared or typed, unless you give --reset.
@@ -37,10 +40,13 @@ its own, runs every query, and shows both witnesses' rows side by side.`,
   cartproof doctor -s emulator-5554 --profile shop.yaml --reset`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if err := driver.CheckChoice(options.Driver, options.UIAutomator2Jar); err != nil {
+				return err
+			}
 			if options.Client, err = adb.FromEnv(); err != nil {
 				return err
 			}
-			options.Serial = device.serial
+			options.Serial, options.ServerJar = device.serial, android.Server()
 			var printErr error
 			err = own.run(cmd.Context(), options, func(result doctor.Result) {
 				if asJSON {
@@ -56,7 +62,7 @@ its own, runs every query, and shows both witnesses' rows side by side.`,
 	own.register(cmd)
 	cmd.Flags().StringVar(&options.Package, "package", "", "the app to check (default: the store)")
 	cmd.Flags().StringVar(&options.Database, "db", "", "the `NAME` of its database (default: the first that it has)")
-	cmd.Flags().StringVar(&options.UIAutomator2Jar, "uiautomator2", "", uiJarUsage)
+	registerDriverFlags(cmd, &options.Driver, &options.UIAutomator2Jar)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a line of JSON for each check")
 	return cmd
 }

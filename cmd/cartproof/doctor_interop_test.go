@@ -34,7 +34,8 @@ func TestInteropDoctorUIAndCrashesThroughTheRealServer(t *testing.T) {
 	phone := drivertest.Start(t, sim.Options{})
 	serial := server.Connect(t, phone.Addr())
 	report := succeed("doctor", "--package", drivertest.Package, "--json")
-	assert.Equal(t, 11, strings.Count(report, `"status":"ok"`), report)
+	assert.Equal(t, 12, strings.Count(report, `"status":"ok"`), report)
+	assert.Regexp(t, `ms by builtin and [\d.]+ ms by stock`, report)
 	assert.Contains(t, succeed("doctor"), "fix: 'cartproof run --device "+serial+"' installs it")
 
 	phone.Inject(failures.DumpNullRoot, 1)
@@ -43,6 +44,8 @@ func TestInteropDoctorUIAndCrashesThroughTheRealServer(t *testing.T) {
 	assert.Equal(t, screen, succeed("ui", "--uiautomator2", drivertest.Jar(t, "classes.dex")))
 	phone.Inject(failures.DumpNotIdle, failures.Always)
 	mustRefuse(t, command("ui"), "cartproof doctor")
+	assert.Equal(t, screen, succeed("ui", "--driver", "builtin"), "a screen that never rests")
+	mustRefuse(t, command("ui", "--driver", "fast"), "auto, builtin or stock")
 
 	require.NoError(t, phone.CrashAppNatively(drivertest.Package))
 	assert.Contains(t, succeed("crashes", "--package", drivertest.Package, "--json"), `{"kind":"native","process":"`+drivertest.Package+`"`)

@@ -33,7 +33,7 @@ func (f *envFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.store, "store", "", "use the 'cartproof store' whose private API is at `URL`, and start none")
 	flags.StringVar(&f.given.Out, "out", "trajectories", "the `DIR` for trajectories and the ledger")
 	flags.StringVar(&f.record, "record", "full", "`what` to keep of an episode: full, or compact (about 16 KB, with no screens)")
-	flags.StringVar(&f.given.UIAutomator2Jar, "uiautomator2", "", "read and drive phones through the uiautomator2 server in this `JAR`, not stock dumps")
+	registerDriverFlags(cmd, &f.given.Driver, &f.given.UIAutomator2Jar)
 }
 
 // options returns defaultSim simulated phones if the flags name nothing to run on.

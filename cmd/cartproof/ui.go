@@ -1,12 +1,13 @@
 package main
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+
+	"github.com/cartproof/cartproof/android"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/unicode"
@@ -17,13 +18,11 @@ import (
 	"github.com/cartproof/cartproof/uitree"
 )
 
-const uiJarUsage = "read the screen through a uiautomator2 server started from this `JAR`"
-
 func newUICommand() *cobra.Command {
 	var (
-		device    deviceFlags
-		file, jar string
-		asJSON    bool
+		device          deviceFlags
+		file, name, jar string
+		asJSON          bool
 	)
 	cmd := &cobra.Command{
 		Use:   "ui",
@@ -41,7 +40,7 @@ and its "nodes" are every node under the root, flat, in document order.`,
 			if cmd.Flags().Changed("file") {
 				tree, err = uiParseText(cmd, file, uiParseDump)
 			} else {
-				tree, err = uiDump(cmd.Context(), device, jar)
+				tree, err = uiDump(cmd, device, name, jar)
 			}
 			if err != nil {
 				return err
@@ -51,9 +50,10 @@ and its "nodes" are every node under the root, flat, in document order.`,
 	}
 	device.register(cmd)
 	cmd.Flags().StringVar(&file, "file", "", "read a saved dump, or stdin for -")
-	cmd.Flags().StringVar(&jar, "uiautomator2", "", uiJarUsage)
+	registerDriverFlags(cmd, &name, &jar)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print elements and nodes as JSON")
 	cmd.MarkFlagsMutuallyExclusive("file", "uiautomator2")
+	cmd.MarkFlagsMutuallyExclusive("file", "driver")
 	cmd.MarkFlagsMutuallyExclusive("file", "serial")
 	return cmd
 }
@@ -83,17 +83,23 @@ func uiParseDump(text io.Reader) (*uitree.Tree, error) {
 	return uitree.Parse(dump)
 }
 
-func uiDump(ctx context.Context, flags deviceFlags, jar string) (*uitree.Tree, error) {
-	device, err := flags.open(ctx)
+func uiDump(cmd *cobra.Command, flags deviceFlags, name, jar string) (*uitree.Tree, error) {
+	if err := driver.CheckChoice(name, jar); err != nil {
+		return nil, err
+	}
+	device, err := flags.open(cmd.Context())
 	if err != nil {
 		return nil, err
 	}
 	defer device.Close()
-	tree, err := driver.ReadTree(ctx, device, jar)
+	reading, err := driver.ReadOnce(cmd.Context(), device, name, android.Server(), jar)
+	if reading.Fallback != nil {
+		fmt.Fprintln(cmd.ErrOrStderr(), "using the stock driver in place of the builtin one:", oneLine(reading.Fallback.Error()))
+	}
 	if errors.Is(err, uitree.ErrNoTree) {
 		err = fmt.Errorf("%w; 'cartproof doctor' says how to fix it", err)
 	}
-	return tree, err
+	return reading.Tree, err
 }
 
 func uiPrint(cmd *cobra.Command, tree *uitree.Tree, asJSON bool) error {

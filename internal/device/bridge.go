@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"time"
 
 	"github.com/cartproof/cartproof/adb"
@@ -37,13 +38,21 @@ type Options struct {
 	Name string
 	// BuiltinAPK is installed for a profile whose apk is "builtin".
 	BuiltinAPK []byte
-	// UIAutomator2Jar, if set, is the resident server to use in place of stock dumps.
+	// Driver is driver.Auto, the default, or a driver's name. ServerJar is the device
+	// server, without which Auto is the stock driver.
+	Driver    string
+	ServerJar []byte
+	// UIAutomator2Jar, if set, is the resident server to use in place of those drivers.
 	UIAutomator2Jar string
+	// Notify is told why Auto has fallen back to the stock driver. By default, slog is.
+	Notify func(notice string)
 	// KillDelay is how long after a stop API 34 may kill the app's next process. The
 	// default is Android's second.
 	KillDelay time.Duration
 	// WrapShell, if set, stands between the bridge and each of its shells on the device.
 	WrapShell func(adb.Runner) adb.Runner
+	// WrapServer does the same for the device server.
+	WrapServer func(driver.Exchange) driver.Exchange
 }
 
 // Bridge is one phone as a rollout.Frontend. It is not safe for concurrent use, except
@@ -54,6 +63,10 @@ type Bridge struct {
 	shells  shells
 	// run is the shell for all but the database, which has its own.
 	run adb.Session
+	// choice is Options.Driver, until a self-test settles it. fallback is why that failed.
+	choice   string
+	fallback error
+	server   serverState
 
 	// Set by prepare, and good until the device reconnects or a reset fails.
 	prepared        *profile.Profile
@@ -92,7 +105,13 @@ type Bridge struct {
 func New(device *adb.Device, options Options) *Bridge {
 	options.Name = cmp.Or(options.Name, device.Serial())
 	options.KillDelay = cmp.Or(options.KillDelay, time.Second)
+	if options.Notify == nil {
+		options.Notify = func(notice string) { slog.Warn(notice) }
+	}
 	b := &Bridge{options: options, device: device, shells: shells{device, options.WrapShell}}
+	if b.choice = cmp.Or(options.Driver, driver.Auto); b.choice == driver.Auto && (options.ServerJar == nil || options.UIAutomator2Jar != "") {
+		b.choice = driver.StockName
+	}
 	b.run = b.shells.wrapped(device.Shell())
 	return b
 }
@@ -105,9 +124,16 @@ func (b *Bridge) HasDatabase() bool { return true }
 
 // Crashes describes the app's crashes since the episode began.
 func (b *Bridge) Crashes(ctx context.Context) ([]string, error) {
+	if b.server.noCrash {
+		b.server.noCrash = false
+		return []string{}, nil
+	}
 	found, err := b.crashes.Crashes(ctx)
 	if err != nil {
 		return nil, failedRead(fault.DeviceLost, fmt.Errorf("reading the crash log: %w", err))
+	}
+	if server, ok := b.driver.(*driver.Builtin); ok && len(found) == 0 {
+		server.LogWasRead()
 	}
 	described := make([]string, len(found))
 	for i, crash := range found {
@@ -116,9 +142,13 @@ func (b *Bridge) Crashes(ctx context.Context) ([]string, error) {
 	return described, nil
 }
 
-// Screenshot returns the screen as a PNG file.
-func (b *Bridge) Screenshot(ctx context.Context) ([]byte, error) {
-	picture, err := adb.Screenshot(ctx, b.run)
+// Screenshot returns the screen as a PNG file, or as ExpectScreenshots has asked.
+func (b *Bridge) Screenshot(ctx context.Context) (picture []byte, err error) {
+	if server, ok := b.driver.(*driver.Builtin); ok {
+		picture, err = server.Screenshot(ctx, b.server.picture)
+	} else {
+		picture, err = adb.Screenshot(ctx, b.run)
+	}
 	if err != nil {
 		return nil, failedRead(fault.ScreenUnreadable, err)
 	}

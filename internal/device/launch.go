@@ -33,6 +33,20 @@ func (b *Bridge) awaitBoot(ctx context.Context) error {
 	return cmp.Or(final, err)
 }
 
+// clear leaves the app stopped, and as an episode begins with it.
+func (b *Bridge) clear(ctx context.Context) error {
+	app := b.profile.App
+	if err := b.stop(ctx, app.Reset); err != nil {
+		return err
+	}
+	for _, permission := range app.Permissions { // Clearing an app takes them away.
+		if err := driver.Grant(ctx, b.run, b.api, app.Package, permission); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // stop ends the app's process, and with ResetClear wipes its data too.
 func (b *Bridge) stop(ctx context.Context, how profile.Reset) error {
 	stop := driver.ClearApp

@@ -101,6 +101,7 @@ func (b *Bridge) Look(ctx context.Context) (settle.Screen, error) {
 	}
 	screen := settle.Screen{Tree: tree, View: seen.view, Revision: seen.marker.revision, InvalidAction: b.expected.invalid}
 	b.clearReconnects(seen)
+	b.noteAccepted(seen)
 	// Until the next action, every look must show the same place and no more input.
 	next := expectation{place: seen.place, run: seen.marker.run, inputs: seen.marker.inputs}
 	if seen.place == underRequest {

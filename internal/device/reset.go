@@ -111,6 +111,11 @@ func (b *Bridge) prepare(ctx context.Context, p *profile.Profile) (err error) {
 	if err := b.closeTunnel(ctx); err != nil {
 		return err
 	}
+	if b.choice == driver.Auto {
+		if err := b.selfTest(ctx, p); err != nil {
+			return err
+		}
+	}
 	b.prepared, b.framed, b.reconnects = p, outline{}, b.device.Stats().Reconnects
 	return nil
 }
@@ -136,6 +141,9 @@ func (b *Bridge) install(ctx context.Context, app profile.App) (err error) {
 }
 
 func (b *Bridge) startDriver(ctx context.Context) (err error) {
+	if b.choice == driver.BuiltinName {
+		return b.startServer(ctx)
+	}
 	if _, stock := b.driver.(*driver.Stock); stock {
 		return nil // It knows which failed dumps it has yet to remove.
 	}
@@ -152,14 +160,13 @@ func (b *Bridge) launch(ctx context.Context, p *profile.Profile, session api.Ses
 		}
 	}
 	b.profile = p
-	if err := b.stop(ctx, p.App.Reset); err != nil {
+	if err := b.clear(ctx); err != nil {
 		return err
 	}
-	for _, permission := range p.App.Permissions { // Clearing an app takes them away.
-		if err := driver.Grant(ctx, b.run, b.api, p.App.Package, permission); err != nil {
-			return err
-		}
+	if server, ok := b.driver.(*driver.Builtin); ok {
+		server.Begin(p.App.Package)
 	}
+	b.server.noCrash = false
 	b.database.begin()
 	b.reconnectsAtLaunch = b.device.Stats().Reconnects
 	if route != b.tunnel {

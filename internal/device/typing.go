@@ -55,6 +55,10 @@ func (b *Bridge) typeText(ctx context.Context, g action.Gesture) (invalid string
 	if invalid := Overflow(field.Text, g, b.profile.App.MaxText); invalid != "" {
 		return invalid, nil
 	}
+	if _, sets := b.driver.(*driver.Builtin); sets && field.Password && field.Text != field.Hint && field.Text != "" && !g.Clear && !driver.HasKeys(g.Text) {
+		// Such text is set whole, and the tree hides what the field holds.
+		return "text beyond ASCII cannot be added to a password; set clear_text, and send all of it", nil
+	}
 	return "", b.send(ctx, expectation{place: inApp}, func(ctx context.Context) (int, error) {
 		return b.driver.Type(ctx, driver.Typing{Text: g.Text, Existing: field.Text, Clear: g.Clear, Enter: g.Enter})
 	})

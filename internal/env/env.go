@@ -9,6 +9,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/cartproof/cartproof/internal/device/driver"
+	"github.com/cartproof/cartproof/internal/sim/devserver"
+
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/android"
 	"github.com/cartproof/cartproof/backend"
@@ -40,11 +43,15 @@ type Options struct {
 	Devices []string
 	// AwaitEmulators lets AllEmulators find none yet; see NewEmulators.
 	AwaitEmulators bool
-	// Notify, if set, is told of each device that is skipped, and why.
+	// Notify, if set, is told of each device that is skipped or falls back to the stock driver, and why.
 	Notify func(notice string)
 	// ADB is the server that has those devices. The default is the environment's.
-	ADB             *adb.Client
+	ADB *adb.Client
+	// Driver and UIAutomator2Jar choose the phones' driver, as in device.Options.
+	Driver          string
 	UIAutomator2Jar string
+	// SimServer, if set, runs on simulated phones in place of the device server's twin.
+	SimServer devserver.Serve
 	// Browsers is how many contexts to keep in the Chromium that Chromium names: a
 	// program or a CDP endpoint, or if it is empty, one on PATH.
 	Browsers int
@@ -77,7 +84,8 @@ type Env struct {
 	Store *backend.Server
 
 	options Options
-	apk     []byte
+	// apk and serverJar are shared by all phones.
+	apk, serverJar []byte
 	// skipped has the notices that Notify has had.
 	skipped sync.Map
 	// browsers do not change after the start.
@@ -89,6 +97,9 @@ type Env struct {
 
 // Start starts everything, or nothing.
 func Start(ctx context.Context, options Options) (*Env, error) {
+	if err := driver.CheckChoice(options.Driver, options.UIAutomator2Jar); err != nil {
+		return nil, err
+	}
 	if len(options.Profiles) == 0 {
 		options.Profiles = []*profile.Profile{profile.Default()}
 	}
@@ -99,7 +110,7 @@ func Start(ctx context.Context, options Options) (*Env, error) {
 			options.SimApps = append(options.SimApps, grocerapp.New())
 		}
 	}
-	e := &Env{options: options, apk: apk}
+	e := &Env{options: options, apk: apk, serverJar: android.Server()}
 	// Devices come first: a mistyped serial should leave no files behind.
 	serials, err := e.chooseDevices(ctx)
 	var chromium *browser.Host

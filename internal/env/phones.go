@@ -79,7 +79,9 @@ func simQueue(profiles []*profile.Profile) *rollout.Queue {
 }
 
 func (e *Env) startSim(ctx context.Context, number int, queue *rollout.Queue) error {
-	phone, err := sim.Start(context.WithoutCancel(ctx), sim.Options{Spec: e.options.SimSpec, Apps: e.options.SimApps, NoListener: !e.options.SimListens})
+	phone, err := sim.Start(context.WithoutCancel(ctx), sim.Options{
+		Spec: e.options.SimSpec, Apps: e.options.SimApps, NoListener: !e.options.SimListens, DeviceServer: e.options.SimServer,
+	})
 	if err != nil {
 		return fmt.Errorf("starting simulated phone %d: %w", number, err)
 	}
@@ -91,7 +93,7 @@ func (e *Env) startSim(ctx context.Context, number int, queue *rollout.Queue) er
 func (e *Env) add(phone *Phone, name string) *Phone {
 	phone.bridge = device.New(phone.Device, device.Options{
 		Name: name, BuiltinAPK: e.apk, UIAutomator2Jar: e.options.UIAutomator2Jar, WrapShell: e.options.WrapShell,
-		KillDelay: e.options.SimSpec.KillDelay,
+		KillDelay: e.options.SimSpec.KillDelay, Driver: e.options.Driver, ServerJar: e.serverJar, Notify: e.options.Notify,
 	})
 	phone.Worker = e.NewWorker(phone.bridge)
 	e.mu.Lock()
@@ -173,3 +175,7 @@ func (e *Env) choose(ctx context.Context, name string, attached []adb.DeviceInfo
 		return []string{device.Serial}, nil
 	}
 }
+
+// Driver returns the name of the phone's driver, once it has been reset. If that is stock
+// only because the builtin one failed its self-test, fallback says why.
+func (p *Phone) Driver() (name string, fallback error) { return p.bridge.Driver() }

@@ -55,9 +55,9 @@ func TestAFaultIsNeverANumber(t *testing.T) {
 			func(s *stage) error { s.phone.Transport().SetOffline(true); return nil }, []fault.Code{fault.DeviceLost, fault.InputUncertain}, "",
 		},
 		"a connection dropped under a tap": {
-			func(s *stage) error { s.phone.Transport().CutNext(adbd.Cut{Match: "input", Drop: true}); return nil }, []fault.Code{fault.InputUncertain}, "",
+			func(s *stage) error { s.cutInput(true); return nil }, []fault.Code{fault.InputUncertain}, "",
 		},
-		"lost input":             {inject(failures.LostInput), []fault.Code{fault.NotSettled}, ""},
+		"lost input":             {inject(failures.LostInput), []fault.Code{fault.NotSettled, fault.InputUncertain}, ""},
 		"no tree":                {inject(failures.DumpNullRoot), []fault.Code{fault.ScreenUnreadable}, hybrid.ValidUI},
 		"an unreadable database": {inject(failures.UnreadableDatabase), []fault.Code{fault.DatabaseUnreadable}, ""},
 		"no run-as, once its shell has ended": {
@@ -71,8 +71,8 @@ func TestAFaultIsNeverANumber(t *testing.T) {
 		"an unknown session": {answerWith(http.StatusNotFound, "/api/sessions/"), []fault.Code{fault.BackendFailed}, ""},
 		"a storefront 5xx":   {answerWith(http.StatusBadGateway, wire.OperationsPath), []fault.Code{fault.NotSettled}, ""},
 	} {
-		t.Run(name, func(t *testing.T) {
-			s := newStage(t, env.Options{Profiles: envtest.Impatient(time.Minute)})
+		withEachDriver(t, name, func(t *testing.T, driverName string) {
+			s := newStage(t, env.Options{Driver: driverName, Profiles: envtest.Impatient(time.Minute)})
 			// Only the faulted step is hurried, so that a busy machine cannot fail the others.
 			settle := &s.env.Targets[0].Profile.Settle
 			require.NoError(t, c.strike(s))

@@ -42,7 +42,7 @@ func TestASessionWhoseReplyWasLostIsClosed(t *testing.T) {
 }
 
 func TestAVoidEpisodeLeavesNothingForTheNext(t *testing.T) {
-	s := newStage(t, env.Options{})
+	s := newStage(t, env.Options{Driver: "stock"})
 	s.phone.Inject(failures.DumpKilled, failures.Always)
 	s.phone.Transport().CutNext(adbd.Cut{Match: "uiautomator", Drop: true})
 	settle := &s.env.Targets[0].Profile.Settle
@@ -61,11 +61,11 @@ func TestAVoidEpisodeLeavesNothingForTheNext(t *testing.T) {
 
 func TestLateInputOfAVoidEpisodeDoesNotReachTheNext(t *testing.T) {
 	for name, strike := range map[string]func(*stage){
-		"sent to the app":      func(s *stage) { s.phone.Transport().CutNext(adbd.Cut{Match: "input "}) },
+		"sent to the app":      func(s *stage) { s.cutInput(false) },
 		"sent to the launcher": func(s *stage) { require.NoError(s, s.phone.KillApp(wire.Package)) },
 	} {
-		t.Run(name, func(t *testing.T) {
-			s := newStage(t, env.Options{})
+		withEachDriver(t, name, func(t *testing.T, driverName string) {
+			s := newStage(t, env.Options{Driver: driverName})
 			s.phone.SetDelays(failures.Delays{Input: 300 * time.Millisecond})
 			strike(s)
 			s.wantVoid(fault.InputUncertain, fault.AppStopped)

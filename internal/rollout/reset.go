@@ -117,6 +117,7 @@ func (e *Episode) start(ctx context.Context, step *trajectory.Step) (err error) 
 	if e.meta.MaxTurns < 1 {
 		return fault.New(fault.BackendFailed, "the backend's task has no max_turns")
 	}
+	e.expectScreenshots()
 	began := time.Now()
 	versions, err := e.worker.Frontend.Reset(ctx, e.target.Profile, e.session)
 	step.Seconds.Act = time.Since(began).Seconds()
@@ -162,4 +163,15 @@ func firstFailure(rows []hybrid.Result) string {
 		}
 	}
 	return "no verifier says why"
+}
+
+// expectScreenshots tells a front end that can make screenshots as they are served, ahead of time.
+func (e *Episode) expectScreenshots() {
+	frontend, can := e.worker.Frontend.(interface{ ExpectScreenshots(*action.Picture) })
+	switch {
+	case can && e.request.Mode.HasScreenshot():
+		frontend.ExpectScreenshots(&e.request.Picture)
+	case can:
+		frontend.ExpectScreenshots(nil)
+	}
 }

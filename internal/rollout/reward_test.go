@@ -30,7 +30,7 @@ func TestBothWitnessesPass(t *testing.T) {
 		hybrid.ValidUI: hybrid.Pass, hybrid.NoCrash: hybrid.Pass, "VU-CHECKOUT": hybrid.Pass, hybrid.RoomDeviceDB: hybrid.Pass,
 	}, meta.FinalVerdicts)
 	assert.InDelta(t, -0.01*float64(meta.Steps), meta.Shaping.Efficiency, 1e-9)
-	assert.Subset(t, meta.Versions, map[string]string{"gate": hybrid.GateVersion, "executor": "android-2/stock"})
+	assert.Subset(t, meta.Versions, map[string]string{"gate": hybrid.GateVersion, "executor": "android-2/builtin"})
 	assert.Len(t, s.events, meta.Steps+2)
 	_, err := s.episode.Step(t.Context(), []byte(wait))
 	assert.ErrorIs(t, err, rollout.ErrEnded)

@@ -5,6 +5,10 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/cartproof/cartproof/internal/device/driver"
+	"github.com/cartproof/cartproof/internal/device/driver/protocol"
+	"github.com/cartproof/cartproof/internal/sim/adbd"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -61,6 +65,19 @@ func newStage(t testing.TB, options env.Options) *stage {
 	s.phone = s.env.Phones()[0].Sim
 	s.reset(rollout.Request{})
 	return s
+}
+
+// withEachDriver runs a named test with the stock driver, and with the builtin one.
+func withEachDriver(t *testing.T, name string, test func(t *testing.T, driverName string)) {
+	for _, driverName := range []string{driver.StockName, driver.BuiltinName} {
+		t.Run(name+" by "+driverName, func(t *testing.T) { test(t, driverName) })
+	}
+}
+
+// cutInput cuts the reply to the next input, whichever driver makes it.
+func (s *stage) cutInput(drop bool) {
+	s.phone.Transport().CutNext(adbd.Cut{Match: "input ", Drop: drop})
+	s.phone.Transport().CutNext(adbd.Cut{Match: protocol.TagInput, Drop: drop})
 }
 
 func checkoutWithConfirmation(t testing.TB) string {

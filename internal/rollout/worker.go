@@ -33,7 +33,7 @@ type Frontend interface {
 	// Perform makes the gesture at most once. If it turns out to be invalid after
 	// a part of it has been made, invalid says why.
 	Perform(ctx context.Context, g action.Gesture) (invalid string, err error)
-	// Screenshot returns a PNG file. Its error may be a settle.FailedRead.
+	// Screenshot returns a PNG file, or one that is ready to serve. Its error may be a settle.FailedRead.
 	Screenshot(ctx context.Context) ([]byte, error)
 }
 

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -105,10 +106,11 @@ func TestAHungPhoneHoldsUpNoOtherAndCanBeReleased(t *testing.T) {
 	s := withPhones(t, 2)
 	hung := s.Reset(checkout(nil)).EpisodeID
 	phone := s.Env.Phones()[0].Sim
-	phone.Inject(failures.LostInput, 1)
+	phone.SetDelays(failures.Delays{Input: time.Hour})
+	before, _ := phone.Injected()
 	stuck := make(chan servertest.Response)
 	go func() { stuck <- s.TryStep(hung, scroll) }()
-	servertest.Eventually(t, "the step hangs", func() bool { return phone.Fired(failures.LostInput) == 1 })
+	servertest.Eventually(t, "the step hangs", func() bool { touches, _ := phone.Injected(); return touches > before })
 
 	for range 3 {
 		assert.True(t, s.Step(s.Reset(checkout(nil)).EpisodeID, complete).Done)

@@ -8,6 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cartproof/cartproof/internal/device/driver"
+	"github.com/cartproof/cartproof/internal/device/driver/protocol"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -20,8 +23,17 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
-// playUntil breaks off at the first failed episode whose description has the words.
+// playUntil plays with each driver, and returns what it found with the last.
 func playUntil(t *testing.T, words string, options chaos.Options) (found chaos.Result) {
+	t.Helper()
+	for _, options.Driver = range []string{driver.StockName, driver.BuiltinName} {
+		found = firstFailure(t, words, options)
+	}
+	return found
+}
+
+// firstFailure breaks off at the first failed episode whose description has the words.
+func firstFailure(t *testing.T, words string, options chaos.Options) (found chaos.Result) {
 	t.Helper()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
@@ -34,7 +46,7 @@ func playUntil(t *testing.T, words string, options chaos.Options) (found chaos.R
 		}
 	}
 	report, err := chaos.Run(ctx, options)
-	require.ErrorIs(t, err, context.Canceled, "no episode failed with %q", words)
+	require.ErrorIs(t, err, context.Canceled, "no episode of the %s driver failed with %q", options.Driver, words)
 	require.Error(t, report.Err())
 	return found
 }
@@ -56,7 +68,7 @@ func eachScript(run func(context.Context, adb.Runner, string) (adb.Output, error
 // The guard reads the log's header again after the copy. Run on files that were
 // copied one by one beforehand, it can find nothing.
 func TestWithoutTheSnapshotGuardAnHonestAgentLosesItsReward(t *testing.T) {
-	const copyFirst = `mkdir -p copy/databases; for f in databases/*; do cat $f >copy/$f; done; cd copy; `
+	const copyFirst = `mkdir -p copy/databases; for f in databases/*; do cat $f >copy/$f; done; cd copy; home=$PWD; `
 	found := playUntil(t, "earned +1 success, but got -1 disagreement", chaos.Options{
 		Selection: api.Selection{Tiers: []string{"t4"}}, Failures: named(t, "checkpoint-mid-copy"),
 		WrapShell: eachScript(func(ctx context.Context, shell adb.Runner, script string) (adb.Output, error) {
@@ -106,6 +118,15 @@ func TestWithoutSettlingAnHonestAgentLosesItsReward(t *testing.T) {
 func TestInputThatIsSentAgainIsFound(t *testing.T) {
 	playUntil(t, "performed twice", chaos.Options{
 		Failures: named(t, "cut-input"),
+		WrapServer: func(exchange driver.Exchange) driver.Exchange {
+			return func(ctx context.Context, request protocol.Request) (driver.Reply, error) {
+				reply, err := exchange(ctx, request)
+				if errors.Is(err, adb.ErrOutcomeUnknown) {
+					return exchange(ctx, request)
+				}
+				return reply, err
+			}
+		},
 		WrapShell: eachScript(func(ctx context.Context, shell adb.Runner, script string) (adb.Output, error) {
 			out, err := shell.Run(ctx, script)
 			if errors.Is(err, adb.ErrOutcomeUnknown) {

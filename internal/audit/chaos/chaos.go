@@ -16,6 +16,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/cartproof/cartproof/internal/device/driver"
+
 	"golang.org/x/sync/errgroup"
 
 	"github.com/cartproof/cartproof/adb"
@@ -43,6 +45,8 @@ type Options struct {
 	Failures []Failure
 	// Phones is how many play at once. The default depends on the processors.
 	Phones int
+	// Driver is the phones'; the default is driver.Auto.
+	Driver string
 	// ADB puts a real adb server, of its own, in front of each phone.
 	ADB bool
 	// Out keeps every trajectory. If it is empty, KeepIn gets those of wrong episodes.
@@ -52,7 +56,8 @@ type Options struct {
 	// Progress, if set, is told of each episode, one call at a time.
 	Progress func(Result)
 
-	// WrapShell and WrapFrontend let tests break the bridge. Baselines bypass them.
+	// These let tests break the bridge. Baselines bypass them.
+	WrapServer   func(driver.Exchange) driver.Exchange
 	WrapShell    func(adb.Runner) adb.Runner
 	WrapFrontend func(rollout.Frontend) rollout.Frontend
 }
@@ -85,7 +90,9 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 	defer release()
 	before := countResources(r.scratch)
 
-	r.env, err = env.Start(ctx, env.Options{Sim: r.Phones, SimListens: r.ADB, Tasks: r.Library, Out: r.Out, Key: r.key, WrapBackend: r.proxy.wrap})
+	r.env, err = env.Start(ctx, env.Options{
+		Sim: r.Phones, SimListens: r.ADB, Driver: r.Driver, Tasks: r.Library, Out: r.Out, Key: r.key, WrapBackend: r.proxy.wrap,
+	})
 	if err != nil {
 		return r.report, err
 	}

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cartproof/cartproof/internal/device/driver"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -52,7 +54,15 @@ func requireSound(t *testing.T, report *chaos.Report) {
 }
 
 func TestEachEpisodeGetsWhatItEarnedOrIsVoid(t *testing.T) {
-	report := play(t, chaos.Options{Episodes: 70, Selection: api.Selection{Seed: 1}})
+	for _, name := range []string{driver.StockName, driver.BuiltinName} {
+		t.Run(name, func(t *testing.T) {
+			checkMixedRun(t, play(t, chaos.Options{Episodes: 70, Selection: api.Selection{Seed: 1}, Driver: name}))
+		})
+	}
+}
+
+func checkMixedRun(t *testing.T, report *chaos.Report) {
+	t.Helper()
 	requireSound(t, report)
 	assert.Positive(t, report.Rewards["1"])
 	assert.Positive(t, report.Rewards["-1"])

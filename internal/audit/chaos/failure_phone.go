@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/cartproof/cartproof/internal/device/driver/protocol"
+
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/internal/sim"
 	"github.com/cartproof/cartproof/internal/sim/adbd"
@@ -12,6 +14,9 @@ import (
 
 // longestLag is many times a normal step, so that a bridge which did not wait would be caught.
 const longestLag = 50 * time.Millisecond
+
+// doneSize is the most bytes, framing included, in which the device server says that an input was delivered.
+const doneSize = 20
 
 // lags last until the episode ends.
 func lags() []Failure {
@@ -57,14 +62,24 @@ func onPhone(most int, kinds ...failures.Kind) func(*injector, *rand.Rand) func(
 	}
 }
 
-func readFailures() []Failure {
-	dumps := []failures.Kind{
-		failures.DumpNotIdle, failures.DumpNullRoot, failures.DumpCrash, failures.DumpTaken,
-		failures.DumpKilled, failures.DumpUnwritten, failures.DumpErrorText, failures.IllegalLabel,
+// onDump spoils up to so many readings of the screen.
+func onDump(most int) func(*injector, *rand.Rand) func() bool {
+	return func(in *injector, rng *rand.Rand) func() bool {
+		kinds := []failures.Kind{
+			failures.DumpNotIdle, failures.DumpNullRoot, failures.DumpCrash, failures.DumpTaken,
+			failures.DumpKilled, failures.DumpUnwritten, failures.DumpErrorText, failures.IllegalLabel,
+		}
+		if in.testPhone.builtin {
+			kinds = kinds[:len(kinds)-1] // It reads that label, which makes another screen and no failure.
+		}
+		return onPhone(most, kinds...)(in, rng)
 	}
+}
+
+func readFailures() []Failure {
 	files := []failures.Kind{failures.UnreadableDatabase, failures.RunAsUnknown, failures.ShortRead}
 	return []Failure{
-		{Name: "failed-dump", Class: Passing, Summary: "up to 3 dumps fail, in one of 8 ways", inject: onPhone(3, dumps...)},
+		{Name: "failed-dump", Class: Passing, Summary: "up to 3 dumps fail, in one of 8 ways", inject: onDump(3)},
 		{Name: "stale-dump", Class: Passing, Summary: "up to 3 dumps give the screen before", inject: onPhone(3, failures.DumpStale)},
 		{Name: "failed-copy", Class: Passing, Summary: "up to 3 reads of the database are refused, or end early", inject: onPhone(3, files...)},
 		{Name: "failed-log", Class: Passing, Summary: "up to 2 reads of the crash log fail", inject: onPhone(2, failures.UnreadableLog)},
@@ -72,7 +87,7 @@ func readFailures() []Failure {
 			inject: func(in *injector, _ *rand.Rand) func() bool { return already(in.phone.Checkpoint(wire.Package) == nil) }},
 		{Name: "checkpoint-mid-copy", Class: Passing, Summary: "the log is checkpointed and restarted under up to 3 reads of a file",
 			inject: onPhone(3, failures.CheckpointMidCopy)},
-		{Name: "no-screen", Class: Grave, Summary: "every dump fails", lasting: true, inject: onPhone(failures.Always, dumps...)},
+		{Name: "no-screen", Class: Grave, Summary: "every dump fails", lasting: true, inject: onDump(failures.Always)},
 		{Name: "no-database", Class: Grave, Summary: "every read of the database fails", lasting: true, inject: onPhone(failures.Always, files...)},
 	}
 }
@@ -87,19 +102,32 @@ func linkFailures() []Failure {
 	return []Failure{
 		{Name: "cut-read", Class: Passing, Summary: "a stream or the whole connection ends in the middle of a tree, a database or a log",
 			inject: func(in *injector, rng *rand.Rand) func() bool {
-				cut := pick(rng, adbd.Cut{Match: "uiautomator", After: 8000}, adbd.Cut{Match: wire.Database, After: 16000}, adbd.Cut{Match: "logcat", After: 60})
+				tree, log := adbd.Cut{Match: "uiautomator", After: 8000}, adbd.Cut{Match: "logcat", After: 60}
+				if in.testPhone.builtin { // The log comes with the tree, and the tree mostly with an input.
+					tree, log = adbd.Cut{Match: protocol.TagLook, After: 1000}, adbd.Cut{Match: protocol.TagInput, After: 1000}
+				}
+				cut := pick(rng, tree, adbd.Cut{Match: wire.Database, After: 16000}, log)
 				cut.After, cut.Drop = rng.IntN(cut.After), rng.IntN(2) == 0
+				if cut.Match == protocol.TagInput {
+					cut.After += doneSize
+				}
 				return in.cut(cut)
 			}},
 		{Name: "cut-launch", Class: Passing, Summary: "the same, while the app is cleared or started", suits: theReset,
 			inject: func(in *injector, rng *rand.Rand) func() bool {
 				return in.cut(adbd.Cut{Match: pick(rng, "pm clear", "am start"), Before: rng.IntN(2) == 0, Drop: rng.IntN(2) == 0})
 			}},
+		{Name: "server-killed", Class: Grave, Summary: "the device server's process is killed, if there is one",
+			inject: func(in *injector, _ *rand.Rand) func() bool { return already(killServer(in.phone)) }},
 		{Name: "lost-tunnel", Class: Passing, Summary: "the app's way to the store goes, and nobody is told",
 			inject: atOnce(func(in *injector) { in.phone.Transport().DropReverses() })},
 		{Name: "cut-input", Class: Fatal, Summary: "a stream or the connection ends just before or after an input command runs", suits: anInput,
 			inject: func(in *injector, rng *rand.Rand) func() bool {
-				return in.cut(adbd.Cut{Match: "input ", Before: rng.IntN(2) == 0, Drop: rng.IntN(2) == 0})
+				match := "input "
+				if in.testPhone.builtin {
+					match = protocol.TagInput
+				}
+				return in.cut(adbd.Cut{Match: match, Before: rng.IntN(2) == 0, Drop: rng.IntN(2) == 0})
 			}},
 		{Name: "lost-input", Class: Fatal, Summary: "an input command delivers nothing, and exits 0", suits: anInput, lasting: true,
 			inject: onPhone(1, failures.LostInput)},
@@ -124,6 +152,16 @@ func linkFailures() []Failure {
 				return already(true)
 			}},
 	}
+}
+
+func killServer(phone *sim.Phone) (found bool) {
+	for _, task := range phone.Machine.Tasks() {
+		if task.Name == "app_process" {
+			task.Kill()
+			found = true
+		}
+	}
+	return found
 }
 
 // toApp has struck if the app was running.

@@ -9,6 +9,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/cartproof/cartproof/internal/device/driver"
+	"github.com/cartproof/cartproof/internal/device/driver/protocol"
+
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/android"
 	"github.com/cartproof/cartproof/backend/api"
@@ -30,9 +33,11 @@ type testPhone struct {
 	relay    *relay
 	snapshot *sim.Snapshot
 	bridge   *device.Bridge
-	backend  *api.Client
-	worker   *rollout.Worker
-	fleet    *fleet.Fleet
+	// builtin is whether the bridge uses the device server. The first baseline settles it.
+	builtin bool
+	backend *api.Client
+	worker  *rollout.Worker
+	fleet   *fleet.Fleet
 	// profile's deadline is changed only between steps, and is otherwise deadline.
 	profile  *profile.Profile
 	deadline time.Duration
@@ -54,7 +59,10 @@ func (r *run) newTestPhone(ctx context.Context, phone *env.Phone) (tp *testPhone
 		}
 		tp.device = tp.relay.server.Client().Device(phone.Sim.Addr())
 	}
-	tp.bridge = device.New(tp.device, device.Options{Name: tp.name, BuiltinAPK: android.APK(), WrapShell: tp.wrapShell})
+	tp.bridge = device.New(tp.device, device.Options{
+		Name: tp.name, BuiltinAPK: android.APK(),
+		Driver: r.Driver, ServerJar: android.Server(), WrapShell: tp.wrapShell, WrapServer: tp.wrapServer,
+	})
 	tp.backend = api.NewClient(r.env.Store.PrivateURL()+phonePrefix+tp.name, r.key)
 	r.proxy.testPhones.Store(tp.name, tp)
 
@@ -112,17 +120,33 @@ func (sh shell) Stream(ctx context.Context, script string, stdout io.Writer) (ad
 }
 
 func (sh shell) around(ctx context.Context, run func(adb.Runner) (adb.Output, error)) (adb.Output, error) {
-	runner := sh.plain
-	if in := sh.testPhone.injector.Load(); in != nil {
-		runner = sh.wrapped
+	return around(ctx, sh.testPhone, sh.plain, sh.wrapped, run)
+}
+
+// wrapServer tells the injector of the beginning and end of each request to the device server.
+func (tp *testPhone) wrapServer(plain driver.Exchange) driver.Exchange {
+	wrapped := plain
+	if tp.run.WrapServer != nil {
+		wrapped = tp.run.WrapServer(plain)
+	}
+	return func(ctx context.Context, request protocol.Request) (driver.Reply, error) {
+		return around(ctx, tp, plain, wrapped, func(exchange driver.Exchange) (driver.Reply, error) { return exchange(ctx, request) })
+	}
+}
+
+// around makes one call of the phone: the wrapped way while failures may strike, and otherwise the plain way.
+func around[Way, Result any](ctx context.Context, tp *testPhone, plain, wrapped Way, call func(Way) (Result, error)) (Result, error) {
+	way := plain
+	if in := tp.injector.Load(); in != nil {
+		way = wrapped
 		in.tick(func() { in.scripts++ })
 		defer in.tick(nil)
 	}
-	out, err := run(runner)
-	if _, unanswered := errors.AsType[*adb.Error](err); unanswered && sh.testPhone.relay != nil {
-		sh.testPhone.relay.repair(ctx)
+	result, err := call(way)
+	if _, unanswered := errors.AsType[*adb.Error](err); unanswered && tp.relay != nil {
+		tp.relay.repair(ctx)
 	}
-	return out, err
+	return result, err
 }
 
 // rest plays a baseline, which any leftover of a failure would spoil, and then
@@ -141,6 +165,8 @@ func (tp *testPhone) rest(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("bringing %s to rest: %w", tp.name, err)
 	}
+	name, _ := tp.bridge.Driver()
+	tp.builtin = name == driver.BuiltinName
 	tp.backend.Close()
 	tp.run.env.Clients[0].Close()
 	return nil

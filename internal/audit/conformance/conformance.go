@@ -59,13 +59,46 @@ func Run(ctx context.Context, options Options) (report *Report, err error) {
 	if s.report.API, err = driver.APILevel(ctx, s.device.phone.Device); err != nil {
 		return nil, err
 	}
-	for _, part := range []func(context.Context) error{s.playScripts, s.playAgents, s.interrupt} {
+	for _, part := range []func(context.Context) error{s.timeScripts, s.playAgents, s.interrupt} {
 		if err := part(ctx); err != nil {
 			return nil, err
 		}
 	}
 	s.report.Reset, s.report.Step = summarise(s.device.resets), summarise(s.device.steps)
+	name, fallback := s.device.phone.Driver()
+	if s.report.Driver = name; fallback != nil {
+		s.report.Fallback = fallback.Error()
+	}
+	if name == driver.BuiltinName && options.Env.Driver != name {
+		if err := s.timeStockDriver(ctx); err != nil {
+			return nil, err
+		}
+	}
 	return s.report, nil
+}
+
+// timeScripts plays the scripted input, whose steps are the same for every driver.
+func (s *suite) timeScripts(ctx context.Context) error {
+	err := s.playScripts(ctx)
+	name, _ := s.device.phone.Driver()
+	s.report.Drivers = append(s.report.Drivers, DriverTimes{name, summarise(s.device.steps)})
+	return err
+}
+
+// timeStockDriver tries the driver that a run would fall back to. The first must end for
+// that, as a device has one UiAutomation connection.
+func (s *suite) timeStockDriver(ctx context.Context) error {
+	options := s.Env
+	options.Driver = driver.StockName
+	if err := s.device.env.Close(ctx); err != nil {
+		return err
+	}
+	stock, err := startSide(ctx, options, s.library)
+	if err != nil {
+		return err
+	}
+	s.device = stock
+	return s.timeScripts(ctx)
 }
 
 // note records one try of a check. Its error ends the suite.

@@ -33,11 +33,12 @@ func TestSimulatedPhoneConforms(t *testing.T) {
 	for _, check := range report.Checks {
 		tried[check.Name] = check.Tried
 	}
-	assert.Equal(t, map[string]int{"input": 5, "oracle": 2, "coordinates": 2, "other agents": 2, "parity": 11, "process death": 2}, tried)
-	assert.Len(t, progress, 13)
+	assert.Equal(t, map[string]int{"input": 10, "oracle": 2, "coordinates": 2, "other agents": 2, "parity": 16, "process death": 2}, tried)
+	assert.Len(t, progress, 18)
 	assert.Positive(t, report.Step.P50)
 	assert.GreaterOrEqual(t, report.Reset.P99, report.Reset.P50)
-	assert.Contains(t, report.String(), "void  0.0% (0 of 11 episodes)")
+	assert.Contains(t, report.String(), "void  0.0% (0 of 16 episodes)")
+	assert.Regexp(t, `builtin driver\n(?s:.*)step by builtin: p50 .*\n.*step by stock: p50 `, report.String())
 }
 
 func TestEveryLevelAndScreenConforms(t *testing.T) {
@@ -48,14 +49,16 @@ func TestEveryLevelAndScreenConforms(t *testing.T) {
 		{API: 34, Width: 1080, Height: 2400, Cutout: 128, KillDelay: 10 * time.Millisecond},
 		{API: 35, Width: 1344, Height: 2992, Cutout: 151},
 	} {
-		t.Run(fmt.Sprint("API", spec.API), func(t *testing.T) {
-			t.Parallel()
-			report, err := conformance.Run(t.Context(), conformance.Options{Env: env.Options{Sim: 1, SimSpec: spec}, Tasks: *taskCount})
-			require.NoError(t, err)
-			assert.Empty(t, report.Failures())
-			assert.Zero(t, report.Void)
-			assert.Equal(t, spec.API, report.API)
-		})
+		for _, name := range []string{"builtin", "stock"} {
+			t.Run(fmt.Sprint("API", spec.API, name), func(t *testing.T) {
+				t.Parallel()
+				report, err := conformance.Run(t.Context(), conformance.Options{Env: env.Options{Sim: 1, SimSpec: spec, Driver: name}, Tasks: *taskCount})
+				require.NoError(t, err)
+				assert.Empty(t, report.Failures())
+				assert.Zero(t, report.Void)
+				assert.Equal(t, spec.API, report.API)
+			})
+		}
 	}
 }
 
@@ -76,7 +79,7 @@ func (f flawed) Start(ctx context.Context, sys app.System) (app.Process, error) 
 func runWith(t *testing.T, wrap func(app.Process) app.Process) (*conformance.Report, error) {
 	t.Helper()
 	apps := []app.App{flawed{storeapp.New(android.APK()), wrap}}
-	return conformance.Run(t.Context(), conformance.Options{Env: env.Options{Sim: 1, SimApps: apps}, Tasks: 1})
+	return conformance.Run(t.Context(), conformance.Options{Env: env.Options{Sim: 1, SimApps: apps, Driver: "builtin"}, Tasks: 1})
 }
 
 // wrongKeyMap types a backtick as a quote, as a keyboard layout might.

@@ -94,8 +94,9 @@ func stepFacts(step trajectory.Step, exact bool) []fact {
 		facts = append(facts, fact{text: "the message " + asJSON(shown.Message)})
 		for _, element := range shown.Elements {
 			sliver := !exact && element.Bounds.Height()*sliversPerScreen < shown.Screen.Height
-			if !exact { // Older Androids dump no hints.
-				element.Index, element.Bounds, element.Hint = 0, uitree.Rect{}, ""
+			element.Hint = "" // The stock dumper reports none on most Androids.
+			if !exact {
+				element.Index, element.Bounds = 0, uitree.Rect{}
 			}
 			facts = append(facts, fact{"the element " + asJSON(element), sliver})
 		}

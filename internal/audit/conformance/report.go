@@ -19,9 +19,14 @@ const (
 
 // Report is what the suite found on one device.
 type Report struct {
-	Device string  `json:"device"`
-	API    int     `json:"api_level"`
-	Checks []Check `json:"checks"`
+	Device string `json:"device"`
+	API    int    `json:"api_level"`
+	// Driver played the suite. Fallback says why, if the builtin one failed its self-test.
+	Driver   string `json:"driver"`
+	Fallback string `json:"driver_fallback,omitempty"`
+	// Drivers has each that played the scripted input.
+	Drivers []DriverTimes `json:"drivers"`
+	Checks  []Check       `json:"checks"`
 	// StepsCompared counts the steps, resets too, of the episodes that parity covers.
 	StepsCompared int `json:"steps_compared"`
 	// Episodes and Void leave out those that the suite voids on purpose.
@@ -29,6 +34,12 @@ type Report struct {
 	Void     int   `json:"void"`
 	Reset    Times `json:"reset"`
 	Step     Times `json:"step"`
+}
+
+// DriverTimes is how long one driver took for the steps of the scripted input.
+type DriverTimes struct {
+	Name string `json:"name"`
+	Step Times  `json:"step"`
 }
 
 // Check is one kind of trial, with a line for each that failed.
@@ -58,7 +69,10 @@ func (r *Report) Failures() []string {
 
 // String returns the report as a table.
 func (r *Report) String() string {
-	lines := []string{fmt.Sprintf("%s, API %d", r.Device, r.API)}
+	lines := []string{fmt.Sprintf("%s, API %d, %s driver", r.Device, r.API, r.Driver)}
+	if r.Fallback != "" {
+		lines = append(lines, "not the builtin driver: "+r.Fallback)
+	}
 	for _, check := range r.Checks {
 		line := fmt.Sprintf("%s  %-13s  %d of %d", mark(len(check.Failures) == 0), check.Name, check.Tried-len(check.Failures), check.Tried)
 		if check.Name == checkParity {
@@ -68,6 +82,9 @@ func (r *Report) String() string {
 	}
 	lines = append(lines, "reset "+r.Reset.String(), "step  "+r.Step.String(),
 		fmt.Sprintf("void  %.1f%% (%d of %d episodes)", 100*float64(r.Void)/float64(r.Episodes), r.Void, r.Episodes))
+	for _, d := range r.Drivers {
+		lines = append(lines, fmt.Sprintf("a scripted step by %s: %s", d.Name, d.Step))
+	}
 	return strings.Join(lines, "\n") + "\n"
 }
 

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/cartproof/cartproof/uitree"
+
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/internal/device/driver"
 )
@@ -66,16 +68,15 @@ func checkAPILevel(ctx context.Context, device *adb.Device) Finding {
 }
 
 func (e *checker) checkTree(ctx context.Context, device *adb.Device) Finding {
-	d, err := driver.Open(ctx, device, device, e.UIAutomator2Jar)
-	if err != nil {
+	reading, err := driver.ReadOnce(ctx, device, e.Driver, e.ServerJar, e.UIAutomator2Jar)
+	switch {
+	case err != nil && e.UIAutomator2Jar != "" && !errors.Is(err, uitree.ErrNoTree):
 		return failure(err, "name the file assets/u2.jar of the Python package uiautomator2")
+	case err != nil:
+		return failure(err, "wake and unlock the device, and close Appium or any running UI test; for a screen that never rests, use --driver builtin")
 	}
-	defer d.Close()
-	tree, err := d.Tree(ctx)
-	if err != nil {
-		return failure(err, "wake and unlock the device, and close Appium or any running UI test; for a screen that never rests, use --uiautomator2 JAR")
-	}
-	finding := found("%d nodes and %d elements by the %s driver", len(tree.Nodes()), len(tree.Elements()), d.Name())
+	tree := reading.Tree
+	finding := found("%d nodes and %d elements by the %s driver", len(tree.Nodes()), len(tree.Elements()), reading.Driver)
 	if front, err := driver.Foreground(ctx, device); err == nil {
 		finding.Detail += "; " + front + " is in front"
 	}

@@ -72,7 +72,9 @@ type Options struct {
 	// InstalledByRun is for an app that a run installs and starts, so that it is
 	// no failure if it, or its database, is not there yet.
 	InstalledByRun bool
-	// UIAutomator2Jar has the tree read by that server and not by the stock tool.
+	// Driver, ServerJar and UIAutomator2Jar choose the driver, as in device.Options.
+	Driver          string
+	ServerJar       []byte
 	UIAutomator2Jar string
 
 	// More are further checks, run after the usual ones.
@@ -83,6 +85,9 @@ type Options struct {
 
 // Run makes the checks in order, and reports each as it ends. The error names those that failed.
 func Run(ctx context.Context, options Options, report func(Result)) error {
+	if options.ServerJar == nil || options.UIAutomator2Jar != "" || options.Driver == driver.StockName {
+		options.Omit = append(slices.Clip(options.Omit), "drivers")
+	}
 	e := checker{Options: options}
 	defer func() {
 		if options.Device == nil && e.Device != nil {
@@ -137,6 +142,7 @@ func (e *checker) checks() []Check {
 		{"run-as", []string{"app"}, e.checkAccess},
 		{"database", []string{"run-as"}, e.checkDatabase},
 		{"tree", []string{"boot"}, e.checkTree},
+		{"drivers", []string{"boot"}, e.checkDrivers},
 		{"log", []string{"boot"}, e.checkLog},
 		{"tunnel", []string{"authorization"}, checkTunnel},
 	}...)

@@ -74,7 +74,7 @@ func TestEachFailureIsFoundByItsCheck(t *testing.T) {
 			"database:fail", "encrypt",
 		},
 		"unreadable database": {inject(failures.UnreadableDatabase), "database:fail", "can open it"},
-		"restless screen":     {inject(failures.DumpNotIdle), "tree:fail", "--uiautomator2"},
+		"restless screen":     {inject(failures.DumpNotIdle), "tree:fail", "--driver builtin"},
 		"another tool":        {inject(failures.DumpTaken), "tree:fail", "Appium"},
 		"dialog":              {func(p *drivertest.Phone, _ *Options) { p.HangSystemUI() }, "tree:warn", "dialog"},
 		"no jar":              {func(_ *drivertest.Phone, o *Options) { o.UIAutomator2Jar = "absent.jar" }, "tree:fail", "u2.jar"},

@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cartproof/cartproof/internal/device"
+
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/api/apidoc"
@@ -35,7 +37,7 @@ type ProfileChecks struct {
 	// BuiltinAPK is installed by that reset, as in device.Options.
 	BuiltinAPK []byte
 
-	jar string
+	bridge device.Options
 	// The rest is what one check learns for the next.
 	spec    *apidoc.Spec
 	session api.Session
@@ -59,7 +61,7 @@ func (o *Options) UseApp(p *profile.Profile) {
 // UseProfile checks a profile's app, and adds the checks of the profile itself.
 func (o *Options) UseProfile(c ProfileChecks) {
 	o.UseApp(c.Profile)
-	c.jar = o.UIAutomator2Jar
+	c.bridge = device.Options{BuiltinAPK: c.BuiltinAPK, Driver: o.Driver, ServerJar: o.ServerJar, UIAutomator2Jar: o.UIAutomator2Jar}
 	o.More = slices.Concat(o.More, c.backendChecks(), c.deviceChecks())
 	if c.Profile.Database == nil {
 		o.Omit = append(o.Omit, "database", "run-as")

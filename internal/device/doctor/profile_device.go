@@ -41,7 +41,7 @@ func (c *ProfileChecks) checkReset(ctx context.Context, phone *adb.Device) Findi
 	if err != nil {
 		return failure(err, fixCall)
 	}
-	bridge := device.New(phone, device.Options{BuiltinAPK: c.BuiltinAPK, UIAutomator2Jar: c.jar})
+	bridge := device.New(phone, c.bridge)
 	var reading settle.Reading
 	if _, err = bridge.Reset(ctx, c.Profile, session); err == nil {
 		reading, err = settle.Reader{
@@ -49,6 +49,7 @@ func (c *ProfileChecks) checkReset(ctx context.Context, phone *adb.Device) Findi
 			Device:  bridge, Database: c.Profile.Database, Deadline: c.Profile.Settle.Deadline,
 		}.Read(ctx)
 	}
+	driverName, _ := bridge.Driver()
 	_, closeErr := c.Backend.CloseSession(context.WithoutCancel(ctx), session.SID)
 	switch err = errors.Join(err, closeErr, bridge.Close(ctx)); {
 	case fault.Is(err, fault.ProfileMismatch):
@@ -57,7 +58,7 @@ func (c *ProfileChecks) checkReset(ctx context.Context, phone *adb.Device) Findi
 		return failure(err, "check app.activity, app.extras and the marker against what 'cartproof ui' shows")
 	}
 	c.witnesses = reading.Witnesses
-	return found("the app started in a session, and came to rest with %d elements", len(reading.Screen.View.Elements))
+	return found("the app started in a session, and came to rest with %d elements by the %s driver", len(reading.Screen.View.Elements), driverName)
 }
 
 func (c *ProfileChecks) checkQueries(ctx context.Context, phone *adb.Device) Finding {

@@ -82,6 +82,19 @@ func (b *Builtin) Tree(ctx context.Context) (*uitree.Tree, error) {
 	return protocol.ParseTree(seen.Tree, seen.Display.Rotation)
 }
 
+// Frames are those of the last tree.
+func (b *Builtin) Frames() Frames {
+	d := b.display
+	frames := Frames{
+		Screen: uitree.Rect{Right: d.Width, Bottom: d.Height},
+		Usable: uitree.Rect{Left: d.Left, Top: d.Top, Right: d.Width - d.Right, Bottom: d.Height - d.Bottom},
+	}
+	if d.KeyboardTop > 0 {
+		frames.Keyboard = uitree.Rect{Top: d.KeyboardTop, Right: d.Width, Bottom: d.Height}
+	}
+	return frames
+}
+
 // Screenshot returns the picture that came with the last tree, once, and otherwise takes one.
 func (b *Builtin) Screenshot(ctx context.Context, picture protocol.Picture) ([]byte, error) {
 	if taken := b.picture; taken != nil {

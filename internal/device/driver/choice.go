@@ -2,7 +2,13 @@ package driver
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
+	"io/fs"
+	"time"
+
+	"github.com/cartproof/cartproof/adb"
 
 	"github.com/cartproof/cartproof/uitree"
 )
@@ -25,6 +31,81 @@ func CheckChoice(name, uiautomator2Jar string) error {
 		return fmt.Errorf("name the driver %s or a uiautomator2 jar, not both", name)
 	}
 	return nil
+}
+
+// Reading is one tree, and the driver that read it.
+type Reading struct {
+	Tree   *uitree.Tree
+	Driver string
+	// Fallback says why Auto did not take the builtin driver's.
+	Fallback error
+}
+
+// ReadOnce opens a driver for one tree. For Auto it compares the two, if it has the server's jar.
+func ReadOnce(ctx context.Context, device *adb.Device, name string, serverJar []byte, uiautomator2Jar string) (Reading, error) {
+	builtin := NewBuiltin(device, serverJar, nil)
+	defer builtin.Close()
+	if name == BuiltinName {
+		tree, err := ReadTree(ctx, builtin)
+		return Reading{Tree: tree, Driver: BuiltinName}, err
+	}
+	other, err := Open(ctx, device, device, uiautomator2Jar)
+	if err != nil {
+		return Reading{}, err
+	}
+	defer other.Close()
+	if name == StockName || uiautomator2Jar != "" || serverJar == nil {
+		tree, err := ReadTree(ctx, other)
+		return Reading{Tree: tree, Driver: other.Name()}, err
+	}
+	c, err := Compare(ctx, builtin, other)
+	switch {
+	case err != nil:
+		return Reading{}, err
+	case c.Unfit != nil:
+		return Reading{Tree: c.Stock, Driver: StockName, Fallback: c.Unfit}, nil
+	}
+	return Reading{Tree: c.Builtin, Driver: BuiltinName}, nil
+}
+
+// Comparison is one screen as both drivers have read it, with the time that each took.
+type Comparison struct {
+	Stock, Builtin         *uitree.Tree
+	StockTime, BuiltinTime time.Duration
+	// Unfit says why the builtin driver cannot stand in for the stock one.
+	Unfit error
+}
+
+// Compare has both drivers read the screen, more than once if they differ, as it may have
+// changed between them. It leaves the server running. Its error is the stock driver's,
+// or that of a device out of reach.
+func Compare(ctx context.Context, builtin *Builtin, stock Driver) (c Comparison, err error) {
+	const attempts = 3
+	for range attempts {
+		_ = builtin.Close() // It has no error, and frees the only UiAutomation connection.
+		start := time.Now()
+		if c.Stock, err = ReadTree(ctx, stock); err != nil {
+			return c, err
+		}
+		c.StockTime = time.Since(start)
+		if c.Unfit = builtin.Start(ctx); c.Unfit == nil {
+			start = time.Now()
+			c.Builtin, c.Unfit = ReadTree(ctx, builtin)
+			c.BuiltinTime = time.Since(start)
+		}
+		if _, lost := errors.AsType[*adb.Error](c.Unfit); lost && !errors.Is(c.Unfit, adb.ErrRefused) && !errors.Is(c.Unfit, fs.ErrPermission) {
+			return c, c.Unfit
+		}
+		if c.Unfit != nil {
+			continue
+		}
+		difference := Difference(c.Builtin, c.Stock)
+		if difference == "" {
+			break
+		}
+		c.Unfit = fmt.Errorf("its tree differs from the stock driver's: %s", difference)
+	}
+	return c, nil
 }
 
 // Difference names the first node in which the builtin driver's tree differs from the stock

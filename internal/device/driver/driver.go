@@ -1,5 +1,5 @@
-// Package driver reads a device's screen and injects input, through Android's stock
-// tools or a resident uiautomator2 server. It also installs, starts and stops apps.
+// Package driver reads a device's screen and injects input, through our own device server,
+// Android's stock tools or a uiautomator2 server. It also installs, starts and stops apps.
 // Android's tools often fail with exit status 0, so their output is read too.
 package driver
 
@@ -18,7 +18,8 @@ import (
 // An input is made at most once. It returns the number of events that the app in
 // front will handle: fingers lifted, and keys other than modifiers released.
 // Its error matches [adb.ErrNotSent] if nothing was injected, and otherwise
-// [adb.ErrOutcomeUnknown]. Success means that it was sent, not that the app has handled it.
+// [adb.ErrOutcomeUnknown]. Success means that it was sent, and with [Builtin] alone that
+// a window has handled it.
 type Driver interface {
 	// Name tells the drivers apart in an environment's fingerprint.
 	Name() string
@@ -49,15 +50,10 @@ func Open(ctx context.Context, device *adb.Device, sh adb.Runner, jarPath string
 	return resident, nil
 }
 
-// ReadTree opens a driver for one tree. A dump that fails between two screens fails
-// at once, and is repeated; one that waited for a restless screen is not.
-func ReadTree(ctx context.Context, device *adb.Device, jarPath string) (*uitree.Tree, error) {
+// ReadTree reads one tree. A dump that fails between two screens fails at once, and
+// is repeated; one that waited for a restless screen is not.
+func ReadTree(ctx context.Context, d Driver) (*uitree.Tree, error) {
 	const attempts, retryTime = 3, 5 * time.Second
-	d, err := Open(ctx, device, device, jarPath)
-	if err != nil {
-		return nil, err
-	}
-	defer d.Close()
 	for start, attempt := time.Now(), 1; ; attempt++ {
 		tree, err := d.Tree(ctx)
 		if !errors.Is(err, uitree.ErrNoTree) || attempt == attempts || time.Since(start) > retryTime {
@@ -75,6 +71,9 @@ const (
 	Back  Key = 4
 	Enter Key = 66
 )
+
+// Unassigned is F12, to which neither Android nor an app gives a meaning.
+const Unassigned Key = 142
 
 // The keys that typing uses.
 const (

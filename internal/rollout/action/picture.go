@@ -27,10 +27,16 @@ func (p Picture) Fit(screen Size) Size {
 	return Size{Width: shrink(screen.Width), Height: shrink(screen.Height)}
 }
 
-// Convert turns a device's PNG into the file to serve.
+// Convert turns a device's PNG into the file to serve. A file that the device has
+// made as it is served stays as it is.
 func (p Picture) Convert(original []byte) ([]byte, error) {
 	if p == (Picture{}) {
 		return original, nil
+	}
+	if config, format, err := image.DecodeConfig(bytes.NewReader(original)); err == nil && (format == "jpeg") == (p.JPEGQuality > 0) {
+		if size := (Size{Width: config.Width, Height: config.Height}); p.Fit(size) == size {
+			return original, nil
+		}
 	}
 	picture, err := png.Decode(bytes.NewReader(original))
 	if err != nil {

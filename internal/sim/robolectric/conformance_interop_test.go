@@ -20,15 +20,18 @@ import (
 var taskCount = flag.Int("tasks", len(tasks.Kinds()), "how many tasks the real app plays at each API level")
 
 // The oracle earns +1 on every family and tier, the cheaters get what they have
-// earned, and every step is the same as on the simulated phone.
+// earned, and every step is the same as on the simulated phone. The device
+// server is the real one too, and passes its self-test.
 func TestInteropRealAppConforms(t *testing.T) {
-	onEachAPI(t, func(t *testing.T, host *robolectric.Host) {
+	onEachServer(t, func(t *testing.T, api int, server *robolectric.Server) {
 		report, err := conformance.Run(t.Context(), conformance.Options{
-			Env: env.Options{Sim: 1, SimApps: []app.App{host}, Profiles: envtest.Impatient(patience)}, Tasks: *taskCount,
+			Env:   env.Options{Sim: 1, SimApps: []app.App{hostFor(t, api)}, SimServer: server.Serve, Profiles: envtest.Impatient(patience)},
+			Tasks: *taskCount,
 		})
 		require.NoError(t, err)
 		t.Log(report)
 		assert.Empty(t, report.Failures())
+		assert.Equal(t, "builtin", report.Driver, report.Fallback)
 		assert.Zero(t, report.Void)
 		assert.Greater(t, report.Episodes, 2**taskCount)
 	})

@@ -51,7 +51,7 @@ func newTrack(t testing.TB, tasks int) *track {
 	key, recorder := rand.Text(), &recorder{}
 	r := envtest.Start(t, env.Options{
 		Devices: []string{serial}, ADB: server.Client(), Out: t.TempDir(), Key: key,
-		WrapShell: recorder.wrapShell, WrapBackend: recorder.wrapBackend, Listen: recorder.listen,
+		Driver: "stock", WrapShell: recorder.wrapShell, WrapBackend: recorder.wrapBackend, Listen: recorder.listen,
 	})
 	backend, err := url.Parse(r.Store.PrivateURL())
 	require.NoError(t, err)
