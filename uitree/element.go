@@ -1,7 +1,5 @@
 package uitree
 
-import "cmp"
-
 // Element is a node that an agent can read or act on. Its rarer fields are left
 // out of JSON while they are false or empty.
 type Element struct {
@@ -26,9 +24,9 @@ type Element struct {
 	Password      bool   `json:"password,omitempty"`
 	Disabled      bool   `json:"disabled,omitempty"`
 
-	// reach is the part to touch, if that is not all of it; lost says that none is known.
-	reach Rect
-	lost  bool
+	// The point to touch is so far from the centre, unless its place is lost.
+	offX, offY int
+	lost       bool
 	// end, unless it is zero, is the index of an element that lies within its bounds but is not its own.
 	end int
 }
@@ -39,8 +37,8 @@ func (e Element) ID() string { return shortID(e.ResourceID) }
 // Aim returns the point at which to touch the element: its centre, unless another
 // control or window lies there. In a cut dump, an element's place may not be known.
 func (e Element) Aim() (x, y int, known bool) {
-	x, y = cmp.Or(e.reach, e.Bounds).Center()
-	return x, y, !e.lost
+	x, y = e.Bounds.Center()
+	return x + e.offX, y + e.offY, !e.lost
 }
 
 // Elements numbers, in document order, the nodes on the screen that have a label or take
@@ -73,8 +71,10 @@ func (t *Tree) ElementsIn(scope Scope) []Element {
 			Focused: n.Focused, Scrollable: n.Scrollable, Checkable: n.Checkable, Checked: n.Checked,
 			Selected: n.Selected, Password: n.Password, Disabled: !n.Enabled, lost: reach.Empty(),
 		}
-		if reach != n.bounds {
-			e.reach = reach
+		if !e.lost {
+			x, y := n.bounds.Center()
+			toX, toY := reach.Center()
+			e.offX, e.offY = toX-x, toY-y
 		}
 		if e.role() != "" {
 			holders = append(holders, holder{n.Node, e.Index})
