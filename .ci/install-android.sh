@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what android/build.sh and the Robolectric tests need on Debian. A second run does nothing.
+# Installs what android/build.sh, android/build-server.sh and the Robolectric tests need on Debian. A second run does nothing.
 set -euo pipefail
 
 missing=()

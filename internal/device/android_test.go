@@ -2,13 +2,18 @@ package device
 
 import (
 	"context"
+	"fmt"
 	"image"
+	"iter"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/cartproof/cartproof/android"
+	"github.com/cartproof/cartproof/internal/device/driver"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -115,6 +120,21 @@ type shopper struct {
 	view  action.View
 }
 
+// eachShopper yields a shopper for each phone with each driver, and a name for it.
+func eachShopper(t *testing.T, program shopApp, specs ...phone.Spec) iter.Seq2[string, *shopper] {
+	return func(yield func(string, *shopper) bool) {
+		for _, spec := range specs {
+			for _, name := range []string{driver.StockName, driver.BuiltinName} {
+				s := newShopper(t, spec, program)
+				s.choice, s.options.ServerJar = name, android.Server()
+				if !yield(fmt.Sprint(spec, name), s) {
+					return
+				}
+			}
+		}
+	}
+}
+
 func newShopper(t *testing.T, spec phone.Spec, program shopApp) *shopper {
 	simulated, err := sim.Start(context.WithoutCancel(t.Context()), sim.Options{Spec: spec, Apps: []app.App{program}})
 	require.NoError(t, err)
@@ -180,8 +200,8 @@ func (s *shopper) last() string { return s.view.Elements[1].Text }
 func pixel6(api int) phone.Spec { return phone.Spec{API: api, Width: 1080, Height: 2400, Cutout: 128} }
 
 func TestAllOfAnAppCanBeTouchedAtEveryLevel(t *testing.T) {
-	for _, spec := range []phone.Spec{{API: 26}, pixel6(30), pixel6(33), pixel6(34), {}} {
-		s := newShopper(t, spec, shopApp{}).begin()
+	for spec, s := range eachShopper(t, shopApp{}, phone.Spec{API: 26}, pixel6(30), pixel6(33), pixel6(34), phone.Spec{}) {
+		s.begin()
 		bottom := float64(s.phone.Window().Max.Y)
 		for _, text := range []string{"Basket", "Save"} {
 			s.do(action.Click, text)
@@ -204,8 +224,8 @@ func TestAnIndexWhosePlaceTheDumpLostIsAFault(t *testing.T) {
 }
 
 func TestWhatTheKeyboardCoversIsReachedByHidingIt(t *testing.T) {
-	for _, spec := range []phone.Spec{{API: 26}, pixel6(33), {}} {
-		s := newShopper(t, spec, shopApp{}).begin()
+	for spec, s := range eachShopper(t, shopApp{}, phone.Spec{API: 26}, pixel6(33), phone.Spec{}) {
+		s.begin()
 		s.do(action.Click, "Address")
 		assert.Equal(t, -1, s.index("Save"), spec)
 		assert.Contains(t, uitree.Compact(s.view.Elements), "navigate_back hides it", spec)
@@ -218,8 +238,8 @@ func TestWhatTheKeyboardCoversIsReachedByHidingIt(t *testing.T) {
 }
 
 func TestTheAgentAnswersTheAppsRequestForAPermission(t *testing.T) {
-	for _, spec := range []phone.Spec{{API: 26}, {}} {
-		s := newShopper(t, spec, shopApp{asksAtStart: true}).begin()
+	for _, s := range eachShopper(t, shopApp{asksAtStart: true}, phone.Spec{API: 26}, phone.Spec{}) {
+		s.begin()
 		s.do(action.DoubleTap, "Don't allow")
 		assert.Equal(t, "granted false", s.last())
 		s.do(action.Click, "Scan")
@@ -254,10 +274,11 @@ func TestAPI34IsGivenTimeToRemoveTheOldTask(t *testing.T) {
 }
 
 func TestALaunchThatLeavesNoWindowIsRepeated(t *testing.T) {
-	s := newShopper(t, phone.Spec{API: 34, KillDelay: time.Millisecond}, shopApp{})
-	s.phone.Inject(failures.LostLaunch, maxRelaunches)
-	s.begin().do(action.Click, "Basket")
-	assert.Equal(t, maxRelaunches, s.phone.Fired(failures.LostLaunch))
+	for name, s := range eachShopper(t, shopApp{}, phone.Spec{API: 34, KillDelay: time.Millisecond}) {
+		s.phone.Inject(failures.LostLaunch, maxRelaunches)
+		s.begin().do(action.Click, "Basket")
+		assert.Equal(t, maxRelaunches, s.phone.Fired(failures.LostLaunch), name)
+	}
 }
 
 func TestAResetWaitsForTheBootAndFindsTheRealLauncher(t *testing.T) {

@@ -144,9 +144,12 @@ func (b *Bridge) Crashes(ctx context.Context) ([]string, error) {
 
 // Screenshot returns the screen as a PNG file, or as ExpectScreenshots has asked.
 func (b *Bridge) Screenshot(ctx context.Context) (picture []byte, err error) {
-	if server, ok := b.driver.(*driver.Builtin); ok {
+	server, ok := b.driver.(*driver.Builtin)
+	if ok {
 		picture, err = server.Screenshot(ctx, b.server.picture)
-	} else {
+	}
+	// The self-test takes no screenshot, so a device may yet turn out to give the server none.
+	if !ok || errors.Is(err, driver.ErrNoScreenshot) {
 		picture, err = adb.Screenshot(ctx, b.run)
 	}
 	if err != nil {

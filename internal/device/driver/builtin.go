@@ -17,6 +17,9 @@ import (
 // no window got it.
 var ErrUndelivered = errors.New("the input was not delivered")
 
+// ErrNoScreenshot means that Android gave the device server no picture.
+var ErrNoScreenshot = errors.New("the device server got no screenshot")
+
 // Builtin drives a device through our own server. An input returns only once a window has
 // handled it, and brings back the screen that followed, so that the next Tree, and the
 // Screenshot after that, cost no round trip.
@@ -107,7 +110,7 @@ func (b *Builtin) Screenshot(ctx context.Context, picture protocol.Picture) ([]b
 		return nil, err
 	}
 	if len(seen.Picture) == 0 {
-		return nil, fmt.Errorf("the device took no screenshot %.300s", seen.Problem)
+		return nil, ErrNoScreenshot
 	}
 	return seen.Picture, nil
 }

@@ -49,7 +49,8 @@ type Input struct {
 
 // Wait ends when the marker is as awaited, when the screen has not changed for Quiet, or
 // at Limit. It only saves round trips: whether a screen has settled is for the host to judge.
-// So the marker's pattern stays on the host, and the server looks for plain text.
+// So the marker's pattern stays on the host, and the server looks for plain text. After a touch
+// that leaves a field with the focus and no keyboard, it waits for Quiet too: one may be coming.
 type Wait struct {
 	// Marker is the whole resource id of the marker's view, or empty.
 	Marker string

@@ -13,7 +13,8 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) throws Exception {
-    Runner runner = new RobolectricTestRunner(Class.forName(args[0]));
+    // Only its copy in the sandbox may be initialised.
+    Runner runner = new RobolectricTestRunner(Class.forName(args[0], false, Main.class.getClassLoader()));
     Result result;
     do {
       result = new JUnitCore().run(runner);

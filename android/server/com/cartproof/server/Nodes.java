@@ -1,5 +1,6 @@
 package com.cartproof.server;
 
+import android.graphics.Point;
 import android.graphics.Rect;
 import android.view.accessibility.AccessibilityNodeInfo;
 import java.util.Arrays;
@@ -16,13 +17,16 @@ final class Nodes {
 
   private final Device device;
   private int visited;
+  private boolean sawFocusedField;
 
   Nodes(Device device) {
     this.device = device;
   }
 
   /** The tree in the protocol's form, which is empty if no window is active. */
-  byte[] encode(Rect screen) {
+  byte[] encode(Point screenSize) {
+    Rect screen = new Rect(0, 0, screenSize.x, screenSize.y);
+    sawFocusedField = false;
     Frame out = new Frame();
     String[] last = new String[6];
     Arrays.fill(last, "");
@@ -30,6 +34,7 @@ final class Nodes {
     walk(new Visitor() {
       @Override
       public boolean visit(AccessibilityNodeInfo node, int depth) {
+        sawFocusedField |= isFocusedField(node);
         node.getBoundsInScreen(bounds);
         if (!bounds.intersect(screen)) {
           bounds.setEmpty();
@@ -70,9 +75,18 @@ final class Nodes {
     return walk(new Visitor() {
       @Override
       public boolean visit(AccessibilityNodeInfo node, int depth) {
-        return node.isFocused() && (node.isEditable() || text(node.getClassName()).endsWith("EditText"));
+        return isFocusedField(node);
       }
     });
+  }
+
+  /** Whether the tree last encoded had one. */
+  boolean sawFocusedField() {
+    return sawFocusedField;
+  }
+
+  private static boolean isFocusedField(AccessibilityNodeInfo node) {
+    return node.isFocused() && (node.isEditable() || text(node.getClassName()).endsWith("EditText"));
   }
 
   static String text(CharSequence text) {

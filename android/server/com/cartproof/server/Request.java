@@ -69,6 +69,10 @@ final class Request {
     }
   }
 
+  boolean touches() {
+    return !inputs.isEmpty() && inputs.get(0).kind == Kind.TOUCH;
+  }
+
   /** Whether a marker's description ends the wait. */
   boolean awaits(String description) {
     int from = 0;

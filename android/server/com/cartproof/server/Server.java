@@ -61,11 +61,18 @@ public final class Server {
     byte[] picture = NONE;
     String problem = "";
     try {
-      boolean asAwaited = await(request);
+      boolean asAwaited = await(request, request.marker);
       long shown = System.nanoTime() + MILLISECONDS.toNanos(DISPLAY_LAG_MS);
       screen = device.screen();
       if (request.wantsTree) {
-        tree = nodes.encode(new Rect(0, 0, screen.size.x, screen.size.y));
+        tree = nodes.encode(screen.size);
+        if (request.touches() && nodes.sawFocusedField() && screen.keyboardTop == 0) {
+          // A keyboard may be on its way, of which no marker tells.
+          await(request, "");
+          shown = System.nanoTime();
+          screen = device.screen();
+          tree = nodes.encode(screen.size);
+        }
         problem = tree.length == 0 ? "no window is active; the screen may be off, or changing, or its app hung" : "";
       }
       if (request.wantsPicture && asAwaited) {
@@ -84,13 +91,13 @@ public final class Server {
         .bytes(tree).text(problem).bytes(lines.toByteArray()).numbers(whole ? 0 : 1).bytes(picture);
   }
 
-  /** Returns false if a marker was awaited in vain. */
-  private boolean await(Request request) throws InterruptedException {
+  /** Returns false if a marker was awaited in vain. With no id, it waits only for quiet. */
+  private boolean await(Request request, String markerId) throws InterruptedException {
     long start = System.nanoTime();
     long changed = start;
     String last = null;
     while (true) {
-      String description = request.marker.isEmpty() ? null : readMarker(request.marker);
+      String description = markerId.isEmpty() ? null : readMarker(markerId);
       if (description != null && request.awaits(description)) {
         return true;
       }
@@ -101,7 +108,7 @@ public final class Server {
       }
       long quiet = Math.min(now - changed, now - device.lastEvent());
       if (quiet >= MILLISECONDS.toNanos(request.quietMillis) || now - start >= MILLISECONDS.toNanos(request.limitMillis)) {
-        return request.marker.isEmpty();
+        return markerId.isEmpty();
       }
       Thread.sleep(POLL_MS);
     }
