@@ -38,4 +38,9 @@ bash install-adb.sh "$tools/adb-current"
 "$tools/venv/bin/python" -m pip install -q --disable-pip-version-check uv==0.14.0
 "$tools/venv/bin/uv" pip install -q --python "$tools/venv/bin/python" -r requirements.txt -e ../python
 
+# Grafana publishes its schema as TypeScript types, in step with its own releases.
+grafana="$(sed -n 's|.*image: grafana/grafana:||p' ../deploy/compose.yml)"
+command -v npm >/dev/null || { apt-get update -qq && apt-get install -y -qq --no-install-recommends npm >/dev/null; }
+npm install --silent --prefix "$tools" --prefer-offline --ignore-scripts --no-audit --no-fund --save-exact "@grafana/schema@$grafana" typescript@5.7.3
+
 bash install-android.sh

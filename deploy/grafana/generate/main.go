@@ -18,7 +18,11 @@ import (
 	"github.com/grafana/grafana-foundation-sdk/go/timeseries"
 )
 
-const panelHeight = 7
+const (
+	panelHeight = 7
+	// schemaVersion is that of the Grafana in compose.yml. The SDK's own is a later one's.
+	schemaVersion = 41
+)
 
 func main() {
 	text, err := generate()
@@ -52,6 +56,7 @@ func generate() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	built.SchemaVersion = schemaVersion
 	text, err := json.MarshalIndent(built, "", "  ")
 	return append(text, '\n'), err
 }
@@ -74,10 +79,11 @@ func (p panel) builder(id uint32) cog.Builder[dashboard.Panel] {
 			Steps([]dashboard.Threshold{{Color: "green"}, {Color: "red", Value: new(1.0)}})
 		return stat.NewPanelBuilder().Id(id).Title(p.title).Description(p.about).Unit(p.unit).Span(p.width).Height(panelHeight).
 			Datasource(source()).Targets(targets).Thresholds(colours).ColorMode(common.BigValueColorModeBackground).
-			ReduceOptions(common.NewReduceDataOptionsBuilder().Calcs([]string{"lastNotNull"}))
+			Orientation(common.VizOrientationAuto).ReduceOptions(common.NewReduceDataOptionsBuilder().Calcs([]string{"lastNotNull"}))
 	}
 	chart := timeseries.NewPanelBuilder().Id(id).Title(p.title).Description(p.about).Unit(p.unit).Span(p.width).Height(panelHeight).
 		Datasource(source()).Targets(targets).Min(0).NoValue("None").FillOpacity(10).
+		Tooltip(common.NewVizTooltipOptionsBuilder().Mode(common.TooltipDisplayModeMulti).Sort(common.SortOrderDescending)).
 		Legend(common.NewVizLegendOptionsBuilder().ShowLegend(true).DisplayMode(common.LegendDisplayModeList).Placement(common.LegendPlacementBottom))
 	if p.unit == "percentunit" {
 		chart.Max(1)
