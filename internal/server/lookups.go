@@ -46,10 +46,12 @@ func (s *Server) devices(context.Context, *struct{}) (*reply[DeviceList], error)
 	return ok(DeviceList{Devices: s.Fleet.Devices(), Waiting: s.Fleet.Waiting()})
 }
 
-func (s *Server) verify(ctx context.Context, in *struct {
+type verifyRequest struct {
 	SID   string `path:"sid" maxLength:"256" doc:"With our store, the episode's id."`
 	EnvID string `query:"env_id" maxLength:"256"`
-}) (*reply[api.BackendState], error) {
+}
+
+func (s *Server) verify(ctx context.Context, in *verifyRequest) (*reply[api.BackendState], error) {
 	target, err := s.target(in.EnvID)
 	if err != nil {
 		return nil, err

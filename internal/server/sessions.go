@@ -1,8 +1,10 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"net/http"
 	"strings"
 
@@ -16,6 +18,7 @@ const playPrefix = "play-"
 type SessionRequest struct {
 	TaskID string `json:"task_id" minLength:"1" maxLength:"256"`
 	EnvID  string `json:"env_id,omitempty" maxLength:"256"`
+	SID    string `json:"sid,omitempty" maxLength:"256" doc:"An open session of this task. It is returned with its present url, which a restart may change."`
 }
 
 // PlaySession takes no device, and leaves no trajectory.
@@ -30,7 +33,19 @@ func (s *Server) openSession(ctx context.Context, in *struct{ Body SessionReques
 	if err != nil {
 		return nil, err
 	}
-	session, err := target.Backend.Open(ctx, api.OpenRequest{SID: playPrefix + rand.Text(), TaskID: in.Body.TaskID})
+	if sid := in.Body.SID; sid != "" {
+		if !strings.HasPrefix(sid, playPrefix) {
+			return nil, invalid("sid: that is no session of POST /v1/sessions")
+		}
+		// The backend would begin a session that it does not know afresh.
+		if _, err := s.verify(ctx, &verifyRequest{SID: sid, EnvID: in.Body.EnvID}); err != nil {
+			return nil, err
+		}
+	}
+	session, err := target.Backend.Open(ctx, api.OpenRequest{SID: cmp.Or(in.Body.SID, playPrefix+rand.Text()), TaskID: in.Body.TaskID})
+	if refusal, refused := errors.AsType[*api.StatusError](err); refused && refusal.Status == http.StatusConflict {
+		return nil, refuse(http.StatusNotFound, CodeNotFound, "that session has ended, or has another task")
+	}
 	if err != nil {
 		return nil, fromBackend(err)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/hybrid"
+	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/server"
 	"github.com/cartproof/cartproof/internal/testkit/servertest"
 )
@@ -36,4 +37,24 @@ func TestAnOutsidePlayerIsPaidFromVerify(t *testing.T) {
 	episode := s.Reset(servertest.Object{"task_id": "t4-eval-0000"})
 	s.Call("DELETE", "/v1/sessions/"+episode.EpisodeID, nil).Refused(http.StatusNotFound, server.CodeNotFound)
 	assert.EqualValues(t, "evaluated", s.Step(episode.EpisodeID, `{"action_type": "wait"}`).DeviceDB)
+}
+
+func TestASessionIsFoundAgainAfterARestart(t *testing.T) {
+	first := servertest.Start(t, server.Options{})
+	open := func(s *servertest.Server, sid string) servertest.Response {
+		return s.Call("POST", "/v1/sessions", servertest.Object{"task_id": "t4-eval-0000", "sid": sid})
+	}
+	before := servertest.Decode[server.PlaySession](open(first, ""))
+	first.Stop()
+	second := servertest.Start(t, server.Options{Env: env.Options{Out: first.Out}})
+	address, err := url.Parse(servertest.Decode[server.PlaySession](open(second, before.SID)).URL)
+	require.NoError(t, err)
+	page := servertest.NewClient(t, "http://"+address.Host+address.Path, address.Fragment)
+	assert.Equal(t, http.StatusOK, page.Call("POST", "/bootstrap", nil).Status)
+
+	open(second, "play-unknown").Refused(http.StatusNotFound, server.CodeNotFound)
+	episode := second.Reset(servertest.Object{"task_id": "t4-eval-0000"})
+	open(second, episode.EpisodeID).Refused(http.StatusUnprocessableEntity, server.CodeInvalid)
+	servertest.Decode[api.Closed](second.Call("DELETE", "/v1/sessions/"+before.SID, nil))
+	open(second, before.SID).Refused(http.StatusNotFound, server.CodeNotFound)
 }

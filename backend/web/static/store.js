@@ -6,6 +6,9 @@ import { showTask, watchTask } from "./task.js";
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 4000;
 const CALL_TIMEOUT_MS = 30000;
+const GONE_AFTER_MS = 10000;
+/** The controls that are meant to be clicked several times in a row. */
+const STEPPERS = "[data-id=increase], [data-id=decrease]";
 
 const store = document.getElementById("store");
 const problem = document.getElementById("problem");
@@ -15,9 +18,11 @@ const credential = location.hash.slice(1);
 let screen = null;
 let queue = Promise.resolve();
 let pending = 0;
+let clickedStepper = false;
 
 /** Posts until the store answers. A repeat is safe: the store applies it once. */
 async function post(path, body) {
+  const began = performance.now();
   for (let pause = FIRST_RETRY_MS; ; pause = Math.min(2 * pause, LAST_RETRY_MS)) {
     try {
       const response = await fetch(calls + path, {
@@ -30,7 +35,8 @@ async function post(path, body) {
     } catch {
       // The store is out of reach, which the next line says.
     }
-    problem.textContent = "The store is not answering. Trying again…";
+    problem.textContent = performance.now() - began < GONE_AFTER_MS ? "The store is not answering. Trying again…"
+      : "The store is gone from this address. If its server has restarted, go back to where you opened this page.";
     await new Promise((resume) => setTimeout(resume, pause));
   }
 }
@@ -94,6 +100,12 @@ addEventListener("popstate", () => {
 addEventListener("keydown", (event) => {
   if (event.key === "Escape" && !event.isComposing && !event.target.closest("#task")) back();
 });
+// The second click of a person's double click would land on the screen that the first has led
+// to, where "Place order" lies under "Buy now". On /shop a driver makes the turns, and every tap counts.
+addEventListener("click", (event) => {
+  if (calls === "/play" && event.detail > 1 && !(event.target.closest(STEPPERS) && clickedStepper)) event.stopPropagation();
+  else clickedStepper = Boolean(event.target.closest(STEPPERS));
+}, { capture: true });
 // A rejected call would otherwise leave the page busy, and say nothing.
 addEventListener("unhandledrejection", () => { problem.textContent = "The page has failed. Reload it."; });
 

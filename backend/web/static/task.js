@@ -14,7 +14,8 @@ export function showTask(task) {
   part("task").hidden = false;
   part("instruction").textContent = task.instruction;
   part("turns").textContent = task.finished ? "Finished" : `${task.turn} of ${task.max_turns} turns used`;
-  part("message").textContent = task.message;
+  const warning = open && task.turn === task.max_turns - 1 ? "This is your last turn. After it you can only finish." : "";
+  part("message").textContent = `${task.message} ${warning}`.trim();
   part("choices").disabled = task.finished;
   part("choices").querySelector("[value=needs_confirmation]").disabled = !open;
 }

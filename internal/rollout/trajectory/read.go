@@ -87,7 +87,13 @@ func readFull(dir string, meta Metadata) (*Episode, error) {
 		return nil, err
 	}
 	if meta.EndedAt == nil {
-		meta.Steps = len(steps) // The count is written only at the end.
+		// The counts are written only at the end.
+		meta.Steps, meta.RefundedTurns = len(steps), 0
+		for _, step := range steps {
+			if step.Refunded {
+				meta.RefundedTurns++
+			}
+		}
 	}
 	for i := range steps {
 		steps[i].fillParsed()

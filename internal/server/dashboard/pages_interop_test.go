@@ -28,6 +28,9 @@ func TestInteropPages(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, *cdp.Conn){
 		"the key": theKey, "a live fleet": aLiveFleet, "a restart": aRestart, "stored episodes": storedEpisodes, "marks": marks,
 		"hostile text": hostileText, "play on a device": playOnADevice, "play in the browser": playInTheBrowser,
+		"a hung server": aHungServer, "unseen trouble": unseenTrouble, "turn counts": turnCounts, "search": searching, "small windows": smallWindows,
+		"a game across a restart": aGameAcrossARestart, "double clicks in the store": doubleClicksInTheStore,
+		"slips on a device": slipsOnADevice, "the last turn on a device": theLastTurnOnADevice,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, chromium) })
 	}
@@ -170,13 +173,13 @@ func hostileText(t *testing.T, chromium *cdp.Conn) {
 		assert.Equal(t, true, p.eval("document.documentElement.scrollWidth <= innerWidth"), "long text widens the page")
 	}
 	p.sees("#link", "Live")
-	started := s.Reset(servertest.Object{"tier": "t2", "owner": hostile, "labels": servertest.Object{"__proto__": hostile, hostile: strings.Repeat("W", 256)}})
+	started := s.Reset(servertest.Object{"tier": "t2", "seed": 0, "owner": hostile, "labels": servertest.Object{"__proto__": hostile, hostile: strings.Repeat("W", 256)}})
 	step := func(action any) {
 		text, err := json.Marshal(action)
 		require.NoError(t, err)
 		s.Step(started.EpisodeID, string(text))
 	}
-	step(servertest.Object{"action_type": "click", "index": 0})
+	step(servertest.Object{"action_type": "click", "index": find(t, started.Observation.Elements, "search_bar").Index})
 	step(hostile + strings.Repeat("W", 5000))
 	bar := find(t, s.Status(started.EpisodeID).Observation.Elements, "search_bar", "search_field")
 	step(servertest.Object{"action_type": "input_text", "index": bar.Index, "text": hostile})
@@ -204,54 +207,6 @@ func find(t *testing.T, elements []uitree.Element, ids ...string) uitree.Element
 			}
 		}
 	}
-	t.Fatalf("the screen has none of %q", ids)
+	t.Fatalf("the screen has none of %q, but %+v", ids, elements)
 	return uitree.Element{}
-}
-
-func playOnADevice(t *testing.T, chromium *cdp.Conn) {
-	s := servertest.Start(t, server.Options{})
-	p := openTab(t, chromium, s.URL()).unlock()
-	p.click("#tabs a", "Play")
-	p.click("[data-play=phone]", "")
-	p.counts(".surface img", 1)
-	id := s.Fleet.Live(nil)[0].Metadata.EpisodeID
-	seen := s.Status(id).Observation
-	p.sees(".instruction", seen.Instruction)
-	turnIs := func(n int) {
-		p.sees(".facts", fmt.Sprintf("used%d of", n))
-		p.counts("[aria-busy]", 0)
-	}
-
-	x, y := find(t, seen.Elements, "search_bar").Bounds.Center()
-	p.write("#typed", "kettle")
-	p.clickAt(".surface", "", float64(x)/float64(seen.Screen.Width), float64(y)/float64(seen.Screen.Height))
-	turnIs(1)
-	assert.Equal(t, "kettle", find(t, s.Status(id).Observation.Elements, "search_bar").Text)
-	p.click("button", "Ask for confirmation")
-	turnIs(2)
-	p.sees(".callout", s.Status(id).Observation.Message)
-	p.counts(".checks", 0)
-
-	p.write("#answer", "all done")
-	p.click("#finish", "")
-	p.sees(".verdict", "−1failure")
-	p.click("a", "See the rollout")
-	p.sees(".steps", `answer "all done"`)
-}
-
-func playInTheBrowser(t *testing.T, chromium *cdp.Conn) {
-	s := servertest.Start(t, server.Options{})
-	task := envtest.Tasks(t, s.Env, api.Selection{Tiers: []string{"t1"}, N: 1})[0]
-	p := openTab(t, chromium, s.URL()).unlock()
-	p.visit("#/play?kind=t1")
-	p.sees(".task", task.ID)
-	p.click("[data-play=web]", "")
-	store := p.frame()
-	store.sees("#instruction", task.Instruction)
-	assert.Nil(t, store.eval("sessionStorage.getItem('cartproof.key')"))
-	p.counts(".verdict, .checks", 0)
-	store.eval("document.querySelector('#choices [value=complete]').click()")
-	p.sees(".verdict", "0undecided")
-	p.click("button", "Play another")
-	p.sees("h1", "Play a task by hand")
 }

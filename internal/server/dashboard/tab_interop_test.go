@@ -96,9 +96,18 @@ func openTab(t *testing.T, conn *cdp.Conn, base string) *tab {
 	for _, domain := range []string{"Runtime", "Page", "Log", "Network"} {
 		p.call(domain+".enable", nil, nil)
 	}
-	p.call("Emulation.setDeviceMetricsOverride", cdp.Params{"width": 1440, "height": 1000, "deviceScaleFactor": 1, "mobile": false}, nil)
+	p.resize(1440, 1000)
 	p.call("Page.navigate", cdp.Params{"url": base + "/"}, nil)
 	return p
+}
+
+func (p *tab) resize(width, height int) {
+	p.call("Emulation.setDeviceMetricsOverride", cdp.Params{"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false}, nil)
+}
+
+// setHidden tells the page what it is told when another tab comes to the front. A headless tab is always in sight.
+func (p *tab) setHidden(hidden bool) {
+	p.eval(`Object.defineProperty(document, "hidden", { value: %t, configurable: true }); document.dispatchEvent(new Event("visibilitychange"))`, hidden)
 }
 
 func (p *tab) call(method string, params cdp.Params, result any) {
@@ -139,19 +148,29 @@ func (p *tab) counts(selector string, n int) {
 	p.await("document.querySelectorAll(%q).length === %d", selector, n)
 }
 
-// clickAt presses a place in an element, given as shares of its width and height.
-func (p *tab) clickAt(selector, text string, x, y float64) {
+// place returns a point of an element, given as shares of its width and height.
+func (p *tab) place(selector, text string, x, y float64) []any {
 	p.t.Helper()
 	p.sees(selector, text)
-	at := p.eval(`{
+	return p.eval(`{
 		const e = [...document.querySelectorAll(%q)].find((e) => e.textContent.includes(%q));
 		e.scrollIntoView({ block: "nearest" });
 		const box = e.getBoundingClientRect();
 		[box.x + box.width * %f, box.y + box.height * %f];
 	}`, selector, text, x, y).([]any)
+}
+
+// press makes the nth click of a run: 2 is the second of a double click.
+func (p *tab) press(at []any, nth int) {
+	p.t.Helper()
 	for _, kind := range []string{"mousePressed", "mouseReleased"} {
-		p.call("Input.dispatchMouseEvent", cdp.Params{"type": kind, "x": at[0], "y": at[1], "button": "left", "clickCount": 1}, nil)
+		p.call("Input.dispatchMouseEvent", cdp.Params{"type": kind, "x": at[0], "y": at[1], "button": "left", "clickCount": nth}, nil)
 	}
+}
+
+func (p *tab) clickAt(selector, text string, x, y float64) {
+	p.t.Helper()
+	p.press(p.place(selector, text, x, y), 1)
 	// Lists stand still under the pointer.
 	p.call("Input.dispatchMouseEvent", cdp.Params{"type": "mouseMoved", "x": 0, "y": 0}, nil)
 }

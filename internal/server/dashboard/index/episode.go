@@ -94,7 +94,12 @@ func (t texts) summarise(name string, meta trajectory.Metadata) *Episode {
 	for _, key := range slices.Sorted(maps.Keys(meta.Labels)) {
 		e.Labels = append(e.Labels, t.share(key+"="+meta.Labels[key]))
 	}
-	searchable := func(parts ...string) string { return t.share(strings.ToLower(strings.Join(parts, "\n"))) }
+	searchable := func(parts ...string) string {
+		for i, part := range parts {
+			parts[i] = fold(part)
+		}
+		return t.share(strings.Join(parts, "\n"))
+	}
 	e.taskText = searchable(e.TaskID, e.Kind, e.Instruction)
 	e.runText = searchable(append([]string{e.Device, e.Agent, e.Owner, e.State, e.Code}, e.Labels...)...)
 	return e

@@ -145,9 +145,10 @@ func (x *Index) scan() time.Duration {
 			break
 		}
 		path, _ := x.folder.Path(name)
-		switch meta, err := readMetadata(path); {
+		switch meta, err := trajectory.ReadMetadata(path); {
 		case err == nil:
-			x.edit(func(t *table) { t.put(name, meta, false); t.unread = len(names) - i - 1 })
+			x.add(name, path, meta)
+			x.edit(func(t *table) { t.unread = len(names) - i - 1 })
 		case !IsAbsent(err):
 			problems = append(problems, err)
 		}
@@ -156,17 +157,21 @@ func (x *Index) scan() time.Duration {
 	return took
 }
 
-// readMetadata also counts the steps of a running episode, which are stored only at its end.
-func readMetadata(dir string) (trajectory.Metadata, error) {
-	meta, err := trajectory.ReadMetadata(dir)
-	if err != nil || !meta.Running() {
-		return meta, err
+// add stores an episode. The files have its counts only from its end, so until then its
+// steps are read: at each scan while it runs, and once if it was killed.
+func (x *Index) add(name, path string, meta trajectory.Metadata) {
+	if meta.EndedAt == nil {
+		var known bool
+		x.edit(func(t *table) { known = t.byName[name] != nil && t.byName[name].State == Void })
+		if known && !meta.Running() {
+			return
+		}
+		// If they cannot be read it is still listed, and its page says why.
+		if episode, err := trajectory.Read(path); err == nil {
+			meta = episode.Metadata
+		}
 	}
-	episode, err := trajectory.Read(dir)
-	if err != nil {
-		return meta, err
-	}
-	return episode.Metadata, nil
+	x.edit(func(t *table) { t.put(name, meta, false) })
 }
 
 // IsAbsent reports whether a read failed because there is no episode there.

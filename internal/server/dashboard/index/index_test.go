@@ -76,6 +76,8 @@ func TestFiltersTotalsAndPages(t *testing.T) {
 		for query, want := range map[string]int{
 			"": 120, "state=void": 40, "kind=t1": 20, "code=APP_CRASHED": 40, "device=sim-1": 1, "task=task-1": 8, "group=group-2": 8,
 			"label=run%3D1&state=success": 20, "agent=x": 0, "owner=x": 0, "q=KETTLE+wrong_answer": 40, "q=sim-11": 11, "q=" + nameOf(7): 1,
+			`q="kettle  number 3."`: 8, `q=“Kettle number 3.” void`: 2, `q="number kettle"`: 0, `q='kettle number'`: 120, `q="kettle numb`: 120,
+			"q=" + episode(24).Instruction: 16,
 		} {
 			assert.Equal(t, want, search(t, x, query).Matched, query)
 		}

@@ -5,18 +5,20 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 const (
 	// PageSize is how many episodes a page lists.
 	PageSize = 50
-	// maxWords bounds the work of one search.
-	maxWords = 16
+	// maxSearch bounds the work of one search, in characters.
+	maxSearch = 2000
 )
 
 // Query chooses episodes. One must match every field that is set.
 type Query struct {
-	// Words are in lower case. Each must be somewhere in what a list shows.
+	// Words are words and phrases, folded. Each must be somewhere in what a list shows.
 	Words                                                []string
 	State, Kind, Code, Task, Device, Agent, Owner, Group string
 	// Label is KEY=VALUE.
@@ -39,11 +41,41 @@ func ParseQuery(values url.Values) (Query, error) {
 		}
 		*fields[name] = values.Get(name)
 	}
-	q.Words = strings.Fields(strings.ToLower(text))
-	if len(q.Words) > maxWords {
-		return q, fmt.Errorf("a search has at most %d words", maxWords)
+	if utf8.RuneCountInString(text) > maxSearch {
+		return q, fmt.Errorf("a search has at most %d characters", maxSearch)
 	}
+	q.Words = wordsOf(text)
 	return q, nil
+}
+
+// fold makes a text the same whatever its case, its spacing and the shape of its quotes.
+func fold(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch r {
+		case '“', '”', '„':
+			return '"'
+		case '‘', '’':
+			return '\''
+		default:
+			return unicode.ToLower(r)
+		}
+	}, strings.Join(strings.Fields(text), " "))
+}
+
+// wordsOf splits a search into words, and phrases in double quotes. Each is a piece of
+// the text, so a pasted instruction finds itself whatever quotes it holds.
+func wordsOf(text string) (words []string) {
+	for i, part := range strings.Split(fold(text), `"`) {
+		if isPhrase := i%2 == 1; isPhrase {
+			words = append(words, strings.TrimSpace(part))
+			continue
+		}
+		for word := range strings.FieldsSeq(part) {
+			words = append(words, strings.Trim(word, "'…"))
+		}
+	}
+	slices.Sort(words)
+	return slices.Compact(words)
 }
 
 // covers applies every filter but State.

@@ -32,7 +32,7 @@ function episodesPage(signal) {
   const refresh = repeat(signal, 3000, load);
   if (about.live) follow(signal, { type: "start,end,fault" }, refresh, refresh);
 
-  const head = ["Outcome", "Task", "Steps", "Played by", "Device", "Started"].map((name) => h("th", { scope: "col" }, name));
+  const head = ["Outcome", "Task", "Turns", "Played by", "Device", "Started"].map((name) => h("th", { scope: "col" }, name));
   return {
     node: h("div.stack", notes, totals, h("div.toolbar", search.field, states), filters,
       h("section.card.list", h("table", h("thead", h("tr", head)), rows), foot)),
@@ -69,7 +69,7 @@ function episodeRow(e, refined) {
     h("td", badge(e.state), h("div.mono", filter("code", e.code))),
     h("td", h("a.open.clip", { href: link(["episodes", e.name]), title: e.instruction }, e.instruction || e.name),
       h("div.tags", filter("kind", e.kind), filter("task", e.task_id), e.labels?.map((label) => filter("label", label)))),
-    h("td.number", e.steps, h("span.muted", ` / ${e.max_turns + (e.refunded_turns ?? 0)}`)),
+    h("td.number", turnsText(e)),
     h("td", filter("agent", e.agent), filter("owner", e.owner)),
     h("td", filter("device", e.device)),
     h("td.muted", moment(e.started_at)));

@@ -4,8 +4,13 @@
 const ROOMY_FLEET = 32;
 const DEVICE_STATES = ["leased", "idle", "quarantined"];
 
+/** Kept between visits, so that trouble is still there after a look at an episode. */
+let keptFleet = null;
+
 function fleetPage(signal) {
-  const fleet = new FleetState();
+  // Without an event there is nowhere to resume from, and nothing to keep.
+  if (keptFleet?.seq == null) keptFleet = new FleetState();
+  const fleet = keptFleet;
   let params = {}, missed = true, planned = false;
   const stats = h("section.card.stats"), chips = h("div.chips"), tiles = h("div.tiles"), ends = h("div.feed"), troubles = h("div.feed");
   const search = searchField(signal, "Filter by device, owner or kind of task", (q) => amend(link(["fleet"], { ...params, q })));
@@ -28,7 +33,7 @@ function fleetPage(signal) {
     morph(tiles, chosen.map((device) => deviceTile(device, fleet.activity.get(device.name))),
       !missed && !chosen.length && empty("No device matches"));
     if (!ends.matches(":hover")) morph(ends, feedRows(fleet.ends, "Episodes appear here as they end."));
-    if (!troubles.matches(":hover")) morph(troubles, feedRows(fleet.troubles, "No fault, disagreement or invalid screen has been seen since this page opened."));
+    if (!troubles.matches(":hover")) morph(troubles, troubleRows(fleet));
   }
   // However fast events come, the page is drawn a few times a second.
   function drawSoon() {
@@ -55,7 +60,7 @@ function fleetPage(signal) {
   }, () => {
     missed = true;
     refresh();
-  });
+  }, fleet);
 
   return {
     node: h("div.stack", stats, h("div.beside",
@@ -71,7 +76,7 @@ function fleetPage(signal) {
 
 function deviceMatches(device, now, { q = "", state }) {
   const text = [device.name, device.owner, device.frontend, now?.kind].join("\n").toLowerCase();
-  return (!state || device.state === state) && q.toLowerCase().split(/\s+/).every((word) => text.includes(word));
+  return (!state || device.state === state) && q.toLowerCase().split(/[\s"“”]+/).every((word) => text.includes(word));
 }
 
 function deviceTile(device, now = { recent: [] }) {
@@ -88,6 +93,14 @@ function deviceTile(device, now = { recent: [] }) {
   h("span.what.clip", running ? [h("b", now.kind), ` step ${now.step}`, device.owner && ` · ${device.owner}`] : out ? device.last_fault?.code ?? "probing" : device.frontend),
   h("span.doing.clip", doing),
   h("span.recent", now.recent.map((state) => h("i", { "data-tone": state }))));
+}
+
+function troubleRows({ troubles, since, gap }) {
+  return [
+    gap && h("p.gap.small", "Some events before ", moment(gap.toISOString()), " were missed. The list of episodes has every ",
+      h("a", { href: link(["episodes"], { state: "void" }) }, "fault"), " and ", h("a", { href: link(["episodes"], { state: "disagreement" }) }, "disagreement"), "."),
+    (!gap || troubles.length > 0) && feedRows(troubles, ["No fault, disagreement or invalid screen since ", moment(since.toISOString()), "."]),
+  ];
 }
 
 function feedRows(feed, hint) {

@@ -12,8 +12,18 @@ class FleetState {
   /** The latest ends and faults, and apart from them the latest problems, which must not be crowded out. */
   ends = [];
   troubles = [];
+  /** When the feeds begin, the stream's latest event, and when events were last found to be lost. */
+  since = new Date();
+  seq = null;
+  gap = null;
+  /** By the server's clock, so that steps which are told late are not taken for a burst. */
   #stepsBySecond = new Map();
-  #since = Date.now();
+  /** How far this clock is ahead of the server's. */
+  #skew = Infinity;
+
+  noteGap() {
+    this.gap = new Date();
+  }
 
   #of(device) {
     if (!this.activity.has(device)) this.activity.set(device, { recent: [] });
@@ -36,7 +46,7 @@ class FleetState {
       // An advisory failure ends no episode, so only its step can tell of it.
       const advisory = event.verifiers?.find((row) => row.verifier_id === "VALID_UI" && row.status === "FAIL");
       if (advisory && !event.fault) this.#note(this.troubles, event, "running", "VALID_UI failed");
-      if (event.type === "step") this.#countStep();
+      if (event.type === "step") this.#countStep(Date.parse(event.time));
       return;
     }
     now.state = event.outcome ?? "void";
@@ -52,14 +62,16 @@ class FleetState {
     feed.splice(FEED_LENGTH);
   }
 
-  #countStep() {
-    const second = Math.floor(Date.now() / 1000);
+  #countStep(time) {
+    this.#skew = Math.min(this.#skew, Date.now() - time);
+    const second = Math.floor(time / 1000);
     this.#stepsBySecond.set(second, (this.#stepsBySecond.get(second) ?? 0) + 1);
   }
 
   stepsPerSecond() {
-    const from = Math.floor(Date.now() / 1000) - RATE_SECONDS;
+    const from = Math.floor((Date.now() - this.#skew) / 1000) - RATE_SECONDS;
     for (const second of this.#stepsBySecond.keys()) if (second < from) this.#stepsBySecond.delete(second);
-    return sum([...this.#stepsBySecond.values()]) / Math.max((Date.now() - Math.max(from * 1000, this.#since)) / 1000, 1);
+    const seconds = Math.min((Date.now() - this.#skew) / 1000 - from, (Date.now() - this.since) / 1000);
+    return this.#stepsBySecond.size && sum([...this.#stepsBySecond.values()]) / Math.max(seconds, 1);
   }
 }

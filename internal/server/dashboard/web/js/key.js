@@ -2,7 +2,7 @@
 
 function askForKey(reason) {
   sessionStorage.removeItem(KEY_ITEM);
-  about = null;
+  about = keptFleet = null;
   leave();
   byId("lock").hidden = true;
   show(byId("tabs"));

@@ -8,7 +8,7 @@ const STATES = new Map([
   ["failure", ["−1", "The goal was missed."]],
   ["violation", ["−1", "A rule was broken."]],
   ["disagreement", ["−1", "The device's database and the backend's ledger differ."]],
-  ["void", ["", "A fault of the infrastructure: there is no reward."]],
+  ["void", ["", "It was abandoned, or the infrastructure failed: there is no reward."]],
   ["running", ["", "The episode has not ended."]],
 ]);
 
@@ -17,6 +17,10 @@ const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 const count = (n) => n.toLocaleString("en-US");
 const plural = (n, noun) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
 const signed = (n, digits) => `${n > 0 ? "+" : n < 0 ? "−" : ""}${Math.abs(n).toFixed(digits)}`;
+
+/** Not every step is a turn: typing may share a tap's, and one more call follows the last. */
+const turnsUsed = (episode) => Math.min(episode.steps - (episode.refunded_turns ?? 0), episode.max_turns);
+const turnsText = (episode) => `${turnsUsed(episode)} of ${episode.max_turns}`;
 
 /** Never rounds a share to none or to all when it is neither. */
 function percent(part, whole) {
@@ -75,7 +79,7 @@ function searchField(signal, label, onChange) {
   let timer;
   signal.addEventListener("abort", () => clearTimeout(timer));
   const field = h("input.search", {
-    type: "search", placeholder: label, "aria-label": label, maxlength: 300,
+    type: "search", placeholder: label, "aria-label": label, maxlength: 2000,
     input() {
       clearTimeout(timer);
       timer = setTimeout(() => onChange(field.value), 150);

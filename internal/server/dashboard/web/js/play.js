@@ -1,6 +1,7 @@
 // Choosing a task to play by hand.
 
 const TASKS_SHOWN = 13;
+const PLAY_OWNER = "dashboard";
 
 function playPage(signal) {
   let params = {};
@@ -13,11 +14,11 @@ function playPage(signal) {
     button.disabled = true;
     try {
       if (where === "phone") {
-        const body = { task_id: task.task_id, mode: "both", owner: "dashboard", labels: { played: "by-hand" }, wait_s: 5, lease_ttl_s: PLAY_LEASE_SECONDS };
+        const body = { task_id: task.task_id, mode: "both", owner: PLAY_OWNER, labels: { played: "by-hand" }, wait_s: 5, lease_ttl_s: PLAY_LEASE_SECONDS };
         location.hash = link(["play", where, (await call("v1/episodes?omit_screenshot=true", { method: "POST", body })).episode_id]);
       } else {
         const session = await call("v1/sessions", { method: "POST", body: { task_id: task.task_id } });
-        sessionStorage.setItem(sessionItem(session.sid), JSON.stringify(session));
+        keepSession(session);
         location.hash = link(["play", where, session.sid]);
       }
     } catch (error) {
@@ -46,16 +47,30 @@ function playPage(signal) {
       offset + TASKS_SHOWN < list.total && h("a.button", { href: chosen({ offset: offset + TASKS_SHOWN }) }, "Next"));
   }
 
+  const games = h("div.stack");
+  repeat(signal, 3000, async () => morph(games, gamesInProgress((await call(`v1/episodes?owner=${PLAY_OWNER}`, { signal })).episodes)));
+
   return {
     node: h("div.stack.narrow",
       h("div", h("h1", "Play a task by hand"), h("p.muted", "In the browser, you shop in the web storefront and the ledger alone judges. ",
         "On a device, you borrow one from the fleet and play a real episode, which is recorded.")),
-      h("div.toolbar", splits, kinds), tasks),
+      games, h("div.toolbar", splits, kinds), tasks),
     update(next) {
       params = next;
       load().then(() => complain(null), complain);
     },
   };
+}
+
+function gamesInProgress(episodes) {
+  const row = (game, where, ...path) => h("div.task",
+    h("div", h("p", game.instruction), h("div.tags", h("span", game.task_id), h("span", where))),
+    h("a.button.primary", { href: link(["play", ...path]) }, "Continue"));
+  const rows = [
+    ...episodes.map((e) => row(e, ["on ", e.device, `, ${turnsText(e)} turns used, kept until `, moment(e.lease_expires_at)], "phone", e.episode_id)),
+    ...keptSessions().filter((session) => !session.over).map((session) => row(session, "in the browser", "web", session.sid)),
+  ];
+  return rows.length > 0 && h("section.card.flush.games", h("h2", "In progress"), rows);
 }
 
 const playAgain = () => h("a.button", { href: link(["play"]) }, "Play another");

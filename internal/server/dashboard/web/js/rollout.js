@@ -34,7 +34,7 @@ function rolloutPage(signal, name) {
     });
     if (!news) return;
     if (!rollout) {
-      show(node, head, h("div.rollout", h("div.stack.rail", h("div.card.flush", steps), labelsView(news.metadata.labels)), screen, detail));
+      show(node, h("div.rollout", head, screen, h("div.stack.rail", h("div.card.flush", steps), labelsView(news.metadata.labels)), detail));
       if (about.live && news.state === "running") follow(whileLive, { episode: name }, refresh, refresh);
     }
     rollout = { ...news, steps: [...kept, ...news.steps] };
@@ -79,7 +79,7 @@ function rolloutSummary({ metadata: meta, state }) {
     h("div.stack", h("h1.instruction", meta.instruction), h("dl.facts",
       fact("Task", others("task", meta.task_id)),
       fact("Code", others("code", meta.fault?.code ?? meta.failure_code)),
-      fact("Steps", `${meta.steps} of ${meta.max_turns + (meta.refunded_turns ?? 0)}`),
+      fact("Turns used", turnsText(meta)),
       fact("Score", meta.score?.toFixed(2)),
       fact("Progress", meta.progress?.toFixed(2)),
       fact("Shaping", shaping.join(", ")),

@@ -40,15 +40,15 @@ function drawElements({ elements, screen }, pixels) {
     const role = roleOf(element, isHolder);
     const label = isHolder || role === "list" ? "" : element.text || element.hint || element.description;
     const padded = role !== "text" && role !== "link";
+    const { size, lines } = fitLabel(label, width - (padded ? 3.5 : 0), height, em);
     return h("div.element", {
       "data-role": role, "data-on": element.checked || element.selected, "data-focused": element.focused, "data-off": element.disabled,
       title: [`${element.index}: ${element.class}`, element.resource_id, element.text, element.description].filter(Boolean).join("\n"),
-      style: `left: ${left}%; top: ${top}%; width: ${width}%; height: ${bottom - top}%;
-        font-size: ${fittingSize(label, width - (padded ? 2.5 : 0), height, em)}cqw`,
+      style: `left: ${left}%; top: ${top}%; width: ${width}%; height: ${bottom - top}%; font-size: ${size}cqw`,
       // A dump does not say how text is aligned, so its place has to.
       "data-trailing": !padded && left > 45 && right > 90,
       "data-centred": !padded && elements.some((other) => other.clickable && holds(other, element) && other.bounds[0] === element.bounds[0] && other.bounds[2] === element.bounds[2]),
-    }, h("span", label));
+    }, h("span", lines?.map((line) => h("span.line", `${line} `)) ?? label));
   });
 }
 
@@ -62,11 +62,32 @@ function roleOf(element, isHolder) {
   return element.class.endsWith("TextView") ? "link" : "button";
 }
 
-/** The largest type, up to em, in which a label fits its box on a few lines. */
-function fittingSize(label, width, height, em) {
-  const LETTER = 0.57, LINE = 1.2;
-  const on = (lines) => Math.min(em, height / (lines * LINE), (width * lines * (lines > 1 ? 0.85 : 1)) / (label.length * LETTER || 1));
-  return Math.max(on(1), ...(label.includes(" ") ? [on(2), on(3), on(5)] : []), em / 3).toFixed(2);
+const ruler = document.createElement("canvas").getContext("2d");
+
+/**
+ * Returns the largest type, up to em, in which a label fits its box with every word whole,
+ * and the lines that it then has. A label that cannot fit has none, and is left to wrap.
+ */
+function fitLabel(label, width, height, em) {
+  const LINE = 1.18, SMALLEST = em / 4;
+  ruler.font = `600 100px ${getComputedStyle(document.body).fontFamily}`;
+  const lengthOf = (text) => ruler.measureText(text).width / 100;
+  const space = lengthOf(" "), words = label.trim().split(/\s+/).map((text) => ({ text, length: lengthOf(text) }));
+  for (let size = em; size >= SMALLEST; size *= 0.95) {
+    const lines = [];
+    let left = -1;
+    for (const { text, length } of words) {
+      if (space + length <= left) {
+        lines.push(`${lines.pop()} ${text}`);
+        left -= space + length;
+      } else {
+        lines.push(text);
+        left = width / size - length;
+      }
+    }
+    if (lines.length * size * LINE <= height && words.every(({ length }) => length * size <= width)) return { size, lines };
+  }
+  return { size: SMALLEST };
 }
 
 function gestureMark({ at, to, target }, { width, height }) {

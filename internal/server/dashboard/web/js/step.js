@@ -3,11 +3,14 @@
 const lastStep = (rollout) => rollout.steps.length - 1;
 
 function stepList(rollout, chosen, linkTo) {
+  let charged = 0;
   return rollout.steps.map((step) => {
+    if (step.step > 0 && !step.refunded) charged++;
+    const note = step.refunded ? "shares the tap's turn" : step.situation.truncated ? `${step.mistake ? "refused" : "not performed"}: no turns left` : charged > rollout.metadata.max_turns && "after the last turn";
     const trouble = step.fault ? "void" : step.verifiers.some((row) => row.status === "FAIL") ? "failure" : step.mistake ? "truncated" : null;
     const [, verb, object] = step.caption.match(/^(an invalid action|\S+)(.*)$/s);
     return h("a", { href: linkTo(step.step), "aria-current": step.step === chosen && "step", "data-tone": trouble, title: step.caption },
-      h("span.number", step.step), h("span.caption", h("b", verb), object), lights(step.verifiers));
+      h("span.number", step.step), h("span.caption", h("b", verb), object, note && h("small", note)), lights(step.verifiers));
   });
 }
 
