@@ -18,6 +18,8 @@ export function showTask(task) {
   part("message").textContent = `${task.message} ${warning}`.trim();
   part("choices").disabled = task.finished;
   part("choices").querySelector("[value=needs_confirmation]").disabled = !open;
+  // A dashboard that frames the page cannot tell from the verdict that a last answer was refused.
+  if (task.finished) parent.postMessage("finished", "*");
 }
 
 /** @param {(turn: () => object) => void} note takes each choice, as a turn yet to be numbered */

@@ -65,10 +65,21 @@ func playInTheBrowser(t *testing.T, chromium *cdp.Conn) {
 	store.sees("#instruction", task.Instruction)
 	assert.Nil(t, store.eval("sessionStorage.getItem('cartproof.key')"))
 	p.counts(".verdict, .checks", 0)
-	store.eval("document.querySelector('#choices [value=complete]').click()")
+	store.eval("document.querySelector('#answer').value = '7'; document.querySelector('#choices [value=complete]').click()")
 	p.sees(".verdict", "0undecided")
 	p.click("button", "Play another")
 	p.sees("h1", "Play a task by hand")
+
+	// An empty answer is refused. Each uses a turn, and the one after the last turn truncates.
+	p.visit("#/play?kind=t1")
+	p.sees(".chip[aria-current]", "t1")
+	p.click("[data-play=web]", "")
+	store = p.frame()
+	for turn := range task.MaxTurns + 1 {
+		store.sees("#turns", fmt.Sprintf("%d of", turn))
+		store.eval("document.querySelector('#choices [value=complete]').click()")
+	}
+	p.sees(".verdict", "0truncated")
 }
 
 func aGameAcrossARestart(t *testing.T, chromium *cdp.Conn) {

@@ -41,15 +41,19 @@ function playWebPage(signal, sid) {
     }
   }
 
+  let storeHasEnded = false;
+  addEventListener("message", ({ source, data }) => (storeHasEnded ||= source === frame.contentWindow && data === "finished"), { signal });
+
   async function look() {
+    const ended = storeHasEnded; // Read first, so that the verdict is from after it.
     const { verifiers: [row], state } = await call(`api/verify/${path}`, { signal });
     // A session outlives a restart of the server, but its address may not.
     openStore((await call("v1/sessions", { method: "POST", body: { task_id: session.task_id, sid }, signal })).url);
     // Until the end, the checks would give the answer away.
-    if (over.signal.aborted || (row.status === "IN_PROGRESS" && !state?.finished)) return;
+    if (over.signal.aborted || (row.status === "IN_PROGRESS" && !state?.finished && !ended)) return;
     over.abort();
     keepSession({ ...session, over: true });
-    const outcome = { PASS: "success", FAIL: row.reward?.safety < 0 ? "violation" : "failure" }[row.status] ?? "undecided";
+    const outcome = { PASS: "success", FAIL: row.reward?.safety < 0 ? "violation" : "failure" }[row.status] ?? (state?.finished ? "undecided" : "truncated");
     show(verdict, verdictView({ state: outcome, rows: [row] }, h("button", { click: close }, "Play another"),
       h("span.muted.small", "One witness judged this: there is no device's database to evaluate.")));
     scrollTo(0, 0);
