@@ -146,6 +146,7 @@ func marks(t *testing.T, chromium *cdp.Conn) {
 	s := servertest.Start(t, server.Options{})
 	p := openTab(t, chromium, s.URL()).unlock()
 	for _, request := range []servertest.Object{{}, {"coord_space": "norm1000"}, {"mode": "cua", "screenshot_max_side": 400}} {
+		request["tier"] = "t4" // It asks for no answer, so the finish frees the phone.
 		started := s.Reset(request)
 		size := started.Observation.Screen
 		s.Step(started.EpisodeID, fmt.Sprintf(`{"action_type":"click","x":%d,"y":%d}`, size.Width/4, size.Height*3/4))

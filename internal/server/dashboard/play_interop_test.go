@@ -142,8 +142,8 @@ func doubleClicksInTheStore(t *testing.T, chromium *cdp.Conn) {
 		turns += uses
 		require.Equal(t, fmt.Sprintf("%d of %d turns used", turns, task.MaxTurns), p.eval("document.querySelector('#turns').textContent"), selector)
 	}
-	p.write("[data-id=search_bar]", "kettle")
-	p.counts("#store[aria-busy=false]", 1)
+	p.click("[data-id=search_bar]", "")
+	p.write("[data-id=search_field]", "kettle")
 	p.call("Input.dispatchKeyEvent", cdp.Params{"type": "keyDown", "key": "Enter"}, nil)
 	turns++
 	twice("[data-id=quick_add]", 1)

@@ -109,7 +109,7 @@ func unseenTrouble(t *testing.T, chromium *cdp.Conn) {
 	p.click("#tabs a", "Fleet")
 	p.counts(troubles, 2)
 	offline(func() {
-		s.Step(s.Reset(servertest.Object{}).EpisodeID, `{"action_type":"status","goal_status":"infeasible"}`)
+		s.Step(s.Reset(servertest.Object{"tier": "t4"}).EpisodeID, finish)
 	})
 	p.counts("aside section:last-child .feed > a", 3)
 	p.counts(".gap", 0)
