@@ -10,7 +10,6 @@
 package cartproof
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -59,10 +58,8 @@ type Config struct {
 // Env is a backend with its devices. It is safe for concurrent use, and plays as
 // many episodes at once as it has devices.
 type Env struct {
-	env *env.Env
-	// split is the default one: train-pool, unless the tasks are a user's own.
-	split string
-	free  chan *device
+	env  *env.Env
+	free chan *device
 	// ctx ends, with the reason as its cause, when no episode can start any more.
 	ctx     context.Context
 	stop    context.CancelCauseFunc
@@ -111,9 +108,6 @@ func Start(ctx context.Context, config Config) (*Env, error) {
 	workers := started.Workers()
 	e := &Env{env: started, free: make(chan *device, len(workers)), running: map[*Episode]bool{}}
 	e.ctx, e.stop = context.WithCancelCause(context.Background())
-	if config.TaskFile == "" && app.Backend.URL == profile.Builtin {
-		e.split = tasks.TrainPool
-	}
 	e.working.Store(int64(len(workers)))
 	for _, worker := range workers {
 		e.free <- &device{worker: worker}
@@ -159,9 +153,15 @@ func (e *Env) Tasks(ctx context.Context, selection Selection) ([]Task, error) {
 	if selection.N < 1 {
 		return nil, errors.New("the selection's N must be 1 or more")
 	}
-	selection.Split = cmp.Or(selection.Split, e.split)
+	backend := e.env.Targets[0].Backend
+	if selection.Split == "" {
+		var err error
+		if selection.Split, err = api.TrainingSplit(ctx, backend); err != nil {
+			return nil, err
+		}
+	}
 	var list []Task
-	for task, err := range api.EachTask(ctx, e.env.Targets[0].Backend, api.Selection(selection)) {
+	for task, err := range api.EachTask(ctx, backend, api.Selection(selection)) {
 		if err != nil {
 			return nil, err
 		}
