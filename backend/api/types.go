@@ -113,6 +113,9 @@ const (
 	TurnInfeasible = wire.TurnInfeasible
 )
 
+// Refunded is the text of a TurnDevice that is not charged.
+const Refunded = wire.Refunded
+
 // ScrollPercent is how far one scroll action moves a list, which keeps some of the last view
 // in sight. A backend may count on it to tell how many turns a task needs.
 const ScrollPercent = 70

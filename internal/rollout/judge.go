@@ -103,11 +103,10 @@ func (e *Episode) observe(ctx context.Context, step *trajectory.Step, message st
 		e.request.Space = action.Space(fitted)
 		e.meta.CoordSpace = e.request.Space.String()
 	}
-	limit, onlyTyping := e.turns.announce()
-	if onlyTyping && !e.situation.Truncated {
-		message = strings.TrimSpace(message + "\n" + onlyTypingLeft)
+	if note := e.turns.lastTurnNote(); note != "" && !e.situation.Truncated && !e.situation.Finished {
+		message = strings.TrimSpace(message + "\n" + note)
 	}
-	shown := &action.Observation{Instruction: e.meta.Instruction, Turn: e.turns.used, MaxTurns: limit, Message: message}
+	shown := &action.Observation{Instruction: e.meta.Instruction, Turn: e.turns.used, MaxTurns: e.turns.limit(), Message: message}
 	shown.Show(e.view, e.request.Mode, e.request.Space)
 	step.Observation, step.Pixels = shown, e.view.Size
 	if !e.request.Mode.HasScreenshot() {

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/cartproof/cartproof/backend/api"
-	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
@@ -140,7 +139,7 @@ func (e *Episode) check(raw []byte, step *trajectory.Step) (api.Turn, *action.Ge
 	case typesNothing || e.worker.Frontend.Ignores(gesture):
 		return api.Turn{Kind: api.TurnWait}, nil, nil
 	case e.turns.continues(&gesture):
-		return api.Turn{Kind: api.TurnDevice, Text: wire.Refunded}, &gesture, nil
+		return api.Turn{Kind: api.TurnDevice, Text: api.Refunded}, &gesture, nil
 	default:
 		return api.Turn{Kind: api.TurnDevice}, &gesture, nil
 	}

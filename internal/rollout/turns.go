@@ -12,7 +12,8 @@ const mostTurns = 1000
 
 // What the agent is told of typing.
 const (
-	onlyTypingLeft = "No turns are left, but you may still type into this field and press Enter, and then finish."
+	onlyTypingLeft = "No turns are left, but you may still type into this field, with no index or point, and press Enter, and then finish."
+	onlyEnterLeft  = "No turns are left, but you may still press Enter, and then finish."
 	textWasAdded   = "The text was added to what the field held. To replace it, long-press the field and type again."
 )
 
@@ -23,8 +24,6 @@ type turns struct {
 	stated, used, refunded int
 	// typing is what is left of the input_text that the last tap began.
 	typing typing
-	// announced is the highest limit that the agent has been shown.
-	announced int
 }
 
 type typing struct {
@@ -83,15 +82,17 @@ func (t *turns) follow(g action.Gesture, before, after action.View) {
 	}
 }
 
-// announce returns the limit to show. If the last turn went on a tap, the refund that may
-// follow is shown beforehand, or the agent would stop halfway through its input_text.
-func (t *turns) announce() (limit int, onlyTyping bool) {
-	limit = t.limit()
-	if onlyTyping = t.used == limit && t.typing.mayEnter && limit < mostTurns; onlyTyping {
-		limit++
+// lastTurnNote says what may still follow a tap that used the last turn, or is "".
+// The limit is not raised ahead of them, as it would promise a turn that any other action cannot have.
+func (t *turns) lastTurnNote() string {
+	switch {
+	case t.used < t.limit() || t.used >= mostTurns || !t.typing.mayEnter:
+		return ""
+	case t.typing.mayType:
+		return onlyTypingLeft
+	default:
+		return onlyEnterLeft
 	}
-	t.announced = max(t.announced, limit)
-	return t.announced, onlyTyping
 }
 
 // typingNote tells an agent that did not mean to append how not to.

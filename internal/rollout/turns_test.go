@@ -41,7 +41,7 @@ func turnsOf(r rollout.Reply) [2]int { return [2]int{r.Observation.Turn, r.Obser
 
 func TestTapTypeAndEnterCostOneTurnEvenIfItIsTheLast(t *testing.T) {
 	s := newStage(t, env.Options{})
-	for limit, shown := range map[int][3]int{5: {5, 6, 7}, 1: {2, 3, 3}} {
+	for limit, shown := range map[int][3]int{5: {5, 6, 7}, 1: {1, 2, 3}} {
 		s.reset(rollout.Request{MaxTurns: limit})
 		assert.Equal(t, [2]int{1, shown[0]}, turnsOf(s.touch("click", screens.IDSearchBar)))
 		assert.Equal(t, [2]int{2, shown[1]}, turnsOf(s.step(typed("mug"))))
@@ -60,13 +60,26 @@ func TestARefundBuysNothingButTyping(t *testing.T) {
 
 	s.reset(rollout.Request{MaxTurns: 1})
 	s.touch("click", screens.IDSearchBar)
-	s.step(typed("a"))
+	assert.Contains(t, s.step(typed("a")).Observation.Message, "may still press Enter")
 	assert.True(t, s.step(typed("b")).Truncated)
 
 	s.reset(rollout.Request{MaxTurns: 999})
 	s.touch("click", screens.IDSearchBar)
 	s.step(typed("a"))
 	assert.Equal(t, [2]int{3, 1000}, turnsOf(s.step(enter)))
+}
+
+func TestAnAgentThatIsShownTurnsLeftIsNeverTruncated(t *testing.T) {
+	s := newStage(t, env.Options{})
+	for _, next := range []string{wait, goHome, "nonsense", typed("mug"), enter, `{"action_type": "input_text", "index": 1, "text": "mug"}`} {
+		for limit := 1; limit <= 2; limit++ {
+			s.reset(rollout.Request{MaxTurns: limit})
+			for r := s.touch("click", screens.IDSearchBar); r.Observation.Turn < r.Observation.MaxTurns; {
+				r = s.step(next)
+				require.False(t, r.Truncated, next)
+			}
+		}
+	}
 }
 
 func TestAFieldsTextCanBeReplaced(t *testing.T) {
