@@ -61,7 +61,9 @@ func (b *Bridge) retry(ctx context.Context, p *profile.Profile, attempt func() e
 			return nil
 		}
 		b.prepared = nil
-		if unreachable(err) || errors.Is(err, logcat.ErrUnreadable) {
+		// The last device server may not have let go of its UiAutomation connection yet.
+		serverDown := errors.Is(err, driver.ErrAutomationTaken) || errors.Is(err, driver.ErrServerEnded)
+		if unreachable(err) || serverDown || errors.Is(err, logcat.ErrUnreadable) {
 			return failedRead(fault.ResetFailed, err)
 		}
 		final = fault.Of(err, fault.ResetFailed)

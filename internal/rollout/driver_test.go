@@ -128,3 +128,14 @@ func TestTheSelfTestPassesOnACutStockDumpAndLeavesNoTrace(t *testing.T) {
 	}
 	assert.Equal(t, first[0], first[1])
 }
+
+// A server that was hung up on takes a moment to let go of the UiAutomation connection.
+func TestAResetWaitsForTheLastServerToGo(t *testing.T) {
+	s := newStage(t, env.Options{Profiles: envtest.Impatient(time.Minute)})
+	s.phone.Inject(failures.DumpCrash, 1)
+	s.phone.Inject(failures.LostInput, 1)
+	s.wantVoid(fault.InputUncertain)
+	s.phone.Inject(failures.DumpTaken, 2)
+	s.reset(rollout.Request{})
+	s.wantReward(1, hybrid.Success)
+}

@@ -78,6 +78,9 @@ func TestAFaultIsNeverANumber(t *testing.T) {
 			require.NoError(t, c.strike(s))
 			settle.Deadline = 400 * time.Millisecond
 			meta := s.wantVoid(c.codes...)
+			if name == "lost input" { // The stock driver learns of it only from the marker.
+				assert.Equal(t, driverName == "stock", meta.Fault.Code == fault.NotSettled)
+			}
 			settle.Deadline = time.Minute
 
 			last := s.stored().Steps[meta.Steps]

@@ -134,7 +134,7 @@ func (b *Builtin) look(ctx context.Context, request protocol.Request) (*protocol
 	ctx, cancel := context.WithTimeout(ctx, dumpTimeout)
 	defer cancel()
 	reply, err := b.exchange(ctx, request)
-	if errors.Is(err, errServerEnded) || errors.Is(err, ErrAutomationTaken) {
+	if errors.Is(err, ErrServerEnded) || errors.Is(err, ErrAutomationTaken) {
 		return nil, fmt.Errorf("%w: %w", uitree.ErrNoTree, err)
 	}
 	if err != nil {

@@ -17,8 +17,8 @@ const (
 	builtinCommand = "export CLASSPATH=" + builtinJar + "; exec app_process / " + protocol.MainClass + " " + logcat.FollowCommand
 )
 
-// errServerEnded means that the server failed, on a device that is still in reach.
-var errServerEnded = errors.New("the device server has ended")
+// ErrServerEnded means that the server failed, on a device that is still in reach.
+var ErrServerEnded = errors.New("the device server has ended")
 
 // Exchange makes one request of the device server. After an error, the reply has
 // what had come by then.
@@ -103,9 +103,9 @@ func explainServer(err error) error {
 	case exited && bytes.Contains(exit.Stderr, []byte("already registered")):
 		return ErrAutomationTaken
 	case exited:
-		return fmt.Errorf("%w with status %d, saying %.400q", errServerEnded, exit.ExitCode, bytes.TrimSpace(exit.Stderr))
+		return fmt.Errorf("%w with status %d, saying %.400q", ErrServerEnded, exit.ExitCode, bytes.TrimSpace(exit.Stderr))
 	case errors.Is(err, protocol.ErrMalformed):
-		return fmt.Errorf("%w: %v", errServerEnded, err) //nolint:errorlint // It must not match *adb.Error.
+		return fmt.Errorf("%w: %v", ErrServerEnded, err) //nolint:errorlint // It must not match *adb.Error.
 	}
 	return err
 }
