@@ -12,8 +12,8 @@ const mostTurns = 1000
 
 // What the agent is told of typing.
 const (
-	onlyTypingLeft = "No turns are left, but you may still type into this field, with no index or point, and press Enter, and then finish."
-	onlyEnterLeft  = "No turns are left, but you may still press Enter, and then finish."
+	onlyTypingLeft = action.TypingIsLeft + " type into this field, with no index or point, and press Enter, and then finish."
+	onlyEnterLeft  = action.TypingIsLeft + " press Enter, and then finish."
 	textWasAdded   = "The text was added to what the field held. To replace it, long-press the field and type again."
 )
 

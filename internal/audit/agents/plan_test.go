@@ -45,7 +45,7 @@ func playOnShop(t *testing.T, task tasks.Task, steps []step) (shop.Session, *hyb
 			a, err = action.Parse(s.literal)
 		}
 		switch {
-		case s.literal != nil && err != nil, a.Type == action.Wait:
+		case s.literal != nil && err != nil, a.Type == action.Wait, a.Type == action.OpenApp && !situation.Acted:
 			session = session.Turn(api.TurnWait, "")
 		case a.Type == action.NeedsConfirmation:
 			session = session.Turn(api.TurnConfirm, "")

@@ -36,6 +36,9 @@ func (c *Chat) Show(shown action.Observation, imageURL string) []Message {
 	turn := exchange{heading: fmt.Sprintf("Turn %d of %d.\n", shown.Turn+1, shown.MaxTurns)}
 	if shown.Turn >= shown.MaxTurns {
 		turn.heading = "No turns are left. Finish now, with answer or status.\n"
+		if strings.Contains(shown.Message, action.TypingIsLeft) {
+			turn.heading = ""
+		}
 	}
 	if shown.Message != "" {
 		turn.heading += "Message: " + shown.Message + "\n"

@@ -39,3 +39,11 @@ func TestOldScreensDropOutButTheTaskMessagesAndActionsStay(t *testing.T) {
 	assert.NotRegexp(t, `(screen|picture)-[01]`, string(prompt))
 	assert.Less(t, len(prompt), 4*maxRecalled+2000)
 }
+
+func TestAPromptDoesNotForbidTheTypingThatIsLeft(t *testing.T) {
+	for message, mustFinish := range map[string]bool{"": true, action.TypingIsLeft + " press Enter.": false} {
+		prompt, err := json.Marshal(NewChat(action.CUA, 1).Show(action.Observation{Turn: 8, MaxTurns: 8, Message: message}, ""))
+		require.NoError(t, err)
+		assert.Equal(t, mustFinish, strings.Contains(string(prompt), "Finish now"))
+	}
+}

@@ -61,3 +61,7 @@ func (o *Observation) Show(view View, mode Mode, space Space) {
 	}
 	o.Text = uitree.Compact(o.Elements)
 }
+
+// TypingIsLeft begins the message that follows a tap on a field in the last turn. A prompt
+// must not then tell the agent to finish.
+const TypingIsLeft = "No turns are left, but you may still"

@@ -37,7 +37,8 @@ def system_prompt(mode: Mode) -> str:
 def user_message(shown: Observation) -> vf.UserMessage:
     lines = [f"Task: {shown.instruction}"] if shown.turn == 0 else []
     lines.append(f"{_TURNS_USED}{shown.turn} of {shown.max_turns}.")
-    if shown.turn >= shown.max_turns:
+    # After a tap on a field in the last turn, the message allows its typing and Enter.
+    if shown.turn >= shown.max_turns and "you may still" not in (shown.message or ""):
         lines.append("Only answer or status is left to you.")
     lines += filter(None, [shown.message, shown.text])
     if shown.screenshot is None:
