@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -71,4 +72,41 @@ func TestInteropOnlyTheListUsesReflection(t *testing.T) {
 			assert.NotRegexp(t, `reflect|forName|getClass\(|\.class\b`, string(source), path)
 		}
 	}
+}
+
+// The stand-in for logcat prints its process id, and ends by itself only in the first run.
+const followLog = `
+import com.cartproof.server.Logcat;
+import java.io.ByteArrayOutputStream;
+
+class FollowLog {
+  public static void main(String[] args) throws Exception {
+    Logcat log = new Logcat("sh", "-c", "echo $$; [ -e $0 ] && exec sleep 60; : >$0", args[0]);
+    ByteArrayOutputStream lines = new ByteArrayOutputStream();
+    int gaps = 0;
+    while (lines.toString().lines().count() < 2) {
+      gaps += log.drainTo(lines) ? 0 : 1;
+      Thread.sleep(5);
+    }
+    System.out.print(gaps + " " + lines);
+    Runtime.getRuntime().halt(0);
+  }
+}`
+
+func TestInteropLogcatIsStartedAgainAndEndsWithTheServer(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "FollowLog.java"), []byte(followLog), 0o644))
+	said, err := run(t, "javac", "-proc:none", "-classpath", folderFrom(t, "./fetch.sh")+"/build/android-26.jar",
+		"-sourcepath", "server", "-d", dir, filepath.Join(dir, "FollowLog.java"))
+	require.NoError(t, err, said)
+	said, err = run(t, "java", "-classpath", dir, "FollowLog", filepath.Join(dir, "ran"))
+	require.NoError(t, err, said)
+
+	words := strings.Fields(said)
+	require.Len(t, words, 3, said)
+	assert.Equal(t, "2", words[0], "each start is a gap")
+	assert.Eventually(t, func() bool {
+		command, _ := os.ReadFile("/proc/" + words[2] + "/cmdline") // It is gone, or empty, once the process has ended.
+		return len(command) == 0
+	}, 20*time.Second, 20*time.Millisecond)
 }

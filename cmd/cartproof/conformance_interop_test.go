@@ -37,5 +37,5 @@ func TestInteropConformanceOnADeviceOfTheADBServer(t *testing.T) {
 	var report conformance.Report
 	require.NoError(t, json.Unmarshal([]byte(try("-n", "1", "--json").stdout), &report))
 	assert.Equal(t, serial, report.Device)
-	assert.Equal(t, 13, report.Episodes)
+	assert.Equal(t, 14, report.Episodes)
 }

@@ -4,9 +4,14 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"image"
+	"slices"
 	"testing"
 	"time"
+
+	"github.com/cartproof/cartproof/backend/screens"
+	"github.com/cartproof/cartproof/uitree"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -138,4 +143,18 @@ func TestAResetWaitsForTheLastServerToGo(t *testing.T) {
 	s.phone.Inject(failures.DumpTaken, 2)
 	s.reset(rollout.Request{})
 	s.wantReward(1, hybrid.Success)
+}
+
+func TestUnicodeIsTypedAndTheMarkersCountStaysRight(t *testing.T) {
+	s := newStage(t, env.Options{})
+	shown := s.step(deadSpace).Observation
+	indexOf := func(id string) int {
+		return slices.IndexFunc(shown.Elements, func(e uitree.Element) bool { return e.ID() == id })
+	}
+	shown = s.step(fmt.Sprintf(`{"action_type": "click", "index": %d}`, indexOf(screens.IDSearchBar))).Observation
+	for _, text := range []string{"café ", "lamp", " 灯😀"} {
+		shown = s.step(fmt.Sprintf(`{"action_type": "input_text", "index": %d, "text": %q, "press_enter": false}`, indexOf(screens.IDSearchField), text)).Observation
+	}
+	assert.Equal(t, "café lamp 灯😀", shown.Elements[indexOf(screens.IDSearchField)].Text)
+	assert.Empty(t, s.phone.Clipboard())
 }

@@ -59,7 +59,7 @@ func Run(ctx context.Context, options Options) (report *Report, err error) {
 	if s.report.API, err = driver.APILevel(ctx, s.device.phone.Device); err != nil {
 		return nil, err
 	}
-	for _, part := range []func(context.Context) error{s.timeScripts, s.playAgents, s.interrupt} {
+	for _, part := range []func(context.Context) error{s.timeScripts, s.playUnicode, s.playAgents, s.interrupt} {
 		if err := part(ctx); err != nil {
 			return nil, err
 		}
@@ -79,7 +79,7 @@ func Run(ctx context.Context, options Options) (report *Report, err error) {
 
 // timeScripts plays the scripted input, whose steps are the same for every driver.
 func (s *suite) timeScripts(ctx context.Context) error {
-	err := s.playScripts(ctx)
+	err := s.playScripts(ctx, scripts()...)
 	name, _ := s.device.phone.Driver()
 	s.report.Drivers = append(s.report.Drivers, DriverTimes{name, summarise(s.device.steps)})
 	return err

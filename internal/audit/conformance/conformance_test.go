@@ -33,11 +33,11 @@ func TestSimulatedPhoneConforms(t *testing.T) {
 	for _, check := range report.Checks {
 		tried[check.Name] = check.Tried
 	}
-	assert.Equal(t, map[string]int{"input": 10, "oracle": 2, "coordinates": 2, "other agents": 2, "parity": 16, "process death": 2}, tried)
-	assert.Len(t, progress, 18)
+	assert.Equal(t, map[string]int{"input": 11, "oracle": 2, "coordinates": 2, "other agents": 2, "parity": 17, "process death": 2}, tried)
+	assert.Len(t, progress, 19)
 	assert.Positive(t, report.Step.P50)
 	assert.GreaterOrEqual(t, report.Reset.P99, report.Reset.P50)
-	assert.Contains(t, report.String(), "void  0.0% (0 of 16 episodes)")
+	assert.Contains(t, report.String(), "void  0.0% (0 of 17 episodes)")
 	assert.Regexp(t, `builtin driver\n(?s:.*)step by builtin: p50 .*\n.*step by stock: p50 `, report.String())
 }
 

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cartproof/cartproof/internal/device/driver"
+
 	"github.com/cartproof/cartproof/backend/screens"
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/internal/rollout"
@@ -76,8 +78,22 @@ func scripts() []script {
 	}
 }
 
-func (s *suite) playScripts(ctx context.Context) error {
-	for _, script := range scripts() {
+// playUnicode is for the drivers that can type it, which count its inputs each in its own way.
+func (s *suite) playUnicode(ctx context.Context) error {
+	if name, _ := s.device.phone.Driver(); name == driver.StockName {
+		return nil
+	}
+	draft := func(text string, replace, enter bool) move {
+		return move{Type: action.InputText, on: screens.IDSearchField, Text: text, Clear: replace, Enter: &enter}
+	}
+	return s.playScripts(ctx, script{"unicode", action.DOM, []move{
+		{Type: action.Click, on: screens.IDSearchBar},
+		draft("café ", false, false), draft("lamp", false, false), draft(" 灯😀", false, false), draft("שלום", true, true),
+	}})
+}
+
+func (s *suite) playScripts(ctx context.Context, scripts ...script) error {
+	for _, script := range scripts {
 		for _, side := range []*side{s.reference, s.device} {
 			_, err := rollout.Play(ctx, side.phone.Worker, rollout.Job{
 				Request:  rollout.Request{TaskID: s.selected[0].ID, Mode: script.mode, MaxTurns: scriptTurns, Agent: "script-" + script.name},
