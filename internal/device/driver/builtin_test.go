@@ -120,7 +120,7 @@ func TestTheServerHoldsTheOnlyConnectionUntilItIsClosed(t *testing.T) {
 
 	ours, err := b.Tree(t.Context())
 	require.NoError(t, err)
-	require.NoError(t, b.Driver.Close())
+	require.NoError(t, b.Driver.Close()) //nolint:staticcheck // The phone has a Close too.
 	theirs, err := stock.Tree(t.Context())
 	require.NoError(t, err)
 	assert.Empty(t, Difference(ours, theirs))
