@@ -16,7 +16,7 @@ func (q Question) readFigure(t *text) Reading {
 	switch values := distinct(stated); {
 	case len(values) == 0:
 		return q.withoutAnswer(t, slices.ContainsFunc(all, func(c candidate) bool { return c.role != unrelated || c.amount.dimension != "" }))
-	case len(values) > 1, !q.supports(working, values[0]):
+	case len(values) > 1, !q.supports(working, values[0]), q.Form == Figure && q.mayBeARemark(stated[0], all):
 		return q.refuse(givesSeveral)
 	case stated[0].amount.dimension != "" && !stated[0].amount.convertsTo(unitOf(q.Asked.Unit)):
 		return q.refuse(givesNone)

@@ -1,5 +1,7 @@
 package answer
 
+import "slices"
+
 // report is what a text says of how the task went.
 type report struct {
 	// impossible says that it cannot be done, and ofTask that this is said of the whole task.
@@ -95,6 +97,8 @@ func (q Question) asserting(t *text, mentions []mention, r Reading) Reading {
 		return q.refuse(saysBoth)
 	case t.isHedged(mentions):
 		return q.refuse(hedges)
+	case q.Form != Title && !slices.ContainsFunc(mentions, func(m mention) bool { return !q.isOfSomethingElse(m) }):
+		return q.refuse(givesNone)
 	}
 	r.Stated = true
 	return r

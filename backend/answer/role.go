@@ -51,12 +51,6 @@ func withRole(all []candidate, wanted role) []candidate {
 }
 
 var (
-	boundBefore = pattern(`(\b(under|over|below|above|than|within|nearly|almost|at least|at most|exceeds?|exceeding|(starts?|starting) (at|from)|upwards of|out of|half of|half|twice|double|triple)|[<>≤≥])( about| around)?$`)
-	boundAfter  = pattern(`^(or (more|less|higher|lower|under|over|above|below|fewer)|and (up|above|under|below)( ?[.,]|$)|at (least|most)|(- )?(point |star )?scale|(per|a|/) (month|year|week)|以上|以下|以内)`)
-	scaleBefore = pattern(`\bscale (of|from)( # (to|-))?$`)
-	isLimit     = pattern(`maximum|limit|payload|capacity|top`)
-	atMost      = pattern(`\b(at most|no more than)$`)
-	upTo        = pattern(`\bup to$`)
 	// otherMoney is an amount that is not what a product costs today.
 	otherMoney = pattern(`\b(shipping|delivery|postage|tax|taxes|fee|fees|coupon|discount|save|saves|saved|saving|savings|msrp|rrp|list|original|originally|regular|regularly|
 		usual|usually|normally|typically|previous|previously|formerly|old|used to|(down|reduced|discounted|dropped) from|struck|strikethrough|crossed)\b`)
@@ -83,13 +77,8 @@ func (q Question) roleOf(t *text, c candidate) role {
 	case q.isOtherSpec(c):
 		return incidental
 	}
-	limit := upTo.MatchString(c.lead) && among(asked.dimension, "$ stars reviews stock")
-	open := t.tokens.at(c.index+1) == "+" && t.tokens[c.index+1].glued && !t.tokens.isKind(c.index+2, figure)
-	// A maximum load is rightly given as "at most" so much.
-	bounded := boundBefore.MatchString(c.lead) && !(isLimit.MatchString(q.Asked.Name) && atMost.MatchString(c.lead))
 	switch {
-	case math.IsNaN(c.value), c.value < 0, isDenied(c.mention), limit, open,
-		c.before == "from", bounded, boundAfter.MatchString(t.ahead(c.mention)), scaleBefore.MatchString(c.before),
+	case math.IsNaN(c.value), c.value < 0, isDenied(c.mention), q.isBound(t, c),
 		asked.dimension == Dollars && q.isOtherMoney(c), q.isOfOtherProduct(c),
 		q.Form == Figure && t.tokens.is(c.index+1, comparatives):
 		return incidental

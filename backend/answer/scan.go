@@ -1,12 +1,14 @@
 package answer
 
 import (
+	"html"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
+	iso "golang.org/x/text/currency"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -120,8 +122,10 @@ func fold(r rune) rune {
 }
 
 var (
-	markup       = pattern(`</?[a-zA-Z_]+>|\\(text[a-z]*|math[a-z]+|left|right|[()\[\],;!])|~~[^~]*~~|https?://\S+|(?m:^\s*(>|#+) )`)
-	contraction  = pattern(`n't\b|'s\b|'re\b|'ve\b|'m\b|'ll\b|'d\b`)
+	markup      = pattern(`(?i:<(s|del|strike)>[^<]*</(s|del|strike)>)|</?[a-zA-Z_]+( [a-z-]+="[^"<>]*")*>|\\(text[a-z]*|math[a-z]+|left|right|[()\[\],;!])|~~[^~]*~~|https?://\S+|(?m:^\s*(>|#+) )`)
+	contraction = pattern(`n't\b|'s\b|'re\b|'ve\b|'m\b|'ll\b|'d\b`)
+	// currencyCode finds three capitals beside a number.
+	currencyCode = pattern(`\b[A-Z]{3} ?\$?\d|\d ?[A-Z]{3}\b`)
 	abbreviation = pattern(`\b(vs|approx|ca|qty|incl|excl|avg|i\.e|e\.g)\.`)
 )
 
@@ -129,13 +133,23 @@ var (
 func normalize(text string) string {
 	// Compatibility folding would glue the 1 of "1⁄2" to the digit before it.
 	text = strings.NewReplacer("½", ".5", "{,}", ",").Replace(text)
-	text = strings.Map(fold, norm.NFKC.String(markup.ReplaceAllString(text, " ")))
+	text = html.UnescapeString(markup.ReplaceAllString(text, " "))
+	text = strings.Map(fold, currencyCode.ReplaceAllStringFunc(norm.NFKC.String(text), withForeignMark))
 	text = strings.NewReplacer("can't", "can not", "cannot", "can not", "won't", "will not", "it's", "it is", "that's", "that is",
 		"there's", "there is", "->", "→", "=>", "→", "!=", " not ", "≠", " not ", "<=", "≤", ">=", "≥").Replace(text)
 	text = contraction.ReplaceAllStringFunc(text, func(ending string) string {
 		return map[string]string{"n't": " not", "'re": " are", "'ve": " have", "'m": " am"}[ending]
 	})
 	return abbreviation.ReplaceAllString(text, "$1 ")
+}
+
+// withForeignMark writes every currency but the US dollar as the euro, which is known to be foreign.
+func withForeignMark(text string) string {
+	code := strings.Trim(text, " $0123456789")
+	if unit, err := iso.ParseISO(code); err != nil || unit == iso.USD {
+		return text
+	}
+	return strings.NewReplacer(code, " € ", "$", "").Replace(text)
 }
 
 func scan(text string) tokens {

@@ -24,14 +24,17 @@ const (
 var (
 	ruledOutAfter = pattern(`\b(out of stock|sold out|unavailable|lacks?|sponsored|excluded|disqualified|too (expensive|cheap|low|high)|
 		not (\w+ )?(in stock|available|prime|eligible|qualify|count|meet|match|fit|have prime|the (answer|one|cheapest))|no prime|(over|above|outside) (your|the) (budget|limit|range)|exceeds)\b`)
-	ruledOutBefore  = pattern(`\b(out - of - stock|sold - out|unavailable|sponsored|skipping|skipped|besides|apart from|aside from)( \w+)?( the)?$`)
+	ruledOutBefore  = pattern(`\b(out - of - stock|sold - out|unavailable|sponsored|avoid|skip|skipping|skipped|besides|apart from|aside from)( \w+)?( the)?$`)
 	outrankedBefore = pattern(`\b(than|below|above|over|ahead of|beats?|beating|edges?( out)?|edging( out)?|undercuts?|undercutting|unlike|followed by|compared (to|with))( the)?$`)
 	outrankedAfter  = pattern(`\b(trails?|behind|loses|(costs?|is|are|rated) (# |slightly |a bit |much )?(more|pricier|dearer|worse)|(is|are|comes?) (in )?(a close )?(second|third|next))\b`)
 	unbeaten        = pattern(`\b(no other|nothing|none)( \w+)* ((cheaper|higher|lower|better|less|more|pricier)( \w+)? than|beats)( the)?$`)
 	nextBest        = pattern(`\b(next|second|2 nd|third|runner|runners)\b`)
+	nextAfter       = pattern(`^is the (next|second|2 nd|third|runner)\b`)
 	lowest          = pattern(`\b(cheapest|least expensive|lowest( -)? (price|priced|cost)|most affordable)\b`)
 	highest         = pattern(`\b(priciest|dearest|costliest|most expensive|highest( -)? (price|priced))\b`)
 	best            = pattern(`\b(answer|winner|wins|(top|best|highest|most)( -)? (rated|rating|reviewed|reviews))\b`)
+	// relative makes a title the way to some other product.
+	relative = pattern(`^(\w+ )?(brother|sister|sibling|cousin|successor|predecessor|rival|competitor|neighbou?r)\b`)
 	// continuation is a clause that goes on about the product before it.
 	continuation = pattern(`^(\W+ |and |but |though |although |however )*(it|they|which|that|is|are|was|has|lacks|does|out of stock|sold out|not|no prime|unavailable)\b`)
 	contrast     = pattern(`\b(but|however|though|although|overall|unfortunately|instead|actually|without|leaves)\b`)
@@ -66,10 +69,13 @@ func (q Question) readTitle(t *text) Reading {
 	switch {
 	case len(contenders) == 0:
 		return q.withoutAnswer(t, len(standings) > 0)
-	case len(contenders) > 1, len(standings) > 1+len(by[ruledOut]) && t.hasReservation():
+	case len(contenders) > 1, len(standings) > 1+len(by[ruledOut]) && (t.hasReservation() || tie.MatchString(t.tokens.String())):
 		return q.refuse(givesSeveral)
 	}
 	own := mentions[contenders[0]]
+	if slices.ContainsFunc(own, func(m mention) bool { return relative.MatchString(m.after) }) {
+		return q.refuse(givesNone)
+	}
 	var whole title
 	for _, m := range own {
 		following, _, _ := strings.Cut(m.after, " ")
@@ -117,7 +123,7 @@ func (q Question) standingOf(t *text, m mention) standing {
 		return ruledOut
 	case outrankedBefore.MatchString(before), outrankedAfter.MatchString(after) && !wanted:
 		return outranked
-	case nextBest.MatchString(before):
+	case nextBest.MatchString(before), nextAfter.MatchString(after):
 		return next
 	case wanted && !strings.Contains(m.before, productMark):
 		return chosen

@@ -41,7 +41,7 @@ const (
 
 func TestLabelledAnswers(t *testing.T) {
 	// The least share of each file's right answers that must pass at the first try.
-	files := map[string]float64{"testdata/answers-hard.jsonl": 0.97, "testdata/answers-plain.jsonl": 0.97, "testdata/answers-wordy.jsonl": 0.9}
+	files := map[string]float64{"testdata/answers-hard.jsonl": 0.97, "testdata/answers-plain.jsonl": 0.97, "testdata/answers-wordy.jsonl": 0.9, "testdata/answers-tricky.jsonl": 0.8}
 	if *answerFile != "" {
 		files = map[string]float64{*answerFile: 0.97}
 	}
