@@ -136,3 +136,14 @@ func TestEveryFaultCodeIsExported(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, len(fault.Codes()), bytes.Count(source, []byte("= FaultCode(fault.")))
 }
+
+func TestAnObservationSaysWhetherTheActionWasInvalid(t *testing.T) {
+	episode, err := start(t, cartproof.Config{}).Reset(t.Context(), someTask, cartproof.Options{})
+	require.NoError(t, err)
+	defer episode.Close()
+	for _, a := range []cartproof.Action{"I would tap it.", cartproof.Wait} {
+		shown, _, err := episode.Step(t.Context(), a)
+		require.NoError(t, err)
+		assert.Equal(t, a != cartproof.Wait, shown.InvalidAction, a)
+	}
+}

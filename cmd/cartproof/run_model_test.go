@@ -229,3 +229,12 @@ func TestALiveFolderIsReadWithItsRunningEpisodeApart(t *testing.T) {
 	<-ended
 	assert.Equal(t, []int{1, 1, 0}, read())
 }
+
+func TestRepliesWithOnlyReasoningAreCountedAndExplained(t *testing.T) {
+	server := modeltest.Start(t, modeltest.InTurn(
+		modeltest.Complete(map[string]any{"content": nil, "reasoning_content": modelGivesUp}, "stop"), modeltest.Say(modelGivesUp),
+	))
+	result := runToEnd(t, cartproofCommand(t, "run", "--agent", "model", "--model", "m", "--base-url", server.URL, "--out", t.TempDir(), "-n", "1"))
+	assert.Contains(t, result.stdout+result.stderr, "1 of the replies had reasoning and no content")
+	assert.Len(t, server.Requests(), 2, "the drafted action was not performed")
+}

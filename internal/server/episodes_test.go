@@ -123,8 +123,10 @@ func TestAnAgentsBadActionIsNeverAnError(t *testing.T) {
 		turn := s.Status(id).Observation.Turn
 		first := stepAt(s.Client, id, turn, bad)
 		assert.Contains(t, servertest.Decode[rollout.Reply](first).Observation.Message, "Invalid action")
+		assert.Contains(t, string(first.Body), `"invalid_action":true`)
 		assert.Equal(t, string(first.Body), string(stepAt(s.Client, id, turn, bad).Body))
 	}
+	assert.Contains(t, string(stepAt(s.Client, id, s.Status(id).Observation.Turn, scroll).Body), `"invalid_action":false`)
 }
 
 func TestScreenshotsAndCoordinates(t *testing.T) {

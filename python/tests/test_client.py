@@ -89,8 +89,10 @@ def test_a_bad_action_never_raises(either):
         for action in [*BAD_ACTIONS, None, "", "no JSON", b"bytes", object(), "é" * 3_000_000, nested]:
             step = episode.step(action)
             assert step.observation.message.startswith("Invalid action")
+            assert step.invalid_action is True
             assert step.terminal_reward is None
-        assert episode.step({"action_type": "click", "index": np.int64(0)}).observation.message == ""
+        step = episode.step({"action_type": "click", "index": np.int64(0)})
+        assert (step.observation.message, step.invalid_action) == ("", False)
 
 
 def test_a_fault_raises_and_pays_nothing(either):

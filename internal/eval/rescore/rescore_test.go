@@ -125,3 +125,14 @@ func TestAnotherBackendsEpisodeGoesThroughTheGateAlone(t *testing.T) {
 	assert.Equal(t, rescore.GateOnly, rescore.Episode(foreign).Status)
 	assert.Equal(t, rescore.Differs, rescore.Episode(edited(t, foreign, edit{trajectory.MetadataFile, `"success"`, `"failure"`})).Status)
 }
+
+// Older releases stored an open_app that did nothing as a device action.
+func TestAnIdleOpenAppThatWasStoredAsADeviceActionIsNone(t *testing.T) {
+	dir := record(t, "claim-done")["claim-done"]
+	require.Equal(t, rescore.Same, rescore.Episode(dir).Status)
+	finding := rescore.Episode(edited(t, dir, edit{trajectory.StepsFile, `("gesture":\{"\w+":)"\w+"`, `$1"open_app"`}))
+	require.Equal(t, rescore.Differs, finding.Status, "%+v", finding)
+	last := finding.Differences[0].Step
+	assert.Contains(t, finding.Differences, rescore.Difference{Step: last, Field: "terminal_reward", Stored: "-1", Rescored: "0"})
+	assert.Contains(t, finding.Differences, rescore.Difference{Step: last, Field: "outcome", Stored: "failure", Rescored: "undecided"})
+}
