@@ -24,7 +24,8 @@ func (q Question) isBound(t *text, c candidate) bool {
 	mayBeLimit := q.Form == Figure && !among(unitOf(q.Asked.Unit).dimension, "$ stars reviews stock")
 	switch {
 	case atMost.MatchString(c.lead):
-		return !mayBeLimit || !holds.MatchString(c.lead) && !(isLimit.MatchString(q.Asked.Name) && atMost.FindString(c.lead) == c.lead)
+		toldAsLimit := holds.MatchString(c.lead) || isLimit.MatchString(q.Asked.Name) && atMost.FindString(c.lead) == c.lead
+		return !mayBeLimit || !toldAsLimit
 	case upTo.MatchString(c.lead) && !addsUp.MatchString(c.lead) && (!mayBeLimit || fixedSize.MatchString(c.lead)):
 		return true
 	case ts.at(c.index+1) == "+" && ts[c.index+1].glued && !ts.isKind(c.index+2, figure):

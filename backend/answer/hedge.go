@@ -79,6 +79,6 @@ func (t *text) hasAlternative(m mention) bool {
 	}
 	ahead := t.ahead(m)
 	return m.kind == product && t.tokens.at(m.index+1) == "/" ||
-		alternative.MatchString(ahead) && !(restatement.MatchString(ahead) && inAnotherUnit(1)) ||
+		alternative.MatchString(ahead) && (!restatement.MatchString(ahead) || !inAnotherUnit(1)) ||
 		offeredNext.MatchString(t.behind(m)) && !inAnotherUnit(-1)
 }

@@ -15,6 +15,8 @@ from cartproof.server import load_key
 PATIENCE = 180
 SCROLL = {"action_type": "scroll", "direction": "down"}
 COMPLETE = {"action_type": "status", "goal_status": "complete"}
+# This ends a task of any kind, where a question refuses a finish with no answer.
+GIVE_UP = {"action_type": "status", "goal_status": "infeasible"}
 BAD_ACTIONS = [
     {},
     {"action_type": "fly"},

@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 
 import cartproof
-from support import BAD_ACTIONS, COMPLETE, PATIENCE, SCROLL, Relay, eventually, live, void
+from support import BAD_ACTIONS, COMPLETE, GIVE_UP, PATIENCE, SCROLL, Relay, eventually, live, void
 
 
 class Blocking:
@@ -223,13 +223,13 @@ def test_a_client_rides_out_a_rolling_restart(connect, tmp_path):
         waiting = [threads.submit(each.reset, lease_ttl_s=3) for each in (client, newcomer)]
         await_heartbeat(client, last)
         assert not any(reset.done() for reset in waiting)
-        reward = last.step(COMPLETE).terminal_reward
+        reward = last.step(GIVE_UP).terminal_reward
         assert old.process.wait(PATIENCE) == 0
 
         with cartproof.Server(sim=2, out=tmp_path, args=[f"--listen={urlsplit(old.url).netloc}"]):
             first, _ = [reset.result(PATIENCE) for reset in waiting]
             await_heartbeat(client, first)
-            assert first.step(COMPLETE).done
+            assert first.step(GIVE_UP).done
             assert client.status(last.episode_id)["terminal_reward"] == reward
             ended = []
             while len(ended) < 2:

@@ -5,7 +5,7 @@ from gymnasium.utils.env_checker import check_env
 
 import cartproof
 from cartproof.gym import BatchFault
-from support import BAD_ACTIONS, COMPLETE, SCROLL, void
+from support import BAD_ACTIONS, COMPLETE, GIVE_UP, SCROLL, void
 
 ID = "cartproof/Shop-v0"
 
@@ -31,7 +31,7 @@ def test_rewards(server, solutions, kind, reward, for_failure):
         assert steps[-1][2:4] == (True, False)
         env.reset(options={"task_id": solution.task_id})
         env.step(SCROLL)
-        assert env.step({"action_type": "status", "goal_status": "infeasible"})[1] == for_failure
+        assert env.step(GIVE_UP)[1] == for_failure
 
 
 def test_progress_pays_for_a_goal_that_is_met_but_not_declared(solutions):

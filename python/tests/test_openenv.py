@@ -26,10 +26,10 @@ def test_an_episode_pays_once(env, solutions):
 def test_a_bad_action_does_not_raise_and_a_fault_does(env, client):
     episode_id = env.reset(family="VU-CHECKOUT").metadata["episode_id"]
     for action in BAD_ACTIONS:
-        shown = env.step(action).observation
-        assert shown["message"].startswith("Invalid action")
-        assert shown["invalid_action"] is True
-    assert env.step(SCROLL).observation["invalid_action"] is False
+        result = env.step(action)
+        assert result.observation["message"].startswith("Invalid action")
+        assert result.metadata["invalid_action"] is True
+    assert env.step(SCROLL).metadata["invalid_action"] is False
     void(client.url, episode_id)
     with pytest.raises(RuntimeError, match="RELEASED"):
         env.step(COMPLETE)

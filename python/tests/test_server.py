@@ -11,7 +11,7 @@ import pytest
 
 import cartproof
 from cartproof.server import load_key
-from support import COMPLETE, PATIENCE, eventually
+from support import GIVE_UP, PATIENCE, eventually
 
 
 def listens(url):
@@ -23,14 +23,14 @@ def test_a_client_starts_and_stops_its_own_server(tmp_path):
     with cartproof.Client(sim=2, out=tmp_path / "my runs") as client:
         assert len(client.devices()) == 2
         episode = client.reset()
-        episode.step(COMPLETE)
+        episode.step(GIVE_UP)
     assert not listens(client.url)
     assert (tmp_path / "my runs" / episode.episode_id / "metadata.json").exists()
 
 
 def test_its_own_server_can_keep_compact_records(tmp_path):
     with cartproof.Client(sim=1, out=tmp_path, record="compact") as client:
-        client.reset().step(COMPLETE)
+        client.reset().step(GIVE_UP)
     assert sorted(path.name for path in tmp_path.glob("2*/*")) == ["episode.jsonl.gz", "metadata.json"]
 
 
@@ -55,10 +55,10 @@ def test_a_live_scratch_folder_is_spared_and_a_lost_one_is_survived(monkeypatch,
     with cartproof.Server(sim=1) as server, cartproof.Client(server.url) as client:
         subprocess.run(["cartproof", "--version"], check=True, capture_output=True, timeout=PATIENCE)
         assert server.log.exists()
-        assert client.reset().step(COMPLETE).done
+        assert client.reset().step(GIVE_UP).done
         shutil.rmtree(tmp_path)
         for _ in range(3):
-            assert client.reset().step(COMPLETE).done
+            assert client.reset().step(GIVE_UP).done
     assert not list(tmp_path.iterdir())
 
 
@@ -110,10 +110,10 @@ def test_a_forked_child_neither_uses_nor_closes_its_parents_client(client):
         try:
             episode.release()
             client.close()
-            episode.step(COMPLETE)
+            episode.step(GIVE_UP)
         except RuntimeError:
             os._exit(0)
         finally:
             os._exit(1)
     assert os.waitpid(child, 0)[1] == 0
-    assert episode.step(COMPLETE).done
+    assert episode.step(GIVE_UP).done
