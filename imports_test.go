@@ -40,7 +40,7 @@ func mayImport(from, to string) bool {
 	case under(from, "uitree", "hybrid"):
 		return under(to, "uitree")
 	case under(from, "backend"):
-		return under(to, "backend", "hybrid")
+		return under(to, "backend", "hybrid", "uitree")
 	case under(from, "internal/sim"):
 		return under(to, "internal/sim", "backend/wire", "adb", "android", "devicedb/roomschema", "internal/device/driver/protocol")
 	case under(from, "internal/rollout"):

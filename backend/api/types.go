@@ -7,6 +7,10 @@
 //	GET    /api/verify/{sid}          -> BackendState
 //	DELETE /api/sessions/{sid}        -> Closed
 //
+// A backend with an expert also answers this one:
+//
+//	POST   /api/sessions/{sid}/hint   Screen -> Hint
+//
 // Each needs the bearer key. Any status but 200 carries an ErrorBody.
 package api
 
