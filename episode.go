@@ -24,6 +24,8 @@ type Options struct {
 	ScreenshotQuality int
 	// ScreenshotMaxSide shrinks screenshots to fit. Pixels are then those of the smaller picture.
 	ScreenshotMaxSide int
+	// Marks draws a box and the index of each element on the screenshot.
+	Marks bool
 }
 
 // Episode is one attempt at one task. It holds a device until it ends or is closed.

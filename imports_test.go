@@ -31,7 +31,7 @@ func mayImport(from, to string) bool {
 		return false
 	case under(from, "cmd"):
 		return true
-	case under(to, "internal/atomicfile", "internal/tempdir"):
+	case under(to, "internal/atomicfile", "internal/fastjpeg", "internal/tempdir"):
 		return true
 	case under(from, "adb"):
 		return under(to, "adb")

@@ -27,6 +27,7 @@ import (
 	"github.com/cartproof/cartproof/internal/sim"
 	"github.com/cartproof/cartproof/internal/sim/app"
 	"github.com/cartproof/cartproof/internal/sim/failures"
+	"github.com/cartproof/cartproof/internal/sim/paint"
 	"github.com/cartproof/cartproof/internal/sim/phone"
 	"github.com/cartproof/cartproof/uitree"
 )
@@ -61,7 +62,7 @@ type shopProcess struct {
 
 func (*shopProcess) Resume(map[string]string) error { return nil }
 func (*shopProcess) Pause() error                   { return nil }
-func (*shopProcess) Draw(*image.RGBA) error         { return nil }
+func (*shopProcess) Draw(paint.Frame) error         { return nil }
 func (*shopProcess) Kill()                          {}
 
 func (p *shopProcess) ask() {

@@ -2,6 +2,7 @@ package device
 
 import (
 	"context"
+	"image"
 	"strconv"
 	"time"
 
@@ -34,8 +35,10 @@ type serverState struct {
 // ExpectScreenshots says how the next episode's screenshots are served, or with nil that it
 // has none. The device server then makes them so, along with each tree.
 func (b *Bridge) ExpectScreenshots(picture *action.Picture) {
-	if b.server.picture = (protocol.Picture{}); picture != nil {
-		b.server.picture = protocol.Picture{Wanted: true, MaxSide: picture.MaxSide, JPEGQuality: picture.JPEGQuality}
+	b.server.picture = protocol.Picture{}
+	if picture != nil {
+		exact := image.Pt(picture.Exact.Width, picture.Exact.Height)
+		b.server.picture = protocol.Picture{Wanted: true, MaxSide: picture.MaxSide, Exact: exact, JPEGQuality: picture.JPEGQuality}
 	}
 }
 

@@ -114,6 +114,7 @@ func (e *Episode) observe(ctx context.Context, step *trajectory.Step, message st
 	}
 	began := time.Now()
 	defer func() { step.Seconds.Screenshot = time.Since(began).Seconds() }()
+	e.expectScreenshots() // The size may depend on the screen, which a reset does not know ahead.
 	err := settle.Poll(ctx, e.target.Profile.Settle.Deadline, func(ctx context.Context, _ int) (err error) {
 		shown.Screenshot, err = e.worker.Frontend.Screenshot(ctx)
 		return err
@@ -121,7 +122,7 @@ func (e *Episode) observe(ctx context.Context, step *trajectory.Step, message st
 	if err != nil {
 		return err
 	}
-	if shown.Screenshot, err = e.request.Picture.Convert(shown.Screenshot); err != nil {
+	if shown.Screenshot, err = e.request.Picture.Convert(shown.Screenshot, e.view); err != nil {
 		return fault.New(fault.ScreenUnreadable, "converting the screenshot: %w", err)
 	}
 	return nil

@@ -25,6 +25,7 @@ type Options struct {
 	ScreenshotFormat  string `json:"screenshot_format,omitempty" enum:"png,jpeg" doc:"png (the default) or jpeg."`
 	ScreenshotQuality int    `json:"screenshot_quality,omitempty" minimum:"1" maximum:"100" doc:"Of a JPEG, from 1 to 100; by default 80."`
 	ScreenshotMaxSide int    `json:"screenshot_max_side,omitempty" minimum:"64" maximum:"100000" doc:"Shrinks screenshots to fit. Pixels are then those of the smaller picture."`
+	Marks             bool   `json:"marks,omitempty" doc:"Draws a box and the index of each element on the screenshot."`
 }
 
 // OptionError is a reset option that cannot be used.
@@ -47,7 +48,7 @@ func (o Options) Request() (Request, error) {
 	}
 	request := Request{
 		Mode: cmp.Or(action.Mode(o.Mode), action.DOM), Space: space, MaxTurns: o.MaxTurns,
-		Picture: action.Picture{MaxSide: o.ScreenshotMaxSide},
+		Picture: action.Picture{MaxSide: o.ScreenshotMaxSide, Marks: o.Marks},
 	}
 	if o.ScreenshotFormat == "jpeg" {
 		request.Picture.JPEGQuality = cmp.Or(o.ScreenshotQuality, defaultQuality)

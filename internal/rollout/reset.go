@@ -86,6 +86,7 @@ func newEpisode(worker *Worker, request Request) *Episode {
 			Labels:        request.Labels,
 			Mode:          request.Mode,
 			CoordSpace:    request.Space.String(),
+			Marks:         request.Picture.Marks && request.Mode.HasScreenshot(),
 			Record:        cmp.Or(worker.Record, trajectory.Full),
 			Origin:        cmp.Or(worker.Origin, trajectory.FromRun),
 			StartedAt:     now,
@@ -170,7 +171,7 @@ func (e *Episode) expectScreenshots() {
 	frontend, can := e.worker.Frontend.(interface{ ExpectScreenshots(*action.Picture) })
 	switch {
 	case can && e.request.Mode.HasScreenshot():
-		frontend.ExpectScreenshots(&e.request.Picture)
+		frontend.ExpectScreenshots(new(e.request.Picture.Source()))
 	case can:
 		frontend.ExpectScreenshots(nil)
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/internal/sim"
 	"github.com/cartproof/cartproof/internal/sim/app"
+	"github.com/cartproof/cartproof/internal/sim/paint"
 	"github.com/cartproof/cartproof/internal/sim/storeapp"
 )
 
@@ -111,7 +112,7 @@ func (n *notes) Tree() (*app.View, error) {
 	}}}, nil
 }
 
-func (n *notes) Draw(dst *image.RGBA) error {
+func (n *notes) Draw(dst paint.Frame) error {
 	copy(dst.Pix[dst.PixOffset(20, 100):], []byte{1, 2, 3, 255})
 	return nil
 }

@@ -4,6 +4,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -26,8 +27,9 @@ const resetTimeout = time.Minute
 
 // Browser serves one episode at a time. It is not safe for concurrent use.
 type Browser struct {
-	host *Host
-	name string
+	picture action.Picture
+	host    *Host
+	name    string
 
 	// Set for each episode.
 	profile *profile.Profile
@@ -113,10 +115,25 @@ func (b *Browser) Crashes(context.Context) ([]string, error) {
 	return b.page.crashed(), nil
 }
 
-// Screenshot returns the viewport as a PNG file.
+// ExpectScreenshots says how screenshots are served, so that Chromium can draw them so.
+func (b *Browser) ExpectScreenshots(picture *action.Picture) {
+	b.picture = *cmp.Or(picture, &action.Picture{})
+}
+
+// Screenshot returns the viewport as a PNG file, or as ExpectScreenshots has asked.
 func (b *Browser) Screenshot(ctx context.Context) ([]byte, error) {
 	var shot struct{ Data []byte }
-	err := b.page.call(ctx, "Page.captureScreenshot", cdp.Params{"format": "png", "optimizeForSpeed": true}, &shot)
+	params := cdp.Params{"format": "png", "optimizeForSpeed": true}
+	screen := action.Size{Width: wire.Width * scale, Height: wire.Height * scale}
+	size := b.picture.Fit(screen)
+	if size != screen {
+		params["clip"] = cdp.Params{"x": 0, "y": 0, "width": wire.Width, "height": wire.Height, "scale": float64(size.Height) / float64(screen.Height)}
+	}
+	// Chromium keeps the proportions, so an exact size may yet need stretching, before it is compressed.
+	if b.picture.JPEGQuality > 0 && b.picture.Exact == (action.Size{}) {
+		params["format"], params["quality"] = "jpeg", b.picture.JPEGQuality
+	}
+	err := b.page.call(ctx, "Page.captureScreenshot", params, &shot)
 	return shot.Data, b.failedRead(err)
 }
 

@@ -38,6 +38,8 @@ type Builtin struct {
 	// display and picture came with the last tree.
 	display protocol.Display
 	picture []byte
+	// asked is how the last request wanted its picture.
+	asked protocol.Picture
 	// pkg is the app whose crashes are watched, and logged whether the log may have a new one.
 	pkg    string
 	logged bool
@@ -98,13 +100,14 @@ func (b *Builtin) Frames() Frames {
 	return frames
 }
 
-// Screenshot returns the picture that came with the last tree, once, and otherwise takes one.
+// Screenshot returns the picture that came with the last tree, once and if it was made
+// as wanted, and otherwise takes one.
 func (b *Builtin) Screenshot(ctx context.Context, picture protocol.Picture) ([]byte, error) {
-	if taken := b.picture; taken != nil {
-		b.picture = nil
+	taken := b.picture
+	b.picture, picture.Wanted = nil, true
+	if taken != nil && picture == b.asked {
 		return taken, nil
 	}
-	picture.Wanted = true
 	seen, err := b.look(ctx, protocol.Request{Picture: picture})
 	if err != nil {
 		return nil, err
@@ -127,6 +130,7 @@ func (b *Builtin) planned(inputs []protocol.Input, events int) protocol.Request 
 	if b.Plan != nil {
 		request.Wait, request.Picture = b.Plan(len(inputs) > 0, events)
 	}
+	b.asked = request.Picture
 	return request
 }
 

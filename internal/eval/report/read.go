@@ -131,6 +131,9 @@ func (o Options) identify(meta trajectory.Metadata) Identity {
 	identity := Identity{
 		Agent: cmp.Or(meta.Agent, meta.Labels["agent"], meta.Labels["model"], "unnamed"), Settings: eval.With(meta.Labels, eval.AgentPrefix), Mode: meta.Mode, EnvID: meta.EnvID, Split: meta.Split,
 	}
+	if meta.Marks {
+		identity.Settings["marks"] = "true"
+	}
 	if eval.PlayedByHand(meta) {
 		identity.Agent = "by-hand"
 	}

@@ -3,10 +3,11 @@ package action
 import (
 	"bytes"
 	"image"
-	"image/jpeg"
 	"image/png"
 
 	"golang.org/x/image/draw"
+
+	"github.com/cartproof/cartproof/internal/fastjpeg"
 )
 
 // Picture says how screenshots are served. The zero value leaves the device's PNG as it is.
@@ -15,10 +16,25 @@ type Picture struct {
 	JPEGQuality int
 	// MaxSide caps the longer side, in pixels, unless it is zero.
 	MaxSide int
+	// Exact, unless it is zero, is the size of every screenshot, whatever the screen's and MaxSide.
+	Exact Size
+	// Marks draws a box and the index of each element.
+	Marks bool
+}
+
+// Source returns what to ask of a device. Marks are drawn on a PNG, so that a JPEG is compressed once.
+func (p Picture) Source() Picture {
+	if p.Marks {
+		p.Marks, p.JPEGQuality = false, 0
+	}
+	return p
 }
 
 // Fit returns the size at which a screen is served.
 func (p Picture) Fit(screen Size) Size {
+	if p.Exact != (Size{}) {
+		return p.Exact
+	}
 	longer := max(screen.Width, screen.Height)
 	if p.MaxSide == 0 || longer <= p.MaxSide {
 		return screen
@@ -27,33 +43,41 @@ func (p Picture) Fit(screen Size) Size {
 	return Size{Width: shrink(screen.Width), Height: shrink(screen.Height)}
 }
 
-// Convert turns a device's PNG into the file to serve. A file that the device has
-// made as it is served stays as it is.
-func (p Picture) Convert(original []byte) ([]byte, error) {
+// Convert turns a device's picture of a view into the file to serve. A file that the
+// device has made as it is served stays as it is.
+func (p Picture) Convert(original []byte, view View) ([]byte, error) {
 	if p == (Picture{}) {
 		return original, nil
 	}
-	if config, format, err := image.DecodeConfig(bytes.NewReader(original)); err == nil && (format == "jpeg") == (p.JPEGQuality > 0) {
-		if size := (Size{Width: config.Width, Height: config.Height}); p.Fit(size) == size {
-			return original, nil
-		}
-	}
-	picture, err := png.Decode(bytes.NewReader(original))
+	config, format, err := image.DecodeConfig(bytes.NewReader(original))
 	if err != nil {
 		return nil, err
 	}
-	bounds := picture.Bounds()
-	if size := p.Fit(Size{Width: bounds.Dx(), Height: bounds.Dy()}); size.Width != bounds.Dx() || size.Height != bounds.Dy() {
-		smaller := image.NewRGBA(image.Rect(0, 0, size.Width, size.Height))
+	given := Size{Width: config.Width, Height: config.Height}
+	size := p.Fit(given)
+	if size == given && (format == "jpeg") == (p.JPEGQuality > 0) && !p.Marks {
+		return original, nil
+	}
+	decoded, _, err := image.Decode(bytes.NewReader(original))
+	if err != nil {
+		return nil, err
+	}
+	picture := image.NewRGBA(image.Rect(0, 0, size.Width, size.Height))
+	if size == given {
+		draw.Draw(picture, picture.Rect, decoded, image.Point{}, draw.Src)
+	} else {
 		// The full kernel, as the faster scalers skip pixels and break up small text.
-		draw.BiLinear.Scale(smaller, smaller.Bounds(), picture, bounds, draw.Src, nil)
-		picture = smaller
+		draw.BiLinear.Scale(picture, picture.Rect, decoded, decoded.Bounds(), draw.Src, nil)
+	}
+	if p.Marks {
+		if err := drawMarks(picture, view); err != nil {
+			return nil, err
+		}
+	}
+	if p.JPEGQuality > 0 {
+		return fastjpeg.Append(nil, picture, p.JPEGQuality), nil
 	}
 	var file bytes.Buffer
-	if p.JPEGQuality > 0 {
-		err = jpeg.Encode(&file, picture, &jpeg.Options{Quality: p.JPEGQuality})
-	} else {
-		err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, picture)
-	}
+	err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, picture)
 	return file.Bytes(), err
 }

@@ -49,6 +49,8 @@ type Metadata struct {
 	Labels     map[string]string `json:"labels,omitempty"`
 	Mode       action.Mode       `json:"mode"`
 	CoordSpace string            `json:"coord_space"`
+	// Marks says that the screenshots show the index of each element.
+	Marks bool `json:"marks,omitempty"`
 	// Record is empty in episodes of releases that had only Full.
 	Record Record `json:"record,omitempty"`
 	// Origin is empty in episodes of releases that did not store it; see Served.

@@ -8,6 +8,8 @@ import (
 	"image"
 	"net"
 	"time"
+
+	"github.com/cartproof/cartproof/internal/sim/paint"
 )
 
 // App is a program that the phone knows how to run. One App may serve many
@@ -36,7 +38,7 @@ type Manifest struct {
 	// small archive that holds only a manifest.
 	APK []byte
 	// Icon draws the launcher's icon into a square. It may be nil.
-	Icon func(dst *image.RGBA, square image.Rectangle)
+	Icon func(dst paint.Frame, square image.Rectangle)
 }
 
 // Process is a running app. The phone calls its methods one at a time, on the
@@ -56,8 +58,8 @@ type Process interface {
 	// window. The app must not change a tree that it has returned, and may return
 	// the same one again while nothing has changed, which saves encoding it anew.
 	Tree() (*View, error)
-	// Draw paints System.Window of dst, which is the size of the whole screen.
-	Draw(dst *image.RGBA) error
+	// Draw paints System.Window of dst, which shows the whole screen.
+	Draw(dst paint.Frame) error
 	// Kill is the last call. It frees everything, and returns once nothing will
 	// touch the data folder again. The files should stay as SIGKILL would leave
 	// them: in particular, with no checkpoint of a write-ahead log.

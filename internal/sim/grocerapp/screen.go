@@ -109,7 +109,7 @@ func (p *process) Tree() (*app.View, error) {
 	return root, nil
 }
 
-func (p *process) Draw(dst *image.RGBA) error {
+func (p *process) Draw(dst paint.Frame) error {
 	canvas := paint.NewCanvas(dst, p.fonts)
 	canvas.Fill(p.sys.Window, paper)
 	for _, w := range p.widgets() {

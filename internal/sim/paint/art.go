@@ -22,7 +22,7 @@ type outline []point
 // Art draws shapes in order, in the largest square that is centred in r.
 // A shape with too few numbers draws nothing.
 func (c Canvas) Art(r image.Rectangle, shapes []wire.Shape) {
-	c = c.Clip(r)
+	c, r = c.Clip(r).inPicture(), c.frame.rect(r)
 	if c.clip.Empty() {
 		return
 	}

@@ -1,12 +1,14 @@
 // Package paint draws the simulated phone's screenshots: anti-aliased text,
-// rounded rectangles and the line art of [wire.Shape]. All measures are pixels.
+// rounded rectangles and the line art of [wire.Shape]. All measures are pixels
+// of the screen, at whatever size its picture is drawn.
 package paint
 
 import (
 	"image"
 	"image/color"
-	"image/draw"
 	"math"
+
+	"golang.org/x/image/draw"
 
 	"github.com/cartproof/cartproof/backend/wire"
 )
@@ -16,14 +18,14 @@ type Color = wire.Color
 
 // Canvas draws over an image, inside a clip rectangle. It is a small value.
 type Canvas struct {
-	img   *image.RGBA
+	frame Frame
 	clip  image.Rectangle
 	fonts *Fonts
 }
 
-// NewCanvas draws on all of img.
-func NewCanvas(img *image.RGBA, fonts *Fonts) Canvas {
-	return Canvas{img: img, clip: img.Bounds(), fonts: fonts}
+// NewCanvas draws on all of a frame.
+func NewCanvas(frame Frame, fonts *Fonts) Canvas {
+	return Canvas{frame: frame, clip: frame.Screen, fonts: fonts}
 }
 
 // Clip returns a canvas that draws only where c does and inside r.
@@ -38,35 +40,52 @@ func (c Canvas) Bounds() image.Rectangle { return c.clip }
 // Fonts returns the fonts that c writes in.
 func (c Canvas) Fonts() *Fonts { return c.fonts }
 
+// inPicture returns the same canvas, measured in the pixels of its picture.
+// The unexported methods that draw need such a one.
+func (c Canvas) inPicture() Canvas {
+	c.clip, c.frame = c.frame.rect(c.clip), FullSize(c.frame.RGBA)
+	return c
+}
+
+// Image covers r with a picture of that size.
+func (c Canvas) Image(r image.Rectangle, picture image.Image) {
+	dst := c.frame.SubImage(c.inPicture().clip).(*image.RGBA)
+	draw.BiLinear.Scale(dst, c.frame.rect(r), picture, image.Rectangle{Max: r.Size()}, draw.Src, nil)
+}
+
 // Fill covers r.
-func (c Canvas) Fill(r image.Rectangle, fill Color) {
+func (c Canvas) Fill(r image.Rectangle, fill Color) { c.inPicture().fill(c.frame.rect(r), fill) }
+
+func (c Canvas) fill(r image.Rectangle, fill Color) {
 	src := source(fill)
 	op := draw.Over
 	if src.Opaque() {
 		op = draw.Src // the same result, by copying rows
 	}
 	if fill != 0 {
-		draw.Draw(c.img, r.Intersect(c.clip), src, image.Point{}, op)
+		draw.Draw(c.frame.RGBA, r.Intersect(c.clip), src, image.Point{}, op)
 	}
 }
 
 // RoundRect covers r, less its rounded corners.
 func (c Canvas) RoundRect(r image.Rectangle, radius int, fill Color) {
+	c, r, radius = c.inPicture(), c.frame.rect(r), c.frame.length(radius)
 	radius = max(0, min(radius, r.Dx()/2, r.Dy()/2))
-	c.Fill(image.Rect(r.Min.X, r.Min.Y+radius, r.Max.X, r.Max.Y-radius), fill)
-	c.Fill(image.Rect(r.Min.X+radius, r.Min.Y, r.Max.X-radius, r.Min.Y+radius), fill)
-	c.Fill(image.Rect(r.Min.X+radius, r.Max.Y-radius, r.Max.X-radius, r.Max.Y), fill)
+	c.fill(image.Rect(r.Min.X, r.Min.Y+radius, r.Max.X, r.Max.Y-radius), fill)
+	c.fill(image.Rect(r.Min.X+radius, r.Min.Y, r.Max.X-radius, r.Min.Y+radius), fill)
+	c.fill(image.Rect(r.Min.X+radius, r.Max.Y-radius, r.Max.X-radius, r.Max.Y), fill)
 	c.corners(r, radius, radius+1, fill)
 }
 
 // Border draws a line of the given width just inside the edge of a rounded rectangle.
 func (c Canvas) Border(r image.Rectangle, radius, width int, ink Color) {
+	c, r, radius, width = c.inPicture(), c.frame.rect(r), c.frame.length(radius), c.frame.length(width)
 	radius = min(max(radius, 0), r.Dx()/2, r.Dy()/2)
 	inset := max(radius, width)
-	c.Fill(image.Rect(r.Min.X+radius, r.Min.Y, r.Max.X-radius, r.Min.Y+width), ink)
-	c.Fill(image.Rect(r.Min.X+radius, r.Max.Y-width, r.Max.X-radius, r.Max.Y), ink)
-	c.Fill(image.Rect(r.Min.X, r.Min.Y+inset, r.Min.X+width, r.Max.Y-inset), ink)
-	c.Fill(image.Rect(r.Max.X-width, r.Min.Y+inset, r.Max.X, r.Max.Y-inset), ink)
+	c.fill(image.Rect(r.Min.X+radius, r.Min.Y, r.Max.X-radius, r.Min.Y+width), ink)
+	c.fill(image.Rect(r.Min.X+radius, r.Max.Y-width, r.Max.X-radius, r.Max.Y), ink)
+	c.fill(image.Rect(r.Min.X, r.Min.Y+inset, r.Min.X+width, r.Max.Y-inset), ink)
+	c.fill(image.Rect(r.Max.X-width, r.Min.Y+inset, r.Max.X, r.Max.Y-inset), ink)
 	c.corners(r, radius, width, ink)
 }
 
@@ -101,7 +120,7 @@ func (c Canvas) corners(r image.Rectangle, radius, thickness int, ink Color) {
 // stamp draws src through a mask that is moved by offset.
 func (c Canvas) stamp(mask *image.Alpha, offset image.Point, src *image.Uniform) {
 	area := mask.Rect.Add(offset).Intersect(c.clip)
-	draw.DrawMask(c.img, area, src, image.Point{}, mask, area.Min.Sub(offset), draw.Over)
+	draw.DrawMask(c.frame.RGBA, area, src, image.Point{}, mask, area.Min.Sub(offset), draw.Over)
 }
 
 func source(c Color) *image.Uniform {

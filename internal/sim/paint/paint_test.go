@@ -17,7 +17,7 @@ const black = 0xFF000000
 // inked draws on a clear picture, and returns it with the area that was touched.
 func inked(fonts *paint.Fonts, draw func(paint.Canvas)) (picture *image.RGBA, area image.Rectangle) {
 	picture = image.NewRGBA(image.Rect(0, 0, 200, 100))
-	draw(paint.NewCanvas(picture, fonts))
+	draw(paint.NewCanvas(paint.FullSize(picture), fonts))
 	for y := range 100 {
 		for x := range 200 {
 			if picture.RGBAAt(x, y).A > 0 {

@@ -107,12 +107,18 @@ func (c Canvas) Text(r image.Rectangle, text string, style TextStyle) {
 		case End:
 			x += spare
 		}
-		c.line(x, int(math.Round(top+pitch*float64(i)+style.Size*ascent)), line, style)
+		c.line(x, top+pitch*float64(i)+style.Size*ascent, line, style)
 	}
 }
 
-func (c Canvas) line(left float64, baseline int, text string, style TextStyle) {
-	src := source(style.Color)
+// line takes measures of the screen. Its glyphs are made at the picture's size, which
+// keeps small text sharp, while lines break as they do on the screen.
+func (c Canvas) line(left, base float64, text string, style TextStyle) {
+	scaleX, scaleY := c.frame.scale()
+	c, src := c.inPicture(), source(style.Color)
+	left, baseline := left*scaleX, int(math.Round(base*scaleY))
+	style.Size *= min(scaleX, scaleY)
+	spacing := scaleX / min(scaleX, scaleY)
 	x := left
 	for _, char := range text {
 		whole := math.Floor(x)
@@ -120,11 +126,11 @@ func (c Canvas) line(left float64, baseline int, text string, style TextStyle) {
 		if !unicode.IsSpace(char) {
 			c.stamp(g.mask, image.Pt(int(whole), baseline), src)
 		}
-		x += g.advance
+		x += g.advance * spacing
 	}
 	if style.Strike {
 		y := baseline - int(math.Round(style.Size*strikeRise))
 		thickness := max(1, int(math.Round(style.Size/16)))
-		c.Fill(image.Rect(int(left), y-thickness, int(math.Ceil(x)), y), style.Color)
+		c.fill(image.Rect(int(left), y-thickness, int(math.Ceil(x)), y), style.Color)
 	}
 }

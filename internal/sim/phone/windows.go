@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"image"
-	"image/color"
-	"image/draw"
 	"slices"
 	"sync"
 	"time"
@@ -14,6 +12,7 @@ import (
 	"github.com/cartproof/cartproof/internal/sim/app"
 	"github.com/cartproof/cartproof/internal/sim/failures"
 	"github.com/cartproof/cartproof/internal/sim/hierarchy"
+	"github.com/cartproof/cartproof/internal/sim/paint"
 	"github.com/cartproof/cartproof/internal/sim/sysui"
 )
 
@@ -151,22 +150,29 @@ var frames sync.Pool
 // Screenshot paints the screen and shows it to use, which must not keep it.
 // An app that gives no answer is a white window.
 func (p *Phone) Screenshot(ctx context.Context, use func(*image.RGBA)) {
-	frame, _ := frames.Get().(*image.RGBA)
-	if frame == nil || frame.Rect != p.Screen() {
-		frame = image.NewRGBA(p.Screen())
+	p.ScreenshotAt(ctx, p.Screen().Size(), use)
+}
+
+// ScreenshotAt is Screenshot, drawn at any size.
+func (p *Phone) ScreenshotAt(ctx context.Context, size image.Point, use func(*image.RGBA)) {
+	picture, _ := frames.Get().(*image.RGBA)
+	if picture == nil || picture.Rect.Size() != size {
+		picture = image.NewRGBA(image.Rectangle{Max: size})
 	}
-	defer frames.Put(frame)
+	defer frames.Put(picture)
+	frame := paint.Frame{RGBA: picture, Screen: p.Screen()}
+	canvas := paint.NewCanvas(frame, nil)
 	front, dialog := p.top()
-	whiten := func() { draw.Draw(frame, frame.Rect, image.White, image.Point{}, draw.Src) }
+	whiten := func() { canvas.Fill(frame.Screen, 0xFFFFFFFF) }
 	whiten()
 	if front.call(ctx, func() error { return front.app.Draw(frame) }) != nil {
 		whiten()
 	}
 	if p.hasOrphan() {
-		draw.Draw(frame, frame.Rect, image.Black, image.Point{}, draw.Src)
+		canvas.Fill(frame.Screen, 0xFF000000)
 	}
 	for _, overlay := range p.overlays() {
-		draw.Draw(frame, overlay, image.NewUniform(color.Gray{Y: 0xD0}), image.Point{}, draw.Src)
+		canvas.Fill(overlay, 0xFFD0D0D0)
 	}
 	windows := p.bars
 	if dialog != nil {
@@ -175,5 +181,5 @@ func (p *Phone) Screenshot(ctx context.Context, use func(*image.RGBA)) {
 	for _, window := range windows {
 		_ = window.Draw(frame) // the system's own windows never fail
 	}
-	use(frame)
+	use(picture)
 }

@@ -4,13 +4,12 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"image"
-	"image/draw"
 	"image/png"
 	"sync"
 
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/internal/sim/app"
+	"github.com/cartproof/cartproof/internal/sim/paint"
 )
 
 // Android's KeyEvent has these values.
@@ -134,14 +133,14 @@ func (p *process) Tree() (*app.View, error) {
 	return p.tree, err
 }
 
-func (p *process) Draw(dst *image.RGBA) error {
+func (p *process) Draw(dst paint.Frame) error {
 	r, err := p.ask(call{"op": "draw"})
 	if err != nil {
 		return err
 	}
 	picture, err := png.Decode(bytes.NewReader(r.PNG))
 	if err == nil {
-		draw.Draw(dst, p.sys.Window, picture, image.Point{}, draw.Src)
+		paint.NewCanvas(dst, nil).Image(p.sys.Window, picture)
 	}
 	return err
 }

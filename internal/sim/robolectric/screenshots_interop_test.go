@@ -16,6 +16,7 @@ import (
 
 	"github.com/cartproof/cartproof/backend/screens"
 	"github.com/cartproof/cartproof/backend/shop"
+	"github.com/cartproof/cartproof/internal/sim/paint"
 	"github.com/cartproof/cartproof/internal/sim/robolectric"
 	"github.com/cartproof/cartproof/internal/sim/storeapp"
 )
@@ -64,7 +65,7 @@ func (h *handset) pictureAfter(taps []string) *image.RGBA {
 	}
 	h.idle()
 	picture := image.NewRGBA(h.sys.Window)
-	require.NoError(h.t, h.process.Draw(picture))
+	require.NoError(h.t, h.process.Draw(paint.FullSize(picture)))
 	return picture
 }
 

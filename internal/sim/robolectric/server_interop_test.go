@@ -63,7 +63,7 @@ func converse(t *testing.T, serve devserver.Serve) (said []any) {
 	ask(protocol.Request{ID: 2, Inputs: []protocol.Input{tap}})
 	phone.Inject(failures.LostInput, 1)
 	ask(protocol.Request{ID: 20, Inputs: []protocol.Input{tap, tap}})
-	for _, picture := range []protocol.Picture{{Wanted: true}, {Wanted: true, MaxSide: 333}, {Wanted: true, MaxSide: 1000, JPEGQuality: 50}} {
+	for _, picture := range []protocol.Picture{{Wanted: true}, {Wanted: true, MaxSide: 333}, {Wanted: true, Exact: image.Pt(728, 1596)}, {Wanted: true, MaxSide: 1000, JPEGQuality: 50}} {
 		ask(protocol.Request{ID: 21, Picture: picture})
 	}
 	for _, pieces := range [][]string{nil, {"never"}} {

@@ -42,7 +42,7 @@ func (a *storeApp) Start(ctx context.Context, sys app.System) (app.Process, erro
 	return newProcess(ctx, sys, db, a.fonts), nil
 }
 
-func (a *storeApp) drawIcon(dst *image.RGBA, square image.Rectangle) {
+func (a *storeApp) drawIcon(dst paint.Frame, square image.Rectangle) {
 	const teal, white = 0xFF0F766E, 0xFFFFFFFF
 	paint.NewCanvas(dst, a.fonts).Art(square, []wire.Shape{
 		{wire.RoundRect, teal, 0, 0, 100, 100, 24},

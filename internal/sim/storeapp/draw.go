@@ -26,7 +26,7 @@ type painter struct {
 	scale  float64
 }
 
-func (p *process) Draw(dst *image.RGBA) error {
+func (p *process) Draw(dst paint.Frame) error {
 	canvas := paint.NewCanvas(dst, p.fonts).Clip(p.sys.Window)
 	canvas.Fill(p.sys.Window, windowColor)
 	if p.page == nil {

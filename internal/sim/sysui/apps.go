@@ -36,7 +36,7 @@ func icons(host Host, window image.Rectangle) []widget {
 				Text: manifest.Label, Description: manifest.Label, Bounds: image.Rect(0, 0, width, height).Add(corner),
 			},
 			tap: func() { host.Open(manifest.Package) },
-			paint: func(c paint.Canvas, dst *image.RGBA) {
+			paint: func(c paint.Canvas, dst paint.Frame) {
 				if manifest.Icon != nil {
 					manifest.Icon(dst, square)
 				} else {
@@ -54,7 +54,7 @@ func icons(host Host, window image.Rectangle) []widget {
 func Settings(host Host) app.App {
 	manifest := app.Manifest{
 		Package: SettingsPackage, Activity: ".Settings", Label: "Settings", VersionCode: 34, VersionName: "14",
-		Icon: func(dst *image.RGBA, square image.Rectangle) {
+		Icon: func(dst paint.Frame, square image.Rectangle) {
 			paint.NewCanvas(dst, fonts()).Art(square, []wire.Shape{
 				{wire.RoundRect, 0xFF64748B, 0, 0, 100, 100, 24},
 				{wire.Stroke, white, 6, 22, 36, 78, 36}, {wire.Ellipse, white, 30, 27, 18, 18},
@@ -126,7 +126,7 @@ func (s *settings) airplaneMode(bounds image.Rectangle) widget {
 	w.Class, w.Checkable, w.Checked = "android.widget.Switch", true, value == "1"
 	w.tap = func() { s.host.PutSetting("global", key, next) }
 	words, corner := w.paint, image.Pt(bounds.Max.X-96, bounds.Min.Y+30)
-	w.paint = func(c paint.Canvas, dst *image.RGBA) {
+	w.paint = func(c paint.Canvas, dst paint.Frame) {
 		words(c, dst)
 		c.RoundRect(image.Rect(0, 0, 96, 52).Add(corner), 26, track)
 		c.RoundRect(knob.Add(corner), 20, white)

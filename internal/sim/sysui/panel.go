@@ -46,14 +46,14 @@ type Host interface {
 // widget is a view that knows how it looks and what a tap on it does.
 type widget struct {
 	app.View
-	paint func(paint.Canvas, *image.RGBA)
+	paint func(paint.Canvas, paint.Frame)
 	tap   func()
 }
 
 func label(id, text string, bounds image.Rectangle, style paint.TextStyle) widget {
 	return widget{
 		View:  app.View{Class: "android.widget.TextView", ResourceID: id, Text: text, Bounds: bounds},
-		paint: func(c paint.Canvas, _ *image.RGBA) { c.Text(bounds, text, style) },
+		paint: func(c paint.Canvas, _ paint.Frame) { c.Text(bounds, text, style) },
 	}
 }
 
@@ -109,7 +109,7 @@ func (p *panel) Tree() (*app.View, error) {
 	return root, nil
 }
 
-func (p *panel) Draw(dst *image.RGBA) error {
+func (p *panel) Draw(dst paint.Frame) error {
 	canvas := paint.NewCanvas(dst, fonts())
 	p.ground(canvas)
 	for _, w := range p.widgets() {

@@ -22,7 +22,7 @@ func Bars(screen, window image.Rectangle) []app.Process {
 	pill := func(id, description string, bounds image.Rectangle) widget {
 		return widget{
 			View:  app.View{Class: "android.view.View", ResourceID: BarsPackage + ":id/" + id, Description: description, Bounds: bounds},
-			paint: func(c paint.Canvas, _ *image.RGBA) { c.RoundRect(bounds, 4, white) },
+			paint: func(c paint.Canvas, _ paint.Frame) { c.RoundRect(bounds, 4, white) },
 		}
 	}
 	return []app.Process{

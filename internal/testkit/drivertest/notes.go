@@ -15,6 +15,7 @@ import (
 	_ "github.com/mattn/go-sqlite3" // the driver named sqlite3
 
 	"github.com/cartproof/cartproof/internal/sim/app"
+	"github.com/cartproof/cartproof/internal/sim/paint"
 )
 
 // The ids of the app's views, whose texts say what has happened.
@@ -73,7 +74,7 @@ func (p *process) Resume(extras map[string]string) error {
 }
 
 func (*process) Pause() error           { return nil }
-func (*process) Draw(*image.RGBA) error { return nil }
+func (*process) Draw(paint.Frame) error { return nil }
 func (*process) Kill()                  {}
 
 func (p *process) Touch(e app.TouchEvent) error {

@@ -28,6 +28,7 @@ class ResetOptions(TypedDict, total=False):
     screenshot_format: Literal["png", "jpeg"] | None
     screenshot_quality: int | None
     screenshot_max_side: int | None
+    marks: bool | None
     labels: dict[str, str] | None
     lease_ttl_s: float | None
     wait_s: float | None

@@ -29,7 +29,7 @@ func sampleSeen() *Seen {
 
 func sampleRequest() Request {
 	return Request{
-		ID: 7, Tree: true, Picture: Picture{true, 800, 70},
+		ID: 7, Tree: true, Picture: Picture{true, 800, image.Pt(728, 1596), 70},
 		Inputs: []Input{{Kind: Touch, From: image.Pt(1, 200), To: image.Pt(3, 4), Duration: time.Second}, {Kind: SetText, Text: "😀"}},
 		Wait:   Wait{"app:id/root", []string{"idle", "inputs=3"}, time.Millisecond, time.Minute},
 	}

@@ -75,6 +75,8 @@ type Picture struct {
 	Wanted bool
 	// MaxSide caps the longer side, unless it is zero. The other is rounded to the nearest pixel.
 	MaxSide int
+	// Exact, unless it is zero, is the size of the picture, whatever that of the screen.
+	Exact image.Point
 	// JPEGQuality is from 1 to 100, or zero for a PNG.
 	JPEGQuality int
 }
@@ -96,7 +98,7 @@ func (r *Request) Append(out []byte) []byte {
 	}
 	out = appendNumbers(out, millis(r.Wait.Quiet), millis(r.Wait.Limit))
 	out = appendBool(appendBool(out, r.Tree), r.Picture.Wanted)
-	return endFrame(appendNumbers(out, r.Picture.MaxSide, r.Picture.JPEGQuality), start)
+	return endFrame(appendNumbers(out, r.Picture.MaxSide, r.Picture.Exact.X, r.Picture.Exact.Y, r.Picture.JPEGQuality), start)
 }
 
 // ReadRequest returns [io.EOF] when there are no more.
@@ -117,6 +119,6 @@ func ReadRequest(from io.Reader) (Request, error) {
 		r.Wait.Pieces = append(r.Wait.Pieces, f.text())
 	}
 	r.Wait.Quiet, r.Wait.Limit, r.Tree = f.duration(), f.duration(), f.bool()
-	r.Picture = Picture{Wanted: f.bool(), MaxSide: f.number(), JPEGQuality: f.number()}
+	r.Picture = Picture{Wanted: f.bool(), MaxSide: f.number(), Exact: image.Pt(f.number(), f.number()), JPEGQuality: f.number()}
 	return r, f.err()
 }

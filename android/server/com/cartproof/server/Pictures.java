@@ -8,7 +8,7 @@ final class Pictures {
   private Pictures() {}
 
   /** The file is empty if there is no screenshot. A quality of zero makes a PNG. */
-  static byte[] encode(Bitmap picture, int maxSide, int jpegQuality) {
+  static byte[] encode(Bitmap picture, Request request) {
     ByteArrayOutputStream file = new ByteArrayOutputStream();
     if (picture == null) {
       return file.toByteArray();
@@ -17,14 +17,18 @@ final class Pictures {
       picture = replace(picture, picture.copy(Bitmap.Config.ARGB_8888, false));
     }
     int longer = Math.max(picture.getWidth(), picture.getHeight());
-    if (maxSide > 0 && longer > maxSide) {
-      int width = Math.max(1, (picture.getWidth() * maxSide + longer / 2) / longer);
-      int height = Math.max(1, (picture.getHeight() * maxSide + longer / 2) / longer);
-      // By halves at most: the filter reads four pixels, and skipping any breaks up small text.
-      while (picture.getWidth() > width || picture.getHeight() > height) {
-        picture = replace(picture, Bitmap.createScaledBitmap(
-            picture, Math.max(width, picture.getWidth() / 2), Math.max(height, picture.getHeight() / 2), true));
-      }
+    int width = picture.getWidth(), height = picture.getHeight(), jpegQuality = request.jpegQuality;
+    if (request.exactWidth > 0 && request.exactHeight > 0) {
+      width = request.exactWidth;
+      height = request.exactHeight;
+    } else if (request.maxSide > 0 && longer > request.maxSide) {
+      width = Math.max(1, (width * request.maxSide + longer / 2) / longer);
+      height = Math.max(1, (height * request.maxSide + longer / 2) / longer);
+    }
+    // By halves at most: the filter reads four pixels, and skipping any breaks up small text.
+    while (picture.getWidth() != width || picture.getHeight() != height) {
+      picture = replace(picture, Bitmap.createScaledBitmap(
+          picture, Math.max(width, picture.getWidth() / 2), Math.max(height, picture.getHeight() / 2), true));
     }
     boolean whole = picture.compress(jpegQuality > 0 ? Bitmap.CompressFormat.JPEG : Bitmap.CompressFormat.PNG, jpegQuality, file);
     picture.recycle();

@@ -31,7 +31,7 @@ final class Request {
   final List<String> pieces = new ArrayList<>();
   final int quietMillis, limitMillis;
   final boolean wantsTree, wantsPicture;
-  final int maxSide, jpegQuality;
+  final int maxSide, exactWidth, exactHeight, jpegQuality;
 
   private Request(ByteBuffer body) {
     this.body = body;
@@ -48,6 +48,8 @@ final class Request {
     wantsTree = number() != 0;
     wantsPicture = number() != 0;
     maxSide = number();
+    exactWidth = number();
+    exactHeight = number();
     jpegQuality = number();
   }
 

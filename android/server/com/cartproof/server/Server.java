@@ -77,7 +77,7 @@ public final class Server {
       }
       if (request.wantsPicture && asAwaited) {
         NANOSECONDS.sleep(shown - System.nanoTime());
-        picture = Pictures.encode(device.screenshot(), request.maxSide, request.jpegQuality);
+        picture = Pictures.encode(device.screenshot(), request);
       }
     } catch (RuntimeException e) {
       problem = e.toString();
