@@ -3,6 +3,7 @@ package cartproof
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"sync"
 
@@ -12,6 +13,8 @@ import (
 
 // Options say how an episode is played. The zero value has every default.
 type Options struct {
+	// Dialect is the model's language, such as "qwen3-vl", and brings its own defaults for the rest.
+	Dialect string
 	// Mode is what the agent sees: "dom" (elements and their text, the default), "cua" (a screenshot) or "both".
 	Mode string
 	// CoordSpace is "pixels", the default, or "norm1000", "norm999" or a size such as "540x1200".
@@ -26,6 +29,10 @@ type Options struct {
 	ScreenshotMaxSide int
 	// Marks draws a box and the index of each element on the screenshot.
 	Marks bool
+
+	// History is how many earlier screens a prompt keeps, and SystemPrompt replaces its system message.
+	History      *int
+	SystemPrompt string
 }
 
 // Episode is one attempt at one task. It holds a device until it ends or is closed.
@@ -79,6 +86,22 @@ func (e *Episode) Observation() Observation {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	return exportObservation(e.episode.Reply())
+}
+
+// Prompt returns the chat for the next turn, as the JSON of the messages of an OpenAI-compatible
+// request. Pass 0, or after an overflow one more than before. It is nil if there is none as short, and after the end.
+func (e *Episode) Prompt(shorten int) json.RawMessage {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.episode.Ended() {
+		return nil
+	}
+	messages := e.episode.Chat().Messages(shorten)
+	if messages == nil {
+		return nil
+	}
+	data, _ := json.Marshal(messages) // They are plain text.
+	return data
 }
 
 // Step takes one action. The verdict is nil until the episode ends. The error is

@@ -10,6 +10,7 @@ import (
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/eval"
 	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 )
 
@@ -81,7 +82,7 @@ func (f *runFlags) plan(cmd *cobra.Command) (eval.Plan, error) {
 	if plan.Options, err = f.reset.options(); err != nil {
 		return plan, err
 	}
-	if plan.Model, err = f.model.agent(f.agent, cmd.ErrOrStderr()); err != nil {
+	if plan.Model, err = f.model.agent(f.agent, action.Dialect(plan.Options.Dialect), cmd.ErrOrStderr()); err != nil {
 		return plan, err
 	}
 	if plan.Env, err = f.env.options(min(max(f.parallel, 1), f.tasks.selection.N)); err != nil {

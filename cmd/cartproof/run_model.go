@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/cartproof/cartproof/internal/eval/model"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 )
 
 const modelAgentName = "model"
@@ -32,14 +33,13 @@ func (f *modelFlags) register(cmd *cobra.Command) {
 	f.set.IntVar(&f.maxTokens, "max-tokens", 0, "tokens for each reply, reasoning included (default: the endpoint's)")
 	f.set.StringVar(&f.options.ExtraBody, "extra-body", "", "more fields for each request to the model, as a `JSON` object")
 	f.set.BoolVar(&f.tools, "tools", false, "offer the model its actions as a function too")
-	f.set.IntVar(&f.options.History, "history", model.DefaultHistory, "how many earlier screens the model's prompt keeps")
 	f.set.IntVar(&f.options.Config.Retries, "retries", 7, "how often a failed request to the model is sent again")
 	f.set.DurationVar(&f.options.Config.Timeout, "request-timeout", 5*time.Minute, "how long one request to the model may take")
 	cmd.Flags().AddFlagSet(f.set)
 }
 
 // agent returns nil if the named agent is not a model.
-func (f *modelFlags) agent(name string, stderr io.Writer) (_ *model.Agent, err error) {
+func (f *modelFlags) agent(name string, dialect action.Dialect, stderr io.Writer) (_ *model.Agent, err error) {
 	if name != modelAgentName {
 		// Otherwise the oracle's score would pass for the model's.
 		f.set.VisitAll(func(flag *pflag.Flag) {
@@ -50,6 +50,7 @@ func (f *modelFlags) agent(name string, stderr io.Writer) (_ *model.Agent, err e
 		return nil, err
 	}
 	o := f.options
+	o.Config.Dialect = dialect
 	o.Temperature, o.MaxTokens, o.Tools = ifGiven(f.set, "temperature", f.temperature), ifGiven(f.set, "max-tokens", f.maxTokens), ifGiven(f.set, "tools", f.tools)
 	o.Config.Notify = func(note string) { fmt.Fprintln(stderr, oneLine(note)) }
 	return model.NewAgent(o)

@@ -4,12 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/action"
+	"github.com/cartproof/cartproof/internal/rollout/prompt"
 )
 
 // resetFlags has a flag for each field of rollout.Options, made from that field's tags.
@@ -19,11 +21,20 @@ func (f *resetFlags) register(cmd *cobra.Command) {
 	for field, value := range reflect.ValueOf(&f.given).Elem().Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		name, usage := strings.ReplaceAll(name, "_", "-"), field.Tag.Get("doc")
+		if field.Name == "SystemPrompt" {
+			usage = "A `FILE` whose text replaces the system message of the prompts."
+		}
 		switch target := value.Addr().Interface().(type) {
 		case *string:
 			cmd.Flags().StringVar(target, name, "", usage)
 		case *int:
 			cmd.Flags().IntVar(target, name, 0, usage)
+		case **int:
+			cmd.Flags().Func(name, usage, func(text string) error {
+				number, err := strconv.Atoi(text)
+				*target = &number
+				return err
+			})
 		case *bool:
 			cmd.Flags().BoolVar(target, name, false, usage)
 		default:
@@ -37,6 +48,13 @@ func (f *resetFlags) options() (rollout.Options, error) {
 	options := f.given
 	if options.ScreenshotFormat == "jpg" {
 		options.ScreenshotFormat = "jpeg"
+	}
+	if options.SystemPrompt != "" {
+		text, err := prompt.ReadFile(options.SystemPrompt)
+		if err != nil {
+			return options, fmt.Errorf("--system-prompt: %w", err)
+		}
+		options.SystemPrompt = text
 	}
 	request, err := options.Request()
 	if bad, ok := errors.AsType[*rollout.OptionError](err); ok {

@@ -70,7 +70,7 @@ func (p Plan) Play(ctx context.Context, progress Progress) (err error) {
 
 	job := rollout.Job{Request: request}
 	if p.Model != nil {
-		job.NewAgent = p.Model.New(request.Mode)
+		job.NewAgent = p.Model.New
 	} else {
 		job.NewAgent = p.NewAgent(e)
 	}

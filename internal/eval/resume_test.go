@@ -15,6 +15,7 @@ import (
 	"github.com/cartproof/cartproof/internal/eval/model"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
+	"github.com/cartproof/cartproof/internal/rollout/prompt"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
@@ -111,19 +112,19 @@ func TestResumingKeepsNoRunningEpisode(t *testing.T) {
 func TestTheSettingsOfARunKeepTheirLabels(t *testing.T) {
 	agent, err := model.NewAgent(model.Options{
 		Config: model.Config{Model: "m", Timeout: time.Second}, BaseURL: "http://127.0.0.1:8000/v1",
-		History: 2, Temperature: new(0.5), MaxTokens: new(9), Tools: new(false),
+		Temperature: new(0.5), MaxTokens: new(9), Tools: new(false),
 	})
 	require.NoError(t, err)
 	request, err := Plan{
 		Model:     agent,
-		Options:   rollout.Options{Mode: "cua", MaxTurns: 7, ScreenshotFormat: "jpeg", ScreenshotMaxSide: 200},
+		Options:   rollout.Options{Mode: "cua", History: new(2), MaxTurns: 7, ScreenshotFormat: "jpeg", ScreenshotMaxSide: 200},
 		Selection: api.Selection{Tiers: []string{"t1", "t2"}, Seed: 3, N: 5},
 	}.request()
 	require.NoError(t, err)
 	assert.Equal(t, map[string]string{
 		"agent": "model:m", "mode": "cua", "coord-space": "pixels",
 		"agent.max-turns": "7", "agent.screenshot-quality": "80", "agent.screenshot-max-side": "200",
-		"agent.history": "2", "agent.base-url": "http://127.0.0.1:8000/v1", "agent.prompt": model.PromptVersion(),
+		"agent.history": "2", "agent.base-url": "http://127.0.0.1:8000/v1", "agent.prompt": prompt.Version(""),
 		"agent.temperature": "0.5", "agent.max-tokens": "9", "agent.tools": "false",
 		"tasks.seed": "3", "tasks.kinds": "t1,t2", "tasks.split": "eval",
 	}, request.Labels)

@@ -23,7 +23,7 @@ const (
 	// tasksPrefix marks a setting that chooses the tasks.
 	tasksPrefix = "tasks."
 	// HistoryLabel is how many earlier screens a model's prompts had.
-	HistoryLabel = AgentPrefix + model.HistorySetting
+	HistoryLabel = AgentPrefix + "history"
 
 	runLabel = "run"
 	// slotLabel is the episode's place in the run's list of tasks, from 0.
@@ -71,6 +71,7 @@ func (p Plan) request() (rollout.Request, error) {
 	if p.Model != nil {
 		request.Agent = p.Model.Name()
 		maps.Copy(ofAgent, p.Model.Settings)
+		ofAgent["history"] = strconv.Itoa(request.Prompt().History)
 	}
 	ofTasks, err := p.taskSettings()
 	request.Labels = Settings{"agent": request.Agent, "mode": string(request.Mode), "coord-space": request.Space.String()}
@@ -88,6 +89,10 @@ func optionSettings(options rollout.Options, request rollout.Request) Settings {
 	// The first two have labels of their own, and a JPEG is known by its quality.
 	options.Mode, options.CoordSpace = "", ""
 	options.ScreenshotFormat, options.ScreenshotQuality = "", request.Picture.JPEGQuality
+	options.SystemPrompt = request.SystemPromptDigest()
+	if request.Dialect.IsDefault() {
+		options.Dialect = ""
+	}
 	var fields map[string]json.RawMessage
 	data, _ := json.Marshal(options) // Options are plain data.
 	_ = json.Unmarshal(data, &fields)

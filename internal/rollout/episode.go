@@ -12,6 +12,7 @@ import (
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
+	"github.com/cartproof/cartproof/internal/rollout/prompt"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
@@ -35,6 +36,10 @@ type Episode struct {
 	// view is the screen that the agent was last shown.
 	view action.View
 	last trajectory.Step
+	chat prompt.Chat
+	// pending counts the reply's actions after the one being taken, and told holds the messages of those before it.
+	pending int
+	told    string
 	// acted is when the last device action was performed.
 	acted time.Time
 }
@@ -62,6 +67,9 @@ func (e *Episode) Abandon(ctx context.Context, cause *fault.Fault) {
 // remember adds a step to the episode's summary.
 func (e *Episode) remember(step trajectory.Step) {
 	e.last, e.meta.Steps = step, step.Number
+	if step.Observation != nil && e.pending == 0 {
+		e.chat.Show(*step.Observation, "")
+	}
 	// A new map, as listeners may still hold the last one.
 	e.meta.FinalVerdicts = make(map[string]hybrid.Status, len(step.Verifiers))
 	for _, row := range step.Verifiers {
@@ -113,7 +121,7 @@ func (e *Episode) closeSession(ctx context.Context) (closed api.Closed, err erro
 func (e *Episode) recordStart(step trajectory.Step) (err error) {
 	defer fault.Recover(&err)
 	if e.worker.Out != "" {
-		e.writer, err = trajectory.Create(e.worker.Out, e.meta, trajectory.Start{Task: e.session.Task, Step: step})
+		e.writer, err = trajectory.Create(e.worker.Out, e.meta, trajectory.Start{Task: e.session.Task, SystemPrompt: e.request.SystemPrompt, Step: step})
 	}
 	return err
 }

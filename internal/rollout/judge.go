@@ -61,7 +61,7 @@ func (e *Episode) judge(ctx context.Context, step *trajectory.Step, message stri
 		message = cmp.Or(message, typingNote(*step.Gesture, reading.Screen.View))
 	}
 	e.view = reading.Screen.View
-	return reading, verdict, e.observe(ctx, step, message)
+	return reading, verdict, e.observe(ctx, step, e.tell(step, message))
 }
 
 // alwaysOn returns VALID_UI and NO_CRASH, each if it was seen. A device that could

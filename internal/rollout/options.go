@@ -18,6 +18,7 @@ const defaultQuality = 80
 // line and the Go library all fill in this one struct. Its tags are the only place where
 // the bounds are written: Request checks them, and the OpenAPI document shows them.
 type Options struct {
+	Dialect    string `json:"dialect,omitempty" maxLength:"32" doc:"The model's language, such as qwen3-vl or ui-tars-1.5, with its defaults for the other options; by default androidworld."`
 	Mode       string `json:"mode,omitempty" enum:"dom,cua,both" doc:"What the agent sees: dom (the default), cua or both."`
 	CoordSpace string `json:"coord_space,omitempty" maxLength:"32" doc:"The agent's coordinates: pixels (the default), norm1000, norm999 or WxH."`
 	MaxTurns   int    `json:"max_turns,omitempty" minimum:"1" maximum:"1000" doc:"Turns for the episode; by default, the task's own."`
@@ -26,6 +27,9 @@ type Options struct {
 	ScreenshotQuality int    `json:"screenshot_quality,omitempty" minimum:"1" maximum:"100" doc:"Of a JPEG, from 1 to 100; by default 80."`
 	ScreenshotMaxSide int    `json:"screenshot_max_side,omitempty" minimum:"64" maximum:"100000" doc:"Shrinks screenshots to fit. Pixels are then those of the smaller picture."`
 	Marks             bool   `json:"marks,omitempty" doc:"Draws a box and the index of each element on the screenshot."`
+
+	History      *int   `json:"history,omitempty" minimum:"0" maximum:"100" doc:"How many earlier screens a prompt keeps; by default the dialect's, 4 in androidworld."`
+	SystemPrompt string `json:"system_prompt,omitempty" maxLength:"65536" doc:"Replaces the system message of the prompts."`
 }
 
 // OptionError is a reset option that cannot be used.
@@ -42,6 +46,9 @@ func (o Options) Request() (Request, error) {
 	if err := o.checkBounds(); err != nil {
 		return Request{}, err
 	}
+	if !action.Dialect(o.Dialect).IsDefault() {
+		return Request{}, &OptionError{"dialect", "it is unknown"}
+	}
 	space, err := action.ParseSpace(o.CoordSpace)
 	if err != nil {
 		return Request{}, &OptionError{"coord_space", err.Error()}
@@ -49,6 +56,7 @@ func (o Options) Request() (Request, error) {
 	request := Request{
 		Mode: cmp.Or(action.Mode(o.Mode), action.DOM), Space: space, MaxTurns: o.MaxTurns,
 		Picture: action.Picture{MaxSide: o.ScreenshotMaxSide, Marks: o.Marks},
+		Dialect: action.Dialect(o.Dialect), History: o.History, SystemPrompt: o.SystemPrompt,
 	}
 	if o.ScreenshotFormat == "jpeg" {
 		request.Picture.JPEGQuality = cmp.Or(o.ScreenshotQuality, defaultQuality)
@@ -63,8 +71,11 @@ func (o Options) checkBounds() error {
 		choices := strings.Split(field.Tag.Get("enum"), ",")
 		least, _ := strconv.ParseInt(field.Tag.Get("minimum"), 10, 64)
 		most, _ := strconv.ParseInt(field.Tag.Get("maximum"), 10, 64)
-		switch {
-		case value.IsZero():
+		longest, _ := strconv.Atoi(field.Tag.Get("maxLength"))
+		switch value = reflect.Indirect(value); {
+		case !value.IsValid() || value.IsZero():
+		case longest > 0 && value.Len() > longest:
+			return &OptionError{name, fmt.Sprintf("it is over %d bytes long", longest)}
 		case len(choices) > 1 && !slices.Contains(choices, value.String()):
 			return &OptionError{name, fmt.Sprintf("%.40q is not one of %s", value.String(), strings.Join(choices, ", "))}
 		case value.CanInt() && (value.Int() < least || value.Int() > most):

@@ -8,6 +8,7 @@ import (
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
+	"github.com/cartproof/cartproof/internal/rollout/prompt"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
@@ -30,6 +31,8 @@ type Privileged struct {
 	Task    api.Task
 	Session api.Session
 	Worker  *Worker
+	// Chat has only what a policy may see.
+	Chat func() prompt.Chat
 }
 
 // NewAgent makes the agent for one episode.
@@ -66,7 +69,7 @@ func AgentFault(ctx context.Context, err error) *fault.Fault {
 
 func drive(ctx context.Context, worker *Worker, episode *Episode, newAgent NewAgent) error {
 	session := episode.Session()
-	agent, err := newAgent(Privileged{Task: session.Task, Session: session, Worker: worker})
+	agent, err := newAgent(Privileged{Task: session.Task, Session: session, Worker: worker, Chat: episode.Chat})
 	if err != nil {
 		return fmt.Errorf("starting the agent: %w", err)
 	}

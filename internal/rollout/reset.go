@@ -14,6 +14,7 @@ import (
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
+	"github.com/cartproof/cartproof/internal/rollout/prompt"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
@@ -66,6 +67,7 @@ func (worker *Worker) Probe(ctx context.Context, selection api.Selection) (traje
 
 func newEpisode(worker *Worker, request Request) *Episode {
 	request.Mode = cmp.Or(request.Mode, action.DOM)
+	request.Dialect = cmp.Or(request.Dialect, action.AndroidWorld)
 	target := *cmp.Or(request.Target, &worker.Target)
 	deviceDB := trajectory.NotEvaluated
 	if target.Profile.Database != nil && worker.Frontend.HasDatabase() {
@@ -73,24 +75,27 @@ func newEpisode(worker *Worker, request Request) *Episode {
 	}
 	now := time.Now().UTC()
 	return &Episode{
-		worker: worker, target: target, request: request,
+		worker: worker, target: target, request: request, chat: prompt.NewChat(request.Prompt()),
 		meta: trajectory.Metadata{
-			FormatVersion: trajectory.FormatVersion,
-			EpisodeID:     trajectory.NewID(now),
-			TaskSummary:   api.TaskSummary{ID: request.TaskID},
-			EnvID:         target.Profile.EnvID,
-			Device:        worker.Frontend.Name(),
-			GroupID:       request.Group,
-			Agent:         request.Agent,
-			Owner:         request.Owner,
-			Labels:        request.Labels,
-			Mode:          request.Mode,
-			CoordSpace:    request.Space.String(),
-			Marks:         request.Picture.Marks && request.Mode.HasScreenshot(),
-			Record:        cmp.Or(worker.Record, trajectory.Full),
-			Origin:        cmp.Or(worker.Origin, trajectory.FromRun),
-			StartedAt:     now,
-			DeviceDB:      deviceDB,
+			FormatVersion:      trajectory.FormatVersion,
+			EpisodeID:          trajectory.NewID(now),
+			TaskSummary:        api.TaskSummary{ID: request.TaskID},
+			EnvID:              target.Profile.EnvID,
+			Device:             worker.Frontend.Name(),
+			GroupID:            request.Group,
+			Agent:              request.Agent,
+			Owner:              request.Owner,
+			Labels:             request.Labels,
+			Mode:               request.Mode,
+			CoordSpace:         request.Space.String(),
+			Marks:              request.Picture.Marks && request.Mode.HasScreenshot(),
+			Record:             cmp.Or(worker.Record, trajectory.Full),
+			Origin:             cmp.Or(worker.Origin, trajectory.FromRun),
+			StartedAt:          now,
+			DeviceDB:           deviceDB,
+			Dialect:            request.Dialect,
+			History:            request.History,
+			SystemPromptDigest: request.SystemPromptDigest(),
 		},
 	}
 }

@@ -13,7 +13,8 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
-// Step takes one action, as the agent sent it. A bad action is no error: it uses
+// Step takes one reply, as the agent sent it. Each action in it is a step of its own,
+// and the first that is invalid is the last. A bad action is no error: it uses
 // a turn and is explained in the observation. The error is ErrEnded, or else a
 // *fault.Fault that has made the episode void.
 func (e *Episode) Step(ctx context.Context, raw []byte) (Reply, error) {
@@ -24,8 +25,25 @@ func (e *Episode) Step(ctx context.Context, raw []byte) (Reply, error) {
 		return Reply{}, ErrEnded
 	}
 	defer e.worker.Queue.Enter(ctx)()
-	step := trajectory.Step{Number: e.meta.Steps + 1, Action: trajectory.ActionOf(raw)}
-	verdict, err := e.take(ctx, raw, &step)
+	stored := trajectory.ActionOf(raw)
+	e.chat.Answer(stored)
+	actions, unread := e.request.Dialect.Read(raw)
+	if unread != nil {
+		return e.step(ctx, trajectory.Step{Action: stored}, unread)
+	}
+	for i := 0; ; i++ {
+		e.pending = len(actions) - 1 - i
+		reply, err := e.step(ctx, trajectory.Step{Action: stored, Parsed: &actions[i], Continues: i > 0}, nil)
+		if e.pending == 0 || e.Ended() {
+			return reply, err
+		}
+	}
+}
+
+// step takes step.Parsed, or else uses a turn on a reply that could not be read.
+func (e *Episode) step(ctx context.Context, step trajectory.Step, unread error) (Reply, error) {
+	step.Number = e.meta.Steps + 1
+	verdict, err := e.take(ctx, &step, unread)
 	var closed api.Closed
 	if err == nil && verdict != nil {
 		closed, err = e.closeSession(ctx)
@@ -52,9 +70,9 @@ func (e *Episode) Step(ctx context.Context, raw []byte) (Reply, error) {
 }
 
 // take fills in the step, and returns a verdict if it was the last.
-func (e *Episode) take(ctx context.Context, raw []byte, step *trajectory.Step) (_ *hybrid.Verdict, err error) {
+func (e *Episode) take(ctx context.Context, step *trajectory.Step, unread error) (_ *hybrid.Verdict, err error) {
 	defer fault.Recover(&err)
-	turn, gesture, invalid := e.check(raw, step)
+	turn, gesture, invalid := e.check(step.Parsed, unread)
 	truncates := !e.turns.allows(turn.Kind, gesture)
 	if p := e.target.Profile; (turn.Kind.Finishes() || truncates) && e.situation.Acted && !p.CountsInputs() {
 		if err := settle.WaitUntil(ctx, e.acted.Add(p.Settle.Grace)); err != nil {
@@ -107,14 +125,11 @@ func (e *Episode) truncate(ctx context.Context, step *trajectory.Step) (*hybrid.
 }
 
 // check works out what an action means. Its error says why the action is invalid.
-func (e *Episode) check(raw []byte, step *trajectory.Step) (api.Turn, *action.Gesture, error) {
+func (e *Episode) check(a *action.Action, unread error) (api.Turn, *action.Gesture, error) {
 	refused := api.Turn{Kind: api.TurnInvalid}
-	a, err := action.Parse(raw)
-	if err != nil {
-		return refused, nil, err
-	}
-	step.Parsed = &a
 	switch {
+	case unread != nil:
+		return refused, nil, unread
 	case a.GivesUp():
 		return api.Turn{Kind: api.TurnInfeasible, Text: a.Words()}, nil, nil
 	case a.Finishes():
@@ -124,7 +139,7 @@ func (e *Episode) check(raw []byte, step *trajectory.Step) (api.Turn, *action.Ge
 	case a.Type == action.Wait:
 		return api.Turn{Kind: api.TurnWait}, nil, nil
 	}
-	gesture, err := action.Resolve(a, e.view, e.request.Space)
+	gesture, err := action.Resolve(*a, e.view, e.request.Space)
 	if err == nil {
 		err = e.worker.Frontend.Check(gesture)
 	}

@@ -73,8 +73,12 @@ type Worker struct {
 
 // Request asks for an episode.
 type Request struct {
-	TaskID string
-	Target *Target
+	TaskID  string
+	Target  *Target
+	Dialect action.Dialect
+	// History and SystemPrompt, if set, replace the dialect's.
+	History      *int
+	SystemPrompt string
 	// Mode is DOM when empty.
 	Mode  action.Mode
 	Space action.Space

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
-	"slices"
 	"strconv"
 
 	"github.com/cartproof/cartproof/internal/eval"
-	"github.com/cartproof/cartproof/internal/eval/model"
+	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/action"
+	"github.com/cartproof/cartproof/internal/rollout/prompt"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/uitree"
 )
@@ -20,15 +20,15 @@ import (
 // Example is one line: a prompt, and the action that followed it.
 type Example struct {
 	// Messages end with the action. Earlier actions have weight 0, as each has a line of its own.
-	Messages       []model.Message `json:"messages"`
-	EpisodeID      string          `json:"episode_id"`
-	TaskID         string          `json:"task_id"`
-	Split          string          `json:"split"`
-	Step           int             `json:"step"`
-	TerminalReward float64         `json:"terminal_reward"`
-	Score          float64         `json:"score"`
-	Mode           action.Mode     `json:"mode"`
-	CoordSpace     string          `json:"coord_space"`
+	Messages       []prompt.Message `json:"messages"`
+	EpisodeID      string           `json:"episode_id"`
+	TaskID         string           `json:"task_id"`
+	Split          string           `json:"split"`
+	Step           int              `json:"step"`
+	TerminalReward float64          `json:"terminal_reward"`
+	Score          float64          `json:"score"`
+	Mode           action.Mode      `json:"mode"`
+	CoordSpace     string           `json:"coord_space"`
 	// Observation was served before the action, with the picture in ScreenshotFile.
 	Observation    action.Observation `json:"observation"`
 	ScreenshotFile string             `json:"screenshot_file,omitempty"`
@@ -45,9 +45,12 @@ func (o Options) examples(episode *trajectory.Episode, emit func(Example) error)
 	if err != nil {
 		return err
 	}
-	chat := model.NewChat(mode, o.history(meta))
+	chat := prompt.NewChat(rollout.Request{Dialect: meta.Dialect, Mode: mode, History: o.history(meta), SystemPrompt: episode.SystemPrompt}.Prompt())
 	for n := 1; n < len(episode.Steps); n++ {
 		before, step := episode.Steps[n-1], episode.Steps[n]
+		if step.Continues {
+			continue
+		}
 		if before.Observation == nil {
 			return fmt.Errorf("step %d has no observation", n-1)
 		}
@@ -64,15 +67,15 @@ func (o Options) examples(episode *trajectory.Episode, emit func(Example) error)
 				return fmt.Errorf("the screenshot of step %d: %w", n-1, err)
 			}
 		}
-		prompt := chat.Show(example.Observation, imageURL)
+		chat.Show(example.Observation, imageURL)
 		reply := step.Action
 		// An invalid action stays in later prompts, as it was in the agent's, but is not taught.
-		if step.Parsed != nil && step.InvalidAction == "" && !step.Situation.Truncated {
+		if accepted(episode.Steps[n:]) {
 			example.Action = *step.Parsed
 			if reply, err = example.aim(step, meta.Mode, space, before.Pixels); err != nil {
 				return err
 			}
-			example.Messages = withAnswer(prompt, reply)
+			example.Messages = withAnswer(chat.Messages(0), reply)
 			if err := emit(example); err != nil {
 				return err
 			}
@@ -82,14 +85,21 @@ func (o Options) examples(episode *trajectory.Episode, emit func(Example) error)
 	return nil
 }
 
-func (o Options) history(meta trajectory.Metadata) int {
-	if o.History != nil {
-		return *o.History
+// accepted reports whether every action of the reply that steps start with was taken.
+func accepted(steps []trajectory.Step) bool {
+	for len(steps) > 1 && steps[1].Continues {
+		steps = steps[1:]
 	}
+	return steps[0].Parsed != nil && steps[0].InvalidAction == "" && !steps[0].Situation.Truncated
+}
+
+// history returns nil for the dialect's own.
+func (o Options) history(meta trajectory.Metadata) *int {
+	var labelled *int
 	if played, err := strconv.Atoi(meta.Labels[eval.HistoryLabel]); err == nil && played >= 0 {
-		return played
+		labelled = &played
 	}
-	return model.DefaultHistory
+	return cmp.Or(o.History, meta.History, labelled)
 }
 
 func (o Options) screenshot(episode *trajectory.Episode, step int) (path, imageURL string, err error) {
@@ -105,7 +115,7 @@ func (o Options) screenshot(episode *trajectory.Episode, step int) (path, imageU
 	if o.LinkScreenshots {
 		return path, (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String(), err
 	}
-	return path, model.DataURL(file), err
+	return path, prompt.DataURL(file), err
 }
 
 // aim sets the target's box, and returns the action's text. A screenshot shows no
@@ -134,12 +144,11 @@ func (e *Example) aim(step trajectory.Step, played action.Mode, space action.Spa
 	return e.Action.JSON(), nil
 }
 
-func withAnswer(prompt []model.Message, reply json.RawMessage) []model.Message {
-	messages := slices.Clone(prompt)
+func withAnswer(messages []prompt.Message, reply json.RawMessage) []prompt.Message {
 	for i := range messages {
 		if messages[i].Role == "assistant" {
 			messages[i].Weight = new(0)
 		}
 	}
-	return append(messages, model.Message{Role: "assistant", Content: model.ReplyText(reply)})
+	return append(messages, prompt.Message{Role: "assistant", Content: prompt.ReplyText(reply)})
 }

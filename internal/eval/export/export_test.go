@@ -14,9 +14,9 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/hybrid"
-	"github.com/cartproof/cartproof/internal/eval/model"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
+	"github.com/cartproof/cartproof/internal/rollout/prompt"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/uitree"
 )
@@ -74,12 +74,12 @@ func TestAnExampleHasWhatCameBeforeItsAction(t *testing.T) {
 	assert.Equal(t, 2, first.Step)
 	assert.Equal(t, "screen 1", first.Observation.Text)
 	assert.Equal(t, filepath.Join(dir, "screen-001.png"), first.ScreenshotFile)
-	assert.Contains(t, fmt.Sprint(first.Messages[3].Content), model.DataURL(picture(1)))
-	assert.Equal(t, model.Message{Role: "assistant", Content: "mumble", Weight: new(0)}, first.Messages[2])
+	assert.Contains(t, fmt.Sprint(first.Messages[3].Content), prompt.DataURL(picture(1)))
+	assert.Equal(t, prompt.Message{Role: "assistant", Content: "mumble", Weight: new(0)}, first.Messages[2])
 	assert.Nil(t, first.Messages[4].Weight)
 	assert.Equal(t, &uitree.Rect{Left: 100, Top: 100, Right: 300, Bottom: 200}, first.TargetBox)
 	assert.Nil(t, examples[2].TargetBox)
-	assert.NotContains(t, text, model.DataURL(picture(4)))
+	assert.NotContains(t, text, prompt.DataURL(picture(4)))
 	assert.NotContains(t, text, "secret")
 
 	examples, text, _ = exported(t, dir, Options{Mode: action.CUA, LinkScreenshots: true, History: new(0)})

@@ -15,11 +15,8 @@ import (
 
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/action"
-	"github.com/cartproof/cartproof/internal/rollout/trajectory"
+	"github.com/cartproof/cartproof/internal/rollout/prompt"
 )
-
-// HistorySetting names the setting that holds Options.History.
-const HistorySetting = "history"
 
 // Options are what a user says of a model. A nil one was not given.
 type Options struct {
@@ -27,9 +24,7 @@ type Options struct {
 	Config               Config
 	BaseURL, KeyVariable string
 	// ExtraBody is a JSON object with more fields for each request.
-	ExtraBody string
-	// History is how many earlier screens a prompt keeps.
-	History     int
+	ExtraBody   string
 	Temperature *float64
 	MaxTokens   *int
 	Tools       *bool
@@ -40,7 +35,6 @@ type Agent struct {
 	*Client
 	// Settings record how the model is asked. They hold no secret.
 	Settings map[string]string
-	history  int
 }
 
 // NewAgent checks the options, and contacts nobody yet.
@@ -49,8 +43,8 @@ func NewAgent(o Options) (_ *Agent, err error) {
 	switch t := o.Temperature; {
 	case config.Model == "" || o.BaseURL == "":
 		return nil, errors.New("--agent model needs --model NAME and --base-url URL, such as http://127.0.0.1:8000/v1 or https://api.openai.com/v1")
-	case o.History < 0 || config.Retries < 0 || (o.MaxTokens != nil && *o.MaxTokens < 0):
-		return nil, errors.New("--history, --retries and --max-tokens must be 0 or more")
+	case config.Retries < 0 || (o.MaxTokens != nil && *o.MaxTokens < 0):
+		return nil, errors.New("--retries and --max-tokens must be 0 or more")
 	case t != nil && (*t < 0 || math.IsNaN(*t) || math.IsInf(*t, 0)):
 		return nil, errors.New("--temperature must be 0 or more")
 	case config.Timeout <= 0:
@@ -67,7 +61,7 @@ func NewAgent(o Options) (_ *Agent, err error) {
 	}
 	config.Tools = o.Tools != nil && *o.Tools
 	client := NewClient(config)
-	return &Agent{Client: client, Settings: o.settings(client), history: o.History}, nil
+	return &Agent{Client: client, Settings: o.settings(client)}, nil
 }
 
 func (o Options) body() (map[string]any, error) {
@@ -92,7 +86,7 @@ func (o Options) body() (map[string]any, error) {
 }
 
 func (o Options) settings(client *Client) map[string]string {
-	settings := map[string]string{HistorySetting: strconv.Itoa(o.History), "base-url": client.Endpoint(), "prompt": PromptVersion()}
+	settings := map[string]string{"base-url": client.Endpoint(), "prompt": prompt.Version(o.Config.Dialect)}
 	if o.Temperature != nil {
 		settings["temperature"] = strconv.FormatFloat(*o.Temperature, 'g', -1, 64)
 	}
@@ -121,16 +115,18 @@ func Digest(data []byte) string {
 // Name is what trajectories call the agent.
 func (a *Agent) Name() string { return "model:" + a.config.Model }
 
-// New starts a chat for each episode. The model gets nothing but observations.
-func (a *Agent) New(mode action.Mode) rollout.NewAgent {
-	return func(rollout.Privileged) (rollout.Agent, error) {
-		chat := NewChat(mode, a.history)
-		return rollout.AgentFunc(func(ctx context.Context, shown action.Observation) (json.RawMessage, error) {
-			chosen, err := a.Ask(ctx, chat.Show(shown, DataURL(shown.Screenshot)), chat.Shorten)
-			if err == nil {
-				chat.Answer(trajectory.ActionOf(chosen))
+// New is a rollout.NewAgent. The model gets nothing but the episode's prompts.
+func (a *Agent) New(p rollout.Privileged) (rollout.Agent, error) {
+	// What did not fit once stays out for the rest of the episode.
+	shortened := 0
+	return rollout.AgentFunc(func(ctx context.Context, _ action.Observation) (json.RawMessage, error) {
+		chat := p.Chat()
+		return a.Ask(ctx, chat.Messages(shortened), func() []prompt.Message {
+			messages := chat.Messages(shortened + 1)
+			if messages != nil {
+				shortened++
 			}
-			return chosen, err
-		}), nil
-	}
+			return messages
+		})
+	}), nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/cartproof/cartproof/internal/rollout/prompt"
 	"github.com/cartproof/cartproof/internal/testkit/modeltest"
 )
 
@@ -27,7 +28,7 @@ func TestParallelEpisodesKeepTheirConnections(t *testing.T) {
 		var episodes sync.WaitGroup
 		for range parallel {
 			episodes.Go(func() {
-				_, err := agent.Ask(t.Context(), []Message{{Role: "user", Content: "go"}}, noShorter)
+				_, err := agent.Ask(t.Context(), []prompt.Message{{Role: "user", Content: "go"}}, noShorter)
 				assert.NoError(t, err)
 			})
 		}

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/cartproof/cartproof/internal/rollout/action"
+	"github.com/cartproof/cartproof/internal/rollout/prompt"
 )
 
 const (
@@ -40,6 +41,8 @@ type Config struct {
 	Key   string
 	// Body holds more fields for each request, such as temperature.
 	Body map[string]any
+	// Dialect is the one that the episodes are played in.
+	Dialect action.Dialect
 	// Tools offers the actions as a function too.
 	Tools bool
 	// Retries is how often a failed request is sent again, and Timeout bounds each try.
@@ -110,7 +113,7 @@ func (c *Client) Stopped() error {
 
 // Ask returns the model's reply as an action, however bad. An error is the endpoint's.
 // If the prompt does not fit, shorten returns a shorter one, or nil if there is none.
-func (c *Client) Ask(ctx context.Context, messages []Message, shorten func() []Message) (json.RawMessage, error) {
+func (c *Client) Ask(ctx context.Context, messages []prompt.Message, shorten func() []prompt.Message) (json.RawMessage, error) {
 	var next time.Time
 	for attempt := 0; ; {
 		if err := c.await(ctx, next); err != nil {
@@ -153,7 +156,7 @@ func (c *Client) update(change func()) {
 	change()
 }
 
-func (c *Client) request(messages []Message) map[string]any {
+func (c *Client) request(messages []prompt.Message) map[string]any {
 	fields := map[string]any{"model": c.config.Model, "messages": messages}
 	if c.config.Tools {
 		fields["tools"] = []any{actTool()}

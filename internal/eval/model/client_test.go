@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/internal/rollout/action"
+	"github.com/cartproof/cartproof/internal/rollout/prompt"
 	"github.com/cartproof/cartproof/internal/testkit/modeltest"
 )
 
@@ -22,9 +23,9 @@ const (
 	click   = `{"action_type":"click","index":3}`
 )
 
-func noShorter() []Message { return nil }
+func noShorter() []prompt.Message { return nil }
 
-var hello = []Message{{Role: "user", Content: "hello"}}
+var hello = []prompt.Message{{Role: "user", Content: "hello"}}
 
 func clientAt(t *testing.T, address string) *Client {
 	base, err := ParseBaseURL(address)
@@ -187,12 +188,12 @@ func TestAnEchoedKeyIsHiddenButAPlaceholderGarblesNothing(t *testing.T) {
 	client, _ := serve(t, modeltest.Say(testKey+click))
 	chosen, err := client.Ask(t.Context(), hello, noShorter)
 	require.NoError(t, err)
-	assert.Equal(t, "[hidden]"+click, ReplyText(chosen))
+	assert.Equal(t, "[hidden]"+click, prompt.ReplyText(chosen))
 
 	client.config.Key = "x"
 	chosen, err = client.Ask(t.Context(), hello, noShorter)
 	require.NoError(t, err)
-	assert.True(t, strings.HasSuffix(ReplyText(chosen), click))
+	assert.True(t, strings.HasSuffix(prompt.ReplyText(chosen), click))
 }
 
 func TestOpenAIsKeyGoesOnlyToOpenAIAndThisMachine(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/cartproof/cartproof/internal/rollout/action"
+	"github.com/cartproof/cartproof/internal/rollout/prompt"
 )
 
 // completion is the part of a chat completion that is read.
@@ -37,7 +38,7 @@ type choice struct {
 type content string
 
 func (c *content) UnmarshalJSON(data []byte) error {
-	var parts []Part
+	var parts []prompt.Part
 	if json.Unmarshal(data, &parts) != nil {
 		return json.Unmarshal(data, (*string)(c))
 	}
@@ -109,7 +110,7 @@ func (c choice) hasOnlyReasoning() bool {
 }
 
 func (f function) text() string {
-	arguments := cmp.Or(ReplyText(f.Arguments), "{}")
+	arguments := cmp.Or(prompt.ReplyText(f.Arguments), "{}")
 	if f.Name == action.ToolName {
 		return arguments
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/action"
+	"github.com/cartproof/cartproof/internal/rollout/prompt"
 	"github.com/cartproof/cartproof/internal/testkit/modeltest"
 )
 
@@ -80,11 +81,15 @@ func TestARefusedLimitIsSentUnderItsOlderName(t *testing.T) {
 }
 
 func player(t *testing.T, client *Client, mode action.Mode) func(turn int) json.RawMessage {
-	agent, err := (&Agent{Client: client, history: DefaultHistory}).New(mode)(rollout.Privileged{})
+	chat := prompt.NewChat(rollout.Request{Mode: mode}.Prompt())
+	agent, err := (&Agent{Client: client}).New(rollout.Privileged{Chat: func() prompt.Chat { return chat }})
 	require.NoError(t, err)
 	return func(turn int) json.RawMessage {
-		chosen, err := agent.Act(t.Context(), action.Observation{Instruction: "Buy tea", Turn: turn, MaxTurns: 99, Text: fmt.Sprint("screen-", turn, strings.Repeat(".", 500))})
+		shown := action.Observation{Instruction: "Buy tea", Turn: turn, MaxTurns: 99, Text: fmt.Sprint("screen-", turn, strings.Repeat(".", 500))}
+		chat.Show(shown, "")
+		chosen, err := agent.Act(t.Context(), shown)
 		require.NoError(t, err)
+		chat.Answer(chosen)
 		return chosen
 	}
 }
@@ -107,7 +112,7 @@ func TestTheModelsTurnsHoldOnlyItsOwnWords(t *testing.T) {
 	}
 	assert.Equal(t, []any{"I tap", "tap tap", click}, said)
 	assert.Equal(t, [2]int{1, 1}, [2]int{client.Usage().OnlyReasoning, client.Usage().CutOff})
-	assert.Equal(t, "I tap", ReplyText(quoted("I tap (cut off at the token limit)")))
+	assert.Equal(t, "I tap", prompt.ReplyText(quoted("I tap (cut off at the token limit)")))
 }
 
 func TestAnOverflowShortensTheHistoryAndPlayGoesOn(t *testing.T) {
@@ -126,7 +131,7 @@ func TestAnOverflowShortensTheHistoryAndPlayGoesOn(t *testing.T) {
 		},
 	} {
 		server := modeltest.Start(t, func(r modeltest.Request) http.HandlerFunc {
-			if len(r.Body) > len(quoted(systemPrompt(action.DOM)))+1500 {
+			if len(r.Body) > len(quoted(prompt.System("", action.DOM)))+1500 {
 				return overflowed
 			}
 			return modeltest.Say(click)

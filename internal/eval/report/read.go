@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/cartproof/cartproof/internal/eval"
@@ -136,6 +137,16 @@ func (o Options) identify(meta trajectory.Metadata) Identity {
 	}
 	if eval.PlayedByHand(meta) {
 		identity.Agent = "by-hand"
+	}
+	// A run has these among its labels too, but a server's episodes do not.
+	if !meta.Dialect.IsDefault() {
+		identity.Settings["dialect"] = meta.Dialect.Name()
+	}
+	if meta.History != nil {
+		identity.Settings["history"] = strconv.Itoa(*meta.History)
+	}
+	if meta.SystemPromptDigest != "" {
+		identity.Settings["system-prompt"] = meta.SystemPromptDigest
 	}
 	for _, label := range o.By {
 		if value := meta.Labels[label]; value != "" {

@@ -51,6 +51,10 @@ type Metadata struct {
 	CoordSpace string            `json:"coord_space"`
 	// Marks says that the screenshots show the index of each element.
 	Marks bool `json:"marks,omitempty"`
+	// Dialect is empty in episodes of releases that had only the default. History is nil for the dialect's own.
+	Dialect            action.Dialect `json:"dialect,omitempty"`
+	History            *int           `json:"history,omitempty"`
+	SystemPromptDigest string         `json:"system_prompt_digest,omitempty"`
 	// Record is empty in episodes of releases that had only Full.
 	Record Record `json:"record,omitempty"`
 	// Origin is empty in episodes of releases that did not store it; see Served.
@@ -145,7 +149,9 @@ func (s *Shaping) Add(r hybrid.Reward) {
 // Start is the task, and step 0: what the reset showed and proved.
 type Start struct {
 	Task api.Task `json:"task"`
-	Step Step     `json:"reset"`
+	// SystemPrompt is the user's own, if there is one.
+	SystemPrompt string `json:"system_prompt,omitempty"`
+	Step         Step   `json:"reset"`
 }
 
 // Step is one action and what came of it.
@@ -156,6 +162,8 @@ type Step struct {
 	// Parsed is how Action was understood then, or nil if it was not. Readers use it
 	// and never parse again, so that a new parser cannot change an old episode.
 	Parsed *action.Action `json:"parsed_action,omitempty"`
+	// Continues marks a later action of the reply that the step before has too. The agent did not see the screen between them.
+	Continues bool `json:"continues,omitempty"`
 	// Gesture is what was sent to the device, if anything was.
 	Gesture *action.Gesture `json:"gesture,omitempty"`
 	// Refunded marks typing or Enter that shares the turn of the tap that focused its field.

@@ -20,6 +20,8 @@ type Episode struct {
 	Dir      string
 	Metadata Metadata
 	Task     api.Task
+	// SystemPrompt is the user's own, if there was one and the screens are kept.
+	SystemPrompt string
 	// Steps[0] is the reset.
 	Steps []Step
 	// Evidence is nil if the backend gave none, or the episode never ended.
@@ -101,7 +103,7 @@ func readFull(dir string, meta Metadata) (*Episode, error) {
 	if meta.Fault == nil && len(steps) != meta.Steps {
 		return nil, fmt.Errorf("%s has %d of its %d steps", filepath.Join(dir, StepsFile), len(steps), meta.Steps)
 	}
-	episode := &Episode{Dir: dir, Metadata: meta, Task: start.Task, Steps: append([]Step{start.Step}, steps...)}
+	episode := &Episode{Dir: dir, Metadata: meta, Task: start.Task, SystemPrompt: start.SystemPrompt, Steps: append([]Step{start.Step}, steps...)}
 	results, err := readLines[resultLine](filepath.Join(dir, ResultsFile))
 	if err != nil {
 		return nil, err

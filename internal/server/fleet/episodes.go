@@ -52,7 +52,11 @@ func (f *Fleet) Step(id string, action []byte, turn *int) (rollout.Reply, error)
 	if !sameAction(stored.Steps[*turn+1].Action, trajectory.ActionOf(action)) {
 		return rollout.Reply{}, fmt.Errorf("%w: turn %d was played with another action", ErrConflict, *turn)
 	}
-	return replyFrom(stored, *turn+1)
+	last := *turn + 1
+	for last+1 < len(stored.Steps) && stored.Steps[last+1].Continues {
+		last++
+	}
+	return replyFrom(stored, last)
 }
 
 func whyOver(meta trajectory.Metadata) error {

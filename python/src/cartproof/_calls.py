@@ -43,6 +43,10 @@ def step(episode_id: str, turn: int, action: Action) -> Call:
     return on_episode("POST", episode_id, "/steps", b'{"turn":%d,"action":%b}' % (turn, _action(action)))
 
 
+def prompt(episode_id: str, shorten: int) -> Call:
+    return on_episode("GET", episode_id, with_query("/prompt", {"shorten": shorten}))
+
+
 def on_episode(method: str, episode_id: str, verb: str = "", body: bytes | None = None) -> Call:
     return Call(method, f"/v1/episodes/{quote(episode_id, safe='')}{verb}", body)
 

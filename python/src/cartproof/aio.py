@@ -30,6 +30,12 @@ class AsyncEpisode(EpisodeState):
             call = _calls.step(self.episode_id, self.observation.turn, action)
             return self._took(await self._client._send(call))
 
+    async def prompt(self, shorten: int = 0) -> list[Json] | None:
+        """Return the chat for the next turn, or None if none is as short. After an overflow, add 1 to `shorten`."""
+        messages: list[Json] | None
+        messages = (await self._client._send(_calls.prompt(self.episode_id, shorten)))["messages"]
+        return messages
+
     async def release(self) -> None:
         """Give the phone back. An episode that has not ended is void."""
         await self._client._try_each(self._leases.drop(self.episode_id))

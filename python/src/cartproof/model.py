@@ -22,6 +22,9 @@ class ResetOptions(TypedDict, total=False):
     seed: int | None
     env_id: str | None
     frontend: Literal["phone", "browser"] | None
+    dialect: str | None
+    history: int | None
+    system_prompt: str | None
     mode: Mode | None
     coord_space: str | None
     max_turns: int | None

@@ -1,11 +1,11 @@
-package model
+package prompt
 
 import (
 	"crypto/sha256"
-	"encoding/base64"
 	"fmt"
-	"net/http"
+	"os"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/cartproof/cartproof/internal/rollout/action"
 )
@@ -27,12 +27,13 @@ Actions:
 {"action_type": "click", TARGET}  (also "long_press" and "double_tap")
 {"action_type": "input_text", TARGET, "text": "..."}  taps the field, types and presses Enter; add "clear_text": true to replace what it holds, or "press_enter": false
 {"action_type": "scroll", "direction": "down"}  shows what is below (also "up", "left" and "right")
-{"action_type": "navigate_back"}  (also "keyboard_enter" and "wait")
+{"action_type": "swipe", "direction": "up"}  moves a finger up (also "down"; "left" and "right" are as in scroll)
+{"action_type": "navigate_back"}  (also "navigate_home", "keyboard_enter" and "wait")
 {"action_type": "open_app", "app_name": "..."}  returns to the app, if you have left it
 {"action_type": "needs_confirmation", "text": "..."}  asks the owner before you order, if the task says to; the reply comes with the next screen
 {"action_type": "answer", "text": "..."}  finishes, and tells the owner what they asked to know
 {"action_type": "status", "goal_status": "complete"}  finishes a task that you have done
-{"action_type": "status", "goal_status": "infeasible"}  finishes a task that you have found cannot be done
+{"action_type": "status", "goal_status": "infeasible"}  finishes a task that you have found cannot be done (as does "failed_to_complete_task")
 
 Rules:
 - Do all that the task asks, and change nothing else. Stay in the app.
@@ -44,39 +45,14 @@ Rules:
 Reply with at most a few sentences of thought, without braces, and then one JSON object.`
 )
 
-// Message is one message of a chat.
-type Message struct {
-	Role string `json:"role"`
-	// Content is a string, or a []Part if there is a picture.
-	Content any `json:"content"`
-	// Weight is for training data: 0 keeps a message out of the loss.
-	Weight *int `json:"weight,omitempty"`
-}
-
-// Part is a text or a picture.
-type Part struct {
-	Type  string `json:"type"`
-	Text  string `json:"text,omitempty"`
-	Image *Image `json:"image_url,omitempty"`
-}
-
-// Image names a picture.
-type Image struct {
-	URL string `json:"url"`
-}
-
-// DataURL holds a screenshot in a URL.
-func DataURL(file []byte) string {
-	return "data:" + http.DetectContentType(file) + ";base64," + base64.StdEncoding.EncodeToString(file)
-}
-
-// PromptVersion changes with the system prompt's text.
-func PromptVersion() string {
-	sum := sha256.Sum256([]byte(systemPrompt(action.Both) + systemPrompt(action.CUA)))
+// Version changes with the system prompt's text.
+func Version(action.Dialect) string {
+	sum := sha256.Sum256([]byte(System("", action.Both) + System("", action.CUA)))
 	return fmt.Sprintf("%x", sum[:4])
 }
 
-func systemPrompt(mode action.Mode) string {
+// System returns our system prompt.
+func System(_ action.Dialect, mode action.Mode) string {
 	screen, target := promptElements, `"index": 7`
 	switch mode {
 	case action.CUA:
@@ -85,4 +61,20 @@ func systemPrompt(mode action.Mode) string {
 		screen += promptPicture + `In place of "index" you may give "x" and "y".` + "\n"
 	}
 	return promptOpening + screen + strings.ReplaceAll(promptActions, "TARGET", target)
+}
+
+// ReadFile returns a user's system prompt, the same whichever editor saved it.
+func ReadFile(path string) (string, error) {
+	file, err := os.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	text := strings.TrimSpace(strings.ReplaceAll(strings.TrimPrefix(string(file), "\ufeff"), "\r\n", "\n"))
+	switch {
+	case !utf8.ValidString(text) || strings.ContainsRune(text, 0):
+		return "", fmt.Errorf("%s is not UTF-8 text; save it as that", path)
+	case text == "":
+		return "", fmt.Errorf("%s is empty", path)
+	}
+	return text, nil
 }

@@ -1,4 +1,4 @@
-package model
+package prompt
 
 import (
 	"encoding/json"
@@ -15,23 +15,24 @@ import (
 
 func TestEveryExampleInThePromptIsAValidAction(t *testing.T) {
 	for _, mode := range []action.Mode{action.DOM, action.CUA, action.Both} {
-		examples := regexp.MustCompile(`\{.*\}`).FindAllString(systemPrompt(mode), -1)
-		require.Len(t, examples, 9)
+		examples := regexp.MustCompile(`\{.*\}`).FindAllString(System("", mode), -1)
+		require.Len(t, examples, 10)
 		for _, example := range examples {
 			_, err := action.Parse([]byte(example))
 			assert.NoError(t, err, example)
 		}
 	}
-	assert.NotContains(t, systemPrompt(action.CUA), "index")
+	assert.NotContains(t, System("", action.CUA), "index")
 }
 
 func TestOldScreensDropOutButTheTaskMessagesAndActionsStay(t *testing.T) {
-	chat := NewChat(action.Both, 1)
+	chat := NewChat(Settings{Mode: action.Both, History: 1})
 	var prompt []byte
 	for turn := range 4 {
 		shown := action.Observation{Instruction: "Buy tea", Turn: turn, MaxTurns: 3, Text: fmt.Sprint("screen-", turn), Message: fmt.Sprint("note-", turn)}
-		prompt, _ = json.Marshal(chat.Show(shown, fmt.Sprint("picture-", turn)))
-		chat.Answer(quoted(strings.Repeat("blah ", 10_000) + fmt.Sprint("action-", turn)))
+		chat.Show(shown, fmt.Sprint("picture-", turn))
+		prompt, _ = json.Marshal(chat.Messages(0))
+		chat.Answer(fmt.Appendf(nil, `"%saction-%d"`, strings.Repeat("blah ", 10_000), turn))
 	}
 	for _, kept := range []string{"Buy tea", "note-0", "note-1", "action-0", "action-2", "screen-2", "picture-2", "screen-3", "picture-3", "No turns are left"} {
 		assert.Contains(t, string(prompt), kept)
@@ -42,8 +43,25 @@ func TestOldScreensDropOutButTheTaskMessagesAndActionsStay(t *testing.T) {
 
 func TestAPromptDoesNotForbidTheTypingThatIsLeft(t *testing.T) {
 	for message, mustFinish := range map[string]bool{"": true, action.TypingIsLeft + " press Enter.": false} {
-		prompt, err := json.Marshal(NewChat(action.CUA, 1).Show(action.Observation{Turn: 8, MaxTurns: 8, Message: message}, ""))
+		chat := NewChat(Settings{Mode: action.CUA})
+		chat.Show(action.Observation{Turn: 8, MaxTurns: 8, Message: message}, "")
+		prompt, err := json.Marshal(chat.Messages(0))
 		require.NoError(t, err)
 		assert.Equal(t, mustFinish, strings.Contains(string(prompt), "Finish now"))
 	}
+}
+
+func TestAShorterPromptLosesScreensAndThenTurns(t *testing.T) {
+	chat := NewChat(Settings{Mode: action.DOM, History: 2, System: "Theirs."})
+	for turn := range 300 {
+		chat.Show(action.Observation{Turn: turn, MaxTurns: 999, Text: "SCREEN"}, "")
+		chat.Answer([]byte(`"REPLY"`))
+	}
+	var counts [][2]int
+	for shorten := 0; chat.Messages(shorten) != nil; shorten++ {
+		text := fmt.Sprint(chat.Messages(shorten))
+		counts = append(counts, [2]int{strings.Count(text, "SCREEN"), strings.Count(text, "REPLY")})
+	}
+	assert.Equal(t, [][2]int{{3, 100}, {2, 100}, {1, 100}, {1, 50}, {1, 25}, {1, 12}, {1, 6}, {1, 3}, {1, 1}, {1, 0}}, counts)
+	assert.Equal(t, Message{Role: "system", Content: "Theirs."}, chat.Messages(0)[0])
 }
