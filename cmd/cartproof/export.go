@@ -15,6 +15,7 @@ import (
 type exportFlags struct {
 	options      export.Options
 	output, mode string
+	format       string
 	history      int
 	force        bool
 }
@@ -32,12 +33,14 @@ It takes only +1 episodes, and none of an evaluation task or played by hand,
 unless told otherwise.
 The file of -o appears whole or not at all.`,
 		Example: `  cartproof run --split train-pool -n 200 --mode both --out demos
-  cartproof export demos -o train.jsonl --mode cua`,
+  cartproof export demos -o train.jsonl --mode cua
+  cartproof export demos -o trl.jsonl --mode cua --format trl`,
 		Args: folderArgs(1, "trajectories -o train.jsonl"),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
 	}
 	flags := cmd.Flags()
 	flags.StringVarP(&f.output, "output", "o", "-", "the `FILE` to write, or - for standard output")
+	flags.StringVar(&f.format, "format", string(export.OpenAI), "the trainer to write for: openai, or trl or llamafactory, which keep screenshots in a folder beside the file")
 	flags.BoolVar(&f.force, "force", false, "replace the file if it exists")
 	flags.BoolVar(&f.options.AllRewards, "all-rewards", false, "take episodes with 0 and -1 too")
 	flags.BoolVar(&f.options.AllowEval, "allow-eval", false, "take episodes of evaluation tasks too")
@@ -54,6 +57,12 @@ func (f *exportFlags) run(cmd *cobra.Command, dir string) (err error) {
 			return fmt.Errorf("--mode: %w", err)
 		}
 	}
+	if f.options.Format, err = export.ParseFormat(f.format); err != nil {
+		return fmt.Errorf("--format: %w", err)
+	}
+	if f.options.LinkScreenshots && f.options.Format != export.OpenAI {
+		return errors.New("--link-screenshots is for --format openai; the others always name files")
+	}
 	if f.history < 0 {
 		return errors.New("--history must be 0 or more")
 	}
@@ -66,6 +75,7 @@ func (f *exportFlags) run(cmd *cobra.Command, dir string) (err error) {
 	if f.output == "-" {
 		err = write(cmd.OutOrStdout())
 	} else {
+		f.options.ImageDir = export.ImagesBeside(f.output)
 		err = atomicfile.Write(f.output, atomicfile.Options{Replace: f.force, Private: true}, write)
 	}
 	if err != nil {
@@ -74,6 +84,9 @@ func (f *exportFlags) run(cmd *cobra.Command, dir string) (err error) {
 	fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %d examples from %d episodes\n", counts.Examples, counts.Episodes)
 	if reasons := counts.LeftOut(); reasons != "" {
 		fmt.Fprintln(cmd.ErrOrStderr(), "Episodes left out:", reasons)
+	}
+	if settings := f.options.Format.Settings(f.output, counts.Images); settings != "" {
+		fmt.Fprintln(cmd.ErrOrStderr(), settings)
 	}
 	return nil
 }

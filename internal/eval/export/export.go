@@ -34,6 +34,9 @@ type Options struct {
 	History *int
 	// LinkScreenshots puts file URLs in the messages, and not the pictures themselves.
 	LinkScreenshots bool
+	// Format is OpenAI unless set. The others copy the prompts' pictures to ImageDir.
+	Format   Format
+	ImageDir string
 }
 
 // Counts say what was written, and how many episodes were left out for each reason.
@@ -43,6 +46,8 @@ type Counts struct {
 	// LikeEvaluation counts those of a user's own tasks that are evaluation tasks by their content.
 	LikeEvaluation   int
 	Compact, Deleted int
+	// Images is whether the lines name image files.
+	Images bool
 }
 
 // LeftOut describes the reasons, each with the flag that overrides it.
@@ -76,6 +81,7 @@ func Write(ctx context.Context, w io.Writer, dir string, options Options) (Count
 	buffered := bufio.NewWriterSize(w, 64<<10)
 	encoder := json.NewEncoder(buffered)
 	encoder.SetEscapeHTML(false)
+	lines := formatter{format: options.Format, images: imageFolder(options.ImageDir)}
 	err := trajectory.Walk(ctx, dir, func(folder string, meta trajectory.Metadata, err error) error {
 		if err == nil && !options.takes(meta, &counts) {
 			return nil
@@ -96,8 +102,13 @@ func Write(ctx context.Context, w io.Writer, dir string, options Options) (Count
 		}
 		counts.Episodes++
 		for _, example := range examples {
+			line, err := lines.line(example)
+			if err != nil {
+				return err
+			}
 			counts.Examples++
-			if err := encoder.Encode(example); err != nil {
+			counts.Images = lines.withImages
+			if err := encoder.Encode(line); err != nil {
 				return err
 			}
 		}
