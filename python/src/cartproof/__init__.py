@@ -43,6 +43,10 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from cartproof._play import Exchange as Exchange
+    from cartproof._play import Rollout as Rollout
+    from cartproof._play import aplay as aplay
+    from cartproof._play import play as play
     from cartproof.aio import AsyncClient as AsyncClient
     from cartproof.aio import AsyncEpisode as AsyncEpisode
     from cartproof.verifiers import ChatHarness, ShopEnv, ShopTaskset
@@ -64,6 +68,8 @@ def __getattr__(name: str) -> object:
     """Import what needs an extra only when it is asked for."""
     if name in ("AsyncClient", "AsyncEpisode"):
         module, extra = "aio", "async"
+    elif name in ("Exchange", "Rollout", "aplay", "play"):
+        module, extra = "_play", "play"
     elif name in ("ChatHarness", "ShopEnv", "ShopTaskset", "load_environment"):
         module, extra = "verifiers", "verifiers"
     else:

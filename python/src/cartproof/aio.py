@@ -11,7 +11,7 @@ from cartproof._calls import Call
 from cartproof._leases import TICK_S, EpisodeState, Leases
 from cartproof._stream import AsyncStream, StreamOptions
 from cartproof.errors import Busy, CartproofError
-from cartproof.model import Action, Json, ResetOptions, Selection, Step, Task
+from cartproof.model import Action, Json, ResetOptions, RewardKind, Selection, Step, Task, default_reward
 from cartproof.server import ClientOptions, Endpoint
 
 _NO_ANSWER = (aiohttp.ClientError, OSError)
@@ -35,6 +35,13 @@ class AsyncEpisode(EpisodeState):
         messages: list[Json] | None
         messages = (await self._client._send(_calls.prompt(self.episode_id, shorten)))["messages"]
         return messages
+
+    async def reward(self, kind: RewardKind | None = None) -> float:
+        """Return an ended episode's reward: by default `score` for a tier's task, `hybrid` for a family's."""
+        if self.result is None:
+            raise RuntimeError("the episode has not ended, or is void, so it has no reward")
+        kind = kind or default_reward((await self._client.status(self.episode_id)).get("tier"))
+        return self.result.reward(kind)
 
     async def release(self) -> None:
         """Give the phone back. An episode that has not ended is void."""
