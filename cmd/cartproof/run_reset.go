@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cartproof/cartproof/internal/rollout"
-	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/prompt"
 )
 
@@ -63,7 +62,7 @@ func (f *resetFlags) options() (rollout.Options, error) {
 	switch {
 	case options.ScreenshotQuality != 0 && request.Picture.JPEGQuality == 0:
 		return options, errors.New("--screenshot-quality needs --screenshot-format jpeg")
-	case request.Picture != (action.Picture{}) && !request.Mode.HasScreenshot():
+	case (options.ScreenshotMaxSide != 0 || request.Picture.JPEGQuality != 0 || options.Marks) && !request.Mode.HasScreenshot():
 		return options, errors.New("mode dom has no screenshots; add --mode cua or --mode both")
 	}
 	return options, err

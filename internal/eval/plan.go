@@ -72,7 +72,7 @@ func (p Plan) Play(ctx context.Context, progress Progress) (err error) {
 	if p.Model != nil {
 		job.NewAgent = p.Model.New
 	} else {
-		job.NewAgent = p.NewAgent(e)
+		job.NewAgent = rollout.Speaking(p.NewAgent(e))
 	}
 	return rollout.Batch{
 		Workers: workers,

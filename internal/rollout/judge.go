@@ -98,10 +98,8 @@ func (e *Episode) shape(row hybrid.Result, step *trajectory.Step) hybrid.Result 
 }
 
 func (e *Episode) observe(ctx context.Context, step *trajectory.Step, message string) error {
-	if fitted := e.request.Picture.Fit(e.view.Size); step.Number == 0 && e.request.Mode.HasScreenshot() &&
-		e.request.Space == (action.Space{}) && fitted != e.view.Size {
-		e.request.Space = action.Space(fitted)
-		e.meta.CoordSpace = e.request.Space.String()
+	if step.Number == 0 {
+		e.fitScreen()
 	}
 	if note := e.turns.lastTurnNote(); note != "" && !e.situation.Truncated && !e.situation.Finished {
 		message = strings.TrimSpace(message + "\n" + note)

@@ -46,17 +46,22 @@ func (o Options) Request() (Request, error) {
 	if err := o.checkBounds(); err != nil {
 		return Request{}, err
 	}
-	if !action.Dialect(o.Dialect).IsDefault() {
-		return Request{}, &OptionError{"dialect", "it is unknown"}
+	dialect, err := action.ParseDialect(o.Dialect)
+	if err != nil {
+		return Request{}, &OptionError{"dialect", err.Error()}
 	}
+	defaults := dialect.Defaults()
 	space, err := action.ParseSpace(o.CoordSpace)
 	if err != nil {
 		return Request{}, &OptionError{"coord_space", err.Error()}
 	}
+	if o.CoordSpace == "" {
+		space = defaults.Space
+	}
 	request := Request{
-		Mode: cmp.Or(action.Mode(o.Mode), action.DOM), Space: space, MaxTurns: o.MaxTurns,
-		Picture: action.Picture{MaxSide: o.ScreenshotMaxSide, Marks: o.Marks},
-		Dialect: action.Dialect(o.Dialect), History: o.History, SystemPrompt: o.SystemPrompt,
+		Mode: cmp.Or(action.Mode(o.Mode), defaults.Mode), Space: space, MaxTurns: o.MaxTurns,
+		Picture: action.Picture{MaxSide: cmp.Or(o.ScreenshotMaxSide, defaults.MaxSide), Marks: o.Marks},
+		Dialect: dialect, History: o.History, SystemPrompt: o.SystemPrompt,
 	}
 	if o.ScreenshotFormat == "jpeg" {
 		request.Picture.JPEGQuality = cmp.Or(o.ScreenshotQuality, defaultQuality)

@@ -33,6 +33,8 @@ type Privileged struct {
 	Worker  *Worker
 	// Chat has only what a policy may see.
 	Chat func() prompt.Chat
+
+	episode *Episode
 }
 
 // NewAgent makes the agent for one episode.
@@ -69,7 +71,7 @@ func AgentFault(ctx context.Context, err error) *fault.Fault {
 
 func drive(ctx context.Context, worker *Worker, episode *Episode, newAgent NewAgent) error {
 	session := episode.Session()
-	agent, err := newAgent(Privileged{Task: session.Task, Session: session, Worker: worker, Chat: episode.Chat})
+	agent, err := newAgent(Privileged{Task: session.Task, Session: session, Worker: worker, Chat: episode.Chat, episode: episode})
 	if err != nil {
 		return fmt.Errorf("starting the agent: %w", err)
 	}

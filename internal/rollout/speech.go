@@ -1,7 +1,9 @@
 package rollout
 
 import (
+	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -12,7 +14,7 @@ import (
 
 // Prompt returns how the episode's prompts are worded.
 func (r Request) Prompt() prompt.Settings {
-	settings := prompt.Settings{Dialect: r.Dialect, Mode: r.Mode, History: prompt.DefaultHistory, System: r.SystemPrompt}
+	settings := prompt.Settings{Dialect: r.Dialect, Mode: r.Mode, Marks: r.Picture.Marks, History: r.Dialect.Defaults().History, System: r.SystemPrompt}
 	if r.History != nil {
 		settings.History = *r.History
 	}
@@ -32,8 +34,8 @@ func (r Request) SystemPromptDigest() string {
 func (e *Episode) Chat() prompt.Chat { return e.chat }
 
 // Say returns a reply in the episode's dialect that takes an action, which may name an index,
-// on the current screen. If the dialect needs more replies for it, call again after the step.
-func (e *Episode) Say(a action.Action) (reply string, more bool, err error) {
+// on the current screen. If the dialect needs more replies for it, rest is what to say after the step.
+func (e *Episode) Say(a action.Action) (reply string, rest *action.Action, err error) {
 	return e.request.Dialect.Say(a, e.view, e.request.Space, e.turns.typing.selected)
 }
 
@@ -48,4 +50,53 @@ func (e *Episode) tell(step *trajectory.Step, message string) string {
 	}
 	e.told = message
 	return message
+}
+
+// fitScreen settles the picture's size and the coordinates, once the screen is known. A dialect
+// has the coordinates of its picture also in mode dom.
+func (e *Episode) fitScreen() {
+	r := &e.request
+	r.Picture = r.Dialect.Picture(r.Picture, e.view.Size)
+	fitted := r.Picture.Fit(e.view.Size)
+	if (r.Mode.HasScreenshot() || !r.Dialect.IsDefault()) && r.Space == (action.Space{}) && fitted != e.view.Size {
+		r.Space = action.Space(fitted)
+		e.meta.CoordSpace = r.Space.String()
+	}
+}
+
+// Speaking makes a scripted agent, which reads elements and writes AndroidWorld's actions,
+// play in the episode's dialect and in any mode.
+func Speaking(newAgent NewAgent) NewAgent {
+	return func(p Privileged) (Agent, error) {
+		agent, err := newAgent(p)
+		if err != nil || p.episode.request.Dialect.IsDefault() {
+			return agent, err
+		}
+		return &speaker{agent: agent, episode: p.episode}, nil
+	}
+}
+
+type speaker struct {
+	agent   Agent
+	episode *Episode
+	// rest is what is left of the agent's last action.
+	rest *action.Action
+}
+
+func (s *speaker) Act(ctx context.Context, shown action.Observation) (json.RawMessage, error) {
+	if s.rest == nil {
+		shown.Show(s.episode.view, action.Both, s.episode.request.Space)
+		raw, err := s.agent.Act(ctx, shown)
+		meant, invalid := action.Parse(raw)
+		if err != nil || invalid != nil {
+			return raw, err
+		}
+		s.rest = &meant
+	}
+	meant := *s.rest
+	reply, rest, invalid := s.episode.Say(meant)
+	if s.rest = rest; invalid != nil {
+		return meant.JSON(), nil //nolint:nilerr // The step says what is wrong with it.
+	}
+	return json.Marshal(reply)
 }

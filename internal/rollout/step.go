@@ -32,7 +32,7 @@ func (e *Episode) Step(ctx context.Context, raw []byte) (Reply, error) {
 		return e.step(ctx, trajectory.Step{Action: stored}, unread)
 	}
 	for i := 0; ; i++ {
-		e.pending = len(actions) - 1 - i
+		e.pending, actions[i] = len(actions)-1-i, e.request.Dialect.On(e.view, e.request.Space, actions[i])
 		reply, err := e.step(ctx, trajectory.Step{Action: stored, Parsed: &actions[i], Continues: i > 0}, nil)
 		if e.pending == 0 || e.Ended() {
 			return reply, err

@@ -7,7 +7,7 @@ import (
 	"maps"
 	"reflect"
 	"regexp"
-	"strings"
+	"slices"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -91,13 +91,19 @@ func readRequest(message []byte) (r clientFrame, err error) {
 	return r, err
 }
 
-// actionIn unwraps a model's text, which the Python package verifiers puts in the
-// schema's one required field.
+// actionIn unwraps a model's text. OpenEnv's text environments take it in message, and the
+// Python package verifiers puts it in the schema's one required field.
 func actionIn(data json.RawMessage) json.RawMessage {
 	var fields map[string]json.RawMessage
-	var text string
-	if json.Unmarshal(data, &fields) == nil && len(fields) == 1 && json.Unmarshal(fields["action_type"], &text) == nil && strings.ContainsAny(text, "{<") {
-		return fields["action_type"]
+	if json.Unmarshal(data, &fields) == nil {
+		delete(fields, "metadata") // Each of OpenEnv's typed actions has it.
+	}
+	for name, value := range fields {
+		var text string
+		isText := len(fields) == 1 && json.Unmarshal(value, &text) == nil
+		if isText && (name == "message" || name == "action_type" && !slices.Contains(action.Types(), action.Type(text))) {
+			return value
+		}
 	}
 	if data == nil {
 		return json.RawMessage("null")

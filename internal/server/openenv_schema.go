@@ -1,6 +1,9 @@
 package server
 
-import "github.com/cartproof/cartproof/internal/rollout/action"
+import (
+	"github.com/cartproof/cartproof/internal/rollout/action"
+	"github.com/cartproof/cartproof/internal/rollout/prompt"
+)
 
 type object = map[string]any
 
@@ -12,8 +15,7 @@ func openEnvSchemas() object {
 	actions := action.Schema()
 	// Under the title "Action", verifiers would ask for MCP tools.
 	actions["title"] = "PhoneAction"
-	actions["description"] = "One action a turn. End with answer if the task asks a question, and otherwise with status. " +
-		"If the task wants a confirmation, send needs_confirmation just before placing the order."
+	actions["description"] = prompt.System(prompt.Settings{Mode: action.DOM})
 	return object{
 		"action": actions,
 		"observation": object{

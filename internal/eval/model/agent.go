@@ -47,6 +47,8 @@ func NewAgent(o Options) (_ *Agent, err error) {
 		return nil, errors.New("--retries and --max-tokens must be 0 or more")
 	case t != nil && (*t < 0 || math.IsNaN(*t) || math.IsInf(*t, 0)):
 		return nil, errors.New("--temperature must be 0 or more")
+	case o.Tools != nil && *o.Tools && !config.Dialect.IsDefault():
+		return nil, fmt.Errorf("--tools offers the actions of androidworld, not of %s; leave it out, or declare that model's tools in --extra-body", config.Dialect)
 	case config.Timeout <= 0:
 		return nil, errors.New("--request-timeout must be above 0, such as 90s")
 	}

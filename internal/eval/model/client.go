@@ -190,6 +190,9 @@ func (c *Client) accept(reply completion) json.RawMessage {
 	if ended != finished {
 		// What looks like an action may be a draft in reasoning that was never closed.
 		text = action.Prose(text)
+		if !c.config.Dialect.IsDefault() {
+			text = "" // There even prose may be read as a call, or as the answer.
+		}
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()

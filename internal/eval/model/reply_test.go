@@ -131,7 +131,7 @@ func TestAnOverflowShortensTheHistoryAndPlayGoesOn(t *testing.T) {
 		},
 	} {
 		server := modeltest.Start(t, func(r modeltest.Request) http.HandlerFunc {
-			if len(r.Body) > len(quoted(prompt.System("", action.DOM)))+1500 {
+			if len(r.Body) > len(quoted(prompt.System(prompt.Settings{Mode: action.DOM})))+1500 {
 				return overflowed
 			}
 			return modeltest.Say(click)

@@ -94,3 +94,5 @@ func (a Action) Words() string {
 	}
 	return *a.Text
 }
+
+func (a Action) pressesEnter() bool { return a.PressEnter == nil || *a.PressEnter }

@@ -81,7 +81,7 @@ func (g *Gesture) aim(a Action, view View, space Space) error {
 }
 
 func resolveTyping(a Action, view View, space Space) (Gesture, error) {
-	g := Gesture{Type: InputText, Text: a.Words(), Clear: a.ClearText, Enter: a.PressEnter == nil || *a.PressEnter}
+	g := Gesture{Type: InputText, Text: a.Words(), Clear: a.ClearText, Enter: a.pressesEnter()}
 	if err := g.aim(a, view, space); err != nil {
 		return g, err
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -34,6 +35,16 @@ func readObject(text string) (call, bool) {
 		c.isAction = c.object["action_type"] != nil || isToolCall(c.object)
 	}
 	return c, true
+}
+
+// objectWith is readObject for a dialect whose actions are known by other keys.
+func objectWith(keys ...string) grammar {
+	anyKey := regexp.MustCompile(`["'](?:` + strings.Join(keys, "|") + `)["']\s*:`)
+	return func(text string) (call, bool) {
+		c, found := readObject(text)
+		c.isAction = slices.ContainsFunc(keys, func(key string) bool { return c.object[key] != nil }) || c.err != nil && anyKey.MatchString(text[:c.length])
+		return c, found
+	}
 }
 
 // readLiteral respells the object, list or tuple that text starts with as JSON, which

@@ -19,14 +19,19 @@ const (
 	MaxText  = 2000     // characters of text
 )
 
+var (
+	errReplyTooLong  = fmt.Errorf("the reply is over %d bytes long", MaxReply)
+	errActionTooLong = fmt.Errorf("the action is over %d bytes long", MaxSize)
+)
+
 // fields is a JSON object whose values are not yet read.
 type fields map[string]json.RawMessage
 
 // Parse reads one action: AndroidWorld's JSON or a tool call, as an object or as a
-// model's whole reply. Every way in to an episode uses it.
+// model's whole reply. It is the default dialect's reader.
 func Parse(raw []byte) (Action, error) {
 	if len(raw) > MaxReply {
-		return Action{}, fmt.Errorf("the reply is over %d bytes long", MaxReply)
+		return Action{}, errReplyTooLong
 	}
 	object, err := findObject(raw)
 	if err != nil {
@@ -49,9 +54,9 @@ func findObject(raw []byte) (fields, error) {
 	if len(raw) <= MaxSize && json.Unmarshal(raw, &object) == nil && object != nil {
 		return object, nil
 	}
-	said := readReply(textOf(raw))
+	said := jsonSyntax.read(textOf(raw))
 	if len(said.text) > MaxSize {
-		return nil, fmt.Errorf("the action is over %d bytes long", MaxSize)
+		return nil, errActionTooLong
 	}
 	return said.action()
 }

@@ -2,125 +2,107 @@ package action
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // qwenTool is the tool that Qwen's mobile agents call.
 const qwenTool = "mobile_use"
 
+const (
+	toolCallFrame  = "<tool_call>\n%s\n</tool_call>"
+	toolCallLayout = "a line that begins with Action: and says what you will do, and then one call between <tool_call> and </tool_call>"
+	// What follows a selection of everything replaces it, so that clears too.
+	clearKeys = "clear|ctrl+a|select_all"
+)
+
+// mobileUse is the tool's actions, with an answer and a confirmation for the models that lack them.
+var mobileUse = []verb{
+	does(tap, "click", at("coordinate")),
+	does(hold, "long_press", at("coordinate"), usual("time", 1)),
+	does(drag, "swipe", at("coordinate"), to("coordinate2")),
+	does(typeOnly, "type", words("text"), maybe(at("coordinate"))),
+	does(back, "system_button", is("button", "Back")),
+	does(home, "system_button", is("button", "Home")),
+	does(enter, "system_button", is("button", "Enter")),
+	does(erase, "key", is("text", clearKeys)),
+	does(enter, "key", is("text", "enter")),
+	does(back, "key", is("text", "back")),
+	does(home, "key", is("text", "home")),
+	does(openApp, "open", app("text")),
+	does(idle, "wait", usual("time", 1)),
+	does(confirm, "interact|ask_user|needs_confirmation", maybe(words("text"))),
+	does(answer, "answer", words("text")),
+	does(finish, "terminate", is("status", "success"), maybe(words("text"))),
+	does(giveUp, "terminate", is("status", "failure"), maybe(words("text"))),
+}
+
+var (
+	qwen25VL = mobileUser("qwen2.5-vl", Space{}, 0, 28)
+	qwen3VL  = mobileUser("qwen3-vl", norm999, 0, 0)
+	// guiOwl is version 1.5. The first aims as Qwen2.5-VL does.
+	guiOwl = mobileUser("gui-owl", norm1000, 4, 0)
+)
+
+func mobileUser(name Dialect, space Space, history, patch int) language {
+	return language{
+		name: name, Defaults: Defaults{Mode: CUA, Space: space, History: history}, patch: patch,
+		syntax: jsonSyntax, unpack: unpackMobileUse, verbs: mobileUse, spell: spellMobileUse, frame: toolCallFrame, layout: toolCallLayout,
+	}
+}
+
+func spellMobileUse(name string, values []value) string {
+	return spellJSON([]value{{"name", qwenTool}, {"arguments", withVerb("action", name, values)}})
+}
+
+func unpackMobileUse(call fields) ([]request, error) {
+	tool, arguments, err := unwrapToolCall(call)
+	if err != nil {
+		return nil, err
+	}
+	if tool != qwenTool {
+		return nil, fmt.Errorf("unknown tool %s; the tool is %s", quote(tool), qwenTool)
+	}
+	r, err := named("action", arguments)
+	return []request{r}, err
+}
+
 func isToolCall(object fields) bool {
 	return object["action_type"] == nil && (object["arguments"] != nil || object["function"] != nil || object["action"] != nil)
 }
 
-// readToolCall takes a call as Qwen writes it, as OpenAI's API wraps it, or its
-// arguments alone.
-func readToolCall(call fields) (Action, error) {
-	var err error
+// unwrapToolCall takes a call as Qwen writes it, as OpenAI's API wraps it, or the
+// arguments of mobile_use alone.
+func unwrapToolCall(call fields) (tool string, arguments fields, err error) {
 	if function := call["function"]; function != nil {
 		if call, err = findObject(function); err != nil {
-			return Action{}, err
+			return "", nil, err
 		}
 	}
 	if call["arguments"] == nil {
-		return readArguments(call)
+		return qwenTool, call, nil
 	}
-	var name string
-	_ = json.Unmarshal(call["name"], &name) // Any other value is an unknown tool.
-	isType := slices.Contains(Types(), Type(name))
-	if name != qwenTool && name != ToolName && !isType {
-		return Action{}, fmt.Errorf("unknown tool %s; the tools are %s and %s", quote(name), qwenTool, ToolName)
-	}
-	arguments, err := findObject(call["arguments"])
+	_ = json.Unmarshal(call["name"], &tool) // Any other value is an unknown tool.
+	arguments, err = findObject(call["arguments"])
+	return tool, arguments, err
+}
+
+// readToolCall reads the tools of the default dialect.
+func readToolCall(call fields) (Action, error) {
+	tool, arguments, err := unwrapToolCall(call)
 	switch {
 	case err != nil:
 		return Action{}, err
-	case name == qwenTool:
-		return readArguments(arguments)
-	case isType:
-		arguments["action_type"] = call["name"]
+	case tool == qwenTool:
+		r, err := named("action", arguments)
+		if err != nil {
+			return Action{}, err
+		}
+		return r.action(mobileUse)
+	case slices.Contains(Types(), Type(tool)):
+		arguments["action_type"] = encode(tool)
+	case tool != ToolName:
+		return Action{}, fmt.Errorf("unknown tool %s; the tools are %s and %s", quote(tool), qwenTool, ToolName)
 	}
 	return readAndroidWorld(arguments)
-}
-
-func readArguments(arguments fields) (Action, error) {
-	var a Action
-	var verb, button, status string
-	err := errors.Join(
-		readArgument(arguments, "action", &verb), readArgument(arguments, "text", &a.Text),
-		readArgument(arguments, "button", &button), readArgument(arguments, "status", &status),
-		readCoordinate(arguments, "coordinate", &a.X, &a.Y), readCoordinate(arguments, "coordinate2", &a.X2, &a.Y2),
-	)
-	if err != nil {
-		return a, err
-	}
-	switch a.Type = Type(verb); verb {
-	case "click", "long_press":
-		return a, a.needs(a.X != nil, "coordinate")
-	case "swipe":
-		return a, a.needs(a.X != nil && a.X2 != nil, "coordinate and coordinate2")
-	case "wait", "answer", string(NeedsConfirmation):
-	case "type":
-		// Qwen presses Enter in an action of its own.
-		a.Type, a.PressEnter = InputText, new(false)
-	case "key":
-		return readKey(a.Words())
-	case "open":
-		a.Type, a.AppName = OpenApp, a.Words()
-	case "system_button":
-		pressed, known := map[string]Type{"back": NavigateBack, "home": NavigateHome, "enter": KeyboardEnter}[strings.ToLower(button)]
-		if !known {
-			return a, errors.New("system_button needs a button: Back, Home or Enter")
-		}
-		a.Type = pressed
-	case "terminate":
-		claim, known := map[string]string{"success": Complete, "failure": Infeasible}[status]
-		if !known {
-			return a, errors.New("terminate needs a status: success or failure")
-		}
-		a.Type, a.GoalStatus = Status, claim
-	default:
-		return a, fmt.Errorf("unknown action %s; the actions are click, long_press, swipe, type, key, system_button, wait, open, answer, needs_confirmation and terminate", quote(verb))
-	}
-	return a, nil
-}
-
-// readKey takes the name of an adb keyevent. Qwen's own prompt offers "clear".
-func readKey(name string) (Action, error) {
-	switch strings.TrimPrefix(strings.ToLower(strings.ReplaceAll(name, " ", "")), "keycode_") {
-	case "clear", "ctrl+a", "select_all":
-		// What follows a selection of everything replaces it, so that clears too.
-		return Action{Type: InputText, Text: new(""), ClearText: true, PressEnter: new(false)}, nil
-	case "enter":
-		return Action{Type: KeyboardEnter}, nil
-	case "back":
-		return Action{Type: NavigateBack}, nil
-	case "home":
-		return Action{Type: NavigateHome}, nil
-	default:
-		return Action{}, errors.New("key needs a text: clear (which empties the field), enter, back or home")
-	}
-}
-
-func readArgument(arguments fields, name string, target any) error {
-	if isNull(arguments[name]) {
-		return nil
-	}
-	if err := readValue(arguments[name], target); err != nil {
-		return fmt.Errorf("%s must be %w", name, err)
-	}
-	return nil
-}
-
-func readCoordinate(arguments fields, name string, x, y **float64) error {
-	if isNull(arguments[name]) {
-		return nil
-	}
-	var pair []json.RawMessage
-	if json.Unmarshal(arguments[name], &pair) != nil || len(pair) != 2 || readValue(pair[0], x) != nil || readValue(pair[1], y) != nil {
-		return fmt.Errorf("%s must be [x, y]", name)
-	}
-	return nil
 }

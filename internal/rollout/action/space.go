@@ -84,6 +84,15 @@ func (s Space) point(x, y float64, screen Size) (Point, error) {
 	}, nil
 }
 
+// fromPixels converts a point, which may be nil.
+func (s Space) fromPixels(p *Point, screen Size) (x, y *float64) {
+	if p == nil {
+		return nil, nil
+	}
+	grid := s.Of(screen)
+	return new(float64(scale(float64(p.X), screen.Width, grid.Width))), new(float64(scale(float64(p.Y), screen.Height, grid.Height)))
+}
+
 func scale(value float64, from, to int) int {
 	return int(math.Round(value * float64(to) / float64(from)))
 }

@@ -27,35 +27,51 @@ type call struct {
 // grammar reads the call that text starts with, and reports whether there is one.
 type grammar func(text string) (call, bool)
 
-var grammars = []grammar{readObject, readXMLCall}
+// syntax says how a dialect's calls stand in a text.
+type syntax struct {
+	grammars []grammar
+	// inWords is whether a call may start with a letter.
+	inWords bool
+	// markers announce the real action, weakest first. What comes before one is thinking aloud.
+	markers []string
+	// thought, if set, begins thinking aloud that only a marker ends. Then only the last marker counts.
+	thought string
+	// several is whether a reply may hold more than one call.
+	several bool
+	// whole, if set, reads a text in which no grammar found an action.
+	whole func(text string) ([]fields, error)
+}
 
-// markers announce the real action, weakest first. What comes before one is thinking aloud.
-var markers = []string{"Action:", "<tool_call>"}
+var jsonSyntax = syntax{grammars: []grammar{readObject, readXMLCall}, markers: []string{"Action:", "<tool_call>"}}
 
 // reply is a model's text without its reasoning.
 type reply struct {
 	text  []byte
 	calls []call
 	rank  int
+	// isThought is whether the text ends in thinking aloud.
+	isThought bool
 }
 
-// readReply goes through a text once. It steps over each whole call, so that a tag in
+// read goes through a text once. It steps over each whole call, so that a tag in
 // an action's own text stays text.
-func readReply(text string) reply {
+func (s syntax) read(text string) reply {
 	var r reply
 	var thinking reasoning
-	for reread := 0; text != ""; {
+	for reread, inWord := 0, false; text != ""; {
 		length := 1
-		if mayStartSomething(text) {
+		isLetter := text[0] == '_' || 'a' <= text[0]|0x20 && text[0]|0x20 <= 'z'
+		if mayStartSomething(text) || s.inWords && isLetter && !inWord {
 			if tag, isStray := thinking.readTag(text); tag > 0 {
 				if isStray {
 					r = reply{}
 				}
 				// The break keeps the text on its two sides from reading as one.
 				text, r.text = text[tag:], append(r.text, '\n')
+				inWord = false
 				continue
 			}
-			c, found := readCall(text)
+			c, found := s.readCall(text)
 			if found && !thinking.isOpen() {
 				c.rank = r.rank
 				r.calls = append(r.calls, c)
@@ -67,10 +83,14 @@ func readReply(text string) reply {
 			}
 		}
 		if !thinking.isOpen() {
-			r.rank = max(r.rank, 1+slices.IndexFunc(markers, func(marker string) bool { return strings.HasPrefix(text, marker) }))
+			marker := 1 + slices.IndexFunc(s.markers, func(marker string) bool { return strings.HasPrefix(text, marker) })
+			if s.thought != "" && (marker > 0 || strings.HasPrefix(text, s.thought)) {
+				r.calls, r.isThought = nil, marker == 0
+			}
+			r.rank = max(r.rank, marker)
 			r.text = append(r.text, text[:length]...)
 		}
-		text = text[length:]
+		text, inWord = text[length:], isLetter && length == 1
 	}
 	return r
 }
@@ -80,8 +100,8 @@ func mayStartSomething(text string) bool {
 	return text[0] == '{' || text[0] == '<' || text[0] == '[' || strings.HasPrefix(text, "◁") || strings.HasPrefix(text, "assistant")
 }
 
-func readCall(text string) (call, bool) {
-	for _, read := range grammars {
+func (s syntax) readCall(text string) (call, bool) {
+	for _, read := range s.grammars {
 		if c, found := read(text); found {
 			return c, true
 		}
@@ -89,21 +109,38 @@ func readCall(text string) (call, bool) {
 	return call{}, false
 }
 
-// action returns the one call that is meant to be performed.
+// calls returns those that are meant to be performed.
+func (s syntax) calls(r reply) (objects []fields, err error) {
+	actions := slices.DeleteFunc(slices.Clone(r.calls), func(c call) bool { return !c.isAction || r.isThought })
+	if len(actions) == 0 && s.whole != nil {
+		return s.whole(string(r.text))
+	}
+	for _, c := range actions {
+		switch {
+		case c.rank < actions[len(actions)-1].rank:
+		case len(objects) > 0 && !s.several:
+			return nil, errOneAction
+		case c.err != nil:
+			return nil, c.err
+		default:
+			objects = append(objects, c.object)
+		}
+	}
+	return objects, nil
+}
+
+// action returns the one call of the default dialect.
 func (r reply) action() (fields, error) {
-	actions := slices.DeleteFunc(slices.Clone(r.calls), func(c call) bool { return !c.isAction })
-	switch {
-	case len(r.calls) == 0:
-		return nil, errors.New(`an action is a JSON object, such as {"action_type": "click", "index": 3}, outside any reasoning`)
-	case len(actions) == 0:
+	switch objects, err := jsonSyntax.calls(r); {
+	case err != nil:
+		return nil, err
+	case len(objects) > 0:
+		return objects[0], nil
+	case len(r.calls) > 0:
 		return r.calls[0].object, r.calls[0].err
+	default:
+		return nil, errors.New(`an action is a JSON object, such as {"action_type": "click", "index": 3}, outside any reasoning`)
 	}
-	highest := actions[len(actions)-1].rank
-	actions = slices.DeleteFunc(actions, func(c call) bool { return c.rank < highest })
-	if len(actions) > 1 && actions[0].err == nil {
-		return nil, errors.New("send one action a turn")
-	}
-	return actions[0].object, actions[0].err
 }
 
 // textOf returns the text in a JSON string, and anything else as it is.
@@ -116,7 +153,9 @@ func textOf(raw []byte) string {
 }
 
 // WithoutReasoning returns what a model said outside its reasoning.
-func WithoutReasoning(text string) string { return strings.TrimSpace(string(readReply(text).text)) }
+func WithoutReasoning(text string) string {
+	return strings.TrimSpace(string(jsonSyntax.read(text).text))
+}
 
 // Prose returns what a model said outside its reasoning and before any call. It never holds an action.
 func Prose(text string) string {

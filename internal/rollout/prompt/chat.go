@@ -23,6 +23,8 @@ const (
 type Settings struct {
 	Dialect action.Dialect
 	Mode    action.Mode
+	// Marks is whether screenshots show each element's index.
+	Marks bool
 	// History is how many earlier screens are kept.
 	History int
 	// System, unless it is empty, replaces our system prompt.
@@ -85,7 +87,7 @@ func (c Chat) Messages(shorten int) []Message {
 // messages has none for an empty reply: some servers refuse an empty one, and a
 // stand-in would put our words in the model's mouth. Roles still alternate.
 func (c Chat) messages(turns []exchange, screens int) []Message {
-	messages := []Message{{Role: "system", Content: cmp.Or(c.settings.System, System(c.settings.Dialect, c.settings.Mode))}}
+	messages := []Message{{Role: "system", Content: cmp.Or(c.settings.System, System(c.settings))}}
 	text := "Task: " + c.task + "\n\n"
 	var parts []Part
 	for i := range turns {
@@ -145,6 +147,14 @@ func (c Chat) screen(shown action.Observation) string {
 	if c.settings.Mode != action.CUA {
 		lines = append(lines, "Screen:\n"+strings.TrimSuffix(shown.Text, "\n"))
 	}
+	if c.settings.Mode != action.CUA && !c.settings.Dialect.IsDefault() {
+		centres := make([]string, len(shown.Elements))
+		for i, element := range shown.Elements {
+			x, y := element.Bounds.Center()
+			centres[i] = fmt.Sprintf("[%d] %d,%d", element.Index, x, y)
+		}
+		lines = append(lines, "Centres, as x,y: "+strings.Join(centres, " "))
+	}
 	if c.settings.Mode.HasScreenshot() {
 		lines = append(lines, fmt.Sprintf("Screenshot, %d wide and %d high:", shown.Screen.Width, shown.Screen.Height))
 	}
@@ -153,7 +163,7 @@ func (c Chat) screen(shown action.Observation) string {
 
 // recall leaves out a reply's reasoning, as models' own chat templates do.
 func (c Chat) recall(stored json.RawMessage) string {
-	text := action.WithoutReasoning(ReplyText(stored))
+	text := c.settings.Dialect.WithoutReasoning(ReplyText(stored))
 	// The action comes last, so it is the end that is kept.
 	if runes := []rune(text); len(runes) > maxRecalled {
 		text = string(runes[len(runes)-maxRecalled:])

@@ -15,14 +15,14 @@ import (
 
 func TestEveryExampleInThePromptIsAValidAction(t *testing.T) {
 	for _, mode := range []action.Mode{action.DOM, action.CUA, action.Both} {
-		examples := regexp.MustCompile(`\{.*\}`).FindAllString(System("", mode), -1)
+		examples := regexp.MustCompile(`\{.*\}`).FindAllString(System(Settings{Mode: mode}), -1)
 		require.Len(t, examples, 10)
 		for _, example := range examples {
 			_, err := action.Parse([]byte(example))
 			assert.NoError(t, err, example)
 		}
 	}
-	assert.NotContains(t, System("", action.CUA), "index")
+	assert.NotContains(t, System(Settings{Mode: action.CUA}), "index")
 }
 
 func TestOldScreensDropOutButTheTaskMessagesAndActionsStay(t *testing.T) {
