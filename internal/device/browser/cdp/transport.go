@@ -60,6 +60,11 @@ func Dial(ctx context.Context, endpoint string) (*Conn, error) {
 	return conn, nil
 }
 
+// hostRefused begins Chromium's reason. No other reply is quoted, as a proxy's may repeat the key in the URL.
+const hostRefused = "Host header is specified and is not an IP address"
+
+var errHostName = errors.New("it refuses a host name, as Chromium's Host header must be an IP address or localhost; name it by its IP address")
+
 func dial(ctx context.Context, address *url.URL) (_ *Conn, err error) {
 	if strings.HasPrefix(address.Scheme, "http") {
 		if address, err = discover(ctx, address); err != nil {
@@ -77,6 +82,10 @@ func dial(ctx context.Context, address *url.URL) (_ *Conn, err error) {
 		defer response.Body.Close()
 	}
 	if errors.Is(err, websocket.ErrBadHandshake) {
+		body, _ := io.ReadAll(response.Body) // The dialer has kept its start.
+		if bytes.Contains(body, []byte(hostRefused)) {
+			return nil, errHostName
+		}
 		return nil, fmt.Errorf("it answered %d, and not as a websocket", response.StatusCode)
 	}
 	if err != nil {
@@ -102,7 +111,14 @@ func discover(ctx context.Context, address *url.URL) (*url.URL, error) {
 	var version struct {
 		Socket string `json:"webSocketDebuggerUrl"`
 	}
-	_ = json.NewDecoder(io.LimitReader(response.Body, 1<<20)).Decode(&version) // Anything else names no socket.
+	body, err := io.ReadAll(io.LimitReader(response.Body, 1<<20))
+	if err != nil {
+		return nil, err
+	}
+	if bytes.Contains(body, []byte(hostRefused)) {
+		return nil, errHostName
+	}
+	_ = json.Unmarshal(body, &version) // Anything else names no socket.
 	named, err := url.Parse(version.Socket)
 	if err != nil || version.Socket == "" {
 		return nil, fmt.Errorf("its /json/version (status %d) names no websocket", response.StatusCode)
