@@ -36,10 +36,16 @@ func Append(out []byte, img *image.RGBA, quality int) []byte {
 	e := &encoder{out: out, zigzag: zigzag()}
 	e.writeHeader(img.Rect.Size(), quality)
 	var u unit
+	flat, same := false, e.sameFlatUnit()
 	for top := 0; top < img.Rect.Dy(); top += side {
 		for left := 0; left < img.Rect.Dx(); left += side {
+			if flat && u.repeatsAt(img, left, top) {
+				e.put(same.bits, same.length)
+				continue
+			}
 			u.load(img, left, top)
-			e.unit(&u)
+			flat = u.isFlat(0, 0, side)
+			e.unit(&u, flat)
 		}
 	}
 	e.put(0x7f, 7) // fills the last byte
@@ -55,6 +61,19 @@ func (u *unit) load(img *image.RGBA, left, top int) {
 			copy(u[y][at:], row[len(row)-4:])
 		}
 	}
+}
+
+// repeatsAt reports whether the picture has this flat unit again.
+func (u *unit) repeatsAt(img *image.RGBA, left, top int) bool {
+	if left+side > img.Rect.Dx() {
+		return false
+	}
+	for y := top; y < min(top+side, img.Rect.Dy()); y++ {
+		if string(img.Pix[y*img.Stride+4*left:][:4*side]) != string(u[0][:]) {
+			return false
+		}
+	}
+	return true
 }
 
 // isFlat reports whether a square has one colour.
@@ -86,8 +105,17 @@ func (u *unit) colour(x, y int) (cb, cr float32) {
 	return float32(-11056*r-21712*g+32768*b) / (4 << 16), float32(32768*r-27440*g-5328*b) / (4 << 16)
 }
 
-func (e *encoder) unit(u *unit) {
-	flat := u.isFlat(0, 0, side)
+// sameFlatUnit returns the 32 bits of a unit that has the one colour of the unit before it.
+func (e *encoder) sameFlatUnit() (all code) {
+	for _, table := range []int{0, 0, 0, 0, 1, 1} {
+		for _, c := range []code{e.tables[table].dc[0], e.tables[table].ac[endOfBlock]} {
+			all = code{all.bits<<c.length | c.bits, all.length + c.length}
+		}
+	}
+	return all
+}
+
+func (e *encoder) unit(u *unit, flat bool) {
 	for quarter := range 4 {
 		left, top := quarter%2*8, quarter/2*8
 		if flat || u.isFlat(left, top, 8) {

@@ -5,7 +5,6 @@ import (
 	"image/color"
 	"image/draw"
 	"math"
-	"slices"
 	"strconv"
 
 	"golang.org/x/image/font"
@@ -39,22 +38,24 @@ func drawMarks(picture *image.RGBA, view View) error {
 	if err != nil {
 		return err
 	}
-	boxes := make([]image.Rectangle, len(view.Elements))
-	for i, element := range view.Elements {
+	layout, margin := labelLayout{picture: picture}, em/8
+	for _, element := range view.Elements {
 		b := Space(size).Rect(element.Bounds, view.Size)
-		boxes[i] = image.Rect(b.Left, b.Top, b.Right, b.Bottom)
-		drawOutline(picture, boxes[i], max(1, em/leastLabel), markInk(element.Index))
+		layout.boxes = append(layout.boxes, image.Rect(b.Left, b.Top, b.Right, b.Bottom))
+	}
+	for i, element := range view.Elements {
+		width := font.MeasureString(face, strconv.Itoa(element.Index)).Ceil()
+		layout.place(image.Pt(width+2*margin, em*4/5+2*margin), layout.boxes[i])
+	}
+	for i, element := range view.Elements {
+		drawOutline(picture, layout.boxes[i], max(1, em/leastLabel), markInk(element.Index))
 	}
 	// Labels come last, so that no line crosses one.
-	var labels []image.Rectangle
 	for i, element := range view.Elements {
-		digits, margin := strconv.Itoa(element.Index), em/8
-		text := image.Pt(font.MeasureString(face, digits).Ceil(), em*4/5)
-		label := placeLabel(text.Add(image.Pt(2*margin, 2*margin)), boxes[i], picture.Rect, labels)
-		labels = append(labels, label)
+		label := layout.labels[i]
 		draw.Draw(picture, label, markInk(element.Index), image.Point{}, draw.Src)
 		writer := font.Drawer{Dst: picture, Src: image.White, Face: face, Dot: fixed.P(label.Min.X+margin, label.Max.Y-margin)}
-		writer.DrawString(digits)
+		writer.DrawString(strconv.Itoa(element.Index))
 	}
 	return nil
 }
@@ -69,28 +70,55 @@ func drawOutline(picture *image.RGBA, box image.Rectangle, width int, ink image.
 	}
 }
 
-// placeLabel returns the first place at a corner of a box that is free of other labels, or else
-// the freest. A box no taller than a line of text has its label outside, to keep the text in sight.
-func placeLabel(size image.Point, box, picture image.Rectangle, taken []image.Rectangle) (best image.Rectangle) {
+// labelLayout places labels on a picture that has no marks yet.
+type labelLayout struct {
+	picture       *image.RGBA
+	boxes, labels []image.Rectangle
+}
+
+// place adds a label at the corner of a box, inside or out, where it does the least harm.
+func (l *labelLayout) place(size image.Point, box image.Rectangle) {
 	left, right, top, bottom := box.Min.X, box.Max.X-size.X, box.Min.Y, box.Max.Y-size.Y
-	inside := []image.Point{{left, top}, {right, top}, {left, bottom}, {right, bottom}}
-	outside := []image.Point{{left - size.X, top}, {box.Max.X, top}, {left, top - size.Y}, {left, box.Max.Y}}
-	places := slices.Concat(inside, outside)
-	if box.Dy() < 3*size.Y {
-		places = slices.Concat(outside, inside)
-	}
-	least := math.MaxInt
-	for _, at := range places {
-		at = image.Pt(max(0, min(at.X, picture.Max.X-size.X)), max(0, min(at.Y, picture.Max.Y-size.Y)))
-		label, covered := image.Rectangle{at, at.Add(size)}, 0
-		for _, other := range taken {
-			// With a gap, or 1 and 2 would read as 12.
-			overlap := other.Inset(-1).Intersect(label)
-			covered += overlap.Dx() * overlap.Dy()
-		}
-		if covered < least {
-			best, least = label, covered
+	limit, least := l.picture.Rect.Max.Sub(size), math.MaxInt
+	var best image.Rectangle
+	for _, at := range []image.Point{
+		{left, top}, {left - size.X, top}, {right, top}, {left, bottom}, {right, bottom},
+		{box.Max.X, top}, {left, top - size.Y}, {left, box.Max.Y},
+	} {
+		at = image.Pt(max(0, min(at.X, limit.X)), max(0, min(at.Y, limit.Y)))
+		label := image.Rectangle{at, at.Add(size)}
+		if harm := l.harm(label, box); harm < least {
+			best, least = label, harm
 		}
 	}
-	return best
+	l.labels = append(l.labels, best)
+}
+
+// harm weighs what a label would hide, and how far it would seem to be another element's.
+func (l *labelLayout) harm(label, box image.Rectangle) int {
+	overlap := func(other image.Rectangle) int { return other.Intersect(label).Dx() * other.Intersect(label).Dy() }
+	// One edge from top to bottom is only a border.
+	harm := 4 * max(0, l.edges(label)-label.Dy())
+	for _, other := range l.labels {
+		harm += 8 * overlap(other.Inset(-1)) // With a gap, or 1 and 2 would read as 12.
+	}
+	for _, other := range l.boxes {
+		if !box.In(other) {
+			harm += overlap(other)
+		}
+	}
+	return harm
+}
+
+// edges counts the pixels that differ clearly from the one to their left, as those of text do.
+func (l *labelLayout) edges(r image.Rectangle) (count int) {
+	const clearly = 32
+	for y := r.Min.Y; y < r.Max.Y; y++ {
+		for x := r.Min.X + 1; x < r.Max.X; x++ {
+			if a, b := l.picture.RGBAAt(x-1, y).G, l.picture.RGBAAt(x, y).G; max(a, b)-min(a, b) > clearly {
+				count++
+			}
+		}
+	}
+	return count
 }
