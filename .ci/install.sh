@@ -37,6 +37,8 @@ bash install-adb.sh "$tools/adb-current"
 # The trainers bring in some 180 packages, on which pip alone would spend minutes.
 "$tools/venv/bin/python" -m pip install -q --disable-pip-version-check uv==0.14.0
 "$tools/venv/bin/uv" pip install -q --python "$tools/venv/bin/python" -r requirements.txt -e ../python
+[ -x "$tools/openenv/bin/python" ] || python3 -m venv --without-pip "$tools/openenv"
+"$tools/venv/bin/uv" pip install -q --python "$tools/openenv/bin/python" -r requirements-openenv.txt -e '../python[openenv]'
 
 # Grafana publishes its schema as TypeScript types, in step with its own releases.
 grafana="$(sed -n 's|.*image: grafana/grafana:||p' ../deploy/compose.yml)"

@@ -81,6 +81,17 @@ def test_a_family_is_paid_from_screenshots_alone(server, model, solutions):
     assert "button" not in model.requests[0]["messages"][-1]["content"][0]["text"]
 
 
+def test_marks_reach_the_model(server, model, solutions):
+    model.reply = following(solutions["t1"])
+    pictures = []
+    for marks in (False, True, False):
+        model.requests.clear()
+        options = {"url": server.url, "screenshot_max_side": 200, "marks": marks}
+        run(cartproof.load_environment(tier="t1", mode="cua", num_examples=1, **options), model)
+        pictures += [part for part in model.requests[0]["messages"][-1]["content"] if "image_url" in part]
+    assert pictures[0] == pictures[2] != pictures[1]
+
+
 def test_a_bad_action_never_raises(server, model):
     thinking = f"<think>{json.dumps(COMPLETE)}?</think>{json.dumps(SCROLL)}"
     replies = ["", "I give up {", '{"action_type": "click", "x": NaN}', thinking, json.dumps(COMPLETE)]

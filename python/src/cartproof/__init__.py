@@ -4,6 +4,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from cartproof._extras import needs
 from cartproof.client import Client, Episode
 from cartproof.errors import (
     Busy,
@@ -74,9 +75,5 @@ def __getattr__(name: str) -> object:
         module, extra = "verifiers", "verifiers"
     else:
         raise AttributeError(f"module 'cartproof' has no attribute {name!r}")
-    try:
+    with needs(extra):
         return getattr(import_module(f"cartproof.{module}"), name)
-    except ModuleNotFoundError as missing:
-        raise ImportError(
-            f"cartproof.{name} needs {missing.name}; run pip install './python[{extra}]' in a clone"
-        ) from missing

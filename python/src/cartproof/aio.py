@@ -4,15 +4,17 @@ import asyncio
 from contextlib import suppress
 from typing import Self, Unpack
 
-import aiohttp
-
 from cartproof import _calls
 from cartproof._calls import Call
+from cartproof._extras import needs
 from cartproof._leases import TICK_S, EpisodeState, Leases
 from cartproof._stream import AsyncStream, StreamOptions
 from cartproof.errors import Busy, CartproofError
 from cartproof.model import Action, Json, ResetOptions, RewardKind, Selection, Step, Task, default_reward
 from cartproof.server import ClientOptions, Endpoint
+
+with needs("async"):
+    import aiohttp
 
 _NO_ANSWER = (aiohttp.ClientError, OSError)
 

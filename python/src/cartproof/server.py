@@ -10,6 +10,7 @@ import tempfile
 import weakref
 from collections.abc import Sequence
 from contextlib import suppress
+from importlib import metadata
 from pathlib import Path
 from typing import Literal, Self, TypedDict
 from urllib.parse import urlsplit
@@ -37,11 +38,12 @@ class Server:
         record: Literal["full", "compact"] = "full",
         args: Sequence[str] = (),
     ) -> None:
-        binary = shutil.which("cartproof")
+        binary = _find_binary()
         if binary is None:
             raise LaunchError(
                 "NO_BINARY",
-                "cartproof is not on PATH; run 'go install ./cmd/cartproof' in a clone and add "
+                "cartproof is not on PATH; install a wheel for this platform, or run "
+                "'go install ./cmd/cartproof' in a clone and add "
                 "~/go/bin to PATH, or set CARTPROOF_URL to a running server",
             )
         scratch, lock = _make_scratch()
@@ -86,6 +88,15 @@ class Server:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _find_binary() -> str | None:
+    """The wheel's own comes first: it matches this client, and its venv may not be on PATH."""
+    for installed in metadata.distributions(name="cartproof", path=[os.fspath(Path(__file__).parents[1])]):
+        for file in installed.files or ():
+            if file.name == "cartproof" and (own := shutil.which(os.path.normpath(file.locate()))):
+                return own
+    return shutil.which("cartproof")
 
 
 def _make_scratch() -> tuple[Path, int]:

@@ -7,13 +7,15 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from accelerate.utils import gather_object
-from trl import GRPOTrainer
-
 from cartproof import _chat
+from cartproof._extras import needs
 from cartproof.client import Client, Episode
 from cartproof.errors import Fault
 from cartproof.model import Json, RewardKind, check_reward
+
+with needs("trl"):
+    from accelerate.utils import gather_object
+    from trl import GRPOTrainer
 
 _log = logging.getLogger(__name__)
 

@@ -5,11 +5,14 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
-from verl.experimental.agent_loop.agent_loop import AgentLoopBase, AgentLoopOutput
-
 from cartproof import _chat
-from cartproof.aio import AsyncClient, AsyncEpisode
+from cartproof._extras import needs
 from cartproof.model import Json, RewardKind, check_reward
+
+with needs("verl"):
+    from verl.experimental.agent_loop.agent_loop import AgentLoopBase, AgentLoopOutput
+
+    from cartproof.aio import AsyncClient, AsyncEpisode
 
 
 class ShopLoop(AgentLoopBase):

@@ -41,6 +41,7 @@ class ShopEnv(vf.Env[ShopEnvConfig]):
             mode=task.data.mode,
             coord_space=config.coord_space,
             screenshot_max_side=config.screenshot_max_side,
+            marks=config.marks,
             env_id=config.env_id,
             wait_s=_QUEUE_S,
         )

@@ -29,6 +29,8 @@ class ShopTasksetConfig(vf.TasksetConfig):
     """pixels, norm1000, norm999 or WxH."""
     screenshot_max_side: int | None = None
     """Shrinks screenshots to fit."""
+    marks: bool = False
+    """Draws each element's index on the screenshot."""
     env_id: str | None = None
     """The server's profile."""
     url: str | None = None
