@@ -2,13 +2,17 @@ package sim_test
 
 import (
 	"archive/zip"
+	"bufio"
 	"bytes"
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -57,6 +61,29 @@ func TestTheResidentServerExcludesStockDumps(t *testing.T) {
 	f.resident()
 	f.run("kill $(pidof app_process)")
 	f.await(dump, "</hierarchy>")
+}
+
+func TestEachBatchOnAKeptConnectionHasTheLatency(t *testing.T) {
+	const latency = 20 * time.Millisecond
+	f := boot(t)
+	f.resident()
+	conn, err := f.device.Open(t.Context(), "tcp:9008")
+	require.NoError(t, err)
+	defer conn.Close()
+	f.Transport().SetLatency(latency)
+	replies := bufio.NewReader(conn)
+	for range 2 {
+		const batch = `[{"id":1,"method":"setClipboard","params":["","a"]},{"id":2,"method":"getClipboard"}]`
+		began := time.Now()
+		_, err := fmt.Fprintf(conn, "POST /jsonrpc/0 HTTP/1.1\r\nHost: u2\r\nContent-Length: %d\r\n\r\n%s", len(batch), batch)
+		require.NoError(t, err)
+		reply, err := http.ReadResponse(replies, nil)
+		require.NoError(t, err)
+		text, err := io.ReadAll(reply.Body)
+		require.NoError(t, errors.Join(err, reply.Body.Close()))
+		assert.JSONEq(t, `[{"jsonrpc":"2.0","id":1,"result":null},{"jsonrpc":"2.0","id":2,"result":"a"}]`, string(text))
+		assert.GreaterOrEqual(t, time.Since(began), latency)
+	}
 }
 
 func TestTheResidentServersMethods(t *testing.T) {

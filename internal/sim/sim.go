@@ -15,6 +15,7 @@ import (
 	"github.com/cartproof/cartproof/internal/sim/app"
 	"github.com/cartproof/cartproof/internal/sim/devserver"
 	"github.com/cartproof/cartproof/internal/sim/phone"
+	"github.com/cartproof/cartproof/internal/sim/shell"
 	"github.com/cartproof/cartproof/internal/sim/storeapp"
 	"github.com/cartproof/cartproof/internal/sim/tools"
 	"github.com/cartproof/cartproof/internal/sim/toybox"
@@ -39,6 +40,8 @@ type Options struct {
 	AllowRoot bool
 	// RestartTime is how long the phone is offline after "adb root" or a Restore.
 	RestartTime time.Duration
+	// OnExec, if set, is told the name of each program that starts, but for the shell's own.
+	OnExec func(program string)
 }
 
 // Phone is a running phone. It is safe for concurrent use.
@@ -69,6 +72,11 @@ func Start(ctx context.Context, opts Options) (*Phone, error) {
 	programs := toybox.Programs()
 	maps.Copy(programs, tools.Programs(p.Phone, opts.AllowRoot))
 	programs["app_process"] = appProcess(p.Phone, opts.DeviceServer)
+	if opts.OnExec != nil {
+		for name, program := range programs {
+			programs[name] = func(p *shell.Process) int { opts.OnExec(name); return program(p) }
+		}
+	}
 	p.Machine.Install(programs)
 
 	p.daemon, err = adbd.Start(ctx, system{p.Phone}, adbd.Config{

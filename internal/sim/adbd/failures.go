@@ -110,7 +110,8 @@ func (s *Server) SetUnauthorized(unauthorized bool) {
 	}
 }
 
-// SetLatency adds d to each round trip: opening a stream, a shell's input, a file request.
+// SetLatency adds d to each round trip: opening a stream, a shell's input, a file request,
+// a request to a port.
 func (s *Server) SetLatency(d time.Duration) { s.failures.latency.Store(int64(d)) }
 
 // SetSplitWrites sends everything in pieces of at most size bytes, both as messages and on the
@@ -168,9 +169,34 @@ type session struct {
 	answered bool // whether the cut's reply has begun
 }
 
+// lag waits for the added latency, or until the stream ends.
+func (s *session) lag() {
+	_ = app.Sleep(s.Context(), time.Duration(s.server.failures.latency.Load()))
+}
+
+// distantPort adds the latency once to each request, in however many pieces it comes:
+// a request is all that the host sends before the program next answers.
+type distantPort struct {
+	net.Conn
+	session *session
+	asked   atomic.Bool
+}
+
+func (d *distantPort) Write(p []byte) (int, error) {
+	if !d.asked.Swap(true) {
+		d.session.lag()
+	}
+	return d.Conn.Write(p)
+}
+
+func (d *distantPort) Read(p []byte) (int, error) {
+	defer d.asked.Store(false)
+	return d.Conn.Read(p)
+}
+
 // begin is called with each request, and reports whether the device is to act on it.
 func (s *session) begin(request []byte) bool {
-	_ = app.Sleep(s.Context(), time.Duration(s.server.failures.latency.Load())) // the context is checked below
+	s.lag()
 	cut := s.server.takeCut(request)
 	if cut != nil && cut.Before {
 		s.Accept() // a refusal would tell the host more than a lost request does

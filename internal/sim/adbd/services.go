@@ -63,7 +63,7 @@ func (s *session) connect(address string) {
 		return
 	}
 	s.Accept()
-	s.Join(s.server.ctx, program)
+	s.Join(s.server.ctx, &distantPort{Conn: program, session: s})
 }
 
 // restart answers "adb root" and "adb unroot". As on Android, the answer comes first, and then

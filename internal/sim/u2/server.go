@@ -91,26 +91,30 @@ func (e *rpcError) Error() string { return e.Message }
 
 const codeException = -32001
 
+type rpcRequest struct {
+	ID     any
+	Method string
+	Params json.RawMessage
+}
+
+// ServeHTTP takes one call, or a batch, whose calls it makes in order.
 func (s service) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	var request struct {
-		ID     any
-		Method string
-		Params json.RawMessage
-	}
-	var result any
-	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequest)).Decode(&request)
-	if err != nil {
-		err = &rpcError{-32700, "JSON parse error"}
-	} else {
-		result, err = s.call(r.Context(), request.Method, params(request.Params))
-	}
-	reply := map[string]any{"jsonrpc": "2.0", "id": request.ID}
-	if refusal, ok := errors.AsType[*rpcError](err); ok {
-		reply["error"] = refusal
-	} else if err != nil {
-		reply["error"] = rpcError{codeException, err.Error()}
-	} else {
-		reply["result"] = result
+	var (
+		one   rpcRequest
+		batch []rpcRequest
+		reply any
+	)
+	switch text, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequest)); {
+	case err == nil && json.Unmarshal(text, &one) == nil:
+		reply = s.answer(r.Context(), one)
+	case err == nil && json.Unmarshal(text, &batch) == nil:
+		replies := make([]any, len(batch))
+		for i, request := range batch {
+			replies[i] = s.answer(r.Context(), request)
+		}
+		reply = replies
+	default:
+		reply = map[string]any{"jsonrpc": "2.0", "id": nil, "error": rpcError{-32700, "JSON parse error"}}
 	}
 	var body bytes.Buffer
 	encoder := json.NewEncoder(&body)
@@ -119,6 +123,19 @@ func (s service) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Content-Length", strconv.Itoa(body.Len()))
 	_, _ = body.WriteTo(w)
+}
+
+func (s service) answer(ctx context.Context, request rpcRequest) map[string]any {
+	result, err := s.call(ctx, request.Method, params(request.Params))
+	reply := map[string]any{"jsonrpc": "2.0", "id": request.ID}
+	if refusal, ok := errors.AsType[*rpcError](err); ok {
+		reply["error"] = refusal
+	} else if err != nil {
+		reply["error"] = rpcError{codeException, err.Error()}
+	} else {
+		reply["result"] = result
+	}
+	return reply
 }
 
 // params are a call's positional arguments.
