@@ -3,43 +3,66 @@
 Each line of stdin is an episode that has been reset, with the inputs that solve it.
 Each line of stdout has the seconds that its steps took, and the last verdict.
 
-Both baselines do what a step of cartproof does: note the turn, act, wait for the
+Every baseline does what a step of cartproof does: note the turn, act, wait for the
 marker, read the backend on both sides of the database and the crash log, compare
-the rows, and record. Neither sleeps, and neither guards its copy of the database.
+the rows, and record. None sleeps, and none guards its copy of the database.
 """
 
+import functools
 import http.client
 import json
 import re
 import socket
 import sqlite3
+import struct
 import subprocess
 import sys
 import tempfile
 import time
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 from xml.etree import ElementTree
 
 import adbutils  # type: ignore[import-untyped]
+import uiautomator2  # type: ignore[import-untyped]
 
 DATABASES = "/data/data/com.cartproof.store/databases"
 DUMP = "/sdcard/window_dump.xml"
 CRASHES = "logcat -d -b crash -b events -s AndroidRuntime:E libc:F DEBUG:F am_crash:I am_anr:I"
 MARKER = re.compile(r"idle rev=(\d+) inputs=(\d+) ")
 TIMEOUT = 60
+PULL = f"cd {DATABASES} && stat -c %s store.db && cat store.db store.db-wal"
+U2_PORT = 9008
+# The server takes about this many milliseconds for each step of a swipe.
+SWIPE_STEP = 20
+
+Call = tuple[str, list[int]]
+# Not compressed, to the package's default depth, and of the active window alone, as a stock dump is.
+U2_DUMP: Call = ("dumpWindowHierarchy", [False, 50, True])
 
 
-class Phone(Protocol):
+class Phone(ABC):
+    @abstractmethod
     def shell(self, command: str) -> bytes: ...
-    def dump(self) -> bytes: ...
+    @abstractmethod
+    def dump(self) -> bytes | str: ...
+    @abstractmethod
     def pull_database(self, folder: Path) -> None: ...
 
+    def act(self, script: str) -> None:
+        self.shell(script)
 
-class Processes:
+    def pull(self, folder: Path) -> bytes:
+        """Copy the database, and return the crash log."""
+        self.pull_database(folder)
+        return self.shell(CRASHES)
+
+
+class Processes(Phone):
     """AndroidWorld's method: a new adb process for each call, on a rooted phone."""
 
     def __init__(self, serial: str) -> None:
@@ -65,7 +88,7 @@ class Processes:
             self.adb("pull", f"{DATABASES}/{name}", str(folder))
 
 
-class Adbutils:
+class Adbutils(Phone):
     """adbutils through its documented shell(), in four calls a step."""
 
     def __init__(self, serial: str) -> None:
@@ -77,14 +100,17 @@ class Adbutils:
     def shell(self, command: str) -> bytes:
         return bytes(self.device.shell(command, encoding=None, timeout=TIMEOUT))
 
-    def dump(self) -> bytes:
+    def dump(self) -> bytes | str:
         return self.shell(f"uiautomator dump {DUMP} >/dev/null && cat {DUMP}")
 
     def pull_database(self, folder: Path) -> None:
-        both = self.shell(f"cd {DATABASES} && stat -c %s store.db && cat store.db store.db-wal")
-        size, _, data = both.partition(b"\n")
-        (folder / "store.db").write_bytes(data[: int(size)])
-        (folder / "store.db-wal").write_bytes(data[int(size) :])
+        save_database(folder, self.shell(PULL))
+
+
+def save_database(folder: Path, pulled: bytes) -> None:
+    size, _, data = pulled.partition(b"\n")
+    (folder / "store.db").write_bytes(data[: int(size)])
+    (folder / "store.db-wal").write_bytes(data[int(size) :])
 
 
 class TunedAdbutils(Adbutils):
@@ -99,6 +125,119 @@ class TunedAdbutils(Adbutils):
                 if not (chunk := connection.recv(1 << 20)):
                     return b"".join(chunks)
                 chunks.append(chunk)
+
+
+class PromptSocket(socket.socket):
+    """A socket that holds back neither a request nor an acknowledgement."""
+
+    def __init__(self, connection: adbutils.AdbConnection) -> None:
+        super().__init__(fileno=connection.conn.detach())
+        self.settimeout(TIMEOUT)
+        self.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+    def recv_into(self, *args: Any, **options: Any) -> int:
+        self.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
+        return super().recv_into(*args, **options)
+
+
+def as_call(script: str) -> Call | None:
+    """Return the server's call for an input. For text it has only the clipboard, which takes more calls."""
+    match script.split():
+        case ["input", "tap", x, y]:
+            return "click", [int(x), int(y), 0]  # Given no time to hold, the server sleeps 100 ms.
+        case ["input", "swipe", x1, y1, x2, y2, millis]:
+            return "swipe", [int(x1), int(y1), int(x2), int(y2), int(millis) // SWIPE_STEP]
+        case ["input", "keyevent", key]:
+            return "pressKeyCode", [int(key)]
+    return None
+
+
+class Uiautomator2(Adbutils):
+    """The uiautomator2 package's own calls, and one kept shell that pulls the database and the log at once."""
+
+    END = b"--- the end of this reply ---"
+    SHELL_HEADER = struct.Struct("<BI")
+
+    def __init__(self, serial: str) -> None:
+        super().__init__(serial)
+        self.u2 = uiautomator2.connect(self.device)
+        connection = self.device.open_transport()
+        connection.send_command("shell,v2,raw:")
+        connection.check_okay()
+        self.stdin = PromptSocket(connection)
+        self.stdout = self.stdin.makefile("rb", 1 << 20)
+
+    def shell(self, command: str) -> bytes:
+        line = b"%s; echo -n '%s'\n" % (command.encode(), self.END)
+        self.stdin.sendall(self.SHELL_HEADER.pack(0, len(line)) + line)
+        reply = bytearray()
+        while not reply.endswith(self.END):
+            _, size = self.SHELL_HEADER.unpack(self.stdout.read(self.SHELL_HEADER.size))
+            reply += self.stdout.read(size)
+        return bytes(memoryview(reply)[: -len(self.END)])
+
+    def call(self, call: Call) -> Any:
+        return self.u2.jsonrpc_call(*call)
+
+    def act(self, script: str) -> None:
+        if call := as_call(script):
+            self.call(call)
+        else:
+            self.shell(script)
+
+    def dump(self) -> str:
+        return str(self.call(U2_DUMP))
+
+    def pull(self, folder: Path) -> bytes:
+        database, _, crashes = self.shell(f"{PULL}; echo -n '--- log ---'; {CRASHES}").rpartition(b"--- log ---")
+        save_database(folder, database)
+        return crashes
+
+
+class TunedUiautomator2(Uiautomator2):
+    """The same on one connection to the server: the package opens another for each call."""
+
+    def __init__(self, serial: str) -> None:
+        super().__init__(serial)
+        connection = self.device.open_transport()
+        connection.send_command(f"tcp:{U2_PORT}")
+        connection.check_okay()
+        self.requests = PromptSocket(connection)
+        self.replies = self.requests.makefile("rb", 1 << 16)
+
+    def post(self, request: object) -> Any:
+        # By hand, as http.client sends the body apart and parses headers slowly.
+        body = json.dumps(request).encode()
+        head = b"POST /jsonrpc/0 HTTP/1.1\r\nHost: u2\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n"
+        self.requests.sendall(head % len(body) + body)
+        length = 0
+        while header := self.replies.readline().strip().lower():
+            if header.startswith(b"content-length:"):
+                length = int(header.partition(b":")[2])
+        return json.loads(self.replies.read(length))
+
+    def call(self, call: Call) -> Any:
+        return self.post(rpc(call))["result"]
+
+
+class BatchedUiautomator2(TunedUiautomator2):
+    """The same, with each input and the first dump after it in one batch, which the package cannot send."""
+
+    unread: str | None = None
+
+    def act(self, script: str) -> None:
+        if call := as_call(script):
+            _, self.unread = (reply["result"] for reply in self.post([rpc(call), rpc(U2_DUMP)]))
+        else:
+            self.shell(script)
+
+    def dump(self) -> str:
+        unread, self.unread = self.unread, None
+        return unread or super().dump()
+
+
+def rpc(call: Call) -> dict[str, object]:
+    return {"jsonrpc": "2.0", "id": call[0], "method": call[0], "params": call[1]}
 
 
 class Episode:
@@ -131,7 +270,6 @@ class Episode:
         raise TimeoutError("the screen did not settle")
 
     def read_database(self) -> dict[str, list[dict[str, object]]]:
-        self.phone.pull_database(self.folder)
         path = self.folder / "store.db"
         # Read-only, so that closing it makes no checkpoint and waits for no disk.
         with closing(sqlite3.connect(f"file:{path}?mode=ro", uri=True)) as database:
@@ -147,13 +285,13 @@ class Episode:
         self.call("POST", f"/api/sessions/{sid}/turns", step["turn"])
         screen = None
         for sent in step["inputs"]:
-            self.phone.shell(sent["script"])
+            self.phone.act(sent["script"])
             self.inputs = sent["count"]
             screen = self.look()
         revision, elements = screen or self.look()
         before = self.call("GET", f"/api/verify/{sid}")
+        crashes = self.phone.pull(self.folder)
         tables = self.read_database()
-        crashes = self.phone.shell(CRASHES)
         after = self.call("GET", f"/api/verify/{sid}")
         agreed = (
             before == after
@@ -184,6 +322,9 @@ def main() -> None:
         "processes": Processes,
         "adbutils": Adbutils,
         "tuned": TunedAdbutils,
+        "u2": functools.cache(Uiautomator2),
+        "u2-tuned": functools.cache(TunedUiautomator2),
+        "u2-batched": functools.cache(BatchedUiautomator2),
     }
     for line in sys.stdin:
         job = json.loads(line)

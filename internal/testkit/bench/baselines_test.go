@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
@@ -35,7 +36,35 @@ const (
 	processes method = "processes"
 	adbutils  method = "adbutils"
 	tuned     method = "tuned"
+	u2        method = "u2"
+	u2Tuned   method = "u2-tuned"
+	u2Batched method = "u2-batched"
 )
+
+// String returns the method's name in the table.
+func (m method) String() string {
+	return map[method]string{
+		processes: "`adb` processes", adbutils: "`adbutils`", tuned: "`adbutils`, tuned",
+		u2: "`uiautomator2`", u2Tuned: "`uiautomator2`, tuned", u2Batched: "`uiautomator2`, batched",
+	}[m]
+}
+
+func (m method) isResident() bool { return strings.HasPrefix(string(m), string(u2)) }
+
+const needsPeers = "CARTPROOF_PYTHON must name a Python with adbutils and uiautomator2"
+
+func python(t testing.TB, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(t.Context(), cmp.Or(os.Getenv("CARTPROOF_PYTHON"), "python3"), args...)
+	cmd.Stderr = os.Stderr
+	return cmd
+}
+
+// u2Jar returns the path of the server that the uiautomator2 package ships.
+func u2Jar(t testing.TB) string {
+	folder, err := python(t, "-c", "import uiautomator2; print(uiautomator2.__path__[0], end='')").Output()
+	require.NoError(t, err, needsPeers)
+	return filepath.Join(string(folder), "assets", "u2.jar")
+}
 
 // job is one line of input to baselines.py.
 type job struct {
@@ -70,14 +99,13 @@ func queriesOf(p *profile.Profile) map[string]string {
 // baselines is baselines.py, running.
 type baselines struct {
 	testing.TB
-	common  job
 	jobs    *json.Encoder
 	results *json.Decoder
 }
 
-func startBaselines(t testing.TB, server *adbtest.Server, common job) *baselines {
-	python := exec.CommandContext(t.Context(), cmp.Or(os.Getenv("CARTPROOF_PYTHON"), "python3"), "baselines.py")
-	python.Env, python.Stderr = append(os.Environ(), server.Env()...), os.Stderr
+func startBaselines(t testing.TB, server *adbtest.Server) *baselines {
+	python := python(t, "baselines.py")
+	python.Env = append(os.Environ(), server.Env()...)
 	stdin, err := python.StdinPipe()
 	require.NoError(t, err)
 	stdout, err := python.StdoutPipe()
@@ -87,22 +115,22 @@ func startBaselines(t testing.TB, server *adbtest.Server, common job) *baselines
 		stdin.Close()
 		_ = python.Wait() // A failure has shown as a missing result.
 	})
-	return &baselines{TB: t, common: common, jobs: json.NewEncoder(stdin), results: json.NewDecoder(stdout)}
+	return &baselines{TB: t, jobs: json.NewEncoder(stdin), results: json.NewDecoder(stdout)}
 }
 
 // replay has cartproof reset the phone, and a baseline take the steps, which must solve the task.
-func (b *baselines) replay(m method, worker *rollout.Worker, taskID string, steps []*scriptedStep) (took times) {
-	episode, err := worker.Reset(b.Context(), rollout.Request{TaskID: taskID})
+func (b *baselines) replay(m method, track *track, taskID string, steps []*scriptedStep) (took times) {
+	episode, err := track.worker.Reset(b.Context(), rollout.Request{TaskID: taskID})
 	require.NoError(b, err)
 	defer episode.Abandon(b.Context(), fault.New(fault.Interrupted, "a baseline played it"))
-	next := b.common
+	next := track.common
 	next.Method, next.SID, next.Steps = m, episode.Session().SID, steps
 	require.NoError(b, b.jobs.Encode(next))
 	var result struct {
 		Seconds []float64
 		Status  hybrid.Status
 	}
-	require.NoError(b, b.results.Decode(&result), "baselines.py failed; CARTPROOF_PYTHON must name a Python with adbutils")
+	require.NoError(b, b.results.Decode(&result), "baselines.py failed; "+needsPeers)
 	require.Equal(b, hybrid.Pass, result.Status)
 	for _, seconds := range result.Seconds {
 		took = append(took, seconds*1000)

@@ -1,6 +1,6 @@
-// Package bench measures cartproof beside two baselines, and prints each figure
+// Package bench measures cartproof beside its baselines, and prints each figure
 // with its target. It holds only tests, as it needs their peers: adb, mksh,
-// toybox, and a Python with adbutils, which CARTPROOF_PYTHON names.
+// toybox, and a Python with adbutils and uiautomator2, which CARTPROOF_PYTHON names.
 //
 //	go test -tags interop -run '^$' -bench Table ./internal/testkit/bench
 //

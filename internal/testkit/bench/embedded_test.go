@@ -72,3 +72,9 @@ func diskUsed(t testing.TB, folder string) (bytes float64) {
 	}))
 	return bytes
 }
+
+// BenchmarkEmbedded prints the embedded phone's rows of the table alone, from one round.
+func BenchmarkEmbedded(b *testing.B) {
+	fmt.Printf("\n%s\n", measureEmbedded(b, size{tasks: fullSize().tasks, rounds: 1}))
+	b.ReportMetric(0, "ns/op")
+}

@@ -16,6 +16,7 @@ import (
 	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
 )
 
@@ -61,13 +62,18 @@ func someTasks(t testing.TB, r *env.Env, n int) (ids []string) {
 // solve plays the oracle through a task. The reset and each step go to a function
 // that must call them once, so the oracle's own time is in neither.
 func solve(t testing.TB, worker *rollout.Worker, taskID string, aroundReset, aroundStep func(func())) {
+	solveRequest(t, worker, rollout.Request{TaskID: taskID}, aroundReset, aroundStep)
+}
+
+func solveRequest(t testing.TB, worker *rollout.Worker, request rollout.Request, aroundReset, aroundStep func(func())) {
 	var episode *rollout.Episode
 	var err error
-	aroundReset(func() { episode, err = worker.Reset(t.Context(), rollout.Request{TaskID: taskID}) })
+	aroundReset(func() { episode, err = worker.Reset(t.Context(), request) })
 	require.NoError(t, err)
 	oracle, err := agents.Oracle(rollout.Privileged{Task: episode.Session().Task})
 	require.NoError(t, err)
 	for reply := episode.Reply(); !reply.Done; {
+		require.Equal(t, request.Mode == action.Both, len(reply.Observation.Screenshot) > 0)
 		action, err := oracle.Act(t.Context(), *reply.Observation)
 		require.NoError(t, err)
 		aroundStep(func() { reply, err = episode.Step(t.Context(), action) })
