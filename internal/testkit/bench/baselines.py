@@ -153,7 +153,7 @@ def as_call(script: str) -> Call | None:
 
 
 class Uiautomator2(Adbutils):
-    """The uiautomator2 package's own calls, and one kept shell that pulls the database and the log at once."""
+    """The package's own calls, and one kept shell that pulls the database and the log at once."""
 
     END = b"--- the end of this reply ---"
     SHELL_HEADER = struct.Struct("<BI")
@@ -189,7 +189,8 @@ class Uiautomator2(Adbutils):
         return str(self.call(U2_DUMP))
 
     def pull(self, folder: Path) -> bytes:
-        database, _, crashes = self.shell(f"{PULL}; echo -n '--- log ---'; {CRASHES}").rpartition(b"--- log ---")
+        both = self.shell(f"{PULL}; echo -n '--- log ---'; {CRASHES}")
+        database, _, crashes = both.rpartition(b"--- log ---")
         save_database(folder, database)
         return crashes
 
@@ -208,8 +209,8 @@ class TunedUiautomator2(Uiautomator2):
     def post(self, request: object) -> Any:
         # By hand, as http.client sends the body apart and parses headers slowly.
         body = json.dumps(request).encode()
-        head = b"POST /jsonrpc/0 HTTP/1.1\r\nHost: u2\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n"
-        self.requests.sendall(head % len(body) + body)
+        head = b"POST /jsonrpc/0 HTTP/1.1\r\nHost: u2\r\nContent-Type: application/json\r\n"
+        self.requests.sendall(b"%sContent-Length: %d\r\n\r\n%s" % (head, len(body), body))
         length = 0
         while header := self.replies.readline().strip().lower():
             if header.startswith(b"content-length:"):
