@@ -13,7 +13,7 @@ const (
 	gatherSize = 128 << 10
 )
 
-var gathered = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // gatherer joins a command's many small writes, each of which would be a message for
 // the host to wake for and acknowledge. It holds nothing back from a host that the
@@ -53,7 +53,7 @@ func (g *gatherer) Write(p []byte) (int, error) {
 		if !g.on || g.readers > 0 {
 			return g.stream.Write(p)
 		}
-		g.held, g.overdue = gathered.Get().(*bytes.Buffer), time.AfterFunc(gatherTime, g.flush)
+		g.held, g.overdue = buffers.Get().(*bytes.Buffer), time.AfterFunc(gatherTime, g.flush)
 	}
 	if g.held.Write(p); g.held.Len() >= gatherSize {
 		return len(p), g.release()
@@ -82,7 +82,7 @@ func (g *gatherer) release() error {
 	g.overdue.Stop()
 	_, err := g.stream.Write(g.held.Bytes())
 	g.held.Reset()
-	gathered.Put(g.held)
+	buffers.Put(g.held)
 	g.held = nil
 	return err
 }

@@ -18,9 +18,10 @@ type pipeEnd struct{ in, out *flow }
 
 // flow is one direction of a pipe.
 type flow struct {
-	mu             sync.Mutex
-	changed        sync.Cond
-	buffer         bytes.Buffer
+	mu      sync.Mutex
+	changed sync.Cond
+	// buffer is nil while nothing is unread, so that an idle phone keeps none.
+	buffer         *bytes.Buffer
 	reader, writer side
 	// writing keeps the pieces of one Write together.
 	writing sync.Mutex
@@ -56,9 +57,9 @@ func (e pipeEnd) Read(p []byte) (int, error) {
 		switch err := f.reader.err(); {
 		case err != nil:
 			return 0, err
-		case f.buffer.Len() > 0:
+		case f.buffer != nil:
 			f.changed.Broadcast()
-			return f.buffer.Read(p)
+			return f.take(p), nil
 		case f.writer.closed:
 			return 0, io.EOF
 		}
@@ -79,15 +80,35 @@ func (e pipeEnd) Write(p []byte) (written int, err error) {
 		if f.reader.closed {
 			return written, io.ErrClosedPipe
 		}
-		n := min(len(p)-written, pipeCapacity-f.buffer.Len())
-		f.buffer.Write(p[written : written+n])
+		written += f.put(p[written:])
 		f.changed.Broadcast()
-		written += n
 		if written == len(p) {
 			return written, nil
 		}
 		f.changed.Wait()
 	}
+}
+
+// put returns how much of p there was room for.
+func (f *flow) put(p []byte) int {
+	if len(p) == 0 {
+		return 0
+	}
+	if f.buffer == nil {
+		f.buffer = buffers.Get().(*bytes.Buffer)
+	}
+	n, _ := f.buffer.Write(p[:min(len(p), pipeCapacity-f.buffer.Len())])
+	return n
+}
+
+func (f *flow) take(p []byte) int {
+	n := copy(p, f.buffer.Next(len(p)))
+	if f.buffer.Len() == 0 {
+		f.buffer.Reset()
+		buffers.Put(f.buffer)
+		f.buffer = nil
+	}
+	return n
 }
 
 func (f *flow) change(apply func()) {
