@@ -28,7 +28,7 @@ func guard(key string, page dashboard.Page, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
-		if isOpen(r.URL.Path) || hasKey(r, key) {
+		if isOpen(r.URL.Path) || hasKey(r, key) || hasMCPToken(r, key) {
 			next.ServeHTTP(w, r)
 			return
 		}
@@ -63,8 +63,11 @@ func hasKey(r *http.Request, key string) bool {
 
 // OpenEnvToken stands in for the key on OpenEnv's paths alone. Frameworks copy a
 // base URL into their results, and the key would also open the answers at /api/verify.
-func OpenEnvToken(key string) string {
+func OpenEnvToken(key string) string { return deriveToken(key, "openenv") }
+
+// deriveToken makes a token for one purpose, from which neither the key nor another token follows.
+func deriveToken(key, purpose string) string {
 	mac := hmac.New(sha256.New, []byte(key))
-	mac.Write([]byte("openenv"))
+	mac.Write([]byte(purpose))
 	return hex.EncodeToString(mac.Sum(nil))
 }

@@ -37,6 +37,7 @@ func (s *Server) mountAPI(mux router) {
 	route(routes, "POST /v1/episodes/{id}/heartbeat", "heartbeat", "Renew a lease", s.heartbeat)
 	route(routes, "GET /v1/episodes/{id}/screenshot", "screenshot", "Get a screenshot as plain bytes", s.screenshot)
 	route(routes, "GET /v1/episodes/{id}/prompt", "prompt", "Get the chat for the next turn, in the episode's dialect", s.prompt)
+	route(routes, "GET /v1/episodes/{id}/mcp", "mcp", "Get the URL and token with which an agent plays this episode over MCP", s.mcpAccess)
 	route(routes, "GET /v1/episodes", "list", "List the live episodes", s.list)
 	route(routes, "DELETE /v1/episodes", "release-owner", "Release every live episode of an owner", s.releaseOwner)
 	route(routes, "POST /v1/heartbeat", "heartbeat-owner", "Renew every lease of an owner", s.heartbeatOwner)

@@ -1,5 +1,5 @@
 // Package server is "cartproof serve" and "cartproof view". It puts an environment's
-// devices in a fleet, and serves the HTTP API, OpenEnv, the stream, the metrics and
+// devices in a fleet, and serves the HTTP API, OpenEnv, MCP, the stream, the metrics and
 // the dashboard on one port, the control port, behind one guard.
 package server
 
@@ -129,6 +129,7 @@ func (s *Server) serve() {
 	mux := router{http.NewServeMux()}
 	s.mountAPI(mux)
 	s.mountOpenEnv(mux)
+	s.mountMCP(mux)
 	mux.Handle("GET /metrics", s.metrics.Handler())
 
 	var ctx context.Context
