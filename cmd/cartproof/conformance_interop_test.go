@@ -29,10 +29,13 @@ func TestInteropConformanceOnADeviceOfTheADBServer(t *testing.T) {
 		return result
 	}
 
-	table := try().stdout
-	t.Log(table)
-	assert.Contains(t, table, "ok    oracle         13 of 13")
-	assert.Regexp(t, `reset p50 [\d.]+ ms, p99 [\d.]+ ms.*\nstep  p50 [\d.]+ ms, p99 [\d.]+ ms.*\nvoid  0.0%`, table)
+	// Only the stock driver's dump is cut on this phone.
+	for _, name := range []string{"auto", "stock"} {
+		table := try("--driver", name).stdout
+		t.Log(table)
+		assert.Contains(t, table, "ok    oracle         13 of 13")
+		assert.Regexp(t, `reset p50 [\d.]+ ms, p99 [\d.]+ ms.*\nstep  p50 [\d.]+ ms, p99 [\d.]+ ms.*\nvoid  0.0%`, table)
+	}
 
 	var report conformance.Report
 	require.NoError(t, json.Unmarshal([]byte(try("-n", "1", "--json").stdout), &report))

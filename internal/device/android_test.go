@@ -93,6 +93,8 @@ func (p *shopProcess) Touch(e app.TouchEvent) error {
 	case "Address":
 		p.focused = true
 		p.sys.ShowKeyboard()
+	case "Quit":
+		p.sys.Finish()
 	}
 	return nil
 }
@@ -107,7 +109,7 @@ func (p *shopProcess) Tree() (*app.View, error) {
 	content := &app.View{ResourceID: "android:id/content", Bounds: image.Rect(0, top+150, right, bottom), Children: []*app.View{
 		{Text: p.last, Bounds: image.Rect(0, top+150, right, top+200)},
 		{ResourceID: "marker", Description: "idle " + strconv.Itoa(p.inputs) + " " + p.run, Bounds: image.Rect(0, top+200, 9, top+209)},
-		button("Scan", 0, top+250, 100), field, button("Save", 0, bottom-154, 154), button("Pay", 400, bottom-100, 100),
+		button("Scan", 0, top+250, 100), field, button("Quit", 400, top+250, 100), button("Save", 0, bottom-154, 154), button("Pay", 400, bottom-100, 100),
 	}}
 	return &app.View{Bounds: p.sys.Screen, Children: []*app.View{button("Basket", 400, top, 150), content}}, nil
 }
@@ -178,6 +180,9 @@ func (s *shopper) index(text string) int {
 func (s *shopper) try(a action.Action) error {
 	s.t.Helper()
 	g, err := action.Resolve(a, s.view, action.Space{})
+	if err == nil {
+		err = s.Check(g)
+	}
 	if err != nil {
 		return err
 	}
@@ -216,10 +221,11 @@ func TestAllOfAnAppCanBeTouchedAtEveryLevel(t *testing.T) {
 	}
 }
 
-func TestAnIndexWhosePlaceTheDumpLostIsAFault(t *testing.T) {
+func TestAnIndexWhosePlaceTheDumpLostIsAnInvalidAction(t *testing.T) {
 	s := newShopper(t, pixel6(33), shopApp{}).begin()
 	err := s.try(action.Action{Type: action.Click, Index: new(s.index("Pay"))})
-	assert.True(t, fault.Is(err, fault.ScreenUnreadable), err)
+	assert.ErrorContains(t, err, "give x and y")
+	assert.NotErrorAs(t, err, new(*fault.Fault))
 	touches, _ := s.phone.Injected()
 	assert.Zero(t, touches)
 }

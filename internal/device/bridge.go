@@ -67,6 +67,10 @@ type Bridge struct {
 	choice   string
 	fallback error
 	server   serverState
+	// lostInput is true from an input that no window got until one has got another.
+	lostInput bool
+	// relay is started for the first app that needs it.
+	relay *requestRelay
 
 	// Set by prepare, and good until the device reconnects or a reset fails.
 	prepared        *profile.Profile
@@ -97,6 +101,10 @@ type Bridge struct {
 	// lastRun is the process that a tree last showed, idle or not, and firstRun the
 	// one that began the episode.
 	lastRun, firstRun string
+	// firstPID is the process that showed the episode's first screen.
+	firstPID string
+	// requests is nil unless the app's go through the relay.
+	requests *requests
 	// harmlessReconnects is the count of reconnections when firstRun was last on screen.
 	harmlessReconnects int64
 }
@@ -158,9 +166,12 @@ func (b *Bridge) Screenshot(ctx context.Context) (picture []byte, err error) {
 	return picture, nil
 }
 
-// Repair sets up the tunnel again. It can be lost with no sign on our side.
+// Repair sets up the tunnel again. It can be lost with no sign on our side. For an app
+// that would not send its request again, that would only hide the loss.
 func (b *Bridge) Repair(ctx context.Context) {
-	_ = b.tunnel.open(ctx, b.device) // If it fails, so will the step.
+	if !b.losesRequests() {
+		_ = b.tunnel.open(ctx, b.device) // If it fails, so will the step.
+	}
 }
 
 // Close puts back what the bridge changed on the device, apart from the app. It
@@ -175,6 +186,7 @@ func (b *Bridge) Close(ctx context.Context) error {
 		}
 	}
 	_ = b.closeTunnel(ctx) // It ends with the connection in any case.
+	b.relay.close()
 	b.closeDriver()
 	b.database.close()
 	return errors.Join(err, b.run.Close())

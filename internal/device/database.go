@@ -1,7 +1,6 @@
 package device
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,8 +30,7 @@ func (b *Bridge) Records(ctx context.Context) (settle.Records, error) {
 	if err != nil {
 		return records, failedRead(fault.DeviceLost, err)
 	}
-	b.database.firstPID = cmp.Or(b.database.firstPID, pid)
-	records.Restarted = pid != b.database.firstPID
+	records.Restarted = pid != b.firstPID
 	return records, nil
 }
 
@@ -46,8 +44,6 @@ type database struct {
 	lastSeq uint64
 	// knownSchema is whether the identity hash has been checked in this episode.
 	knownSchema bool
-	// firstPID is the process that began the episode, in an app without an outbox.
-	firstPID string
 }
 
 func newDatabase(device devicedb.Device, p *profile.Profile) *database {
@@ -66,7 +62,6 @@ func (d *database) forget() {
 func (d *database) begin() {
 	if d != nil {
 		d.forget()
-		d.firstPID = ""
 	}
 }
 

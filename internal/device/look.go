@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/cartproof/cartproof/internal/device/driver"
+	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/settle"
 	"github.com/cartproof/cartproof/uitree"
@@ -29,6 +30,12 @@ type expectation struct {
 	launched bool
 	run      string
 	inputs   int
+	// followers are the events after an input's first. If that one brought up another
+	// window, they may have gone to it, and diverted is set.
+	followers int
+	diverted  bool
+	// secondTap is where a double tap's is, which the keyboard may have come up under.
+	secondTap *action.Point
 	// fresh wants a process that has had no input. Then run is the last episode's
 	// process, which is refused.
 	fresh bool
@@ -40,6 +47,8 @@ type expectation struct {
 	// it has not changed.
 	still string
 	since time.Time
+	// looks counts those that have shown it.
+	looks int
 	// before is the screen that the action was made on, until another has been seen.
 	before string
 
@@ -51,12 +60,16 @@ type expectation struct {
 
 // ofMarker keeps only what the app's marker must show, for a time in which it is hidden.
 func (e expectation) ofMarker() expectation {
-	return expectation{place: inApp, launched: e.launched, fresh: e.fresh, run: e.run, inputs: e.inputs, extras: e.extras, relaunches: e.relaunches}
+	return expectation{
+		place: inApp, launched: e.launched, fresh: e.fresh, run: e.run, inputs: e.inputs,
+		followers: e.followers, diverted: true, extras: e.extras, relaunches: e.relaunches,
+	}
 }
 
 // Look returns the screen if it shows the effect of the last action and is idle.
 // Otherwise its error says whether to look again: see [settle.Poll].
 func (b *Bridge) Look(ctx context.Context) (settle.Screen, error) {
+	asked := time.Now()
 	tree, err := b.driver.Tree(ctx)
 	if errors.Is(err, uitree.ErrNoTree) && b.expected.launched {
 		// On API 34 a launch that is killed leaves no window at all.
@@ -71,6 +84,7 @@ func (b *Bridge) Look(ctx context.Context) (settle.Screen, error) {
 		return settle.Screen{}, fault.New(fault.DeviceLost, "the connection broke, and the app has no outbox to send a lost request again")
 	}
 	seen := b.recognise(tree)
+	seen.asked = asked
 	b.lastRun = cmp.Or(seen.marker.run, b.lastRun)
 	if seen.place == elsewhere {
 		// Just after a boot, the home app was not yet the launcher.
@@ -88,13 +102,16 @@ func (b *Bridge) Look(ctx context.Context) (settle.Screen, error) {
 	case inApp:
 		err = b.checkInApp(seen)
 	case onLauncher:
-		err = b.checkOnLauncher(ctx)
+		err = b.checkOnLauncher(ctx, seen)
 	case underRequest:
 		err = b.checkRequest(ctx, seen)
 	case underDialog:
 		err = b.dismissDialog(ctx, seen)
 	default:
 		err = b.leaveOtherApp(ctx, seen)
+	}
+	if err == nil {
+		err = b.checkNothingLost(ctx)
 	}
 	if err != nil {
 		return settle.Screen{}, err
@@ -107,7 +124,7 @@ func (b *Bridge) Look(ctx context.Context) (settle.Screen, error) {
 	if seen.place == underRequest {
 		next = b.expected.ofMarker()
 	}
-	next.still, next.since = b.expected.still, b.expected.since
+	next.still, next.since, next.looks = b.expected.still, b.expected.since, b.expected.looks
 	b.shown, b.expected = seen, next
 	return screen, nil
 }
@@ -125,6 +142,10 @@ func (b *Bridge) clearReconnects(seen screenState) {
 
 func (b *Bridge) checkInApp(seen screenState) error {
 	want, marker := &b.expected, seen.marker
+	fewest := want.inputs
+	if at := want.secondTap; want.diverted || (at != nil && seen.view.Keyboard.Contains(at.X, at.Y)) {
+		fewest -= want.followers
+	}
 	switch {
 	case want.place != inApp:
 		return settle.Lag("the app is still in front")
@@ -143,7 +164,7 @@ func (b *Bridge) checkInApp(seen screenState) error {
 		return fault.New(fault.AppStopped, "the app's process was replaced, so its last input may have been lost")
 	case (want.fresh || !want.launched) && marker.counts && marker.inputs > want.inputs:
 		return fault.New(fault.InputUncertain, "the app has had %d inputs, but only %d were sent", marker.inputs, want.inputs)
-	case !want.launched && marker.counts && marker.inputs < want.inputs:
+	case !want.launched && marker.counts && marker.inputs < fewest:
 		return settle.Lag("the app has had only %d of the %d inputs that were sent", marker.inputs, want.inputs)
 	case !marker.idle:
 		want.still, want.before = "", ""
@@ -155,31 +176,50 @@ func (b *Bridge) checkInApp(seen screenState) error {
 	}
 }
 
+// unchangedLooks is how often, at least, the builtin driver reads a screen that an action has left as it was.
+const unchangedLooks = 5
+
 // checkUnchanging is the weaker test for an app that counts no inputs: the screen must
 // stay the same for settle.quiet. One that has not changed at all may only be late, and
 // an agent that was shown it would act twice, so it must stay for all of settle.grace.
 func (b *Bridge) checkUnchanging(seen screenState) error {
 	want, rules := &b.expected, b.profile.Settle
 	if signature := seen.signature(); signature != want.still {
-		want.still, want.since = signature, time.Now()
+		want.still, want.since, want.looks = signature, time.Now(), 0
 	}
+	want.looks++
 	needed := rules.Grace
 	if want.still != want.before {
 		want.before, needed = "", rules.Quiet
 	}
-	if time.Since(want.since) < needed {
+	stood, watched := time.Since(want.since), true
+	if _, quick := b.driver.(*driver.Builtin); quick {
+		// Time in which the host was stalled, and did not look, proves nothing.
+		stood, watched = seen.asked.Sub(want.since), want.before == "" || want.looks >= unchangedLooks
+	}
+	if stood < needed || !watched {
 		return settle.Watch(rules.Quiet/2, "the screen keeps changing")
 	}
 	return nil
 }
 
 // checkOnLauncher tells an agent that went home from an app that died.
-func (b *Bridge) checkOnLauncher(ctx context.Context) error {
+func (b *Bridge) checkOnLauncher(ctx context.Context, seen screenState) error {
 	if b.expected.place == onLauncher {
 		return nil
 	}
 	if err := b.mustRunOrRelaunch(ctx); err != nil || b.expected.mayLeave && b.expected.invalid == "" {
 		return err
+	}
+	if want := &b.expected; want.pending && !want.launched && want.invalid == "" {
+		// The app has a button that closes it, if the same process lives on and does not come back.
+		if err := b.checkProcess(ctx); err != nil {
+			return err
+		}
+		want.before = seen.signature()
+		if b.checkUnchanging(seen) == nil {
+			return nil
+		}
 	}
 	return settle.Lag("the launcher is in front, not the app")
 }
@@ -207,6 +247,7 @@ func (b *Bridge) leaveOtherApp(ctx context.Context, seen screenState) error {
 			return err
 		}
 		if b.expected.pending {
+			b.expected.diverted = true
 			b.expected.invalid = fmt.Sprintf("that opened another app, which was closed; %v", OtherApp(b.profile.App))
 		}
 	}
@@ -226,6 +267,9 @@ func (b *Bridge) dismissDialog(ctx context.Context, seen screenState) error {
 		}
 		if len(crashes) > 0 {
 			return fault.New(fault.AppCrashed, "%s", crashes[0])
+		}
+		if b.expected.pending && !b.expected.launched && !b.profile.CountsInputs() {
+			return fault.New(fault.InputUncertain, "another app's error dialog may have taken the input")
 		}
 		b.expected.dismissed = time.Now()
 		x, y := seen.dialogButton.Center()

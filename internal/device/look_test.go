@@ -62,8 +62,9 @@ func TestWithoutAMarkerAnUnchangedScreenWaitsLongerThanAChangedOne(t *testing.T)
 	f.accepts(two)
 }
 
-func TestTheLauncherIsAcceptedOnlyAfterHomeOrBack(t *testing.T) {
+func TestTheLauncherIsAcceptedAtOnceOnlyAfterHomeOrBack(t *testing.T) {
 	f := started(t)
+	f.p.Settle.Grace = time.Hour
 	launcher := windowOf(f.launcher, "")
 	require.NoError(t, f.perform(action.Click))
 	f.waits(launcher, "the launcher is in front")

@@ -28,6 +28,8 @@ func (b *Bridge) Check(g action.Gesture) error {
 		return nil
 	case b.shown.place == onLauncher && !b.opensApp(g):
 		return fmt.Errorf("%w; tap its icon, or use open_app", OtherApp(app))
+	case g.Unplaced && b.shown.place != onLauncher:
+		return fmt.Errorf("the exact place of element %d is unknown, and its bounds say only where it may be; give x and y instead", g.Target.Index)
 	case g.Type != action.InputText:
 		return nil
 	}
@@ -60,10 +62,6 @@ func (b *Bridge) Perform(ctx context.Context, g action.Gesture) (invalid string,
 		// The app starts as from its icon: with no extras.
 		return "", b.send(ctx, expectation{place: inApp, launched: true}, func(ctx context.Context) (int, error) { return 0, b.start(ctx, nil) })
 	}
-	if g.Unplaced {
-		return "", fault.New(fault.ScreenUnreadable, "element %d lies in the strip that the stock dump cuts off on API %d with a display cutout, "+
-			"so its place is unknown; use another driver, or a device with no cutout", g.Target.Index, b.api)
-	}
 	if b.shown.place == underRequest && g.Type == action.DoubleTap {
 		g.Type = action.Click // The second tap could land in the app.
 	}
@@ -76,6 +74,8 @@ func (b *Bridge) Perform(ctx context.Context, g action.Gesture) (invalid string,
 		return "", b.send(ctx, expectation{place: onLauncher}, b.inputFor(g))
 	case action.NavigateBack:
 		return "", b.send(ctx, expectation{place: inApp, mayLeave: true, hidesKeyboard: !b.shown.view.Keyboard.Empty()}, b.inputFor(g))
+	case action.DoubleTap:
+		return "", b.send(ctx, expectation{place: inApp, secondTap: g.At}, b.inputFor(g))
 	default:
 		return "", b.send(ctx, expectation{place: inApp}, b.inputFor(g))
 	}
@@ -120,7 +120,7 @@ func (b *Bridge) send(ctx context.Context, expected expectation, inject input) e
 	}
 	b.expected = expected
 	if b.losesRequests() {
-		b.Repair(ctx)
+		_ = b.tunnel.open(ctx, b.device) // If it fails, so will the step.
 	}
 	return settle.Poll(ctx, b.profile.Settle.Deadline, func(ctx context.Context, _ int) error {
 		events, err := inject(ctx)
@@ -132,11 +132,13 @@ func (b *Bridge) send(ctx context.Context, expected expectation, inject input) e
 			}
 			if !expected.launched && !toRequest {
 				b.expected.run, b.expected.inputs = b.shown.marker.run, b.shown.marker.inputs+events
+				b.expected.followers = max(events-1, 0)
 			}
 			return nil
 		case errors.Is(err, adb.ErrNotSent) && !errors.Is(err, adb.ErrOutcomeUnknown):
 			return settle.FailedRead(fault.DeviceLost, err)
 		default:
+			b.lostInput = errors.Is(err, driver.ErrUndelivered)
 			return fault.New(fault.InputUncertain, "%w", err)
 		}
 	})

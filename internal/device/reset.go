@@ -118,6 +118,9 @@ func (b *Bridge) prepare(ctx context.Context, p *profile.Profile) (err error) {
 			return err
 		}
 	}
+	if err := b.requireProof(p); err != nil {
+		return err
+	}
 	b.prepared, b.framed, b.reconnects = p, outline{}, b.device.Stats().Reconnects
 	return nil
 }
@@ -162,6 +165,9 @@ func (b *Bridge) launch(ctx context.Context, p *profile.Profile, session api.Ses
 		}
 	}
 	b.profile = p
+	if err := b.retestInput(ctx); err != nil {
+		return err
+	}
 	if err := b.clear(ctx); err != nil {
 		return err
 	}
@@ -171,11 +177,9 @@ func (b *Bridge) launch(ctx context.Context, p *profile.Profile, session api.Ses
 	b.server.noCrash = false
 	b.database.begin()
 	b.reconnectsAtLaunch = b.device.Stats().Reconnects
-	if route != b.tunnel {
-		if err := route.open(ctx, b.device); err != nil {
-			return err
-		}
-		b.tunnel = route
+	b.firstPID = ""
+	if err := b.openTunnel(ctx, route, session.Storefront); err != nil {
+		return err
 	}
 	if b.crashes, err = logcat.Watch(ctx, b.run, p.App.Package); err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
@@ -36,6 +37,8 @@ type screenState struct {
 	dialogButton uitree.Rect
 	// busy is the id of a view that shows only while the app works.
 	busy string
+	// asked is when the tree was asked for.
+	asked time.Time
 }
 
 // signature is equal for two screens that an agent could not tell apart.

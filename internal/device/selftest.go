@@ -55,10 +55,14 @@ func (b *Bridge) selfTest(ctx context.Context, p *profile.Profile) error {
 	case err != nil:
 		// That says nothing of the server, so the test is made again when the device is next prepared.
 		b.fallback = fmt.Errorf("its self-test could not be made: %w", err)
+	case !p.CountsInputs():
+		b.fallback = unfit // The reset is refused, and the next makes the test again.
 	default:
 		b.fallback, b.choice = unfit, driver.StockName
 	}
-	b.options.Notify(fmt.Sprintf("%s uses the stock driver in place of the builtin one: %v", b.Name(), b.fallback))
+	if p.CountsInputs() {
+		b.options.Notify(fmt.Sprintf("%s uses the stock driver in place of the builtin one: %v", b.Name(), b.fallback))
+	}
 	return nil
 }
 
@@ -71,9 +75,9 @@ func (b *Bridge) compareTrees(ctx context.Context, server *driver.Builtin) (seen
 		if c, failure = driver.Compare(ctx, server, b.driver); failure == nil {
 			seen, unfit = b.recognise(c.Stock), c.Unfit
 			switch {
-			case seen.place != inApp:
+			case seen.place != inApp && (seen.place != underRequest || b.profile.CountsInputs()):
 				failure = fmt.Errorf("%s is in front, not the app", seen.pkg)
-			case b.profile.Marker != nil && !seen.marker.found:
+			case b.profile.CountsInputs() && !seen.marker.found:
 				failure = errNoMarker
 			default:
 				return nil

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"net"
 	"net/url"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/cartproof/cartproof/adb"
@@ -52,8 +54,48 @@ func (b *Bridge) checkTunnels(ctx context.Context, p *profile.Profile) error {
 // losesRequests reports whether a request is gone for good if the tunnel is down
 // when the app sends it. The agent would be blamed for that.
 func (b *Bridge) losesRequests() bool {
-	return b.tunnel != (tunnel{}) && (b.profile.Database == nil || b.profile.Database.Outbox == "")
+	return b.tunnel != (tunnel{}) && !hasOutbox(b.profile)
 }
+
+// openTunnel leads the device's port to the storefront. Plain HTTP of an app without an outbox goes through the relay.
+func (b *Bridge) openTunnel(ctx context.Context, route tunnel, storefront string) (err error) {
+	b.requests = nil
+	unproven := route != (tunnel{}) && !hasOutbox(b.profile)
+	if address, _ := url.Parse(storefront); unproven && address.Scheme == "http" { // newTunnel has parsed it.
+		if b.relay == nil {
+			if b.relay, err = startRequestRelay(ctx); err != nil {
+				return err
+			}
+		}
+		b.requests, route.hostPort = &requests{storefront: address.Host}, b.relay.port
+		b.relay.episode.Store(b.requests)
+	}
+	if route == b.tunnel && !unproven {
+		return nil
+	}
+	if err = route.open(ctx, b.device); err == nil {
+		b.tunnel = route
+	}
+	return err
+}
+
+// checkRequests finds a request that has failed, or is on its way, in an app without an outbox.
+func (b *Bridge) checkRequests(ctx context.Context) error {
+	open, err := b.device.Reverses(ctx)
+	if err != nil {
+		return failedRead(fault.DeviceLost, err)
+	}
+	port := ":" + strconv.Itoa(b.tunnel.devicePort)
+	if !slices.ContainsFunc(open, func(m adb.Mapping) bool { return strings.HasSuffix(m.From, port) }) || b.device.Stats().Reconnects != b.reconnectsAtLaunch {
+		return fault.New(fault.DeviceLost, "the tunnel to the storefront was lost, and the app has no outbox to send a lost request again")
+	}
+	if b.requests == nil {
+		return nil
+	}
+	return b.requests.check()
+}
+
+func hasOutbox(p *profile.Profile) bool { return p.Database != nil && p.Database.Outbox != "" }
 
 func (t tunnel) open(ctx context.Context, device *adb.Device) error {
 	if t == (tunnel{}) {

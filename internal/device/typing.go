@@ -49,7 +49,7 @@ func (b *Bridge) typeText(ctx context.Context, g action.Gesture) (invalid string
 		}
 	}
 	field := b.shown.view.FocusedField()
-	if field == nil || b.shown.place != inApp {
+	if field == nil || field.Disabled || b.shown.place != inApp {
 		return NotAField, nil
 	}
 	if invalid := Overflow(field.Text, g, b.profile.App.MaxText); invalid != "" {

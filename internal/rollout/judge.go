@@ -35,7 +35,9 @@ func (e *Episode) reader() settle.Reader {
 // judge settles, asks the gate, and prepares the next observation.
 func (e *Episode) judge(ctx context.Context, step *trajectory.Step, message string) (settle.Reading, *hybrid.Verdict, error) {
 	began := time.Now()
-	reading, err := e.reader().Read(ctx)
+	reader := e.reader()
+	reader.Acted = step.Gesture != nil
+	reading, err := reader.Read(ctx)
 	step.Seconds.Settle = time.Since(began).Seconds()
 	step.Situation, step.Cost, step.Verifiers = e.situation, reading.Cost, alwaysOn(reading)
 	if err != nil {

@@ -53,6 +53,8 @@ type Reader struct {
 	Deadline time.Duration
 	// Previous is how the last step settled. It is nil at a reset.
 	Previous *hybrid.Witnesses
+	// Acted is whether the step sent anything to the device.
+	Acted bool
 }
 
 // Read waits until the step may be judged. Its error is always a fault.
@@ -250,6 +252,10 @@ func (r *attempt) compare(ctx context.Context, witnesses hybrid.Witnesses, previ
 	}
 	if r.restarted {
 		return &pending{ifItLasts: fault.New(fault.AppStopped, "%s, but the app's process was replaced, which may have lost a write", *row.Explanation)}
+	}
+	if r.mayStillSave(witnesses) {
+		r.mismatch = ""
+		return Watch(r.Deadline/mismatchLooks, *row.Explanation+", as the app has not saved what the action changed in the backend")
 	}
 	return Watch(r.Deadline/mismatchLooks, *row.Explanation+", and are still changing")
 }

@@ -27,6 +27,13 @@ func (r *attempt) awaitNewRows(now hybrid.Witnesses) error {
 	return nil
 }
 
+// mayStillSave reports whether the step's own action changed the backend's mirror. A
+// difference may then be a write that is late, however long it lasts, and is no disagreement.
+func (r *attempt) mayStillSave(now hybrid.Witnesses) bool {
+	mirror := func(w hybrid.Witnesses) string { return hybrid.Account{Tables: w.Backend.Tables}.Canonical() }
+	return r.Acted && r.Previous != nil && mirror(now) != mirror(*r.Previous)
+}
+
 // WaitUntil lets the last action of an episode arrive, in an app that cannot prove
 // that it has. A request that came after the verdict could have turned it either way.
 func WaitUntil(ctx context.Context, until time.Time) error {

@@ -92,3 +92,20 @@ func TestABackendThatListsNoOperationsDoesNotDisagreeWithAnOutbox(t *testing.T) 
 	}.Read(t.Context())
 	assert.True(t, fault.Is(err, fault.ProfileMismatch), err)
 }
+
+func TestAWriteThatIsLaterThanTheDeadlineIsNoDisagreement(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		reader := settle.Reader{
+			Backend: reporting(orders(1, 2)), Previous: &hybrid.Witnesses{Backend: orders(1)}, Deadline: deadline, Acted: true,
+			Database: &profile.Database{Mirrors: map[string]profile.Mirror{"orders": {Compare: profile.Equal}}},
+			Device:   cache{&stage{at: always(moment{})}, func() hybrid.Account { return orders(1) }},
+		}
+		_, err := reader.Read(t.Context())
+		assert.True(t, fault.Is(err, fault.NotSettled), err)
+
+		reader.Previous.Backend = orders(1, 2)
+		reading, err := reader.Read(t.Context())
+		require.NoError(t, err, "no write was due")
+		assert.Equal(t, hybrid.Fail, reading.Database.Status)
+	})
+}
