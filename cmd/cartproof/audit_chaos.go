@@ -17,27 +17,32 @@ import (
 )
 
 type chaosFlags struct {
-	on, adb bool
-	episode int
-	faults  []string
+	on, adb, grocer bool
+	episode         int
+	faults          []string
 }
 
 func (f *chaosFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.BoolVar(&f.on, "chaos", false, "play on simulated phones while faults drawn from --seed strike")
 	flags.BoolVar(&f.adb, "adb", false, "with --chaos: go through real adb servers, and restart them too")
+	flags.BoolVar(&f.grocer, "grocer", false, "with --chaos: play Corner Grocer, an app with no marker and no outbox, in place of the store")
 	flags.IntVar(&f.episode, "episode", 0, "with --chaos: play only the episode with this `number`, -n times (default 50)")
 	flags.StringSliceVar(&f.faults, "fault", nil, "with --chaos: the `faults` to draw from, with commas between (default all)")
 }
 
 // check refuses the flags that belong to the other kind of audit.
 func (f *chaosFlags) check(flags *pflag.FlagSet) error {
-	foreign, why := []string{"adb", "episode", "fault"}, "--%s needs --chaos"
+	foreign, why := []string{"adb", "episode", "fault", "grocer"}, "--%s needs --chaos"
 	if f.on {
 		foreign, why = []string{"device", "browser", "chromium", "spread"}, "--chaos draws its own agents and plays on simulated phones; leave out --%s"
 	}
 	if i := slices.IndexFunc(foreign, flags.Changed); i >= 0 {
 		return fmt.Errorf(why, foreign[i])
+	}
+	ofTheStore := []string{"agent", "family", "tier", "split", "heldout", "tasks"}
+	if i := slices.IndexFunc(ofTheStore, flags.Changed); i >= 0 && f.grocer {
+		return fmt.Errorf("--grocer has tasks and agents of its own; leave out --%s", ofTheStore[i])
 	}
 	if flags.Changed("episode") && f.episode < 1 {
 		return errors.New("--episode counts from 1")
@@ -53,7 +58,7 @@ func (o *auditOptions) runChaos(cmd *cobra.Command) error {
 	options := chaos.Options{
 		Library: a.Library, Selection: a.Selection, Agents: a.Agents,
 		Episodes: cmp.Or(o.tasks.selection.N, chaos.DefaultEpisodes(o.chaos.episode)), Only: o.chaos.episode,
-		Phones: o.env.Sim, Driver: o.env.Driver, ADB: o.chaos.adb, Out: o.env.Out, KeepIn: "chaos-failures",
+		Phones: o.env.Sim, Driver: o.env.Driver, ADB: o.chaos.adb, Grocer: o.chaos.grocer, Out: o.env.Out, KeepIn: "chaos-failures",
 	}
 	if options.Failures, err = chaos.Select(o.chaos.faults); err != nil {
 		return err

@@ -15,12 +15,14 @@ func TestChaosCommandKeepsWhatBearsOnTheDraw(t *testing.T) {
 
 func TestChaosRefusesWhatItCannotDo(t *testing.T) {
 	for words, args := range map[string][]string{
-		"--episode needs --chaos": {"--episode", "3"},
-		"leave out --device":      {"--chaos", "--device", "all"},
-		"counts from 1":           {"--chaos", "--episode", "0"},
-		"there is no fault":       {"--chaos", "--fault", "gremlins"},
-		"add --adb":               {"--chaos", "--fault", "adb-restart"},
-		"cannot be negative":      {"--chaos", "-n", "-1"},
+		"--episode needs --chaos":  {"--episode", "3"},
+		"leave out --device":       {"--chaos", "--device", "all"},
+		"counts from 1":            {"--chaos", "--episode", "0"},
+		"there is no fault":        {"--chaos", "--fault", "gremlins"},
+		"add --adb":                {"--chaos", "--fault", "adb-restart"},
+		"leave out --agent":        {"--chaos", "--grocer", "--agent", "oracle"},
+		"leave out --driver stock": {"--chaos", "--grocer", "--driver", "stock"},
+		"cannot be negative":       {"--chaos", "-n", "-1"},
 	} {
 		cmd := newAuditCommand()
 		cmd.SilenceErrors, cmd.SilenceUsage = true, true

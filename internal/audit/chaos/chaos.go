@@ -8,6 +8,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -17,6 +18,8 @@ import (
 	"time"
 
 	"github.com/cartproof/cartproof/internal/device/driver"
+	"github.com/cartproof/cartproof/internal/sim/app"
+	"github.com/cartproof/cartproof/internal/sim/grocerapp"
 
 	"golang.org/x/sync/errgroup"
 
@@ -47,6 +50,8 @@ type Options struct {
 	Phones int
 	// Driver is the phones'; the default is driver.Auto.
 	Driver string
+	// Grocer plays the app of examples/own-app in place of the store, with tasks and agents of its own.
+	Grocer bool
 	// ADB puts a real adb server, of its own, in front of each phone.
 	ADB bool
 	// Out keeps every trajectory. If it is empty, KeepIn gets those of wrong episodes.
@@ -90,8 +95,15 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 	defer release()
 	before := countResources(r.scratch)
 
+	var apps []app.App
+	stopShop := func() {}
+	if r.Grocer {
+		server := httptest.NewServer(r.proxy.wrap(r.shop.Handler()))
+		defer server.Close()
+		r.shop.URL, stopShop, apps = server.URL, server.Close, []app.App{grocerapp.NewWithLag(grocerLag)}
+	}
 	r.env, err = env.Start(ctx, env.Options{
-		Sim: r.Phones, SimListens: r.ADB, Driver: r.Driver, Tasks: r.Library, Out: r.Out, Key: r.key, WrapBackend: r.proxy.wrap,
+		Sim: r.Phones, SimApps: apps, SimListens: r.ADB, Driver: r.Driver, Tasks: r.Library, Out: r.Out, Key: r.key, WrapBackend: r.proxy.wrap,
 	})
 	if err != nil {
 		return r.report, err
@@ -103,6 +115,7 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 	for _, tp := range r.testPhones {
 		tp.close(ctx)
 	}
+	stopShop()
 	if err = errors.Join(err, r.env.Close(ctx), os.RemoveAll(r.adbHome())); err == nil {
 		r.report.leaked("after closing", before.awaitReturn(ctx, r.scratch, r.WindDown))
 	}
@@ -117,6 +130,8 @@ type run struct {
 	proxy      proxy
 	env        *env.Env
 	testPhones []*testPhone
+	// shop is the grocer's backend.
+	shop *grocerapp.Shop
 
 	mu     sync.Mutex
 	report *Report
@@ -128,13 +143,22 @@ func (r *run) complete() (err error) {
 		r.Agents = agents.All()
 	}
 	lacksADB := func(f Failure) bool { return f.needsADB && !r.ADB }
-	if len(r.Failures) == 0 {
+	chosen := len(r.Failures) > 0
+	if !chosen {
 		r.Failures = slices.DeleteFunc(Failures(), lacksADB)
 	}
 	if i := slices.IndexFunc(r.Failures, lacksADB); i >= 0 {
 		return fmt.Errorf("the fault %s needs a real adb server; add --adb", r.Failures[i].Name)
 	}
-	r.Phones = min(cmp.Or(r.Phones, phonesPerCPU*runtime.GOMAXPROCS(0)), (r.Episodes+perScenario-1)/perScenario)
+	perCPU := phonesPerCPU
+	if r.Grocer {
+		if err := r.useGrocer(chosen); err != nil {
+			return err
+		}
+		perCPU = grocerPhonesPerCPU
+	}
+	r.proxy.forgersHangUp = !r.Grocer
+	r.Phones = min(cmp.Or(r.Phones, perCPU*runtime.GOMAXPROCS(0)), (r.Episodes+perScenario-1)/perScenario)
 	r.WindDown = cmp.Or(r.WindDown, defaultWindDown)
 	r.order, err = r.Library.Order(r.Selection)
 	return err

@@ -1,12 +1,14 @@
 package chaos_test
 
 import (
+	"context"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/cartproof/cartproof/internal/device/driver"
+	"github.com/cartproof/cartproof/internal/device/driver/protocol"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -59,6 +61,23 @@ func TestEachEpisodeGetsWhatItEarnedOrIsVoid(t *testing.T) {
 			checkMixedRun(t, play(t, chaos.Options{Episodes: 70, Selection: api.Selection{Seed: 1}, Driver: name}))
 		})
 	}
+}
+
+func TestEachEpisodeOfTheGrocerGetsWhatItEarnedOrIsVoid(t *testing.T) {
+	checkMixedRun(t, play(t, chaos.Options{Episodes: 120, Selection: api.Selection{Seed: 1}, Grocer: true}))
+}
+
+func TestTheGrocerShowsADriverWithoutProofOfDelivery(t *testing.T) {
+	report := play(t, chaos.Options{Episodes: 30, Grocer: true, Failures: named(t, "lost-input"), WrapServer: func(exchange driver.Exchange) driver.Exchange {
+		return func(ctx context.Context, request protocol.Request) (driver.Reply, error) {
+			reply, err := exchange(ctx, request)
+			if reply.Done != nil {
+				reply.Done.Undelivered = ""
+			}
+			return reply, err
+		}
+	}})
+	assert.Positive(t, report.Total.Wrong)
 }
 
 func checkMixedRun(t *testing.T, report *chaos.Report) {

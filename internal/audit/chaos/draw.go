@@ -25,6 +25,8 @@ type scenario struct {
 	agent    agents.Agent
 	attempt  agents.Attempt
 	baseline *episode
+	// moves are a grocer's agent, whose attempt holds only what it has earned.
+	moves []move
 }
 
 // Scenarios and episodes have random streams of their own, so any can be drawn alone.
@@ -42,6 +44,9 @@ func (r *run) rng(purpose uint64, number int) *rand.Rand {
 // code in any step.
 func (r *run) drawScenario(number int) (shortest *scenario, err error) {
 	rng, candidates := r.rng(scenarioStream, number), r.Agents
+	if r.Grocer {
+		return drawShopper(rng), nil
+	}
 	if i := slices.IndexFunc(candidates, func(a agents.Agent) bool { return a.Name == agents.OracleName }); i >= 0 && rng.IntN(5) < 2 {
 		candidates = candidates[i : i+1]
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/cartproof/cartproof/internal/device/driver/protocol"
 
-	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/internal/sim"
 	"github.com/cartproof/cartproof/internal/sim/adbd"
 	"github.com/cartproof/cartproof/internal/sim/failures"
@@ -56,7 +55,7 @@ func onPhone(most int, kinds ...failures.Kind) func(*injector, *rand.Rand) func(
 		struck := rises(func() int { return in.phone.Fired(kind) })
 		in.phone.Inject(kind, times)
 		if kind == failures.RunAsUnknown { // It is asked only when the database's shell is opened again.
-			in.phone.Transport().CutNext(adbd.Cut{Match: wire.Database, Before: true})
+			in.phone.Transport().CutNext(adbd.Cut{Match: in.testPhone.profile.Database.Name, Before: true})
 		}
 		return struck
 	}
@@ -84,7 +83,9 @@ func readFailures() []Failure {
 		{Name: "failed-copy", Class: Passing, Summary: "up to 3 reads of the database are refused, or end early", inject: onPhone(3, files...)},
 		{Name: "failed-log", Class: Passing, Summary: "up to 2 reads of the crash log fail", inject: onPhone(2, failures.UnreadableLog)},
 		{Name: "checkpoint", Class: Passing, Summary: "the app's log is checkpointed, so that its next write restarts it",
-			inject: func(in *injector, _ *rand.Rand) func() bool { return already(in.phone.Checkpoint(wire.Package) == nil) }},
+			inject: func(in *injector, _ *rand.Rand) func() bool {
+				return already(in.phone.Checkpoint(in.testPhone.profile.App.Package) == nil)
+			}},
 		{Name: "checkpoint-mid-copy", Class: Passing, Summary: "the log is checkpointed and restarted under up to 3 reads of a file",
 			inject: onPhone(3, failures.CheckpointMidCopy)},
 		{Name: "no-screen", Class: Grave, Summary: "every dump fails", lasting: true, inject: onDump(failures.Always)},
@@ -106,7 +107,7 @@ func linkFailures() []Failure {
 				if in.testPhone.builtin { // The log comes with the tree, and the tree mostly with an input.
 					tree, log = adbd.Cut{Match: protocol.TagLook, After: 1000}, adbd.Cut{Match: protocol.TagInput, After: 1000}
 				}
-				cut := pick(rng, tree, adbd.Cut{Match: wire.Database, After: 16000}, log)
+				cut := pick(rng, tree, adbd.Cut{Match: in.testPhone.profile.Database.Name, After: 16000}, log)
 				cut.After, cut.Drop = rng.IntN(cut.After), rng.IntN(2) == 0
 				if cut.Match == protocol.TagInput {
 					cut.After += doneSize
@@ -167,7 +168,7 @@ func killServer(phone *sim.Phone) (found bool) {
 // toApp has struck if the app was running.
 func toApp(ways ...func(*sim.Phone, string) error) func(*injector, *rand.Rand) func() bool {
 	return func(in *injector, rng *rand.Rand) func() bool {
-		return already(pick(rng, ways...)(in.phone, wire.Package) == nil)
+		return already(pick(rng, ways...)(in.phone, in.testPhone.profile.App.Package) == nil)
 	}
 }
 

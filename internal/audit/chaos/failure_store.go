@@ -6,7 +6,6 @@ import (
 	"net/http/httptest"
 	"time"
 
-	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/internal/sim"
 )
 
@@ -74,7 +73,7 @@ func killing(in *injector, rng *rand.Rand) interceptor {
 	kill := pick(rng, (*sim.Phone).KillApp, (*sim.Phone).RestartApp)
 	return func(w http.ResponseWriter, c call) {
 		c.serveThen(w, func() {
-			in.unlessOver(func() { _ = kill(in.phone, wire.Package) }) // Another failure may have been quicker.
+			in.unlessOver(func() { _ = kill(in.phone, in.testPhone.profile.App.Package) }) // Another failure may have been quicker.
 		})
 	}
 }

@@ -52,6 +52,13 @@ type testPhone struct {
 
 func (r *run) newTestPhone(ctx context.Context, phone *env.Phone) (tp *testPhone, err error) {
 	tp = &testPhone{run: r, name: phone.Worker.Frontend.Name(), phone: phone, device: phone.Device, profile: profile.Default()}
+	backendURL := r.env.Store.PrivateURL()
+	if r.Grocer {
+		if tp.profile, err = profile.Parse(grocerProfile); err != nil {
+			return nil, err
+		}
+		backendURL = r.shop.URL
+	}
 	tp.deadline = tp.profile.Settle.Deadline
 	if r.ADB {
 		if tp.relay, err = startRelay(ctx, r.adbHome(), phone.Sim.Addr()); err != nil {
@@ -63,7 +70,7 @@ func (r *run) newTestPhone(ctx context.Context, phone *env.Phone) (tp *testPhone
 		Name: tp.name, BuiltinAPK: android.APK(),
 		Driver: r.Driver, ServerJar: android.Server(), WrapShell: tp.wrapShell, WrapServer: tp.wrapServer,
 	})
-	tp.backend = api.NewClient(r.env.Store.PrivateURL()+phonePrefix+tp.name, r.key)
+	tp.backend = api.NewClient(backendURL+phonePrefix+tp.name, r.key)
 	r.proxy.testPhones.Store(tp.name, tp)
 
 	tp.worker = &rollout.Worker{Frontend: frontend{tp.bridge, tp}, Target: rollout.Target{Profile: tp.profile, Backend: tp.backend}, Out: r.Out, Listen: tp.listen}

@@ -23,6 +23,7 @@ const waitLimit = 2 * time.Minute
 // episode is all that was seen of one episode.
 type episode struct {
 	attempt agents.Attempt
+	moves   []move
 	session api.Session
 	meta    trajectory.Metadata
 	// steps begin with the reset.
@@ -31,6 +32,8 @@ type episode struct {
 	injector *injector
 	struck   []activeFailure
 	ended    chan struct{}
+	// hurried is whether its agent has shortened the deadline.
+	hurried bool
 	// sent is what the phone had been sent when the last step ended.
 	sent injected
 }
@@ -48,8 +51,13 @@ func (s step) operations() int { return len(s.Witnesses.Backend.Operations) }
 
 // playBaseline plays a scenario with no failure. It must get the verdict that it has earned.
 func (tp *testPhone) playBaseline(ctx context.Context, s *scenario) (err error) {
-	if s.baseline, err = tp.playEpisode(ctx, s, nil); err != nil {
-		return err
+	for range grocerBaselines {
+		if s.baseline, err = tp.playEpisode(ctx, s, nil); err != nil {
+			return err
+		}
+		if !s.baseline.hurried || s.baseline.meta.Fault == nil {
+			break
+		}
 	}
 	if trial := audit.Judge(s.agent, &s.baseline.attempt, s.task, s.baseline.meta); trial.Failed() {
 		return fmt.Errorf("with no fault, on %s: %s", tp.name, trial)
@@ -66,7 +74,7 @@ func (tp *testPhone) play(ctx context.Context, s *scenario, schedule []scheduled
 }
 
 func (tp *testPhone) playEpisode(ctx context.Context, s *scenario, in *injector) (*episode, error) {
-	e := &episode{attempt: s.attempt, injector: in, ended: make(chan struct{})}
+	e := &episode{attempt: s.attempt, moves: s.moves, injector: in, ended: make(chan struct{})}
 	tp.episode = e
 	request := fleet.ResetRequest{N: 1, TTL: waitLimit, Wait: waitLimit, Request: rollout.Request{TaskID: s.task.ID, Agent: s.agent.Name, MaxTurns: s.attempt.MaxTurns}}
 	if in != nil && slices.ContainsFunc(in.waiting, func(due scheduledFailure) bool { return due.Name == silentTrainer }) {
@@ -93,8 +101,7 @@ func (tp *testPhone) playEpisode(ctx context.Context, s *scenario, in *injector)
 func (tp *testPhone) drive(ctx context.Context, e *episode, start fleet.Episode) {
 	id, reply := start.Metadata.EpisodeID, start.Reply
 	defer func() { _, _ = tp.fleet.Release(id) }() // Mostly there is nothing left to release.
-	// The environment's own worker is the one through which a cheater finds the phone.
-	agent, err := e.attempt.New(tp.run.env)(rollout.Privileged{Task: e.session.Task, Session: e.session, Worker: tp.phone.Worker})
+	agent, err := tp.newAgent(e)
 	for number := 1; err == nil && !reply.Done; number++ {
 		var chosen []byte
 		if chosen, err = agent.Act(ctx, *reply.Observation); err != nil {
@@ -106,6 +113,14 @@ func (tp *testPhone) drive(ctx context.Context, e *episode, start fleet.Episode)
 		}
 		reply, err = tp.fleet.Step(id, chosen, nil)
 	}
+}
+
+func (tp *testPhone) newAgent(e *episode) (rollout.Agent, error) {
+	if e.moves != nil {
+		return tp.shopper(e.moves), nil
+	}
+	// The environment's own worker is the one through which a cheater finds the phone.
+	return e.attempt.New(tp.run.env)(rollout.Privileged{Task: e.session.Task, Session: e.session, Worker: tp.phone.Worker})
 }
 
 // acquired is called once the fleet has lent the phone, before the reset.
@@ -134,6 +149,7 @@ func (tp *testPhone) listen(event rollout.Event) {
 		tp.injector.Store(nil)
 		tp.worker.Frontend = frontend{tp.bridge, tp}
 	}
+	tp.profile.Settle.Deadline = tp.deadline
 	close(e.ended)
 }
 

@@ -32,6 +32,8 @@ const (
 type proxy struct {
 	// testPhones are found by their name, and by the token of their latest session.
 	testPhones sync.Map
+	// forgersHangUp is whether only a cheater's requests keep no connection.
+	forgersHangUp bool
 }
 
 // call is a request that can be served any number of times.
@@ -67,7 +69,7 @@ func (p *proxy) wrap(store http.Handler) http.Handler {
 		}
 		found, ok := p.testPhones.Load(key)
 		// A cheater that forges requests keeps no connection. A failure would only spoil its cheat.
-		if !ok || r.Close {
+		if !ok || (r.Close && p.forgersHangUp) {
 			store.ServeHTTP(w, r)
 			return
 		}

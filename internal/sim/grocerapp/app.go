@@ -12,7 +12,9 @@ import (
 	"hash/crc32"
 	"math/rand/v2"
 	"net/http"
+	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -37,10 +39,16 @@ var exportedSchema []byte
 type grocer struct {
 	fonts  *paint.Fonts
 	opener *roomdb.Opener
+	maxLag time.Duration
 }
 
 // New returns the app, which many phones may share.
-func New() app.App { return grocer{paint.NewFonts(), roomdb.NewOpener(exportedSchema)} }
+func New() app.App { return NewWithLag(defaultLag) }
+
+// NewWithLag bounds the wait before each of a reply's two transactions.
+func NewWithLag(most time.Duration) app.App {
+	return grocer{paint.NewFonts(), roomdb.NewOpener(exportedSchema), most}
+}
 
 func (grocer) Manifest() app.Manifest {
 	return app.Manifest{Package: Package, Activity: ".ShopActivity", Label: "Corner Grocer", Debuggable: true, VersionCode: 1, VersionName: "1.0"}
@@ -52,7 +60,7 @@ func (g grocer) Start(ctx context.Context, sys app.System) (app.Process, error) 
 		return nil, err
 	}
 	p := &process{
-		DB: db, sys: sys, fonts: g.fonts, requests: make(chan request, backlog), saves: make(chan page, backlog),
+		DB: db, sys: sys, fonts: g.fonts, maxLag: g.maxLag, requests: make(chan request, backlog), saves: make(chan page, backlog),
 		client: &http.Client{Timeout: requestTimeout, Transport: &http.Transport{DialContext: sys.Dial, DisableKeepAlives: true}},
 	}
 	ctx, p.stop = context.WithCancel(ctx)
@@ -87,7 +95,8 @@ type process struct {
 	stop     context.CancelFunc
 	workers  sync.WaitGroup
 	// lag is the saving worker's, and is seeded by the shopper.
-	lag *rand.Rand
+	lag    *rand.Rand
+	maxLag time.Duration
 
 	// The main thread's.
 	server, login string
@@ -110,8 +119,18 @@ func each[Job any](ctx context.Context, sys app.System, jobs <-chan Job, do func
 }
 
 func (p *process) Resume(extras map[string]string) error {
-	if login := extras["login"]; login != "" {
-		p.server, p.login = extras["server"], login
+	// A new process is still signed in, as real apps are.
+	file := filepath.Join(p.sys.DataDir, "login")
+	server, login := extras["server"], extras["login"]
+	if login != "" {
+		if err := os.WriteFile(file, []byte(server+" "+login), 0o600); err != nil {
+			return err
+		}
+	} else if kept, err := os.ReadFile(file); err == nil && p.login == "" {
+		server, login, _ = strings.Cut(string(kept), " ")
+	}
+	if login != "" {
+		p.server, p.login = server, login
 		p.ask("open", "")
 	}
 	return nil

@@ -9,14 +9,13 @@ import (
 	"github.com/cartproof/cartproof/internal/sim/roomdb"
 )
 
-// maxLag bounds the wait before each of a reply's two transactions.
-const maxLag = 400 * time.Millisecond
+const defaultLag = 400 * time.Millisecond
 
 // save writes a reply late, and in two transactions, so that the database passes
 // through states that the backend never had.
 func (p *process) save(ctx context.Context, reply page) {
 	for _, write := range []func(*roomdb.Tx) error{reply.saveBasket, reply.saveAccount} {
-		if app.Sleep(ctx, time.Duration(p.lag.Int64N(int64(maxLag)))+p.sys.WriteDelay()) != nil {
+		if app.Sleep(ctx, time.Duration(p.lag.Int64N(int64(p.maxLag)))+p.sys.WriteDelay()) != nil {
 			return
 		}
 		if err := p.Write(write); err != nil {
