@@ -95,11 +95,26 @@ def test_marks_reach_the_model(server, model, solutions):
 def test_a_bad_action_never_raises(server, model):
     thinking = f"<think>{json.dumps(COMPLETE)}?</think>{json.dumps(SCROLL)}"
     replies = ["", "I give up {", '{"action_type": "click", "x": NaN}', thinking, json.dumps(COMPLETE)]
-    model.reply = lambda messages: replies[turn_of(messages)]
+    model.reply = lambda _: replies[len(model.requests) - 1]
     (episode,) = run(configured(server), model)
     assert (episode.ok, episode.traces[0].reward) == (True, -1)
     told = [message["content"] for message in model.requests[-1]["messages"] if message["role"] == "user"]
-    assert ["Invalid action" in text for text in told] == [False, True, True, True, False]
+    assert ["Invalid action" in text for text in told] == [True, True, True, False]
+
+
+def test_the_prompts_are_those_of_the_prompt_call(server, client, model):
+    replies = ["Action: wait()"] * 3 + ["Action: finished()"]
+    model.reply = lambda messages: replies[turn_of(messages)]
+    options = {"dialect": "ui-tars-1.5", "screenshot_max_side": 200}
+    more = {"history": 1, "system_prompt": "Theirs."}
+    env = cartproof.load_environment(family="VU-CHECKOUT", num_examples=1, url=server.url, reset=more, **options)
+    (played,) = run(env, model)
+    assert (played.ok, len(model.requests)) == (True, len(replies))
+    assert json.dumps(model.requests[-1]).count("data:image") == 2
+    with client.reset(task_id=next(iter(env.taskset)).key, **options, **more) as episode:
+        for request, reply in zip(model.requests, replies, strict=True):
+            assert request["messages"] == episode.prompt()
+            episode.step(reply)
 
 
 def test_a_fault_is_an_error_with_no_reward(server, client, model):

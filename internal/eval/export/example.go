@@ -72,7 +72,7 @@ func (o Options) examples(episode *trajectory.Episode, emit func(Example) error)
 		// An invalid action stays in later prompts, as it was in the agent's, but is not taught.
 		if accepted(episode.Steps[n:]) {
 			example.Action = *step.Parsed
-			if reply, err = example.aim(step, meta.Mode, space, before.Pixels); err != nil {
+			if reply, err = example.aim(step, meta, space, before.Pixels); err != nil {
 				return err
 			}
 			example.Messages = withAnswer(chat.Messages(0), reply)
@@ -121,7 +121,7 @@ func (o Options) screenshot(episode *trajectory.Episode, step int) (path, imageU
 // aim sets the target's box, and returns the action's text. A screenshot shows no
 // indexes, so in mode cua an index becomes the point that it stood for; and a point
 // becomes an index where the screenshot that it was read from is dropped.
-func (e *Example) aim(step trajectory.Step, played action.Mode, space action.Space, pixels action.Size) (json.RawMessage, error) {
+func (e *Example) aim(step trajectory.Step, played trajectory.Metadata, space action.Space, pixels action.Size) (json.RawMessage, error) {
 	if step.Gesture == nil || step.Gesture.Target == nil {
 		return step.Action, nil
 	}
@@ -129,7 +129,10 @@ func (e *Example) aim(step trajectory.Step, played action.Mode, space action.Spa
 		return nil, fmt.Errorf("step %d does not record the screen's size", step.Number-1)
 	}
 	e.TargetBox = new(space.Rect(step.Gesture.Target.Bounds, pixels))
-	if e.Mode == action.DOM && played == action.Both && e.Action.X != nil && e.Action.X2 == nil {
+	if !played.Dialect.IsDefault() || played.Marks && e.Mode != action.DOM {
+		return step.Action, nil // The prompt gives what the action aims by.
+	}
+	if e.Mode == action.DOM && played.Mode == action.Both && e.Action.X != nil && e.Action.X2 == nil {
 		e.Action.Index, e.Action.X, e.Action.Y = &step.Gesture.Target.Index, nil, nil
 		return e.Action.JSON(), nil
 	}

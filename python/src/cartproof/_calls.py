@@ -13,8 +13,9 @@ from cartproof import errors
 from cartproof.model import Action, Json, ResetOptions, Selection, Task
 from cartproof.server import Endpoint
 
-# These four are the server's.
+# These five are the server's.
 MAX_ACTION_BYTES = 64 << 10
+MAX_BODY_BYTES = 1 << 20
 MAX_PAGE = 1000
 DEFAULT_WAIT_S = 30.0
 DEFAULT_LEASE_TTL_S = 300.0
@@ -106,9 +107,9 @@ def _action(action: Action) -> bytes:
         encoded = _encode(action)
     except (TypeError, ValueError, RecursionError):
         return b'"a value that JSON cannot hold"'
-    if len(encoded) > MAX_ACTION_BYTES:
-        # Still too long for an action, but no longer for a request.
-        return _encode(encoded[: MAX_ACTION_BYTES + 1].decode(errors="replace"))
+    if len(encoded) > MAX_BODY_BYTES - len(b'{"turn":1000,"action":}'):
+        # Too long for an action, but not for a request. A part of the reply might hold a draft.
+        return _encode("." * (MAX_ACTION_BYTES + 1))
     return encoded
 
 

@@ -33,10 +33,9 @@ class AsyncEpisode(EpisodeState):
             return self._took(await self._client._send(call))
 
     async def prompt(self, shorten: int = 0) -> list[Json] | None:
-        """Return the chat for the next turn, or None if none is as short. After an overflow, add 1 to `shorten`."""
-        messages: list[Json] | None
-        messages = (await self._client._send(_calls.prompt(self.episode_id, shorten)))["messages"]
-        return messages
+        """Return the chat for the next turn. After an overflow, raise `shorten`; None means none is left."""
+        reply = await self._client._send(_calls.prompt(self.episode_id, shorten))
+        return None if reply["messages"] is None else list(reply["messages"])
 
     async def reward(self, kind: RewardKind | None = None) -> float:
         """Return an ended episode's reward: by default `score` for a tier's task, `hybrid` for a family's."""

@@ -16,7 +16,8 @@ class ShopEnv(gymnasium.Env[Json, Action]):
     """The reward comes with the last step. A Fault raises from `reset` or `step`; a bad action does not.
 
     Without `client`, it makes its own at the first reset, from `url` or as Client does.
-    Screenshots are scaled to `screenshot_size`, a width and a height, and so are coordinates.
+    Screenshots are scaled to `screenshot_size`, a width and a height, and so are coordinates,
+    unless a dialect has its own.
     """
 
     metadata = {"render_modes": ["ansi", "rgb_array"], "render_fps": 1}  # noqa: RUF012 - Gymnasium's own form
@@ -32,7 +33,8 @@ class ShopEnv(gymnasium.Env[Json, Action]):
         **options: Unpack[ResetOptions],
     ) -> None:
         check_reward(reward)
-        self._mode: Mode = options.get("mode") or "dom"
+        has_dialect = options.get("dialect") not in (None, "androidworld")
+        self._mode: Mode = options.get("mode") or ("cua" if has_dialect else "dom")
         if self._mode not in get_args(Mode):
             raise ValueError(f"mode must be dom, cua or both, not {self._mode!r}")
         if options.get("request_id") or options.get("seed") is not None:
@@ -44,7 +46,7 @@ class ShopEnv(gymnasium.Env[Json, Action]):
         if (render_mode, self._mode) in (("rgb_array", "dom"), ("ansi", "cua")):
             served_mode = "both"
         self._options: Json = {**options, "mode": served_mode}
-        if self._mode != "dom":
+        if self._mode != "dom" and not has_dialect:
             self._options.setdefault("coord_space", "{}x{}".format(*screenshot_size))
         self._reward, self._url, self._size = reward, url, screenshot_size
         self._client, self._owns_client = client, client is None
@@ -62,8 +64,8 @@ class ShopEnv(gymnasium.Env[Json, Action]):
         options = options or {}
         if options.keys() & _CHOICE:
             request |= dict.fromkeys(_CHOICE)
-        if "mode" in options:
-            raise ValueError("mode decides the observation space; give it to make, not to reset")
+        if options.keys() & {"mode", "dialect"}:
+            raise ValueError("a dialect or mode decides the observation space; give it to make, not to reset")
         self._client = self._client or Client(self._url, sim=1)
         episode = self._episode = self._client.reset(**cast(ResetOptions, request | options))
         info = {

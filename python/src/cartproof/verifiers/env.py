@@ -4,14 +4,12 @@ from typing import Any
 
 import verifiers.v1 as vf
 
+from cartproof import _chat
 from cartproof.aio import AsyncClient, AsyncEpisode
 from cartproof.errors import Fault
 from cartproof.model import Mode, RewardKind, Step
-from cartproof.verifiers.prompt import user_message
+from cartproof.verifiers.harness import seated
 from cartproof.verifiers.taskset import ShopTask, ShopTasksetConfig
-
-# The framework starts far more episodes at once than a server has phones.
-_QUEUE_S = 3600
 
 
 class ShopEnvConfig(vf.EnvConfig):
@@ -36,15 +34,17 @@ class ShopEnv(vf.Env[ShopEnvConfig]):
         if self._client is None:
             raise RuntimeError("run episodes inside 'async with env.serving()'")
         config = self.taskset.config
-        episode = await self._client.reset(
-            task_id=task.data.id,
-            mode=task.data.mode,
-            coord_space=config.coord_space,
-            screenshot_max_side=config.screenshot_max_side,
-            marks=config.marks,
-            env_id=config.env_id,
-            wait_s=_QUEUE_S,
-        )
+        options = {
+            "dialect": config.dialect,
+            "mode": task.data.mode,
+            "coord_space": config.coord_space,
+            "screenshot_max_side": config.screenshot_max_side,
+            "marks": config.marks,
+            "env_id": config.env_id,
+            "wait_s": _chat.QUEUE_S,
+        }
+        row = {"reset": config.reset | {"task_id": task.data.id}}
+        episode = await self._client.reset(**_chat.options_of(row, options))
         async with episode, agents.agent.interaction(task) as interaction:
             trace = interaction.trace
             trace.info.update(episode_id=episode.episode_id, env_fingerprint=episode.env_fingerprint)
@@ -54,11 +54,15 @@ class ShopEnv(vf.Env[ShopEnvConfig]):
 
 async def _play(episode: AsyncEpisode, interaction: vf.Interaction) -> Step | None:
     """Return the last step, or None if the model's side failed and the trace says why."""
-    while not episode.done:
-        segment = await interaction.turn([user_message(episode.observation)])
-        if segment.terminated:
-            break
-        await episode.step(segment.last_reply)
+    with seated(interaction.trace, episode) as seat:
+        while not episode.done:
+            # Ours sends the whole prompt. Any other harness keeps its own history, and is told what is new.
+            prompt = await episode.prompt() or []
+            seat.action = None
+            segment = await interaction.turn(prompt[-1:] if episode.observation.turn else prompt)
+            if segment.terminated:
+                break
+            await episode.step(segment.last_reply if seat.action is None else seat.action)
     trace = interaction.trace
     if not episode.done and trace.last_error:
         return None
@@ -87,7 +91,7 @@ def _record(trace: vf.Trace, result: Step, reward: RewardKind) -> None:
 def load_environment(
     tier: str | None = None,
     split: str = "eval",
-    mode: Mode = "dom",
+    mode: Mode | None = None,
     num_examples: int = -1,
     *,
     family: str | None = None,

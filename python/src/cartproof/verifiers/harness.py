@@ -1,27 +1,49 @@
 """The default harness: one chat completion a turn."""
 
-import re
 import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cached_property
 
 import openai
 import verifiers.v1 as vf
 from verifiers.v1.dialects.chat import message_to_wire
 
-from cartproof.verifiers.prompt import shortened
+from cartproof import _chat, _completion
+from cartproof.aio import AsyncEpisode
+from cartproof.model import Json
 
 _RETRIES = 5
-# The wordings of internal/eval/model/failure.go. The framework's own list lacks SGLang's and llama.cpp's.
-_OVERFLOW = re.compile(
-    r"context_length_exceeded|exceeds the context window|request too large"
-    r"|maximum (context|model|prompt) length|context length is only|at most \d+ image"
-    r"|longer than the model.{1,6}s context length|exceeds the maximum allowed (input )?length"
-    r"|image count \d+ exceeds|(prompt|input) is too long|exceed context limit|request_too_large"
-    r"|too many images|exceed_context_size|exceeds the available context|larger than the max context"
-    r"|context size has been exceeded|exceeds the maximum number of tokens"
-    r"|reduce the length of the messages",
-    re.IGNORECASE,
-)
+
+
+@dataclass
+class Seat:
+    """What the environment and the harness share of one episode."""
+
+    episode: AsyncEpisode
+    shorten: int = 0
+    action: str | None = None
+
+
+# The framework makes the two apart, and gives both only the trace.
+_seats: dict[str, Seat] = {}
+
+
+@contextmanager
+def seated(trace: vf.Trace, episode: AsyncEpisode) -> Iterator[Seat]:
+    """Have the harness take a trace's prompts from an episode."""
+    _seats[trace.id] = seat = Seat(episode)
+    try:
+        yield seat
+    finally:
+        del _seats[trace.id]
+
+
+def _newer_half(messages: list[Json]) -> list[Json] | None:
+    """Shorten the chat of OpenEnv's task set, which repeats the task in every observation."""
+    turns = [i for i, message in enumerate(messages) if message["role"] == "user"]
+    return [*messages[: turns[0]], *messages[turns[len(turns) // 2] :]] if len(turns) > 1 else None
 
 
 class ChatHarness(vf.Harness[vf.HarnessConfig]):
@@ -61,15 +83,21 @@ class ChatHarness(vf.Harness[vf.HarnessConfig]):
             timeout=None,
             http_client=openai.DefaultAsyncHttpxClient(verify=self._tls, trust_env=False),
         ) as model:
-            chat = [message_to_wire(message) for message in messages]
+            seat = _seats.get(trace.id)
+            chat = await seat.episode.prompt(seat.shorten) if seat else list(map(message_to_wire, messages))
             while True:
                 try:
                     body = {"model": ctx.model, "messages": chat}
-                    await model.post("/chat/completions", body=body, cast_to=object)
+                    completion = await model.post("/chat/completions", body=body, cast_to=object)
+                    if seat and (reply := _completion.read(completion, body)):
+                        seat.action = _chat.action_of(reply.text, reply.ending == "finished")
                     return vf.ProgramResult(exit_code=0, stdout="", stderr="")
                 except openai.APIStatusError as error:
                     # An error would void just the long episodes, which are mostly the failing ones.
-                    overflowed = error.status_code == 413 or _OVERFLOW.search(error.message)
-                    if not overflowed or (shorter := shortened(chat)) is None:
+                    if not _chat.overflowed(error.status_code, error.message):
                         raise
-                    chat = shorter
+                    if seat:
+                        seat.shorten += 1
+                    chat = await seat.episode.prompt(seat.shorten) if seat else _newer_half(chat or [])
+                    if chat is None:
+                        raise

@@ -1,6 +1,7 @@
 """The store's tasks as a `verifiers` task set."""
 
 from pathlib import Path
+from typing import Any
 
 import verifiers.v1 as vf
 from pydantic import Field
@@ -8,7 +9,6 @@ from pydantic import Field
 from cartproof.client import Client
 from cartproof.model import Mode, RewardKind, default_reward
 from cartproof.server import ClientOptions
-from cartproof.verifiers.prompt import system_prompt
 
 DEFAULT_TIERS = "t1,t2,t3"
 
@@ -21,8 +21,12 @@ class ShopTasksetConfig(vf.TasksetConfig):
     split: str = "eval"
     num_examples: int = Field(-1, ge=-1)
     """How many tasks to take; -1 takes all."""
-    mode: Mode = "dom"
-    """dom shows the elements as text, cua a screenshot, and both shows both."""
+    dialect: str | None = None
+    """The model's language, such as qwen3-vl, with its defaults for the other options."""
+    mode: Mode | None = None
+    """dom shows the elements as text, cua a screenshot, and both shows both. By default the dialect's."""
+    reset: dict[str, Any] = Field(default_factory=dict)
+    """Any other reset options, such as history and system_prompt."""
     reward: RewardKind | None = None
     """By default hybrid for a family's task, and score for a tier's."""
     coord_space: str | None = None
@@ -52,7 +56,7 @@ class ShopTasksetConfig(vf.TasksetConfig):
 
 class ShopData(vf.TaskData):
     id: str
-    mode: Mode
+    mode: Mode | None
     reward: RewardKind
 
 
@@ -79,7 +83,6 @@ class ShopTaskset(vf.Taskset[ShopTask, ShopTasksetConfig]):
                     id=task.task_id,
                     name=task.task_id,
                     description=task.instruction,
-                    system_prompt=system_prompt(config.mode),
                     mode=config.mode,
                     reward=config.reward or default_reward(task.tier),
                 ),
