@@ -107,7 +107,9 @@ def test_the_prompts_are_those_of_the_prompt_call(server, client, model):
     model.reply = lambda messages: replies[turn_of(messages)]
     options = {"dialect": "ui-tars-1.5", "screenshot_max_side": 200}
     more = {"history": 1, "system_prompt": "Theirs."}
-    env = cartproof.load_environment(family="VU-CHECKOUT", num_examples=1, url=server.url, reset=more, **options)
+    env = cartproof.load_environment(
+        family="VU-CHECKOUT", num_examples=1, url=server.url, reset=more, **options
+    )
     (played,) = run(env, model)
     assert (played.ok, len(model.requests)) == (True, len(replies))
     assert json.dumps(model.requests[-1]).count("data:image") == 2
