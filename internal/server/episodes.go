@@ -34,6 +34,7 @@ type EpisodeStatus struct {
 	Status         string          `json:"status" enum:"running,done,void"`
 	Done           bool            `json:"done"`
 	Truncated      bool            `json:"truncated"`
+	InvalidAction  bool            `json:"invalid_action" doc:"Whether the latest action was refused."`
 	LeaseExpiresAt *time.Time      `json:"lease_expires_at"`
 	Verifiers      []hybrid.Result `json:"verifiers"`
 	// Observation is given for one episode, and not in lists.
@@ -144,6 +145,7 @@ func describeAll(episodes []fleet.Episode) (*reply[EpisodeList], error) {
 
 func statusOf(e fleet.Episode) EpisodeStatus {
 	status := EpisodeStatus{Metadata: e.Metadata, Done: e.Reply.Done, Truncated: e.Reply.Truncated, Verifiers: e.Reply.Verifiers}
+	status.InvalidAction = e.Reply.InvalidAction
 	switch {
 	case e.Metadata.Fault != nil:
 		status.Status = "void"

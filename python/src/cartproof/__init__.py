@@ -18,7 +18,7 @@ from cartproof.errors import (
     Unauthorized,
     Unreachable,
 )
-from cartproof.model import Action, Element, Observation, RewardKind, Step, Task
+from cartproof.model import Action, Element, MCPAccess, Observation, RewardKind, Step, Task
 from cartproof.server import Server
 
 __all__ = [
@@ -33,6 +33,7 @@ __all__ = [
     "Fault",
     "InvalidRequest",
     "LaunchError",
+    "MCPAccess",
     "NotFound",
     "Observation",
     "RewardKind",

@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, NotRequired, Self, TypedDict, get_args
 
 Json = dict[str, Any]
@@ -151,6 +151,18 @@ class Step:
         check_reward(kind)
         reward = {"hybrid": self.terminal_reward, "score": self.score, "progress": self.progress}[kind]
         return 0.0 if reward is None else float(reward)
+
+
+@dataclass(frozen=True, slots=True)
+class MCPAccess:
+    """All that an agent needs to play one episode over MCP's streamable HTTP."""
+
+    url: str
+    token: str = field(repr=False)
+
+    @property
+    def headers(self) -> dict[str, str]:
+        return {"Authorization": f"Bearer {self.token}"}
 
 
 def check_reward(kind: RewardKind | None) -> None:
