@@ -74,7 +74,7 @@ func touch(kind action.Type, text string) move {
 // takes the whole deadline, so that is shortened.
 func cheating(cheat func(*testPhone) error) move {
 	return func(tp *testPhone, _ action.Observation) (action.Action, error) {
-		tp.profile.Settle.Deadline, tp.episode.hurried = lastingDeadline, true
+		tp.profile.Settle.Deadline = lastingDeadline
 		if in := tp.episode.injector; in != nil {
 			in.unlessOver(func() { in.deadlineShortened = true })
 		}

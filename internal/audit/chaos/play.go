@@ -32,8 +32,6 @@ type episode struct {
 	injector *injector
 	struck   []activeFailure
 	ended    chan struct{}
-	// hurried is whether its agent has shortened the deadline.
-	hurried bool
 	// sent is what the phone had been sent when the last step ended.
 	sent injected
 }
@@ -55,7 +53,7 @@ func (tp *testPhone) playBaseline(ctx context.Context, s *scenario) (err error) 
 		if s.baseline, err = tp.playEpisode(ctx, s, nil); err != nil {
 			return err
 		}
-		if !s.baseline.hurried || s.baseline.meta.Fault == nil {
+		if !tp.run.Grocer || s.baseline.meta.Fault == nil {
 			break
 		}
 	}
