@@ -9,7 +9,7 @@ import pytest
 
 import cartproof
 from cartproof import _completion, _play
-from support import COMPLETE, PATIENCE, live, void
+from support import COMPLETE, PATIENCE, SCROLL, live, void
 
 
 @pytest.fixture(params=["play", "aplay"])
@@ -122,7 +122,7 @@ def test_how_a_reply_ended():
 def test_a_call_that_the_endpoint_parsed_is_still_an_action(client):
     call = {"name": "mobile_use", "arguments": '{"action": "terminate", "status": "success"}'}
     reply = _completion.read(
-        completion("tool_calls", {"content": None, "tool_calls": [{"function": call}]}), {}
+        completion("tool_calls", {"content": json.dumps(SCROLL), "tool_calls": [{"function": call}]}), {}
     )
     with client.reset(family="VU-SEARCH-ADD") as episode:
         assert episode.step(reply.text).done

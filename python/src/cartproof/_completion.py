@@ -61,6 +61,9 @@ def _text(message: Json) -> str:
     if not isinstance(content, str):
         content = "".join(part["text"] for part in content if part["type"] == "text")
     calls = [_call(call["function"]) for call in message.get("tool_calls") or []]
+    if calls and "{" in content:
+        # A draft beside the call would count as a second action.
+        content = ""
     return "\n".join([content, *calls]).strip()
 
 

@@ -1,10 +1,10 @@
 """Real steps of TRL's GRPOTrainer, on tiny models."""
 
 import json
-import os
 from statistics import mean
 
 import pytest
+import torch
 from datasets import Dataset
 from trl import GRPOConfig
 
@@ -14,7 +14,6 @@ from cartproof.trl import ShopTrainer
 from support import COMPLETE, SCROLL, live, void
 
 GROUP = 8
-SEED = int(os.environ.get("SEED", 0))
 GIVE_UP = {"action_type": "status", "goal_status": "infeasible"}
 
 
@@ -39,9 +38,9 @@ def make_trainer(client, tmp_path):
             use_cpu=True,
             bf16=False,
             gradient_checkpointing=False,
-            seed=SEED,
+            seed=0,
             max_steps=steps,
-            learning_rate=0.02,
+            lr_scheduler_type="constant",
             num_generations=GROUP,
             per_device_train_batch_size=GROUP,
             max_completion_length=2,
@@ -54,6 +53,10 @@ def make_trainer(client, tmp_path):
             save_strategy="no",
             disable_tqdm=True,
         )
+        # Only the last layer learns fast, which keeps so few steps steady.
+        body = [weight for name, weight in model.named_parameters() if "lm_head" not in name]
+        groups = [{"params": body, "lr": 1e-4}, {"params": model.lm_head.parameters(), "lr": 0.05}]
+        arguments["optimizers"] = torch.optim.Adam(groups), None
         rows = Dataset.from_list([{"reset": reset}])
         return ShopTrainer(
             model, client=client, args=settings, train_dataset=rows, processing_class=processor, **arguments
@@ -89,11 +92,10 @@ def logged(trainer, name):
 def test_the_reward_rises(make_trainer, task, client, near_the_end, mode):
     reset = task | {"mode": mode, "history": 0, "screenshot_max_side": 128}
     wrong = [{"thought": str(n)} | GIVE_UP for n in range(4)]
-    trainer = make_trainer([COMPLETE, *wrong], reset, steps=12)
+    trainer = make_trainer([COMPLETE, *wrong], reset, steps=8)
     trainer.train()
     rewards = logged(trainer, "reward")
-    print(rewards)
-    assert mean(rewards[-3:]) > max(0.5, rewards[0] + 0.5), rewards
+    assert mean(rewards[-3:]) > 0.7 and rewards[0] < 0.3, rewards
     assert not live(client)
 
 

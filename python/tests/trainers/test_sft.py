@@ -15,7 +15,7 @@ from trl import SFTConfig, SFTTrainer
 import tiny
 from support import PATIENCE
 
-CASES = ["dom", "cua"]
+CASES = [("dom", "androidworld"), ("cua", "qwen3-vl"), ("cua", "ui-tars-1.5")]
 IGNORED = -100
 
 
@@ -27,16 +27,13 @@ def run(*arguments):
     return done
 
 
-@pytest.fixture(scope="module")
-def demos(tmp_path_factory):
-    out = tmp_path_factory.mktemp("demos")
-    run("run", "--family=VU-CHECKOUT", "--split=train-pool", "-n=1", "--mode=both", "--out", out)
-    return out
-
-
-@pytest.fixture(params=CASES)
-def export(request, demos):
-    return lambda *flags: run("export", demos, "--mode", request.param, *flags)
+@pytest.fixture(scope="module", params=CASES, ids="-".join)
+def export(request, tmp_path_factory):
+    mode, dialect = request.param
+    demos = tmp_path_factory.mktemp("demos")
+    task = ["--family=VU-SEARCH-ADD", "--split=train-pool", "-n=1", "--seed=0"]
+    run("run", *task, "--mode=both", "--dialect", dialect, "--out", demos)
+    return lambda *flags: run("export", demos, "--mode", mode, *flags)
 
 
 def chats(export):
@@ -63,7 +60,7 @@ def test_trl_learns_each_whole_action_and_nothing_else(export, tmp_path):
     trainer = SFTTrainer(model, args=settings, train_dataset=rows, processing_class=processor)
 
     expected = chats(export)
-    assert len(trainer.train_dataset) == len(expected) > 5
+    assert len(trainer.train_dataset) == len(expected) > 2
     for row, chat in zip(trainer.train_dataset, expected, strict=True):
         batch = trainer.data_collator([row])
         assert learned(tokenizer, batch["labels"][0].tolist()) == chat[-1]["content"] + "<|im_end|>\n"

@@ -140,6 +140,14 @@ def test_a_failure_fails_the_group_and_gives_no_sample(roll_out, solution, clien
     assert not live(client)
 
 
+def test_the_examples_options_reach_the_reset(roll_out, solution):
+    call = {"name": "mobile_use", "arguments": {"action": "terminate", "status": "failure"}}
+    generator = Generator(lambda _: f"<tool_call>\n{json.dumps(call)}\n</tool_call>")
+    status, (sample,) = roll_out(generator, {"task_id": solution.task_id, "mode": None}, vision=True)
+    assert status == "finished" and sample["rm_scores"].sum() == -1
+    assert "mobile_use" in generator.tokenizer.decode(sample["prompts"]) and generator.requests[0][2]
+
+
 def test_verl_reads_the_examples_rows(models, tmp_path):
     subprocess.run([sys.executable, EXAMPLE / "make_rows.py"], cwd=tmp_path, check=True, timeout=PATIENCE)
     with hydra.initialize_config_dir(str(EXAMPLE), version_base=None):
