@@ -11,7 +11,7 @@ import (
 
 // The Python package ships without this one, so it holds a copy.
 func TestThePythonHarnessKnowsTheSameOverflows(t *testing.T) {
-	source, err := os.ReadFile("../../../python/src/cartproof/verifiers/harness.py")
+	source, err := os.ReadFile("../../../python/src/cartproof/_chat.py")
 	require.NoError(t, err)
 	copied := "(?i)"
 	for _, line := range regexp.MustCompile(`(?m)^    r"(.*)",?$`).FindAllSubmatch(source, -1) {

@@ -12,7 +12,7 @@ var autoGLM = language{
 	name: "autoglm", Defaults: Defaults{Mode: CUA, Space: norm1000},
 	syntax: syntax{grammars: []grammar{functionNamed(regexp.MustCompile(`^(?:do|finish)\(`))}, inWords: true, markers: []string{"<answer>"}},
 	unpack: unpackAutoGLM, spell: spellAutoGLM, frame: "<answer>%s</answer>",
-	layout: "your thoughts between <think> and </think>, and then one call between <answer> and </answer>. " +
+	layout: "any thoughts between <think> and </think>, and then one call between <answer> and </answer>. " +
 		`A Tap with a message="..." asks the owner first, and then taps`,
 	verbs: []verb{
 		does(tap, "Tap", at("element")),

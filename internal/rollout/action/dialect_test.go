@@ -163,6 +163,8 @@ var literals = map[action.Dialect][][2]string{
 		{`{"name": "computer", "arguments": {"action": "key", "text": "Return"}}`, "keyboard_enter"},
 		{`{"name": "zoom", "input": {"region": [1, 2, 3, 4]}}`, `!unknown action "zoom"`},
 		{"**IMPOSSIBLE:** none is sold.", "status infeasible «none is sold.»"},
+		{"It is ready. Shall I place the order for $24.99?", "needs_confirmation «It is ready. Shall I place the order for $24.99?»"},
+		{"I can confirm it costs $5. Anything else?", "answer «I can confirm it costs $5. Anything else?»"},
 		{"CONFIRM: Shall I order?", "needs_confirmation «Shall I order?»"},
 	},
 	"gemini": {
@@ -260,7 +262,7 @@ func fuzzReader(f *testing.F, d action.Dialect) {
 			len(text) > 500 || strings.Contains(strings.ToLower(text), "assistant") {
 			return // A dialect without quotes cannot tell these from its own marks.
 		}
-		text = "It is " + text + "."
+		text = "It is " + text + " now."
 		reply, _, err := d.Say(action.Action{Type: action.Answer, Text: &text}, action.View{}, action.Space{}, false)
 		require.NoError(t, err)
 		actions, err = d.Read([]byte(reply))

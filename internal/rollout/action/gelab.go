@@ -14,8 +14,8 @@ var geLab = language{
 		r, err := named("action", pairs)
 		return []request{r}, err
 	},
-	layout: "your thoughts between <THINK> and </THINK>, and then one line of pairs, split by tabs: " +
-		"explain: with your purpose, the action's own pairs, and summary: with all that has happened so far",
+	layout: "any thoughts between <THINK> and </THINK>, and then one line of pairs, split by tabs: " +
+		"the action's own, which explain: with your purpose may precede, and summary: with all that has happened may follow",
 	verbs: []verb{
 		does(tap, "CLICK", at("point")),
 		does(hold, "LONGPRESS", at("point")),

@@ -74,9 +74,9 @@ func (g *Gesture) aim(a Action, view View, space Space) error {
 	case a.Type == Scroll || a.Type == Swipe || view.Window.Contains(g.At.X, g.At.Y):
 		return nil
 	case view.Keyboard.Contains(g.At.X, g.At.Y):
-		return errors.New("that point is on the keyboard; type with input_text, or hide it with navigate_back")
+		return errors.New("that point is on the keyboard; use the action that types, or go back to hide it")
 	default:
-		return errors.New("that point is on a system bar, outside the app; use navigate_back or navigate_home instead")
+		return errors.New("that point is on a system bar, outside the app; use the actions for Back and Home instead")
 	}
 }
 
@@ -87,7 +87,7 @@ func resolveTyping(a Action, view View, space Space) (Gesture, error) {
 	}
 	if g.At == nil {
 		if g.Target = view.FocusedField(); g.Target == nil {
-			return g, errors.New("no text field has the focus; give the field's index, or x and y")
+			return g, errors.New("no text field has the focus; tap one first, or name it in the action")
 		}
 		return g, nil
 	}

@@ -4,7 +4,7 @@ package action
 var maiUI = language{
 	name: "mai-ui", Defaults: Defaults{Mode: CUA, Space: norm999, History: 2},
 	syntax: jsonSyntax, unpack: unpackMobileUse, spell: spellMobileUse, frame: toolCallFrame,
-	layout: "your thoughts between <thinking> and </thinking>, and then one call between <tool_call> and </tool_call>",
+	layout: "any thoughts between <thinking> and </thinking>, and then one call between <tool_call> and </tool_call>",
 	verbs: []verb{
 		does(tap, "click", at("coordinate")),
 		does(tapTwice, "double_click", at("coordinate")),

@@ -11,7 +11,7 @@ const qwenTool = "mobile_use"
 
 const (
 	toolCallFrame  = "<tool_call>\n%s\n</tool_call>"
-	toolCallLayout = "a line that begins with Action: and says what you will do, and then one call between <tool_call> and </tool_call>"
+	toolCallLayout = "at most a few sentences on what you will do, and then one call between <tool_call> and </tool_call>"
 	// What follows a selection of everything replaces it, so that clears too.
 	clearKeys = "clear|ctrl+a|select_all"
 )

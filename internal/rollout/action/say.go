@@ -107,6 +107,8 @@ func (l *language) write(a Action) (string, error) {
 // Lesson is one action as a prompt teaches it.
 type Lesson struct {
 	Example string
+	// IsProse is true of an example that is a whole reply with no call.
+	IsProse bool
 	// Means is how the example is read.
 	Means Action
 	// Synonyms may stand for the example's verb or key.
@@ -118,7 +120,8 @@ type Lesson struct {
 func (d Dialect) Lessons() (lessons []Lesson, layout string) {
 	l := d.language()
 	for _, v := range l.verbs {
-		lesson := Lesson{Example: l.spell(first(v.names), v.values(v.means.withSamples())), Means: v.means, Synonyms: strings.Split(v.names, "|")[1:]}
+		lesson := Lesson{Example: l.spell(first(v.names), v.values(v.means.withSamples())), Means: v.means}
+		lesson.IsProse, lesson.Synonyms = v.names == "", strings.Split(v.names, "|")[1:]
 		if read, err := l.read(lesson.Example); err == nil && v.means.Type == InputText {
 			lesson.Means = read[0]
 		}

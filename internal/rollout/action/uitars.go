@@ -31,7 +31,7 @@ func uiTARS(name Dialect, space Space, patch int, point string, scrolls ...verb)
 		spell: func(name string, values []value) string {
 			return spellFunction(name, values, "'", func(p Point) string { return fmt.Sprintf(point, p.X, p.Y) })
 		},
-		layout: "a line that begins with Thought:, and then one that begins with Action: and holds the call",
+		layout: "any thoughts on a line that begins with Thought:, and then a line that begins with Action: and holds the call",
 		verbs: slices.Concat([]verb{
 			does(tap, "click", at(tarsStart)),
 			does(tapTwice, "left_double", at(tarsStart)),

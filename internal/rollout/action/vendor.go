@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -14,7 +15,7 @@ const vendorTool = "computer"
 const (
 	// Nothing is selected for a Delete to act on, so it clears as the selection did.
 	vendorClearKeys = "ctrl+a|cmd+a|meta+a|backspace|delete"
-	vendorLayout    = "one or more calls, each a JSON object on its own line. A reply with no call is addressed to the owner"
+	vendorLayout    = "one call as a JSON object, or with plain text. A reply with no call is addressed to the owner"
 )
 
 // vendorSyntax is that of the hosted models. A reply with no call is their answer.
@@ -45,6 +46,9 @@ func readProse(text string) ([]fields, error) {
 	return []fields{{proseKey: encode(text)}}, nil
 }
 
+// asksToOrder matches a text whose last sentence asks leave to buy, which is how these models turn to the user.
+var asksToOrder = regexp.MustCompile(`(?i)\b(?:confirm|proceed|go ahead|place (?:the|this|your) order|place it)\b(?:[^.!?\n]|\.\d)*\?\W*$`)
+
 // proseKey holds a reply with no call. No JSON text has such a key, as it is not UTF-8.
 const proseKey = "\xff"
 
@@ -54,7 +58,11 @@ func unpackVendor(call fields) ([]request, error) {
 		if asked, found := after(question, textOf(prose)); found {
 			return []request{askFirst(asked)}, nil
 		}
-		return []request{{meant: new(reported(textOf(prose)))}}, nil
+		meant := reported(textOf(prose))
+		if !meant.GivesUp() && asksToOrder.MatchString(meant.Words()) {
+			return []request{askFirst(meant.Words())}, nil
+		}
+		return []request{{meant: &meant}}, nil
 	}
 	call, err := inner(call, "function", "functionCall", "function_call")
 	if err != nil {

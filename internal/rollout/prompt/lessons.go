@@ -26,6 +26,9 @@ var meanings = map[action.Type]string{
 func teach(lessons []action.Lesson) string {
 	var text strings.Builder
 	for _, lesson := range lessons {
+		if lesson.IsProse {
+			lesson.Example = `The plain text "` + lesson.Example + `"`
+		}
 		text.WriteString(lesson.Example + "  " + meaning(lesson.Means))
 		if len(lesson.Synonyms) > 0 {
 			text.WriteString(" (also " + strings.Join(lesson.Synonyms, ", ") + ")")
