@@ -178,3 +178,14 @@ func TestAnMCPTokenOpensNothingElse(t *testing.T) {
 	}
 	s.Call(get, "/v1/episodes/unknown/mcp", nil).Refused(http.StatusNotFound, server.CodeNotFound)
 }
+
+func TestMCPToolsMeanTheSameInEveryDialect(t *testing.T) {
+	s := withPhones(t, 1)
+	for _, dialect := range action.Dialects() {
+		id := s.Reset(checkout(servertest.Object{"dialect": dialect})).EpisodeID
+		agent := connectMCP(t, s, id)
+		assert.False(t, agent.call("scroll", `{"direction": "down"}`).IsError, dialect)
+		agent.call("status", `{"goal_status": "complete"}`)
+		require.Equal(t, new(-1.0), s.Status(id).TerminalReward, dialect)
+	}
+}
