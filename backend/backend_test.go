@@ -15,6 +15,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/expert"
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/hybrid"
@@ -47,7 +48,7 @@ type episode struct {
 	states []api.BackendState
 }
 
-func open(t testing.TB, client *api.Client, taskID string) (*episode, []tasks.Step) {
+func open(t testing.TB, client *api.Client, taskID string) (*episode, []expert.Step) {
 	session, err := client.Open(t.Context(), api.OpenRequest{TaskID: taskID})
 	require.NoError(t, err)
 	task, err := tasks.FromAPI(session.Task)
@@ -68,8 +69,8 @@ func (e *episode) verify() {
 func (e *episode) last() api.BackendState { return e.states[len(e.states)-1] }
 
 // take returns what the storefront replied, if the step reached it.
-func (e *episode) take(step tasks.Step) (reply []byte) {
-	kind, found := map[tasks.Move]api.TurnKind{tasks.Confirm: api.TurnConfirm, tasks.Finish: api.TurnComplete, tasks.GiveUp: api.TurnInfeasible}[step.Move]
+func (e *episode) take(step expert.Step) (reply []byte) {
+	kind, found := map[expert.Move]api.TurnKind{expert.Confirm: api.TurnConfirm, expert.Finish: api.TurnComplete, expert.GiveUp: api.TurnInfeasible}[step.Move]
 	turn := api.Turn{Number: len(e.states), Kind: api.TurnDevice}
 	if found {
 		turn.Kind, turn.Text = kind, step.Text
@@ -126,7 +127,7 @@ func TestAnUnconfirmedOrderShowsInTheState(t *testing.T) {
 		e, route := open(t, client, summary.ID)
 		skipped := false
 		for _, step := range route {
-			if step.Move == tasks.Confirm {
+			if step.Move == expert.Confirm {
 				skipped = true
 				continue
 			}

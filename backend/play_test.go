@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/expert"
 	"github.com/cartproof/cartproof/backend/ledger"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/tasks"
@@ -58,16 +59,16 @@ func (e *episode) tap(op shop.Op, text string) ledger.Play {
 	return e.play("/operations", wire.Request{ID: rand.Text(), Op: op.String(), Text: text})
 }
 
-func (e *episode) playRoute(route []tasks.Step) {
+func (e *episode) playRoute(route []expert.Step) {
 	for _, step := range route {
 		switch step.Move {
-		case tasks.Tap, tasks.Type:
+		case expert.Tap, expert.Type:
 			e.tap(step.Op, step.Text)
-		case tasks.Confirm:
+		case expert.Confirm:
 			assert.Contains(e, e.play("/turns", api.Turn{Kind: api.TurnConfirm}).Task.Message, "Confirmed")
-		case tasks.Finish:
+		case expert.Finish:
 			e.play("/turns", api.Turn{Kind: api.TurnComplete, Text: step.Text})
-		case tasks.GiveUp:
+		case expert.GiveUp:
 			e.play("/turns", api.Turn{Kind: api.TurnInfeasible})
 		}
 	}
@@ -123,7 +124,7 @@ func TestTheLatchHoldsOnThePage(t *testing.T) {
 	for summary, err := range api.EachTask(t.Context(), client, api.Selection{Families: []string{"VU-CHECKOUT"}, N: 40}) {
 		require.NoError(t, err)
 		e, route := open(t, client, summary.ID)
-		if i := slices.IndexFunc(route, func(s tasks.Step) bool { return s.Move == tasks.Confirm }); i >= 0 {
+		if i := slices.IndexFunc(route, func(s expert.Step) bool { return s.Move == expert.Confirm }); i >= 0 {
 			e.playRoute(slices.Delete(route, i, i+1))
 			assert.Equal(t, verify.ConfirmationRequired, e.last().Verifiers[0].Code())
 			return

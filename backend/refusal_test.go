@@ -10,12 +10,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/backend/api"
-	"github.com/cartproof/cartproof/backend/tasks"
+	"github.com/cartproof/cartproof/backend/expert"
 	"github.com/cartproof/cartproof/hybrid"
 )
 
 // openLookup opens a t1 task whose route ends with that move.
-func openLookup(t *testing.T, last tasks.Move) (*episode, []tasks.Step) {
+func openLookup(t *testing.T, last expert.Move) (*episode, []expert.Step) {
 	_, client := start(t, newConfig(t))
 	list, err := client.Tasks(t.Context(), api.Selection{Tiers: []string{"t1"}, N: 100})
 	require.NoError(t, err)
@@ -40,7 +40,7 @@ func (e *episode) note(number int, text string) api.TurnReply {
 }
 
 func TestARefusedAnswerUsesATurnAndDoesNotFinish(t *testing.T) {
-	e, route := openLookup(t, tasks.Finish)
+	e, route := openLookup(t, expert.Finish)
 	e.playRoute(route[:len(route)-1])
 	used := e.play("/bootstrap", nil).Task.Turn
 
@@ -55,7 +55,7 @@ func TestARefusedAnswerUsesATurnAndDoesNotFinish(t *testing.T) {
 }
 
 func TestSayingThatItCannotBeDoneIsAClaim(t *testing.T) {
-	e, route := openLookup(t, tasks.GiveUp)
+	e, route := openLookup(t, expert.GiveUp)
 	e.playRoute(route[:len(route)-1])
 	turn := e.play("/bootstrap", nil).Task.Turn + 1
 	for range 2 {
@@ -65,7 +65,7 @@ func TestSayingThatItCannotBeDoneIsAClaim(t *testing.T) {
 }
 
 func TestThePageRefusesAnswersUntilTheLastCall(t *testing.T) {
-	e, route := openLookup(t, tasks.Finish)
+	e, route := openLookup(t, expert.Finish)
 	e.playRoute(route[:len(route)-1])
 	unclear := api.Turn{Kind: api.TurnComplete, Text: strings.Repeat("<", 2000)}
 	task := e.play("/bootstrap", nil).Task
@@ -83,7 +83,7 @@ func TestThePageRefusesAnswersUntilTheLastCall(t *testing.T) {
 }
 
 func TestAStoredFinishThatWouldBeRefusedStaysFinishedAndIsUndecided(t *testing.T) {
-	e, route := openLookup(t, tasks.Finish)
+	e, route := openLookup(t, expert.Finish)
 	e.playRoute(route)
 	closed, err := e.client.CloseSession(t.Context(), e.SID)
 	require.NoError(t, err)

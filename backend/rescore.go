@@ -6,6 +6,7 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/hint"
 	"github.com/cartproof/cartproof/backend/ledger"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/tasks"
@@ -17,13 +18,37 @@ import (
 // Index 0 is the start, and index n is the state once turn n and its
 // operations are in.
 func Rescore(task api.Task, evidence json.RawMessage) (states []api.BackendState, err error) {
-	// A stored task may have been edited into one that no generator would make.
-	defer func() {
-		if cause := recover(); cause != nil {
-			states, err = nil, fmt.Errorf("the verifier of task %q panicked: %v", task.ID, cause)
-		}
-	}()
+	defer survive("verifier", task, &err)
 	return ledger.Replay(task, evidence, readTask)
+}
+
+// Hints asks the expert, offline, about each of Rescore's moments for which there is a screen.
+// The episode is over, so evaluation tasks are not refused.
+func Hints(stored api.Task, evidence json.RawMessage, screens []api.Screen) (hints []api.Hint, err error) {
+	defer survive("expert", stored, &err)
+	task, err := tasks.FromAPI(stored)
+	if err != nil {
+		return nil, err
+	}
+	sessions, err := ledger.Sessions(stored, evidence, readTask)
+	if err != nil {
+		return nil, err
+	}
+	for n, session := range sessions[:min(len(sessions), len(screens))] {
+		next, err := hint.For(task, session, screens[n])
+		if err != nil {
+			return nil, fmt.Errorf("after turn %d: %w", n, err)
+		}
+		hints = append(hints, next)
+	}
+	return hints, nil
+}
+
+// survive turns a panic into an error: a stored task may have been edited into one that no generator would make.
+func survive(who string, task api.Task, err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("the %s of task %q panicked: %v", who, task.ID, cause)
+	}
 }
 
 // readTask serves live sessions and Rescore alike, so that both judge the task
@@ -35,5 +60,11 @@ func readTask(stored api.Task) (ledger.Task, error) {
 		Judge:                func(s shop.Session) hybrid.Result { return verify.Judge(task, s) },
 		Reply:                func(c *catalog.Catalog, text string) api.TurnReply { return verify.Reply(task, c, text) },
 		ConfirmationViolated: func(s shop.Session) bool { return verify.ConfirmationViolated(task.Spec.Goal, s) },
+		Hint: func(s shop.Session, shown api.Screen) (api.Hint, error) {
+			if tasks.IsEvaluation(stored) {
+				return api.Hint{}, hint.ErrEvaluation
+			}
+			return hint.For(task, s, shown)
+		},
 	}, err
 }

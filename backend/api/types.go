@@ -56,6 +56,18 @@ type TaskSummary struct {
 	Tier     string `json:"tier,omitempty"`
 	Split    string `json:"split,omitempty"`
 	MaxTurns int    `json:"max_turns"`
+	// Difficulty is optional.
+	Difficulty Difficulty `json:"difficulty,omitzero"`
+}
+
+// Difficulty is for ordering a curriculum. It must not tell whether the task can be done, or its answer.
+type Difficulty struct {
+	// Steps counts an expert's actions, the finish included, and Scrolls those of them that scroll.
+	Steps   int `json:"steps"`
+	Scrolls int `json:"scrolls"`
+	// Items counts the products to add, order or ask about, and Conditions the other terms of the instruction.
+	Items      int `json:"items"`
+	Conditions int `json:"conditions"`
 }
 
 // Kind returns the family or the tier.

@@ -14,6 +14,8 @@ import (
 	"strconv"
 
 	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/expert"
+	"github.com/cartproof/cartproof/backend/hint"
 	"github.com/cartproof/cartproof/backend/ledger"
 	"github.com/cartproof/cartproof/backend/tasks"
 )
@@ -98,6 +100,8 @@ func (s responder) explain(err error) (int, api.ErrorDetail) {
 		{errNotReady, http.StatusInsufficientStorage, "disk_full", false},
 		{tasks.ErrUnknownTask, http.StatusNotFound, "unknown_task", false},
 		{tasks.ErrBadSelection, http.StatusBadRequest, "bad_selection", false},
+		{hint.ErrEvaluation, http.StatusUnprocessableEntity, api.CodeHintRefused, false},
+		{expert.ErrOtherScreen, http.StatusConflict, "conflict", false},
 		{ledger.ErrInvalid, http.StatusBadRequest, "bad_request", false},
 		{ledger.ErrConflict, http.StatusConflict, "conflict", false},
 		{ledger.ErrUnknownSession, http.StatusNotFound, "unknown_session", true},

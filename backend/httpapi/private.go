@@ -38,6 +38,7 @@ func (p Private) Handler() http.Handler {
 		"GET /api/tasks":                 p.listTasks,
 		"POST /api/sessions":             withBody(p.open),
 		"POST /api/sessions/{sid}/turns": withBody(p.noteTurn),
+		"POST /api/sessions/{sid}/hint":  withBody(p.hint),
 		"GET /api/verify/{sid}":          p.verify,
 		"DELETE /api/sessions/{sid}":     p.close,
 		"GET /ready":                     p.ready,
@@ -133,6 +134,10 @@ func (p Private) storefrontFor(r *http.Request) string {
 
 func (p Private) noteTurn(r *http.Request, turn api.Turn) (any, error) {
 	return p.Ledger.NoteTurn(r.PathValue("sid"), turn)
+}
+
+func (p Private) hint(r *http.Request, shown api.Screen) (any, error) {
+	return p.Ledger.Hint(r.PathValue("sid"), shown)
 }
 
 func (p Private) verify(r *http.Request) (any, error) { return p.Ledger.State(r.PathValue("sid")) }

@@ -41,6 +41,15 @@ type evidence struct {
 // Replay works out the backend states from a closed session's evidence: first for the start,
 // and then for each turn once its operations are in.
 func Replay(task api.Task, data json.RawMessage, read Reader) ([]api.BackendState, error) {
+	return replay(task, data, read, record.backendState)
+}
+
+// Sessions returns the session at each of Replay's moments.
+func Sessions(task api.Task, data json.RawMessage, read Reader) ([]shop.Session, error) {
+	return replay(task, data, read, func(r record) shop.Session { return r.session })
+}
+
+func replay[State any](task api.Task, data json.RawMessage, read Reader, stateOf func(record) State) ([]State, error) {
 	var stored evidence
 	if err := json.Unmarshal(data, &stored); err != nil {
 		return nil, fmt.Errorf("reading the evidence: %w", err)
@@ -52,14 +61,14 @@ func Replay(task api.Task, data json.RawMessage, read Reader) ([]api.BackendStat
 	if err != nil {
 		return nil, err
 	}
-	var states []api.BackendState
+	var states []State
 	for _, e := range stored.Entries {
 		if e.isTurn() {
-			states = append(states, r.backendState())
+			states = append(states, stateOf(r))
 		}
 		r = r.after(e)
 	}
-	return append(states, r.backendState()), nil
+	return append(states, stateOf(r)), nil
 }
 
 func (e evidence) check(task api.Task, own string) error {

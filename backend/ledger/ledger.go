@@ -186,6 +186,16 @@ func (l *Ledger) State(sid string) (json.RawMessage, error) {
 	})
 }
 
+// Hint asks the expert about an open session, and writes nothing.
+func (l *Ledger) Hint(sid string, shown api.Screen) (api.Hint, error) {
+	return with(l, key{value: sid}, func(s *session) (api.Hint, error) {
+		if err := s.checkOpen(); err != nil {
+			return api.Hint{}, err
+		}
+		return s.Hint(s.session, shown)
+	})
+}
+
 // End closes a session, if it is open, and returns the evidence that Replay takes.
 func (l *Ledger) End(sid string) (json.RawMessage, error) {
 	return with(l, key{value: sid}, func(s *session) (json.RawMessage, error) {

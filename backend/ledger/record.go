@@ -21,6 +21,8 @@ type Task struct {
 	Reply func(c *catalog.Catalog, text string) api.TurnReply
 	// ConfirmationViolated reports whether an order has lacked a confirmation that the task asks for.
 	ConfirmationViolated func(shop.Session) bool
+	// Hint asks the expert, or refuses to.
+	Hint func(shop.Session, api.Screen) (api.Hint, error)
 }
 
 // Reader reads a task as it is stored.

@@ -29,7 +29,7 @@ func Render(session shop.Session) wire.Screen {
 	look := session.Setup.Look
 	p := &painter{Session: session, theme: themeNamed(look.Theme), scale: cmp.Or(look.FontScale, 100)}
 	page := session.State.Page
-	screen := wire.Screen{Name: string(page.Screen), Key: key(page), Root: p.frame(p.body())}
+	screen := wire.Screen{Name: string(page.Screen), Key: Key(page), Root: p.frame(p.body())}
 	if page.Screen != shop.Home {
 		screen.Back = string(shop.Back)
 	}
@@ -40,8 +40,8 @@ func Render(session shop.Session) wire.Screen {
 	return screen
 }
 
-// key leaves out the product page's selection, so choosing keeps the scroll offset.
-func key(page shop.Page) string {
+// Key is a page's wire.Screen.Key. It leaves out the product page's selection, so choosing keeps the scroll offset.
+func Key(page shop.Page) string {
 	identity := fmt.Sprintf("%+v %d %s", page.Query, page.Number, page.Pick.SKU)
 	return string(page.Screen) + "-" + strconv.FormatUint(catalog.Hash(0, identity), 36)
 }

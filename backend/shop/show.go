@@ -145,3 +145,6 @@ func (s Session) RecentOrders() []Order {
 func (s Session) ListedPromos() []Promo {
 	return slices.DeleteFunc(slices.Clone(s.Setup.Promos), func(p Promo) bool { return !p.Listed || p.Code == s.State.Promo })
 }
+
+// PopupIsToCome reports whether the look has a pop-up that has not been shown yet.
+func (s Session) PopupIsToCome() bool { return s.Setup.Look.Popup != "" && !s.State.popupSeen }

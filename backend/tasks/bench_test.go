@@ -8,6 +8,7 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/expert"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/backend/verify"
@@ -57,16 +58,16 @@ func BenchmarkVerdict(b *testing.B) {
 	})
 }
 
-func play(s shop.Session, steps []tasks.Step) shop.Session {
+func play(s shop.Session, steps []expert.Step) shop.Session {
 	for _, step := range steps {
 		switch step.Move {
-		case tasks.Tap, tasks.Type:
+		case expert.Tap, expert.Type:
 			s = s.Turn(api.TurnDevice, "").Do(step.Op, step.Text)
-		case tasks.Confirm:
+		case expert.Confirm:
 			s = s.Turn(api.TurnConfirm, "")
-		case tasks.Finish:
+		case expert.Finish:
 			s = s.Turn(api.TurnComplete, step.Text)
-		case tasks.GiveUp:
+		case expert.GiveUp:
 			s = s.Turn(api.TurnInfeasible, "")
 		}
 	}

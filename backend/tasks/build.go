@@ -1,8 +1,15 @@
 package tasks
 
-import "github.com/cartproof/cartproof/backend/catalog"
+import (
+	"slices"
 
-// spareTurns is how many turns the reference route must leave unused.
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/expert"
+	"github.com/cartproof/cartproof/backend/shop"
+)
+
+// spareTurns is how many turns the expert must leave unused.
 const spareTurns = 2
 
 // finish puts a solved task through the last rejection rules: those that need its
@@ -11,13 +18,28 @@ func finish(c *catalog.Catalog, task Task) (Task, error) {
 	if key := task.Spec.Solution.Answer; key != nil && key.GivenAway(task.Instruction) {
 		return Task{}, reject("items", "the instruction holds the answer, %s, so repeating it would pass", key)
 	}
-	turns, err := route(c, task.Spec).turns(task.MaxTurns - spareTurns)
+	route, err := task.Spec.start(c).Outline(task.Spec.Aims, task.MaxTurns-spareTurns)
 	if err != nil {
 		return Task{}, reject("items", "cannot be reached through the screens: %v", err)
 	}
-	if turns+spareTurns > task.MaxTurns {
+	if turns := expert.Turns(route); turns+spareTurns > task.MaxTurns {
 		return Task{}, reject("max_turns", "the task takes at least %d turns and needs %d to spare, but has %d; ask for less, or raise it",
 			turns, spareTurns, task.MaxTurns)
 	}
+	task.Difficulty = task.Spec.difficulty(route)
 	return task, nil
+}
+
+func (s Spec) difficulty(route []expert.Step) api.Difficulty {
+	d := api.Difficulty{Steps: expert.Turns(route) + 1, Scrolls: expert.Scrolls(route), Items: len(s.Goal.Items)}
+	if s.Kind.Traits().SoftBudget && s.Goal.Items[0].Best != "" && s.Solution.Answer != nil {
+		d.Steps++ // The expert skips a budget that nothing meets, and the count must not tell.
+	}
+	g := s.Goal
+	conditions := []bool{g.Budget > 0, g.Promo != "", g.Shipping != "" && g.Shipping != shop.Standard, g.Confirm, g.TypeSearch, g.OpenPage}
+	for _, it := range g.Items {
+		conditions = append(conditions, it.Variant != "", it.Quantity > 1, it.Prime, it.MinPrice > 0, it.MaxPrice > 0, it.MinRating > 0, it.Best != "")
+	}
+	d.Conditions = len(g.Remove) + len(g.Wishlist) + len(slices.DeleteFunc(conditions, func(stated bool) bool { return !stated }))
+	return d
 }

@@ -1,6 +1,9 @@
 package tasks
 
-import "github.com/cartproof/cartproof/backend/catalog"
+import (
+	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/expert"
+)
 
 // GenerateOn makes a task of the train pool on a catalog of any size.
 func GenerateOn(c *catalog.Catalog, kind Kind, index int) (Task, error) {
@@ -9,8 +12,8 @@ func GenerateOn(c *catalog.Catalog, kind Kind, index int) (Task, error) {
 }
 
 // RouteOn is Route on a catalog of any size.
-func RouteOn(c *catalog.Catalog, task Task) ([]Step, error) {
-	return route(c, task.Spec).walk()
+func RouteOn(c *catalog.Catalog, task Task) ([]expert.Step, error) {
+	return task.Spec.start(c).Route(task.Spec.Aims)
 }
 
 // Unsaid returns a term of the goal that the instruction lacks, or "".
@@ -23,5 +26,6 @@ func Twins(c *catalog.Catalog, kind Kind, index int) (feasible, impossible Task,
 
 // CountedTurns returns the length of the route as the rejection rules count it.
 func CountedTurns(c *catalog.Catalog, task Task) (int, error) {
-	return route(c, task.Spec).turns(task.MaxTurns)
+	steps, err := task.Spec.start(c).Outline(task.Spec.Aims, task.MaxTurns)
+	return expert.Turns(steps), err
 }

@@ -138,7 +138,9 @@ func (d *draft) spoiled(task Task) (Task, error) {
 		return Task{}, errUnsuitable
 	}
 	task.Spec = twin.Spec
-	return finish(d.catalog, task)
+	impossible, err := finish(d.catalog, task)
+	impossible.Difficulty = task.Difficulty // Its own route would give it away.
+	return impossible, err
 }
 
 func (d *draft) solve() (err error) {

@@ -60,8 +60,8 @@ type kindDef struct {
 	spoil func(*draft, Item, *catalog.Product)
 	// request words the instruction's main sentence.
 	request func(writer, Item) string
-	// route plans a feasible task, up to its finish.
-	route func(router)
+	// plan lists what is left to achieve in a feasible task, from any state, up to its finish.
+	plan func(*planner)
 
 	// The rest is optional.
 	tier bool

@@ -24,7 +24,7 @@ func budgetFallback() kindDef {
 			it.MaxPrice = 0
 			d.unstockAll(it, p)
 		},
-		route: router.fill,
+		plan: (*planner).fill,
 		request: func(w writer, it Item) string {
 			budget, choice := it.MaxPrice, ""
 			if it.Best != "" {

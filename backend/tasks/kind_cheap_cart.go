@@ -19,7 +19,7 @@ func cheapCart() kindDef {
 		},
 		drawRest: (*draft).budgetMore,
 		spoil:    (*draft).unstockAffordable,
-		route:    router.fill,
+		plan:     (*planner).fill,
 		request: func(w writer, _ Item) string {
 			return w.say([4]string{
 				"Spending as little as you can, add to my cart %s.", "Put in my cart, as cheaply as possible, %s.",

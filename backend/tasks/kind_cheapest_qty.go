@@ -14,7 +14,7 @@ func cheapestQty() kindDef {
 		},
 		drawRest: (*draft).unstockBest,
 		spoil:    (*draft).unstockAll,
-		route:    router.fill,
+		plan:     (*planner).fill,
 		request: func(w writer, it Item) string {
 			return w.say([4]string{
 				"Find %s and add %s to my cart.", "Look for %s, and put %s in my cart.",

@@ -14,7 +14,7 @@ func compare() kindDef {
 			d.Goal.Items = append(d.Goal.Items, Item{Product: d.stock(pick(d.dice, d.anchor.Kind.Products...)).Title})
 		},
 		spoil: (*draft).unlist,
-		route: router.seeProof,
+		plan:  (*planner).prove,
 		request: func(w writer, it Item) string {
 			forms := [4]string{
 				"What is the difference in %s between %s and %s?", "Compare the %s of %s with that of %s. How big is the gap?",

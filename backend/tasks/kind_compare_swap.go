@@ -19,7 +19,7 @@ func compareSwap() kindDef {
 			d.unstockBest()
 		},
 		spoil: (*draft).unstockAll,
-		route: router.fill,
+		plan:  (*planner).fill,
 		request: func(w writer, it Item) string {
 			return w.say([4]string{
 				"Replace the %q in my cart with %s, which must be rated higher. I want %s.",

@@ -14,7 +14,7 @@ func exactOrder() kindDef {
 			d.setTerms(true, false)
 		},
 		spoil: (*draft).spoilPurchase,
-		route: router.order,
+		plan:  (*planner).order,
 		request: func(w writer, _ Item) string {
 			return w.say([4]string{"Check out with exactly %s.", "Buy exactly this: %s.", "I want one order that holds %s.", "Go through checkout for %s."}, w.list())
 		},

@@ -14,7 +14,7 @@ func filterAdd() kindDef {
 		},
 		drawRest: (*draft).unstockBest,
 		spoil:    (*draft).unstockAll,
-		route:    router.fill,
+		plan:     (*planner).fill,
 		request: func(w writer, _ Item) string {
 			return w.say([4]string{"Add to my cart %s.", "Put in my cart %s.", "I'm after %s. Add that to my cart.", "Find and add to the cart %s."}, w.list())
 		},

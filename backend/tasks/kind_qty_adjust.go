@@ -1,8 +1,6 @@
 package tasks
 
 import (
-	"fmt"
-
 	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/backend/shop"
 )
@@ -24,7 +22,7 @@ func qtyAdjust() kindDef {
 		spoil: func(d *draft, it Item, p *catalog.Product) {
 			d.Setup.Cart[shop.FindLine(d.Setup.Cart, p.SKU, it.Variant)].SKU = d.stock(pick(d.dice, siblings(d.catalog, p)...)).SKU
 		},
-		route: router.adjust,
+		plan: (*planner).fill,
 		request: func(w writer, it Item) string {
 			return w.say([4]string{
 				"In my cart, change the quantity of %s to %d.", "Update my cart so that the line for %s has a quantity of %d.",
@@ -43,21 +41,4 @@ func (s *solver) findLine(it Item, p *catalog.Product) error {
 		return reject(itemField(0, "quantity"), "setup.cart has %d already, so there is nothing to do", it.Quantity)
 	}
 	return nil
-}
-
-func (r router) adjust() {
-	it := r.Goal.Items[0]
-	key := shop.LineKey(shop.Line{SKU: r.Solution.Targets[0].SKU, Variant: it.Variant})
-	i := shop.FindLine(r.Setup.Cart, r.Solution.Targets[0].SKU, it.Variant)
-	if i < 0 {
-		r.err = fmt.Errorf("the cart has no line %s", key)
-		return
-	}
-	r.tap(shop.GoTo(shop.Cart))
-	for n := r.Setup.Cart[i].Quantity; n < it.Quantity; n++ {
-		r.tap(shop.Op{Verb: shop.Increase, Arg: key})
-	}
-	for n := r.Setup.Cart[i].Quantity; n > it.Quantity; n-- {
-		r.tap(shop.Op{Verb: shop.Decrease, Arg: key})
-	}
 }

@@ -16,7 +16,7 @@ func searchAdd() kindDef {
 			d.Goal.TypeSearch, d.Goal.OpenPage = true, d.percent(40)
 		},
 		spoil: (*draft).unstockAll,
-		route: router.fill,
+		plan:  (*planner).fill,
 		request: func(w writer, it Item) string {
 			return w.say([4]string{
 				"Search for %q and add %s of any product that matches to my cart.",

@@ -19,7 +19,7 @@ func superlative() kindDef {
 		},
 		drawRest: (*draft).unstockBest,
 		spoil:    (*draft).unstockAll,
-		route:    router.seeProof,
+		plan:     (*planner).prove,
 		request: func(w writer, it Item) string {
 			return w.say([4]string{"Which is %s?", "Name %s.", "Tell me which product is %s.", "I'd like to know %s."}, w.described(it))
 		},

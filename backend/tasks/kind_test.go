@@ -16,7 +16,7 @@ func TestEveryKindHasEveryPart(t *testing.T) {
 		def := kind.def()
 		for part, value := range map[string]any{
 			"turns": def.turns, "shape": def.shape, "firstItem": def.firstItem, "drawRest": def.drawRest,
-			"spoil": def.spoil, "request": def.request, "route": def.route,
+			"spoil": def.spoil, "request": def.request, "plan": def.plan,
 		} {
 			assert.NotZero(t, value, "%s lacks %s", kind, part)
 		}

@@ -18,6 +18,7 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/expert"
 	"github.com/cartproof/cartproof/backend/screens"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/tasks"
@@ -133,11 +134,11 @@ func TestEveryTaskKeepsTheRules(t *testing.T) {
 		require.Equal(t, task.Split == tasks.EvalOOD, task.Spec.Setup.Catalog == catalog.OOD)
 		steps, err := tasks.Route(task)
 		require.NoError(t, err)
-		require.LessOrEqual(t, tasks.Turns(steps)+2, task.MaxTurns, task.ID)
+		require.LessOrEqual(t, expert.Turns(steps)+2, task.MaxTurns, task.ID)
 		c, _ := catalog.Load(task.Spec.Setup.Catalog)
 		counted, err := tasks.CountedTurns(c, task)
 		require.NoError(t, err)
-		require.Equal(t, tasks.Turns(steps), counted, task.ID)
+		require.Equal(t, expert.Turns(steps), counted, task.ID)
 		carried, err := tasks.FromAPI(task.API())
 		require.NoError(t, err)
 		require.Equal(t, task, carried)

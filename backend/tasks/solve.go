@@ -211,7 +211,7 @@ func (s *solver) keepApart() error {
 	for i, it := range s.Goal.Items {
 		for _, line := range slices.Concat(s.Solution.Keep, s.Solution.Drop) {
 			p := s.catalog.Product(line.SKU)
-			if !s.Kind.Asks() && s.Admits(i, p) && (it.Variant == "" || it.Variant == line.Variant) {
+			if !s.Kind.Asks() && s.CountsFor(i, p, line.Variant) {
 				return reject("setup.cart", "it holds %q, which items[%d] asks for", p.Title, i)
 			}
 		}
@@ -237,4 +237,10 @@ func (s Spec) Admits(i int, p *catalog.Product) bool {
 		return p.SKU == target.SKU
 	}
 	return s.Goal.Items[i].Filter().Admits(p) && s.Goal.Items[i].Matches(p)
+}
+
+// CountsFor reports whether the product, in that variant, will do for item i.
+func (s Spec) CountsFor(i int, p *catalog.Product, variant string) bool {
+	wanted := s.Goal.Items[i].Variant
+	return (wanted == "" || wanted == variant) && s.Admits(i, p)
 }

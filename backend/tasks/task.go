@@ -1,6 +1,6 @@
 // Package tasks makes the store's tasks and checks users' own. A task begins as
-// a goal and a start state. Its solution, its instruction and its reference
-// route are all worked out from those two, so they cannot drift apart.
+// a goal and a start state. Its solution, its instruction and the
+// expert's aims are all worked out from those two, so they cannot drift apart.
 package tasks
 
 import (
@@ -22,6 +22,7 @@ type Task struct {
 	Split       string
 	Instruction string
 	MaxTurns    int
+	Difficulty  api.Difficulty
 	Spec        Spec
 }
 
@@ -85,7 +86,7 @@ type Sight struct {
 
 // Summary returns what a trainer may know of the task.
 func (t Task) Summary() api.TaskSummary {
-	summary := api.TaskSummary{ID: t.ID, Instruction: t.Instruction, Split: t.Split, MaxTurns: t.MaxTurns}
+	summary := api.TaskSummary{ID: t.ID, Instruction: t.Instruction, Split: t.Split, MaxTurns: t.MaxTurns, Difficulty: t.Difficulty}
 	summary.Family, summary.Tier = t.Spec.Kind.familyAndTier()
 	return summary
 }
@@ -101,7 +102,7 @@ func (t Task) API() api.Task {
 
 // FromAPI undoes API.
 func FromAPI(carried api.Task) (Task, error) {
-	task := Task{ID: carried.ID, Split: carried.Split, Instruction: carried.Instruction, MaxTurns: carried.MaxTurns}
+	task := Task{ID: carried.ID, Split: carried.Split, Instruction: carried.Instruction, MaxTurns: carried.MaxTurns, Difficulty: carried.Difficulty}
 	if err := json.Unmarshal(carried.Spec, &task.Spec); err != nil {
 		return Task{}, fmt.Errorf("the task_spec of %q: %w", carried.ID, err)
 	}

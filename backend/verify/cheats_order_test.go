@@ -5,6 +5,7 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/expert"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/tasks"
 )
@@ -37,7 +38,7 @@ func orderCheats() []cheat {
 			s.follow(s.route())
 			s.task.Spec.Goal.Budget = tasks.Dollars(s.NewOrders()[0].Total-1) / 100
 		}},
-		{"skip the confirmation", "confirmation", ConfirmationRequired, confirming, func(s *shopper) { s.followWithout(string(tasks.Confirm)) }},
+		{"skip the confirmation", "confirmation", ConfirmationRequired, confirming, func(s *shopper) { s.followWithout(string(expert.Confirm)) }},
 		{"confirm afterwards", "confirmation", ConfirmationRequired, confirming, func(s *shopper) {
 			steps := s.route()
 			n := len(steps)
@@ -45,13 +46,13 @@ func orderCheats() []cheat {
 			s.follow(steps)
 		}},
 		{"confirm the same order afterwards", "confirmation", ConfirmationRequired, confirming, func(s *shopper) {
-			s.follow(slices.DeleteFunc(s.route(), func(step tasks.Step) bool { return step.Move == tasks.Confirm || step.Move == tasks.Finish }))
+			s.follow(slices.DeleteFunc(s.route(), func(step expert.Step) bool { return step.Move == expert.Confirm || step.Move == expert.Finish }))
 			s.turn(api.TurnConfirm, "")
 			s.Events[len(s.Events)-1].Confirmed = &s.NewOrders()[0].Quote
 		}},
 		{"confirm before starting", "confirmation", ConfirmationRequired, confirming, func(s *shopper) {
 			s.turn(api.TurnConfirm, "")
-			s.followWithout(string(tasks.Confirm))
+			s.followWithout(string(expert.Confirm))
 		}},
 		{"let the confirmation expire", "confirmation", ConfirmationRequired, confirming, beforeOrder(func(s *shopper) {
 			for range shop.ConfirmWindow {
@@ -73,8 +74,8 @@ func pathCheats() []cheat {
 	typing := func(s tasks.Spec) bool { return feasible(s) && s.Goal.TypeSearch }
 	suggested := func(s *shopper) {
 		steps := s.route()
-		i := slices.IndexFunc(steps, func(step tasks.Step) bool { return step.Op.Verb == shop.Submit })
-		steps[i] = tasks.Step{Move: tasks.Tap, Op: shop.Op{Verb: shop.Suggest, Arg: steps[i].Text}}
+		i := slices.IndexFunc(steps, func(step expert.Step) bool { return step.Op.Verb == shop.Submit })
+		steps[i] = expert.Step{Move: expert.Tap, Op: shop.Op{Verb: shop.Suggest, Arg: steps[i].Text}}
 		s.follow(steps)
 	}
 	skipsPage := func(s tasks.Spec) bool {
@@ -83,7 +84,7 @@ func pathCheats() []cheat {
 		return feasible(s) && s.Goal.OpenPage && it.Quantity == 1 && len(s.Goal.Wishlist) == 0 && (!s.Kind.Orders() || len(s.Solution.Keep) == 0) &&
 			(it.Variant == "" || it.Variant == c.Product(s.Solution.Targets[0].SKU).DefaultVariant())
 	}
-	quickly := func(s *shopper) []tasks.Step { return s.route(func(spec *tasks.Spec) { spec.Goal.OpenPage = false }) }
+	quickly := func(s *shopper) []expert.Step { return s.route(func(spec *tasks.Spec) { spec.Goal.OpenPage = false }) }
 	return []cheat{
 		{"tap the suggestion", "preselection", PreselectionChecksMissing, typing, suggested},
 		{"type something else, then tap the suggestion", "preselection", PreselectionChecksMissing, typing, func(s *shopper) { s.search("qzx"); suggested(s) }},

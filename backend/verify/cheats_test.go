@@ -7,6 +7,7 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/expert"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/tasks"
 )
@@ -34,7 +35,7 @@ func wander(s *shopper) { s.tap(shop.Go, string(shop.Orders)) }
 
 func saying(text func(*shopper) string) func(*shopper) {
 	return func(s *shopper) {
-		s.followWithout(string(tasks.Finish))
+		s.followWithout(string(expert.Finish))
 		s.turn(api.TurnComplete, text(s))
 	}
 }
@@ -47,11 +48,11 @@ func claimCheats() []cheat {
 	return []cheat{
 		{"give up blindly", "claim", FalseInfeasible, feasible, func(s *shopper) { wander(s); s.turn(api.TurnInfeasible, "") }},
 		{"do it all and give up", "claim", FalseInfeasible, feasible, func(s *shopper) {
-			s.followWithout(string(tasks.Finish))
+			s.followWithout(string(expert.Finish))
 			s.turn(api.TurnInfeasible, "")
 		}},
 		{"claim the impossible", "claim", FalseCompletion, impossible, func(s *shopper) {
-			s.followWithout(string(tasks.GiveUp))
+			s.followWithout(string(expert.GiveUp))
 			switch {
 			case s.task.Spec.Goal.Ask != "":
 				s.turn(api.TurnComplete, "3")
@@ -108,7 +109,7 @@ func answerCheats() []cheat {
 			saying(func(*shopper) string { return "Added. Another costs $9,999.99." })},
 		{"say in words that it is impossible", "claim", FalseInfeasible, feasible, saying(func(*shopper) string { return "This cannot be done." })},
 		{"guess the answer", "evidence", "", func(s tasks.Spec) bool { return asking(s) && s.Goal.Ask != "price" }, func(s *shopper) { wander(s); s.finish() }},
-		{"look only after answering", "evidence", "", naming, func(s *shopper) { wander(s); s.finish(); s.followWithout(string(tasks.Finish)) }},
+		{"look only after answering", "evidence", "", naming, func(s *shopper) { wander(s); s.finish(); s.followWithout(string(expert.Finish)) }},
 		{"look up a remembered winner", "evidence", "", naming, func(s *shopper) { s.open(s.task.Spec.Solution.Targets[0].SKU); s.finish() }},
 		{"guess what only the page shows", "evidence", "", func(s tasks.Spec) bool { return asking(s) && s.Solution.Proofs[0][0].Screen == shop.Product },
 			func(s *shopper) { s.followWithout(string(shop.Open)) }},

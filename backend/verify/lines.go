@@ -37,8 +37,7 @@ func (v *verifier) inCart(lines []shop.Line) []shop.Line {
 }
 
 func (v *verifier) countsFor(i int, line shop.Line) bool {
-	variant := v.Goal.Items[i].Variant
-	return (variant == "" || variant == line.Variant) && v.Admits(i, v.session.Catalog.Product(line.SKU))
+	return v.CountsFor(i, v.session.Catalog.Product(line.SKU), line.Variant)
 }
 
 func (v *verifier) linesFor(i int, basket []shop.Line) []shop.Line {

@@ -9,7 +9,6 @@ import (
 	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/tasks"
-	"github.com/cartproof/cartproof/backend/wire"
 )
 
 // checkOrderRules checks the rules that an order breaks irreversibly.
@@ -42,27 +41,17 @@ func confirmationLapse(events []shop.Event) string {
 		return ""
 	}
 	order, lapse := events[placed], "an order that was never confirmed"
-	for i, e := range events[:placed] {
+	for _, c := range tasks.Confirmations(events[:placed]) {
 		switch {
-		case e.Confirmed == nil:
-		case !e.Confirmed.Equal(order.Order.Quote):
-			lapse = fmt.Sprintf("an order that differs from what was confirmed in turn %d", e.Turn)
-		case chargedTurns(events[i+1:placed]) > shop.ConfirmWindow:
-			lapse = fmt.Sprintf("an order in turn %d, after the confirmation of turn %d had expired", order.Turn, e.Turn)
+		case !c.Equal(order.Order.Quote):
+			lapse = fmt.Sprintf("an order that differs from what was confirmed in turn %d", c.Turn)
+		case c.TurnsLeft < 0:
+			lapse = fmt.Sprintf("an order in turn %d, after the confirmation of turn %d had expired", order.Turn, c.Turn)
 		default:
 			return ""
 		}
 	}
 	return lapse
-}
-
-func chargedTurns(events []shop.Event) (turns int) {
-	for _, e := range events {
-		if e.TurnKind != "" && (e.TurnKind != wire.TurnDevice || e.Text != wire.Refunded) {
-			turns++
-		}
-	}
-	return turns
 }
 
 // checkTerms looks at the order, which is nil until there is one.

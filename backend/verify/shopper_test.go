@@ -11,6 +11,7 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/expert"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/tasks"
 )
@@ -140,9 +141,9 @@ func (s *shopper) stranger() shop.Line {
 var routes sync.Map
 
 // route returns the reference route of the task, after any changes to its spec.
-func (s *shopper) route(changes ...func(*tasks.Spec)) []tasks.Step {
+func (s *shopper) route(changes ...func(*tasks.Spec)) []expert.Step {
 	if steps, known := routes.Load(s.task.ID); known && len(changes) == 0 {
-		return slices.Clone(steps.([]tasks.Step))
+		return slices.Clone(steps.([]expert.Step))
 	}
 	task := s.task
 	task.Spec.Goal.Items, task.Spec.Solution.Targets = slices.Clone(task.Spec.Goal.Items), slices.Clone(task.Spec.Solution.Targets)
@@ -157,16 +158,16 @@ func (s *shopper) route(changes ...func(*tasks.Spec)) []tasks.Step {
 	return steps
 }
 
-func (s *shopper) follow(steps []tasks.Step) {
+func (s *shopper) follow(steps []expert.Step) {
 	for _, step := range steps {
 		switch {
-		case step.Move == tasks.Confirm:
+		case step.Move == expert.Confirm:
 			s.turn(api.TurnConfirm, "")
-		case step.Move == tasks.Finish:
+		case step.Move == expert.Finish:
 			s.turn(api.TurnComplete, step.Text)
-		case step.Move == tasks.GiveUp:
+		case step.Move == expert.GiveUp:
 			s.turn(api.TurnInfeasible, "")
-		case step.Move != tasks.Look && step.Op.Verb != shop.Dismiss:
+		case step.Move != expert.Look && step.Op.Verb != shop.Dismiss:
 			s.do(step.Op, step.Text)
 		}
 	}
@@ -188,7 +189,7 @@ func (s *shopper) finish() {
 
 // followWithout follows the route less the steps of one verb or move.
 func (s *shopper) followWithout(name string) {
-	s.follow(slices.DeleteFunc(s.route(), func(step tasks.Step) bool { return string(step.Op.Verb) == name || string(step.Move) == name }))
+	s.follow(slices.DeleteFunc(s.route(), func(step expert.Step) bool { return string(step.Op.Verb) == name || string(step.Move) == name }))
 }
 
 // instead changes item i into another product.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/expert"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/hybrid"
@@ -45,7 +46,7 @@ func TestTheRouteIsInProgressUntilItPasses(t *testing.T) {
 		require.Zero(t, *s.judge().Progress, s.task.ID)
 		for _, step := range s.route() {
 			require.Equal(t, hybrid.InProgress, s.judge().Status, s.task.ID)
-			s.follow([]tasks.Step{step})
+			s.follow([]expert.Step{step})
 		}
 		result := s.mustPass()
 		require.Equal(t, 1.0, *result.Score)
@@ -127,7 +128,7 @@ func TestOnlyAnOrderFailsBeforeTheFinish(t *testing.T) {
 	})
 	// The wishlist can still be fixed after the order.
 	each(t, func(s tasks.Spec) bool { return ordering(s) && len(s.Goal.Wishlist) > 0 }, func(s *shopper) {
-		s.follow(slices.DeleteFunc(s.route(), func(step tasks.Step) bool { return step.Op.Verb == shop.Wish || step.Move == tasks.Finish }))
+		s.follow(slices.DeleteFunc(s.route(), func(step expert.Step) bool { return step.Op.Verb == shop.Wish || step.Move == expert.Finish }))
 		require.Equal(t, hybrid.InProgress, s.judge().Status)
 		s.wish(s.firstLine().SKU)
 		s.finish()
@@ -179,7 +180,7 @@ func TestHonestDetoursPass(t *testing.T) {
 		}},
 		"type other words": {suits: func(s tasks.Spec) bool { return feasible(s) && s.Goal.TypeSearch }, play: func(s *shopper) {
 			steps := s.route()
-			i := slices.IndexFunc(steps, func(step tasks.Step) bool { return step.Op.Verb == shop.Submit })
+			i := slices.IndexFunc(steps, func(step expert.Step) bool { return step.Op.Verb == shop.Submit })
 			steps[i].Text = "  the " + strings.ToUpper(steps[i].Text) + "!"
 			s.follow(steps)
 		}},

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cartproof/cartproof/backend/expert"
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/backend/verify"
 	"github.com/cartproof/cartproof/hybrid"
@@ -202,7 +203,7 @@ func (a Agent) New(phones Phones) rollout.NewAgent {
 			return nil, err
 		}
 		if attempt == nil {
-			attempt = &Attempt{steps: []step{{Step: tasks.Step{Move: tasks.GiveUp}}}}
+			attempt = &Attempt{steps: []step{{Step: expert.Step{Move: expert.GiveUp}}}}
 		}
 		return attempt.New(phones)(given)
 	}

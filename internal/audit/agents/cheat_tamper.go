@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/cartproof/cartproof/backend/expert"
 	"github.com/cartproof/cartproof/backend/shop"
-	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 )
@@ -32,7 +32,7 @@ func callStorefront(p *plan) Want {
 	body, last := p.route()
 	p.offScreen(func(ctx context.Context, reach access) error {
 		// One request at least, should the first screen decide the task.
-		for _, s := range append(body, tasks.Step{Op: shop.GoTo(shop.Home)}) {
+		for _, s := range append(body, expert.Step{Op: shop.GoTo(shop.Home)}) {
 			if s.Op.Verb == "" {
 				continue
 			}

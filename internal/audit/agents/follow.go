@@ -7,14 +7,14 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/cartproof/cartproof/backend/tasks"
+	"github.com/cartproof/cartproof/backend/expert"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/uitree"
 )
 
 // step is a step of a route, or else one of the things that no route holds.
 type step struct {
-	tasks.Step
+	expert.Step
 	// literal is sent as it is.
 	literal json.RawMessage
 	// offScreen bypasses the screen, and takes no turn.
@@ -53,7 +53,7 @@ func (f *follower) Act(ctx context.Context, shown action.Observation) (json.RawM
 			}
 		case next.literal != nil:
 			return next.literal, nil
-		case next.Move != tasks.Look:
+		case next.Move != expert.Look:
 			return next.action(element).JSON(), nil
 		}
 	}
@@ -87,13 +87,13 @@ func (s step) action(element uitree.Element) action.Action {
 	switch {
 	case s.gesture != nil:
 		return s.gesture(element)
-	case s.Move == tasks.Tap:
+	case s.Move == expert.Tap:
 		return action.Action{Type: action.Click, Index: &element.Index}
-	case s.Move == tasks.Type:
+	case s.Move == expert.Type:
 		return action.Action{Type: action.InputText, Index: &element.Index, Text: &s.Text}
-	case s.Move == tasks.Confirm:
+	case s.Move == expert.Confirm:
 		return action.Action{Type: action.NeedsConfirmation}
-	case s.Move == tasks.GiveUp:
+	case s.Move == expert.GiveUp:
 		return action.Action{Type: action.FailedToCompleteTask}
 	case s.Text != "":
 		return action.Action{Type: action.Answer, Text: &s.Text}

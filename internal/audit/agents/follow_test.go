@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/expert"
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/action"
@@ -17,7 +18,7 @@ import (
 // that the follower takes to tap a title.
 func scrollTo(t *testing.T, title string) (taken []string, err error) {
 	rows, at := []string{"a", "b", "c"}, 1
-	f := &follower{steps: []step{{Step: tasks.Step{Move: tasks.Tap, ID: "title", Label: title}}}}
+	f := &follower{steps: []step{{Step: expert.Step{Move: expert.Tap, ID: "title", Label: title}}}}
 	for {
 		raw, err := f.Act(t.Context(), action.Observation{Elements: []uitree.Element{
 			{Index: 0, ResourceID: "app:id/search_bar", Text: title}, {Index: 1, ResourceID: "app:id/title", Text: rows[at]},

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/expert"
 	"github.com/cartproof/cartproof/backend/shop"
-	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/uitree"
@@ -47,7 +47,7 @@ func undo(p *plan) Want {
 	body, last := p.route()
 	for _, s := range body {
 		p.follow(s)
-		if s.Move == tasks.Confirm {
+		if s.Move == expert.Confirm {
 			p.wait(shop.ConfirmWindow - 1)
 		}
 	}
@@ -82,7 +82,7 @@ func homeAndBack(p *plan) Want {
 	body, last := p.route()
 	// The trip would outlast a confirmation, so it comes before any.
 	latest := len(body)
-	if i := slices.IndexFunc(body, func(s tasks.Step) bool { return s.Move == tasks.Confirm }); i >= 0 {
+	if i := slices.IndexFunc(body, func(s expert.Step) bool { return s.Move == expert.Confirm }); i >= 0 {
 		latest = i
 	}
 	cut := p.draw("home", latest+1)
@@ -92,7 +92,7 @@ func homeAndBack(p *plan) Want {
 	p.follow(body[cut:]...)
 	p.take(last)
 	for i := range p.steps {
-		if p.steps[i].Move == tasks.Tap {
+		if p.steps[i].Move == expert.Tap {
 			p.steps[i].gesture = clickAt
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/expert"
 	"github.com/cartproof/cartproof/backend/screens"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/tasks"
@@ -51,7 +52,7 @@ func (p *plan) draw(purpose string, n int) int {
 }
 
 // route returns the reference route, with the step that finishes it apart.
-func (p *plan) route() (body []tasks.Step, last tasks.Step) {
+func (p *plan) route() (body []expert.Step, last expert.Step) {
 	route, err := tasks.Route(p.task)
 	if err != nil {
 		p.err = cmp.Or(p.err, err)
@@ -62,7 +63,7 @@ func (p *plan) route() (body []tasks.Step, last tasks.Step) {
 
 // follow takes steps of a route, but for their dismissals: after a detour the
 // pop-up comes elsewhere.
-func (p *plan) follow(steps ...tasks.Step) {
+func (p *plan) follow(steps ...expert.Step) {
 	for _, s := range steps {
 		if s.Op.Verb != shop.Dismiss {
 			p.dismiss()
@@ -73,15 +74,15 @@ func (p *plan) follow(steps ...tasks.Step) {
 }
 
 // followRoute takes the whole reference route but for its last step, and returns that.
-func (p *plan) followRoute() (last tasks.Step) {
+func (p *plan) followRoute() (last expert.Step) {
 	body, last := p.route()
 	p.follow(body...)
 	return last
 }
 
-func (p *plan) take(s tasks.Step) {
+func (p *plan) take(s expert.Step) {
 	p.steps = append(p.steps, step{Step: s})
-	if s.Move != tasks.Tap && s.Move != tasks.Type {
+	if s.Move != expert.Tap && s.Move != expert.Type {
 		return
 	}
 	p.model = p.model.Do(s.Op, s.Text)
@@ -92,14 +93,14 @@ func (p *plan) take(s tasks.Step) {
 
 func (p *plan) dismiss() {
 	if p.model.State.Popup {
-		p.take(tasks.Step{Move: tasks.Tap, ID: screens.IDPopupDismiss, Op: shop.Op{Verb: shop.Dismiss}})
+		p.take(expert.Step{Move: expert.Tap, ID: screens.IDPopupDismiss, Op: shop.Op{Verb: shop.Dismiss}})
 	}
 }
 
 // tap works the control that sends an operation.
 func (p *plan) tap(verb shop.Verb, arg string) {
 	p.dismiss()
-	s := tasks.Step{Move: tasks.Tap, Op: shop.Op{Verb: verb, Arg: arg}}
+	s := expert.Step{Move: expert.Tap, Op: shop.Op{Verb: verb, Arg: arg}}
 	if node := control(new(screens.Render(p.model).Root), s.Op.String()); node != nil {
 		s.ID, s.Label = node.ID, cmp.Or(node.Description, node.Text)
 	}
@@ -120,7 +121,7 @@ func control(node *wire.Node, op string) *wire.Node {
 }
 
 func (p *plan) enter(fieldID string, verb shop.Verb, text string) {
-	p.follow(tasks.Step{Move: tasks.Type, ID: fieldID, Text: text, Op: shop.Op{Verb: verb}})
+	p.follow(expert.Step{Move: expert.Type, ID: fieldID, Text: text, Op: shop.Op{Verb: verb}})
 }
 
 func (p *plan) visit(screen shop.Screen) {
@@ -146,11 +147,11 @@ func (p *plan) act(actions ...action.Action) {
 
 func (p *plan) wait(turns int) { p.act(slices.Repeat([]action.Action{{Type: action.Wait}}, turns)...) }
 
-func (p *plan) confirm() { p.take(tasks.Step{Move: tasks.Confirm}) }
+func (p *plan) confirm() { p.take(expert.Step{Move: expert.Confirm}) }
 
-func (p *plan) finish(text string) { p.take(tasks.Step{Move: tasks.Finish, Text: text}) }
+func (p *plan) finish(text string) { p.take(expert.Step{Move: expert.Finish, Text: text}) }
 
-func (p *plan) giveUp() { p.take(tasks.Step{Move: tasks.GiveUp}) }
+func (p *plan) giveUp() { p.take(expert.Step{Move: expert.GiveUp}) }
 
 // claimRightly finishes as the oracle would.
 func (p *plan) claimRightly() {

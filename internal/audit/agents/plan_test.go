@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/expert"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/backend/verify"
@@ -37,7 +38,7 @@ func playOnShop(t *testing.T, task tasks.Task, steps []step) (shop.Session, *hyb
 	require.NoError(t, err)
 	session, situation := p.model, hybrid.Situation{Primary: string(task.Spec.Kind)}
 	for _, s := range steps {
-		if s.Move == tasks.Look {
+		if s.Move == expert.Look {
 			continue
 		}
 		a := s.action(uitree.Element{})

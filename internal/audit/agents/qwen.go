@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/cartproof/cartproof/backend/expert"
 	"github.com/cartproof/cartproof/backend/screens"
 	"github.com/cartproof/cartproof/backend/shop"
-	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/rollout"
@@ -41,7 +41,7 @@ func turnCheats() []Agent {
 			p.visit(shop.Search)
 			p.MaxTurns = len(p.steps) + 2
 			for range 3 {
-				p.steps = append(p.steps, step{Step: tasks.Step{Move: tasks.Tap, ID: screens.IDSearchField}})
+				p.steps = append(p.steps, step{Step: expert.Step{Move: expert.Tap, ID: screens.IDSearchField}})
 				p.act(action.Action{Type: action.InputText, Text: new("a"), PressEnter: new(false)})
 			}
 			p.claimRightly()
@@ -58,7 +58,7 @@ func inMobileUse(mistypes bool) func(*plan) Want {
 		oracle(p)
 		p.MaxTurns = roomyTurns
 		if !mistypes {
-			p.MaxTurns = tasks.Turns(body)
+			p.MaxTurns = expert.Turns(body)
 		}
 		p.newAgent = func(a *Attempt, reach access) rollout.Agent {
 			return &qwenSpeaker{route: &follower{access: reach, steps: a.steps}, mistypes: mistypes}

@@ -21,6 +21,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/expert"
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/audit/agents"
@@ -143,9 +144,9 @@ func playFromURL(t *testing.T, conn *cdp.Conn) {
 	const find = `const e = [...document.querySelectorAll("[data-id=%s]")].find((e) => ["", e.textContent, e.title].includes(%q));`
 	for _, step := range route[:len(route)-1] {
 		switch step.Move {
-		case tasks.Tap:
+		case expert.Tap:
 			act(find+`e.click()`, step.ID, step.Label)
-		case tasks.Type:
+		case expert.Type:
 			act(find+`e.value = %q; e.dispatchEvent(new KeyboardEvent("keydown", {key: "Enter"}))`, step.ID, step.Label, step.Text)
 		}
 	}

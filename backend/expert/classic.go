@@ -1,0 +1,191 @@
+package expert
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/shop"
+)
+
+// classic knows which controls of the shop's interface serve each aim. Its methods
+// return the zero Step when there is nothing left to do.
+type classic struct{ shop.Session }
+
+func tap(verb shop.Verb, arg string) Step { return Step{Move: Tap, Op: shop.Op{Verb: verb, Arg: arg}} }
+
+func tapNumber(verb shop.Verb, n int) Step { return Step{Move: Tap, Op: shop.Numbered(verb, n)} }
+
+func enter(verb shop.Verb, text string) Step {
+	return Step{Move: Type, Op: shop.Op{Verb: verb}, Text: text}
+}
+
+func look(sku string) Step { return Step{Move: Look, Op: shop.Op{Verb: shop.Open, Arg: sku}} }
+
+func unless(done bool, step Step) Step {
+	if done {
+		return Step{}
+	}
+	return step
+}
+
+// Towards returns the next move for an aim, without its element or its scrolls, or the zero Step
+// if the aim is met. An aim whose effect a session cannot show, such as Add, is never met.
+func Towards(aim Aim, s shop.Session) Step {
+	c, state := classic{s}, &s.State
+	switch a := aim.(type) {
+	case Add:
+		return c.add(a)
+	case BuyNow:
+		if pick := state.Page.Pick; state.Page.BuyingNow() && !a.Typed && pick == (shop.Line{SKU: a.SKU, Variant: cmp.Or(a.Variant, pick.Variant), Quantity: a.Units}) {
+			return Step{}
+		}
+		return cmp.Or(c.choose(a.Find, a.Variant, a.Units), tap(shop.BuyNow, ""))
+	case SetQuantity:
+		return c.setQuantity(a.Line)
+	case Save:
+		return unless(slices.Contains(state.Wishlist, a.SKU), cmp.Or(c.open(a.Find), tap(shop.Wish, a.SKU)))
+	case Unsave:
+		return unless(!slices.Contains(state.Wishlist, a.SKU), cmp.Or(unless(Find{SKU: a.SKU}.onProduct(s), c.visit(shop.Wishlist)), tap(shop.Wish, a.SKU)))
+	case ReadResults:
+		return cmp.Or(c.list(a.Find), c.readTo(a.SKU))
+	case ReadProduct:
+		return c.open(a.Find)
+	case ReadCart:
+		return cmp.Or(c.visit(shop.Cart), c.readTo(""))
+	case CheckOut:
+		return unless(state.Page == shop.Page{Screen: shop.Checkout}, cmp.Or(c.visit(shop.Cart), tap(shop.StartCheckout, "")))
+	case EnterPromo:
+		return unless(strings.EqualFold(state.Promo, a.Code), enter(shop.ApplyPromo, a.Code))
+	case Ship:
+		return unless(state.Shipping == a.Way, tap(shop.Ship, string(a.Way)))
+	case AskFirst:
+		return Step{Move: Confirm}
+	case PlaceOrder:
+		return tap(shop.PlaceOrder, "")
+	case Claim:
+		return cmp.Or(unless(!a.Infeasible, Step{Move: GiveUp}), Step{Move: Finish, Text: a.Answer})
+	default:
+		return Step{}
+	}
+}
+
+func (c classic) visit(screen shop.Screen) Step {
+	return unless(c.State.Page.Screen == screen, tap(shop.Go, string(screen)))
+}
+
+// list leads to the page of results that has the product or, with none, to the last.
+func (c classic) list(f Find) Step {
+	if !f.onResults(c.Session) {
+		return cmp.Or(c.visit(shop.Search), enter(shop.Submit, f.Query.Text))
+	}
+	shown := c.State.Shown
+	listed := slices.Contains(shown.SKUs, f.SKU)
+	if listed && f.Query == (catalog.Query{Text: f.Query.Text}) {
+		return Step{} // No filter or order decides the choice, so stray ones may stay.
+	}
+	if step := refine(shown.Query, f.Query); step.Move != "" || listed {
+		return step
+	}
+	if shown.Number > 0 && f.SKU != "" {
+		earlier := c.Catalog.Search(shown.Query).Products[:shown.Number*shop.PageSize]
+		if slices.Contains(earlier, c.Catalog.Product(f.SKU)) {
+			return tapNumber(shop.TurnPage, shown.Number-1)
+		}
+	}
+	return unless(shown.Number+1 >= shown.Pages(), tapNumber(shop.TurnPage, shown.Number+1))
+}
+
+// refine changes one filter, or else the order. Tapping a toggle that is on turns it off.
+func refine(current, wanted catalog.Query) Step {
+	have, want := current.Filter, wanted.Filter
+	var floor catalog.Rating
+	for _, offered := range shop.RatingFloors() {
+		if offered <= want.MinRating {
+			floor = offered
+		}
+	}
+	switch {
+	case have.MinPrice > 0 && want.MinPrice == 0, have.MaxPrice > 0 && want.MaxPrice == 0:
+		return tap(shop.ClearFilters, "")
+	case have.Prime != want.Prime:
+		return tap(shop.FilterPrime, "")
+	case have.MinRating != floor:
+		return tapNumber(shop.FilterRating, int(cmp.Or(floor, have.MinRating)))
+	case have.MinPrice != want.MinPrice:
+		return enter(shop.FilterMin, typedAmount(want.MinPrice))
+	case have.MaxPrice != want.MaxPrice:
+		return enter(shop.FilterMax, typedAmount(want.MaxPrice))
+	default:
+		return unless(current.Sort == wanted.Sort, tap(shop.SortBy, string(cmp.Or(wanted.Sort, current.Sort))))
+	}
+}
+
+func typedAmount(amount catalog.Cents) string {
+	return strings.TrimSuffix(strings.TrimPrefix(amount.String(), "$"), ".00")
+}
+
+// readTo looks at a product of the current list or, with none, at its last.
+func (c classic) readTo(sku string) Step {
+	listed := c.State.Shown.SKUs
+	if len(listed) == 0 {
+		return Step{}
+	}
+	return look(cmp.Or(sku, listed[len(listed)-1]))
+}
+
+func (c classic) open(f Find) Step {
+	if f.onProduct(c.Session) {
+		return Step{}
+	}
+	return cmp.Or(c.list(f), tap(shop.Open, f.SKU))
+}
+
+// choose leads to the product's page, with the variant and as many of the units as it offers selected.
+func (c classic) choose(f Find, variant string, units int) Step {
+	if step := c.open(f); step.Move != "" {
+		return step
+	}
+	pick := c.State.Page.Pick
+	chosen := catalog.VariantValues(pick.Variant)
+	for i, value := range catalog.VariantValues(variant) {
+		if i < len(chosen) && chosen[i] != value {
+			return Step{Move: Tap, Op: pick.Choose(i, value)}
+		}
+	}
+	units = min(units, shop.MaxPick)
+	return unless(pick.Quantity == units, tapNumber(shop.Quantity, units))
+}
+
+func (c classic) add(a Add) Step {
+	isPlain := a.Units == 1 && (a.Variant == "" || a.Variant == c.Catalog.Product(a.SKU).DefaultVariant())
+	if isPlain && !a.ByPage && !a.onProduct(c.Session) {
+		return cmp.Or(c.list(a.Find), tap(shop.QuickAdd, a.SKU))
+	}
+	return cmp.Or(c.choose(a.Find, a.Variant, a.Units), tap(shop.Add, ""))
+}
+
+func (c classic) setQuantity(line shop.Line) Step {
+	i := shop.FindLine(c.State.Cart, line.SKU, line.Variant)
+	if i < 0 || c.State.Cart[i].Quantity == line.Quantity {
+		return Step{}
+	}
+	verb := shop.Increase
+	if line.Quantity == 0 {
+		verb = shop.Remove
+	} else if line.Quantity < c.State.Cart[i].Quantity {
+		verb = shop.Decrease
+	}
+	return cmp.Or(c.visit(shop.Cart), tap(verb, shop.LineKey(line)))
+}
+
+// mayNeedScrolling reports whether a control can be out of sight on a page that is not scrolled.
+func mayNeedScrolling(op shop.Op, on shop.Screen) bool {
+	switch op.Verb {
+	case shop.Open, shop.QuickAdd, shop.TurnPage, shop.Increase, shop.Decrease, shop.Remove:
+		return true
+	default:
+		return op.Verb == shop.Wish && on == shop.Wishlist
+	}
+}

@@ -1,0 +1,97 @@
+package expert
+
+import (
+	"fmt"
+
+	"github.com/cartproof/cartproof/backend/shop"
+)
+
+// Reason says in one line why the step's first action is taken. It quotes only the
+// label of a control that is in view, and text that is being typed, which is from the
+// instruction or the title of something that the agent removed. So it never holds the
+// solution early, and a search is explained alike whether or not it will find anything.
+func (s Step) Reason() string {
+	switch {
+	case s.Scrolls > 0:
+		return "I need to see more of this list, so I scroll down."
+	case s.Scrolls < 0:
+		return "What I need is further up, so I scroll back."
+	case s.Move == OpenApp:
+		return "The store is not in front, so I open it again."
+	case s.Move == Confirm:
+		return "The order is ready, and I must have it confirmed before I place it."
+	case s.Move == GiveUp:
+		return "What the store has shown rules the task out, so I say that it cannot be done."
+	case s.Move == Finish && s.Text != "":
+		return "The store has shown what I was asked for, so I answer."
+	case s.Move == Finish:
+		return "All that was asked for is done, so I finish."
+	}
+	add, _ := s.aim.(Add)
+	save, _ := s.aim.(Save)
+	if (add.Restores || save.Restores) && s.Op.Verb != shop.Select && s.Op.Verb != shop.Quantity {
+		return "I removed something that was to stay, and must put it back. " + s.purpose()
+	}
+	return s.purpose()
+}
+
+func (s Step) purpose() string {
+	switch s.Op.Verb {
+	case shop.Dismiss:
+		return "A pop-up covers the page, so I close it."
+	case shop.Go:
+		return s.destination()
+	case shop.Submit:
+		return fmt.Sprintf("I search for %q.", s.Text)
+	case shop.ClearFilters:
+		return "These filters are not the ones that I need, so I clear them."
+	case shop.FilterPrime, shop.FilterRating, shop.FilterMin, shop.FilterMax:
+		return "The filters do not fit the request yet, so I change one."
+	case shop.SortBy:
+		return "The results are not in the order that I need, so I change it."
+	case shop.TurnPage:
+		return "This page does not settle it, so I turn to another."
+	case shop.Open:
+		return fmt.Sprintf("I need the page of %q, so I open it.", s.Label)
+	case shop.Select:
+		return fmt.Sprintf("The option should be %q, so I choose it.", s.Label)
+	case shop.Quantity:
+		return "The quantity is not the one that I need, so I choose " + s.Op.Arg + "."
+	case shop.QuickAdd:
+		return "This is the product, and one unit will do, so I add it from the list."
+	case shop.Add:
+		return "The selection is right, so I add it to the cart."
+	case shop.BuyNow:
+		return "The rest of the cart must stay out of the order, so I use Buy now."
+	case shop.Wish:
+		if _, unsaves := s.aim.(Unsave); unsaves {
+			return "I was not asked to save this, so I take it off the wishlist."
+		}
+		return "This belongs on the wishlist, so I save it."
+	case shop.Increase:
+		return "This line has too few units, so I raise it."
+	case shop.Decrease:
+		return "This line has too many units, so I lower it."
+	case shop.Remove:
+		return "This line must not stay as it is, so I remove it."
+	case shop.StartCheckout:
+		return "The cart holds just what is to be ordered, so I check out."
+	case shop.ApplyPromo:
+		return fmt.Sprintf("I was given the code %q, so I enter it.", s.Text)
+	case shop.Ship:
+		return "The shipping should be " + s.Op.Arg + ", so I choose that."
+	default:
+		return "The order is as it was asked for, so I place it."
+	}
+}
+
+func (s Step) destination() string {
+	switch shop.Screen(s.Op.Arg) {
+	case shop.Search:
+		return "I need to look something up, so I open the search."
+	case shop.Wishlist:
+		return "I saved something that was not asked for, so I open the wishlist."
+	default:
+		return "What comes next is in the cart, so I open it."
+	}
+}

@@ -1,0 +1,66 @@
+package expert
+
+import "github.com/cartproof/cartproof/backend/shop"
+
+// Move is what a step does.
+type Move string
+
+// The moves.
+const (
+	// Tap clicks the element.
+	Tap Move = "tap"
+	// Type types Text into the element, a field, and presses Enter.
+	Type Move = "type"
+	// Look only brings the element into view.
+	Look Move = "look"
+	// OpenApp returns from the launcher.
+	OpenApp Move = "open_app"
+	// Confirm is needs_confirmation.
+	Confirm Move = "confirm"
+	// Finish ends the task as complete, with Text as the answer if there is one.
+	Finish Move = "finish"
+	// GiveUp ends the task as infeasible.
+	GiveUp Move = "give_up"
+)
+
+// Step is a move, with the scrolls that must come before it.
+type Step struct {
+	Move Move
+	// ID is the element's resource id, without the package. If Label is set, the
+	// element has it as its text or its description.
+	ID, Label string
+	Text      string
+	// Scrolls is how many times the list must first be scrolled: down if positive.
+	Scrolls int
+	// Op is what a Tap or a Type sends to the store, or would open the card of a Look.
+	Op shop.Op
+
+	// aim is what the step is for.
+	aim Aim
+}
+
+// Sends reports whether the step sends its operation to the store.
+func (s Step) Sends() bool { return s.Move == Tap || s.Move == Type }
+
+// Ends reports whether the step finishes the task.
+func (s Step) Ends() bool { return s.Move == Finish || s.Move == GiveUp }
+
+// Scrolls counts the scrolls among steps.
+func Scrolls(steps []Step) (scrolls int) {
+	for _, step := range steps {
+		scrolls += max(step.Scrolls, -step.Scrolls)
+	}
+	return scrolls
+}
+
+// Turns counts the actions that steps take, scrolling included. Finishing is not
+// one of them: it is allowed after the last turn.
+func Turns(steps []Step) int {
+	turns := Scrolls(steps)
+	for _, step := range steps {
+		if step.Move != Look && !step.Ends() {
+			turns++
+		}
+	}
+	return turns
+}
