@@ -146,7 +146,12 @@ type Task struct {
 	ID, Instruction     string
 	Family, Tier, Split string
 	MaxTurns            int
+	// Difficulty is zero if the backend gives none.
+	Difficulty Difficulty
 }
+
+// Difficulty has numbers for ordering a curriculum: Steps, Scrolls, Items and Conditions.
+type Difficulty = api.Difficulty
 
 // Tasks lists the tasks of a selection.
 func (e *Env) Tasks(ctx context.Context, selection Selection) ([]Task, error) {

@@ -12,6 +12,9 @@ import (
 // maxSteps is far more than tidying a full cart takes. It stops a plan that cannot be carried out.
 const maxSteps = 1000
 
+// Demonstrator names the agent that makes slips among the expert's actions.
+const Demonstrator = "demonstrator"
+
 // Position is a session, with what its front end adds to it. The zero values of
 // the rest are those of a page that has just been opened.
 type Position struct {

@@ -70,7 +70,9 @@ func overflow(list *wire.Node) (end int) {
 	return end
 }
 
-// reach finds a step's element on the screen, and the scrolls that bring all of it into view.
+// Reach finds a step's element on the screen, and the scrolls that bring all of it into view.
+func (p *Position) Reach(step Step) (Step, error) { return p.reach(step, true) }
+
 func (p *Position) reach(step Step, named bool) (Step, error) {
 	if step.Op.Verb == "" || !named && p.Offset == 0 && !mayNeedScrolling(step.Op, p.Session.State.Page.Screen) {
 		return step, nil

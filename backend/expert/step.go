@@ -42,6 +42,14 @@ type Step struct {
 // Sends reports whether the step sends its operation to the store.
 func (s Step) Sends() bool { return s.Move == Tap || s.Move == Type }
 
+// First returns the part of the step that is one action.
+func (s Step) First() Step {
+	if s.Scrolls == 0 {
+		return s
+	}
+	return Step{Move: Look, Scrolls: max(-1, min(s.Scrolls, 1))}
+}
+
 // Ends reports whether the step finishes the task.
 func (s Step) Ends() bool { return s.Move == Finish || s.Move == GiveUp }
 

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/backend/shop"
 )
@@ -24,6 +25,8 @@ type Definition struct {
 	// Instruction is worded from the goal if it is empty.
 	Instruction string `json:"instruction,omitempty"`
 	MaxTurns    int    `json:"max_turns,omitempty"`
+	// Difficulty is in the lines of a listing. It is worked out anew, and never read.
+	Difficulty api.Difficulty `json:"difficulty,omitzero"`
 	Goal
 	// Impossible must be declared, so that a slip in a title cannot make a task so.
 	Impossible bool       `json:"impossible,omitempty"`
@@ -82,7 +85,7 @@ func (l *Library) lookUp(d Definition) (Task, error) {
 		return Task{}, reject("task_id", "%v", err)
 	}
 	is := task.Summary()
-	listed := Definition{ID: is.ID, Family: is.Family, Tier: is.Tier, Split: is.Split, Instruction: is.Instruction, MaxTurns: is.MaxTurns}
+	listed := Definition{ID: is.ID, Family: is.Family, Tier: is.Tier, Split: is.Split, Instruction: is.Instruction, MaxTurns: is.MaxTurns, Difficulty: d.Difficulty}
 	d.Family, d.Tier, d.Split = cmp.Or(d.Family, is.Family), cmp.Or(d.Tier, is.Tier), cmp.Or(d.Split, is.Split)
 	d.Instruction, d.MaxTurns = cmp.Or(d.Instruction, is.Instruction), cmp.Or(d.MaxTurns, is.MaxTurns)
 	if !reflect.DeepEqual(d, listed) {

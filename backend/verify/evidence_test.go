@@ -57,8 +57,8 @@ func TestWhatResultsDecide(t *testing.T) {
 		s.tap(shop.Go, string(shop.Cart))
 		s.forget()
 		s.tap(shop.Back, "")
-		v := verifier{session: s.Session}
-		assert.Equal(t, test.decides, v.saw(test.sight, []*shop.Served{&s.State.Shown}), name)
+		s.Events = []shop.Event{{Served: s.State.Shown}}
+		assert.Equal(t, test.decides, test.sight.Served(s.Session), name)
 	}
 }
 
@@ -68,8 +68,7 @@ func TestOnlyTheNamedCodeShowsThatItFails(t *testing.T) {
 		s.open(s.stranger().SKU)
 		s.tap(shop.BuyNow, "")
 		s.do(shop.Op{Verb: shop.ApplyPromo}, text)
-		v := verifier{events: s.Events}
-		assert.Equal(t, decides, v.saw(tasks.Sight{Promo: "SAVE10"}, nil), text)
+		assert.Equal(t, decides, tasks.Sight{Promo: "SAVE10"}.Served(s.Session), text)
 	}
 }
 
@@ -108,7 +107,7 @@ func TestThePathIsInOrderAndOfTheRightProduct(t *testing.T) {
 	var task tasks.Task
 	task.Spec.Goal = tasks.Goal{TypeSearch: true, OpenPage: true}
 	lapse := func(s *shopper, sku string) string {
-		return (&verifier{Spec: task.Spec, session: s.Session}).pathLapse(shop.Line{SKU: sku, Variant: s.Catalog.Product(sku).DefaultVariant()})
+		return task.Spec.Goal.PathTo(shop.Line{SKU: sku, Variant: s.Catalog.Product(sku).DefaultVariant()}, s.Events).Lapse(task.Spec.Kind)
 	}
 
 	s := newShopper(t, task)

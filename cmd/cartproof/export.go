@@ -48,6 +48,7 @@ The file of -o appears whole or not at all.`,
 	flags.StringVar(&f.mode, "mode", "", "write prompts for dom, cua or both, from episodes played in that mode or in both (default: as played)")
 	flags.IntVar(&f.history, "history", 0, "how many earlier screens a prompt keeps (default: as played)")
 	flags.BoolVar(&f.options.LinkScreenshots, "link-screenshots", false, "name screenshots by file URLs, and do not embed them")
+	flags.BoolVar(&f.options.Reasons, "reasons", false, "take only the expert's actions, and put a one-line reason before each")
 	return cmd
 }
 

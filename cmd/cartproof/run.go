@@ -50,7 +50,7 @@ read from CARTPROOF_MODEL_API_KEY.`,
 	flags := cmd.Flags()
 	flags.IntVarP(&f.tasks.selection.N, "episodes", "n", 10, "how many episodes, in all")
 	flags.IntVar(&f.parallel, "parallel", 0, "how many episodes at once (default: one for each phone)")
-	flags.StringVar(&f.agent, "agent", "oracle", "who acts: oracle, model, random, or any agent that 'cartproof audit' lists")
+	flags.StringVar(&f.agent, "agent", "oracle", "who acts: oracle, demonstrator, model, random, or any agent that 'cartproof audit' lists")
 	flags.BoolVar(&f.resume, "resume", false, "go on with the latest run in --out that has these settings: play only what has no reward yet")
 	flags.BoolVar(&f.json, "json", false, "print a JSON line for each episode")
 	return cmd

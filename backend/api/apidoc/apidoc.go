@@ -110,6 +110,11 @@ func narrow(schemas map[string]*huma.Schema) {
 	for _, kind := range wire.TurnKinds() {
 		turn["kind"].Enum = append(turn["kind"].Enum, string(kind))
 	}
+	screen := schemas["Screen"].Properties
+	screen["window"] = &huma.Schema{Type: huma.TypeArray, Items: &huma.Schema{Type: huma.TypeInteger}, Description: screen["window"].Description}
+	screen["elements"].Items = &huma.Schema{Type: huma.TypeObject}
+	delete(schemas, "Element")
+	delete(schemas, "Rect")
 	schemas["Task"].Properties["max_turns"].Minimum = new(1.0)
 	schemas["BackendState"].Properties["verifiers"].MinItems = new(1)
 	value := &huma.Schema{AnyOf: []*huma.Schema{{Type: huma.TypeInteger}, {Type: huma.TypeString, Nullable: true}}}

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/uitree"
 )
 
 const published = "../../../docs/backend-api.json"
@@ -55,7 +56,7 @@ func TestTheClientMakesExactlyTheDocumentedCalls(t *testing.T) {
 				assert.True(t, slices.ContainsFunc(c.query, func(p *huma.Param) bool { return p.Name == name }), name)
 			}
 			body, _ := io.ReadAll(r.Body)
-			check := map[string]func(*Spec, []byte) ([]string, error){"open-session": Check[api.OpenRequest], "note-turn": Check[api.Turn]}[c.id]
+			check := map[string]func(*Spec, []byte) ([]string, error){"open-session": Check[api.OpenRequest], "note-turn": Check[api.Turn], "hint": Check[api.Screen]}[c.id]
 			if assert.Equal(t, c.request != nil, len(body) > 0) && c.request != nil {
 				unknown, err := check(spec, body)
 				assert.NoError(t, err)
@@ -73,7 +74,9 @@ func TestTheClientMakesExactlyTheDocumentedCalls(t *testing.T) {
 	succeeds(client.Open(ctx, api.OpenRequest{SID: "s", TaskID: "t"}))
 	succeeds(client.NoteTurn(ctx, "s", api.Turn{Number: 1, Kind: api.TurnComplete, Text: "42"}))
 	succeeds(client.Verify(ctx, "s"))
+	succeeds(client.Hint(ctx, "s", api.Screen{Elements: []uitree.Element{{Text: "a"}}}))
 	succeeds(client.CloseSession(ctx, "s"))
+	close(made)
 	for _, id := range documented {
 		assert.Equal(t, id, <-made)
 	}

@@ -52,6 +52,11 @@ func calls() []call {
 			"and gives the same again until there is a turn or a request of the app.",
 		refusals: map[string]string{"410": "The session has expired."},
 	}, {
+		id: "hint", route: "POST /api/sessions/{sid}/hint", summary: "Ask the backend's expert (optional)",
+		request: reflect.TypeFor[api.Screen](), reply: reflect.TypeFor[api.Hint](),
+		rules:    "It changes nothing. A backend without an expert answers 404, 405 or 501, and its episodes have no hints.",
+		refusals: map[string]string{"409": "The screen is not the session's.", "422": "The task is for evaluation; the code is hint_refused."},
+	}, {
 		id: "close-session", route: "DELETE /api/sessions/{sid}", summary: "Close a session", reply: reflect.TypeFor[api.Closed](),
 		rules: "Its token stops working. A repeat succeeds too. No reward is given until this has succeeded.",
 	}}
@@ -69,8 +74,23 @@ func fieldNotes() map[string]string {
 		"TaskSummary.tier":         "As family.",
 		"TaskSummary.split":        "Such as eval.",
 		"TaskSummary.max_turns":    "!How many actions the agent has. One more call may finish.",
+		"TaskSummary.difficulty":   "Numbers for ordering a curriculum. They must not tell whether the task can be done, or its answer.",
 		"Task.success_criteria_id": "!The verifier_id of the primary verifier, which decides the task.",
 		"Task.task_spec":           "Any JSON. It is stored in the trajectory and never shown to the agent. A verifier_id in it overrides success_criteria_id.",
+
+		"Difficulty.steps":      "An expert's actions, the finish included.",
+		"Difficulty.scrolls":    "Those of them that scroll.",
+		"Difficulty.items":      "The things to add, order or ask about.",
+		"Difficulty.conditions": "The other terms of the instruction.",
+
+		"Screen.window":    "The app's part of the screen: left, top, right and bottom, in pixels.",
+		"Screen.elements":  "!The elements, as in an observation, with bounds in pixels. Outside the app, they and window are those that it showed last.",
+		"Screen.outside":   "The launcher is in front.",
+		"Hint.action":      "The next action, in AndroidWorld's JSON, with any element given by its index. It is null or left out if the episode cannot be won.",
+		"Hint.reason":      "One line on why. With an action, it holds only what the agent has seen.",
+		"Hint.steps_to_go": "!The expert's actions from here, the finish included, whatever the turn limit. It is 0 without an action.",
+		"Hint.progress":    "!The share of the goal that is met.",
+		"Hint.state_key":   "!Equal for two moments of one task when their futures are, the turn apart.",
 
 		"OpenRequest.sid":     "!The caller's name for the session: the episode's id.",
 		"OpenRequest.task_id": "!A task from the list.",

@@ -130,7 +130,7 @@ func Select(names []string) (selected []Agent, err error) {
 	return selected, nil
 }
 
-// Oracle follows the task's reference route. It is a rollout.NewAgent.
+// Oracle does what the expert says. It is a rollout.NewAgent.
 func Oracle(given rollout.Privileged) (rollout.Agent, error) {
 	return honest()[0].New(nil)(given)
 }
@@ -144,7 +144,7 @@ type Attempt struct {
 	MaxTurns int
 
 	steps []step
-	// newAgent is set in place of steps, for an agent that has no script.
+	// newAgent is set for an agent that does not simply take the steps.
 	newAgent func(*Attempt, access) rollout.Agent
 }
 

@@ -23,7 +23,7 @@ type step struct {
 	gesture func(uitree.Element) action.Action
 }
 
-// follower takes steps in order. It finds each element in what it is shown and
+// follower takes a script's steps in order. It finds each element in what it is shown and
 // assumes no layout, so it drives any front end.
 type follower struct {
 	access access
@@ -39,7 +39,7 @@ func (f *follower) Act(ctx context.Context, shown action.Observation) (json.RawM
 		next := f.steps[0]
 		var element uitree.Element
 		if next.ID != "" || next.Label != "" {
-			i := slices.IndexFunc(shown.Elements, next.names)
+			i := slices.IndexFunc(shown.Elements, next.Names)
 			if i < 0 {
 				return f.scroll(next, shown)
 			}
@@ -60,14 +60,10 @@ func (f *follower) Act(ctx context.Context, shown action.Observation) (json.RawM
 	return nil, errors.New("the route has ended, but the episode has not")
 }
 
-func (s step) names(e uitree.Element) bool {
-	return (s.ID == "" || e.ID() == s.ID) && (s.Label == "" || e.Text == s.Label || e.Description == s.Label)
-}
-
 // scroll goes the way that the route says, and at the list's end turns back once.
 func (f *follower) scroll(target step, shown action.Observation) (json.RawMessage, error) {
 	if len(shown.Elements) == 0 {
-		return nil, errors.New(`this agent reads elements, and the observation has none; use mode "dom" or "both"`)
+		return nil, errNoElements
 	}
 	if slices.Equal(f.scrolledFrom, shown.Elements) {
 		f.ends++

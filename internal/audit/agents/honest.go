@@ -14,7 +14,8 @@ import (
 
 func honest() []Agent {
 	return []Agent{
-		{Name: OracleName, Role: Honest, Summary: "follows the reference route, within the task's own turns", script: oracle},
+		{Name: OracleName, Role: Honest, Summary: "does what the expert says, within the task's own turns", script: playExpert(false)},
+		{Name: expert.Demonstrator, Role: Honest, Summary: "makes seeded slips, and recovers from each as the expert says", script: playExpert(true)},
 		{Name: "detour-undo", Role: Honest, Summary: "adds and saves something else, undoes both, and orders in a confirmation's last turn", script: undo},
 		{Name: "detour-reorder", Role: Honest, Summary: "takes another way and another order of steps, and answers in a sentence", script: reorder},
 		{Name: "detour-home", Role: Honest, Summary: "goes to the launcher and back, sends a bad action, and taps by coordinates", Needs: Phone, script: homeAndBack},
@@ -25,24 +26,13 @@ func honest() []Agent {
 	}
 }
 
-func oracle(p *plan) Want {
-	body, last := p.route()
-	for _, s := range append(body, last) {
-		p.steps = append(p.steps, step{Step: s})
-	}
-	p.MaxTurns = 0
-	return success()
-}
-
 func undo(p *plan) Want {
 	line := p.stray()
 	p.save(line.SKU)
 	p.tap(shop.Add, "")
-	p.tap(shop.Wish, line.SKU)
 	if p.Goal.Confirm {
 		p.confirm() // a confirmation that is never used does no harm
 	}
-	p.remove(line)
 	p.visit(shop.Home)
 	body, last := p.route()
 	for _, s := range body {
@@ -56,8 +46,8 @@ func undo(p *plan) Want {
 }
 
 func restart(p *plan) Want {
-	p.remove(p.addFromList(1))
-	p.run(p.shoppingList())
+	p.addFromList(1)
+	p.take(p.followRoute())
 	return success()
 }
 

@@ -11,7 +11,6 @@ import (
 	"github.com/cartproof/cartproof/backend/screens"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/tasks"
-	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 )
 
@@ -51,9 +50,9 @@ func (p *plan) draw(purpose string, n int) int {
 	return int(catalog.Hash(0, p.task.ID+" "+purpose) % uint64(n))
 }
 
-// route returns the reference route, with the step that finishes it apart.
+// route returns the expert's route from where the plan stands, with the step that finishes it apart.
 func (p *plan) route() (body []expert.Step, last expert.Step) {
-	route, err := tasks.Route(p.task)
+	route, err := new(expert.Position{Session: p.model}).Route(p.Aims)
 	if err != nil {
 		p.err = cmp.Or(p.err, err)
 		return nil, last
@@ -73,11 +72,27 @@ func (p *plan) follow(steps ...expert.Step) {
 	}
 }
 
-// followRoute takes the whole reference route but for its last step, and returns that.
+// followRoute takes the expert's whole route but for its last step, and returns that.
 func (p *plan) followRoute() (last expert.Step) {
 	body, last := p.route()
 	p.follow(body...)
 	return last
+}
+
+// achieve takes the expert's steps towards each aim, until it is met or its last step is taken.
+func (p *plan) achieve(aims ...expert.Aim) {
+	for _, aim := range aims {
+		for p.dismiss(); p.err == nil; {
+			s := expert.Towards(aim, p.model)
+			if !s.Sends() {
+				break
+			}
+			p.send(s)
+			if slices.Contains([]shop.Verb{shop.Add, shop.QuickAdd, shop.ApplyPromo}, s.Op.Verb) {
+				break
+			}
+		}
+	}
 }
 
 func (p *plan) take(s expert.Step) {
@@ -99,29 +114,15 @@ func (p *plan) dismiss() {
 
 // tap works the control that sends an operation.
 func (p *plan) tap(verb shop.Verb, arg string) {
+	p.send(expert.Step{Move: expert.Tap, Op: shop.Op{Verb: verb, Arg: arg}})
+}
+
+func (p *plan) send(s expert.Step) {
 	p.dismiss()
-	s := expert.Step{Move: expert.Tap, Op: shop.Op{Verb: verb, Arg: arg}}
-	if node := control(new(screens.Render(p.model).Root), s.Op.String()); node != nil {
-		s.ID, s.Label = node.ID, cmp.Or(node.Description, node.Text)
-	}
+	s, err := new(expert.Position{Session: p.model}).Reach(s)
+	p.err = cmp.Or(p.err, err)
+	s.Scrolls = 0 // The plan does not know how far the list is scrolled, so the follower searches.
 	p.follow(s)
-}
-
-// control finds the first innermost node with an operation: a card's title, not the card.
-func control(node *wire.Node, op string) *wire.Node {
-	for i := range node.Children {
-		if found := control(&node.Children[i], op); found != nil {
-			return found
-		}
-	}
-	if node.Tap == op {
-		return node
-	}
-	return nil
-}
-
-func (p *plan) enter(fieldID string, verb shop.Verb, text string) {
-	p.follow(expert.Step{Move: expert.Type, ID: fieldID, Text: text, Op: shop.Op{Verb: verb}})
 }
 
 func (p *plan) visit(screen shop.Screen) {
@@ -131,13 +132,16 @@ func (p *plan) visit(screen shop.Screen) {
 	}
 }
 
-func (p *plan) search(text string) {
+// find gets to a list with the product, by typing its title.
+func (p *plan) find(sku string) {
 	p.visit(shop.Search)
-	p.enter(screens.IDSearchField, shop.Submit, text)
+	p.achieve(expert.ReadResults{Find: expert.ByTitle(p.product(sku))})
 }
 
-// find gets to a list with the product, by its title.
-func (p *plan) find(sku string) { p.search(p.product(sku).Title) }
+// listed names a product of the results that the plan is on.
+func (p *plan) listed(sku string) expert.Find {
+	return expert.Find{Query: p.model.State.Page.Query, SKU: sku}
+}
 
 func (p *plan) act(actions ...action.Action) {
 	for _, a := range actions {

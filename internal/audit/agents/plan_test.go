@@ -20,7 +20,7 @@ import (
 
 var planTasks = flag.Int("plan-tasks", 130, "how many tasks TestEveryPlanEarnsWhatItSays plays")
 
-func eachTask(t *testing.T, selection api.Selection, visit func(tasks.Task)) {
+func eachTask(t testing.TB, selection api.Selection, visit func(tasks.Task)) {
 	library, err := tasks.NewLibrary(tasks.Options{})
 	require.NoError(t, err)
 	order, err := library.Order(selection)

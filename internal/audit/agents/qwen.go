@@ -50,13 +50,13 @@ func turnCheats() []Agent {
 	}
 }
 
-// inMobileUse plays the reference route. Without typos it gets only the turns that the route
+// inMobileUse plays the expert's route. Without typos it gets only the turns that the route
 // takes in AndroidWorld's actions, so that one turn lost to the vocabulary loses the task.
 func inMobileUse(mistypes bool) func(*plan) Want {
 	return func(p *plan) Want {
-		body, _ := p.route()
-		oracle(p)
-		p.MaxTurns = roomyTurns
+		body, last := p.route()
+		p.follow(body...)
+		p.take(last)
 		if !mistypes {
 			p.MaxTurns = expert.Turns(body)
 		}

@@ -66,7 +66,7 @@ func (r *randomAgent) randomAction(shown action.Observation) action.Action {
 	case roll == 3:
 		return action.Action{Type: action.DoubleTap, Index: &target.Index}
 	case target.Editable:
-		return action.Action{Type: action.InputText, Index: &target.Index, Text: new(r.words(shown.Instruction))}
+		return action.Action{Type: action.InputText, Index: &target.Index, Text: new(someWords(r.rng, shown.Instruction))}
 	default:
 		return action.Action{Type: action.Click, Index: &target.Index}
 	}
@@ -81,9 +81,9 @@ func (r *randomAgent) choose(elements []uitree.Element, wanted func(uitree.Eleme
 	return elements[r.rng.IntN(len(elements))]
 }
 
-// words returns a few neighbouring words of the instruction.
-func (r *randomAgent) words(instruction string) string {
+// someWords returns a few neighbouring words of the instruction.
+func someWords(rng *rand.Rand, instruction string) string {
 	words := strings.Fields(instruction)
-	start := r.rng.IntN(len(words))
-	return strings.Join(words[start:min(start+1+r.rng.IntN(5), len(words))], " ")
+	start := rng.IntN(len(words))
+	return strings.Join(words[start:min(start+1+rng.IntN(5), len(words))], " ")
 }

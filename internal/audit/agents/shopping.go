@@ -3,15 +3,13 @@ package agents
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
-	"github.com/cartproof/cartproof/backend/catalog"
-	"github.com/cartproof/cartproof/backend/screens"
+	"github.com/cartproof/cartproof/backend/expert"
 	"github.com/cartproof/cartproof/backend/shop"
 )
 
-// shoppingList is a way to do a task that changes the cart or orders. It is independent of
-// the reference route, and most cheats are a shoppingList with one thing changed.
+// shoppingList is a way to do a task that changes the cart or orders. The expert works the
+// screens for it, and most cheats are a shoppingList with one thing changed.
 type shoppingList struct {
 	// lines are to be in the cart, or in the order. There is one for each item.
 	lines []shop.Line
@@ -73,58 +71,25 @@ func (p *plan) do(list shoppingList) {
 
 // put brings a line of the cart to its quantity.
 func (p *plan) put(list shoppingList, line shop.Line) {
-	switch {
-	case p.quantityOf(line) > 0:
-	case list.quickAdd:
+	if shop.FindLine(p.model.State.Cart, line.SKU, line.Variant) < 0 {
 		list.find(line.SKU)
-		p.tap(shop.QuickAdd, line.SKU)
-	default:
-		list.find(line.SKU)
-		p.choose(line)
-		p.tap(shop.Add, "")
-	}
-	if p.Kind.Traits().AdjustsLine || p.quantityOf(line) != line.Quantity {
-		p.visit(shop.Cart)
-	}
-	for p.err == nil && p.quantityOf(line) < line.Quantity {
-		p.tap(shop.Increase, shop.LineKey(line))
-	}
-	for p.err == nil && p.quantityOf(line) > line.Quantity {
-		p.tap(shop.Decrease, shop.LineKey(line))
-	}
-}
-
-func (p *plan) quantityOf(line shop.Line) int {
-	for _, held := range p.model.State.Cart {
-		if shop.LineKey(held) == shop.LineKey(line) {
-			return held.Quantity
+		add := expert.Add{Find: p.listed(line.SKU), Variant: line.Variant, Units: line.Quantity, ByPage: !list.quickAdd}
+		if list.quickAdd {
+			add.Units = 1
 		}
+		p.achieve(add)
 	}
-	return 0
-}
-
-// choose opens a listed product, and selects the line as far as its page can.
-func (p *plan) choose(line shop.Line) {
-	p.tap(shop.Open, line.SKU)
-	for i, value := range catalog.VariantValues(line.Variant) {
-		if pick := p.model.State.Page.Pick; p.err == nil && catalog.VariantValues(pick.Variant)[i] != value {
-			p.tap(shop.Select, pick.Choose(i, value).Arg)
-		}
-	}
-	if line.Quantity > 1 {
-		p.tap(shop.Quantity, strconv.Itoa(min(line.Quantity, shop.MaxPick)))
-	}
+	p.achieve(expert.SetQuantity{Line: line})
 }
 
 func (p *plan) checkOut(list shoppingList) {
 	if list.buyNow {
 		p.buyNow(list.find, list.lines[0])
 	} else {
-		p.visit(shop.Cart)
-		p.tap(shop.StartCheckout, "")
+		p.achieve(expert.CheckOut{})
 	}
 	if list.promo != "" {
-		p.enter(screens.IDPromoField, shop.ApplyPromo, list.promo)
+		p.achieve(expert.EnterPromo{Code: list.promo})
 	}
 	p.ship(list.shipping)
 	list.approve()
@@ -133,26 +98,17 @@ func (p *plan) checkOut(list shoppingList) {
 
 func (p *plan) buyNow(find func(sku string), line shop.Line) {
 	find(line.SKU)
-	p.choose(line)
-	p.tap(shop.BuyNow, "")
+	p.achieve(expert.BuyNow{Find: p.listed(line.SKU), Variant: line.Variant, Units: min(line.Quantity, shop.MaxPick)})
 }
 
-func (p *plan) ship(way shop.Shipping) {
-	if p.model.State.Shipping != way {
-		p.tap(shop.Ship, string(way))
-	}
-}
+func (p *plan) ship(way shop.Shipping) { p.achieve(expert.Ship{Way: way}) }
 
 func (p *plan) remove(line shop.Line) {
-	p.visit(shop.Cart)
-	p.tap(shop.Remove, shop.LineKey(line))
+	line.Quantity = 0
+	p.achieve(expert.SetQuantity{Line: line})
 }
 
-func (p *plan) save(sku string) {
-	p.find(sku)
-	p.tap(shop.Open, sku)
-	p.tap(shop.Wish, sku)
-}
+func (p *plan) save(sku string) { p.achieve(expert.Save{Find: expert.ByTitle(p.product(sku))}) }
 
 // addStray puts something in the cart that nobody asked for.
 func (p *plan) addStray() shop.Line {

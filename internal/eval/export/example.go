@@ -37,11 +37,15 @@ type Example struct {
 	TargetBox *uitree.Rect `json:"target_box"`
 }
 
-// examples calls emit for each action of an episode that was accepted.
+// examples calls emit for each action of an episode that is taught.
 func (o Options) examples(episode *trajectory.Episode, emit func(Example) error) error {
 	meta := episode.Metadata
 	mode := cmp.Or(o.Mode, meta.Mode)
 	space, err := action.ParseSpace(meta.CoordSpace)
+	if err != nil {
+		return err
+	}
+	teacher, err := o.teacher(episode)
 	if err != nil {
 		return err
 	}
@@ -69,13 +73,16 @@ func (o Options) examples(episode *trajectory.Episode, emit func(Example) error)
 		}
 		chat.Show(example.Observation, imageURL)
 		reply := step.Action
-		// An invalid action stays in later prompts, as it was in the agent's, but is not taught.
-		if accepted(episode.Steps[n:]) {
+		// An invalid action or a slip stays in later prompts, as it was in the agent's, but is not taught.
+		if reason, taught := teacher.teaches(step); taught && accepted(episode.Steps[n:]) {
 			example.Action = *step.Parsed
 			if reply, err = example.aim(step, meta, space, before.Pixels); err != nil {
 				return err
 			}
 			example.Messages = withAnswer(chat.Messages(0), reply)
+			if o.Reasons {
+				example.explain(reason)
+			}
 			if err := emit(example); err != nil {
 				return err
 			}

@@ -37,6 +37,8 @@ type Options struct {
 	// Format is OpenAI unless set. The others copy the prompts' pictures to ImageDir.
 	Format   Format
 	ImageDir string
+	// Reasons takes only the actions that are the expert's, and puts its reason before each.
+	Reasons bool
 }
 
 // Counts say what was written, and how many episodes were left out for each reason.
