@@ -149,6 +149,11 @@ func (s *shopper) route(changes ...func(*tasks.Spec)) []expert.Step {
 	task.Spec.Goal.Items, task.Spec.Solution.Targets = slices.Clone(task.Spec.Goal.Items), slices.Clone(task.Spec.Solution.Targets)
 	for _, change := range changes {
 		change(&task.Spec)
+		// A changed order may miss the code's minimum, and the expert would never go on without the code.
+		task.Spec.Setup.Promos = slices.Clone(task.Spec.Setup.Promos)
+		for i := range task.Spec.Setup.Promos {
+			task.Spec.Setup.Promos[i].MinSubtotal = 0
+		}
 	}
 	steps, err := tasks.Route(task)
 	require.NoError(s.t, err, task.ID)
