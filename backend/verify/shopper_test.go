@@ -140,7 +140,7 @@ func (s *shopper) stranger() shop.Line {
 // routes keeps the unchanged route of each task, which nearly every test follows.
 var routes sync.Map
 
-// route returns the reference route of the task, after any changes to its spec.
+// route returns the expert's route of the task, after any changes to its spec.
 func (s *shopper) route(changes ...func(*tasks.Spec)) []expert.Step {
 	if steps, known := routes.Load(s.task.ID); known && len(changes) == 0 {
 		return slices.Clone(steps.([]expert.Step))

@@ -18,7 +18,8 @@ func TestTasksListsOnlyWhatATrainerMayKnow(t *testing.T) {
 	for line := range strings.Lines(mustSucceed(t, "tasks", "--family", "VU-CHECKOUT", "--tier", "t1", "-n", "3", "--split", "test", "--heldout", heldout)) {
 		var fields map[string]any
 		require.NoError(t, json.Unmarshal([]byte(line), &fields))
-		assert.Len(t, fields, 5, line)
+		assert.Len(t, fields, 6, line)
+		assert.Len(t, fields["difficulty"], 4, line)
 		assert.NotEmpty(t, fields["instruction"])
 		ids = append(ids, fields["task_id"])
 	}
