@@ -59,6 +59,7 @@ type Config struct {
 // many episodes at once as it has devices.
 type Env struct {
 	env  *env.Env
+	out  string
 	free chan *device
 	// ctx ends, with the reason as its cause, when no episode can start any more.
 	ctx     context.Context
@@ -106,7 +107,7 @@ func Start(ctx context.Context, config Config) (*Env, error) {
 		return nil, err
 	}
 	workers := started.Workers()
-	e := &Env{env: started, free: make(chan *device, len(workers)), running: map[*Episode]bool{}}
+	e := &Env{env: started, out: config.Out, free: make(chan *device, len(workers)), running: map[*Episode]bool{}}
 	e.ctx, e.stop = context.WithCancelCause(context.Background())
 	e.working.Store(int64(len(workers)))
 	for _, worker := range workers {

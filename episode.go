@@ -9,6 +9,7 @@ import (
 
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 // Options say how an episode is played. The zero value has every default.
@@ -33,7 +34,18 @@ type Options struct {
 	// History is how many earlier screens a prompt keeps, and SystemPrompt replaces its system message.
 	History      *int
 	SystemPrompt string
+
+	// Task is a task of your own, as one line of a file of tasks. The task's id must then be "".
+	Task json.RawMessage
+	// From starts where another episode stood after a step. The task's id may then be "", and
+	// options that are left out are that episode's. See also [Episode.Fork].
+	From *From
+	// StepsLeft has the expert play until so many steps remain. It is refused on evaluation tasks.
+	StepsLeft int
 }
+
+// From is an EpisodeID under Config.Out, or an episode's folder, and a Step of it.
+type From = trajectory.From
 
 // Episode is one attempt at one task. It holds a device until it ends or is closed.
 type Episode struct {
@@ -49,11 +61,29 @@ var ErrEnded = rollout.ErrEnded
 
 // Reset waits for a free device, and starts a task on it.
 func (e *Env) Reset(ctx context.Context, taskID string, options Options) (*Episode, error) {
-	request, err := rollout.Options(options).Request()
+	return e.reset(ctx, taskID, options, trajectory.Under(e.out))
+}
+
+// Fork waits for a free device, and starts an episode where this one stood after a step,
+// which is the Turn of an observation. This one may go on or have ended, and needs no Config.Out.
+func (e *Episode) Fork(ctx context.Context, step int, options Options) (*Episode, error) {
+	options.From = &From{EpisodeID: e.ID(), Step: step}
+	return e.env.reset(ctx, "", options, func(string) (*trajectory.Episode, error) {
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		return e.episode.Played()
+	})
+}
+
+func (e *Env) reset(ctx context.Context, taskID string, options Options, find func(string) (*trajectory.Episode, error)) (*Episode, error) {
+	request, err := rollout.Options(options).RequestIn(find)
 	if err != nil {
 		return nil, err
 	}
-	request.TaskID = taskID
+	if (request.Fork != nil || request.Task != nil) && taskID != "" && taskID != request.TaskID {
+		return nil, errors.New(`the options Task and From bring their own task; give "" as the task's id`)
+	}
+	request.TaskID = cmp.Or(taskID, request.TaskID)
 	d, err := e.acquire(ctx)
 	if err != nil {
 		return nil, err
@@ -102,6 +132,33 @@ func (e *Episode) Prompt(shorten int) json.RawMessage {
 	}
 	data, _ := json.Marshal(messages) // They are plain text.
 	return data
+}
+
+// Hint is what the store's expert makes of an episode. Keep it from a policy.
+type Hint struct {
+	// Action is the expert's next, and Text the reply for it in the episode's dialect. Both are
+	// "", and StepsToGo is 0, if the episode cannot be won.
+	Action, Text Action
+	Reason       string
+	// StepsToGo counts the finish too. InTime is whether enough turns are left.
+	StepsToGo int
+	InTime    bool
+	Progress  float64
+	// StateKey is equal for two moments of one task when their futures are, the turn apart.
+	StateKey string
+}
+
+// Hint asks the expert. It changes nothing, but keeps the episode out of success rates.
+// It is refused on evaluation tasks.
+func (e *Episode) Hint(ctx context.Context) (Hint, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	given, err := e.episode.Hint(ctx)
+	hint := Hint{Reason: given.Reason, InTime: given.InTime, Progress: given.Progress, StateKey: given.StateKey}
+	if given.Action != nil {
+		hint.Action, hint.Text, hint.StepsToGo = encode(*given.Action), Action(*given.Text), *given.StepsToGo
+	}
+	return hint, exportError(err)
 }
 
 // Step takes one action. The verdict is nil until the episode ends. The error is

@@ -18,6 +18,9 @@ type Trajectory struct {
 	EnvFingerprint string
 	Verdict        *Verdict
 	Fault          *Fault
+	// Assistance is "fork", "steps_left" or "hint" for an episode that belongs in no success rate. From is a fork's parent.
+	Assistance string
+	From       *From
 	// Steps[0] is the reset, which has no action.
 	Steps []Step
 	// ScreensDropped is true of a compact record: its observations have no elements, text or screenshot.
@@ -27,6 +30,8 @@ type Trajectory struct {
 // Step is one action, and what came of it.
 type Step struct {
 	Action Action
+	// Prefix marks a step that a fork's parent or the expert took.
+	Prefix bool
 	// InvalidAction says why the action was refused, if it was.
 	InvalidAction string
 	// Observation is what the agent saw next. It is empty if the step faulted.
@@ -45,10 +50,10 @@ func ReadTrajectory(dir string) (*Trajectory, error) {
 	t := &Trajectory{
 		EpisodeID: meta.EpisodeID, Task: Task(meta.TaskSummary), Labels: meta.Labels, EnvFingerprint: meta.EnvFingerprint,
 		Verdict: exportVerdict(meta.Verdict), Fault: exportFault(meta.Fault), Steps: make([]Step, len(stored.Steps)),
-		ScreensDropped: stored.ScreensDropped,
+		ScreensDropped: stored.ScreensDropped, Assistance: string(meta.Assistance()), From: meta.From,
 	}
 	for i, step := range stored.Steps {
-		t.Steps[i] = Step{InvalidAction: step.InvalidAction, Observation: exportObservation(rollout.Reply{Observation: step.Observation, InvalidAction: step.InvalidAction != ""}), Verifiers: step.Verifiers}
+		t.Steps[i] = Step{Prefix: step.Prefix, InvalidAction: step.InvalidAction, Observation: exportObservation(rollout.Reply{Observation: step.Observation, InvalidAction: step.InvalidAction != ""}), Verifiers: step.Verifiers}
 		// A model's text is stored as a JSON string, and the reset's action as null.
 		if json.Unmarshal(step.Action, &t.Steps[i].Action) != nil {
 			t.Steps[i].Action = Action(step.Action)

@@ -57,6 +57,7 @@ const (
 	ResetFailed        = FaultCode(fault.ResetFailed)
 	BackendFailed      = FaultCode(fault.BackendFailed)
 	ProfileMismatch    = FaultCode(fault.ProfileMismatch)
+	ForkMismatch       = FaultCode(fault.ForkMismatch)
 	RecordFailed       = FaultCode(fault.RecordFailed)
 	AgentFailed        = FaultCode(fault.AgentFailed)
 	LeaseExpired       = FaultCode(fault.LeaseExpired)

@@ -15,7 +15,9 @@
 package api
 
 import (
+	"bytes"
 	"encoding/json"
+	"reflect"
 
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/hybrid"
@@ -93,11 +95,23 @@ func (t Task) PrimaryVerifier() string {
 	return t.SuccessCriteriaID
 }
 
+// Is reports whether two tasks ask the same, however their specs are spelt.
+func (t Task) Is(other Task) bool {
+	var spec, otherSpec any
+	return t.Instruction == other.Instruction && t.SuccessCriteriaID == other.SuccessCriteriaID && (bytes.Equal(t.Spec, other.Spec) ||
+		json.Unmarshal(t.Spec, &spec) == nil && json.Unmarshal(other.Spec, &otherSpec) == nil && reflect.DeepEqual(spec, otherSpec))
+}
+
 // OpenRequest starts a session. A repeat gets the same session.
 type OpenRequest struct {
 	// SID is the caller's name for the session: the episode's id.
 	SID    string `json:"sid"`
 	TaskID string `json:"task_id"`
+	// Task is that id's task as an earlier session had it, sent for a fork or a replay. A
+	// backend whose ids always mean the same may ignore it.
+	Task *Task `json:"task,omitempty"`
+	// Definition is a user's own task, in the backend's own form. It takes the place of the id.
+	Definition json.RawMessage `json:"definition,omitempty"`
 }
 
 // Session is an open session in its task's start state.

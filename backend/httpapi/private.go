@@ -112,14 +112,36 @@ func parseSelection(rawQuery string) (api.Selection, error) {
 }
 
 func (p Private) open(r *http.Request, request api.OpenRequest) (any, error) {
-	task, err := p.Tasks.Get(request.TaskID)
+	task, err := p.taskOf(request)
 	if err != nil {
 		return nil, err
 	}
-	session := api.Session{SID: cmp.Or(request.SID, rand.Text()), Storefront: p.storefrontFor(r), Task: task.API(), Versions: p.Versions}
+	session := api.Session{SID: cmp.Or(request.SID, rand.Text()), Storefront: p.storefrontFor(r), Task: task, Versions: p.Versions}
 	session.Token, err = p.Ledger.Begin(session.SID, session.Task)
 	session.URL = web.URL(session.Storefront, web.PlayPath, newSeal(p.Key).ticket(session.Token))
 	return session, err
+}
+
+func (p Private) taskOf(request api.OpenRequest) (api.Task, error) {
+	switch {
+	case request.Task != nil:
+		if _, err := tasks.FromAPI(*request.Task); err != nil {
+			return api.Task{}, fmt.Errorf("%w: %w", ledger.ErrInvalid, err)
+		}
+		return *request.Task, nil
+	case request.Definition != nil:
+		task, err := p.Tasks.Define(request.Definition)
+		if err != nil {
+			return api.Task{}, fmt.Errorf("%w: task: %w", ledger.ErrInvalid, err)
+		}
+		return task.API(), nil
+	default:
+		task, err := p.Tasks.Get(request.TaskID)
+		if err != nil {
+			return api.Task{}, err
+		}
+		return task.API(), nil
+	}
 }
 
 // storefrontFor names a storefront that listens on every interface by the host

@@ -21,6 +21,8 @@ type envFlags struct {
 	store    string
 	record   string
 	browsers browserFlags
+	// outIsOptional keeps nothing unless --out is given.
+	outIsOptional bool
 }
 
 func (f *envFlags) register(cmd *cobra.Command) {
@@ -31,7 +33,11 @@ func (f *envFlags) register(cmd *cobra.Command) {
 	flags.StringSliceVar(&f.given.Devices, "device", nil, "use the adb device `SERIAL`, or all attached virtual devices with \"all\"; repeat for more")
 	flags.StringArrayVar(&f.profiles, "profile", nil, "the `FILE` that describes an app and its backend (default: our store)")
 	flags.StringVar(&f.store, "store", "", "use the 'cartproof store' whose private API is at `URL`, and start none")
-	flags.StringVar(&f.given.Out, "out", "trajectories", "the `DIR` for trajectories and the ledger")
+	out := "trajectories"
+	if f.outIsOptional {
+		out = ""
+	}
+	flags.StringVar(&f.given.Out, "out", out, "the `DIR` for trajectories and the ledger")
 	flags.StringVar(&f.record, "record", "full", "`what` to keep of an episode: full, or compact (about 16 KB, with no screens)")
 	registerDriverFlags(cmd, &f.given.Driver, &f.given.UIAutomator2Jar)
 }
@@ -48,7 +54,7 @@ func (f *envFlags) options(defaultSim int) (env.Options, error) {
 	if options.Sim < 0 || options.Sim > maxSimulatedPhones {
 		return options, fmt.Errorf("--sim must be from 1 to %d", maxSimulatedPhones)
 	}
-	if options.Out == "" {
+	if options.Out == "" && !f.outIsOptional {
 		return options, errors.New("--out is empty; name a folder for the trajectories")
 	}
 	var err error

@@ -73,7 +73,7 @@ func newRootCommand() *cobra.Command {
 	})
 	root.AddCommand(
 		newDemoCommand(), newRunCommand(), newServeCommand(), newWatchCommand(), newViewCommand(), newStoreCommand(), newSimCommand(),
-		newTasksCommand(), newAuditCommand(), newRescoreCommand(), newReportCommand(), newExportCommand(),
+		newTasksCommand(), newAuditCommand(), newRescoreCommand(), newReplayCommand(), newReportCommand(), newExportCommand(),
 		newDevicesCommand(), newDoctorCommand(), newProfileCommand(), newConformanceCommand(), newUICommand(), newDBCommand(), newCrashesCommand(),
 	)
 	return root

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -79,8 +80,11 @@ func (f *runFlags) plan(cmd *cobra.Command) (eval.Plan, error) {
 		return plan, errors.New("--parallel must be 1 or more")
 	}
 	var err error
-	if plan.Options, err = f.reset.options(); err != nil {
+	if plan.Options, err = f.reset.options(f.env.given.Out); err != nil {
 		return plan, err
+	}
+	if (plan.Options.From != nil || plan.Options.Task != nil) && slices.ContainsFunc([]string{"family", "tier", "split", "seed", "tasks"}, cmd.Flags().Changed) {
+		return plan, errors.New("--from and --task bring their own task; leave out --family, --tier, --split, --seed and --tasks")
 	}
 	if plan.Model, err = f.model.agent(f.agent, action.Dialect(plan.Options.Dialect), cmd.ErrOrStderr()); err != nil {
 		return plan, err

@@ -22,15 +22,16 @@ import (
 
 // runLine is what run --json prints for an episode.
 type runLine struct {
-	EpisodeID      string              `json:"episode_id"`
-	TaskID         string              `json:"task_id"`
-	TerminalReward *float64            `json:"terminal_reward"`
-	Score          *float64            `json:"score"`
-	Outcome        *hybrid.Outcome     `json:"outcome"`
-	FailureCode    *string             `json:"failure_code"`
-	Fault          *fault.Fault        `json:"fault"`
-	Steps          int                 `json:"steps"`
-	DeviceDB       trajectory.DeviceDB `json:"device_db"`
+	EpisodeID      string                `json:"episode_id"`
+	TaskID         string                `json:"task_id"`
+	TerminalReward *float64              `json:"terminal_reward"`
+	Score          *float64              `json:"score"`
+	Outcome        *hybrid.Outcome       `json:"outcome"`
+	FailureCode    *string               `json:"failure_code"`
+	Fault          *fault.Fault          `json:"fault"`
+	Steps          int                   `json:"steps"`
+	DeviceDB       trajectory.DeviceDB   `json:"device_db"`
+	Assistance     trajectory.Assistance `json:"assistance,omitempty"`
 }
 
 // runProgress shows a bar on a terminal, and otherwise a line for each episode.
@@ -78,7 +79,7 @@ func (p *runProgress) Ended(meta trajectory.Metadata) error {
 		fmt.Fprintf(p.stderr, "[%*d/%d] %s\n", len(fmt.Sprint(p.total)), p.tally.Episodes, p.total, oneLine(describeEpisode(meta)))
 	}
 	if p.json {
-		line := runLine{meta.EpisodeID, meta.ID, meta.TerminalReward, meta.Score, meta.Outcome, meta.FailureCode, meta.Fault, meta.Steps, meta.DeviceDB}
+		line := runLine{meta.EpisodeID, meta.ID, meta.TerminalReward, meta.Score, meta.Outcome, meta.FailureCode, meta.Fault, meta.Steps, meta.DeviceDB, meta.Assistance()}
 		if err := json.NewEncoder(p.stdout).Encode(line); err != nil {
 			return err
 		}
@@ -130,10 +131,13 @@ func (p *runProgress) finish(out string, err error) error {
 	return err
 }
 
-// printTally leaves void episodes out of the success rate, and puts the void rate beside it.
+// printTally leaves void and assisted episodes out of the success rate, and puts the void rate beside it.
 func printTally(w io.Writer, t eval.Tally) {
-	judged := t.Episodes - t.Void
-	fmt.Fprintf(w, "  success  %s\n", describeShare(t.Positive, judged))
+	judged := t.Episodes - t.Void - t.Assisted
+	fmt.Fprintf(w, "  success  %s\n", describeShare(t.Positive-t.AssistedPositive, judged))
+	if t.Assisted > 0 {
+		fmt.Fprintf(w, "  assisted %d with a prefix or a hint, left out of success; %d of them earned +1\n", t.Assisted, t.AssistedPositive)
+	}
 	fmt.Fprintf(w, "  void     %s\n", describeShare(t.Void, t.Episodes))
 	fmt.Fprintf(w, "  rewards  +1: %d   0: %d   -1: %d\n", t.Positive, t.Zero, t.Negative)
 	if len(t.Failures) > 0 {

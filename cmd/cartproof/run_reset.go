@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/prompt"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 // resetFlags has a flag for each field of rollout.Options, made from that field's tags.
@@ -34,6 +36,17 @@ func (f *resetFlags) register(cmd *cobra.Command) {
 				*target = &number
 				return err
 			})
+		case *json.RawMessage:
+			cmd.Flags().Func(name, "A task of your own for every episode: one `LINE` of a file of tasks.", func(line string) error {
+				*target, _ = json.Marshal(line) // A string always encodes.
+				return nil
+			})
+		case **trajectory.From:
+			usage = "Starts every episode at `EPISODE:STEP`: an id under --out or an episode's folder, and one of its steps."
+			cmd.Flags().Func(name, usage, func(text string) (err error) {
+				*target, err = trajectory.ParseFrom(text)
+				return err
+			})
 		case *bool:
 			cmd.Flags().BoolVar(target, name, false, usage)
 		default:
@@ -43,7 +56,7 @@ func (f *resetFlags) register(cmd *cobra.Command) {
 }
 
 // options also refuses a screenshot flag that would have no effect.
-func (f *resetFlags) options() (rollout.Options, error) {
+func (f *resetFlags) options(out string) (rollout.Options, error) {
 	options := f.given
 	if options.ScreenshotFormat == "jpg" {
 		options.ScreenshotFormat = "jpeg"
@@ -55,9 +68,11 @@ func (f *resetFlags) options() (rollout.Options, error) {
 		}
 		options.SystemPrompt = text
 	}
-	request, err := options.Request()
+	request, err := options.RequestIn(trajectory.Under(out))
 	if bad, ok := errors.AsType[*rollout.OptionError](err); ok {
 		return options, fmt.Errorf("--%s: %s", strings.ReplaceAll(bad.Option, "_", "-"), bad.Problem)
+	} else if err != nil {
+		return options, fmt.Errorf("--from: %w", err)
 	}
 	switch {
 	case options.ScreenshotQuality != 0 && request.Picture.JPEGQuality == 0:
@@ -65,5 +80,5 @@ func (f *resetFlags) options() (rollout.Options, error) {
 	case (options.ScreenshotMaxSide != 0 || request.Picture.JPEGQuality != 0 || options.Marks) && !request.Mode.HasScreenshot():
 		return options, errors.New("mode dom has no screenshots; add --mode cua or --mode both")
 	}
-	return options, err
+	return options, nil
 }

@@ -44,7 +44,8 @@ groups:
         expr: |
           sum by (instance) (rate(cartproof_faults_total{code!="RELEASED"}[10m]))
           / (sum by (instance) (rate(cartproof_faults_total{code!="RELEASED"}[10m]))
-            + sum by (instance) (rate(cartproof_rewards_total[10m]))) > 0.05
+            + sum by (instance) (rate(cartproof_rewards_total[10m]))
+            + sum by (instance) (rate(cartproof_assisted_total[10m]))) > 0.05
         for: 10m
         labels: {severity: warning}
         annotations:

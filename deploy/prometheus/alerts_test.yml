@@ -66,7 +66,9 @@ tests:
       - {series: 'cartproof_faults_total{instance="bad",code="RELEASED"}', values: 0x30}
       - {series: 'cartproof_faults_total{instance="good",code="RELEASED"}', values: 0+50x30}
       - {series: 'cartproof_rewards_total{instance="bad",reward="1"}', values: 0+100x30}
-      - {series: 'cartproof_rewards_total{instance="good",reward="1"}', values: 0+100x30}
+      - {series: 'cartproof_rewards_total{instance="good",reward="1"}', values: 0+1x30}
+      - {series: 'cartproof_assisted_total{instance="bad",assistance="fork"}', values: 0x30}
+      - {series: 'cartproof_assisted_total{instance="good",assistance="fork"}', values: 0+100x30}
     alert_rule_test:
       - eval_time: 30m
         alertname: CartproofManyVoid

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"iter"
 	"time"
 
 	"github.com/cartproof/cartproof/backend/api"
@@ -76,7 +77,7 @@ func (p Plan) Play(ctx context.Context, progress Progress) (err error) {
 	}
 	return rollout.Batch{
 		Workers: workers,
-		Jobs:    r.jobs(api.EachTask(ctx, e.Targets[0].Backend, p.Selection), job),
+		Jobs:    r.jobs(p.tasks(ctx, e.Targets[0].Backend, request), job),
 		Retired: progress.Retired,
 		Done: func(_ rollout.Job, meta trajectory.Metadata) error {
 			if err := progress.Ended(meta); err != nil || p.Model == nil {
@@ -85,6 +86,21 @@ func (p Plan) Play(ctx context.Context, progress Progress) (err error) {
 			return p.Model.Stopped()
 		},
 	}.Play(ctx)
+}
+
+// tasks yields the selection's tasks, or else as many times the one that the request brings.
+func (p Plan) tasks(ctx context.Context, backend rollout.Backend, request rollout.Request) iter.Seq2[api.TaskSummary, error] {
+	if request.Fork == nil && request.Task == nil {
+		return api.EachTask(ctx, backend, p.Selection)
+	}
+	return func(yield func(api.TaskSummary, error) bool) {
+		task, err := request.Summary(ctx, backend)
+		for range p.Selection.N {
+			if !yield(task, err) {
+				return
+			}
+		}
+	}
 }
 
 func (p Plan) open(ctx context.Context, settings Settings, workers []*rollout.Worker, progress Progress) (*run, error) {

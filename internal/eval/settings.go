@@ -13,6 +13,7 @@ import (
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/internal/eval/model"
 	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 // A run keeps its settings in each episode's labels, so a folder needs no index,
@@ -62,7 +63,7 @@ func (s Settings) Differences(other Settings) []string {
 // settings: all that tells one run from another. The number of episodes is not among
 // them, so a resumed run may grow. Stored runs are matched by these names and values.
 func (p Plan) request() (rollout.Request, error) {
-	request, err := p.Options.Request()
+	request, err := p.Options.RequestIn(trajectory.Under(p.Env.Out))
 	if err != nil {
 		return request, err
 	}
@@ -93,6 +94,7 @@ func optionSettings(options rollout.Options, request rollout.Request) Settings {
 	if request.Dialect.IsDefault() {
 		options.Dialect = ""
 	}
+	options.Task, options.From = nil, nil
 	var fields map[string]json.RawMessage
 	data, _ := json.Marshal(options) // Options are plain data.
 	_ = json.Unmarshal(data, &fields)
@@ -100,11 +102,20 @@ func optionSettings(options rollout.Options, request rollout.Request) Settings {
 	for name, value := range fields {
 		settings[strings.ReplaceAll(name, "_", "-")] = strings.Trim(string(value), `"`)
 	}
+	if request.Task != nil {
+		settings["task"] = model.Digest(request.Task)
+	}
+	if fork := request.Fork; fork != nil {
+		settings["from"] = trajectory.From{EpisodeID: fork.Parent.Metadata.EpisodeID, Step: fork.Step}.String()
+	}
 	return settings
 }
 
 func (p Plan) taskSettings() (Settings, error) {
 	settings := Settings{}
+	if p.Options.From != nil || p.Options.Task != nil {
+		return settings, nil
+	}
 	if p.Selection.Seed != 0 {
 		settings["seed"] = strconv.FormatInt(p.Selection.Seed, 10)
 	}

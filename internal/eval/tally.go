@@ -7,6 +7,8 @@ type Tally struct {
 	Episodes, Steps int
 	// Positive, Zero and Negative count the rewards +1, 0 and -1.
 	Positive, Zero, Negative, Void int
+	// Assisted counts those of the rewarded that had a prefix or a hint, and AssistedPositive their +1s.
+	Assisted, AssistedPositive int
 	// LastFault is that of the latest void episode.
 	LastFault error
 	// Failures and Faults count episodes by their code.
@@ -31,6 +33,12 @@ func (t *Tally) Add(meta trajectory.Metadata) {
 		t.Negative++
 	default:
 		t.Zero++
+	}
+	if meta.Fault == nil && meta.Assistance() != "" {
+		t.Assisted++
+		if *meta.TerminalReward > 0 {
+			t.AssistedPositive++
+		}
 	}
 	if meta.FailureCode != nil {
 		t.Failures[*meta.FailureCode]++

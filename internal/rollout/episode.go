@@ -35,8 +35,15 @@ type Episode struct {
 	turns     turns
 	// view is the screen that the agent was last shown.
 	view action.View
-	last trajectory.Step
-	chat prompt.Chat
+	// outside is whether that is the launcher, and appView is what the app showed last.
+	outside bool
+	appView action.View
+	// hinted is whether a hint has been taken since the last step.
+	hinted bool
+	last   trajectory.Step
+	// unrecorded has the steps, without their screens, of an episode that has no folder.
+	unrecorded []trajectory.Step
+	chat       prompt.Chat
 	// pending counts the reply's actions after the one being taken, and told holds the messages of those before it.
 	pending int
 	told    string
@@ -54,6 +61,18 @@ func (e *Episode) Session() api.Session { return e.session }
 // Ended reports whether the episode has its reward or is void.
 func (e *Episode) Ended() bool { return e.meta.EndedAt != nil }
 
+// whyOver returns the error of a call that needs the episode to go on, or nil if it does.
+func (e *Episode) whyOver() error {
+	switch {
+	case e.meta.Fault != nil:
+		return e.meta.Fault
+	case e.Ended():
+		return ErrEnded
+	default:
+		return nil
+	}
+}
+
 // Reply returns the reply to the latest step, or to the reset.
 func (e *Episode) Reply() Reply { return ReplyTo(e.meta, e.last) }
 
@@ -67,6 +86,12 @@ func (e *Episode) Abandon(ctx context.Context, cause *fault.Fault) {
 // remember adds a step to the episode's summary.
 func (e *Episode) remember(step trajectory.Step) {
 	e.last, e.meta.Steps = step, step.Number
+	if step.Prefix {
+		e.meta.PrefixSteps = step.Number
+	}
+	if e.worker.Out == "" {
+		e.unrecorded = append(e.unrecorded, step.WithoutScreen())
+	}
 	if step.Observation != nil && e.pending == 0 {
 		e.chat.Show(*step.Observation, "")
 	}

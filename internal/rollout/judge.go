@@ -3,6 +3,7 @@ package rollout
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/fault"
 	"github.com/cartproof/cartproof/internal/rollout/settle"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
+	"github.com/cartproof/cartproof/uitree"
 )
 
 // Shaping, which is reported beside the reward and never added in.
@@ -62,8 +64,19 @@ func (e *Episode) judge(ctx context.Context, step *trajectory.Step, message stri
 		e.turns.follow(*step.Gesture, e.view, reading.Screen.View)
 		message = cmp.Or(message, typingNote(*step.Gesture, reading.Screen.View))
 	}
-	e.view = reading.Screen.View
+	e.see(step, reading)
 	return reading, verdict, e.observe(ctx, step, e.tell(step, message))
+}
+
+// see takes a settled screen as the present one, and notes what a replay is proved by.
+func (e *Episode) see(step *trajectory.Step, reading settle.Reading) {
+	e.view = reading.Screen.View
+	e.outside = !slices.ContainsFunc(reading.Screen.Tree.Roots, func(root *uitree.Node) bool { return root.Package == e.target.Profile.App.Package })
+	if !e.outside {
+		e.appView = e.view
+	}
+	step.Window, step.Outside, step.ScreenDigest = e.view.Window, e.outside, trajectory.DigestScreen(e.view.Elements)
+	step.StateDigest = trajectory.DigestState(reading.State)
 }
 
 // alwaysOn returns VALID_UI and NO_CRASH, each if it was seen. A device that could

@@ -1,7 +1,9 @@
 package rollout
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
@@ -9,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/cartproof/cartproof/internal/rollout/action"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 // defaultQuality is that of a JPEG screenshot.
@@ -30,6 +33,10 @@ type Options struct {
 
 	History      *int   `json:"history,omitempty" minimum:"0" maximum:"100" doc:"How many earlier screens a prompt keeps; by default the dialect's, 4 in androidworld."`
 	SystemPrompt string `json:"system_prompt,omitempty" maxLength:"65536" doc:"Replaces the system message of the prompts."`
+
+	Task      json.RawMessage  `json:"task,omitempty" maxLength:"65536" doc:"A task of your own, as one line of a file of tasks."`
+	From      *trajectory.From `json:"from,omitempty" doc:"Starts where another episode stood after a step. Options that are left out are that episode's."`
+	StepsLeft int              `json:"steps_left,omitempty" minimum:"1" maximum:"1000" doc:"The expert plays until so many steps remain, the finish included. Refused on evaluation tasks."`
 }
 
 // OptionError is a reset option that cannot be used.
@@ -45,6 +52,12 @@ func (e *OptionError) Error() string { return e.Option + ": " + e.Problem }
 func (o Options) Request() (Request, error) {
 	if err := o.checkBounds(); err != nil {
 		return Request{}, err
+	}
+	if o.From != nil {
+		return Request{}, &OptionError{"from", "there is no episode to fork here"}
+	}
+	if task := o.inlineTask(); task != nil && (task[0] != '{' || !json.Valid(task)) {
+		return Request{}, &OptionError{"task", "it must be one JSON object; 'cartproof tasks --editable' prints some to start from"}
 	}
 	dialect, err := action.ParseDialect(o.Dialect)
 	if err != nil {
@@ -62,11 +75,25 @@ func (o Options) Request() (Request, error) {
 		Mode: cmp.Or(action.Mode(o.Mode), defaults.Mode), Space: space, MaxTurns: o.MaxTurns,
 		Picture: action.Picture{MaxSide: cmp.Or(o.ScreenshotMaxSide, defaults.MaxSide), Marks: o.Marks},
 		Dialect: dialect, History: o.History, SystemPrompt: o.SystemPrompt,
+		Task: o.inlineTask(), StepsLeft: o.StepsLeft,
 	}
 	if o.ScreenshotFormat == "jpeg" {
 		request.Picture.JPEGQuality = cmp.Or(o.ScreenshotQuality, defaultQuality)
 	}
 	return request, nil
+}
+
+// inlineTask also takes the line as a string, which is how a data set or a file has it.
+func (o Options) inlineTask() json.RawMessage {
+	task := o.Task
+	var line string
+	if json.Unmarshal(task, &line) == nil {
+		task = json.RawMessage(line)
+	}
+	if task = bytes.TrimSpace(bytes.TrimPrefix(task, []byte("\ufeff"))); len(task) == 0 {
+		return nil
+	}
+	return task
 }
 
 // checkBounds holds each option that is set to the enum, minimum and maximum in its tags.

@@ -18,17 +18,34 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
-// Reset starts an episode, and proves that both witnesses show the task's start.
+// Reset starts an episode, proves that both witnesses show the task's start, and
+// then plays the request's prefix, if it has one.
 //
-// If the backend refuses the task, the error is an *api.StatusError and there is
+// If the task or the prefix is refused, the error is an *api.StatusError and there is
 // no episode. Any other error is a *fault.Fault, and comes with the void episode.
 func (worker *Worker) Reset(ctx context.Context, request Request) (*Episode, error) {
+	e, err := worker.begin(ctx, request)
+	switch {
+	case err != nil:
+	case request.Fork != nil:
+		err = e.replay(ctx, request.Fork)
+		e.request.Fork = nil // Its screens need not stay in memory.
+	case request.StepsLeft > 0:
+		err = e.followExpert(ctx, request.StepsLeft)
+	}
+	return e, err
+}
+
+func (worker *Worker) begin(ctx context.Context, request Request) (*Episode, error) {
 	defer worker.Queue.Enter(ctx)()
 	e := newEpisode(worker, request)
 	var step trajectory.Step
 	err := e.start(ctx, &step)
 	// Not errors.As: a refusal later in the reset is inside a fault, and is one.
 	if refusal, ok := err.(*api.StatusError); ok { //nolint:errorlint
+		if e.session.SID != "" {
+			_, _ = e.closeSession(ctx) // Left open, it expires.
+		}
 		return nil, refusal
 	}
 	if err != nil {
@@ -74,7 +91,7 @@ func newEpisode(worker *Worker, request Request) *Episode {
 		deviceDB = trajectory.Evaluated
 	}
 	now := time.Now().UTC()
-	return &Episode{
+	e := &Episode{
 		worker: worker, target: target, request: request, chat: prompt.NewChat(request.Prompt()),
 		meta: trajectory.Metadata{
 			FormatVersion:      trajectory.FormatVersion,
@@ -96,8 +113,16 @@ func newEpisode(worker *Worker, request Request) *Episode {
 			Dialect:            request.Dialect,
 			History:            request.History,
 			SystemPromptDigest: request.SystemPromptDigest(),
+			InlineTask:         request.Task != nil,
+			StepsLeft:          request.StepsLeft,
+			ScreenshotQuality:  request.Picture.JPEGQuality,
+			ScreenshotMaxSide:  request.Picture.MaxSide,
 		},
 	}
+	if fork := request.Fork; fork != nil {
+		e.meta.From = &trajectory.From{EpisodeID: fork.Parent.Metadata.EpisodeID, Step: fork.Step}
+	}
+	return e
 }
 
 func (e *Episode) adopt(session api.Session) {
@@ -113,7 +138,11 @@ func (e *Episode) adopt(session api.Session) {
 
 func (e *Episode) start(ctx context.Context, step *trajectory.Step) (err error) {
 	defer fault.Recover(&err)
-	session, err := e.target.Backend.Open(ctx, api.OpenRequest{SID: e.meta.EpisodeID, TaskID: e.request.TaskID})
+	fork := e.request.Fork
+	if fork != nil && fork.Parent.Metadata.EnvID != e.meta.EnvID {
+		return refuse("the stored episode is of the profile %q, not of %q", fork.Parent.Metadata.EnvID, e.meta.EnvID)
+	}
+	session, err := e.target.Backend.Open(ctx, e.request.open(e.meta.EpisodeID))
 	if refusal, ok := errors.AsType[*api.StatusError](err); ok && refusal.Refused() {
 		return refusal
 	} else if err != nil {
@@ -122,6 +151,9 @@ func (e *Episode) start(ctx context.Context, step *trajectory.Step) (err error) 
 	e.adopt(session)
 	if e.meta.MaxTurns < 1 {
 		return fault.New(fault.BackendFailed, "the backend's task has no max_turns")
+	}
+	if fork != nil && !session.Task.Is(fork.Parent.Task) {
+		return mismatch(&trajectory.Difference{Want: fmt.Sprintf("the task %q", fork.Parent.Task.Instruction), Got: "another task of that id"})
 	}
 	e.expectScreenshots()
 	began := time.Now()
@@ -143,7 +175,37 @@ func (e *Episode) start(ctx context.Context, step *trajectory.Step) (err error) 
 		return fault.New(fault.ResetFailed, "%s is %s before the first action", row.VerifierID, row.Status)
 	}
 	e.meta.StartStateHash = digest(hybrid.Account{Tables: reading.State.Mirror}.Canonical(), string(reading.State.State))
-	return nil
+	switch {
+	case fork != nil:
+		return e.proveStep(*step, nil)
+	case e.request.StepsLeft > 0:
+		return e.checkExpert(ctx)
+	default:
+		return nil
+	}
+}
+
+// open sends a fork's task whole, as its id may mean another task by now, or none.
+func (r Request) open(sid string) api.OpenRequest {
+	switch {
+	case r.Fork != nil:
+		return api.OpenRequest{SID: sid, TaskID: r.Fork.Parent.Task.ID, Task: &r.Fork.Parent.Task}
+	case r.Task != nil:
+		return api.OpenRequest{SID: sid, Definition: r.Task}
+	default:
+		return api.OpenRequest{SID: sid, TaskID: r.TaskID}
+	}
+}
+
+// Summary returns the task that the request would play. A backend tells that only by
+// opening a session, which needs no device.
+func (r Request) Summary(ctx context.Context, backend Backend) (api.TaskSummary, error) {
+	session, err := backend.Open(ctx, r.open("summary-"+trajectory.NewID(time.Now())))
+	if err != nil {
+		return api.TaskSummary{}, err
+	}
+	_, _ = backend.CloseSession(ctx, session.SID) // Left open, it expires.
+	return session.Task.TaskSummary, nil
 }
 
 // fingerprint names everything that could move a verdict.

@@ -18,22 +18,23 @@ import (
 // a turn and is explained in the observation. The error is ErrEnded, or else a
 // *fault.Fault that has made the episode void.
 func (e *Episode) Step(ctx context.Context, raw []byte) (Reply, error) {
-	switch {
-	case e.meta.Fault != nil:
-		return Reply{}, e.meta.Fault
-	case e.Ended():
-		return Reply{}, ErrEnded
+	if err := e.whyOver(); err != nil {
+		return Reply{}, err
 	}
+	return e.takeReply(ctx, raw, false)
+}
+
+func (e *Episode) takeReply(ctx context.Context, raw []byte, prefix bool) (Reply, error) {
 	defer e.worker.Queue.Enter(ctx)()
 	stored := trajectory.ActionOf(raw)
 	e.chat.Answer(stored)
 	actions, unread := e.request.Dialect.Read(raw)
 	if unread != nil {
-		return e.step(ctx, trajectory.Step{Action: stored}, unread)
+		return e.step(ctx, trajectory.Step{Action: stored, Prefix: prefix}, unread)
 	}
 	for i := 0; ; i++ {
 		e.pending, actions[i] = len(actions)-1-i, e.request.Dialect.On(e.view, e.request.Space, actions[i])
-		reply, err := e.step(ctx, trajectory.Step{Action: stored, Parsed: &actions[i], Continues: i > 0}, nil)
+		reply, err := e.step(ctx, trajectory.Step{Action: stored, Parsed: &actions[i], Continues: i > 0, Prefix: prefix}, nil)
 		if e.pending == 0 || e.Ended() {
 			return reply, err
 		}
@@ -43,7 +44,11 @@ func (e *Episode) Step(ctx context.Context, raw []byte) (Reply, error) {
 // step takes step.Parsed, or else uses a turn on a reply that could not be read.
 func (e *Episode) step(ctx context.Context, step trajectory.Step, unread error) (Reply, error) {
 	step.Number = e.meta.Steps + 1
+	step.Hinted, e.hinted = e.hinted, false
 	verdict, err := e.take(ctx, &step, unread)
+	if err == nil && step.Prefix {
+		err = e.proveStep(step, verdict)
+	}
 	var closed api.Closed
 	if err == nil && verdict != nil {
 		closed, err = e.closeSession(ctx)

@@ -1,10 +1,10 @@
-// both witnesses, asks the gate, and records and publishes the step.
 // Package rollout runs episodes: it checks an action, has it performed, waits for
 // both witnesses, asks the gate, and records and publishes the step.
 package rollout
 
 import (
 	"context"
+	"encoding/json"
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/internal/rollout/action"
@@ -45,6 +45,7 @@ type Backend interface {
 	NoteTurn(ctx context.Context, sid string, turn api.Turn) (api.TurnReply, error)
 	// StateReader returns a function that reads one session's current state.
 	StateReader(sid string) func(context.Context) (api.BackendState, error)
+	Hint(ctx context.Context, sid string, screen api.Screen) (api.Hint, error)
 	CloseSession(ctx context.Context, sid string) (api.Closed, error)
 }
 
@@ -73,7 +74,13 @@ type Worker struct {
 
 // Request asks for an episode.
 type Request struct {
-	TaskID  string
+	// The task is TaskID's, unless Task defines one, as a line of a file of tasks does, or Fork has one.
+	TaskID string
+	Task   json.RawMessage
+	Fork   *Fork
+	// StepsLeft, unless it is zero, has the expert play until so many steps remain.
+	StepsLeft int
+
 	Target  *Target
 	Dialect action.Dialect
 	// History and SystemPrompt, if set, replace the dialect's.

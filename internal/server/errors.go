@@ -29,6 +29,7 @@ const (
 	CodeDraining     = "DRAINING"
 	CodeNotReady     = "NOT_READY"
 	CodeDiskFull     = "DISK_FULL"
+	CodeHintFailed   = "HINT_FAILED"
 	CodeUnreadable   = "UNREADABLE"
 )
 
@@ -66,6 +67,9 @@ func problemOf(err error) *Problem {
 	if p, ok := errors.AsType[*Problem](err); ok {
 		return p
 	}
+	if bad, ok := errors.AsType[*rollout.OptionError](err); ok {
+		return invalid("%v", bad)
+	}
 	if f, ok := errors.AsType[*fault.Fault](err); ok {
 		p := &Problem{status: http.StatusBadGateway, Detail: api.ErrorDetail{Code: string(f.Code), Message: f.Message, Fault: true}}
 		if f.Code == fault.LeaseExpired || f.Code == fault.Released || f.Code == fault.Interrupted {
@@ -82,6 +86,7 @@ func problemOf(err error) *Problem {
 		{trajectory.ErrScreensNotKept, http.StatusNotFound, CodeNotFound},
 		{fleet.ErrConflict, http.StatusConflict, CodeConflict},
 		{rollout.ErrEnded, http.StatusConflict, CodeEnded},
+		{rollout.ErrHintFailed, http.StatusBadGateway, CodeHintFailed},
 		{fleet.ErrTooMany, http.StatusUnprocessableEntity, CodeInvalid},
 		{fleet.ErrBusy, http.StatusServiceUnavailable, CodeBusy},
 		{fleet.ErrDraining, http.StatusServiceUnavailable, CodeDraining},

@@ -31,6 +31,7 @@ type Metrics struct {
 
 	results, deviceChecks, failedReads          *prometheus.CounterVec
 	outcomes, rewards, failures, faults, groups *prometheus.CounterVec
+	assisted                                    *prometheus.CounterVec
 	snapshotBytes, snapshotRetries, expired     prometheus.Counter
 	phases                                      *prometheus.HistogramVec
 	steps, resets, settles, waits               prometheus.Histogram
@@ -55,6 +56,7 @@ func NewMetrics(kinds []tasks.Kind, failureCodes []string) *Metrics {
 	m.outcomes = counters("outcomes_total", "Episodes with a reward, by family or tier.", "kind", "outcome")
 	m.rewards = counters("rewards_total", "Episodes with a reward, by terminal reward.", "reward")
 	m.failures = counters("failure_codes_total", "Episodes with reward -1, by cause.", "code")
+	m.assisted = counters("assisted_total", "Episodes with a reward and a prefix or a hint, which outcomes, rewards and failure codes leave out.", "assistance", "outcome")
 	m.faults = counters("faults_total", "Void episodes.", "code", "device")
 	m.groups = counters("groups_total", "Groups that have ended: their rewards are equal, varied, or too few to tell.", "rewards")
 	m.snapshotBytes = counters("snapshot_bytes_total", "Bytes fetched for snapshots of databases.").WithLabelValues()
@@ -91,6 +93,11 @@ func (m *Metrics) startAtZero(kinds []tasks.Kind, failureCodes []string) {
 			vector.WithLabelValues(value)
 		}
 	}
+	for _, assistance := range trajectory.Assistances() {
+		for _, outcome := range hybrid.Outcomes() {
+			m.assisted.WithLabelValues(string(assistance), string(outcome))
+		}
+	}
 	for _, phase := range []string{"turn", "act", "settle", "screenshot"} {
 		m.phases.WithLabelValues(phase)
 	}
@@ -120,6 +127,10 @@ func (m *Metrics) Listen(event rollout.Event) {
 	case rollout.EventStart, rollout.EventStep:
 		m.countStep(meta.Device, event.Step)
 	case rollout.EventEnd:
+		if assistance := meta.Assistance(); assistance != "" {
+			m.assisted.WithLabelValues(string(assistance), string(*meta.Outcome)).Inc()
+			return
+		}
 		m.outcomes.WithLabelValues(m.kinds.value(meta.Kind()), string(*meta.Outcome)).Inc()
 		m.rewards.WithLabelValues(strconv.Itoa(int(*meta.TerminalReward))).Inc()
 		if meta.FailureCode != nil {

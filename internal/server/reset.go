@@ -1,10 +1,12 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"time"
 
@@ -54,6 +56,7 @@ type Started struct {
 	GroupID        string              `json:"group_id,omitempty"`
 	TaskID         string              `json:"task_id"`
 	Split          string              `json:"split"`
+	PrefixSteps    int                 `json:"prefix_steps,omitempty" doc:"The steps that from or steps_left has played already."`
 	StartStateHash string              `json:"start_state_hash"`
 	EnvFingerprint string              `json:"env_fingerprint"`
 	Observation    *action.Observation `json:"observation"`
@@ -108,7 +111,7 @@ func (s *Server) resetGroup(ctx context.Context, in *struct {
 
 func (i Inlining) started(e fleet.Episode) Started {
 	return Started{
-		EpisodeID: e.Metadata.EpisodeID, GroupID: e.Metadata.GroupID, TaskID: e.Metadata.ID, Split: e.Metadata.Split,
+		EpisodeID: e.Metadata.EpisodeID, GroupID: e.Metadata.GroupID, TaskID: e.Metadata.ID, Split: e.Metadata.Split, PrefixSteps: e.Metadata.PrefixSteps,
 		StartStateHash: e.Metadata.StartStateHash, EnvFingerprint: e.Metadata.EnvFingerprint,
 		Observation: i.apply(e.Reply.Observation), Verifiers: e.Reply.Verifiers, DeviceDB: e.Reply.DeviceDB,
 	}
@@ -121,15 +124,19 @@ func (s *Server) startEpisodes(ctx context.Context, r ResetRequest, n int) ([]fl
 			return nil, invalid("labels.%.40s: a key or a value is at most %d bytes long", key, maxLabelLength)
 		}
 	}
-	request, err := r.Request()
+	request, err := r.RequestIn(s.Fleet.Read)
 	if err != nil {
-		return nil, invalid("%v", err)
-	}
-	request.Owner, request.Labels = r.Owner, r.Labels
-	if request.Target, err = s.target(r.EnvID); err != nil {
 		return nil, err
 	}
-	if request.TaskID, err = r.chooseTask(ctx, request.Target.Backend); err != nil {
+	envID := r.EnvID
+	if request.Fork != nil {
+		envID = cmp.Or(envID, request.Fork.Parent.Metadata.EnvID)
+	}
+	request.Owner, request.Labels = r.Owner, r.Labels
+	if request.Target, err = s.target(envID); err != nil {
+		return nil, err
+	}
+	if request.TaskID, err = r.chooseTask(ctx, request); err != nil {
 		return nil, err
 	}
 	return s.Fleet.Reset(ctx, fleet.ResetRequest{
@@ -146,11 +153,18 @@ func (r GroupRequest) digest() string {
 	return string(sum[:])
 }
 
-func (r ResetRequest) chooseTask(ctx context.Context, backend rollout.Backend) (string, error) {
-	if r.TaskID != "" {
-		if r.Family != "" || r.Tier != "" {
-			return "", invalid("task_id: give either it, or family or tier")
-		}
+func (r ResetRequest) chooseTask(ctx context.Context, request rollout.Request) (string, error) {
+	backend := request.Target.Backend
+	switch {
+	case request.Fork != nil:
+		return request.TaskID, r.checkParent(request.Fork.Parent.Task.TaskSummary)
+	case request.Task != nil && r.TaskID+r.Family+r.Tier+r.Split != "":
+		return "", invalid("task: give either it, or task_id, family, tier or split")
+	case request.Task != nil:
+		return "", nil
+	case r.TaskID != "" && r.Family+r.Tier != "":
+		return "", invalid("task_id: give either it, or family or tier")
+	case r.TaskID != "":
 		return r.TaskID, r.checkSplit(ctx, backend)
 	}
 	selection := api.Selection{Families: commaList(r.Family), Tiers: commaList(r.Tier), Split: r.Split, Offset: int(rand.Int32()), N: 1}
@@ -174,21 +188,38 @@ func (r ResetRequest) chooseTask(ctx context.Context, backend rollout.Backend) (
 	return list.Tasks[0].ID, nil
 }
 
-// checkSplit refuses a task_id beside a split that it is not in. A backend tells
-// a task's split only by opening it, which needs no device.
+// checkSplit refuses a task_id beside a split that it is not in.
 func (r ResetRequest) checkSplit(ctx context.Context, backend rollout.Backend) error {
 	if r.Split == "" {
 		return nil
 	}
-	session, err := backend.Open(ctx, api.OpenRequest{SID: "split-" + trajectory.NewID(time.Now()), TaskID: r.TaskID})
+	task, err := rollout.Request{TaskID: r.TaskID}.Summary(ctx, backend)
 	if err != nil {
 		return fromBackend(err)
 	}
-	_, _ = backend.CloseSession(ctx, session.SID) // Left open, it expires.
-	if split := session.Task.Split; split != "" && !strings.EqualFold(split, r.Split) {
-		return invalid("split: the task %s is in %s, not %.40q; leave out split or task_id", r.TaskID, split, r.Split)
+	if task.Split != "" && !strings.EqualFold(task.Split, r.Split) {
+		return invalid("split: the task %s is in %s, not %.40q; leave out split or task_id", r.TaskID, task.Split, r.Split)
 	}
 	return nil
+}
+
+// checkParent refuses a choice of tasks that the parent's task is not among.
+func (r ResetRequest) checkParent(task api.TaskSummary) error {
+	among := func(list, name string) bool {
+		return name != "" && slices.ContainsFunc(commaList(list), func(one string) bool { return strings.EqualFold(one, name) || strings.EqualFold(one, "all") })
+	}
+	var option string
+	switch {
+	case r.TaskID != "" && r.TaskID != task.ID:
+		option = "task_id"
+	case r.Family+r.Tier != "" && !among(r.Family, task.Family) && !among(r.Tier, task.Tier):
+		option = "family or tier"
+	case r.Split != "" && !strings.EqualFold(r.Split, task.Split):
+		option = "split"
+	default:
+		return nil
+	}
+	return invalid("from: a fork keeps its parent's task, %s; leave out %s", task.ID, option)
 }
 
 func (s *Server) target(envID string) (*rollout.Target, error) {

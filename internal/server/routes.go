@@ -38,6 +38,7 @@ func (s *Server) mountAPI(mux router) {
 	route(routes, "GET /v1/episodes/{id}/screenshot", "screenshot", "Get a screenshot as plain bytes", s.screenshot)
 	route(routes, "GET /v1/episodes/{id}/prompt", "prompt", "Get the chat for the next turn, in the episode's dialect", s.prompt)
 	route(routes, "GET /v1/episodes/{id}/mcp", "mcp", "Get the URL and token with which an agent plays this episode over MCP", s.mcpAccess)
+	route(routes, "GET /v1/episodes/{id}/hint", "hint", "Ask the expert, which keeps the episode out of success rates", s.hint)
 	route(routes, "GET /v1/episodes", "list", "List the live episodes", s.list)
 	route(routes, "DELETE /v1/episodes", "release-owner", "Release every live episode of an owner", s.releaseOwner)
 	route(routes, "POST /v1/heartbeat", "heartbeat-owner", "Renew every lease of an owner", s.heartbeatOwner)
@@ -96,6 +97,7 @@ func finishDocument(document *huma.OpenAPI) {
 			}
 		}
 	}
+	schemas["Action"].Nullable, schemas["From"].Nullable, schemas["From"].AdditionalProperties = true, true, false
 	schemas["Fault"].Nullable, schemas["Observation"].Nullable = true, true
 	schemas["EpisodeStatus"].Properties["versions"].Nullable = true
 	schemas["EpisodeStatus"].Properties["final_verifier_verdicts"].Nullable = true

@@ -126,6 +126,14 @@ def main(folder):
         report["fault"] = fault.code
     (rollout,) = ray.get(cartproof.ray.submit(lambda: lambda _: "nonsense", tier="t1"), timeout=PATIENCE)
     report["nonsense"] = [rollout.result.outcome, rollout.reward]
+    lost = cartproof.ray.submit(lambda: lambda _: "nonsense", family="VU-CHECKOUT", steps_left=1, hints=True)
+    (parent,) = ray.get(lost, timeout=PATIENCE)
+    place, finish = (
+        {"episode_id": parent.episode_id, "step": parent.observations[0].turn},
+        parent.hints[0].text,
+    )
+    forks = cartproof.ray.submit(lambda: lambda _: finish, 2, from_=place, node_id=parent.node_id)
+    report["forks"] = [fork.reward for fork in ray.get(forks, timeout=PATIENCE)]
 
     hosts[1].server.close()
     report["orphan_exit"] = hosts[1].node.wait(PATIENCE)

@@ -48,3 +48,12 @@ def test_it_needs_the_key_and_logs_none(server, client):
         env.reset()
     eventually(lambda: not live(client))
     assert load_key() not in server.log.read_text()
+
+
+def test_a_curriculum_a_hint_and_a_fork(env, client):
+    first = env.reset(family="VU-CHECKOUT", steps_left=1)
+    episode_id = first.metadata["episode_id"]
+    finish = client.hint(episode_id).action
+    fork = env.reset(**{"from": {"episode_id": episode_id, "step": first.observation["turn"]}})
+    assert fork.observation == first.observation
+    assert env.step(finish).reward == 1

@@ -79,3 +79,7 @@ def test_a_bad_action_never_raises(cluster):
 def test_a_node_leaves_when_its_server_stops(cluster):
     assert cluster["orphan_exit"] == 1
     assert cluster["phones_left"] == 2
+
+
+def test_a_fork_runs_on_its_parents_node(cluster):
+    assert cluster["forks"] == [1, 1]

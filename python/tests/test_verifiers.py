@@ -180,3 +180,16 @@ def test_the_frameworks_own_openenv_task_set(client, model, solutions, play):
         assert (episode.ok, episode.traces[0].reward) == (True, 1 if play == "right" else -1)
     assert solution.task_id not in json.dumps(model.requests)
     assert cartproof.server.load_key() not in episode.model_dump_json()
+
+
+def test_a_curriculum_with_hints_and_a_fork_of_it(server, client, model):
+    model.reply = lambda _: json.dumps(COMPLETE)
+    options = {"url": server.url, "num_examples": 1, "split": "train-pool", "family": "VU-CHECKOUT"}
+    (episode,) = run(cartproof.load_environment(steps_left=1, hints=True, **options), model)
+    trace = episode.traces[0]
+    assert (trace.reward, [hint["steps_to_go"] for hint in trace.info["hints"]]) == (1, [1])
+    parent = client.status(trace.info["episode_id"])
+    place = {"episode_id": parent["episode_id"], "step": parent["prefix_steps"]}
+    (fork,) = run(cartproof.load_environment(url=server.url, reset={"from": place}), model)
+    assert fork.traces[0].reward == 1
+    assert model.requests[0]["messages"] == model.requests[1]["messages"]

@@ -92,8 +92,10 @@ func fieldNotes() map[string]string {
 		"Hint.progress":    "!The share of the goal that is met.",
 		"Hint.state_key":   "!Equal for two moments of one task when their futures are, the turn apart.",
 
-		"OpenRequest.sid":     "!The caller's name for the session: the episode's id.",
-		"OpenRequest.task_id": "!A task from the list.",
+		"OpenRequest.sid":        "!The caller's name for the session: the episode's id.",
+		"OpenRequest.task_id":    "!A task from the list. It is empty beside a definition.",
+		"OpenRequest.task":       "For a fork or a replay: the task as an earlier session had it. A backend whose ids always mean the same may ignore it.",
+		"OpenRequest.definition": "The reset option task, in the backend's own form. A backend without such tasks refuses the empty task_id.",
 
 		"Session.sid":        "The name for later calls, if it is not the caller's.",
 		"Session.token":      "Lets the app use this session and no other. Needed if the profile's extras have {token}.",

@@ -64,14 +64,14 @@ func check(id, meaning string) []panel {
 
 func rows() []row {
 	// A trainer that lets go of an episode is no fault of the fleet.
-	voids, rewarded := rate("", "faults_total", `code!="RELEASED"`), rate("", "rewards_total", "")
+	voids, rewarded := rate("", "faults_total", `code!="RELEASED"`), rate("", "rewards_total", "")+" + "+rate("", "assisted_total", "")
 	return []row{
 		{"VALID_UI and NO_CRASH", append(
 			check("VALID_UI", "Screens that could not be read or acted on. Advisory: it never changes a reward."),
 			check("NO_CRASH", "Crashes and ANRs of the app. Each voids its episode.")...,
 		)},
 		{"Reward quality", []panel{
-			{"Success rate", "Of the episodes with a reward, by family or tier.", "percentunit", false, 8,
+			{"Success rate", "Of the episodes with a reward and no prefix or hint, by family or tier.", "percentunit", false, 8,
 				one(share("kind", "outcomes_total", "", `outcome="success"`), "{{kind}}")},
 			{"Void rate", "Episodes lost to faults, which success rates leave out. Released ones do not count.", "percentunit", false, 8,
 				one(voids+" / ("+voids+" + "+rewarded+")", "void")},

@@ -3,77 +3,56 @@ package conformance
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 
-	"github.com/cartproof/cartproof/internal/device/driver"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
-	"github.com/cartproof/cartproof/uitree"
 )
 
 // playByCoordinates repeats the oracle's episode, which the reference has just played,
-// with a point for each index. The point is where the app draws the element: the reference's
-// place, stretched to the device's window. So it owes nothing to the bounds in the device's dumps.
+// with a point for each index, and replays that on the device. Each point is stretched to
+// the device's window, so the bounds in the device's dumps can move it only by a rounding.
 func (s *suite) playByCoordinates(ctx context.Context, taskID string) error {
-	oracle := s.reference.played
-	for _, side := range []*side{s.reference, s.device} {
-		agent := &pointer{side: side, steps: oracle, from: s.reference}
-		_, err := rollout.Play(ctx, side.phone.Worker, rollout.Job{
-			Request:  rollout.Request{TaskID: taskID, Agent: "oracle-by-coordinates"},
-			NewAgent: func(rollout.Privileged) (rollout.Agent, error) { return agent, nil },
-		})
-		if err != nil {
-			return err
-		}
+	agent := &pointer{steps: s.reference.played}
+	episode, err := s.reference.phone.Worker.Reset(ctx, rollout.Request{TaskID: taskID, Agent: "oracle-by-coordinates"})
+	for err == nil && !episode.Ended() {
+		_, err = episode.Step(ctx, agent.next())
+	}
+	if err != nil {
+		return fmt.Errorf("on the simulated phone: %w", err)
+	}
+	subject := "oracle by coordinates on " + taskID
+	differs, err := s.device.phone.Worker.Replay(ctx, &trajectory.Episode{Metadata: episode.Metadata(), Task: episode.Session().Task, Steps: s.reference.played})
+	if differs != nil {
+		s.report.Episodes++
+		return s.note(ctx, checkCoordinates, subject, unlike(fmt.Sprintf("at step %d ", differs.Step), differs))
+	}
+	if err != nil && s.device.episode.Fault == nil {
+		return err
 	}
 	problem := scriptProblem(s.device)
 	if reward := s.device.episode.TerminalReward; problem == nil && (reward == nil || *reward != 1) {
 		problem = fmt.Errorf("got %s, not +1", asJSON(s.device.episode.Verdict))
 	}
-	subject := "oracle by coordinates on " + taskID
 	if err := s.note(ctx, checkCoordinates, subject, problem); err != nil {
 		return err
 	}
 	return s.compare(ctx, subject)
 }
 
-// pointer repeats on one side the steps that were played on another.
-type pointer struct {
-	side, from *side
-	steps      []trajectory.Step
-}
+// pointer repeats steps with a point for each index.
+type pointer struct{ steps []trajectory.Step }
 
-func (p *pointer) Act(ctx context.Context, _ action.Observation) (json.RawMessage, error) {
+func (p *pointer) next() json.RawMessage {
 	if len(p.steps) < 2 || p.steps[1].Parsed == nil {
-		return nil, errors.New("the oracle's episode had ended by now")
+		return action.Action{Type: action.Wait}.JSON()
 	}
 	shown, next := p.steps[0].Observation, *p.steps[1].Parsed
 	p.steps = p.steps[1:]
-	if next.Index == nil {
-		return next.JSON(), nil
+	if next.Index != nil {
+		x, y, _ := shown.Elements[*next.Index].Aim()
+		next.Index, next.X, next.Y = nil, new(float64(x)), new(float64(y))
 	}
-	from, errFrom := p.from.window(ctx)
-	to, errTo := p.side.window(ctx)
-	if err := errors.Join(errFrom, errTo); err != nil {
-		return nil, err
-	}
-	x, y, _ := shown.Elements[*next.Index].Aim()
-	next.Index = nil
-	next.X = new(float64(to.Left + (x-from.Left)*to.Width()/from.Width()))
-	next.Y = new(float64(to.Top + (y-from.Top)*to.Height()/from.Height()))
-	return next.JSON(), nil
-}
-
-// window returns the part of the screen that the store fills. The store must be in front.
-func (s *side) window(ctx context.Context) (uitree.Rect, error) {
-	if s.usable.Empty() {
-		frames, err := driver.ReadFrames(ctx, s.phone.Device)
-		if err != nil || frames.Usable.Empty() {
-			return uitree.Rect{}, errors.Join(errors.New("'dumpsys window' does not say where the system bars are"), err)
-		}
-		s.usable = frames.Usable
-	}
-	return s.usable, nil
+	return next.JSON()
 }

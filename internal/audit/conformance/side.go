@@ -9,7 +9,6 @@ import (
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
-	"github.com/cartproof/cartproof/uitree"
 )
 
 // side is one phone with a store of its own, and the record of its latest episode.
@@ -19,8 +18,6 @@ type side struct {
 	trap  trap
 	// rotation is in quarter turns. The bridge sets it to 0.
 	rotation int
-	// usable is the screen between the system bars, once it has been asked for.
-	usable uitree.Rect
 
 	episode trajectory.Metadata
 	// played begins with the reset.

@@ -31,6 +31,7 @@ type Side struct {
 	Unpaired int `json:"unpaired_tasks"`
 	Running  int `json:"running,omitempty"`
 	ByHand   int `json:"by_hand,omitempty"`
+	Assisted int `json:"assisted,omitempty"`
 }
 
 // PairedRow compares the runs on one family or tier, or on all.
@@ -56,9 +57,13 @@ type Change struct {
 	B      float64 `json:"b_success"`
 }
 
-// Compare refuses reports that have several groups, or whose fingerprints differ.
+// Compare refuses reports that have several groups, or whose fingerprints differ. It drops their assisted groups.
 func Compare(first, second *Report) (*Comparison, error) {
 	for _, r := range []*Report{first, second} {
+		r.Groups = slices.DeleteFunc(r.Groups, func(g *Group) bool { return g.Assistance != "" })
+		if len(r.Groups) == 0 {
+			return nil, fmt.Errorf("the episodes in %s had a prefix or a hint, so they have no success rate to compare", r.Dir)
+		}
 		if len(r.Groups) > 1 {
 			return nil, fmt.Errorf("%s mixes %d groups: %s; choose one for each run with --group A,B", r.Dir, len(r.Groups), r.groupNames())
 		}
@@ -89,7 +94,7 @@ func Compare(first, second *Report) (*Comparison, error) {
 	if len(all) == 0 {
 		return nil, fmt.Errorf("%s and %s have no judged task in common; play both with the same --split, --family, --tier, --seed and -n", first.Dir, second.Dir)
 	}
-	c.A, c.B = Side{first.Dir, a, len(a.tasks) - len(all), first.Running, first.ByHand}, Side{second.Dir, b, len(b.tasks) - len(all), second.Running, second.ByHand}
+	c.A, c.B = Side{first.Dir, a, len(a.tasks) - len(all), first.Running, first.ByHand, first.Assisted}, Side{second.Dir, b, len(b.tasks) - len(all), second.Running, second.ByHand, second.Assisted}
 	c.Overall = pairedRow("all", all)
 	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
 		c.Kinds = append(c.Kinds, pairedRow(kind, byKind[kind]))

@@ -30,6 +30,8 @@ type Report struct {
 	Running int `json:"running,omitempty"`
 	// ByHand counts the episodes that a person played, and that were left out.
 	ByHand int `json:"by_hand,omitempty"`
+	// Assisted counts the episodes with a prefix or a hint. They have groups of their own, with no success rate.
+	Assisted int `json:"assisted,omitempty"`
 	// Unreadable counts the episodes that are in no figure, and FirstUnreadable says why for one.
 	Unreadable      int    `json:"unreadable"`
 	FirstUnreadable string `json:"first_unreadable,omitempty"`
@@ -52,8 +54,10 @@ type Group struct {
 	// ID is the same for one identity in every folder.
 	ID string `json:"id"`
 	Identity
-	Overall Row   `json:"overall"`
-	Kinds   []Row `json:"kinds"`
+	// Assistance is set if the episodes had a prefix or a hint.
+	Assistance trajectory.Assistance `json:"assistance,omitempty"`
+	Overall    Row                   `json:"overall"`
+	Kinds      []Row                 `json:"kinds"`
 	// Cautions name signs of a mix that no label tells apart.
 	Cautions []string `json:"cautions,omitempty"`
 
@@ -100,6 +104,9 @@ func Read(ctx context.Context, dir string, options Options) (*Report, error) {
 			r.ByHand++
 		default:
 			r.groupOf(options.identify(meta), meta, byID).add(meta)
+			if meta.Assistance() != "" {
+				r.Assisted++
+			}
 		}
 		return nil
 	})
@@ -148,6 +155,19 @@ func (o Options) identify(meta trajectory.Metadata) Identity {
 	if meta.SystemPromptDigest != "" {
 		identity.Settings["system-prompt"] = meta.SystemPromptDigest
 	}
+	// A run names its one task or parent. A server's episodes may each have their own, and share a group.
+	if meta.InlineTask {
+		identity.Settings["task"] = cmp.Or(identity.Settings["task"], "inline")
+	}
+	if meta.From != nil {
+		identity.Settings["from"] = cmp.Or(identity.Settings["from"], "other episodes")
+	}
+	if meta.StepsLeft > 0 {
+		identity.Settings["steps-left"] = strconv.Itoa(meta.StepsLeft)
+	}
+	if meta.Hinted {
+		identity.Settings["hinted"] = "true"
+	}
 	for _, label := range o.By {
 		if value := meta.Labels[label]; value != "" {
 			identity.Settings[strings.TrimPrefix(label, eval.AgentPrefix)] = value
@@ -164,7 +184,7 @@ func (r *Report) groupOf(identity Identity, meta trajectory.Metadata, byID map[s
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q", identity))
 	id := fmt.Sprintf("%x", sum[:4])
 	if byID[id] == nil {
-		byID[id] = &Group{ID: id, Identity: identity, owner: meta.Owner, tasks: map[taskKey]*taskCount{}, kinds: map[string]*Row{}}
+		byID[id] = &Group{ID: id, Identity: identity, Assistance: meta.Assistance(), owner: meta.Owner, tasks: map[taskKey]*taskCount{}, kinds: map[string]*Row{}}
 		r.Groups = append(r.Groups, byID[id])
 	}
 	return byID[id]
@@ -202,7 +222,8 @@ func (g *Group) row(kind string) *Row {
 func (g *Group) add(meta trajectory.Metadata) {
 	row := g.row(cmp.Or(meta.Kind(), "other"))
 	row.add(meta)
-	if meta.Fault != nil {
+	g.caution(g.Assistance != "", "These episodes had a prefix or a hint, so they are counted here, and have no success rate.")
+	if meta.Fault != nil || g.Assistance != "" {
 		return
 	}
 	key := taskKey{meta.ID, eval.TaskDigest(meta.TaskSummary)}

@@ -90,7 +90,7 @@ func (r *Report) WriteText(w io.Writer) error {
 	if r.ByHand > 0 {
 		fmt.Fprintf(text, "Episodes that were played by hand, and are in no figure without --by-hand: %d.\n", r.ByHand)
 	}
-	fmt.Fprintln(text, "Success leaves out void episodes, and weighs each task once however often it was played.")
+	fmt.Fprintln(text, "Success leaves out void episodes and those with a prefix or a hint, and weighs each task once however often it was played.")
 	return text.Flush()
 }
 
@@ -122,6 +122,9 @@ func (c *Comparison) WriteText(w io.Writer) error {
 		}
 		if side.ByHand > 0 {
 			fmt.Fprintf(text, "   played by hand, and in no figure: %d\n", side.ByHand)
+		}
+		if side.Assisted > 0 {
+			fmt.Fprintf(text, "   with a prefix or a hint, and in no figure: %d\n", side.Assisted)
 		}
 		writeCautions(text, side.Group)
 	}

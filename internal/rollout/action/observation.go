@@ -54,12 +54,17 @@ func (o *Observation) Show(view View, mode Mode, space Space) {
 	if mode == CUA {
 		return
 	}
-	// A copy, because the next action is resolved against the view.
-	o.Elements = append([]uitree.Element{}, view.Elements...)
-	for i, element := range o.Elements {
-		o.Elements[i].Bounds = space.Rect(element.Bounds, view.Size)
-	}
+	o.Elements = view.In(space)
 	o.Text = uitree.Compact(o.Elements)
+}
+
+// In returns a copy of the elements, with their bounds in a space.
+func (v View) In(space Space) []uitree.Element {
+	elements := append([]uitree.Element{}, v.Elements...)
+	for i, element := range elements {
+		elements[i].Bounds = space.Rect(element.Bounds, v.Size)
+	}
+	return elements
 }
 
 // TypingIsLeft begins the message that follows a tap on a field in the last turn. A prompt

@@ -63,6 +63,12 @@ func (s Space) Of(screen Size) Size {
 	return Size(s)
 }
 
+// Exactly returns the coordinates, which may have fractions, that mean just that pixel.
+func (s Space) Exactly(p Point, screen Size) (x, y *float64) {
+	grid := s.Of(screen)
+	return new(float64(p.X*grid.Width) / float64(screen.Width)), new(float64(p.Y*grid.Height) / float64(screen.Height))
+}
+
 // Rect converts a box from pixels.
 func (s Space) Rect(box uitree.Rect, screen Size) uitree.Rect {
 	grid := s.Of(screen)

@@ -24,6 +24,7 @@ const (
 	ResetFailed        Code = "RESET_FAILED"
 	BackendFailed      Code = "BACKEND_FAILED"
 	ProfileMismatch    Code = "PROFILE_MISMATCH"
+	ForkMismatch       Code = "FORK_MISMATCH"
 	RecordFailed       Code = "RECORD_FAILED"
 	AgentFailed        Code = "AGENT_FAILED"
 	LeaseExpired       Code = "LEASE_EXPIRED"
@@ -36,7 +37,7 @@ const (
 func Codes() []Code {
 	return []Code{
 		DeviceLost, InputUncertain, AppCrashed, AppStopped, ScreenUnreadable, DatabaseUnreadable, NotSettled,
-		ResetFailed, BackendFailed, ProfileMismatch, RecordFailed, AgentFailed, LeaseExpired, Released, Interrupted, Internal,
+		ResetFailed, BackendFailed, ProfileMismatch, ForkMismatch, RecordFailed, AgentFailed, LeaseExpired, Released, Interrupted, Internal,
 	}
 }
 

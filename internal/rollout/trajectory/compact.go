@@ -62,11 +62,16 @@ type packer struct {
 }
 
 func (p *packer) add(step Step) error {
-	if step.Observation != nil {
-		step.Observation = new(*step.Observation)
-		step.Observation.Elements, step.Observation.Text, step.Observation.Screenshot = nil, "", nil
+	return newEncoder(&p.steps, "").Encode(compactStep{step.WithoutScreen(), step.Verifiers})
+}
+
+// WithoutScreen returns the step as a Compact record keeps it.
+func (s Step) WithoutScreen() Step {
+	if s.Observation != nil {
+		s.Observation = new(*s.Observation)
+		s.Observation.Elements, s.Observation.Text, s.Observation.Screenshot = nil, "", nil
 	}
-	return newEncoder(&p.steps, "").Encode(compactStep{step, step.Verifiers})
+	return s
 }
 
 func (p *packer) write(dir string, evidence json.RawMessage) error {

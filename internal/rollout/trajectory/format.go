@@ -14,6 +14,7 @@ import (
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
+	"github.com/cartproof/cartproof/uitree"
 )
 
 // FormatVersion rises when a stored field changes its meaning or goes away.
@@ -51,6 +52,9 @@ type Metadata struct {
 	CoordSpace string            `json:"coord_space"`
 	// Marks says that the screenshots show the index of each element.
 	Marks bool `json:"marks,omitempty"`
+	// ScreenshotQuality is 0 for PNG files, and ScreenshotMaxSide for those that were not shrunk.
+	ScreenshotQuality int `json:"screenshot_quality,omitempty"`
+	ScreenshotMaxSide int `json:"screenshot_max_side,omitempty"`
 	// Dialect is empty in episodes of releases that had only the default. History is nil for the dialect's own.
 	Dialect            action.Dialect `json:"dialect,omitempty"`
 	History            *int           `json:"history,omitempty"`
@@ -59,6 +63,15 @@ type Metadata struct {
 	Record Record `json:"record,omitempty"`
 	// Origin is empty in episodes of releases that did not store it; see Served.
 	Origin Origin `json:"origin,omitempty"`
+
+	// InlineTask says that the reset brought its own task.
+	InlineTask bool `json:"inline_task,omitempty"`
+	// From is a fork's parent, and StepsLeft how many steps the expert left. Either played the first PrefixSteps.
+	From        *From `json:"from,omitempty"`
+	StepsLeft   int   `json:"steps_left,omitempty"`
+	PrefixSteps int   `json:"prefix_steps,omitempty"`
+	// Hinted says that a hint was taken.
+	Hinted bool `json:"hinted,omitempty"`
 
 	StartedAt time.Time `json:"started_at"`
 	// EndedAt is nil while the episode runs, and if its process was killed.
@@ -86,6 +99,9 @@ type Metadata struct {
 func (m Metadata) Running() bool {
 	return m.TerminalReward == nil && m.Fault == nil && m.EndedAt == nil
 }
+
+// InBrowser reports whether the episode was played in a browser, and not on a phone.
+func (m Metadata) InBrowser() bool { return m.Versions["browser"] != "" }
 
 // Origin says what kind of program wrote an episode.
 type Origin string
@@ -164,6 +180,9 @@ type Step struct {
 	Parsed *action.Action `json:"parsed_action,omitempty"`
 	// Continues marks a later action of the reply that the step before has too. The agent did not see the screen between them.
 	Continues bool `json:"continues,omitempty"`
+	// Prefix marks a step that a fork's parent or the expert took, and Hinted one that followed a hint.
+	Prefix bool `json:"prefix,omitempty"`
+	Hinted bool `json:"hinted,omitempty"`
 	// Gesture is what was sent to the device, if anything was.
 	Gesture *action.Gesture `json:"gesture,omitempty"`
 	// Refunded marks typing or Enter that shares the turn of the tap that focused its field.
@@ -177,6 +196,12 @@ type Step struct {
 	ScreenshotFile string              `json:"screenshot_file,omitempty"`
 	// Pixels is the size of that screen on the device, whatever the episode's coordinates.
 	Pixels action.Size `json:"pixels,omitzero"`
+	// Window is the part of it that the app in front has, and Outside says that this is the launcher.
+	Window  uitree.Rect `json:"window,omitzero"`
+	Outside bool        `json:"outside,omitempty"`
+	// ScreenDigest and StateDigest stand for its elements and for the backend's state, to prove a replay by.
+	ScreenDigest string `json:"screen_digest,omitempty"`
+	StateDigest  string `json:"state_digest,omitempty"`
 
 	// Situation, Witnesses and the backend's evidence are all that the gate used.
 	Situation hybrid.Situation  `json:"situation"`

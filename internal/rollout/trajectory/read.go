@@ -90,10 +90,13 @@ func readFull(dir string, meta Metadata) (*Episode, error) {
 	}
 	if meta.EndedAt == nil {
 		// The counts are written only at the end.
-		meta.Steps, meta.RefundedTurns = len(steps), 0
+		meta.Steps, meta.RefundedTurns, meta.PrefixSteps = len(steps), 0, 0
 		for _, step := range steps {
 			if step.Refunded {
 				meta.RefundedTurns++
+			}
+			if step.Prefix {
+				meta.PrefixSteps++
 			}
 		}
 	}

@@ -78,8 +78,22 @@ func (w *Writer) begin(meta Metadata, start Start) (err error) {
 	if err := w.writeJSON(StartFile, start, ""); err != nil {
 		return err
 	}
+	return w.writeJSON(MetadataFile, unended(meta), "  ")
+}
+
+func unended(meta Metadata) Metadata {
 	meta.Fault = fault.New(fault.Interrupted, "the episode has not ended, or its process was killed")
-	return w.writeJSON(MetadataFile, meta, "  ")
+	return meta
+}
+
+// Update replaces the metadata of an episode that goes on.
+func (w *Writer) Update(meta Metadata) error { return w.replaceMetadata(unended(meta)) }
+
+// replaceMetadata does not sync, like the episode's other files: a flush would cost more than its steps.
+func (w *Writer) replaceMetadata(meta Metadata) error {
+	return atomicfile.Write(filepath.Join(w.dir, MetadataFile), atomicfile.Options{Replace: true, Private: true, NoSync: true}, func(file io.Writer) error {
+		return newEncoder(file, "  ").Encode(meta)
+	})
 }
 
 // Append records a step.
@@ -107,10 +121,7 @@ func (w *Writer) Finish(meta Metadata, evidence json.RawMessage) error {
 	if err != nil {
 		return err
 	}
-	// Not synced, like the episode's other files: a flush would cost more than its steps.
-	err = atomicfile.Write(filepath.Join(w.dir, MetadataFile), atomicfile.Options{Replace: true, Private: true, NoSync: true}, func(file io.Writer) error {
-		return newEncoder(file, "  ").Encode(meta)
-	})
+	err = w.replaceMetadata(meta)
 	if err == nil && w.packer != nil {
 		removeUnpacked(w.dir)
 	}

@@ -20,7 +20,8 @@ type Rollout struct {
 	State string   `json:"state"`
 	Task  api.Task `json:"task"`
 	// Steps start at the one that was asked for; step 0 is the reset.
-	Steps []Step `json:"steps"`
+	Steps  []Step      `json:"steps"`
+	Expert *ExpertView `json:"expert,omitempty"`
 }
 
 // Step is a stored step with its rows, and with the witnesses compared.
@@ -41,7 +42,7 @@ func (d *Dashboard) rollout(r *http.Request) (any, error) {
 		return nil, err
 	}
 	from, _ := strconv.Atoi(r.URL.Query().Get("from")) // Without a number, every step.
-	shown := Rollout{Metadata: episode.Metadata, State: index.StateOf(episode.Metadata), Task: episode.Task, Steps: []Step{}}
+	shown := Rollout{Metadata: episode.Metadata, State: index.StateOf(episode.Metadata), Task: episode.Task, Steps: []Step{}, Expert: askExpert(episode)}
 	for i := max(from, 0); i < len(episode.Steps); i++ {
 		step := episode.Steps[i]
 		tables := compare(step.Witnesses, episode.Steps[max(i-1, 0)].Witnesses, step.Verifiers)

@@ -38,7 +38,7 @@ func (f *Fleet) Step(id string, action []byte, turn *int) (rollout.Reply, error)
 		default:
 			return l.step(action)
 		}
-		if stored, err = f.read(id); err != nil {
+		if stored, err = f.Read(id); err != nil {
 			return rollout.Reply{}, err
 		}
 		stored.Metadata = meta
@@ -48,6 +48,9 @@ func (f *Fleet) Step(id string, action []byte, turn *int) (rollout.Reply, error)
 	// After a kill, a step may be on disk with no verdict: it must not look like one that went on.
 	if stored.Metadata.Fault != nil || turn == nil || *turn >= len(stored.Steps)-1 {
 		return rollout.Reply{}, whyOver(stored.Metadata)
+	}
+	if stored.Steps[*turn+1].Prefix {
+		return rollout.Reply{}, fmt.Errorf("%w: turn %d is in the prefix; the first turn to play is %d", ErrConflict, *turn, stored.Metadata.PrefixSteps)
 	}
 	if !sameAction(stored.Steps[*turn+1].Action, trajectory.ActionOf(action)) {
 		return rollout.Reply{}, fmt.Errorf("%w: turn %d was played with another action", ErrConflict, *turn)
@@ -96,7 +99,7 @@ func (f *Fleet) Screenshot(id string, step *int) ([]byte, error) {
 			return now.Reply.Observation.Screenshot, nil
 		}
 	}
-	stored, err := f.read(id)
+	stored, err := f.Read(id)
 	if err != nil {
 		return nil, err
 	}
@@ -177,7 +180,7 @@ func (f *Fleet) lookUp(id string) (*lease, *trajectory.Episode, error) {
 	if l := f.find(id); l != nil {
 		return l, nil, nil
 	}
-	stored, err := f.read(id)
+	stored, err := f.Read(id)
 	if err != nil || !stored.Metadata.Running() {
 		return nil, stored, err
 	}
@@ -191,11 +194,12 @@ func (f *Fleet) lookUp(id string) (*lease, *trajectory.Episode, error) {
 	if l := f.find(id); l != nil {
 		return l, nil, nil
 	}
-	stored, err = f.read(id) // It may have ended meanwhile.
+	stored, err = f.Read(id) // It may have ended meanwhile.
 	return nil, stored, err
 }
 
-func (f *Fleet) read(id string) (*trajectory.Episode, error) {
+// Read returns an episode's files, live or ended.
+func (f *Fleet) Read(id string) (*trajectory.Episode, error) {
 	err := fs.ErrNotExist
 	var stored *trajectory.Episode
 	if trajectory.IsID(id) {

@@ -157,3 +157,7 @@ func (f *testFleet) deviceStates() (states []State) {
 	}
 	return states
 }
+
+func (*fake) Hint(context.Context, string, api.Screen) (api.Hint, error) {
+	return api.Hint{}, api.ErrNoHints
+}

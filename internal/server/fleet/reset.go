@@ -18,7 +18,7 @@ type ResetRequest struct {
 	rollout.Request
 	// N is how many. More than one make a group.
 	N int
-	// Kind is Phone when empty, unless the fleet has only browsers.
+	// Kind is Phone when empty, unless the fleet has only browsers, or the parent of a fork was played in one.
 	Kind Kind
 	// TTL is how long each lease lasts without a step or a heartbeat, and Wait how
 	// long to wait for free devices.
@@ -29,7 +29,7 @@ type ResetRequest struct {
 }
 
 // Reset starts all the episodes of a request, or none, and returns them as they were
-// at step 0. ctx bounds only the wait in the queue.
+// after their prefix. ctx bounds only the wait in the queue.
 func (f *Fleet) Reset(ctx context.Context, request ResetRequest) (started []Episode, err error) {
 	if request.RequestID == "" {
 		started, err = f.start(ctx, request)
@@ -60,11 +60,11 @@ func (f *Fleet) repeatReset(ids []string) ([]Episode, error) {
 		if err != nil {
 			return nil, err
 		}
-		stored, err := f.read(id)
+		stored, err := f.Read(id)
 		if err != nil {
 			return nil, err
 		}
-		if now.Reply, err = replyFrom(stored, 0); err != nil {
+		if now.Reply, err = replyFrom(stored, now.Metadata.PrefixSteps); err != nil {
 			return nil, err
 		}
 		started[i] = now
@@ -152,7 +152,8 @@ func (f *Fleet) countReset() error {
 
 func (f *Fleet) acquire(ctx context.Context, request ResetRequest) (*Pool, []*Device, error) {
 	kind := cmp.Or(request.Kind, Phone)
-	if request.Kind == "" && f.pools[Phone].Size() == 0 && f.pools[Browser].Size() > 0 {
+	wasInBrowser := request.Fork != nil && request.Fork.Parent.Metadata.InBrowser()
+	if request.Kind == "" && (wasInBrowser || f.pools[Phone].Size() == 0) && f.pools[Browser].Size() > 0 {
 		kind = Browser
 	}
 	from := f.pools[kind]

@@ -31,6 +31,10 @@ type Event struct {
 	GroupID string            `json:"group_id,omitempty"`
 	Owner   string            `json:"owner,omitempty"`
 	Labels  map[string]string `json:"labels,omitempty"`
+	// Assistance keeps an episode out of success rates. From is a fork's parent, and Prefix marks a step that the agent did not choose.
+	Assistance trajectory.Assistance `json:"assistance,omitempty"`
+	From       *trajectory.From      `json:"from,omitempty"`
+	Prefix     bool                  `json:"prefix,omitempty"`
 	// Step is 0 at the start, and at the end the count of steps.
 	Step int `json:"step"`
 
@@ -54,6 +58,7 @@ func newEvent(from rollout.Event) Event {
 	event := Event{
 		Type: from.Type, EpisodeID: meta.EpisodeID, Time: time.Now().UTC(), TaskID: meta.ID, Kind: meta.Kind(),
 		Device: meta.Device, GroupID: meta.GroupID, Owner: meta.Owner, Labels: meta.Labels, Step: meta.Steps,
+		Assistance: meta.Assistance(), From: meta.From,
 	}
 	if step := from.Step; step != nil {
 		event.Verifiers, event.Fault = append([]hybrid.Result{}, step.Verifiers...), step.Fault
@@ -62,7 +67,7 @@ func newEvent(from rollout.Event) Event {
 	case rollout.EventStart:
 		event.Instruction = meta.Instruction
 	case rollout.EventStep:
-		event.Action, event.Caption = from.Step.Action, from.Step.Caption()
+		event.Action, event.Caption, event.Prefix = from.Step.Action, from.Step.Caption(), from.Step.Prefix
 	case rollout.EventEnd:
 		event.Verdict, event.Verdicts = &meta.Verdict, meta.FinalVerdicts
 	case rollout.EventFault:

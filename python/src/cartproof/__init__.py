@@ -18,7 +18,7 @@ from cartproof.errors import (
     Unauthorized,
     Unreachable,
 )
-from cartproof.model import Action, Element, MCPAccess, Observation, RewardKind, Step, Task
+from cartproof.model import Action, Element, From, Hint, MCPAccess, Observation, RewardKind, Step, Task
 from cartproof.server import Server
 
 __all__ = [
@@ -31,6 +31,8 @@ __all__ = [
     "Episode",
     "EpisodeEnded",
     "Fault",
+    "From",
+    "Hint",
     "InvalidRequest",
     "LaunchError",
     "MCPAccess",

@@ -37,6 +37,8 @@ class Call:
 
 def reset(n: int, owner: str, options: ResetOptions) -> Call:
     body: Json = {"n": n, "owner": owner, "request_id": uuid.uuid4().hex} | _given(dict(options))
+    if "from_" in body:
+        body["from"] = body.pop("from_")
     return Call("POST", "/v1/groups", _encode(body), body.get("wait_s", DEFAULT_WAIT_S))
 
 
@@ -46,6 +48,10 @@ def step(episode_id: str, turn: int, action: Action) -> Call:
 
 def prompt(episode_id: str, shorten: int) -> Call:
     return on_episode("GET", episode_id, with_query("/prompt", {"shorten": shorten}))
+
+
+def hint(episode_id: str) -> Call:
+    return on_episode("GET", episode_id, "/hint")
 
 
 def on_episode(method: str, episode_id: str, verb: str = "", body: bytes | None = None) -> Call:

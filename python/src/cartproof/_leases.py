@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from cartproof import _calls
 from cartproof._calls import Call
 from cartproof.errors import Fault, NotFound, Unreachable
-from cartproof.model import Json, Observation, ResetOptions, Step
+from cartproof.model import From, Json, Observation, ResetOptions, Step
 
 TICK_S = 0.2
 """How often a client looks for leases that need a call."""
@@ -69,6 +69,8 @@ class EpisodeState:
         self.split: str = started["split"]
         self.start_state_hash: str = started["start_state_hash"]
         self.env_fingerprint: str = started["env_fingerprint"]
+        self.prefix_steps: int = started.get("prefix_steps", 0)
+        """The steps that `from_` or `steps_left` had played before the first observation."""
         self.observation = Observation.from_json(started["observation"])
         self.verifiers: list[Json] = started["verifiers"]
         self.result: Step | None = None
@@ -79,6 +81,10 @@ class EpisodeState:
     @property
     def done(self) -> bool:
         return self.result is not None
+
+    def at(self, step: int | None = None) -> From:
+        """Return the `from_` of a fork that starts after a step, by default the latest."""
+        return {"episode_id": self.episode_id, "step": self.observation.turn if step is None else step}
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.episode_id} of {self.task_id}, turn {self.observation.turn}>"

@@ -10,7 +10,17 @@ from cartproof._extras import needs
 from cartproof._leases import TICK_S, EpisodeState, Leases
 from cartproof._stream import AsyncStream, StreamOptions
 from cartproof.errors import Busy, CartproofError
-from cartproof.model import Action, Json, ResetOptions, RewardKind, Selection, Step, Task, default_reward
+from cartproof.model import (
+    Action,
+    Hint,
+    Json,
+    ResetOptions,
+    RewardKind,
+    Selection,
+    Step,
+    Task,
+    default_reward,
+)
 from cartproof.server import ClientOptions, Endpoint
 
 with needs("async"):
@@ -36,6 +46,10 @@ class AsyncEpisode(EpisodeState):
         """Return the chat for the next turn. After an overflow, raise `shorten`; None means none is left."""
         reply = await self._client._send(_calls.prompt(self.episode_id, shorten))
         return None if reply["messages"] is None else list(reply["messages"])
+
+    async def hint(self) -> Hint:
+        """Ask the expert. It changes nothing, but keeps the episode out of success rates."""
+        return await self._client.hint(self.episode_id)
 
     async def reward(self, kind: RewardKind | None = None) -> float:
         """Return an ended episode's reward: by default `score` for a tier's task, `hybrid` for a family's."""
@@ -92,6 +106,10 @@ class AsyncClient:
     async def status(self, episode_id: str) -> Json:
         """Describe an episode, live or stored."""
         return await self._send(_calls.on_episode("GET", episode_id))
+
+    async def hint(self, episode_id: str) -> Hint:
+        """Ask the expert about a live episode that another holds, such as an OpenEnv session."""
+        return Hint.from_json(await self._send(_calls.hint(episode_id)))
 
     def stream(self, **options: Unpack[StreamOptions]) -> AsyncStream:
         """Follow every verdict from now on, or from `after`."""

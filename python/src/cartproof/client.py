@@ -15,7 +15,17 @@ from cartproof._calls import Call
 from cartproof._leases import TICK_S, EpisodeState, Leases
 from cartproof._stream import Stream, StreamOptions
 from cartproof.errors import Busy, CartproofError
-from cartproof.model import Action, Json, ResetOptions, RewardKind, Selection, Step, Task, default_reward
+from cartproof.model import (
+    Action,
+    Hint,
+    Json,
+    ResetOptions,
+    RewardKind,
+    Selection,
+    Step,
+    Task,
+    default_reward,
+)
 from cartproof.server import ClientOptions, Endpoint
 
 _KEPT_CONNECTIONS = 1024
@@ -94,6 +104,10 @@ class Episode(EpisodeState):
         reply = self._client._transport.send(_calls.prompt(self.episode_id, shorten))
         return None if reply["messages"] is None else list(reply["messages"])
 
+    def hint(self) -> Hint:
+        """Ask the expert. It changes nothing, but keeps the episode out of success rates."""
+        return self._client.hint(self.episode_id)
+
     def reward(self, kind: RewardKind | None = None) -> float:
         """Return an ended episode's reward: by default `score` for a tier's task, `hybrid` for a family's."""
         if self.result is None:
@@ -143,6 +157,10 @@ class Client:
     def status(self, episode_id: str) -> Json:
         """Describe an episode, live or stored."""
         return self._transport.send(_calls.on_episode("GET", episode_id))
+
+    def hint(self, episode_id: str) -> Hint:
+        """Ask the expert about a live episode that another holds, such as an OpenEnv session."""
+        return Hint.from_json(self._transport.send(_calls.hint(episode_id)))
 
     def stream(self, **options: Unpack[StreamOptions]) -> Stream:
         """Follow every verdict from now on, or from `after`."""

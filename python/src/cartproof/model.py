@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal, NotRequired, Self, TypedDict, get_args
 
 Json = dict[str, Any]
@@ -10,6 +10,13 @@ Action = Mapping[str, Any] | str
 """AndroidWorld's JSON, a Qwen tool call, or a model's text that holds either."""
 Mode = Literal["dom", "cua", "both"]
 RewardKind = Literal["hybrid", "score", "progress"]
+
+
+class From(TypedDict):
+    """Where a fork starts: after so many steps of an episode, which is the `turn` of an observation."""
+
+    episode_id: str
+    step: int
 
 
 class ResetOptions(TypedDict, total=False):
@@ -32,6 +39,11 @@ class ResetOptions(TypedDict, total=False):
     screenshot_quality: int | None
     screenshot_max_side: int | None
     marks: bool | None
+    task: Mapping[str, Any] | str | None
+    """A task of your own: one line of a file of tasks, as text or parsed."""
+    from_: From | None
+    """The API's `from`, a word that Python keeps for itself. `episode.at()` makes one."""
+    steps_left: int | None
     labels: dict[str, str] | None
     lease_ttl_s: float | None
     wait_s: float | None
@@ -78,11 +90,18 @@ class Task:
     max_turns: int
     family: str | None
     tier: str | None
+    difficulty: Mapping[str, int] | None = field(default=None, hash=False)
+    """`steps`, `scrolls`, `items` and `conditions`, if the backend gives them."""
 
     @classmethod
     def from_json(cls, body: Json) -> Self:
         return cls(
-            body["task_id"], body["instruction"], body["max_turns"], body.get("family"), body.get("tier")
+            body["task_id"],
+            body["instruction"],
+            body["max_turns"],
+            body.get("family"),
+            body.get("tier"),
+            body.get("difficulty"),
         )
 
 
@@ -163,6 +182,27 @@ class MCPAccess:
     @property
     def headers(self) -> dict[str, str]:
         return {"Authorization": f"Bearer {self.token}"}
+
+
+@dataclass(frozen=True, slots=True)
+class Hint:
+    """What the expert makes of an episode. The first three are None if it cannot be won."""
+
+    action: Json | None
+    text: str | None
+    """The reply for that action in the episode's dialect."""
+    steps_to_go: int | None
+    """The expert's actions from here, the finish included."""
+    in_time: bool
+    """Whether enough turns are left for them."""
+    progress: float
+    state_key: str
+    """Equal for two moments of one task when their futures are, the turn apart."""
+    reason: str
+
+    @classmethod
+    def from_json(cls, body: Json) -> Self:
+        return cls(**{one.name: body[one.name] for one in fields(cls)})
 
 
 def check_reward(kind: RewardKind | None) -> None:

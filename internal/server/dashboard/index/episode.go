@@ -30,6 +30,8 @@ type Episode struct {
 	Labels []string `json:"labels,omitempty"`
 	// State is the outcome, Running or Void.
 	State string `json:"state"`
+	// Assistance keeps an episode out of the rates.
+	Assistance trajectory.Assistance `json:"assistance,omitempty"`
 	// Code is the failure's or the fault's.
 	Code          string    `json:"code,omitempty"`
 	Reward        *float64  `json:"reward"`
@@ -78,7 +80,7 @@ func (t texts) summarise(name string, meta trajectory.Metadata) *Episode {
 		Name: name, TaskID: t.share(meta.ID), Kind: t.share(meta.Kind()), Instruction: t.share(meta.Instruction),
 		Device: t.share(meta.Device), Agent: t.share(meta.Agent), Owner: t.share(meta.Owner), Group: t.share(meta.GroupID),
 		State: t.share(StateOf(meta)), Steps: meta.Steps, MaxTurns: meta.MaxTurns, RefundedTurns: meta.RefundedTurns, StartedAt: meta.StartedAt,
-		fingerprint: t.share(meta.EnvFingerprint), ended: meta.EndedAt != nil,
+		fingerprint: t.share(meta.EnvFingerprint), ended: meta.EndedAt != nil, Assistance: meta.Assistance(),
 	}
 	if meta.Fault != nil {
 		e.Code = t.share(string(meta.Fault.Code))
@@ -101,6 +103,6 @@ func (t texts) summarise(name string, meta trajectory.Metadata) *Episode {
 		return t.share(strings.Join(parts, "\n"))
 	}
 	e.taskText = searchable(e.TaskID, e.Kind, e.Instruction)
-	e.runText = searchable(append([]string{e.Device, e.Agent, e.Owner, e.State, e.Code}, e.Labels...)...)
+	e.runText = searchable(append([]string{e.Device, e.Agent, e.Owner, e.State, e.Code, string(e.Assistance)}, e.Labels...)...)
 	return e
 }

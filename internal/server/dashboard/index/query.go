@@ -114,11 +114,13 @@ type Page struct {
 // Totals sum up what matches every filter but State, so that choosing a state
 // does not make it look like the only one.
 type Totals struct {
-	// States counts episodes by state, and Kinds does so for each family and tier.
+	// States counts episodes by state, and Kinds does so for each family and tier, without the assisted.
 	States map[string]int            `json:"states"`
 	Kinds  map[string]map[string]int `json:"kinds"`
 	Codes  map[string]int            `json:"codes"`
-	// Reward and Score are sums over the Rewarded episodes.
+	// Assisted counts the episodes with a reward and a prefix or a hint. The others with a reward are
+	// the Rewarded, over which Reward and Score are sums.
+	Assisted int     `json:"assisted"`
 	Rewarded int     `json:"rewarded"`
 	Reward   float64 `json:"reward"`
 	Score    float64 `json:"score"`
@@ -158,15 +160,21 @@ func (q Query) run(episodes []*Episode) Page {
 
 func (t *Totals) add(e *Episode) {
 	t.States[e.State]++
+	if e.Code != "" {
+		t.Codes[e.Code]++
+	}
+	if e.Assistance != "" {
+		if e.Reward != nil {
+			t.Assisted++
+		}
+		return
+	}
 	states := t.Kinds[e.Kind]
 	if states == nil {
 		states = map[string]int{}
 		t.Kinds[e.Kind] = states
 	}
 	states[e.State]++
-	if e.Code != "" {
-		t.Codes[e.Code]++
-	}
 	if e.Reward != nil {
 		t.Rewarded, t.Reward, t.Score = t.Rewarded+1, t.Reward+*e.Reward, t.Score+e.score
 	}

@@ -6,10 +6,10 @@ import gymnasium
 
 from cartproof.client import Client, Episode
 from cartproof.gym import spaces
-from cartproof.model import Action, Json, Mode, ResetOptions, RewardKind, check_reward
+from cartproof.model import Action, Hint, Json, Mode, ResetOptions, RewardKind, check_reward
 
 _SEEDS = 1 << 53
-_CHOICE = ("task_id", "family", "tier")
+_CHOICE = ("task_id", "family", "tier", "task", "from_")
 
 
 class ShopEnv(gymnasium.Env[Json, Action]):
@@ -61,9 +61,13 @@ class ShopEnv(gymnasium.Env[Json, Action]):
         request = self._options | {
             "seed": (int(self.np_random.integers(_SEEDS)) if seed is None else seed) % _SEEDS
         }
-        options = options or {}
+        options = {"from_" if name == "from" else name: value for name, value in (options or {}).items()}
         if options.keys() & _CHOICE:
             request |= dict.fromkeys(_CHOICE)
+        if options.get("task") or options.get("from_"):
+            request["split"] = None
+        if options.get("from_"):
+            request |= {"max_turns": None, "steps_left": None}
         if options.keys() & {"mode", "dialect"}:
             raise ValueError("a dialect or mode decides the observation space; give it to make, not to reset")
         self._client = self._client or Client(self._url, sim=1)
@@ -72,6 +76,7 @@ class ShopEnv(gymnasium.Env[Json, Action]):
             "episode_id": episode.episode_id,
             "task_id": episode.task_id,
             "split": episode.split,
+            "prefix_steps": episode.prefix_steps,
             "verifiers": episode.verifiers,
         }
         return spaces.to_space(episode.observation, self._mode, self._size), info
@@ -93,6 +98,12 @@ class ShopEnv(gymnasium.Env[Json, Action]):
             }
         observation = spaces.to_space(step.observation, self._mode, self._size)
         return observation, reward, step.done and not step.truncated, step.truncated, info
+
+    def hint(self) -> Hint:
+        """Ask the expert about the present episode. Call it on `env.unwrapped`."""
+        if self._episode is None:
+            raise gymnasium.error.ResetNeeded("there is no episode; call reset")
+        return self._episode.hint()
 
     def render(self) -> Any:
         if self._episode is None or self.render_mode is None:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from cartproof.client import Client
 from cartproof.errors import CartproofError, Fault, InvalidRequest
 from cartproof.gym.env import ShopEnv
-from cartproof.model import Action, Json
+from cartproof.model import Action, Hint, Json
 
 Batch = tuple[Json, NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_], Json]
 
@@ -106,6 +106,12 @@ class ShopVectorEnv(VectorEnv[Json, Sequence[Action], NDArray[Any]]):
             error.faults, error.batch = faults, batch
             raise error from first
         return batch
+
+    def hint(self) -> list[Hint | None]:
+        """Ask the expert about each phone. One whose episode has just ended has None."""
+        return list(
+            self._threads.map(lambda env, ended: None if ended else env.hint(), self._envs, self._ended)
+        )
 
     def _step_one(self, i: int, action: Action) -> tuple[float, bool, bool, Json]:
         reward, terminated, truncated = 0.0, False, False

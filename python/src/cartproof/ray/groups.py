@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from typing import Unpack
 
 import ray
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from cartproof.client import Client, Episode
 from cartproof.errors import Busy, Fault
-from cartproof.model import Action, Observation, ResetOptions, RewardKind, Step, check_reward
+from cartproof.model import Action, Hint, Observation, ResetOptions, RewardKind, Step, check_reward
 from cartproof.ray.node import PHONE, local_url
 
 Agent = Callable[[Observation], Action]
@@ -35,6 +36,8 @@ class Rollout:
     result: Step
     observations: list[Observation]
     actions: list[Action]
+    hints: list[Hint]
+    """With `hints=True`, the expert's for each observation."""
 
 
 def submit(
@@ -42,6 +45,8 @@ def submit(
     n: int = 1,
     *,
     reward: RewardKind | None = None,
+    hints: bool = False,
+    node_id: str | None = None,
     max_retries: int = 3,
     num_cpus: float = 0,
     num_gpus: float = 0,
@@ -51,12 +56,15 @@ def submit(
 
     After a fault or the loss of its node, the whole group is played again. When the retries
     are spent, `ray.get` raises. The episodes of every attempt have one `ray_group` label.
+    A fork must run where its parent is stored: give that Rollout's `node_id` beside `from_`.
     """
     check_reward(reward)
     if n < 1:
         raise ValueError(f"n must be 1 or more, not {n}")
     if options.get("request_id"):
         raise ValueError("with a request_id, a retry would get the void episodes back; leave it out")
+    if options.get("from_") and node_id is None:
+        raise ValueError("only its own node has a fork's parent; give the node_id of the parent's Rollout")
     defaults: ResetOptions = {"lease_ttl_s": _LEASE_TTL_S, "wait_s": _WAIT_S}
     options = defaults | options
     options["labels"] = {"ray_group": uuid.uuid4().hex} | (options.get("labels") or {})
@@ -69,19 +77,22 @@ def submit(
         num_gpus=num_gpus,
         max_retries=max_retries,
         retry_exceptions=[Fault, Busy],
-    ).remote(new_agent, n, reward, options)
+        scheduling_strategy=NodeAffinitySchedulingStrategy(node_id, soft=False) if node_id else None,
+    ).remote(new_agent, n, reward, hints, options)
 
 
 @ray.remote
 def _play_group(
-    new_agent: Callable[[], Agent], n: int, reward: RewardKind | None, options: ResetOptions
+    new_agent: Callable[[], Agent], n: int, reward: RewardKind | None, hints: bool, options: ResetOptions
 ) -> list[Rollout]:
     node_id = ray.get_runtime_context().get_node_id()
 
     def play(episode: Episode) -> Rollout:
-        agent, observations, actions = new_agent(), [], []
+        agent, observations, actions, taken = new_agent(), [], [], []
         while episode.result is None:
             observations.append(episode.observation)
+            if hints:
+                taken.append(episode.hint())
             actions.append(agent(episode.observation))
             episode.step(actions[-1])
         return Rollout(
@@ -93,6 +104,7 @@ def _play_group(
             result=episode.result,
             observations=observations,
             actions=actions,
+            hints=taken,
         )
 
     # The client closes first, so that one member's fault ends the others too.

@@ -1,5 +1,6 @@
 """One episode on a phone as one `verifiers` episode."""
 
+from dataclasses import asdict
 from typing import Any
 
 import verifiers.v1 as vf
@@ -7,7 +8,7 @@ import verifiers.v1 as vf
 from cartproof import _chat
 from cartproof.aio import AsyncClient, AsyncEpisode
 from cartproof.errors import Fault
-from cartproof.model import Mode, RewardKind, Step
+from cartproof.model import Mode, RewardKind, Step, default_reward
 from cartproof.verifiers.harness import seated
 from cartproof.verifiers.taskset import ShopTask, ShopTasksetConfig
 
@@ -40,26 +41,33 @@ class ShopEnv(vf.Env[ShopEnvConfig]):
             "coord_space": config.coord_space,
             "screenshot_max_side": config.screenshot_max_side,
             "marks": config.marks,
+            "steps_left": config.steps_left,
             "env_id": config.env_id,
             "wait_s": _chat.QUEUE_S,
         }
-        row = {"reset": config.reset | {"task_id": task.data.id}}
+        row = {"reset": config.reset | ({} if config.brings_task() else {"task_id": task.data.id})}
         episode = await self._client.reset(**_chat.options_of(row, options))
         async with episode, agents.agent.interaction(task) as interaction:
             trace = interaction.trace
             trace.info.update(episode_id=episode.episode_id, env_fingerprint=episode.env_fingerprint)
-            if result := await _play(episode, interaction):
-                _record(trace, result, task.data.reward)
+            if result := await _play(episode, interaction, hints=config.hints):
+                kind = task.data.reward or default_reward(
+                    (await self._client.status(episode.episode_id)).get("tier")
+                )
+                _record(trace, result, kind)
 
 
-async def _play(episode: AsyncEpisode, interaction: vf.Interaction) -> Step | None:
+async def _play(episode: AsyncEpisode, interaction: vf.Interaction, *, hints: bool) -> Step | None:
     """Return the last step, or None if the model's side failed and the trace says why."""
     with seated(interaction.trace, episode) as seat:
         while not episode.done:
             # Ours sends the whole prompt. Any other harness keeps its own history, and is told what is new.
             prompt = await episode.prompt() or []
+            if hints:
+                interaction.trace.info.setdefault("hints", []).append(asdict(await episode.hint()))
             seat.action = None
-            segment = await interaction.turn(prompt[-1:] if episode.observation.turn else prompt)
+            is_first = episode.observation.turn == episode.prefix_steps
+            segment = await interaction.turn(prompt if is_first else prompt[-1:])
             if segment.terminated:
                 break
             await episode.step(segment.last_reply if seat.action is None else seat.action)

@@ -26,7 +26,7 @@ class ShopTasksetConfig(vf.TasksetConfig):
     mode: Mode | None = None
     """dom shows the elements as text, cua a screenshot, and both shows both. By default the dialect's."""
     reset: dict[str, Any] = Field(default_factory=dict)
-    """Any other reset options, such as history and system_prompt."""
+    """Any other reset options, such as history. With task or from, the task set is that one task."""
     reward: RewardKind | None = None
     """By default hybrid for a family's task, and score for a tier's."""
     coord_space: str | None = None
@@ -35,6 +35,10 @@ class ShopTasksetConfig(vf.TasksetConfig):
     """Shrinks screenshots to fit."""
     marks: bool = False
     """Draws each element's index on the screenshot."""
+    steps_left: int | None = None
+    """The expert plays until so many steps remain. It needs a split for training."""
+    hints: bool = False
+    """Keeps the expert's hint for each turn in the trace's `info`."""
     env_id: str | None = None
     """The server's profile."""
     url: str | None = None
@@ -45,6 +49,9 @@ class ShopTasksetConfig(vf.TasksetConfig):
     """Keeps the trajectories of a server that is started."""
     heldout: Path | None = None
     """The folder of held-out splits, for a server that is started."""
+
+    def brings_task(self) -> bool:
+        return any(self.reset.get(name) for name in ("task", "from", "from_"))
 
     def launch_options(self) -> ClientOptions:
         return {
@@ -57,7 +64,7 @@ class ShopTasksetConfig(vf.TasksetConfig):
 class ShopData(vf.TaskData):
     id: str
     mode: Mode | None
-    reward: RewardKind
+    reward: RewardKind | None
 
 
 class ShopTask(vf.Task[ShopData]):
@@ -69,6 +76,12 @@ class ShopTask(vf.Task[ShopData]):
 class ShopTaskset(vf.Taskset[ShopTask, ShopTasksetConfig]):
     def load(self) -> list[ShopTask]:
         config = self.config
+        if config.brings_task():
+            return [
+                ShopTask(
+                    ShopData(id="reset", name="reset", mode=config.mode, reward=config.reward), config.task
+                )
+            ]
         with Client(config.url, **config.launch_options() | {"sim": 1, "out": None}) as client:
             tasks = client.tasks(
                 None if config.num_examples == -1 else config.num_examples,

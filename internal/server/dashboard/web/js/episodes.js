@@ -68,7 +68,7 @@ function episodeRow(e, refined) {
   return h("tr", { "data-name": e.name },
     h("td", badge(e.state), h("div.mono", filter("code", e.code))),
     h("td", h("a.open.clip", { href: link(["episodes", e.name]), title: e.instruction }, e.instruction || e.name),
-      h("div.tags", filter("kind", e.kind), filter("task", e.task_id), e.labels?.map((label) => filter("label", label)))),
+      h("div.tags", filter("kind", e.kind), filter("task", e.task_id), e.assistance && h("b", { title: "In no success rate" }, e.assistance), e.labels?.map((label) => filter("label", label)))),
     h("td.number", turnsText(e)),
     h("td", filter("agent", e.agent), filter("owner", e.owner)),
     h("td", filter("device", e.device)),

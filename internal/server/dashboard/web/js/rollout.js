@@ -12,7 +12,7 @@ function rolloutPage(signal, name) {
   function draw() {
     if (!rollout) return;
     const number = chosen();
-    morph(head, rolloutSummary(rollout));
+    morph(head, rolloutSummary(rollout, linkTo));
     morph(steps, stepList(rollout, number, linkTo));
     const view = JSON.stringify([number, params, number === lastStep(rollout) && rollout.state]);
     if (view === drawn) return;
@@ -70,7 +70,7 @@ function labelsView(labels = {}) {
     h("a.clip", { href: link(["episodes"], { label: `${key}=${value}` }), title: `All episodes with the label ${key}=${value}` }, `${key}=`, h("b", value))));
 }
 
-function rolloutSummary({ metadata: meta, state }) {
+function rolloutSummary({ metadata: meta, state, expert }, linkTo) {
   const others = (name, value, label = value) => value && h("a", { href: link(["episodes"], { [name]: value }), title: `All episodes with this ${name}` }, label);
   const shaping = Object.entries(meta.shaping).filter(([, value]) => value).map(([name, value]) => `${name} ${signed(value, 2)}`);
   const rewarded = meta.terminal_reward != null;
@@ -80,6 +80,10 @@ function rolloutSummary({ metadata: meta, state }) {
       fact("Task", others("task", meta.task_id)),
       fact("Code", others("code", meta.fault?.code ?? meta.failure_code)),
       fact("Turns used", turnsText(meta)),
+      fact("Fork of", meta.from && h("a", { href: link(["episodes", meta.from.episode_id], { step: meta.from.step, after: 1 }), title: meta.from.episode_id }, `its parent, after step ${meta.from.step}`)),
+      fact("Prefix", meta.steps_left && `${plural(meta.prefix_steps ?? 0, "step")} by the expert`),
+      fact("Hints", meta.hinted && "taken"),
+      fact("The expert's way", expert && (expert.left_at ? h("a", { href: linkTo(expert.left_at) }, `left at step ${expert.left_at}`) : "never left")),
       fact("Score", meta.score?.toFixed(2)),
       fact("Progress", meta.progress?.toFixed(2)),
       fact("Shaping", shaping.join(", ")),

@@ -1,16 +1,18 @@
 // The three columns of a rollout's page: its steps, one step's screen, and what was judged.
 
 const lastStep = (rollout) => rollout.steps.length - 1;
+const leftTheWay = (rollout, number) => number > 0 && rollout.expert?.left_at === number;
 
 function stepList(rollout, chosen, linkTo) {
   let charged = 0;
   return rollout.steps.map((step) => {
     if (step.step > 0 && !step.refunded) charged++;
     const note = step.refunded ? "shares the tap's turn" : step.situation.truncated ? `${step.mistake ? "refused" : "not performed"}: no turns left` : charged > rollout.metadata.max_turns && "after the last turn";
+    const notes = [step.prefix && (rollout.metadata.from ? "the parent's" : "the expert's"), step.hinted && "after a hint", note, leftTheWay(rollout, step.step) && "left the expert's way"].filter(Boolean).join("; ");
     const trouble = step.fault ? "void" : step.verifiers.some((row) => row.status === "FAIL") ? "failure" : step.mistake ? "truncated" : null;
     const [, verb, object] = step.caption.match(/^(an invalid action|\S+)(.*)$/s);
-    return h("a", { href: linkTo(step.step), "aria-current": step.step === chosen && "step", "data-tone": trouble, title: step.caption },
-      h("span.number", step.step), h("span.caption", h("b", verb), object, note && h("small", note)), lights(step.verifiers));
+    return h("a", { href: linkTo(step.step), "aria-current": step.step === chosen && "step", "data-tone": trouble, "data-prefix": step.prefix && "true", title: step.caption },
+      h("span.number", step.step), h("span.caption", h("b", verb), object, notes && h("small", notes)), lights(step.verifiers));
   });
 }
 
@@ -37,6 +39,7 @@ function stepDetail(rollout, number, opened) {
   const verifiers = step.verifiers.length > 0 && h("section.card.flush", h("h2", "Verifier results"), verifiersView(step.verifiers, opened));
   return [
     isLast && fault && !step.fault && callout("void", `Void after this step: ${fault.code}`, h("p", fault.message)),
+    leftTheWay(rollout, number) && callout("truncated", "The first step that brought the goal no nearer", h("p", `The expert's next move: ${rollout.expert.reason}`)),
     findings(step, isLast && rollout.state),
     h("section.card.action",
       h("h2", number ? `Step ${number}` : "Reset", h("span.muted", [
