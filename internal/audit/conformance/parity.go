@@ -41,7 +41,7 @@ func difference(ctx context.Context, device, reference *side) error {
 }
 
 func unlike(where string, d *trajectory.Difference) error {
-	return fmt.Errorf("%sthe device has %.400s, but the simulated phone has %.400s", where, d.Got, d.Want)
+	return fmt.Errorf("the device has %s%.400s, but the simulated phone has %.400s", where, d.Got, d.Want)
 }
 
 // facts describes what a replay does not compare. Exact is for a phone with the simulated screen.

@@ -106,7 +106,7 @@ func TestAViewReachesOnlyTheEpisodesThatItWasGiven(t *testing.T) {
 	s := servertest.Start(t, server.Options{})
 	var ids []string
 	for range 2 {
-		ids = append(ids, s.Reset(servertest.Object{"mode": "cua"}).EpisodeID)
+		ids = append(ids, s.Reset(servertest.Object{"mode": "cua", "family": "VU-CHECKOUT"}).EpisodeID)
 		s.Step(ids[len(ids)-1], finish)
 	}
 	s.Stop()
