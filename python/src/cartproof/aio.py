@@ -14,6 +14,7 @@ from cartproof.model import (
     Action,
     Hint,
     Json,
+    MCPAccess,
     ResetOptions,
     RewardKind,
     Selection,
@@ -50,6 +51,16 @@ class AsyncEpisode(EpisodeState):
     async def hint(self) -> Hint:
         """Ask the expert. It changes nothing, but keeps the episode out of success rates."""
         return await self._client.hint(self.episode_id)
+
+    async def mcp(self) -> MCPAccess:
+        """Return the URL and token with which an agent plays this episode, and no other, over MCP."""
+        access = await self._client._send(_calls.on_episode("GET", self.episode_id, "/mcp"))
+        return MCPAccess(self._client.url + access["path"], access["token"])
+
+    async def refresh(self) -> None:
+        """Catch up with steps that were taken over MCP, all but the screenshot. A Fault raises."""
+        with self._stepping():
+            self._took(await self._client._send(_calls.on_episode("POST", self.episode_id, "/heartbeat")))
 
     async def reward(self, kind: RewardKind | None = None) -> float:
         """Return an ended episode's reward: by default `score` for a tier's task, `hybrid` for a family's."""

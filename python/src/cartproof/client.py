@@ -19,6 +19,7 @@ from cartproof.model import (
     Action,
     Hint,
     Json,
+    MCPAccess,
     ResetOptions,
     RewardKind,
     Selection,
@@ -107,6 +108,16 @@ class Episode(EpisodeState):
     def hint(self) -> Hint:
         """Ask the expert. It changes nothing, but keeps the episode out of success rates."""
         return self._client.hint(self.episode_id)
+
+    def mcp(self) -> MCPAccess:
+        """Return the URL and token with which an agent plays this episode, and no other, over MCP."""
+        access = self._client._transport.send(_calls.on_episode("GET", self.episode_id, "/mcp"))
+        return MCPAccess(self._client.url + access["path"], access["token"])
+
+    def refresh(self) -> None:
+        """Catch up with steps that were taken over MCP, all but the screenshot. A Fault raises."""
+        with self._stepping():
+            self._took(self._client._transport.send(_calls.on_episode("POST", self.episode_id, "/heartbeat")))
 
     def reward(self, kind: RewardKind | None = None) -> float:
         """Return an ended episode's reward: by default `score` for a tier's task, `hybrid` for a family's."""
