@@ -6,11 +6,14 @@ feature, as in "click increase | number beside it is lower", are read off the sc
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
-from cartproof import Action, Element, Observation
+from cartproof import Element, Observation
+
+Json = dict[str, Any]
 
 _QUOTED = re.compile(r'"(.+?)"')
-_ANYWHERE: dict[str, Action] = {
+ANYWHERE: dict[str, Json] = {
     "scroll down": {"action_type": "scroll", "direction": "down"},
     "go back": {"action_type": "navigate_back"},
     "finish": {"action_type": "status", "goal_status": "complete"},
@@ -20,7 +23,7 @@ _ANYWHERE: dict[str, Action] = {
 
 @dataclass(frozen=True)
 class Choice:
-    action: Action
+    action: Json
     kind: str
     """A verb and a resource id, such as "click nav_cart". The rows of a list share theirs."""
     features: list[str]
@@ -31,19 +34,19 @@ def choices(observation: Observation, previous: str) -> list[Choice]:
 
     `previous` is the kind of the agent's own last action.
     """
-    controls = [e for e in observation.elements if _is_control(e)]
-    traits = _traits(controls, observation)
+    controls = [e for e in observation.elements if is_control(e)]
+    traits = compare(controls, observation)
     # Finishing has no element to look at, so every choice is told about the closest matches.
     noticed = {f"closest match: {t}" for own in traits if "closest" in own for t in own if t != "closest"}
     situation = ["always", f"after {previous}", *sorted(noticed)]
 
-    def choice(action: Action, kind: str, own: list[str]) -> Choice:
+    def choice(action: Json, kind: str, own: list[str]) -> Choice:
         # A trait also counts by itself, so what is learned on one control carries over to others.
         return Choice(action, kind, [f"{kind} | {fact}" for fact in situation + own] + own)
 
-    found = [choice(action, kind, []) for kind, action in _ANYWHERE.items()]
+    found = [choice(action, kind, []) for kind, action in ANYWHERE.items()]
     for control, own in zip(controls, traits, strict=True):
-        index, name = control["index"], control["resource_id"].rpartition("/")[2]
+        index, name = control["index"], short_id(control)
         if control["editable"]:
             for phrase in _QUOTED.findall(observation.instruction):
                 typing = {"action_type": "input_text", "index": index, "text": phrase}
@@ -53,13 +56,13 @@ def choices(observation: Observation, previous: str) -> list[Choice]:
     return found
 
 
-def _traits(controls: list[Element], observation: Observation) -> list[list[str]]:
+def compare(controls: list[Element], observation: Observation) -> list[list[str]]:
     """Compare each control with the instruction, by its words and by any number on its line."""
-    asked = _words(observation.instruction)
-    quoted = _words(" ".join(_QUOTED.findall(observation.instruction)))
+    asked = words(observation.instruction)
+    quoted = words(" ".join(_QUOTED.findall(observation.instruction)))
     amounts = re.findall(r"\d+", _QUOTED.sub("", observation.instruction))
     numbers = [e for e in observation.elements if e["text"].isdecimal()] if amounts else []
-    labels = [_words(f"{c['text']} {c['description']}") for c in controls]
+    labels = [words(f"{c['text']} {c['description']}") for c in controls]
     likeness = [len(label & asked) / len(label | asked) for label in labels]
     best: dict[str, float] = {}
     for control, like in zip(controls, likeness, strict=True):
@@ -79,12 +82,16 @@ def _traits(controls: list[Element], observation: Observation) -> list[list[str]
     return traits
 
 
-def _is_control(element: Element) -> bool:
+def is_control(element: Element) -> bool:
     usable = element["clickable"] or element["editable"]
     return bool(element["resource_id"]) and (usable or element.get("disabled", False))
 
 
-def _words(text: str) -> set[str]:
+def short_id(element: Element) -> str:
+    return element["resource_id"].rpartition("/")[2]
+
+
+def words(text: str) -> set[str]:
     return set(re.findall(r"\w+", text.lower()))
 
 

@@ -3,9 +3,7 @@
 The policy sees only observations (features.py), and is rewarded only when an episode ends.
 """
 
-import argparse
 import json
-import sys
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
@@ -17,6 +15,7 @@ from features import Choice, choices
 from matplotlib.figure import Figure
 from numpy.random import Generator
 from numpy.typing import NDArray
+from runs import drop, endings, main, success
 
 import cartproof
 
@@ -88,12 +87,6 @@ def play(weights: Weights, episode: cartproof.Episode, rng: Generator) -> Rollou
             previous = choice.kind
 
 
-def drop(fault: cartproof.Fault) -> None:
-    if isinstance(fault, cartproof.Unreachable):
-        raise fault  # With the server gone, every other rollout would be void too.
-    print(f"dropped: {fault}", file=sys.stderr)
-
-
 def play_group(
     client: cartproof.Client, weights: Weights, task_id: str, rng: Generator, n: int, max_turns: int | None
 ) -> list[Rollout]:
@@ -136,10 +129,6 @@ def evaluate(client: cartproof.Client, weights: Weights, tasks: list[cartproof.T
         return [rollout for group in threads.map(once, range(len(tasks))) for rollout in group]
 
 
-def success(rollouts: list[Rollout]) -> float | None:
-    return sum(r.end.outcome == "success" for r in rollouts) / len(rollouts) if rollouts else None
-
-
 def save(out: Path, curve: list[Point], weights: Weights) -> None:
     (out / "curve.json").write_text(json.dumps([asdict(point) for point in curve], indent=1))
     (out / "weights.json").write_text(
@@ -175,40 +164,19 @@ def train(client: cartproof.Client, out: Path, rounds: int, groups: int, evals: 
             learn(weights, group)
             played += group
         steps += sum(len(rollout.decisions) for rollout in played)
-        tested = evaluate(client, weights, unseen)
+        tested = [rollout.end for rollout in evaluate(client, weights, unseen)]
         point = Point(
             steps=steps,
-            train_success=success(played),
+            train_success=success([rollout.end for rollout in played]),
             train_void=len(batch) * GROUP_SIZE - len(played),
             eval_success=success(tested),
             eval_void=len(unseen) - len(tested),
-            eval_endings=dict(Counter(str(r.end.failure_code or r.end.outcome) for r in tested)),
+            eval_endings=endings(tested),
         )
         curve.append(point)
         print(json.dumps(asdict(point)), flush=True)
         save(out, curve, weights)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
-    )
-    parser.add_argument("--out", type=Path, default="training", help="folder for the curve and the weights")
-    parser.add_argument("--rounds", type=int, default=8, help="rounds of training, each with an evaluation")
-    parser.add_argument("--groups", type=int, default=100, help="tasks in a round")
-    parser.add_argument("--evals", type=int, default=100, help="tasks in an evaluation")
-    parser.add_argument("--seed", type=int, default=0, help="for the order of tasks and the policy's dice")
-    parser.add_argument("--trajectories", type=Path, help="folder in which to keep every episode")
-    args = parser.parse_args()
-    if min(args.rounds, args.groups, args.evals) < 1 or args.seed < 0:
-        parser.error("--rounds, --groups and --evals must be 1 or more, and --seed 0 or more")
-    try:
-        args.out.mkdir(parents=True, exist_ok=True)
-        with cartproof.Client(sim=2 * GROUP_SIZE, out=args.trajectories) as client:
-            train(client, args.out, args.rounds, args.groups, args.evals, args.seed)
-    except (cartproof.CartproofError, OSError) as error:
-        sys.exit(f"train.py: {error}")
-
-
 if __name__ == "__main__":
-    main()
+    main(train, __doc__, out="training", rounds=8, groups=100, phones=2 * GROUP_SIZE)

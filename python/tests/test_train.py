@@ -1,10 +1,10 @@
-"""The training example, in seconds. docs/training.md has the full run."""
+"""The training examples, in seconds. docs/training.md has the full runs."""
 
 import importlib
 import json
 import subprocess
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,13 +23,19 @@ def train(monkeypatch):
     return importlib.import_module("train")
 
 
-def run(folder, *args):
-    command = [sys.executable, EXAMPLES / "train.py", *args]
+@pytest.fixture
+def dagger(monkeypatch):
+    monkeypatch.syspath_prepend(EXAMPLES)
+    return importlib.import_module("dagger")
+
+
+def run(folder, script, *args):
+    command = [sys.executable, EXAMPLES / script, *args]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=PATIENCE)
 
 
 def test_a_short_run_trains_on_the_pool_and_writes_its_curve(tmp_path):
-    ran = run(tmp_path, "--rounds=2", "--groups=2", "--evals=2", "--trajectories=kept")
+    ran = run(tmp_path, "train.py", "--rounds=2", "--groups=2", "--evals=2", "--trajectories=kept")
     assert ran.returncode == 0, ran.stderr
 
     curve = json.loads((tmp_path / "training/curve.json").read_text())
@@ -75,3 +81,47 @@ def test_a_lost_server_ends_the_run(train):
         server.close()
         with pytest.raises(cartproof.Unreachable):
             train.play_group(client, defaultdict(float), "any", np.random.default_rng(0), 1, None)
+
+
+def test_dagger_learns_from_hints_on_the_pool_and_is_evaluated_without(tmp_path):
+    ran = run(tmp_path, "dagger.py", "--rounds=3", "--groups=6", "--evals=5", "--trajectories=kept")
+    assert ran.returncode == 0, ran.stderr
+
+    lines = json.loads((tmp_path / "dagger/results.json").read_text())
+    assert lines == [json.loads(line) for line in ran.stdout.splitlines()]
+    rounds, families = lines[:3], lines[3:]
+    assert rounds[0]["flawless"] == 18  # The expert plays the first round.
+    assert rounds[0]["lessons"] < rounds[1]["lessons"] < rounds[2]["lessons"]
+    # Chance wins about one episode in a hundred.
+    assert [family["eval_success"] >= 0.4 for family in families] == [True] * 3, families
+
+    episodes = [json.loads(path.read_text()) for path in tmp_path.glob("kept/*/metadata.json")]
+    played = Counter((episode["split"], episode.get("hinted", False)) for episode in episodes)
+    assert played == {("train-pool", True): 54, ("eval", False): 15}
+
+
+@pytest.mark.parametrize(("taught", "typed"), [(0, "brown rice"), (1, "Tuesday")])
+def test_the_words_that_are_typed_depend_on_the_lessons(dagger, taught, typed):
+    scorer = dagger.Scorer(np.random.default_rng(0))
+    lessons = []
+    for pair in (("tea", "noon"), ("rye bread", "next week"), ("a dozen eggs", "May"), ("milk", "dusk")):
+        spans, question = dagger.which_text("Please fetch {} before {}.".format(*pair), "field")
+        lessons.append(scorer.lesson(question, spans.index(pair[taught])))
+    scorer.fit(lessons, 10)
+
+    spans, question = dagger.which_text("Go and fetch brown rice before Tuesday.", "field")
+    assert spans[scorer.pick(question)] == typed
+
+
+def test_dagger_drops_an_episode_with_a_fault_and_no_other(dagger, client, capsys):
+    tasks = client.tasks(3, family="VU-QTY-ADJUST", split="train-pool", seed=0)
+    scorer = dagger.Scorer(np.random.default_rng(0))
+
+    def play(episode):
+        if episode.task_id == tasks[1].task_id:
+            episode.release()
+        dagger.play(scorer, episode)
+        return episode.task_id
+
+    assert dagger.each(client, tasks, play) == [tasks[0].task_id, tasks[2].task_id]
+    assert "RELEASED" in capsys.readouterr().err
