@@ -16,6 +16,9 @@ import (
 	"github.com/cartproof/cartproof/uitree"
 )
 
+// roundingPixels is the most by which rounded bounds can misplace a list, where the window is not known.
+const roundingPixels = 3
+
 // ErrOtherScreen means that the elements are not those of the session's screen.
 var ErrOtherScreen = errors.New("the screen is not the session's")
 
@@ -44,7 +47,12 @@ func (p *Position) offsetOf(bounds uitree.Rect, elements []uitree.Element) int {
 		found := place{node: list}.matches(func(n *wire.Node) bool { return n.ID == id && n.Text == e.Text && n.Description == e.Description })
 		if len(found) == 1 {
 			unscrolled := bounds.Top + pixels(list.Box[1]+found[0].top, scale) - pixels(list.Box[1], scale)
-			return max(0, min(int(math.Round(float64(unscrolled-e.Bounds.Top)/scale)), overflow(list)))
+			offset, end := int(math.Round(float64(unscrolled-e.Bounds.Top)/scale)), overflow(list)
+			// An estimate that fell just short of the end would have the expert scroll for ever.
+			if p.scale == 0 && offset > end/2 && float64(end-offset) <= 1+roundingPixels/scale {
+				return end
+			}
+			return max(0, min(offset, end))
 		}
 	}
 	return 0

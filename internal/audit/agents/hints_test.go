@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/expert"
 	"github.com/cartproof/cartproof/backend/hint"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/tasks"
@@ -198,6 +199,26 @@ func TestFollowingHintsWinsFromAnyState(t *testing.T) {
 	})
 	t.Logf("%d episodes were won by hints, and %d could not be won", won, lost)
 	assert.Positive(t, lost)
+}
+
+// Bounds in a coarse grid place a list a unit or two off, which must not hide its end.
+func TestTheExpertKnowsTheEndOfAListInAnyCoordinates(t *testing.T) {
+	eachTask(t, api.Selection{Split: tasks.TrainPool, N: 26}, func(task tasks.Task) {
+		p, err := newPlan(task)
+		require.NoError(t, err)
+		p.dismiss()
+		g := newGlass(p.model, image.Rect(0, 63, 1080, 2337))
+		for range 4 {
+			g.act(action.Action{Type: action.Scroll, Direction: action.Down}.JSON())
+		}
+		for _, space := range []action.Space{{}, {Width: 1000, Height: 1000}, {Width: 180, Height: 400}} {
+			elements := slices.Clone(g.elements)
+			for i, e := range elements {
+				elements[i].Bounds = space.Rect(e.Bounds, action.Size{Width: 1080, Height: 2400})
+			}
+			assert.Equal(t, g.offset, expert.Locate(g.session, api.Screen{Elements: elements}).Offset, "%s in %s", task.ID, space)
+		}
+	})
 }
 
 func TestAStateKeyForgetsMereHistory(t *testing.T) {
