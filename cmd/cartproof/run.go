@@ -10,6 +10,7 @@ import (
 	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/eval"
+	"github.com/cartproof/cartproof/internal/eval/report"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
@@ -22,6 +23,7 @@ type runFlags struct {
 	reset resetFlags
 
 	parallel     int
+	repeats      int
 	agent        string
 	json, resume bool
 }
@@ -49,7 +51,8 @@ read from CARTPROOF_MODEL_API_KEY.`,
 	f.model.register(cmd)
 	f.reset.register(cmd)
 	flags := cmd.Flags()
-	flags.IntVarP(&f.tasks.selection.N, "episodes", "n", 10, "how many episodes, in all")
+	flags.IntVarP(&f.tasks.selection.N, "episodes", "n", 10, "how many tasks; each is one episode, or as many as --repeats")
+	flags.IntVar(&f.repeats, "repeats", 1, "how often each task is played, for pass@k and pass^k in reports")
 	flags.IntVar(&f.parallel, "parallel", 0, "how many episodes at once (default: one for each phone)")
 	flags.StringVar(&f.agent, "agent", "oracle", "who acts: oracle, demonstrator, model, random, or any agent that 'cartproof audit' lists")
 	flags.BoolVar(&f.resume, "resume", false, "go on with the latest run in --out that has these settings: play only what has no reward yet")
@@ -62,7 +65,7 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	progress := newRunProgress(cmd, f.tasks.selection.N, f.json)
+	progress := newRunProgress(cmd, f.episodes(), f.json)
 	err = progress.finish(f.env.given.Out, plan.Play(cmd.Context(), progress))
 	if plan.Model != nil {
 		printModelUsage(cmd.ErrOrStderr(), plan.Model.Usage())
@@ -70,12 +73,16 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 	return err
 }
 
+func (f *runFlags) episodes() int { return f.tasks.selection.N * f.repeats }
+
 // plan checks the flags, before anything is started.
 func (f *runFlags) plan(cmd *cobra.Command) (eval.Plan, error) {
-	plan := eval.Plan{Agent: f.agent, Selection: f.tasks.selection, TasksFile: f.tasks.sources.File, Parallel: f.parallel, Resume: f.resume}
+	plan := eval.Plan{Agent: f.agent, Selection: f.tasks.selection, TasksFile: f.tasks.sources.File, Repeats: f.repeats, Parallel: f.parallel, Resume: f.resume}
 	switch {
 	case f.tasks.selection.N < 1:
 		return plan, errors.New("-n must be 1 or more")
+	case f.repeats < 1 || f.repeats > report.MaxK:
+		return plan, fmt.Errorf("--repeats must be from 1 to %d", report.MaxK)
 	case f.parallel < 0:
 		return plan, errors.New("--parallel must be 1 or more")
 	}
@@ -89,7 +96,7 @@ func (f *runFlags) plan(cmd *cobra.Command) (eval.Plan, error) {
 	if plan.Model, err = f.model.agent(f.agent, action.Dialect(plan.Options.Dialect), cmd.ErrOrStderr()); err != nil {
 		return plan, err
 	}
-	if plan.Env, err = f.env.options(min(max(f.parallel, 1), f.tasks.selection.N)); err != nil {
+	if plan.Env, err = f.env.options(min(max(f.parallel, 1), f.episodes())); err != nil {
 		return plan, err
 	}
 	profiles := plan.Env.Profiles

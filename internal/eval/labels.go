@@ -13,5 +13,5 @@ func PlayedByHand(meta trajectory.Metadata) bool { return meta.Labels["played"] 
 // IsBookkeeping reports whether a label is one that cartproof sets to number episodes
 // or choose their tasks, and so says nothing of the agent.
 func IsBookkeeping(label string) bool {
-	return strings.HasPrefix(label, tasksPrefix) || slices.Contains([]string{runLabel, slotLabel, "audit_trial", "openenv_episode_id"}, label)
+	return strings.HasPrefix(label, tasksPrefix) || slices.Contains([]string{runLabel, slotLabel, repeatLabel, "audit_trial", "openenv_episode_id"}, label)
 }

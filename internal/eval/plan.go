@@ -19,8 +19,9 @@ import (
 type Plan struct {
 	Env     env.Options
 	Options rollout.Options
-	// Selection.N is the number of episodes.
+	// Selection.N is the number of tasks, and Repeats how often each is played. Zero is once.
 	Selection api.Selection
+	Repeats   int
 	// TasksFile is the file that Env.Tasks was read from, if there is one.
 	TasksFile string
 	// Model acts if it is set. Otherwise NewAgent does, under the name Agent.
@@ -77,7 +78,7 @@ func (p Plan) Play(ctx context.Context, progress Progress) (err error) {
 	}
 	return rollout.Batch{
 		Workers: workers,
-		Jobs:    r.jobs(p.tasks(ctx, e.Targets[0].Backend, request), job),
+		Jobs:    r.jobs(p.tasks(ctx, e.Targets[0].Backend, request), max(1, p.Repeats), job),
 		Retired: progress.Retired,
 		Done: func(_ rollout.Job, meta trajectory.Metadata) error {
 			if err := progress.Ended(meta); err != nil || p.Model == nil {
@@ -107,7 +108,7 @@ func (p Plan) open(ctx context.Context, settings Settings, workers []*rollout.Wo
 	if !p.Resume {
 		return open(trajectory.NewID(time.Now()), p.Env.Out, settings)
 	}
-	r, err := resume(ctx, p.Env.Out, settings, p.Selection.N)
+	r, err := resume(ctx, p.Env.Out, settings, p.Selection.N, max(1, p.Repeats))
 	if err != nil {
 		return nil, err
 	}

@@ -29,16 +29,25 @@ type run struct {
 	id, out  string
 	settings Settings
 	lock     *flock.Flock
-	// judged has a digest of the task in each slot whose episode has a reward.
-	judged map[int]uint64
+	// judged has a digest of the task in each place whose episode has a reward.
+	judged map[place]uint64
 	// versions are those of each fingerprint that those episodes have, and kept counts them.
 	versions map[string]Settings
 	kept     Tally
 }
 
+// place is one episode of a run.
+type place struct{ slot, repeat int }
+
+func placeOf(labels map[string]string) (place, error) {
+	slot, slotErr := strconv.Atoi(labels[slotLabel])
+	repeat, repeatErr := strconv.Atoi(cmp.Or(labels[repeatLabel], "0"))
+	return place{slot, repeat}, errors.Join(slotErr, repeatErr)
+}
+
 // resume continues the latest run in out that has these settings, and keeps each
-// episode with a reward in its first n slots. In an empty folder it starts a run.
-func resume(ctx context.Context, out string, settings Settings, n int) (*run, error) {
+// episode with a reward in its first n slots and repeats. In an empty folder it starts a run.
+func resume(ctx context.Context, out string, settings Settings, n, repeats int) (*run, error) {
 	id, err := latest(ctx, out, settings)
 	if err != nil {
 		return nil, err
@@ -50,10 +59,10 @@ func resume(ctx context.Context, out string, settings Settings, n int) (*run, er
 	}
 	// Read under the lock, as the run may have been going on until now.
 	err = trajectory.Walk(ctx, out, func(_ string, meta trajectory.Metadata, unreadable error) error {
-		slot, err := strconv.Atoi(meta.Labels[slotLabel])
-		_, counted := r.judged[slot]
-		if err == nil && unreadable == nil && meta.Labels[runLabel] == id && meta.TerminalReward != nil && slot < n && !counted {
-			r.judged[slot], r.versions[meta.EnvFingerprint] = TaskDigest(meta.TaskSummary), meta.Versions
+		at, err := placeOf(meta.Labels)
+		_, counted := r.judged[at]
+		if err == nil && unreadable == nil && meta.Labels[runLabel] == id && meta.TerminalReward != nil && at.slot < n && at.repeat < repeats && !counted {
+			r.judged[at], r.versions[meta.EnvFingerprint] = TaskDigest(meta.TaskSummary), meta.Versions
 			r.kept.Add(meta)
 		}
 		return nil
@@ -79,6 +88,7 @@ func latest(ctx context.Context, out string, settings Settings) (id string, err 
 		}
 		delete(meta.Labels, runLabel)
 		delete(meta.Labels, slotLabel)
+		delete(meta.Labels, repeatLabel)
 		if differences := Settings(meta.Labels).Differences(settings); len(differences) == 0 {
 			id = max(id, runID)
 		} else if nearest == nil || len(differences) <= len(nearest) {
@@ -104,7 +114,7 @@ func open(id, out string, settings Settings) (*run, error) {
 	} else if !locked {
 		return nil, fmt.Errorf("the run in %s is still going on in another process; stop that one first", out)
 	}
-	return &run{id: id, out: out, settings: settings, lock: lock, judged: map[int]uint64{}, versions: map[string]Settings{}}, nil
+	return &run{id: id, out: out, settings: settings, lock: lock, judged: map[place]uint64{}, versions: map[string]Settings{}}, nil
 }
 
 // close lets another process resume the run.
@@ -134,24 +144,29 @@ func (r *run) checkEnvironments(ctx context.Context, workers []*rollout.Worker, 
 	return nil
 }
 
-// jobs returns a job like the template for each task whose slot has no reward yet.
-func (r *run) jobs(tasks iter.Seq2[api.TaskSummary, error], template rollout.Job) iter.Seq2[rollout.Job, error] {
+// jobs returns a job like the template for each repeat of each task that has no reward yet.
+func (r *run) jobs(tasks iter.Seq2[api.TaskSummary, error], repeats int, template rollout.Job) iter.Seq2[rollout.Job, error] {
 	return func(yield func(rollout.Job, error) bool) {
 		slot := -1
 		for task, err := range tasks {
 			slot++
-			if was, judged := r.judged[slot]; err == nil && judged {
-				if was == TaskDigest(task) {
-					continue
+			for repeat := range repeats {
+				if was, judged := r.judged[place{slot, repeat}]; err == nil && judged {
+					if was == TaskDigest(task) {
+						continue
+					}
+					err = fmt.Errorf("task %d of the run in %s is now %s, which is not what was played; %s", slot+1, r.out, task.ID, otherRun)
 				}
-				err = fmt.Errorf("task %d of the run in %s is now %s, which is not what was played; %s", slot+1, r.out, task.ID, otherRun)
-			}
-			job := template
-			job.Request.TaskID = task.ID
-			job.Request.Labels = map[string]string{runLabel: r.id, slotLabel: strconv.Itoa(slot)}
-			maps.Copy(job.Request.Labels, r.settings)
-			if !yield(job, err) {
-				return
+				job := template
+				job.Request.TaskID = task.ID
+				job.Request.Labels = map[string]string{runLabel: r.id, slotLabel: strconv.Itoa(slot)}
+				if repeat > 0 {
+					job.Request.Labels[repeatLabel] = strconv.Itoa(repeat)
+				}
+				maps.Copy(job.Request.Labels, r.settings)
+				if !yield(job, err) || err != nil {
+					return
+				}
 			}
 		}
 	}

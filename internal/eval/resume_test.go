@@ -38,7 +38,7 @@ func jobsFor(r *run, ids ...string) (jobs []rollout.Job, err error) {
 			}
 		}
 	}
-	for job, err := range r.jobs(tasks, rollout.Job{}) {
+	for job, err := range r.jobs(tasks, 1, rollout.Job{}) {
 		if err != nil {
 			return jobs, err
 		}
@@ -68,7 +68,7 @@ func TestResumingGoesBySlotsOfTheLatestRunWithTheSameSettings(t *testing.T) {
 	going := play(trajectory.NewID(time.Unix(2, 0)), settings, nil, fault.New(fault.Interrupted, "killed"), nil)
 
 	again := func(settings Settings) (*run, error) {
-		return resume(t.Context(), out, settings, len(list))
+		return resume(t.Context(), out, settings, len(list), 1)
 	}
 	_, err := again(settings)
 	require.ErrorContains(t, err, "still going on")
@@ -101,7 +101,7 @@ func TestResumingKeepsNoRunningEpisode(t *testing.T) {
 	require.NoError(t, err)
 	defer func() { assert.NoError(t, writer.Finish(meta, nil)) }()
 
-	r, err := resume(t.Context(), out, Settings{"agent": "a"}, 1)
+	r, err := resume(t.Context(), out, Settings{"agent": "a"}, 1, 1)
 	require.NoError(t, err)
 	defer r.close()
 	assert.Equal(t, id, r.id)

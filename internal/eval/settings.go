@@ -29,6 +29,8 @@ const (
 	runLabel = "run"
 	// slotLabel is the episode's place in the run's list of tasks, from 0.
 	slotLabel = "slot"
+	// repeatLabel counts the episodes of one slot, from 0. The first has none.
+	repeatLabel = "repeat"
 )
 
 // Settings name what a run or a fingerprint is made of. An empty value counts as a missing one.
@@ -60,8 +62,8 @@ func (s Settings) Differences(other Settings) []string {
 }
 
 // request returns each episode's request, without its task. Its labels are the run's
-// settings: all that tells one run from another. The number of episodes is not among
-// them, so a resumed run may grow. Stored runs are matched by these names and values.
+// settings: all that tells one run from another. The numbers of tasks and repeats are not
+// among them, so a resumed run may grow. Stored runs are matched by these names and values.
 func (p Plan) request() (rollout.Request, error) {
 	request, err := p.Options.RequestIn(trajectory.Under(p.Env.Out))
 	if err != nil {

@@ -20,6 +20,8 @@ type Row struct {
 	Tasks   int       `json:"tasks"`
 	Success *Estimate `json:"success"`
 	Score   *float64  `json:"score"`
+	// Pass has each k from 1 to the most judged episodes of a task. It is empty if no task was repeated.
+	Pass []Pass `json:"pass,omitempty"`
 	// Claims counts judged episodes that the agent called complete, and FalseClaims those of them without +1.
 	Claims      int `json:"completion_claims"`
 	FalseClaims int `json:"false_completion_claims"`
@@ -76,11 +78,13 @@ func addCounts(to, from map[string]int) {
 
 func (r *Row) addTask(task *taskCount) {
 	r.Tasks++
+	r.addPasses(task.judged, task.successes)
 	r.successSum += task.success()
 	r.scoreSum += task.score / float64(task.judged)
 }
 
 func (r *Row) finish() {
+	r.finishPasses()
 	r.Episodes = r.Judged + r.Void
 	r.VoidRate = float64(r.Void) / float64(r.Episodes)
 	if r.Success = wilson(r.successSum, r.Tasks); r.Success != nil {

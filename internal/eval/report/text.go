@@ -79,6 +79,7 @@ func (r *Report) WriteText(w io.Writer) error {
 		}
 		_ = table.Flush() // The buffer keeps the first error for its own Flush.
 		fmt.Fprintln(text)
+		writePasses(text, g)
 		writeCounts(text, "Outcomes", g.Overall.Outcomes)
 		writeCounts(text, "Failure codes", g.Overall.FailureCodes)
 		writeCounts(text, "Faults", g.Overall.Faults)
@@ -92,6 +93,19 @@ func (r *Report) WriteText(w io.Writer) error {
 	}
 	fmt.Fprintln(text, "Success leaves out void episodes and those with a prefix or a hint, and weighs each task once however often it was played.")
 	return text.Flush()
+}
+
+func writePasses(w io.Writer, g *Group) {
+	if len(g.Overall.Pass) == 0 {
+		return
+	}
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprint(table, "K\tTASKS\tPASS@K\tPASS^K\n")
+	for _, pass := range g.Overall.ListedPasses() {
+		fmt.Fprintf(table, "%d\t%5d\t%6s\t%6s\n", pass.K, pass.Tasks, percent(pass.Any), percent(pass.All))
+	}
+	_ = table.Flush() // The caller's buffer keeps the first error.
+	fmt.Fprint(w, "pass@k: any of k episodes earns +1. pass^k: all do. Each is over the tasks with k judged episodes.\n\n")
 }
 
 func writeCautions(w io.Writer, g *Group) {
