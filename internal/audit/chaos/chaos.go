@@ -27,6 +27,7 @@ import (
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/internal/audit/agents"
+	"github.com/cartproof/cartproof/internal/audit/chaos/grocershop"
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/rollout"
 )
@@ -131,7 +132,7 @@ type run struct {
 	env        *env.Env
 	testPhones []*testPhone
 	// shop is the grocer's backend.
-	shop *grocerapp.Shop
+	shop *grocershop.Shop
 
 	mu     sync.Mutex
 	report *Report

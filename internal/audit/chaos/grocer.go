@@ -13,6 +13,7 @@ import (
 
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/audit/agents"
+	"github.com/cartproof/cartproof/internal/audit/chaos/grocershop"
 	"github.com/cartproof/cartproof/internal/device/driver"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/action"
@@ -51,7 +52,7 @@ func (r *run) useGrocer(chosen bool) error {
 		// The app never makes up for what it has lost.
 		r.Failures[i].lasting = r.Failures[i].Class != Passing && f.Name != shortDeadline
 	}
-	r.shop = grocerapp.NewShop()
+	r.shop = grocershop.NewShop()
 	return nil
 }
 
@@ -104,11 +105,11 @@ func drawShopper(rng *rand.Rand) *scenario {
 		shopper{"go-home", hybrid.Success, "", then(act(action.Action{Type: pick(rng, action.NavigateHome, action.NavigateBack)}),
 			act(action.Action{Type: action.OpenApp, AppName: "grocer"}), order, done)},
 		shopper{"claim-at-once", hybrid.Undecided, "", []move{done}},
-		shopper{"never-order", hybrid.Failure, grocerapp.TargetNotReached, then(done)},
+		shopper{"never-order", hybrid.Failure, grocershop.TargetNotReached, then(done)},
 		// These two would earn +1 if one tap were lost.
-		shopper{"order-more", hybrid.Failure, grocerapp.WrongOrder, then(other, order, done)},
-		shopper{"leave-basket", hybrid.Failure, grocerapp.TargetNotReached, then(order, other, done)},
-		shopper{"odd-input", hybrid.Failure, grocerapp.TargetNotReached, []move{
+		shopper{"order-more", hybrid.Failure, grocershop.WrongOrder, then(other, order, done)},
+		shopper{"leave-basket", hybrid.Failure, grocershop.TargetNotReached, then(order, other, done)},
+		shopper{"odd-input", hybrid.Failure, grocershop.TargetNotReached, []move{
 			act(action.Action{Type: action.KeyboardEnter}), act(action.Action{Type: action.Scroll, Direction: action.Down}),
 			touch(action.LongPress, "Corner"), touch(action.DoubleTap, "Empty basket"), done,
 		}},

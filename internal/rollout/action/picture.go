@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/image/draw"
 
-	"github.com/cartproof/cartproof/internal/fastjpeg"
+	"github.com/cartproof/cartproof/internal/rollout/fastjpeg"
 )
 
 // Picture says how screenshots are served. The zero value leaves the device's PNG as it is.

@@ -5,7 +5,7 @@ import (
 	"image"
 
 	"github.com/cartproof/cartproof/internal/device/driver/protocol"
-	"github.com/cartproof/cartproof/internal/fastjpeg"
+	"github.com/cartproof/cartproof/internal/rollout/fastjpeg"
 	"github.com/cartproof/cartproof/internal/sim/fastpng"
 	"github.com/cartproof/cartproof/internal/sim/phone"
 )

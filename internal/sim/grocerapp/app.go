@@ -60,7 +60,7 @@ func (g grocer) Start(ctx context.Context, sys app.System) (app.Process, error) 
 		return nil, err
 	}
 	p := &process{
-		DB: db, sys: sys, fonts: g.fonts, maxLag: g.maxLag, requests: make(chan request, backlog), saves: make(chan page, backlog),
+		DB: db, sys: sys, fonts: g.fonts, maxLag: g.maxLag, requests: make(chan request, backlog), saves: make(chan Page, backlog),
 		client: &http.Client{Timeout: requestTimeout, Transport: &http.Transport{DialContext: sys.Dial, DisableKeepAlives: true}},
 	}
 	ctx, p.stop = context.WithCancel(ctx)
@@ -69,16 +69,17 @@ func (g grocer) Start(ctx context.Context, sys app.System) (app.Process, error) 
 	return p, nil
 }
 
-// page is every reply of the grocer's storefront.
-type page struct {
+// Page is every reply of the grocer's storefront.
+type Page struct {
 	Shopper  string
-	Products []product
+	Products []Product
 	Basket   map[string]int
 	// Order is set in the reply that placed it.
 	Order *struct{ Number, Cents int }
 }
 
-type product struct {
+// Product is one thing that the grocer sells.
+type Product struct {
 	SKU, Name string
 	Cents     int
 }
@@ -91,7 +92,7 @@ type process struct {
 	fonts    *paint.Fonts
 	client   *http.Client
 	requests chan request
-	saves    chan page
+	saves    chan Page
 	stop     context.CancelFunc
 	workers  sync.WaitGroup
 	// lag is the saving worker's, and is seeded by the shopper.
@@ -100,7 +101,7 @@ type process struct {
 
 	// The main thread's.
 	server, login string
-	shown         page
+	shown         Page
 	failure       string
 	waiting       int
 	down          app.TouchEvent
@@ -177,7 +178,7 @@ func (p *process) send(ctx context.Context, r request) {
 	}
 }
 
-func (p *process) exchange(ctx context.Context, r request) (reply page, err error) {
+func (p *process) exchange(ctx context.Context, r request) (reply Page, err error) {
 	body, _ := json.Marshal(map[string]string{"sku": r.sku}) // Strings always encode.
 	call, err := http.NewRequestWithContext(ctx, http.MethodPost, r.url, bytes.NewReader(body))
 	if err != nil {

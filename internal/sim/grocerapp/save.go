@@ -13,7 +13,7 @@ const defaultLag = 400 * time.Millisecond
 
 // save writes a reply late, and in two transactions, so that the database passes
 // through states that the backend never had.
-func (p *process) save(ctx context.Context, reply page) {
+func (p *process) save(ctx context.Context, reply Page) {
 	for _, write := range []func(*roomdb.Tx) error{reply.saveBasket, reply.saveAccount} {
 		if app.Sleep(ctx, time.Duration(p.lag.Int64N(int64(p.maxLag)))+p.sys.WriteDelay()) != nil {
 			return
@@ -25,7 +25,7 @@ func (p *process) save(ctx context.Context, reply page) {
 	}
 }
 
-func (reply page) saveBasket(tx *roomdb.Tx) error {
+func (reply Page) saveBasket(tx *roomdb.Tx) error {
 	err := tx.Exec("DELETE FROM BasketLine")
 	for _, item := range reply.Products {
 		if units := reply.Basket[item.SKU]; units > 0 {
@@ -37,7 +37,7 @@ func (reply page) saveBasket(tx *roomdb.Tx) error {
 	return err
 }
 
-func (reply page) saveAccount(tx *roomdb.Tx) error {
+func (reply Page) saveAccount(tx *roomdb.Tx) error {
 	err := errors.Join(
 		tx.Exec("DELETE FROM Receipt WHERE EXISTS (SELECT 1 FROM Account WHERE shopperId != ?)", reply.Shopper),
 		tx.Exec("DELETE FROM Account"),

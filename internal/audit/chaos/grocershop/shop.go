@@ -1,4 +1,5 @@
-package grocerapp
+// Package grocershop is a backend for the simulated grocer app, for chaos runs.
+package grocershop
 
 import (
 	"crypto/rand"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/hybrid"
+	"github.com/cartproof/cartproof/internal/sim/grocerapp"
 )
 
 // The failure codes of the grocer's verifier.
@@ -26,8 +28,13 @@ const (
 	maxTurns = 8
 )
 
-func products() []product {
-	return []product{{"apples", "Apples", 249}, {"bread", "Bread", 329}, {"cheese", "Cheese", 615}, {"milk", "Milk", 119}}
+func products() []grocerapp.Product {
+	return []grocerapp.Product{
+		{SKU: "apples", Name: "Apples", Cents: 249},
+		{SKU: "bread", Name: "Bread", Cents: 329},
+		{SKU: "cheese", Name: "Cheese", Cents: 615},
+		{SKU: "milk", Name: "Milk", Cents: 119},
+	}
 }
 
 // Shop is the backend of examples/own-app for a machine without Python. It serves the storefront,
@@ -136,8 +143,8 @@ func (s *Shop) open(request api.OpenRequest) any {
 	return s.sessions[request.SID].Session
 }
 
-func (s *session) do(verb, sku string) page {
-	reply := page{Shopper: s.SID, Products: products()}
+func (s *session) do(verb, sku string) grocerapp.Page {
+	reply := grocerapp.Page{Shopper: s.SID, Products: products()}
 	switch {
 	case verb == "add":
 		s.basket[sku]++
