@@ -172,7 +172,7 @@ func (e *Episode) Step(ctx context.Context, action Action) (Observation, *Verdic
 }
 
 // Close frees the episode's device. If the episode has not ended, it is void.
-func (e *Episode) Close() { e.abandon(fault.New(fault.Released, "it was closed before its end")) }
+func (e *Episode) Close() { _ = e.abandon(fault.New(fault.Released, "it was closed before its end")) }
 
 // abandon returns the fault that the episode has ended with, if any.
 func (e *Episode) abandon(cause *fault.Fault) *Fault {

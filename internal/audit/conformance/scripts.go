@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"image/png"
 	"slices"
-	"strings"
 
 	"github.com/cartproof/cartproof/internal/device/driver"
 
@@ -176,8 +175,4 @@ func (p *player) Act(ctx context.Context, shown action.Observation) (json.RawMes
 
 func indexOf(shown action.Observation, id string) int {
 	return slices.IndexFunc(shown.Elements, func(e uitree.Element) bool { return e.ResourceID == idPrefix+id })
-}
-
-func showsApp(shown action.Observation) bool {
-	return slices.ContainsFunc(shown.Elements, func(e uitree.Element) bool { return strings.HasPrefix(e.ResourceID, idPrefix) })
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -77,8 +78,7 @@ func (s Step) facts(other Step, like Likeness, brief bool) []Fact {
 		add(true, "no more elements")
 	}
 	if !brief && s.Witnesses != nil && other.Witnesses != nil {
-		add(true, "the device's rows %s", hybrid.Account{Tables: s.Witnesses.Device.Tables}.Canonical())
-		add(true, "the backend's rows %s", hybrid.Account{Tables: s.Witnesses.Backend.Tables}.Canonical())
+		facts = slices.Concat(facts, rowFacts("device", s.Witnesses.Device.Tables), rowFacts("backend", s.Witnesses.Backend.Tables))
 		add(true, "%d operations", len(s.Witnesses.Backend.Operations))
 	}
 	for _, row := range s.Verifiers {
@@ -102,6 +102,20 @@ func (s Step) elementFacts(like Likeness) []Fact {
 		}
 		text, _ := json.Marshal(element) // It is plain data.
 		facts[i] = Fact{"the element " + string(text), sliver}
+	}
+	return facts
+}
+
+func rowFacts(witness string, tables hybrid.Tables) (facts []Fact) {
+	for _, name := range slices.Sorted(maps.Keys(tables)) {
+		rows := make([]string, len(tables[name]))
+		for i, row := range tables[name] {
+			rows[i] = "the row " + row.String()
+		}
+		slices.Sort(rows)
+		for _, row := range append(rows, "no more rows") {
+			facts = append(facts, Fact{Text: fmt.Sprintf("%s in the %s's %s", row, witness, name)})
+		}
 	}
 	return facts
 }

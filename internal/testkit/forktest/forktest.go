@@ -19,7 +19,7 @@ import (
 const forksPerParent = 2
 
 // Check makes n forks at random steps, in an environment that has a folder. Each must have its parent's
-// observation and prompt, and earn its parent's verdict by the remaining actions. Every second one is a fork of a fork.
+// observation, and earn its parent's verdict by the remaining actions. Every second one is a fork of a fork.
 func Check(t *testing.T, e *env.Env, n int) {
 	t.Helper()
 	served := []rollout.Options{
