@@ -31,6 +31,8 @@ type Privileged struct {
 	Task    api.Task
 	Session api.Session
 	Worker  *Worker
+	// PrefixSteps were played before the agent's first.
+	PrefixSteps int
 	// Chat has only what a policy may see.
 	Chat func() prompt.Chat
 
@@ -71,7 +73,7 @@ func AgentFault(ctx context.Context, err error) *fault.Fault {
 
 func drive(ctx context.Context, worker *Worker, episode *Episode, newAgent NewAgent) error {
 	session := episode.Session()
-	agent, err := newAgent(Privileged{Task: session.Task, Session: session, Worker: worker, Chat: episode.Chat, episode: episode})
+	agent, err := newAgent(Privileged{Task: session.Task, Session: session, Worker: worker, PrefixSteps: episode.meta.PrefixSteps, Chat: episode.Chat, episode: episode})
 	if err != nil {
 		return fmt.Errorf("starting the agent: %w", err)
 	}

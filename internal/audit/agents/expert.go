@@ -55,7 +55,7 @@ func (a *expertAgent) Act(ctx context.Context, shown action.Observation) (json.R
 		return nil, errNoElements
 	}
 	a.screen = expert.Shown(shown.Elements, a.screen)
-	if shown.Turn > 0 && a.session.Turns() == 0 {
+	if a.access.PrefixSteps > 0 {
 		return a.takeHint(ctx)
 	}
 	at := expert.Locate(a.session, a.screen)
@@ -75,13 +75,7 @@ func (a *expertAgent) Act(ctx context.Context, shown action.Observation) (json.R
 }
 
 func (a *expertAgent) takeHint(ctx context.Context) (json.RawMessage, error) {
-	backend, gives := a.access.Worker.Target.Backend.(interface {
-		Hint(context.Context, string, api.Screen) (api.Hint, error)
-	})
-	if !gives {
-		return nil, api.ErrNoHints
-	}
-	hint, err := backend.Hint(ctx, a.access.Session.SID, a.screen)
+	hint, err := a.access.Worker.Target.Backend.Hint(ctx, a.access.Session.SID, a.screen)
 	if err == nil && hint.Action == nil {
 		err = errors.New(hint.Reason)
 	}
