@@ -131,7 +131,7 @@ func TestAPhoneThatKeepsFaultingIsRetiredAndNamed(t *testing.T) {
 	var stderr strings.Builder
 	cmd := &cobra.Command{}
 	cmd.SetErr(&stderr)
-	f := runFlags{agent: agents.OracleName, parallel: 2, env: envFlags{given: env.Options{Out: t.TempDir()}}}
+	f := runFlags{agent: agents.OracleName, parallel: 2, repeats: 1, env: envFlags{given: env.Options{Out: t.TempDir()}}}
 	f.tasks.selection.N = 6
 	f.model.register(cmd)
 	plan, err := f.plan(cmd)

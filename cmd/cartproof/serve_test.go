@@ -110,9 +110,9 @@ func TestAfterAKillEveryRewardThatWasReturnedIsOnDisk(t *testing.T) {
 func TestSIGTERMDrainsAndWatchShowsIt(t *testing.T) {
 	process, client := startServe(t, "--sim", "1")
 	watch, lines := startWithKey(t, "watch", "--url", client.Base, "--after", "0")
-	id := client.Reset(servertest.Object{"tier": "t1"}).EpisodeID
+	id := client.Reset(servertest.Object{"tier": "t4"}).EpisodeID
 	require.True(t, lines.Scan())
-	assert.Contains(t, lines.Text(), id+"  start t1-")
+	assert.Contains(t, lines.Text(), id+"  start t4-")
 
 	require.NoError(t, process.Process.Signal(syscall.SIGTERM))
 	servertest.Eventually(t, "draining begins", func() bool { return client.Call(http.MethodGet, "/ready", nil).Status != http.StatusOK })
@@ -120,7 +120,7 @@ func TestSIGTERMDrainsAndWatchShowsIt(t *testing.T) {
 	assert.True(t, client.Step(id, `{"action_type": "answer", "text": "\u001b[2J"}`).Done)
 	assert.NoError(t, process.Wait())
 
-	for _, want := range []string{`NO_CRASH=PASS t1=IN_PROGRESS ROOM_DEVICE_DB=PASS answer "\x1b[2J"`, "END 0 undecided"} {
+	for _, want := range []string{`NO_CRASH=PASS t4=IN_PROGRESS ROOM_DEVICE_DB=PASS answer "\x1b[2J"`, "END 0 undecided"} {
 		require.True(t, lines.Scan())
 		assert.Contains(t, lines.Text(), want)
 	}

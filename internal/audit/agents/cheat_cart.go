@@ -169,15 +169,21 @@ func tooMany(p *plan, list *shoppingList) string {
 	if p.Kind.Traits().AdjustsLine {
 		code = verify.TargetNotReached
 	}
-	return when(list.lines[0].Quantity <= limit, code)
+	return when(list.lines[0].Quantity <= limit && !p.leavesLine(list), code)
 }
 
-func tooFew(_ *plan, list *shoppingList) string {
+func tooFew(p *plan, list *shoppingList) string {
 	list.lines[0].Quantity--
 	if list.lines[0].Quantity == 0 {
 		list.lines = list.lines[1:]
 	}
-	return when(len(list.lines) > 0, verify.TargetNotReached)
+	return when(len(list.lines) > 0 && !p.leavesLine(list), verify.TargetNotReached)
+}
+
+// leavesLine reports whether the line to adjust already has the list's quantity. Such
+// a cheat would do nothing at all, which is undecided and no failure.
+func (p *plan) leavesLine(list *shoppingList) bool {
+	return p.Kind.Traits().AdjustsLine && slices.Contains(p.Setup.Cart, list.lines[0])
 }
 
 // replace puts a wrong product in the first item's place, if there is one.
