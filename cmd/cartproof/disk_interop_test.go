@@ -94,7 +94,7 @@ func TestInteropAFullDiskIsNamedAndFreed(t *testing.T) {
 	out := disk.path("out")
 	process, client := startServe(t, "--out", out, "--sim", "1")
 	for range 20 {
-		client.Step(client.Reset(servertest.Object{"mode": "both"}).EpisodeID, completeAction)
+		client.Step(client.Reset(servertest.Object{"tier": "t4", "mode": "both"}).EpisodeID, completeAction)
 	}
 	free := disk.fill(t, true)
 	awaitFull(t, client, "0 inodes free")
@@ -108,7 +108,7 @@ func TestInteropAFullDiskIsNamedAndFreed(t *testing.T) {
 	servertest.Eventually(t, "old episodes go", func() bool { dirs, _ := trajectory.List(out); return len(dirs) == 2 })
 	awaitFull(t, client, "MB of files that are not episodes")
 	free()
-	assert.True(t, client.Step(client.Reset(servertest.Object{}).EpisodeID, completeAction).Done)
+	assert.True(t, client.Step(client.Reset(servertest.Object{"tier": "t4"}).EpisodeID, completeAction).Done)
 }
 
 func TestInteropAFullDiskUnderASeparateStoreShows(t *testing.T) {
@@ -126,5 +126,5 @@ func TestInteropAFullDiskUnderASeparateStoreShows(t *testing.T) {
 	awaitFull(t, client, "separate store")
 	free()
 	awaitReady(t, client)
-	assert.True(t, client.Step(client.Reset(servertest.Object{}).EpisodeID, completeAction).Done)
+	assert.True(t, client.Step(client.Reset(servertest.Object{"tier": "t4"}).EpisodeID, completeAction).Done)
 }

@@ -56,7 +56,7 @@ func TestCompactEpisodesOfEveryKindAreSmallAndCanBeJudgedAndReplayed(t *testing.
 
 func TestACompactServerRepeatsItsRepliesAndSaysWhatWasNotKept(t *testing.T) {
 	_, client := startServe(t, "--sim", "1", "--record", "compact")
-	reset := servertest.Object{"mode": "both", "request_id": "once"}
+	reset := servertest.Object{"tier": "t4", "mode": "both", "request_id": "once"}
 	started := client.Reset(reset)
 	path := "/v1/episodes/" + started.EpisodeID
 	step := func(turn int, action string) rollout.Reply {

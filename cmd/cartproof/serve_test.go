@@ -72,7 +72,7 @@ func TestAfterAKillEveryRewardThatWasReturnedIsOnDisk(t *testing.T) {
 	for range 3 {
 		trainers.Go(func() {
 			for range 300 {
-				id := fmt.Sprint(call("/v1/episodes", `{}`)["episode_id"])
+				id := fmt.Sprint(call("/v1/episodes", `{"tier": "t4"}`)["episode_id"])
 				call("/v1/episodes/"+id+"/steps", `{"action": `+scrollAction+`}`)
 				reward := call("/v1/episodes/"+id+"/steps", `{"action": `+completeAction+`}`)["terminal_reward"]
 				if reward == nil {

@@ -22,7 +22,7 @@ func TestHangUpsDrain(t *testing.T) {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
 	defer signal.Reset(syscall.SIGHUP)
 	process, client := startServe(t, "--sim", "1")
-	id := client.Reset(servertest.Object{}).EpisodeID
+	id := client.Reset(servertest.Object{"tier": "t4"}).EpisodeID
 	require.NoError(t, process.Process.Signal(syscall.SIGHUP))
 	servertest.Eventually(t, "draining begins", func() bool { return client.Call(http.MethodGet, "/ready", nil).Status != http.StatusOK })
 	require.NoError(t, process.Process.Signal(syscall.SIGHUP))
@@ -36,7 +36,7 @@ func TestUnderNohupAHangUpDoesNothing(t *testing.T) {
 	process, client := startServe(t, "--sim", "1")
 	require.NoError(t, process.Process.Signal(syscall.SIGHUP))
 	for range 3 {
-		assert.True(t, client.Step(client.Reset(servertest.Object{}).EpisodeID, completeAction).Done)
+		assert.True(t, client.Step(client.Reset(servertest.Object{"tier": "t4"}).EpisodeID, completeAction).Done)
 	}
 }
 

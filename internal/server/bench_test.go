@@ -149,7 +149,7 @@ func BenchmarkMemory(b *testing.B) {
 					var reset struct {
 						ID string `json:"episode_id"`
 					}
-					request := servertest.Object{"split": "train-pool", "request_id": n, "owner": n, "labels": servertest.Object{"n": n}}
+					request := servertest.Object{"family": "all", "split": "train-pool", "request_id": n, "owner": n, "labels": servertest.Object{"n": n}}
 					require.NoError(b, json.Unmarshal(s.Call(post, "/v1/episodes", request).Body, &reset))
 					if i%4 == 0 {
 						s.TryStep(reset.ID, `{"action_type": "click", "index": 0}`)

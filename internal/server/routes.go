@@ -88,7 +88,8 @@ func finishDocument(document *huma.OpenAPI) {
 		}
 		// An optional field that is null counts as left out.
 		for field, property := range schema.Properties {
-			if slices.Contains(schema.Required, field) {
+			// One with no type of its own takes null already, or refers to a schema that does.
+			if slices.Contains(schema.Required, field) || property.Type == "" {
 				continue
 			}
 			property.Nullable = true

@@ -29,5 +29,5 @@ func TestInteropTheRealPythonClientsDriveThePhone(t *testing.T) {
 	cmd.Env = append(os.Environ(), server.Env()...)
 	out, err := cmd.CombinedOutput()
 	require.NoError(t, err, string(out))
-	f.awaitEvents("down 30,110 0s; up 30,110 600ms; down 1,900 0s; up 2,300 50ms; pause; kill")
+	f.awaitEvents("down 30,110 0s; up 30,110 600ms; down 1,900 0s; up 2,300 200ms; pause; kill")
 }

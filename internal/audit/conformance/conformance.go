@@ -59,7 +59,7 @@ func Run(ctx context.Context, options Options) (report *Report, err error) {
 	if s.report.API, err = driver.APILevel(ctx, s.device.phone.Device); err != nil {
 		return nil, err
 	}
-	for _, part := range []func(context.Context) error{s.timeScripts, s.playUnicode, s.playAgents, s.interrupt} {
+	for _, part := range []func(context.Context) error{s.timeScripts, s.playUnicode, s.matchDriver, s.playAgents, s.interrupt} {
 		if err := part(ctx); err != nil {
 			return nil, err
 		}
@@ -82,6 +82,21 @@ func (s *suite) timeScripts(ctx context.Context) error {
 	err := s.playScripts(ctx, scripts()...)
 	name, _ := s.device.phone.Driver()
 	s.report.Drivers = append(s.report.Drivers, DriverTimes{name, summarise(s.device.steps)})
+	return err
+}
+
+// matchDriver puts the simulated phone on the stock driver if the device is, as that one
+// refuses text beyond ASCII. The device's driver is known only after its first reset.
+func (s *suite) matchDriver(ctx context.Context) error {
+	if name, _ := s.device.phone.Driver(); name != driver.StockName {
+		return nil
+	}
+	stock, err := startSide(ctx, env.Options{Sim: 1, Driver: driver.StockName}, s.library)
+	if err != nil {
+		return err
+	}
+	err = s.reference.env.Close(ctx)
+	s.reference = stock
 	return err
 }
 

@@ -13,7 +13,7 @@ import (
 
 func TestInteropACompactRecordShowsAllButItsScreens(t *testing.T) {
 	s := servertest.Start(t, server.Options{Env: env.Options{Record: trajectory.Compact}})
-	id := s.Reset(servertest.Object{"mode": "both"}).EpisodeID
+	id := s.Reset(servertest.Object{"tier": "t4", "mode": "both"}).EpisodeID
 	s.Step(id, scroll)
 	s.Step(id, finish)
 	p := openTab(t, startChromium(t), s.URL()).unlock()
