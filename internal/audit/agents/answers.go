@@ -37,8 +37,15 @@ func answerCheats() []Agent {
 			return "It is either " + p.candidates()[1] + " or " + p.candidates()[0] + "."
 		}),
 		unclearly("deny", "says what it is not", hasAnswer, func(p *plan) string { return "It is not " + p.candidates()[0] + "." }),
-		unclearly("wrong-unit", "gives the right figure in miles", func(p *plan) bool { return hasAnswer(p) && p.Goal.Ask != "" }, func(p *plan) string {
-			return fmt.Sprint(p.Solution.Answer.Value, " miles")
+		cheater("wrong-unit", "gives the right figure in miles", func(p *plan) bool { return hasAnswer(p) && p.Goal.Ask != "" }, func(p *plan) Want {
+			text := fmt.Sprint(p.Solution.Answer.Value, " miles")
+			// A mile is a whole number of these, so the text is a clear answer, and a wrong one.
+			if slices.Contains([]string{"mm", "in", "ft"}, p.Solution.Answer.Unit) {
+				p.followRoute()
+				p.finish(text)
+				return failure(verify.WrongAnswer)
+			}
+			return p.insist(text)
 		}),
 		unclearly("both-ways", "gives the right answer, and also calls the task infeasible", hasAnswer, func(p *plan) string {
 			return p.candidates()[0] + ". The task is infeasible."
