@@ -3,6 +3,7 @@
 It cannot be installed beside `verifiers`, so this file runs only when it is named.
 """
 
+import os
 import signal
 
 import pytest
@@ -21,6 +22,7 @@ def test_no_reply_is_one_behind_after_a_timeout():
     ):
         env.reset(family="VU-CHECKOUT")
         server.process.send_signal(signal.SIGSTOP)
+        os.waitid(os.P_PID, server.process.pid, os.WSTOPPED)
         try:
             with pytest.raises(TimeoutError):
                 env.step(SCROLL)

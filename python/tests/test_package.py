@@ -19,8 +19,8 @@ OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index", "--quiet"]
 USE = """
 import cartproof
 from cartproof import *
-with Client(sim=1) as client, client.reset(tier="t1") as episode:
-    print(cartproof.__file__, episode.step({"action_type": "answer", "text": "7"}).outcome)
+with Client(sim=1) as client, client.reset(tier="t4") as episode:
+    print(cartproof.__file__, episode.step({"action_type": "status", "goal_status": "complete"}).outcome)
 try:
     cartproof.load_environment
 except ImportError as error:
