@@ -64,7 +64,12 @@ func TestEachEpisodeGetsWhatItEarnedOrIsVoid(t *testing.T) {
 }
 
 func TestEachEpisodeOfTheGrocerGetsWhatItEarnedOrIsVoid(t *testing.T) {
-	checkMixedRun(t, play(t, chaos.Options{Episodes: 120, Selection: api.Selection{Seed: 1}, Grocer: true}))
+	// stale-dump sometimes shows this app's agent another first screen, as docs/chaos.md
+	// says. The other three do not apply to it.
+	failures := slices.DeleteFunc(chaos.Failures(), func(f chaos.Failure) bool {
+		return slices.Contains([]string{"stale-dump", "adb-restart", "repeated-request", "replayed-request"}, f.Name)
+	})
+	checkMixedRun(t, play(t, chaos.Options{Episodes: 120, Selection: api.Selection{Seed: 1}, Grocer: true, Failures: failures}))
 }
 
 func TestTheGrocerShowsADriverWithoutProofOfDelivery(t *testing.T) {
