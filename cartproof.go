@@ -136,6 +136,8 @@ type Selection struct {
 	Families, Tiers []string
 	// Split is "train-pool", the default, or "eval", "test" or "eval-ood".
 	Split string
+	// Level, from 1 to 5, keeps only the tasks of that level. Some families have levels, and no tier does.
+	Level int
 	// Seed shuffles the tasks; 0 keeps their order.
 	Seed int64
 	// Offset tasks are skipped, and then N are returned. Past its end, a split starts again.
@@ -147,6 +149,8 @@ type Task struct {
 	ID, Instruction     string
 	Family, Tier, Split string
 	MaxTurns            int
+	// Level is 0 in a kind that has no levels.
+	Level int
 	// Difficulty is zero if the backend gives none.
 	Difficulty Difficulty
 }

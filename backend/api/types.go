@@ -31,6 +31,8 @@ type Selection struct {
 	Tiers    []string
 	// Split is "eval" when empty.
 	Split string
+	// Level, from 1 to 5, keeps only the tasks of that level, and so only the families that have levels.
+	Level int
 	// Seed orders the tasks.
 	Seed int64
 	// Offset skips so many tasks. Past its end, a split starts again.
@@ -58,6 +60,8 @@ type TaskSummary struct {
 	Tier     string `json:"tier,omitempty"`
 	Split    string `json:"split,omitempty"`
 	MaxTurns int    `json:"max_turns"`
+	// Level is from 1 to 5 in the families that have levels.
+	Level int `json:"level,omitempty"`
 	// Difficulty is optional.
 	Difficulty Difficulty `json:"difficulty,omitzero"`
 }

@@ -25,6 +25,8 @@ type Definition struct {
 	// Instruction is worded from the goal if it is empty.
 	Instruction string `json:"instruction,omitempty"`
 	MaxTurns    int    `json:"max_turns,omitempty"`
+	// Level labels a task of a family that has levels, and sets its default MaxTurns.
+	Level int `json:"level,omitempty"`
 	// Difficulty is in the lines of a listing. It is worked out anew, and never read.
 	Difficulty api.Difficulty `json:"difficulty,omitzero"`
 	Goal
@@ -36,9 +38,9 @@ type Definition struct {
 // Definition returns the task as a line to edit. It has no id or instruction, as
 // any edit would outdate both.
 func (t Task) Definition() Definition {
-	d := Definition{Goal: t.Spec.Goal, Impossible: t.Spec.Solution.Impossible != "", Setup: t.Spec.Setup}
+	d := Definition{Level: t.Level, Goal: t.Spec.Goal, Impossible: t.Spec.Solution.Impossible != "", Setup: t.Spec.Setup}
 	d.Family, d.Tier = t.Spec.Kind.familyAndTier()
-	if t.MaxTurns != t.Spec.Kind.MaxTurns() {
+	if t.MaxTurns != t.Spec.Kind.TurnsAt(t.Level) {
 		d.MaxTurns = t.MaxTurns
 	}
 	return d
@@ -64,12 +66,17 @@ func (l *Library) define(d Definition) (Task, error) {
 		return Task{}, reject("split", "a file's own tasks are in the split %q; leave it out", FileSplit)
 	case d.MaxTurns < 0 || d.MaxTurns > maxOwnTurns:
 		return Task{}, reject("max_turns", "%d is not from 1 to %d", d.MaxTurns, maxOwnTurns)
+	case d.Level < 0 || d.Level > MaxLevel:
+		return Task{}, reject("level", "%d is not from 1 to %d", d.Level, MaxLevel)
 	case len(d.Instruction) > maxInstruction:
 		return Task{}, reject("instruction", "it is over %d bytes", maxInstruction)
 	}
 	kind, err := d.kind()
 	if err != nil {
 		return Task{}, err
+	}
+	if d.Level != 0 && !kind.HasLevels() {
+		return Task{}, reject("level", "%s has no levels; leave it out", kind)
 	}
 	c, err := catalog.Load(d.Setup.Catalog)
 	if err != nil {
@@ -85,9 +92,10 @@ func (l *Library) lookUp(d Definition) (Task, error) {
 		return Task{}, reject("task_id", "%v", err)
 	}
 	is := task.Summary()
-	listed := Definition{ID: is.ID, Family: is.Family, Tier: is.Tier, Split: is.Split, Instruction: is.Instruction, MaxTurns: is.MaxTurns, Difficulty: d.Difficulty}
+	listed := Definition{ID: is.ID, Family: is.Family, Tier: is.Tier, Split: is.Split, Instruction: is.Instruction, MaxTurns: is.MaxTurns, Level: is.Level, Difficulty: d.Difficulty}
 	d.Family, d.Tier, d.Split = cmp.Or(d.Family, is.Family), cmp.Or(d.Tier, is.Tier), cmp.Or(d.Split, is.Split)
 	d.Instruction, d.MaxTurns = cmp.Or(d.Instruction, is.Instruction), cmp.Or(d.MaxTurns, is.MaxTurns)
+	d.Level = cmp.Or(d.Level, is.Level)
 	if !reflect.DeepEqual(d, listed) {
 		return Task{}, reject("task_id", "%s is a generated task, and this line differs from it; give the id alone, "+
 			"or start from 'cartproof tasks --editable'", d.ID)
@@ -99,7 +107,7 @@ func (d Definition) kind() (Kind, error) {
 	if (d.Family == "") == (d.Tier == "") {
 		return "", reject("family", "give either it or tier")
 	}
-	field, among := "family", Families()
+	field, among := "family", everyFamily()
 	if d.Tier != "" {
 		field, among = "tier", Tiers()
 	}
@@ -121,7 +129,7 @@ func (d Definition) build(c *catalog.Catalog, kind Kind) (task Task, err error) 
 	case reason == "" && d.Impossible:
 		return Task{}, reject("impossible", "the task can be done")
 	}
-	task = Task{ID: d.ID, Split: FileSplit, Instruction: strings.TrimSpace(d.Instruction), MaxTurns: cmp.Or(d.MaxTurns, kind.MaxTurns()), Spec: spec}
+	task = Task{ID: d.ID, Split: FileSplit, Instruction: strings.TrimSpace(d.Instruction), MaxTurns: cmp.Or(d.MaxTurns, kind.TurnsAt(d.Level)), Level: d.Level, Spec: spec}
 	if task.Instruction == "" {
 		task.Instruction = writer{c, kind, spec.Goal, 0}.instruction()
 	} else if term := unsaid(task.Instruction, spec); term != "" {

@@ -11,6 +11,8 @@ import (
 type draft struct {
 	dice
 	catalog *catalog.Catalog
+	// level is 0 in a kind that has none.
+	level int
 	// anchor is the product that the first item names, or was drawn around.
 	anchor *catalog.Product
 	// fallsBack is whether a soft budget must be one that no product meets.

@@ -42,8 +42,7 @@ func pick[T any](d dice, values ...T) T { return values[d.below(len(values))] }
 // generate returns a slot's task: one of its twins, by a draw that neither has seen.
 func generate(c *catalog.Catalog, at slot) (Task, error) {
 	feasible, impossible, err := twins(c, at)
-	block := newDice(at.split.seed, at.kind, "block", at.index/impossibleEvery)
-	if block.below(impossibleEvery) == at.index%impossibleEvery {
+	if at.isImpossible() {
 		return impossible, err
 	}
 	return feasible, err
@@ -56,7 +55,7 @@ func twins(c *catalog.Catalog, at slot) (feasible, impossible Task, err error) {
 	// This is drawn once, so that rejections cannot favour the easier side.
 	fallsBack := d.percent(50)
 	for range maxAttempts {
-		draft := draft{dice: d, catalog: c, fallsBack: fallsBack, Spec: Spec{Kind: at.kind}}
+		draft := draft{dice: d, catalog: c, level: at.level(), fallsBack: fallsBack, Spec: Spec{Kind: at.kind}}
 		draft.begin(at)
 		if feasible, err = draft.complete(at); err != nil {
 			continue
@@ -117,7 +116,7 @@ func (d *draft) complete(at slot) (Task, error) {
 	d.suggest()
 	wording := (int(catalog.Hash(0, string(d.Kind))%wordings) + at.index*wordingStride) % wordings
 	instruction := writer{d.catalog, d.Kind, d.Goal, wording}.instruction()
-	return finish(d.catalog, Task{ID: at.id(), Split: at.split.name, Instruction: instruction, MaxTurns: d.Kind.MaxTurns(), Spec: d.Spec})
+	return finish(d.catalog, Task{ID: at.id(), Split: at.split.name, Instruction: instruction, MaxTurns: d.Kind.TurnsAt(d.level), Level: d.level, Spec: d.Spec})
 }
 
 // spoiled returns the draft's task with an obstacle in its start state. The draft stays as it is.

@@ -51,8 +51,10 @@ type Traits struct {
 // kindDef is all that is particular to one kind.
 type kindDef struct {
 	Traits
-	turns int
-	shape shape
+	// turns is the limit of actions. A kind with levels has levelTurns instead.
+	turns      int
+	levelTurns [MaxLevel]int
+	shape      shape
 	// firstItem draws the first item around a product, and drawRest the rest of the goal and the start state.
 	firstItem func(*draft, *catalog.Product) Item
 	drawRest  func(*draft)
@@ -89,12 +91,24 @@ func (k Kind) def() kindDef {
 	return kindDef{}
 }
 
-// Kinds lists the families and then the tiers.
-func Kinds() (kinds []Kind) {
+// allHasLevels is whether "all", and a selection that names no kind, include the families that have levels.
+const allHasLevels = false
+
+// EveryKind lists the families and then the tiers.
+func EveryKind() (kinds []Kind) {
 	for _, entry := range kindTable() {
 		kinds = append(kinds, entry.name)
 	}
 	return kinds
+}
+
+// Kinds lists those that "all" stands for.
+func Kinds() []Kind {
+	return slices.DeleteFunc(EveryKind(), func(k Kind) bool { return k.HasLevels() && !allHasLevels })
+}
+
+func everyFamily() []Kind {
+	return slices.DeleteFunc(EveryKind(), func(k Kind) bool { return k.def().tier })
 }
 
 // Families lists the families.
@@ -103,8 +117,8 @@ func Families() []Kind { return slices.DeleteFunc(Kinds(), func(k Kind) bool { r
 // Tiers lists the tiers.
 func Tiers() []Kind { return slices.DeleteFunc(Kinds(), func(k Kind) bool { return !k.def().tier }) }
 
-// MaxTurns returns the kind's limit of actions, or 0 for an unknown kind.
-func (k Kind) MaxTurns() int { return k.def().turns }
+// MaxTurns returns the kind's highest limit of actions, or 0 for an unknown kind.
+func (k Kind) MaxTurns() int { return max(k.def().turns, k.def().levelTurns[MaxLevel-1]) }
 
 // Traits returns what the kind declares of itself.
 func (k Kind) Traits() Traits { return k.def().Traits }

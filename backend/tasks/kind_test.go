@@ -12,10 +12,10 @@ import (
 )
 
 func TestEveryKindHasEveryPart(t *testing.T) {
-	for _, kind := range Kinds() {
+	for _, kind := range EveryKind() {
 		def := kind.def()
 		for part, value := range map[string]any{
-			"turns": def.turns, "shape": def.shape, "firstItem": def.firstItem, "drawRest": def.drawRest,
+			"turns": kind.MaxTurns(), "shape": def.shape, "firstItem": def.firstItem, "drawRest": def.drawRest,
 			"spoil": def.spoil, "request": def.request, "plan": def.plan,
 		} {
 			assert.NotZero(t, value, "%s lacks %s", kind, part)
@@ -38,6 +38,6 @@ func TestEveryKindHasOneFileAndOneEntry(t *testing.T) {
 		require.Len(t, names, 1, file)
 		declared = append(declared, Kind(names[0][1]))
 	}
-	assert.ElementsMatch(t, declared, Kinds())
+	assert.ElementsMatch(t, declared, EveryKind())
 	assert.Equal(t, Kinds(), append(Families(), Tiers()...))
 }

@@ -106,21 +106,29 @@ type Sequence struct {
 // Order arranges a selection, whose Offset and N it leaves to the caller. Seed 0
 // keeps the order of the ids, or of the file.
 func (l *Library) Order(selection api.Selection) (Sequence, error) {
-	families, err := chosen("family", selection.Families, Families())
+	name := strings.ToLower(selection.Split)
+	isOwn := len(l.own) > 0 && cmp.Or(name, FileSplit) == FileSplit
+	all := Kinds()
+	if isOwn || selection.Level != 0 {
+		all = EveryKind()
+	}
+	families, err := chosen("family", selection.Families, everyFamily(), all)
 	if err != nil {
 		return Sequence{}, err
 	}
-	tiers, err := chosen("tier", selection.Tiers, Tiers())
+	tiers, err := chosen("tier", selection.Tiers, Tiers(), all)
 	if err != nil {
 		return Sequence{}, err
 	}
 	kinds := append(families, tiers...)
 	if len(kinds) == 0 {
-		kinds = Kinds()
+		kinds = all
 	}
-	name := strings.ToLower(selection.Split)
-	if len(l.own) > 0 && cmp.Or(name, FileSplit) == FileSplit {
-		return l.orderOwn(kinds, selection.Seed)
+	if kinds, err = atLevel(kinds, selection.Level); err != nil {
+		return Sequence{}, err
+	}
+	if isOwn {
+		return l.orderOwn(kinds, selection)
 	}
 	i := slices.IndexFunc(l.splits, func(s split) bool { return s.name == cmp.Or(name, Eval) })
 	if i < 0 {
@@ -130,23 +138,30 @@ func (l *Library) Order(selection api.Selection) (Sequence, error) {
 	if s.seed == "" {
 		return Sequence{}, fmt.Errorf("%w: %s %s", ErrBadSelection, s.name, heldOut)
 	}
-	shuffle := newShuffle(selection.Seed, s.size)
-	return Sequence{s.size * len(kinds), func(position int) (Task, error) {
-		return slot{s, kinds[position%len(kinds)], shuffle(position / len(kinds))}.task()
+	first, stride := 0, 1
+	if selection.Level != 0 {
+		first, stride = selection.Level-1, MaxLevel
+	}
+	shuffle := newShuffle(selection.Seed, s.size/stride)
+	return Sequence{s.size / stride * len(kinds), func(position int) (Task, error) {
+		return slot{s, kinds[position%len(kinds)], first + stride*shuffle(position/len(kinds))}.task()
 	}}, nil
 }
 
-func (l *Library) orderOwn(kinds []Kind, seed int64) (Sequence, error) {
+func (l *Library) orderOwn(kinds []Kind, selection api.Selection) (Sequence, error) {
 	var places []int
 	for i := range l.own {
-		if slices.Contains(kinds, l.own[i].Spec.Kind) {
+		if slices.Contains(kinds, l.own[i].Spec.Kind) && (selection.Level == 0 || l.own[i].Level == selection.Level) {
 			places = append(places, i)
 		}
+	}
+	if len(places) == 0 && selection.Level != 0 {
+		return Sequence{}, fmt.Errorf("%w: the file has none of %v at level %d", ErrBadSelection, kinds, selection.Level)
 	}
 	if len(places) == 0 {
 		return Sequence{}, fmt.Errorf("%w: the file has none of %v", ErrBadSelection, kinds)
 	}
-	shuffle := newShuffle(seed, len(places))
+	shuffle := newShuffle(selection.Seed, len(places))
 	return Sequence{len(places), func(position int) (Task, error) { return l.own[places[shuffle(position)]], nil }}, nil
 }
 
@@ -171,10 +186,10 @@ func gcd(a, b int) int {
 }
 
 // chosen reads a list of names, in any case, or "all".
-func chosen(what string, names []string, among []Kind) ([]Kind, error) {
+func chosen(what string, names []string, among, all []Kind) ([]Kind, error) {
 	var kinds []Kind
 	for _, name := range names {
-		matched := among
+		matched := slices.DeleteFunc(slices.Clone(among), func(k Kind) bool { return !slices.Contains(all, k) })
 		if !strings.EqualFold(strings.TrimSpace(name), "all") {
 			kind, err := named(what, name, among)
 			if err != nil {

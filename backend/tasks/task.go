@@ -22,8 +22,10 @@ type Task struct {
 	Split       string
 	Instruction string
 	MaxTurns    int
-	Difficulty  api.Difficulty
-	Spec        Spec
+	// Level is 0 in a kind that has none.
+	Level      int
+	Difficulty api.Difficulty
+	Spec       Spec
 }
 
 // Spec is enough to set the shop up and to judge a session.
@@ -86,7 +88,7 @@ type Sight struct {
 
 // Summary returns what a trainer may know of the task.
 func (t Task) Summary() api.TaskSummary {
-	summary := api.TaskSummary{ID: t.ID, Instruction: t.Instruction, Split: t.Split, MaxTurns: t.MaxTurns, Difficulty: t.Difficulty}
+	summary := api.TaskSummary{ID: t.ID, Instruction: t.Instruction, Split: t.Split, MaxTurns: t.MaxTurns, Level: t.Level, Difficulty: t.Difficulty}
 	summary.Family, summary.Tier = t.Spec.Kind.familyAndTier()
 	return summary
 }
@@ -102,7 +104,7 @@ func (t Task) API() api.Task {
 
 // FromAPI undoes API.
 func FromAPI(carried api.Task) (Task, error) {
-	task := Task{ID: carried.ID, Split: carried.Split, Instruction: carried.Instruction, MaxTurns: carried.MaxTurns, Difficulty: carried.Difficulty}
+	task := Task{ID: carried.ID, Split: carried.Split, Instruction: carried.Instruction, MaxTurns: carried.MaxTurns, Level: carried.Level, Difficulty: carried.Difficulty}
 	if err := json.Unmarshal(carried.Spec, &task.Spec); err != nil {
 		return Task{}, fmt.Errorf("the task_spec of %q: %w", carried.ID, err)
 	}
