@@ -35,12 +35,19 @@
 //     handled on the new screen. So a double tap is two taps, whatever the
 //     network's speed.
 //   - A finger that lifts within [TouchSlop] units of where it went down, however
-//     long it stayed, taps the deepest enabled node there that has a Tap or is a
-//     field. Any other vertical drag moves the scroll node that it began in by
-//     the distance between those two points, rounded to whole units. There is no
-//     fling.
-//   - A tap on a field focuses it, with the cursor at the end. Keys edit the
-//     focused field; Enter sends its Submit with its text. No soft keyboard opens.
+//     long it stayed, taps the deepest enabled node there that has a Tap, is a key
+//     or is a field. Beside an overlay it sends [Screen.Outside].
+//   - Any other drag moves the strip that it began in, if it went further sideways
+//     than up or down, and otherwise the scroll node that it began in. It moves by the
+//     distance between the drag's two ends along that node, rounded to whole units.
+//     There is no fling. A drag towards the end that leaves the node there sends its More.
+//   - A tap on a field focuses it, with the cursor at the end, and then sends its Tap.
+//     Keys edit the focused field; Enter sends its Submit with its text.
+//   - A node with Sends sends the texts of those fields with its Tap or Submit, in
+//     place of its own: see [JoinFields].
+//   - The system's keyboard never opens. A drawn one is nodes of the screen, in the tree
+//     like any others: a tap on one that has Types does to the focused field what that
+//     key would do.
 //   - Back sends [Screen.Back], and does nothing when that is empty.
 //
 // # Drawing
@@ -48,6 +55,18 @@
 // The window is [Width] by [Height] units, stretched to the space that the
 // system leaves the app, so that every phone shows the same rows. Each node is
 // one view. A view is in the accessibility tree while some of it is visible, with
-// its bounds clipped. A reply replaces every view, with its text and focus; the
-// scroll offset survives, clamped, only while [Screen.Key] stays the same.
+// its bounds clipped. A character that [Screen.Face] lacks is drawn in another face.
+//
+// # What survives a reply
+//
+// A reply replaces every view. While [Screen.Key] stays the same, a node takes over from
+// the one of the same Kind and Name in the same layer (Root or Overlay) of the screen before:
+//
+//   - a scroll node or a strip its offset, clamped;
+//   - a field that has a Name what was typed into it, unless it has Replace or the backend
+//     has changed its Text;
+//   - such a field the focus, with the cursor at the end, if its layer is still in front
+//     and no field there has Focused.
+//
+// None of that is stored, so none of it outlives the app's process.
 package wire

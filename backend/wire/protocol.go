@@ -21,8 +21,9 @@ const (
 	OperationsPath = "/app/operations"
 )
 
-// MaxFieldLength is how many UTF-16 code units a field holds.
-const MaxFieldLength = 200
+// FontPath, followed by a [Screen.Face] and "-regular" or "-bold", is where a GET
+// with no token finds that font's file. A name's file never changes.
+const FontPath = "/app/fonts/"
 
 // Request is one row of the outbox. The backend applies each ID once, and
 // refuses an operation that the session's current screen does not offer.
