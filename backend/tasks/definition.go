@@ -131,7 +131,7 @@ func (d Definition) build(c *catalog.Catalog, kind Kind) (task Task, err error) 
 	}
 	task = Task{ID: d.ID, Split: FileSplit, Instruction: strings.TrimSpace(d.Instruction), MaxTurns: cmp.Or(d.MaxTurns, kind.TurnsAt(d.Level)), Level: d.Level, Spec: spec}
 	if task.Instruction == "" {
-		task.Instruction = writer{c, kind, spec.Goal, 0}.instruction()
+		task.Instruction = plainWriter(c, kind, spec.Goal).instruction()
 	} else if term := unsaid(task.Instruction, spec); term != "" {
 		return Task{}, reject("instruction", "it must say %q, since the verifier requires that; or leave it out, and it is worded for you", term)
 	}
@@ -212,7 +212,7 @@ func unsaid(instruction string, spec Spec) string {
 		amount(it.MinPrice)
 		amount(it.MaxPrice)
 	}
-	said := strings.ReplaceAll(instruction, "confirmation", "confirm")
+	said := withSynonyms(instruction)
 	for _, term := range terms {
 		if !HasWords(said, term) {
 			return term

@@ -17,9 +17,6 @@ const (
 	maxAttempts = 5000
 	// impossibleEvery tasks hold exactly one that cannot be done.
 	impossibleEvery = 10
-	// wordingStride shares no factor with wordings, so any run of slots shorter
-	// than that has no wording twice, and a fair mix of them.
-	wordingStride = 53
 )
 
 // dice is a stream of numbers that does not reveal its seed. ChaCha8's output is
@@ -114,8 +111,7 @@ func (d *draft) complete(at slot) (Task, error) {
 		return Task{}, errUnsuitable
 	}
 	d.suggest()
-	wording := (int(catalog.Hash(0, string(d.Kind))%wordings) + at.index*wordingStride) % wordings
-	instruction := writer{d.catalog, d.Kind, d.Goal, wording}.instruction()
+	instruction := at.writer(d.catalog, d.Goal).instruction()
 	return finish(d.catalog, Task{ID: at.id(), Split: at.split.name, Instruction: instruction, MaxTurns: d.Kind.TurnsAt(d.level), Level: d.level, Spec: d.Spec})
 }
 

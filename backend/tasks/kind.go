@@ -61,7 +61,7 @@ type kindDef struct {
 	// spoil tries to make an item, whose solution is the product, impossible. It changes the start state, never the goal.
 	spoil func(*draft, Item, *catalog.Product)
 	// request words the instruction's main sentence.
-	request func(writer, Item) string
+	request func(writer) string
 	// plan lists what is left to achieve in a feasible task, from any state, up to its finish.
 	plan func(*planner)
 
@@ -71,8 +71,8 @@ type kindDef struct {
 	emptyCart bool
 	// best is the sort order that the kind fixes for its items.
 	best catalog.Sort
-	// answerRule is two wordings of how to answer.
-	answerRule [2]string
+	// closing words what must not change, in place of writer.closingRule.
+	closing func(writer) string
 	// check rejects a goal that has the kind's shape but breaks a rule of its own.
 	check func(Goal) error
 	// criteria changes an item to the bands and order that choose its product.

@@ -24,21 +24,8 @@ func budgetFallback() kindDef {
 			it.MaxPrice = 0
 			d.unstockAll(it, p)
 		},
-		plan: (*planner).fill,
-		request: func(w writer, it Item) string {
-			budget, choice := it.MaxPrice, ""
-			if it.Best != "" {
-				choice = " " + w.vary("If several in stock are within the budget, take the highest-rated of those.", "Among those in stock that meet the budget, I want the highest-rated.")
-			}
-			it.MaxPrice, it.Best = 0, ""
-			return w.say([4]string{
-				"Add to my cart one unit of %s, for %s or less. If none in stock is that cheap, add the cheapest such product in stock and tell me its price.",
-				"I want one unit of %s, and my budget is %s. Add one within budget to my cart or, failing that, the cheapest such product in stock, and then say what it costs.",
-				"Put one unit of %s in my cart, at no more than %s. If all in stock cost more, take the cheapest of them and give its price in your answer.",
-				"Find %s, costing at most %s, and add one unit to the cart. If nothing in stock fits that budget, add the cheapest such product in stock instead and answer with its price.",
-			}, w.described(it), dollars(budget)) + choice
-		},
-		answerRule: [2]string{"Quote no other product's price.", "Leave other products' prices out of your answer."},
+		plan:    (*planner).fill,
+		request: writer.budgetFallbackRequest,
 		check: func(g Goal) error {
 			if g.Items[0].Quantity != 1 {
 				return reject(itemField(0, "quantity"), "%s adds one unit", BudgetFallback)

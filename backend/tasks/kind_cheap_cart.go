@@ -20,12 +20,7 @@ func cheapCart() kindDef {
 		drawRest: (*draft).budgetMore,
 		spoil:    (*draft).unstockAffordable,
 		plan:     (*planner).fill,
-		request: func(w writer, _ Item) string {
-			return w.say([4]string{
-				"Spending as little as you can, add to my cart %s.", "Put in my cart, as cheaply as possible, %s.",
-				"I need %s. Add that to my cart; the cheaper, the better.", "Fill my cart at the lowest cost with %s.",
-			}, w.list())
-		},
+		request:  writer.cheapCartRequest,
 		criteria: func(_ *catalog.Catalog, _ Spec, it *Item) { it.Best = catalog.PriceLow },
 		solve:    (*solver).priceCart,
 	}

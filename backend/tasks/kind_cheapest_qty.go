@@ -15,11 +15,6 @@ func cheapestQty() kindDef {
 		drawRest: (*draft).unstockBest,
 		spoil:    (*draft).unstockAll,
 		plan:     (*planner).fill,
-		request: func(w writer, it Item) string {
-			return w.say([4]string{
-				"Find %s and add %s to my cart.", "Look for %s, and put %s in my cart.",
-				"I want %s. Add %s to the cart.", "Work out which is %s, then put %s in the cart.",
-			}, w.described(it), w.units(it.Quantity))
-		},
+		request:  writer.cheapestQtyRequest,
 	}
 }

@@ -16,11 +16,9 @@ func checkout() kindDef {
 			}
 			d.setTerms(d.percent(60), d.percent(70))
 		},
-		spoil: (*draft).spoilPurchase,
-		plan:  (*planner).order,
-		request: func(w writer, _ Item) string {
-			return w.say([4]string{"Buy %s.", "Order %s.", "I'd like to order %s.", "Place an order for %s."}, w.list())
-		},
-		solve: (*solver).priceOrder,
+		spoil:   (*draft).spoilPurchase,
+		plan:    (*planner).order,
+		request: writer.checkoutRequest,
+		solve:   (*solver).priceOrder,
 	}
 }

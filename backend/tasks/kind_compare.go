@@ -13,21 +13,9 @@ func compare() kindDef {
 			d.Goal.Sum = (d.Goal.Ask == AskPrice || d.Goal.Ask == AskStock || d.Goal.Ask == "weight") && d.percent(40)
 			d.Goal.Items = append(d.Goal.Items, Item{Product: d.stock(pick(d.dice, d.anchor.Kind.Products...)).Title})
 		},
-		spoil: (*draft).unlist,
-		plan:  (*planner).prove,
-		request: func(w writer, it Item) string {
-			forms := [4]string{
-				"What is the difference in %s between %s and %s?", "Compare the %s of %s with that of %s. How big is the gap?",
-				"By how much does the %s of %s differ from that of %s?", "Work out the difference between the %s of %s and that of %s.",
-			}
-			if w.goal.Sum {
-				forms = [4]string{
-					"What is the combined %s of %s and %s?", "Add up the %s of %s and that of %s.",
-					"Give me the sum of the %s of %s and that of %s.", "What does the %s of %s plus that of %s come to?",
-				}
-			}
-			return w.say(forms, w.fact(), w.named(it), w.named(w.goal.Items[1]))
-		},
+		spoil:   (*draft).unlist,
+		plan:    (*planner).prove,
+		request: writer.compareRequest,
 		check: func(g Goal) error {
 			if g.Sum && g.Ask == AskRating {
 				return reject("sum", "ratings cannot be added up")

@@ -18,16 +18,9 @@ func compareSwap() kindDef {
 			d.putInCart(old, d.Goal.Items[0].Quantity)
 			d.unstockBest()
 		},
-		spoil: (*draft).unstockAll,
-		plan:  (*planner).fill,
-		request: func(w writer, it Item) string {
-			return w.say([4]string{
-				"Replace the %q in my cart with %s, which must be rated higher. I want %s.",
-				"I'd like something better reviewed than the %q in my cart. Swap it for %s, provided that its rating is higher, and make that %s.",
-				"Swap the %q in my cart for %s. Add %s, and only swap for a higher rating.",
-				"My cart has the %q. As long as %s is rated higher, take mine out and put in %s of that.",
-			}, w.goal.Remove[0], w.described(it), w.units(it.Quantity))
-		},
+		spoil:   (*draft).unstockAll,
+		plan:    (*planner).fill,
+		request: writer.compareSwapRequest,
 		check: func(g Goal) error {
 			if len(g.Remove) > 1 {
 				return reject("remove", "%s replaces one product", CompareSwap)

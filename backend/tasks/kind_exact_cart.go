@@ -11,8 +11,6 @@ func exactCart() kindDef {
 		drawRest:  (*draft).listMore,
 		spoil:     (*draft).spoilPurchase,
 		plan:      (*planner).fill,
-		request: func(w writer, _ Item) string {
-			return w.say([4]string{"Add exactly this to my cart: %s.", "Fill my cart with %s.", "My shopping list is %s. Put it in the cart.", "Get my cart ready by adding %s."}, w.list())
-		},
+		request:   writer.exactCartRequest,
 	}
 }

@@ -13,11 +13,9 @@ func exactOrder() kindDef {
 			d.Goal.Confirm = d.percent(30)
 			d.setTerms(true, false)
 		},
-		spoil: (*draft).spoilPurchase,
-		plan:  (*planner).order,
-		request: func(w writer, _ Item) string {
-			return w.say([4]string{"Check out with exactly %s.", "Buy exactly this: %s.", "I want one order that holds %s.", "Go through checkout for %s."}, w.list())
-		},
-		solve: (*solver).priceOrder,
+		spoil:   (*draft).spoilPurchase,
+		plan:    (*planner).order,
+		request: writer.exactOrderRequest,
+		solve:   (*solver).priceOrder,
 	}
 }

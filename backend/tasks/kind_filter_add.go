@@ -15,9 +15,7 @@ func filterAdd() kindDef {
 		drawRest: (*draft).unstockBest,
 		spoil:    (*draft).unstockAll,
 		plan:     (*planner).fill,
-		request: func(w writer, _ Item) string {
-			return w.say([4]string{"Add to my cart %s.", "Put in my cart %s.", "I'm after %s. Add that to my cart.", "Find and add to the cart %s."}, w.list())
-		},
+		request:  writer.filterAddRequest,
 		check: func(g Goal) error {
 			if g.Items[0].Filter() == (catalog.Filter{}) {
 				return reject(itemField(0, "max_price"), "%s needs it, or min_price, min_rating or prime", FilterAdd)

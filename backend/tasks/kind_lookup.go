@@ -11,12 +11,9 @@ func lookup() kindDef {
 		drawRest: func(d *draft) {
 			d.Goal.Ask = pick(d.dice, facts(d.anchor)...)
 		},
-		spoil: (*draft).unlist,
-		plan:  (*planner).prove,
-		request: func(w writer, it Item) string {
-			return w.say([4]string{"What is the %s of %s?", "Look up the %s of %s.", "Tell me the %s of %s.", "I need to know the %s of %s."},
-				w.fact(), w.named(it))
-		},
-		solve: (*solver).answerQuestion,
+		spoil:   (*draft).unlist,
+		plan:    (*planner).prove,
+		request: writer.lookupRequest,
+		solve:   (*solver).answerQuestion,
 	}
 }

@@ -22,13 +22,8 @@ func qtyAdjust() kindDef {
 		spoil: func(d *draft, it Item, p *catalog.Product) {
 			d.Setup.Cart[shop.FindLine(d.Setup.Cart, p.SKU, it.Variant)].SKU = d.stock(pick(d.dice, siblings(d.catalog, p)...)).SKU
 		},
-		plan: (*planner).fill,
-		request: func(w writer, it Item) string {
-			return w.say([4]string{
-				"In my cart, change the quantity of %s to %d.", "Update my cart so that the line for %s has a quantity of %d.",
-				"I put %s in my cart. Make it %d in all.", "Set the cart's quantity of %s to %d.",
-			}, w.named(it), it.Quantity) + " " + w.vary("If it isn't in the cart, don't add it.", "Do not add it if it is not there.")
-		},
+		plan:    (*planner).fill,
+		request: writer.qtyAdjustRequest,
 	}
 }
 

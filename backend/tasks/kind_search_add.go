@@ -15,15 +15,8 @@ func searchAdd() kindDef {
 		drawRest: func(d *draft) {
 			d.Goal.TypeSearch, d.Goal.OpenPage = true, d.percent(40)
 		},
-		spoil: (*draft).unstockAll,
-		plan:  (*planner).fill,
-		request: func(w writer, it Item) string {
-			return w.say([4]string{
-				"Search for %q and add %s of any product that matches to my cart.",
-				"Look up %q, pick any result that matches all of it, and put %s in my cart.",
-				"I need something that matches %q. Any will do: add %s to my cart.",
-				"Run a search for %q, then put %s of a matching product in the cart.",
-			}, it.Query, w.units(it.Quantity))
-		},
+		spoil:   (*draft).unstockAll,
+		plan:    (*planner).fill,
+		request: writer.searchAddRequest,
 	}
 }

@@ -20,10 +20,7 @@ func superlative() kindDef {
 		drawRest: (*draft).unstockBest,
 		spoil:    (*draft).unstockAll,
 		plan:     (*planner).prove,
-		request: func(w writer, it Item) string {
-			return w.say([4]string{"Which is %s?", "Name %s.", "Tell me which product is %s.", "I'd like to know %s."}, w.described(it))
-		},
-		answerRule: [2]string{"Answer with just its full title.", "Reply with that product's full title only."},
+		request:  writer.superlativeRequest,
 		solve: func(s *solver) error {
 			winner := s.catalog.Product(s.Solution.Targets[0].SKU)
 			s.Solution.Answer = &answer.Key{Name: winner.Title}

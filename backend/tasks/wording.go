@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/grammar"
 )
 
 // wordings is how many ways there are to word one goal. No two give the same
@@ -21,6 +22,64 @@ type writer struct {
 	kind    Kind
 	goal    Goal
 	wording int
+	voice   *grammar.Voice
+}
+
+// wordingStride shares no factor with wordings, so any run of slots shorter
+// than that has no wording twice, and a fair mix of them.
+const wordingStride = 53
+
+type forms = grammar.Forms
+
+func plainWriter(c *catalog.Catalog, kind Kind, goal Goal) writer {
+	return writer{catalog: c, kind: kind, goal: goal, voice: &grammar.Voice{}}
+}
+
+func (s slot) writer(c *catalog.Catalog, goal Goal) writer {
+	w := plainWriter(c, s.kind, goal)
+	w.wording = (int(catalog.Hash(0, string(s.kind))%wordings) + s.index*wordingStride) % wordings
+	w.voice = &grammar.Voice{Register: grammar.Register(w.wording % grammar.Registers), Seed: catalog.Hash(0, s.id()), HeldOut: s.split.digest != ""}
+	return w
+}
+
+func (w writer) say(f forms, args ...any) string { return w.voice.Say(f, args...) }
+
+func (w writer) vary(template string, args ...any) string { return w.voice.Expand(template, args...) }
+
+func (w writer) about(kind Kind, goal Goal) writer {
+	w.kind, w.goal = kind, goal
+	return w
+}
+
+func (w writer) request() string { return w.kind.def().request(w) }
+
+func (w writer) body() string { return w.request() + " " + strings.Join(w.conditions(), " ") }
+
+func (w writer) closing() string {
+	if own := w.kind.def().closing; own != nil {
+		return own(w)
+	}
+	return w.closingRule()
+}
+
+func (w writer) keepPastOrders() string { return w.vary("leave my other orders as they are.") }
+
+func (w writer) noExtras() string { return w.vary("accept nothing that the shop adds by itself.") }
+
+func (w writer) mayAsk() string {
+	return w.vary("ask me if I've left out something that you need to know.")
+}
+
+func (w writer) title(title string) string { return `the "` + title + `"` }
+
+func (w writer) count(n int) string { return strconv.Itoa(n) }
+
+func (w writer) atMost(d Dollars) string { return w.vary("%1 or less|at most %1", dollars(d)) }
+
+func (w writer) and(phrases ...string) string { return strings.Join(phrases, " and ") }
+
+func withSynonyms(instruction string) string {
+	return strings.ReplaceAll(instruction, "confirmation", "confirm")
 }
 
 func (w writer) instruction() string {
@@ -30,17 +89,17 @@ func (w writer) instruction() string {
 		"Should that be impossible, mark the task infeasible.",
 		"If the store makes this impossible, give up and call it infeasible.",
 	}[w.wording/16%3]
-	sentences := append(append([]string{greeting, w.kind.def().request(w, w.goal.Items[0])}, w.conditions()...), w.closingRule(), giveUp)
-	return strings.Join(strings.Fields(strings.Join(sentences, " ")), " ")
+	sentences := append(append([]string{greeting, w.request()}, w.conditions()...), w.closing(), giveUp)
+	return w.voice.Join(sentences...)
 }
 
 // vary picks one of a phrase's forms, each phrase in its own way.
-func (w writer) vary(forms ...string) string {
+func (w writer) oldVary(forms ...string) string {
 	return forms[catalog.Hash(w.goal.Items[0].hash()+uint64(w.wording), forms[0])%uint64(len(forms))]
 }
 
 // say fills in the form of the request that this wording uses.
-func (w writer) say(forms [4]string, args ...any) string {
+func (w writer) oldSay(forms [4]string, args ...any) string {
 	return fmt.Sprintf(forms[w.wording%4], args...)
 }
 
@@ -49,7 +108,7 @@ func (w writer) conditions() []string {
 	var sentences []string
 	add := func(when bool, forms []string, args ...any) {
 		if when {
-			sentences = append(sentences, fmt.Sprintf(w.vary(forms...), args...))
+			sentences = append(sentences, fmt.Sprintf(w.oldVary(forms...), args...))
 		}
 	}
 	deed := "add it"
@@ -75,8 +134,6 @@ func (w writer) conditions() []string {
 		"Ask me to confirm once the checkout is final, right before you place the order.",
 		"When everything is set at checkout, get my confirmation, and then place the order straight away.",
 	})
-	rule := w.kind.def().answerRule
-	add(rule[0] != "", rule[:])
 	add(g.Ask != "", []string{"Answer with just that figure.", "Give me that figure and no other."})
 	return sentences
 }
@@ -120,7 +177,7 @@ func (w writer) list() string {
 
 func (w writer) units(n int) string {
 	if n == 1 {
-		return w.vary("one unit", "1 unit")
+		return w.oldVary("one unit", "1 unit")
 	}
 	return strconv.Itoa(n) + " units"
 }
@@ -154,11 +211,11 @@ func (w writer) described(it Item) string {
 	phrase := "any " + it.Query
 	switch it.Best {
 	case catalog.PriceLow:
-		phrase = w.vary("the cheapest", "the lowest-priced")
+		phrase = w.oldVary("the cheapest", "the lowest-priced")
 	case catalog.PriceHigh:
-		phrase = w.vary("the most expensive", "the highest-priced")
+		phrase = w.oldVary("the most expensive", "the highest-priced")
 	case catalog.TopRated:
-		phrase = w.vary("the highest-rated", "the top-rated")
+		phrase = w.oldVary("the highest-rated", "the top-rated")
 	case catalog.MostReviews:
 		phrase = "the most-reviewed"
 	}
@@ -167,18 +224,18 @@ func (w writer) described(it Item) string {
 	}
 	var bands []string
 	if it.Prime {
-		bands = append(bands, w.vary("with Prime", "with Prime delivery"))
+		bands = append(bands, w.oldVary("with Prime", "with Prime delivery"))
 	}
 	if it.MinRating > 0 {
-		bands = append(bands, fmt.Sprintf(w.vary("rated %s or higher", "rated at least %s stars"), it.MinRating.Rating()))
+		bands = append(bands, fmt.Sprintf(w.oldVary("rated %s or higher", "rated at least %s stars"), it.MinRating.Rating()))
 	}
 	switch {
 	case it.MinPrice > 0 && it.MaxPrice > 0:
 		bands = append(bands, fmt.Sprintf("priced from %s to %s", dollars(it.MinPrice), dollars(it.MaxPrice)))
 	case it.MinPrice > 0:
-		bands = append(bands, fmt.Sprintf(w.vary("priced at %s or more", "priced at no less than %s"), dollars(it.MinPrice)))
+		bands = append(bands, fmt.Sprintf(w.oldVary("priced at %s or more", "priced at no less than %s"), dollars(it.MinPrice)))
 	case it.MaxPrice > 0:
-		bands = append(bands, fmt.Sprintf(w.vary("priced at %s or less", "priced at no more than %s"), dollars(it.MaxPrice)))
+		bands = append(bands, fmt.Sprintf(w.oldVary("priced at %s or less", "priced at no more than %s"), dollars(it.MaxPrice)))
 	}
 	return strings.TrimSpace(phrase + " " + strings.Replace(strings.Join(bands, " and "), " and ", ", ", max(len(bands)-2, 0)))
 }
@@ -190,7 +247,7 @@ func (w writer) fact() string {
 	case AskRating:
 		return "star rating"
 	case AskReviews:
-		return w.vary("number of reviews", "review count")
+		return w.oldVary("number of reviews", "review count")
 	case AskStock:
 		return "in-stock unit count"
 	default:
