@@ -11,6 +11,7 @@ import (
 	"iter"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -73,7 +74,14 @@ func (c *Client) Tasks(ctx context.Context, s Selection) (TaskList, error) {
 			query.Set(name, value)
 		}
 	}
-	return call[TaskList](ctx, c, http.MethodGet, "/api/tasks?"+query.Encode(), nil)
+	if s.Level != 0 {
+		query.Set("level", strconv.Itoa(s.Level))
+	}
+	list, err := call[TaskList](ctx, c, http.MethodGet, "/api/tasks?"+query.Encode(), nil)
+	if s.Level != 0 && slices.ContainsFunc(list.Tasks, func(task TaskSummary) bool { return task.Level != s.Level }) {
+		return TaskList{}, Unsupported("level")
+	}
+	return list, err
 }
 
 // TaskLister lists a backend's tasks, a page at a time.

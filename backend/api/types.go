@@ -86,6 +86,8 @@ type Task struct {
 	SuccessCriteriaID string `json:"success_criteria_id"`
 	// Spec is the backend's own, and enough for it to judge the task again.
 	Spec json.RawMessage `json:"task_spec,omitempty"`
+	// Shop is zero if the backend has no interfaces or hazards.
+	Shop Shop `json:"shop,omitzero"`
 }
 
 // PrimaryVerifier returns the id of the verifier that decides the task.
@@ -116,6 +118,8 @@ type OpenRequest struct {
 	Task *Task `json:"task,omitempty"`
 	// Definition is a user's own task, in the backend's own form. It takes the place of the id.
 	Definition json.RawMessage `json:"definition,omitempty"`
+	// Variation is empty beside Task, which has had its own applied.
+	Variation
 }
 
 // Session is an open session in its task's start state.
@@ -132,6 +136,8 @@ type Session struct {
 	Task Task   `json:"task"`
 	// Versions name all that could move a verdict: catalog, generator, verifiers.
 	Versions map[string]string `json:"versions"`
+	// TakesQuestions says that the backend knows TurnAsk. Otherwise it is sent a TurnConfirm for one.
+	TakesQuestions bool `json:"takes_questions,omitempty"`
 }
 
 // TurnKind says what the agent did with a turn.
@@ -143,6 +149,7 @@ const (
 	TurnWait       = wire.TurnWait
 	TurnInvalid    = wire.TurnInvalid
 	TurnConfirm    = wire.TurnConfirm
+	TurnAsk        = wire.TurnAsk
 	TurnComplete   = wire.TurnComplete
 	TurnInfeasible = wire.TurnInfeasible
 )
@@ -160,7 +167,7 @@ type Turn struct {
 	// Number counts from 1.
 	Number int      `json:"turn"`
 	Kind   TurnKind `json:"kind"`
-	// Text is the agent's answer, or its words with a request for confirmation.
+	// Text is the agent's answer, its question, or its words with a request for confirmation.
 	Text string `json:"text,omitempty"`
 }
 
@@ -174,6 +181,9 @@ type TurnReply struct {
 	// Infeasible means that the text of a TurnComplete says that the task cannot be
 	// done, so that the turn counts as a TurnInfeasible.
 	Infeasible bool `json:"infeasible,omitempty"`
+	// Declined means that the turn asked for approval, and did not get it. What is left
+	// of the agent's reply, such as the tap that would order, is not performed.
+	Declined bool `json:"declined,omitempty"`
 }
 
 // BackendState is the backend's account of a session. It changes only with a turn

@@ -95,6 +95,8 @@ func parseSelection(rawQuery string) (api.Selection, error) {
 			selection.Tiers = names
 		case "split":
 			selection.Split = value
+		case "level":
+			selection.Level, err = strconv.Atoi(value)
 		case "seed":
 			selection.Seed, err = strconv.ParseInt(value, 10, 64)
 		case "offset":
@@ -102,7 +104,7 @@ func parseSelection(rawQuery string) (api.Selection, error) {
 		case "n":
 			selection.N, err = strconv.Atoi(value)
 		default:
-			return selection, fmt.Errorf("%q is not one of the parameters family, tier, split, seed, offset and n", name)
+			return selection, fmt.Errorf("%q is not one of the parameters family, tier, split, level, seed, offset and n", name)
 		}
 		if err != nil {
 			return selection, fmt.Errorf("%s must be a whole number, not %q", name, value)
@@ -116,7 +118,7 @@ func (p Private) open(r *http.Request, request api.OpenRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	session := api.Session{SID: cmp.Or(request.SID, rand.Text()), Storefront: p.storefrontFor(r), Task: task, Versions: p.Versions}
+	session := api.Session{SID: cmp.Or(request.SID, rand.Text()), Storefront: p.storefrontFor(r), Task: task, Versions: p.Versions, TakesQuestions: true}
 	session.Token, err = p.Ledger.Begin(session.SID, session.Task)
 	session.URL = web.URL(session.Storefront, web.PlayPath, newSeal(p.Key).ticket(session.Token))
 	return session, err

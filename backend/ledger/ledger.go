@@ -137,7 +137,7 @@ func (s *session) checkOperation(e entry) (first int, err error) {
 // NoteTurn records a turn. Turns come in order, and a repeat gets the first reply.
 func (l *Ledger) NoteTurn(sid string, turn api.Turn) (api.TurnReply, error) {
 	if !(entry{Kind: string(turn.Kind)}).isTurn() {
-		return api.TurnReply{}, fmt.Errorf("%w: a turn's kind is device, wait, mistake, needs_confirmation, complete or infeasible", ErrInvalid)
+		return api.TurnReply{}, fmt.Errorf("%w: a turn's kind is device, wait, mistake, needs_confirmation, ask_user, complete or infeasible", ErrInvalid)
 	}
 	return with(l, key{value: sid}, func(s *session) (api.TurnReply, error) { return l.note(s, turn) })
 }

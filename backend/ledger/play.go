@@ -51,11 +51,11 @@ func (l *Ledger) PlayOperation(token string, request wire.Request) (Play, error)
 	})
 }
 
-// PlayTurn notes a request for confirmation, or the finish. Without a number it
+// PlayTurn notes a question, a request for confirmation, or the finish. Without a number it
 // is the next turn, or else the finish once more.
 func (l *Ledger) PlayTurn(token string, turn api.Turn) (Play, error) {
-	if !turn.Kind.Finishes() && turn.Kind != api.TurnConfirm {
-		return Play{}, fmt.Errorf("%w: a turn's kind is needs_confirmation, complete or infeasible", ErrInvalid)
+	if !turn.Kind.Finishes() && turn.Kind != api.TurnConfirm && turn.Kind != api.TurnAsk {
+		return Play{}, fmt.Errorf("%w: a turn's kind is needs_confirmation, ask_user, complete or infeasible", ErrInvalid)
 	}
 	return l.play(token, func(s *session) error {
 		numbered := turn

@@ -106,7 +106,8 @@ func (r record) turnReply(i int) api.TurnReply {
 	case e.Kind == string(api.TurnComplete):
 		return api.TurnReply{Infeasible: r.Reply(r.session.Catalog, e.Text).Infeasible}
 	default:
-		return api.TurnReply{Message: r.session.Confirmation(r.session.Events[i])}
+		message, declined := r.session.ShopperReply(i)
+		return api.TurnReply{Message: message, Declined: declined}
 	}
 }
 

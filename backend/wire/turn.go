@@ -11,6 +11,8 @@ const (
 	// TurnInvalid is an action that was refused, and so not performed.
 	TurnInvalid TurnKind = "mistake"
 	TurnConfirm TurnKind = "needs_confirmation"
+	// TurnAsk is a question to the shopper.
+	TurnAsk TurnKind = "ask_user"
 	// TurnComplete and TurnInfeasible finish the task; the primary verifier then decides.
 	TurnComplete   TurnKind = "complete"
 	TurnInfeasible TurnKind = "infeasible"
@@ -22,7 +24,7 @@ const Refunded = "refunded"
 
 // TurnKinds lists the kinds of turn.
 func TurnKinds() []TurnKind {
-	return []TurnKind{TurnDevice, TurnWait, TurnInvalid, TurnConfirm, TurnComplete, TurnInfeasible}
+	return []TurnKind{TurnDevice, TurnWait, TurnInvalid, TurnConfirm, TurnAsk, TurnComplete, TurnInfeasible}
 }
 
 // Finishes reports whether the turn ends the task.

@@ -31,6 +31,7 @@ func calls() []call {
 			parameter("family", huma.TypeString, "A comma list, or all. With neither family nor tier, every task is chosen."),
 			parameter("tier", huma.TypeString, "A comma list, or all."),
 			parameter("split", huma.TypeString, "By default, eval."),
+			parameter("level", huma.TypeInteger, "From 1 to 5. It is sent only if the user gave it, who is refused if a listed task has another."),
 			parameter("seed", huma.TypeInteger, "Shuffles the tasks; 0 keeps their order."),
 			parameter("offset", huma.TypeInteger, "How many to skip."),
 			parameter("n", huma.TypeInteger, "How many to give, at most 1000. Zero asks only for the total."),
@@ -74,9 +75,16 @@ func fieldNotes() map[string]string {
 		"TaskSummary.tier":         "As family.",
 		"TaskSummary.split":        "Such as eval.",
 		"TaskSummary.max_turns":    "!How many actions the agent has. One more call may finish.",
+		"TaskSummary.level":        "From 1 to 5, in a kind that has levels.",
 		"TaskSummary.difficulty":   "Numbers for ordering a curriculum. They must not tell whether the task can be done, or its answer.",
 		"Task.success_criteria_id": "!The verifier_id of the primary verifier, which decides the task.",
 		"Task.task_spec":           "Any JSON. It is stored in the trajectory and never shown to the agent. A verifier_id in it overrides success_criteria_id.",
+		"Task.shop":                "What was made of ui and hazards. A user who gave one that is not repeated here is refused.",
+
+		"Shop.ui":            "The request's ui, or the default that took its place.",
+		"Shop.choices":       "The interface's choice on each axis, by which a report breaks results down.",
+		"Shop.asked_hazards": "The request's hazards.",
+		"Shop.hazards":       "Those that were applied.",
 
 		"Difficulty.steps":      "An expert's actions, the finish included.",
 		"Difficulty.scrolls":    "Those of them that scroll.",
@@ -96,22 +104,26 @@ func fieldNotes() map[string]string {
 		"OpenRequest.task_id":    "!A task from the list. It is empty beside a definition.",
 		"OpenRequest.task":       "For a fork or a replay: the task as an earlier session had it. A backend whose ids always mean the same may ignore it.",
 		"OpenRequest.definition": "The reset option task, in the backend's own form. A backend without such tasks refuses the empty task_id.",
+		"OpenRequest.ui":         "classic, varied, varied:N or unseen. It is sent only if the user gave it, and never beside task.",
+		"OpenRequest.hazards":    "none, all, or a comma list. It is sent as ui is.",
 
-		"Session.sid":        "The name for later calls, if it is not the caller's.",
-		"Session.token":      "Lets the app use this session and no other. Needed if the profile's extras have {token}.",
-		"Session.storefront": "The URL, on the loopback of cartproof's host, that the app's reverse port leads to. Needed if the profile has one.",
-		"Session.url":        "A web page at which a person or a browser agent plays the session.",
-		"Session.task":       "!The whole task.",
-		"Session.versions":   "Names and versions of all that could move a verdict. They go into env_fingerprint.",
+		"Session.takes_questions": "The backend knows the turn ask_user. Otherwise a question is sent as needs_confirmation.",
+		"Session.sid":             "The name for later calls, if it is not the caller's.",
+		"Session.token":           "Lets the app use this session and no other. Needed if the profile's extras have {token}.",
+		"Session.storefront":      "The URL, on the loopback of cartproof's host, that the app's reverse port leads to. Needed if the profile has one.",
+		"Session.url":             "A web page at which a person or a browser agent plays the session.",
+		"Session.task":            "!The whole task.",
+		"Session.versions":        "Names and versions of all that could move a verdict. They go into env_fingerprint.",
 
 		"Turn.turn": "!Counts from 1, with no gap.",
 		"Turn.kind": "!device: an action is about to be performed. wait. mistake: an invalid action, which was not performed. " +
-			"needs_confirmation: the agent asks the user. complete and infeasible: the agent finishes, and the primary verifier must now decide.",
-		"Turn.text": "The agent's answer, or its words with a request for confirmation. It can be any text. " +
+			"needs_confirmation: the agent asks the user for approval. ask_user: it asks a question; see takes_questions. complete and infeasible: the agent finishes, and the primary verifier must now decide.",
+		"Turn.text": "The agent's answer, its question, or its words with a request for confirmation. It can be any text. " +
 			"Of a device turn, it is refunded for the typing or Enter that shares the turn of a tap on a field; turn can thus pass max_turns.",
 		"TurnReply.message": "Shown to the agent in its next observation, such as the user's confirmation, or why the turn was refused.",
 		"TurnReply.refused": "Makes a turn of any kind an invalid action: it is used up, and is neither performed nor finishes the task. " +
 			"A refused last call truncates the episode. Refuse only by what the agent knows already, or the refusal gives the task away.",
+		"TurnReply.declined":   "The turn asked for approval, and did not get it. What is left of the agent's reply, such as the tap that would order, is not performed.",
 		"TurnReply.infeasible": "The backend took a turn of the kind complete as infeasible, since its text says that the task cannot be done. The episode records that claim.",
 
 		"BackendState.revision":   "!Rises with each request of the app that changes anything.",
