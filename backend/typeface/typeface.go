@@ -55,19 +55,32 @@ const (
 type Font struct {
 	File   []byte
 	Parsed func() *sfnt.Font
-	widths func() *[tabled]float64
-	rare   sync.Map
+	// Fallback is Go in the same weight, which has more signs than most.
+	Fallback *Font
+	widths   func() *[tabled]float64
+	rare     sync.Map
 }
 
 // families has each face's regular and bold font. It is never changed.
-var families = map[string][2]*Font{
-	Go:              {newFont(goregular.TTF), newFont(gobold.TTF)},
-	Roboto:          {newFont(robotoregular.TTF), newFont(robotobold.TTF)},
-	RobotoCondensed: {newFont(robotocondensedregular.TTF), newFont(robotocondensedbold.TTF)},
-	LiberationSans:  {newFont(liberationsansregular.TTF), newFont(liberationsansbold.TTF)},
-	LiberationSerif: {newFont(liberationserifregular.TTF), newFont(liberationserifbold.TTF)},
-	DejaVuSerif:     {newFont(dejavuserifcondensed.TTF), newFont(dejavuserifcondensedbold.TTF)},
-	LatinModernSans: {newFont(lmsans8regular.TTF), newFont(lmsans10bold.TTF)},
+var families = newFamilies(map[string][2][]byte{
+	Go:              {goregular.TTF, gobold.TTF},
+	Roboto:          {robotoregular.TTF, robotobold.TTF},
+	RobotoCondensed: {robotocondensedregular.TTF, robotocondensedbold.TTF},
+	LiberationSans:  {liberationsansregular.TTF, liberationsansbold.TTF},
+	LiberationSerif: {liberationserifregular.TTF, liberationserifbold.TTF},
+	DejaVuSerif:     {dejavuserifcondensed.TTF, dejavuserifcondensedbold.TTF},
+	LatinModernSans: {lmsans8regular.TTF, lmsans10bold.TTF},
+})
+
+func newFamilies(files map[string][2][]byte) map[string][2]*Font {
+	all := map[string][2]*Font{}
+	for face, pair := range files {
+		all[face] = [2]*Font{newFont(pair[0]), newFont(pair[1])}
+	}
+	for _, family := range all {
+		family[0].Fallback, family[1].Fallback = all[Go][0], all[Go][1]
+	}
+	return all
 }
 
 func newFont(file []byte) *Font {

@@ -42,7 +42,7 @@
 //     distance between the drag's two ends along that node, rounded to whole units.
 //     There is no fling. A drag towards the end that leaves the node there sends its More.
 //   - A tap on a field focuses it, with the cursor at the end, and then sends its Tap.
-//     Keys edit the focused field; Enter sends its Submit with its text.
+//     Keys edit the focused field, and Enter sends its Submit. Both go with its text.
 //   - A node with Sends sends the texts of those fields with its Tap or Submit, in
 //     place of its own: see [JoinFields].
 //   - The system's keyboard never opens. A drawn one is nodes of the screen, in the tree

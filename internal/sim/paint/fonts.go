@@ -9,21 +9,21 @@ import (
 	"sync"
 
 	"golang.org/x/image/font"
-	"golang.org/x/image/font/gofont/gobold"
-	"golang.org/x/image/font/gofont/goregular"
 	"golang.org/x/image/font/opentype"
 	"golang.org/x/image/math/fixed"
 	"golang.org/x/image/vector"
+
+	"github.com/cartproof/cartproof/backend/typeface"
 )
 
 const (
 	// phases is how many horizontal positions a glyph has within a pixel.
 	phases = 4
 	// maxGlyphs bounds the cache, as an agent can type any character.
-	maxGlyphs = 16384
+	maxGlyphs = 1 << 17
 )
 
-// Fonts holds the Go fonts and a cache of their glyphs. It is safe for
+// Fonts is a cache of the glyphs of every typeface. It is safe for
 // concurrent use, and many phones should share one. It costs nothing until text
 // is drawn or measured.
 type Fonts struct {
@@ -34,8 +34,10 @@ type Fonts struct {
 
 type faceKey struct {
 	size float64
-	bold bool
+	font *typeface.Font
 }
+
+func (s TextStyle) face() faceKey { return faceKey{s.Size, typeface.Of(s.Face, s.Bold)} }
 
 type glyphKey struct {
 	faceKey
@@ -54,8 +56,8 @@ func NewFonts() *Fonts {
 	return &Fonts{faces: map[faceKey]font.Face{}, glyphs: map[glyphKey]glyph{}}
 }
 
-func (f *Fonts) glyph(char rune, style TextStyle, phase int) glyph {
-	key := glyphKey{faceKey{style.Size, style.Bold}, char, phase}
+func (f *Fonts) glyph(char rune, face faceKey, phase int) glyph {
+	key := glyphKey{face, char, phase}
 	f.mu.RLock()
 	g, ok := f.glyphs[key]
 	f.mu.RUnlock()
@@ -80,7 +82,9 @@ func (f *Fonts) render(key glyphKey) glyph {
 		figure = place(figure, key.size/artSize, origin)
 		return glyph{rasterize(&vector.Rasterizer{}, figure, image.Rect(0, -reach, reach, reach)), key.size}
 	}
-	// A character that the font lacks comes back as its empty box.
+	if !key.font.Has(key.char) {
+		key.font = key.font.Fallback // What that lacks too comes back as its empty box.
+	}
 	dot := fixed.Point26_6{X: fixed.Int26_6(key.phase * 64 / phases)}
 	bounds, coverage, from, advance, _ := f.face(key.faceKey).Glyph(dot, key.char)
 	mask := image.NewAlpha(bounds)
@@ -94,22 +98,16 @@ func (f *Fonts) face(key faceKey) font.Face {
 	if face, ok := f.faces[key]; ok {
 		return face
 	}
-	file := goregular.TTF
-	if key.bold {
-		file = gobold.TTF
-	}
-	parsed, err := opentype.Parse(file)
-	if err == nil {
-		f.faces[key], err = opentype.NewFace(parsed, &opentype.FaceOptions{Size: key.size, DPI: 72})
-	}
+	face, err := opentype.NewFace(key.font.Parsed(), &opentype.FaceOptions{Size: key.size, DPI: 72})
 	if err != nil {
 		panic(fmt.Sprintf("paint: the built-in font is damaged: %v", err))
 	}
-	return f.faces[key]
+	f.faces[key] = face
+	return face
 }
 
 // symbol returns, on a square of artSize, the signs that shops use and that
-// Android's fonts have but the Go fonts lack.
+// Android's fonts have but ours lack.
 func symbol(char rune) []outline {
 	switch char {
 	case '★':

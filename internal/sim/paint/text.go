@@ -31,6 +31,7 @@ const (
 
 // TextStyle says how text is set.
 type TextStyle struct {
+	Face   string  // one of typeface.Names, or empty
 	Size   float64 // the em
 	Color  Color
 	Bold   bool
@@ -41,9 +42,9 @@ type TextStyle struct {
 
 // Measure returns the width of text on one line.
 func (f *Fonts) Measure(text string, style TextStyle) float64 {
-	width := 0.0
+	width, face := 0.0, style.face()
 	for _, char := range text {
-		width += f.glyph(char, style, 0).advance
+		width += f.glyph(char, face, 0).advance
 	}
 	return width
 }
@@ -57,7 +58,7 @@ func (f *Fonts) Wrap(text string, width float64, style TextStyle) (lines []strin
 			return append(lines, text), false
 		}
 		if len(lines)+1 >= style.Lines {
-			end = f.fit(text, width-f.glyph(ellipsis, style, 0).advance, style)
+			end = f.fit(text, width-f.glyph(ellipsis, style.face(), 0).advance, style)
 			return append(lines, strings.TrimRight(text[:end], " ")+string(ellipsis)), true
 		}
 		end = lineBreak(text, end)
@@ -69,8 +70,9 @@ func (f *Fonts) Wrap(text string, width float64, style TextStyle) (lines []strin
 
 // fit returns the length of the longest start of text's first line that fits.
 func (f *Fonts) fit(text string, width float64, style TextStyle) int {
+	face := style.face()
 	for i, char := range text {
-		width -= f.glyph(char, style, 0).advance
+		width -= f.glyph(char, face, 0).advance
 		if char == '\n' || width < 0 {
 			return i
 		}
@@ -119,10 +121,10 @@ func (c Canvas) line(left, base float64, text string, style TextStyle) {
 	left, baseline := left*scaleX, int(math.Round(base*scaleY))
 	style.Size *= min(scaleX, scaleY)
 	spacing := scaleX / min(scaleX, scaleY)
-	x := left
+	x, face := left, style.face()
 	for _, char := range text {
 		whole := math.Floor(x)
-		g := c.fonts.glyph(char, style, int((x-whole)*phases))
+		g := c.fonts.glyph(char, face, int((x-whole)*phases))
 		if !unicode.IsSpace(char) {
 			c.stamp(g.mask, image.Pt(int(whole), baseline), src)
 		}

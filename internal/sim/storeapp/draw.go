@@ -36,7 +36,9 @@ func (p *process) Draw(dst paint.Frame) error {
 	d := painter{page: p.page, canvas: canvas, scale: min(scaleX, scaleY)}
 	d.node(p.page.layer(&p.page.screen.Root))
 	if p.page.screen.Overlay != nil {
-		canvas.Fill(p.sys.Window, dimColor)
+		if !p.page.screen.Undimmed {
+			canvas.Fill(p.sys.Window, dimColor)
+		}
 		d.node(p.page.front())
 	}
 	return nil
@@ -44,15 +46,27 @@ func (p *process) Draw(dst paint.Frame) error {
 
 func (d painter) pixels(units int) int { return round(float64(units) * d.scale) }
 
+// across stretches with the window, as a node's art does.
+func (d painter) across(units int) int { return d.page.pixel(image.Pt(units, 0)).X }
+
+func (d painter) artBox(n placed) image.Rectangle {
+	box := n.ArtBox
+	if box == nil {
+		return n.whole
+	}
+	corner := n.whole.Min.Add(d.page.pixel(image.Pt(box[0], box[1])))
+	return image.Rectangle{Min: corner, Max: corner.Add(d.page.pixel(image.Pt(box[2], box[3])))}
+}
+
 func (d painter) node(n placed) {
 	canvas, radius := d.canvas.Clip(n.visible), d.pixels(n.Radius)
 	canvas.RoundRect(n.whole, radius, n.Fill)
 	canvas.Border(n.whole, radius, max(1, d.pixels(1)), n.Border)
-	canvas.Art(n.whole, n.Art)
+	canvas.Art(d.artBox(n), n.Art)
 
 	inner := n.whole
-	inner.Min.X, inner.Max.X = inner.Min.X+d.pixels(n.Pad), inner.Max.X-d.pixels(n.Pad)
-	style := paint.TextStyle{Size: float64(n.Size) * d.scale, Color: n.Ink, Bold: n.Bold, Strike: n.Strike, Align: n.Align, Lines: n.Lines}
+	inner.Min.X, inner.Max.X = inner.Min.X+d.pixels(n.Pad)+d.across(n.PadStart), inner.Max.X-d.pixels(n.Pad)-d.across(n.PadEnd)
+	style := paint.TextStyle{Face: d.page.screen.Face, Size: float64(n.Size) * d.scale, Color: n.Ink, Bold: n.Bold, Strike: n.Strike, Align: n.Align, Lines: n.Lines}
 	if n.Kind == wire.Field {
 		d.field(canvas.Clip(inner), inner, n.Node, style)
 	} else {
@@ -61,7 +75,7 @@ func (d painter) node(n placed) {
 	for child := range d.page.children(n) {
 		d.node(child)
 	}
-	if isScroll(n.Node) {
+	if n.Kind == wire.Scroll {
 		d.scrollBar(canvas, n)
 	}
 }
@@ -95,12 +109,13 @@ func (d painter) field(canvas paint.Canvas, box image.Rectangle, node *wire.Node
 
 // scrollBar shows in pixels what the tree's flag says: that there is more.
 func (d painter) scrollBar(canvas paint.Canvas, list placed) {
-	hidden := overflow(list.Node)
+	hidden := list.Overflow()
 	if hidden == 0 {
 		return
 	}
 	along := func(units int) int { return list.whole.Min.Y + units*list.whole.Dy()/(list.Box[3]+hidden) }
 	width := d.pixels(scrollBarWidth)
-	bar := image.Rect(list.whole.Max.X-width, along(d.page.offset), list.whole.Max.X, along(d.page.offset+list.Box[3]))
+	offset := d.page.offsets[list.Node]
+	bar := image.Rect(list.whole.Max.X-width, along(offset), list.whole.Max.X, along(offset+list.Box[3]))
 	canvas.RoundRect(bar, width/2, scrollBarColor)
 }

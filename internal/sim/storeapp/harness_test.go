@@ -126,8 +126,15 @@ type phone struct {
 }
 
 func newPhone(t testing.TB) *phone {
-	p := &phone{t: t, shop: &shop{replies: map[string]wire.Reply{}}, app: storeapp.New(nil), crashes: make(chan error, 1), kill: func() {}}
-	server := httptest.NewServer(p.shop)
+	backend := &shop{replies: map[string]wire.Reply{}}
+	p := newPhoneFor(t, backend)
+	p.shop = backend
+	return p
+}
+
+func newPhoneFor(t testing.TB, storefront http.Handler) *phone {
+	p := &phone{t: t, app: storeapp.New(nil), crashes: make(chan error, 1), kill: func() {}}
+	server := httptest.NewServer(storefront)
 	t.Cleanup(server.Close)
 	p.sys = app.System{
 		DataDir: t.TempDir(), Screen: image.Rect(0, 0, 720, 1600), Window: image.Rect(0, 48, 720, 1568),

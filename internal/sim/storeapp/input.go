@@ -36,20 +36,47 @@ func (p *process) gesture(from, to point) {
 	page, at := p.page, image.Pt(int(from.x), int(from.y))
 	scaleX, scaleY := page.scale()
 	dx, dy := (from.x-to.x)/scaleX, (from.y-to.y)/scaleY
-	if math.Hypot(dx, dy) > wire.TouchSlop {
-		if list := page.deepest(page.front(), at, isScroll); list != nil {
-			page.offset = max(0, min(page.offset+round(dy), overflow(list)))
-		}
+	if math.Hypot(dx, dy) <= wire.TouchSlop {
+		p.tap(at)
 		return
 	}
-	switch node := page.deepest(page.front(), at, func(n *wire.Node) bool { return isClickable(n) && !n.Disabled }); {
-	case node == nil:
-	case node.Kind == wire.Field:
-		page.focus(node)
-	default:
-		p.send(node.Tap, "")
+	if strip := page.deepest(page.front(), at, ofKind(wire.Strip)); strip != nil && math.Abs(dx) > math.Abs(dy) {
+		p.send(page.scroll(strip, round(dx)), "")
+	} else if list := page.deepest(page.front(), at, ofKind(wire.Scroll)); list != nil {
+		p.send(page.scroll(list, round(dy)), "")
 	}
 }
+
+func (p *process) tap(at image.Point) {
+	page := p.page
+	switch node := page.deepest(page.front(), at, func(n *wire.Node) bool { return isClickable(n) && !n.Disabled }); {
+	case page.screen.Overlay != nil && !at.In(page.front().visible):
+		p.send(page.screen.Outside, "")
+	case node == nil:
+	case node.Types != "":
+		p.typeKey(node.Types)
+	default:
+		if node.Kind == wire.Field {
+			page.focus(node)
+		}
+		p.send(node.Tap, page.textOf(node))
+	}
+}
+
+// typeKey presses a key of the drawn keyboard.
+func (p *process) typeKey(text string) {
+	switch field := p.page.field; {
+	case field == nil:
+	case text == wire.TypesEnter:
+		p.submit(field)
+	case text == wire.TypesDelete:
+		field.press(app.KeyEvent{Code: app.KeyDel})
+	default:
+		field.insert(text)
+	}
+}
+
+func (p *process) submit(f *field) { p.send(f.node.Submit, p.page.textOf(f.node)) }
 
 func (p *process) Key(event app.KeyEvent) error {
 	if event.Code.Modifier() == 0 {
@@ -72,7 +99,7 @@ func (p *process) key(event app.KeyEvent) {
 	case event.Code == app.KeyBack:
 		p.send(p.page.screen.Back, "")
 	case field != nil && (event.Code == app.KeyEnter || event.Code == app.KeyNumpadEnter):
-		p.send(field.node.Submit, field.node.Text)
+		p.submit(field)
 	}
 }
 

@@ -12,8 +12,10 @@ import (
 type page struct {
 	screen *wire.Screen
 	window image.Rectangle
-	// offset is how far the scroll node has moved, in units.
-	offset int
+	// states has what may outlast this screen.
+	states map[identity]state
+	// offsets says how far scroll nodes and strips have moved, in units.
+	offsets map[*wire.Node]int
 	// field has the focus, or is nil.
 	field *field
 }
@@ -24,23 +26,10 @@ type placed struct {
 	// index is its place among its siblings.
 	index int
 	// origin is its top left corner in units of the window, before scrolling;
-	// shift is how many pixels scrolling has moved it up.
-	origin image.Point
-	shift  int
+	// shift is how many pixels scrolling has moved it up and left.
+	origin, shift image.Point
 	// whole is in pixels, and visible is the part that its ancestors leave of it.
 	whole, visible image.Rectangle
-}
-
-// newPage keeps the previous page's scroll offset if the screen has its key.
-func newPage(screen *wire.Screen, window image.Rectangle, previous *page) *page {
-	p := &page{screen: screen, window: window}
-	if list := find(&screen.Root, isScroll); list != nil && previous != nil && previous.screen.Key == screen.Key {
-		p.offset = min(previous.offset, overflow(list))
-	}
-	if node := find(p.front().Node, func(n *wire.Node) bool { return n.Kind == wire.Field && n.Focused }); node != nil {
-		p.focus(node)
-	}
-	return p
 }
 
 // front is the layer that takes input and is in the accessibility tree.
@@ -59,14 +48,17 @@ func (p *page) layer(node *wire.Node) placed {
 func (p *page) place(node *wire.Node, index int, parent placed) placed {
 	origin := parent.origin.Add(image.Pt(node.Box[0], node.Box[1]))
 	whole := image.Rectangle{Min: p.pixel(origin), Max: p.pixel(origin.Add(image.Pt(node.Box[2], node.Box[3])))}
-	whole = whole.Add(p.window.Min).Sub(image.Pt(0, parent.shift))
+	whole = whole.Add(p.window.Min).Sub(parent.shift)
 	return placed{node, index, origin, parent.shift, whole, whole.Intersect(parent.visible)}
 }
 
 // children yields those that are at least partly visible.
 func (p *page) children(parent placed) iter.Seq[placed] {
-	if isScroll(parent.Node) {
-		parent.shift += p.pixel(image.Pt(0, p.offset)).Y
+	switch parent.Kind {
+	case wire.Scroll:
+		parent.shift.Y += p.pixel(image.Pt(0, p.offsets[parent.Node])).Y
+	case wire.Strip:
+		parent.shift.X += p.pixel(image.Pt(p.offsets[parent.Node], 0)).X
 	}
 	return func(yield func(placed) bool) {
 		for i := range parent.Children {
@@ -110,31 +102,35 @@ func (p *page) focus(node *wire.Node) {
 
 func (p *page) focused(node *wire.Node) bool { return p.field != nil && p.field.node == node }
 
-func find(node *wire.Node, wanted func(*wire.Node) bool) *wire.Node {
-	if wanted(node) {
-		return node
+// scroll moves a scroll node or a strip, and returns the operation that this asks for, if any.
+func (p *page) scroll(list *wire.Node, units int) (op string) {
+	end := list.Overflow()
+	p.offsets[list] = max(0, min(p.offsets[list]+units, end))
+	if units > 0 && p.offsets[list] == end {
+		return list.More
 	}
-	for i := range node.Children {
-		if found := find(&node.Children[i], wanted); found != nil {
-			return found
+	return ""
+}
+
+// textOf returns what goes with a node's operation.
+func (p *page) textOf(node *wire.Node) string {
+	if len(node.Sends) == 0 && node.Kind == wire.Field {
+		return node.Text
+	}
+	texts := make([]string, len(node.Sends))
+	for i, name := range node.Sends {
+		if field := p.states[identity{p.screen.Overlay != nil, wire.Field, name}].node; field != nil {
+			texts[i] = field.Text
 		}
 	}
-	return nil
+	return wire.JoinFields(texts...)
 }
 
-// overflow is how many units a scroll node can move.
-func overflow(list *wire.Node) int {
-	bottom := list.Box[3]
-	for i := range list.Children {
-		box := list.Children[i].Box
-		bottom = max(bottom, box[1]+box[3])
-	}
-	return bottom - list.Box[3]
+func ofKind(kind wire.Kind) func(*wire.Node) bool {
+	return func(n *wire.Node) bool { return n.Kind == kind }
 }
 
-func isScroll(n *wire.Node) bool { return n.Kind == wire.Scroll }
-
-func isClickable(n *wire.Node) bool { return n.Tap != "" || n.Kind == wire.Field }
+func isClickable(n *wire.Node) bool { return n.Tap != "" || n.Types != "" || n.Kind == wire.Field }
 
 // round takes halves up, as Java does.
 func round(v float64) int { return int(math.Floor(v + 0.5)) }

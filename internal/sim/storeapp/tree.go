@@ -34,8 +34,8 @@ func (t *tree) view(page *page, node placed) *app.View {
 	view := &app.View{
 		Index: node.index, Class: class(node.Kind), Bounds: node.visible,
 		Text: cmp.Or(node.Text, node.Hint), Description: node.Description, Hint: node.Hint,
-		Checkable: node.Kind == wire.Toggle, Checked: node.Kind == wire.Toggle && node.Checked, Disabled: node.Disabled,
-		Clickable: isClickable(node.Node), Scrollable: isScroll(node.Node) && overflow(node.Node) > 0,
+		Checkable: node.Kind.Checkable(), Checked: node.Kind.Checkable() && node.Checked, Disabled: node.Disabled, Selected: node.Selected,
+		Clickable: isClickable(node.Node), Scrollable: node.Kind.Scrolls() && (node.More != "" || node.Overflow() > 0),
 	}
 	if node.ID != "" {
 		view.ResourceID = idPrefix + node.ID
@@ -54,6 +54,16 @@ func class(kind wire.Kind) string {
 	switch kind {
 	case wire.Scroll:
 		return "android.widget.ScrollView"
+	case wire.Strip:
+		return "android.widget.HorizontalScrollView"
+	case wire.Check:
+		return "android.widget.CheckBox"
+	case wire.Radio:
+		return "android.widget.RadioButton"
+	case wire.Switch:
+		return "android.widget.Switch"
+	case wire.Select:
+		return "android.widget.Spinner"
 	case wire.Text:
 		return "android.widget.TextView"
 	case wire.Button:
