@@ -29,6 +29,8 @@ type Setup struct {
 	// Suggestions are the rows of the search page. With none, it offers some kinds.
 	Suggestions []string `json:"suggestions,omitempty"`
 	Look        Look     `json:"look,omitzero"`
+	// UI is set when a session opens. Any but the classic one takes the place of Look.
+	UI Interface `json:"ui,omitzero"`
 }
 
 // StockMask marks products out of stock.

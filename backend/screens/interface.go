@@ -1,0 +1,97 @@
+package screens
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/shop"
+)
+
+// The values of the ui option beside shop.Classic. Either may end in ":N".
+const (
+	Varied = "varied"
+	Unseen = "unseen"
+)
+
+// maxNumber is the highest N of an option.
+const maxNumber = 999_999_999
+
+// Interface returns the interface that a value of the ui option gives a task. Without
+// a number it draws one from the task's id, which says nothing of the goal.
+func Interface(option, taskID string) (shop.Interface, error) {
+	if option == shop.Classic {
+		return shop.Interface{}, nil
+	}
+	pool, digits, numbered := strings.Cut(option, ":")
+	number, err := catalog.Hash(0, "ui "+taskID)%(maxNumber+1), error(nil)
+	if numbered {
+		number, err = strconv.ParseUint(digits, 10, 64)
+	}
+	if err != nil || number > maxNumber || pool != Varied && pool != Unseen {
+		return shop.Interface{}, fmt.Errorf("%q is not classic, varied, unseen, or varied:N or unseen:N with N from 0 to %d", option, maxNumber)
+	}
+	return compose(pool, number, nil), nil
+}
+
+// compose draws a choice on each axis but those that are given.
+func compose(pool string, number uint64, given map[string]string) shop.Interface {
+	ui := shop.Interface{Name: fmt.Sprintf("%s:%d", pool, number), Unseen: pool == Unseen, Choices: map[string]string{}}
+	ui.Seed = catalog.Hash(0, ui.Name)
+	for _, a := range axes() {
+		drawn := a.candidates(ui.Unseen)
+		c := drawn[ui.Draw("axis "+a.name, len(drawn))]
+		if i := slices.IndexFunc(a.choices, func(c traits) bool { return c.name == given[a.name] }); i >= 0 {
+			c = a.choices[i]
+		}
+		ui.Choices[a.name] = c.name
+		if c.rules != nil {
+			c.rules(&ui)
+		}
+	}
+	return ui
+}
+
+// With returns the varied interface of that number, but with the given choice on some axes.
+func With(number uint64, choices map[string]string) shop.Interface {
+	return compose(Varied, number, choices)
+}
+
+// Allowance returns the turns that an interface adds to a kind's limit.
+func Allowance(ui shop.Interface, limit int) int {
+	var sum extra
+	for _, a := range axes() {
+		for _, c := range a.choices {
+			if c.name == ui.Choices[a.name] {
+				sum = extra{sum.turns + c.extra.turns, sum.percent + c.extra.percent}
+			}
+		}
+	}
+	return sum.turns + (limit*sum.percent+99)/100
+}
+
+// Axis is one way in which interfaces differ.
+type Axis struct {
+	// Name is a key of shop.Interface.Choices.
+	Name    string
+	Choices []string
+	// Unseen are those of Choices that only unseen interfaces have.
+	Unseen []string
+}
+
+// Axes lists the axes, in the order in which to report them.
+func Axes() (list []Axis) {
+	for _, a := range axes() {
+		axis := Axis{Name: a.name}
+		for _, c := range a.choices {
+			axis.Choices = append(axis.Choices, c.name)
+			if c.unseen {
+				axis.Unseen = append(axis.Unseen, c.name)
+			}
+		}
+		list = append(list, axis)
+	}
+	return list
+}
