@@ -21,7 +21,7 @@ type AppAPI interface {
 	Operate(token string, request wire.Request) (wire.Reply, error)
 }
 
-// Storefront serves the app's two calls. They lie under /app/, which leaves every
+// Storefront serves the app's two calls and its fonts. They lie under /app/, which leaves every
 // other path to pages.
 func Storefront(app AppAPI, log *slog.Logger) *http.ServeMux {
 	public := responder{maxBody: MaxStorefrontBody, log: log}
@@ -32,6 +32,7 @@ func Storefront(app AppAPI, log *slog.Logger) *http.ServeMux {
 	mux.Handle("POST "+wire.OperationsPath, public.serve(withBody(func(r *http.Request, request wire.Request) (any, error) {
 		return appReply(app.Operate(api.Bearer(r), request))
 	})))
+	mux.Handle("GET "+wire.FontPath+"{name}", fonts(public.serve(noRoute)))
 	mux.Handle("/", public.serve(noRoute))
 	return mux
 }

@@ -9,7 +9,7 @@ import (
 const MaxFieldLength = 200
 
 // MaxFields is how many fields one node may send.
-const MaxFields = 8
+const MaxFields = 6
 
 // fieldSeparator can be in no field, as a field has one line.
 const fieldSeparator = "\n"

@@ -22,7 +22,7 @@ const (
 )
 
 // FontPath, followed by a [Screen.Face] and "-regular" or "-bold", is where a GET
-// with no token finds that font's file. A name's file never changes.
+// with no token finds that font's file.
 const FontPath = "/app/fonts/"
 
 // Request is one row of the outbox. The backend applies each ID once, and

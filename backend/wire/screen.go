@@ -19,6 +19,9 @@ type Screen struct {
 	Back string `json:"back,omitempty"`
 	// Face names the typeface of all text: see [FontPath]. Empty is the front end's own.
 	Face string `json:"face,omitempty"`
+	// Rigid forbids a front end with a window of another shape, such as a desktop's browser, to
+	// rearrange the screen. Otherwise Root's children are bands, and Overlay is a centred dialog.
+	Rigid bool `json:"rigid,omitempty"`
 	// Root fills the window.
 	Root Node `json:"root"`
 	// Overlay is a dialog, sheet, drawer or drop-down, drawn at its Box over a dimmed Root.

@@ -118,7 +118,7 @@ func screenAfter(ops []string) wire.Screen {
 
 	screen := wire.Screen{
 		Key: fmt.Sprint("page", count(ops, "leave")), Face: typeface.Names()[count(ops, "face")%len(typeface.Names())],
-		Root: wire.Node{Kind: wire.Group, Box: wire.Box{0, 0, wire.Width, wire.Height}, Fill: white, Children: append(nodes, tab, unnamed)},
+		Rigid: true, Root: wire.Node{Kind: wire.Group, Box: wire.Box{0, 0, wire.Width, wire.Height}, Fill: white, Children: append(nodes, tab, unnamed)},
 	}
 	addOverlay(&screen, last)
 	return screen

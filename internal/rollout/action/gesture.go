@@ -117,7 +117,7 @@ func resolveSwipe(a Action, view View, space Space) (Gesture, error) {
 		from, to = *g.At, end
 	} else {
 		area := view.Window
-		if g.Target = view.container(g.At); g.Target != nil {
+		if g.Target = view.container(g.At, fingerDirection(a).X != 0); g.Target != nil {
 			area = g.Target.Bounds.Intersect(area)
 		}
 		from, to = across(area, fingerDirection(a))
@@ -155,22 +155,6 @@ func (v View) FocusedField() *uitree.Element {
 		}
 	}
 	return nil
-}
-
-// container returns the scrollable element around a point, or else the largest.
-func (v View) container(around *Point) *uitree.Element {
-	if around != nil {
-		if inner := v.smallestAt(*around, func(e uitree.Element) bool { return e.Scrollable }); inner != nil {
-			return inner
-		}
-	}
-	var largest *uitree.Element
-	for i, element := range v.Elements {
-		if element.Scrollable && (largest == nil || area(element) > area(*largest)) {
-			largest = &v.Elements[i]
-		}
-	}
-	return largest
 }
 
 func (v View) smallestAt(p Point, wanted func(uitree.Element) bool) *uitree.Element {
