@@ -51,7 +51,7 @@ func line(p pigment, thicknessAndPoints ...int64) stroke {
 func paint(drawing []stroke, rgb int64) []wire.Shape {
 	const opaque = 0xFF000000
 	colors := [...]int64{
-		body: rgb, shade: blend(rgb, 0x000000, 28), light: blend(rgb, 0xFFFFFF, 42),
+		body: rgb, shade: Blend(rgb, 0x000000, 28), light: Blend(rgb, 0xFFFFFF, 42),
 		dark: 0x23272F, steel: 0xA3ACB9, paper: 0xFFFFFF, glass: 0xB5DDF2, glow: 0xFFD166, leaf: 0x4C9F5A, wood: 0xA9744A,
 	}
 	shapes := make([]wire.Shape, len(drawing))
@@ -69,7 +69,8 @@ func paint(drawing []stroke, rgb int64) []wire.Shape {
 	return shapes
 }
 
-func blend(from, to, percent int64) int64 {
+// Blend mixes two colours of the form 0xRRGGBB.
+func Blend(from, to, percent int64) int64 {
 	var mixed int64
 	for shift := 0; shift < 24; shift += 8 {
 		a, b := from>>shift&0xFF, to>>shift&0xFF

@@ -1,19 +1,72 @@
 package screens
 
-import "github.com/cartproof/cartproof/backend/wire"
+import (
+	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/wire"
+)
 
-// theme is a palette. Each "on" colour is for text and icons over its namesake.
+// theme is how one shop looks. Beyond its name and palette, the zero values are classic's.
 type theme struct {
+	palette
+	shopName string
+	emblem   emblem
+	icons    iconStyle
+	corners  corners
+	cards    cardStyle
+	buttons  buttonStyle
+	// pills keeps the ends of buttons round, whatever the corners.
+	pills bool
+	// air is the units that are added between rows of cards.
+	air      int
+	pictures catalog.Style
+}
+
+// shopTheme draws the look of any shop but classic. Unseen shops share no name and no brand colour with the others.
+func shopTheme(seed uint64, unseen bool) theme {
+	roll := func(what string, n int) int { return int(catalog.Hash(seed, "look/"+what) % uint64(n)) }
+	brands := brandsOf(unseen)
+	t := theme{
+		shopName: shopName(roll("name", shopNames), unseen),
+		emblem:   emblem{roll("frame", emblemFrames), roll("motif", len(motifs))},
+		icons:    iconStyle(roll("icons", int(iconStyles))),
+		corners:  corners(roll("corners", int(cornerStyles))),
+		cards:    cardStyle(roll("cards", int(cardStyles))),
+		buttons:  buttonStyle(roll("buttons", int(buttonStyles))),
+		air:      3 * roll("air", 3),
+		pictures: catalog.Styles()[roll("pictures", len(catalog.Styles()))],
+	}
+	t.pills = t.corners == roundCorners || t.corners != squareCorners && roll("pills", 2) == 0
+	t.palette = brands[roll("brand", len(brands))].palette(scheme{
+		dark: roll("dark", 5) == 0, bar: barStyle(roll("bar", int(barStyles))),
+		plainPage: t.cards != filledCards, oneColor: roll("action", 3) == 0,
+	})
+	return t
+}
+
+// symbol draws an icon in the shop's style.
+func (t *theme) symbol(i icon, color wire.Color) []wire.Shape { return i.styled(t.icons, color) }
+
+// palette is a shop's colours. Each "on" colour is for text and icons over its namesake. Ink, faint,
+// accent, star, prime, good and warn can be read on page, card and tint, and card can on them.
+// Well lies behind pictures, and takes no text.
+type palette struct {
 	page, card, well, line  wire.Color
 	ink, faint              wire.Color
 	bar, onBar              wire.Color
 	accent, onAccent, tint  wire.Color
 	action, onAction        wire.Color
 	star, prime, good, warn wire.Color
+	// barLine borders a field on the bar. It is zero where the bar itself sets the field off.
+	barLine wire.Color
 }
 
+// themeNamed returns classic's look in one of its palettes.
 func themeNamed(name string) theme {
-	t := theme{
+	return theme{palette: classicPalette(name), shopName: "Cartproof", pills: true}
+}
+
+func classicPalette(name string) palette {
+	t := palette{
 		page: 0xFFEFF2F6, card: 0xFFFFFFFF, well: 0xFFF3F5F8, line: 0xFFD5DBE3,
 		ink: 0xFF161C26, faint: 0xFF5B6575,
 		bar: 0xFF14315C, onBar: 0xFFFFFFFF,
@@ -31,7 +84,7 @@ func themeNamed(name string) theme {
 		t.bar, t.accent, t.tint = 0xFFC4402F, 0xFFB53727, 0xFFFDE6E0
 		t.action, t.onAction = 0xFF2E2633, 0xFFFFFFFF
 	case "midnight":
-		t = theme{
+		t = palette{
 			page: 0xFF0F1219, card: 0xFF1C212C, well: 0xFFCDD3DE, line: 0xFF394153,
 			ink: 0xFFEEF1F6, faint: 0xFFA3ADBE,
 			bar: 0xFF2A2552, onBar: 0xFFFFFFFF,
