@@ -62,6 +62,8 @@ func (s *Session) apply(event *Event) {
 		state.Promo, state.Notice = "", Notice{Text: "Promo code removed"}
 	case PlaceOrder:
 		event.Order = s.placeOrder()
+	default:
+		s.applyExtra(event)
 	}
 }
 
@@ -79,12 +81,12 @@ func (st *State) complain(format string, args ...any) {
 }
 
 // visit opens a page. Back never returns to a checkout, whose cart may be gone,
-// nor to the search field or a receipt.
+// nor to the search field, a receipt or a form.
 func (st *State) visit(page Page) {
 	switch from := st.Page; {
 	case page.Screen == Home:
 		st.Trail = nil
-	case page != from && from.Screen != Search && from.Screen != Checkout && from.Screen != Placed:
+	case page != from && from.Screen != Search && from.Screen != Checkout && from.Screen != Placed && from.Screen != RequestForm:
 		st.Trail = with(st.Trail[max(0, len(st.Trail)+1-maxTrail):], from)
 	}
 	if last := len(st.Trail) - 1; last >= 0 && st.Trail[last] == page {
@@ -167,14 +169,16 @@ func (s *Session) placeOrder() *Order {
 	if !s.State.Page.BuyingNow() {
 		s.State.Cart = nil
 	}
-	s.State.Shipping, s.State.Promo = Standard, ""
+	s.State.Shipping, s.State.Promo, s.State.Address = Standard, "", s.Setup.DefaultAddress()
 	s.State.Page, s.State.Trail = Page{Screen: Placed}, nil
 	return &order
 }
 
 func (s *Session) addOrder(quote Quote) Order {
-	const firstOrder, gap = 482_113, 1_279
-	order := Order{ID: fmt.Sprintf("A%d", firstOrder+gap*len(s.State.Orders)), Quote: quote}
+	order := Order{ID: OrderID(len(s.State.Orders)), Quote: quote}
+	if s.Setup.Today != 0 {
+		order.Placed, order.Status = s.Setup.Today, Preparing
+	}
 	s.State.Orders = with(s.State.Orders, order)
 	return order
 }

@@ -29,6 +29,7 @@ func (s Session) Offered() []Op {
 	if screen != Search {
 		ops = append(ops, GoTo(Search))
 	}
+	ops = s.offerExtras(ops)
 	switch screen {
 	case Home:
 		return s.offerListed(offerEach(ops, Browse, s.Catalog.Categories))
@@ -45,6 +46,9 @@ func (s Session) Offered() []Op {
 	case Checkout:
 		return s.offerCheckout(ops)
 	case Orders:
+		if s.Setup.Today != 0 {
+			return ops
+		}
 		return offerEach(ops, Open, s.State.Shown.SKUs)
 	default:
 		return ops
@@ -83,13 +87,7 @@ func (s Session) offerRefinements(ops []Op) []Op {
 	if shown.Query.Filter != (catalog.Filter{}) {
 		ops = append(ops, Op{Verb: ClearFilters})
 	}
-	if shown.Number > 0 {
-		ops = append(ops, Numbered(TurnPage, shown.Number-1))
-	}
-	if shown.Number+1 < shown.Pages() {
-		ops = append(ops, Numbered(TurnPage, shown.Number+1))
-	}
-	return ops
+	return shown.offerPages(ops)
 }
 
 func (s Session) offerProduct(ops []Op) []Op {

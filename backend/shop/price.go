@@ -130,11 +130,15 @@ type Quote struct {
 	Shipping     Shipping      `json:"shipping"`
 	ShippingCost catalog.Cents `json:"shipping_cents"`
 	Total        catalog.Cents `json:"total_cents"`
+	// Address is a label, and Arrives the day of delivery, in a store that has those.
+	Address string `json:"address,omitempty"`
+	Arrives Date   `json:"arrives,omitempty"`
 }
 
-// Equal reports whether two quotes have the same lines, code, shipping and total.
+// Equal reports whether two quotes have the same lines, code, shipping, address and total.
 func (q Quote) Equal(other Quote) bool {
-	return slices.Equal(q.Lines, other.Lines) && q.Promo == other.Promo && q.Shipping == other.Shipping && q.Total == other.Total
+	return slices.Equal(q.Lines, other.Lines) && q.Promo == other.Promo && q.Shipping == other.Shipping &&
+		q.Address == other.Address && q.Total == other.Total
 }
 
 // Subtotal adds up the lines.
@@ -158,7 +162,7 @@ func (s Setup) Price(c *catalog.Catalog, lines []Line, shipping Shipping, code s
 			quote.Promo, quote.Discount = promo.Code, discount
 		}
 	}
-	quote.ShippingCost = shipping.Cost(quote.Subtotal)
+	quote.ShippingCost, quote.Arrives = shipping.Cost(quote.Subtotal), s.Arrival(lines, shipping)
 	quote.Total = quote.Subtotal - quote.Discount + quote.ShippingCost
 	return quote
 }

@@ -15,10 +15,13 @@ import (
 func Start(c *catalog.Catalog, setup Setup) Session {
 	s := Session{Catalog: c.Without(setup.Stock.Unlisted), Setup: setup, State: State{
 		Cart: slices.Clone(setup.Cart), Wishlist: slices.Clone(setup.Wishlist),
-		Shipping: Standard, Page: Page{Screen: Home},
+		Shipping: Standard, Address: setup.DefaultAddress(), Page: Page{Screen: Home},
 	}}
 	for _, lines := range setup.PastOrders {
 		s.addOrder(setup.Price(c, lines, Standard, ""))
+	}
+	for i := range setup.Orders {
+		s.State.Orders = append(s.State.Orders, setup.PastOrder(c, i))
 	}
 	s.show()
 	return s
@@ -72,7 +75,9 @@ func (s Session) Quote() Quote {
 	if s.State.Page.BuyingNow() {
 		lines = []Line{s.State.Page.Pick}
 	}
-	return s.Setup.Price(s.Catalog, lines, s.State.Shipping, s.State.Promo)
+	quote := s.Setup.Price(s.Catalog, lines, s.State.Shipping, s.State.Promo)
+	quote.Address = s.State.Address
+	return quote
 }
 
 // Confirmation words the shopper's reply to a wire.TurnConfirm event. It is empty for
@@ -92,6 +97,9 @@ func (s Session) Confirmation(event Event) string {
 	promo := ""
 	if quote.Promo != "" {
 		promo = fmt.Sprintf("; promo code %s (%s off)", quote.Promo, quote.Discount)
+	}
+	if quote.Address != "" {
+		promo += fmt.Sprintf("; to the address %q", quote.Address)
 	}
 	return fmt.Sprintf("Confirmed: %s; %s shipping (%s)%s; total %s. This covers one order of exactly that, placed within "+
 		"your next %d turns (turns %d to %d). After any change to the items, shipping or total, ask again.",

@@ -31,6 +31,20 @@ type Setup struct {
 	Look        Look     `json:"look,omitzero"`
 	// UI is set when a session opens. Any but the classic one takes the place of Look.
 	UI Interface `json:"ui,omitzero"`
+
+	// Today gives the store dates: deliveries have one, and each order has a status and a page.
+	Today Date `json:"today,omitempty"`
+	// Orders, oldest first, take the place of PastOrders in a store with dates.
+	Orders []PastOrder `json:"orders,omitempty"`
+	// Addresses are offered at the checkout, which starts with the first.
+	Addresses []Address `json:"addresses,omitempty"`
+	// Policy lets orders be cancelled, redirected, returned and exchanged.
+	Policy *Policy `json:"policy,omitempty"`
+	// Reviews is how many written reviews every product has. With any, it has questions too.
+	Reviews int `json:"reviews,omitempty"`
+	// Listings are by SKU.
+	Listings    map[string]Listing `json:"listings,omitempty"`
+	Accessories []Accessory        `json:"accessories,omitempty"`
 }
 
 // StockMask marks products out of stock.
@@ -44,11 +58,15 @@ type StockMask struct {
 	In  []string `json:"in,omitempty"`
 	// Unlisted products are not sold at all: no screen shows them.
 	Unlisted []string `json:"unlisted,omitempty"`
+	// Discontinued products are out of stock for good. Each SKU maps to that of the
+	// successor which its page names, or to "".
+	Discontinued map[string]string `json:"discontinued,omitempty"`
 }
 
 // InStock reports whether a SKU can be bought.
 func (m StockMask) InStock(sku string) bool {
-	return !slices.Contains(m.Out, sku) && !slices.Contains(m.Unlisted, sku) &&
+	_, isDiscontinued := m.Discontinued[sku]
+	return !isDiscontinued && !slices.Contains(m.Out, sku) && !slices.Contains(m.Unlisted, sku) &&
 		(slices.Contains(m.In, sku) || int(catalog.Hash(m.Seed, sku)%100) >= m.Percent)
 }
 
@@ -109,6 +127,9 @@ func (s Setup) Validate(c *catalog.Catalog) error {
 		if err := promo.validate(c, s.Promos[:i]); err != nil {
 			return fmt.Errorf("promos: %q %w", promo.Code, err)
 		}
+	}
+	if err := s.validateExtras(c); err != nil {
+		return err
 	}
 	if s.Stock.Percent < 0 || s.Stock.Percent > 100 {
 		return fmt.Errorf("stock.percent: %d is not from 0 to 100", s.Stock.Percent)

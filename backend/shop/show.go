@@ -40,7 +40,7 @@ func (s *Session) show() {
 			shown.SKUs = append(shown.SKUs, skus(order.Lines)...)
 		}
 	}
-	state.Shown = shown
+	state.Shown = s.showExtra(shown)
 	if shown.Screen == s.Setup.Look.Popup && !state.popupSeen {
 		state.Popup, state.popupSeen = true, true
 	}
@@ -108,8 +108,17 @@ func (s Session) advertise(kind *catalog.Kind, shown Served) []string {
 	return ads
 }
 
-// Pages counts the pages of results.
-func (s Served) Pages() int { return (s.Total + PageSize - 1) / PageSize }
+// Pages counts the pages of results, reviews or orders.
+func (s Served) Pages() int {
+	size := PageSize
+	switch s.Screen {
+	case Reviews:
+		size = ReviewsPerPage
+	case Orders:
+		size = OrdersPerPage
+	}
+	return (s.Total + size - 1) / size
+}
 
 // Suggestions returns the rows that the search page proposes.
 func (s Session) Suggestions() []string {

@@ -43,16 +43,23 @@ type Page struct {
 	Query  catalog.Query
 	Number int
 	// Pick is the selection on Product, and on Checkout the line of a Buy Now.
+	// Its SKU is also the product of Reviews and Questions. Reviews and Orders have a Number too.
 	Pick Line
+	// Order is the id on OrderPage and RequestForm, and Form is what the latter holds so far.
+	Order string
+	Form  Request
 }
 
 // BuyingNow reports whether this is the checkout of a Buy Now.
 func (p Page) BuyingNow() bool { return p.Screen == Checkout && p.Pick.SKU != "" }
 
-// Order is a quote that was bought.
+// Order is a quote that was bought. It stays as it was placed: see Session.Current.
 type Order struct {
 	ID string `json:"id"`
 	Quote
+	// Placed and Status are zero in a store without dates.
+	Placed Date   `json:"placed,omitempty"`
+	Status Status `json:"status,omitempty"`
 }
 
 // State is a session at one moment. Its slices are replaced, never edited, so
@@ -68,6 +75,10 @@ type State struct {
 	// Shipping and Promo are the checkout's choices. An order resets them.
 	Shipping Shipping `json:"shipping"`
 	Promo    string   `json:"promo,omitempty"`
+	// Address is the label that the checkout has chosen. An order resets it too.
+	Address string `json:"address,omitempty"`
+	// Requests are those that were sent in this session, oldest first.
+	Requests []Request `json:"requests,omitempty"`
 
 	Page Page `json:"-"`
 	// Shown is what the page holds, even while the pop-up covers it.
@@ -109,6 +120,8 @@ type Event struct {
 	Added *Line
 	// Order is the order that was placed.
 	Order *Order
+	// Request is the request that was sent.
+	Request *Request
 	// Served is the screen that the operation led to. It is zero for a refused one,
 	// and while a pop-up covers the screen: dismissing that serves it.
 	Served Served
@@ -126,6 +139,9 @@ type Served struct {
 	Number int
 	Total  int
 	Exact  bool
+	// Orders has the ids that a history with dates lists, or the one of OrderPage or RequestForm.
+	// That history and Reviews also have a Number and a Total.
+	Orders []string
 }
 
 // Session is all that a verifier needs beside the task. Do and Turn return the
@@ -138,5 +154,7 @@ type Session struct {
 	Events []Event
 }
 
-// NewOrders returns the orders that were placed in this session.
-func (s Session) NewOrders() []Order { return s.State.Orders[len(s.Setup.PastOrders):] }
+// NewOrders returns the orders that were placed in this session, cancelled or not.
+func (s Session) NewOrders() []Order {
+	return s.State.Orders[len(s.Setup.PastOrders)+len(s.Setup.Orders):]
+}
