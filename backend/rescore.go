@@ -59,7 +59,7 @@ func readTask(stored api.Task) (ledger.Task, error) {
 		Setup:                task.Spec.Setup,
 		Judge:                func(s shop.Session) hybrid.Result { return verify.Judge(task, s) },
 		Reply:                func(c *catalog.Catalog, text string) api.TurnReply { return verify.Reply(task, c, text) },
-		ConfirmationViolated: func(s shop.Session) bool { return verify.ConfirmationViolated(task.Spec.Goal, s) },
+		ConfirmationViolated: func(s shop.Session) bool { return verify.ConfirmationViolated(task.Spec, s) },
 		Hint: func(s shop.Session, shown api.Screen) (api.Hint, error) {
 			if tasks.IsEvaluation(stored) {
 				return api.Hint{}, hint.ErrEvaluation

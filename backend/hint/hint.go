@@ -23,15 +23,15 @@ var ErrEvaluation = errors.New("hints are refused on evaluation tasks; use the s
 // For returns the hint for a session and the screen that shows it. Whether the task
 // may have hints is for the caller to decide.
 func For(task tasks.Task, session shop.Session, shown api.Screen) (api.Hint, error) {
-	at, row := expert.Locate(session, shown), verify.Judge(task, session)
+	at := expert.Locate(session, shown)
+	row, winnable := verify.Assess(task, session)
 	hint := api.Hint{Progress: *row.Progress, StateKey: stateKey(task, at, shown, row.Status)}
 	if slices.ContainsFunc(session.Events, func(e shop.Event) bool { return e.TurnKind.Finishes() }) {
 		hint.Reason = "The task has been finished."
 		return hint, nil
 	}
-	// Only an order cannot be undone, and the verifier fails a wrong one at once.
-	if row.Status == hybrid.Fail {
-		hint.Reason = "The episode cannot be won: an order was placed that should not have been."
+	if !winnable {
+		hint.Reason = "The episode cannot be won: an order was placed or changed that should not have been, or not yet."
 		return hint, nil
 	}
 	step, err := at.Next(task.Spec.Aims)

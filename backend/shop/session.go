@@ -115,11 +115,6 @@ func Named(title, variant string) string {
 	return title + " (" + variant + ")"
 }
 
-func (s Session) record(event Event) Session {
-	s.Events = with(s.Events, event)
-	return s
-}
-
 // with appends to a copy, since earlier sessions share the list.
 func with[T any](list []T, item T) []T { return slices.Concat(list, []T{item}) }
 

@@ -152,6 +152,7 @@ type Session struct {
 	State   State
 	// Events are oldest first. The first screen, Home, has none.
 	Events []Event
+	log    *eventLog
 }
 
 // NewOrders returns the orders that were placed in this session, cancelled or not.

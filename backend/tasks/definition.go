@@ -15,7 +15,7 @@ import (
 	"github.com/cartproof/cartproof/backend/shop"
 )
 
-// Definition is one line of a file of tasks. Without items, it only names a
+// Definition is one line of a file of tasks. Without a goal, it only names a
 // generated task by its id, as the lines of a listing do.
 type Definition struct {
 	ID     string `json:"task_id,omitempty"`
@@ -60,7 +60,7 @@ func (l *Library) define(d Definition) (Task, error) {
 		return l.lookUp(d)
 	case d.ID != "" && !ownID.MatchString(d.ID):
 		return Task{}, reject("task_id", "%.90q must be up to 80 letters, digits, dots, hyphens and underscores", d.ID)
-	case d.ID != "" && len(d.Items) == 0:
+	case d.ID != "" && reflect.ValueOf(d.Goal).IsZero():
 		return Task{}, reject("items", "there are none, and %s is not the id of a generated task", d.ID)
 	case d.Split != "" && d.Split != FileSplit:
 		return Task{}, reject("split", "a file's own tasks are in the split %q; leave it out", FileSplit)
@@ -147,7 +147,7 @@ func (d Definition) tidied(c *catalog.Catalog, kind Kind) Goal {
 	g := d.Goal
 	g.Ask, g.Promo = strings.ToLower(squeeze(g.Ask)), strings.ToUpper(squeeze(g.Promo))
 	g.Shipping = shop.Shipping(strings.ToLower(squeeze(string(g.Shipping))))
-	if kind.Orders() {
+	if kind.Orders() && !kind.HasLevels() {
 		g.Shipping = cmp.Or(g.Shipping, shop.Standard)
 	}
 	for _, titles := range [][]string{g.Remove, g.Wishlist} {
@@ -159,9 +159,12 @@ func (d Definition) tidied(c *catalog.Catalog, kind Kind) Goal {
 		it := &g.Items[i]
 		it.Product, it.Variant = spelled(c, it.Product, it.Variant)
 		it.Query, it.Best = squeeze(it.Query), cmp.Or(it.Best, kind.def().best)
-		if !kind.Asks() && !kind.Traits().AdjustsLine {
+		if !kind.Asks() && !kind.Traits().AdjustsLine && !kind.HasLevels() {
 			it.Quantity = cmp.Or(it.Quantity, 1)
 		}
+	}
+	if tidy := kind.def().tidy; tidy != nil {
+		tidy(c, &g)
 	}
 	return g
 }

@@ -11,6 +11,7 @@ import (
 type draft struct {
 	dice
 	catalog *catalog.Catalog
+	split   split
 	// level is 0 in a kind that has none.
 	level int
 	// anchor is the product that the first item names, or was drawn around.

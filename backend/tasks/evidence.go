@@ -10,62 +10,81 @@ import (
 )
 
 // Proven reports whether the store has served all of some proof.
-func (s Solution) Proven(session shop.Session) bool {
-	served := servedScreens(session)
-	return slices.ContainsFunc(s.Proofs, func(proof Proof) bool {
-		return !slices.ContainsFunc(proof, func(sight Sight) bool { return !sight.isAmong(session, served) })
+func (s Solution) Proven(session shop.Session) bool { return newHistory(session).proves(s.Proofs) }
+
+// Met reports whether the store has served all of some proof.
+func (n Need) Met(session shop.Session) bool { return newHistory(session).proves(n.Proofs) }
+
+// Served reports whether the store has shown the sight.
+func (sight Sight) Served(session shop.Session) bool { return newHistory(session).served(sight) }
+
+// history is what a session has been shown.
+type history struct {
+	shop.Session
+	// first is the screen before any event. It is worked out only if it is needed.
+	first *shop.Served
+}
+
+func newHistory(session shop.Session) *history { return &history{Session: session} }
+
+func (h *history) proves(proofs []Proof) bool {
+	return slices.ContainsFunc(proofs, func(proof Proof) bool {
+		return !slices.ContainsFunc(proof, func(sight Sight) bool { return !h.served(sight) })
 	})
 }
 
-// Served reports whether the store has shown the sight.
-func (sight Sight) Served(session shop.Session) bool {
-	return sight.isAmong(session, servedScreens(session))
-}
-
-func servedScreens(session shop.Session) []*shop.Served {
-	served := make([]*shop.Served, 1, len(session.Events)+1)
-	served[0] = new(shop.Start(session.Catalog, session.Setup).State.Shown)
-	for i := range session.Events {
-		if screen := &session.Events[i].Served; screen.Screen != "" {
-			served = append(served, screen)
+func (h *history) anyEvent(wanted func(*shop.Event) bool) bool {
+	for i := range h.Events {
+		if wanted(&h.Events[i]) {
+			return true
 		}
 	}
-	return served
+	return false
 }
 
-func (sight Sight) isAmong(session shop.Session, served []*shop.Served) bool {
-	anyScreen := func(wanted func(*shop.Served) bool) bool { return slices.ContainsFunc(served, wanted) }
+func (h *history) served(sight Sight) bool {
 	switch {
+	case sight.Of != "":
+		shows := sight.Of.def().shows
+		return h.anyEvent(func(e *shop.Event) bool { return shows(sight, &h.Session, e) })
 	case sight.Promo != "":
-		return slices.ContainsFunc(session.Events, func(e shop.Event) bool {
+		return h.anyEvent(func(e *shop.Event) bool {
 			return e.Op.Verb == shop.ApplyPromo && !e.Refused && strings.EqualFold(cmp.Or(e.Op.Arg, e.Text), sight.Promo)
 		})
 	case sight.Survey != nil && len(sight.SKUs) > 0:
-		winner := session.Catalog.Product(sight.SKUs[0])
-		return anyScreen(func(s *shop.Served) bool { return showsWinning(s, *sight.Survey, winner, served) })
+		winner := h.Catalog.Product(sight.SKUs[0])
+		return h.anyEvent(func(e *shop.Event) bool { return h.showsWinning(&e.Served, *sight.Survey, winner) })
 	case sight.Survey != nil:
-		return anyScreen(func(s *shop.Served) bool { return showsNoneFits(session.Catalog, s, *sight.Survey, served) })
+		return h.anyEvent(func(e *shop.Event) bool { return h.showsNoneFits(&e.Served, *sight.Survey) })
 	case len(sight.SKUs) == 0:
-		return anyScreen(func(s *shop.Served) bool { return s.Screen == sight.Screen })
+		return h.anyEvent(func(e *shop.Event) bool { return e.Served.Screen == sight.Screen })
+	default:
+		return !slices.ContainsFunc(sight.SKUs, func(sku string) bool { return !h.showed(sku, sight.Screen) })
 	}
-	for _, sku := range sight.SKUs {
-		if !anyScreen(func(s *shop.Served) bool {
-			return shows(*s, sku) && (s.Screen == sight.Screen || sight.Screen == "" && showsOffers(s.Screen))
-		}) {
-			return false
-		}
-	}
-	return true
 }
 
-// showsOffers leaves out the screens that list an order's lines.
+// showed reports whether a product was on that screen or, with none, among any offers.
+func (h *history) showed(sku string, on shop.Screen) bool {
+	found := h.anyEvent(func(e *shop.Event) bool {
+		return (on == "" && showsOffers(e.Served.Screen) || on != "" && e.Served.Screen == on) && shows(e.Served, sku)
+	})
+	if found || on != "" {
+		return found
+	}
+	if h.first == nil {
+		h.first = new(shop.Start(h.Catalog, h.Setup).State.Shown)
+	}
+	return shows(*h.first, sku)
+}
+
+// showsOffers is true of the screens that give a product's price and say whether it is in stock.
 func showsOffers(screen shop.Screen) bool {
-	return screen != shop.Checkout && screen != shop.Placed && screen != shop.Orders
+	return screen == shop.Home || screen == shop.Results || screen == shop.Product || screen == shop.Cart || screen == shop.Wishlist
 }
 
 // showsWinning reports whether results show the winner among its rivals. Looking
 // the winner up by its own name shows none of them.
-func showsWinning(s *shop.Served, item Item, winner *catalog.Product, served []*shop.Served) bool {
+func (h *history) showsWinning(s *shop.Served, item Item, winner *catalog.Product) bool {
 	if s.Screen != shop.Results || !slices.Contains(s.SKUs, winner.SKU) {
 		return false
 	}
@@ -76,7 +95,7 @@ func showsWinning(s *shop.Served, item Item, winner *catalog.Product, served []*
 	}) {
 		return false
 	}
-	return sortedToPurpose(s.Query.Sort, item) || servedWhole(s, served)
+	return sortedToPurpose(s.Query.Sort, item) || h.servedWhole(s)
 }
 
 func sortedToPurpose(order catalog.Sort, item Item) bool {
@@ -92,7 +111,7 @@ func sortedToPurpose(order catalog.Sort, item Item) bool {
 }
 
 // showsNoneFits reports whether results would have shown any product that fits.
-func showsNoneFits(c *catalog.Catalog, s *shop.Served, item Item, served []*shop.Served) bool {
+func (h *history) showsNoneFits(s *shop.Served, item Item) bool {
 	if s.Screen != shop.Results || len(catalog.Words(s.Query.Text)) == 0 || !HasWords(item.Query, s.Query.Text) {
 		return false
 	}
@@ -100,8 +119,8 @@ func showsNoneFits(c *catalog.Catalog, s *shop.Served, item Item, served []*shop
 		return true
 	}
 	bands := item.Filter()
-	return isWider(s.Query.Filter, bands) && (servedWhole(s, served) ||
-		s.Number == 0 && isPast(c.Product(s.SKUs[len(s.SKUs)-1]), s.Query.Sort, bands))
+	return isWider(s.Query.Filter, bands) && (h.servedWhole(s) ||
+		s.Number == 0 && isPast(h.Catalog.Product(s.SKUs[len(s.SKUs)-1]), s.Query.Sort, bands))
 }
 
 func isWider(f, than catalog.Filter) bool {
@@ -118,8 +137,9 @@ func isPast(p *catalog.Product, order catalog.Sort, bands catalog.Filter) bool {
 
 // servedWhole reports whether every page of the results was served. The store
 // turns pages one at a time, so the last stands for all.
-func servedWhole(results *shop.Served, served []*shop.Served) bool {
-	return slices.ContainsFunc(served, func(s *shop.Served) bool {
+func (h *history) servedWhole(results *shop.Served) bool {
+	return h.anyEvent(func(e *shop.Event) bool {
+		s := &e.Served
 		return s.Screen == shop.Results && s.Query == results.Query && s.Number+1 >= s.Pages()
 	})
 }

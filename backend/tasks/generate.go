@@ -52,7 +52,7 @@ func twins(c *catalog.Catalog, at slot) (feasible, impossible Task, err error) {
 	// This is drawn once, so that rejections cannot favour the easier side.
 	fallsBack := d.percent(50)
 	for range maxAttempts {
-		draft := draft{dice: d, catalog: c, level: at.level(), fallsBack: fallsBack, Spec: Spec{Kind: at.kind}}
+		draft := draft{dice: d, catalog: c, split: at.split, level: at.level(), fallsBack: fallsBack, Spec: Spec{Kind: at.kind}}
 		draft.begin(at)
 		if feasible, err = draft.complete(at); err != nil {
 			continue
@@ -74,6 +74,13 @@ func (d *draft) begin(at slot) {
 	firstItem := d.Kind.def().firstItem
 	for {
 		anchor := pick(d.dice, d.catalog.Products...)
+		if firstItem == nil {
+			if at.split.owns(seriesOf(anchor)) {
+				d.anchor, d.Setup.Catalog = anchor, at.split.catalog
+				return
+			}
+			continue
+		}
 		it := firstItem(d, anchor)
 		if at.split.owns(cmp.Or(it.Query, seriesOf(anchor))) && it.hash()%classes == uint64(at.index/wordings) {
 			d.anchor, d.Goal.Items, d.Setup.Catalog = anchor, []Item{it}, at.split.catalog
@@ -95,34 +102,53 @@ var errUnsuitable = errors.New("the draft is not what its slot calls for")
 
 // complete makes the task that can be done.
 func (d *draft) complete(at slot) (Task, error) {
-	def := d.Kind.def()
 	d.drawShop()
-	if d.Goal.Items[0].Product != "" {
-		d.stock(d.anchor)
-	}
-	def.drawRest(d)
-	if at.split.name == TrainPool && isHeldBack(d.catalog, d.Goal.Items[1:]) {
-		return Task{}, errUnsuitable
-	}
-	if err := d.solve(); err != nil {
+	if err := d.drawGoal(); err != nil {
 		return Task{}, err
-	}
-	if d.Solution.Impossible != "" || d.hasShortcut() {
-		return Task{}, errUnsuitable
 	}
 	d.suggest()
 	instruction := at.writer(d.catalog, d.Goal).instruction()
 	return finish(d.catalog, Task{ID: at.id(), Split: at.split.name, Instruction: instruction, MaxTurns: d.Kind.TurnsAt(d.level), Level: d.level, Spec: d.Spec})
 }
 
+// drawGoal draws and solves all that follows the first item.
+func (d *draft) drawGoal() error {
+	if len(d.Goal.Items) > 0 && d.Goal.Items[0].Product != "" {
+		d.stock(d.anchor)
+	}
+	d.Kind.def().drawRest(d)
+	if d.anchor == nil {
+		return errUnsuitable
+	}
+	if err := d.solve(); err != nil {
+		return err
+	}
+	if d.Solution.Impossible != "" || d.hasShortcut() || d.split.name == TrainPool && d.isHeldBack(d.catalog) {
+		return errUnsuitable
+	}
+	return nil
+}
+
+// abandon ends a draft that cannot be drawn to its end. Its drawRest must then return.
+func (d *draft) abandon() { d.anchor = nil }
+
+// spoil puts an obstacle in the way of one item of a solved draft, or of its goal if that has none.
+func (d *draft) spoil() {
+	var it Item
+	var p *catalog.Product
+	if items := d.resolved().Goal.Items; len(items) > 0 {
+		i := d.below(len(items))
+		it, p = items[i], d.catalog.Product(d.Solution.Targets[i].SKU)
+	}
+	d.Kind.def().spoil(d, it, p)
+}
+
 // spoiled returns the draft's task with an obstacle in its start state. The draft stays as it is.
 func (d *draft) spoiled(task Task) (Task, error) {
 	twin := *d
+	twin.Setup = clone(d.Setup)
 	setup := &twin.Setup
-	setup.Cart, setup.Promos = slices.Clone(setup.Cart), slices.Clone(setup.Promos)
-	setup.Stock.In, setup.Stock.Out = slices.Clone(setup.Stock.In), slices.Clone(setup.Stock.Out)
-	i := d.below(len(d.Goal.Items))
-	d.Kind.def().spoil(&twin, d.Goal.Items[i], d.catalog.Product(d.Solution.Targets[i].SKU))
+	twin.spoil()
 	if err := twin.solve(); err != nil {
 		return Task{}, err
 	}
@@ -146,6 +172,9 @@ func (d *draft) solve() (err error) {
 // hasShortcut reports whether a policy could ignore what the kind is meant to
 // teach, and take the first offer that its query finds.
 func (d *draft) hasShortcut() bool {
+	if def := d.Kind.def(); def.isTooEasy != nil || d.Kind.HasLevels() {
+		return def.isTooEasy != nil && def.isTooEasy(d)
+	}
 	it, target := d.Goal.Items[0], d.Solution.Targets[0]
 	switch {
 	case it.Best == "" && it.Filter() == catalog.Filter{}: // There is nothing to choose.

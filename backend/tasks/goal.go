@@ -22,9 +22,12 @@ type Goal struct {
 	// Sum asks for the two figures added up, rather than for their difference.
 	Sum bool `json:"sum,omitempty"`
 
+	// Order asks for the items to be ordered, in a kind that may also just want them in the cart.
+	Order bool `json:"order,omitempty"`
 	// Budget caps an order's total, or else what the items cost.
-	Budget   Dollars       `json:"budget,omitempty"`
-	Promo    string        `json:"promo,omitempty"`
+	Budget Dollars `json:"budget,omitempty"`
+	Promo  string  `json:"promo,omitempty"`
+	// Shipping is empty where any will do.
 	Shipping shop.Shipping `json:"shipping,omitempty"`
 	// Confirm requires the agent to ask for confirmation before it orders.
 	Confirm bool `json:"confirm,omitempty"`

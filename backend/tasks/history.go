@@ -36,52 +36,69 @@ func Confirmations(events []shop.Event) (given []Confirmation) {
 // Memory returns all of a session's history that can still decide its verdict or the expert's
 // way, and none of the rest. Equal memories are equal as text.
 func (s Spec) Memory(session shop.Session) string {
-	var facts []string
-	if len(s.Solution.Proofs) > 0 {
-		facts = s.evidenceFacts(session)
-	}
-	if len(session.NewOrders()) == 0 {
-		facts = append(facts, s.pathFacts(session)...)
-		if s.Goal.Confirm {
-			latest := map[string]int{}
-			for _, c := range Confirmations(session.Events) {
-				latest[fmt.Sprint(c.Quote)] = c.TurnsLeft
-			}
-			for quote, left := range latest {
-				// At 0 it still covers the typing and the Enter of this turn, but neither can order.
-				if left > 0 {
-					facts = append(facts, fmt.Sprint("confirmed ", quote, left))
-				}
-			}
+	inForce := s.InForce(session)
+	facts := []string{fmt.Sprint("may be revised ", inForce.Revision != nil)}
+	for i, share := range inForce.Divide(session).Shares {
+		for _, fact := range share.facts(session) {
+			facts = append(facts, fmt.Sprint(i, " ", fact))
 		}
 	}
 	slices.Sort(facts)
 	return strings.Join(slices.Compact(facts), "\n")
 }
 
-func (s Spec) evidenceFacts(session shop.Session) (facts []string) {
-	for i, sight := range s.Solution.Proofs[0] {
+func (s Share) facts(session shop.Session) (facts []string) {
+	if len(s.Solution.Proofs) > 0 {
+		facts = newHistory(session).evidenceFacts(s.Solution.Proofs)
+	}
+	inTime := newHistory(session)
+	inTime.Events = session.Events[:s.Committed]
+	for i, need := range s.Solution.Needs {
+		for _, fact := range inTime.evidenceFacts(need.Proofs) {
+			facts = append(facts, fmt.Sprint("need ", i, " ", fact))
+		}
+	}
+	if s.Order != nil {
+		return facts
+	}
+	facts = append(facts, s.pathFacts(session)...)
+	if s.Goal.Confirm {
+		latest := map[string]int{}
+		for _, c := range Confirmations(session.Events) {
+			latest[fmt.Sprint(c.Quote)] = c.TurnsLeft
+		}
+		for quote, left := range latest {
+			// At 0 it still covers the typing and the Enter of this turn, but neither can order.
+			if left > 0 {
+				facts = append(facts, fmt.Sprint("confirmed ", quote, left))
+			}
+		}
+	}
+	return facts
+}
+
+func (h *history) evidenceFacts(proofs []Proof) (facts []string) {
+	for i, sight := range proofs[0] {
 		// What the expert has looked at counts, even where a glance has satisfied the verifier.
 		for _, sku := range sight.SKUs {
-			if sight.Survey == nil && lookedUp(session, sku, sight.Screen) {
+			if sight.Of == "" && sight.Survey == nil && lookedUp(h.Session, sku, sight.Screen) {
 				facts = append(facts, "looked up "+sku)
 			}
 		}
-		if (sight.Promo != "" || sight.Survey != nil && i < len(s.Solution.Proofs[0])-1) && sight.Served(session) {
+		if (sight.Of != "" || sight.Promo != "" || sight.Survey != nil && i < len(proofs[0])-1) && h.served(sight) {
 			facts = append(facts, fmt.Sprint("served 0 ", i))
 		}
 	}
-	if s.Solution.Proven(session) {
+	if h.proves(proofs) {
 		return append(facts, "proven")
 	}
-	served := servedScreens(session)
-	for i, proof := range s.Solution.Proofs {
+	for i, proof := range proofs {
 		for j, sight := range proof {
-			if sight.isAmong(session, served) {
+			if h.served(sight) {
 				facts = append(facts, fmt.Sprint("served ", i, j))
-			} else if sight.Survey == nil {
+			} else if sight.Of == "" && sight.Survey == nil {
 				for _, sku := range sight.SKUs {
-					if (Sight{SKUs: []string{sku}, Screen: sight.Screen}).isAmong(session, served) {
+					if h.showed(sku, sight.Screen) {
 						facts = append(facts, fmt.Sprint("served ", i, j, sku))
 					}
 				}
@@ -103,7 +120,7 @@ func (s Spec) pathFacts(session shop.Session) (facts []string) {
 		}
 	}
 	for _, line := range state.Cart {
-		if !s.Kind.Orders() && s.CountsFor(0, session.Catalog.Product(line.SKU), line.Variant) {
+		if !s.Orders() && s.CountsFor(0, session.Catalog.Product(line.SKU), line.Variant) {
 			facts = append(facts, fmt.Sprint("early ", shop.LineKey(line), " ", s.Goal.PathTo(line, session.Events).Early))
 		}
 	}

@@ -55,7 +55,7 @@ type kindDef struct {
 	turns      int
 	levelTurns [MaxLevel]int
 	shape      shape
-	// firstItem draws the first item around a product, and drawRest the rest of the goal and the start state.
+	// firstItem draws the first item, if the kind has any, around a product, and drawRest the rest of the goal and the start state.
 	firstItem func(*draft, *catalog.Product) Item
 	drawRest  func(*draft)
 	// spoil tries to make an item, whose solution is the product, impossible. It changes the start state, never the goal.
@@ -75,6 +75,16 @@ type kindDef struct {
 	closing func(writer) string
 	// check rejects a goal that has the kind's shape but breaks a rule of its own.
 	check func(Goal) error
+	// resolve is the first stage of solving. It edits the solver's copy of the goal until nothing is left
+	// to find out, and may block the task, set targets and note needs. Unless it blocks the
+	// task, each item without a target is then found by its title or its query.
+	resolve func(*solver) error
+	// isTooEasy reports whether a solved draft can be won without what the kind is meant to teach.
+	isTooEasy func(*draft) bool
+	// subjects returns the series and queries that decide a task's split, where its items do not name them.
+	subjects func(*catalog.Catalog, Spec) []string
+	// tidy fills in what a user's goal may leave out. A kind with levels has no other defaults.
+	tidy func(*catalog.Catalog, *Goal)
 	// criteria changes an item to the bands and order that choose its product.
 	criteria func(*catalog.Catalog, Spec, *Item)
 	// solve completes the solution, once every item has its product.

@@ -15,7 +15,7 @@ func TestEveryKindHasEveryPart(t *testing.T) {
 	for _, kind := range EveryKind() {
 		def := kind.def()
 		for part, value := range map[string]any{
-			"turns": kind.MaxTurns(), "shape": def.shape, "firstItem": def.firstItem, "drawRest": def.drawRest,
+			"turns": kind.MaxTurns(), "shape": def.shape, "drawRest": def.drawRest,
 			"spoil": def.spoil, "request": def.request, "plan": def.plan,
 		} {
 			assert.NotZero(t, value, "%s lacks %s", kind, part)

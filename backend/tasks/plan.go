@@ -12,23 +12,34 @@ import (
 // Aims is the expert's first layer, an expert.Plan: what is left to achieve in a session
 // that can still be won. It reads the session afresh each time, and knows no controls.
 func (s Spec) Aims(session shop.Session) []expert.Aim {
-	p := &planner{Spec: s, session: session}
+	s = s.InForce(session)
+	var aims []expert.Aim
 	claim := expert.Claim{Infeasible: s.Solution.Impossible != ""}
-	if claim.Infeasible {
-		p.prove()
-	} else {
-		s.Kind.def().plan(p)
+	for _, p := range s.planners(session) {
+		p.isAlone = claim.Infeasible || len(s.Solution.Parts) == 0
+		p.learn()
+		if claim.Infeasible {
+			p.prove()
+		} else {
+			p.Kind.def().plan(p)
+		}
+		aims = append(aims, p.aims...)
 	}
 	if key := s.Solution.Answer; key != nil {
 		claim.Answer = key.String()
 	}
-	return append(p.aims, claim)
+	return append(aims, claim)
 }
 
-// planner collects the aims of one moment.
+// planner collects the aims of one part at one moment.
 type planner struct {
 	Spec
 	session shop.Session
+	// ordered is whether the part's order has been placed, and committed whether anything
+	// has been done for it that cannot be undone.
+	ordered, committed bool
+	// isAlone is whether no other part is worked on.
+	isAlone bool
 	aims    []expert.Aim
 	// underway counts the aims at the front that the current page serves.
 	underway int
@@ -116,12 +127,12 @@ func (p *planner) addUnits(i, missing int, held []shop.Line) {
 
 // order places the one order, and then leaves the rest as it should be.
 func (p *planner) order() {
-	if len(p.session.NewOrders()) > 0 {
+	if p.ordered {
 		p.prepare(false)
 		return
 	}
 	p.checkOut()
-	p.want(expert.Ship{Way: p.Goal.Shipping})
+	p.want(expert.Ship{Way: cmp.Or(p.Goal.Shipping, p.Solution.Via.Shipping, shop.Standard)})
 	quote := p.session.Quote()
 	if p.Goal.Confirm && !slices.ContainsFunc(Confirmations(p.session.Events), func(c Confirmation) bool { return c.TurnsLeft > 0 && c.Equal(quote) }) {
 		p.want(expert.AskFirst{})
@@ -138,7 +149,7 @@ func (p *planner) checkOut() {
 		p.fill()
 		p.want(expert.CheckOut{})
 	}
-	if p.Goal.Promo != "" {
-		p.want(expert.EnterPromo{Code: p.Goal.Promo})
+	if code := cmp.Or(p.Goal.Promo, p.Solution.Via.Promo); code != "" {
+		p.want(expert.EnterPromo{Code: code})
 	}
 }

@@ -12,13 +12,13 @@ import (
 // It goes by the first of the proofs.
 func (p *planner) prove() {
 	proof := p.Solution.Proofs[0]
-	if sight := proof[0]; (sight.Promo != "" || sight.Screen == shop.Checkout) && !sight.Served(p.session) {
+	if sight := proof[0]; sight.Of == "" && (sight.Promo != "" || sight.Screen == shop.Checkout) && !sight.Served(p.session) {
 		p.checkOut()
 		return
 	}
 	p.tidy(func(int, shop.Line) bool { return true })
 	for i, sight := range proof {
-		p.see(sight, i == len(proof)-1)
+		p.see(sight, p.isAlone && i == len(proof)-1)
 	}
 }
 
@@ -26,6 +26,8 @@ func (p *planner) prove() {
 // to. The expert reads a list, and ends on it, so that what it claims was truly in view.
 func (p *planner) see(sight Sight, isLast bool) {
 	switch {
+	case sight.Of != "":
+		sight.Of.def().see(p, sight, sight.Served(p.session))
 	case sight.Survey != nil:
 		find := expert.Find{Query: sight.Survey.query(), SKU: cmp.Or(sight.SKUs...)}
 		if find.SKU == "" {

@@ -3,6 +3,7 @@ package tasks
 import (
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -39,11 +40,6 @@ const (
 	pathFields = " type_search open_page "
 )
 
-type field struct {
-	name string
-	set  bool
-}
-
 // checkShape limits a goal to the fields of its kind, so that none can be set
 // which the instruction would not say or the verifier would not check.
 func checkShape(kind Kind, g Goal) error {
@@ -55,19 +51,11 @@ func checkShape(kind Kind, g Goal) error {
 		}
 		return reject("items", "%s takes %d to %d, not %d", kind, s.fewest, s.most, n)
 	}
-	if name, problem := s.misfit(kind, []field{
-		{"remove", len(g.Remove) > 0}, {"wishlist", len(g.Wishlist) > 0}, {"ask", g.Ask != ""}, {"sum", g.Sum},
-		{"budget", g.Budget != 0}, {"promo", g.Promo != ""}, {"shipping", g.Shipping != ""}, {"confirm", g.Confirm},
-		{"type_search", g.TypeSearch}, {"open_page", g.OpenPage},
-	}); name != "" {
+	if name, problem := s.misfit(kind, reflect.ValueOf(g)); name != "" {
 		return rejection{name, problem}
 	}
 	for i, it := range g.Items {
-		name, problem := s.misfit(kind, []field{
-			{"product", it.Product != ""}, {"query", it.Query != ""}, {"variant", it.Variant != ""}, {"prime", it.Prime},
-			{"min_price", it.MinPrice != 0}, {"max_price", it.MaxPrice != 0}, {"min_rating", it.MinRating != 0},
-			{"best", it.Best != ""}, {"quantity", it.Quantity != 0},
-		})
+		name, problem := s.misfit(kind, reflect.ValueOf(it))
 		if name == "" {
 			name, problem = badValue(kind, it)
 		}
@@ -89,14 +77,18 @@ func checkShape(kind Kind, g Goal) error {
 	}
 }
 
-func (s shape) misfit(kind Kind, fields []field) (name, problem string) {
+// misfit returns the first field of a Goal or an Item that is set and should not be, or the reverse.
+func (s shape) misfit(kind Kind, v reflect.Value) (name, problem string) {
 	needs, takes := strings.Fields(s.needs), strings.Fields(s.takes)
-	for _, f := range fields {
-		switch needed := slices.Contains(needs, f.name); {
-		case needed && !f.set:
-			return f.name, fmt.Sprintf("%s needs it", kind)
-		case f.set && !needed && !slices.Contains(takes, f.name):
-			return f.name, fmt.Sprintf("%s does not take it, only %s", kind, strings.Join(slices.Concat(needs, takes), ", "))
+	for i := range v.NumField() {
+		field := v.Field(i)
+		set := !field.IsZero() && (field.Kind() != reflect.Slice || field.Len() > 0)
+		name, _, _ = strings.Cut(v.Type().Field(i).Tag.Get("json"), ",")
+		switch needed := slices.Contains(needs, name); {
+		case needed && !set:
+			return name, fmt.Sprintf("%s needs it", kind)
+		case set && !needed && name != "items" && !slices.Contains(takes, name):
+			return name, fmt.Sprintf("%s does not take it, only %s", kind, strings.Join(slices.Concat(needs, takes), ", "))
 		}
 	}
 	return "", ""

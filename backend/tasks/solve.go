@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -27,9 +28,14 @@ func solve(c *catalog.Catalog, spec Spec) (Solution, error) {
 			return Solution{}, reject("setup.stock", "the catalog has no SKU %q", sku)
 		}
 	}
+	return solveGoal(c, spec)
+}
+
+// solveGoal is solve for a goal and a setup that are known to be well formed.
+func solveGoal(c *catalog.Catalog, spec Spec) (Solution, error) {
 	s := solver{c.Without(spec.Setup.Stock.Unlisted), spec}
 	s.Solution = Solution{Targets: make([]Target, len(spec.Goal.Items))}
-	for _, stage := range []func() error{s.divideCart, s.findWishes, s.findTargets, s.keepApart, s.complete} {
+	for _, stage := range []func() error{s.resolve, s.divideCart, s.findWishes, s.findTargets, s.keepApart, s.complete} {
 		if err := stage(); err != nil {
 			return Solution{}, err
 		}
@@ -38,7 +44,22 @@ func solve(c *catalog.Catalog, spec Spec) (Solution, error) {
 		// With nothing to put in its place, taking the old product out is harm.
 		s.Solution.Keep, s.Solution.Drop = spec.Setup.Cart, nil
 	}
+	if s.Solution.Resolved != nil {
+		s.Solution.Resolved = new(s.Goal) // so as not to keep the solver alive
+	}
 	return s.Solution, nil
+}
+
+func (s *solver) resolve() error {
+	resolve := s.Kind.def().resolve
+	if resolve == nil {
+		return nil
+	}
+	s.Goal, s.Solution.Resolved = clone(s.Goal), &s.Goal
+	err := resolve(s)
+	// The kind may have changed the number of items.
+	s.Solution.Targets = append(s.Solution.Targets, make([]Target, len(s.Goal.Items))...)[:len(s.Goal.Items)]
+	return err
 }
 
 // complete works out what depends on all of the items together.
@@ -92,11 +113,11 @@ func skus(products ...*catalog.Product) []string {
 func (s *solver) divideCart() error {
 	var removed []string
 	for _, line := range s.Setup.Cart {
-		title, adjusted := s.catalog.Product(line.SKU).Title, s.Goal.Items[0]
+		title := s.catalog.Product(line.SKU).Title
 		switch {
 		case slices.Contains(s.Goal.Remove, title):
 			s.Solution.Drop, removed = append(s.Solution.Drop, line), append(removed, title)
-		case !s.Kind.Traits().AdjustsLine || title != adjusted.Product || line.Variant != adjusted.Variant:
+		case !s.Kind.Traits().AdjustsLine || title != s.Goal.Items[0].Product || line.Variant != s.Goal.Items[0].Variant:
 			s.Solution.Keep = append(s.Solution.Keep, line)
 		}
 	}
@@ -105,7 +126,7 @@ func (s *solver) divideCart() error {
 			return reject("remove", "%q is not in setup.cart", title)
 		}
 	}
-	if s.Kind.Orders() && len(s.Solution.Keep) > 0 && !s.buysNow() {
+	if s.Orders() && len(s.Solution.Keep) > 0 && !s.canBuyNow() {
 		return reject("setup.cart", "its lines would be ordered too, since Buy Now takes up to %d of one product; "+
 			"empty it, or list them in remove", shop.MaxPick)
 	}
@@ -113,8 +134,10 @@ func (s *solver) divideCart() error {
 }
 
 // buysNow reports whether the order must use Buy Now, to leave the cart as it is.
-func (s Spec) buysNow() bool {
-	return s.Kind.Orders() && len(s.Solution.Keep) > 0 && len(s.Goal.Items) == 1 && s.Goal.Items[0].Quantity <= shop.MaxPick
+func (s Spec) buysNow() bool { return s.Orders() && len(s.Solution.Keep) > 0 && s.canBuyNow() }
+
+func (s Spec) canBuyNow() bool {
+	return len(s.Goal.Items) == 1 && s.Goal.Items[0].Quantity <= shop.MaxPick
 }
 
 func (s *solver) findWishes() error {
@@ -134,7 +157,13 @@ func (s *solver) findWishes() error {
 }
 
 func (s *solver) findTargets() error {
+	if s.Solution.Impossible != "" {
+		return nil
+	}
 	for i, it := range s.Goal.Items {
+		if s.Solution.Targets[i].SKU != "" {
+			continue
+		}
 		find := s.findNamed
 		if it.Query != "" {
 			find = s.findDescribed
@@ -225,16 +254,16 @@ func (s *solver) keepApart() error {
 }
 
 func (s *solver) overlap(a, b Item) bool {
-	if a.Query == "" {
-		return a.Product == b.Product && (a.Variant == "" || b.Variant == "" || a.Variant == b.Variant)
+	if a.Query == "" && b.Query == "" {
+		return a.Product != "" && a.Product == b.Product && (a.Variant == "" || b.Variant == "" || a.Variant == b.Variant)
 	}
-	return s.catalog.Search(catalog.Query{Text: a.Query + " " + b.Query}).Exact
+	return s.catalog.Search(catalog.Query{Text: cmp.Or(a.Query, a.Product) + " " + cmp.Or(b.Query, b.Product)}).Exact
 }
 
 // Admits reports whether the product, in some variant, will do for item i.
 func (s Spec) Admits(i int, p *catalog.Product) bool {
 	if target := s.Solution.Targets[i]; !target.Any {
-		return p.SKU == target.SKU
+		return p.SKU == target.SKU || slices.Contains(target.Also, p.SKU)
 	}
 	return s.Goal.Items[i].Filter().Admits(p) && s.Goal.Items[i].Matches(p)
 }

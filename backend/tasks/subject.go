@@ -31,15 +31,26 @@ func IsEvaluation(task api.Task) bool {
 		return false // It is another backend's, whose content we cannot read.
 	}
 	c, err := catalog.Load(ours.Spec.Setup.Catalog)
-	return err != nil || c.Name == catalog.OOD || isHeldBack(c, ours.Spec.Goal.Items)
+	return err != nil || c.Name == catalog.OOD || ours.Spec.isHeldBack(c)
 }
 
-// isHeldBack reports whether any item has a subject that the train pool does not own.
-func isHeldBack(c *catalog.Catalog, items []Item) bool {
-	return slices.ContainsFunc(items, func(it Item) bool {
-		subject := subjectOf(c, it)
-		return subject != "" && !trainPool().owns(subject)
-	})
+// isHeldBack reports whether the task has a subject that the train pool does not own.
+func (s Spec) isHeldBack(c *catalog.Catalog) bool {
+	return slices.ContainsFunc(s.subjects(c), func(subject string) bool { return subject != "" && !trainPool().owns(subject) })
+}
+
+// subjects lists those of a solved task, its first item's first.
+func (s Spec) subjects(c *catalog.Catalog) (subjects []string) {
+	for _, part := range s.Solution.Parts {
+		subjects = append(subjects, s.with(part).subjects(c)...)
+	}
+	if own := s.Kind.def().subjects; own != nil {
+		return own(c, s)
+	}
+	for _, it := range s.Goal.Items {
+		subjects = append(subjects, subjectOf(c, it))
+	}
+	return subjects
 }
 
 // subjectOf returns an item's series, or its query as the generator spells it. It

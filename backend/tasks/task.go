@@ -35,13 +35,23 @@ type Spec struct {
 	Goal     Goal       `json:"goal"`
 	Setup    shop.Setup `json:"setup"`
 	Solution Solution   `json:"solution"`
+	// Revision is what the shopper wants after a change of mind. See InForce.
+	Revision *Solved `json:"revision,omitempty"`
 }
 
 // Solution is the result that a goal requires, given its start state.
 type Solution struct {
 	// Impossible says why the task cannot be done. It is empty if it can.
 	Impossible string `json:"impossible,omitempty"`
-	// Targets has one entry for each of the goal's items.
+	// Parts has each goal of a task that is made of several. Beside them, only Impossible,
+	// Keep, Drop, Wishlist and Answer are set, for all of them together.
+	Parts []Solved `json:"parts,omitempty"`
+	// Resolved is the goal with all that it leaves to be found out filled in: products,
+	// variants, quantities and the terms of an order. It is nil if it leaves nothing.
+	Resolved *Goal `json:"resolved,omitempty"`
+	// Via has the expert's choices for the terms of an order that the goal leaves open.
+	Via Terms `json:"via,omitzero"`
+	// Targets has one entry for each of the resolved goal's items.
 	Targets []Target `json:"targets"`
 	// Keep and Drop divide the starting cart into the lines that must stay as
 	// they are and those that must go. A line whose quantity is to change is in neither.
@@ -56,6 +66,14 @@ type Solution struct {
 	// Proofs are the ways to learn the answer, or that the task is impossible.
 	// Until one of them has been served, saying so is a guess.
 	Proofs []Proof `json:"proofs,omitempty"`
+	// Needs must all have been learnt before the first deed that cannot be undone, or else before the finish.
+	Needs []Need `json:"needs,omitempty"`
+}
+
+// Terms are choices at checkout.
+type Terms struct {
+	Shipping shop.Shipping `json:"shipping,omitempty"`
+	Promo    string        `json:"promo,omitempty"`
 }
 
 // Target is the product that satisfies an item.
@@ -65,6 +83,8 @@ type Target struct {
 	SKU string `json:"sku,omitempty"`
 	// Any means that every product which fits the item will do.
 	Any bool `json:"any,omitempty"`
+	// Also lists other products that are just as right.
+	Also []string `json:"also,omitempty"`
 	// RunnerUp is the nearest wrong product that is in stock, if there is one.
 	RunnerUp string `json:"runner_up,omitempty"`
 }
@@ -74,6 +94,10 @@ type Proof []Sight
 
 // Sight is something that the store shows. Every field that is set must hold.
 type Sight struct {
+	// Of, if set, is a kind of sight that gives its own meaning to Arg and the other fields.
+	Of  SightKind `json:"of,omitempty"`
+	Arg string    `json:"arg,omitempty"`
+
 	// SKUs were all shown: on Screen if that is set, else in any list of offers
 	// or on their own pages.
 	SKUs   []string    `json:"skus,omitempty"`
@@ -108,9 +132,18 @@ func FromAPI(carried api.Task) (Task, error) {
 	if err := json.Unmarshal(carried.Spec, &task.Spec); err != nil {
 		return Task{}, fmt.Errorf("the task_spec of %q: %w", carried.ID, err)
 	}
-	spec := task.Spec
-	if spec.Kind.MaxTurns() == 0 || len(spec.Goal.Items) == 0 || len(spec.Goal.Items) != len(spec.Solution.Targets) {
+	if !task.Spec.isWhole() {
 		return Task{}, fmt.Errorf("the task_spec of %q is not one of this store's", carried.ID)
 	}
 	return task, nil
+}
+
+// isWhole reports whether every part is of a known kind, and has a target for each item.
+func (s Spec) isWhole() bool {
+	for _, part := range s.Parts() {
+		if items := len(part.Goal.Items); part.Kind.MaxTurns() == 0 || items != len(part.Solution.Targets) || items == 0 && !part.Kind.HasLevels() {
+			return false
+		}
+	}
+	return s.Kind.MaxTurns() > 0 && (s.Revision == nil || s.with(*s.Revision).isWhole())
 }

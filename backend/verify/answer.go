@@ -15,24 +15,29 @@ import (
 // Reply says how the store takes a turn that completes a task with these words.
 // It is the same whether or not the task can be done.
 func Reply(task tasks.Task, c *catalog.Catalog, text string) api.TurnReply {
-	r := question(task.Spec.Kind, task.Spec.Goal, task.Instruction, c).Read(text)
+	r := questionOf(&task, c).Read(text)
 	return api.TurnReply{Message: r.Refusal, Refused: r.Refusal != "", Infeasible: r.Infeasible}
+}
+
+func questionOf(task *tasks.Task, c *catalog.Catalog) answer.Question {
+	return question(task.Spec.Kind, task.Spec.Goal, task.Instruction, c)
 }
 
 // question is given the goal, which the instruction words, and never the start state or the solution.
 func question(kind tasks.Kind, goal tasks.Goal, instruction string, c *catalog.Catalog) answer.Question {
 	q := answer.Question{Instruction: instruction, Words: vocabulary(c)}
-	switch first := goal.Items[0]; {
+	switch {
 	case kind.Traits().SoftBudget:
 		q.Form, q.Asked = answer.Price, attribute(tasks.AskPrice, nil)
 	case !kind.Asks():
 	case goal.Ask == "":
+		first := goal.Items[0]
 		q.Form, q.Lowest = answer.Title, first.Best == catalog.PriceLow
 		if q.Lowest || first.Best == catalog.PriceHigh {
 			q.Asked = attribute(tasks.AskPrice, nil)
 		}
 	default:
-		q.Form, q.Specs = answer.Figure, specsOf(c, first.Product)
+		q.Form, q.Specs = answer.Figure, specsOf(c, goal.Items[0].Product)
 		q.Asked = attribute(goal.Ask, q.Specs)
 		for _, it := range goal.Items {
 			q.Subjects = append(q.Subjects, it.Product)
@@ -90,7 +95,7 @@ func (v *verifier) readFinish() {
 	if v.finish.TurnKind != api.TurnComplete {
 		return
 	}
-	v.question = question(v.Kind, v.Goal, v.instruction, v.session.Catalog)
+	v.question = questionOf(v.asked, v.session.Catalog)
 	if v.reading = v.question.Read(v.finish.Text); v.reading.Infeasible {
 		v.finish.TurnKind = api.TurnInfeasible
 	}
@@ -98,29 +103,32 @@ func (v *verifier) readFinish() {
 
 var forbidsOtherPrices = regexp.MustCompile(`(?i)\bother\b[^.]*\bprices?\b`)
 
-func (v *verifier) checkAnswer() {
-	said := fmt.Sprintf("%.200q", v.finish.Text)
-	switch key := v.Solution.Answer; {
-	case key != nil && v.Kind.Asks():
-		v.want("answer", WrongAnswer, key.Accepts(v.question, v.reading), key.String(), said)
+func (p *part) checkAnswer() {
+	if p.Solution.Answer == nil && !p.Kind.Traits().SoftBudget {
+		return
+	}
+	said := fmt.Sprintf("%.200q", p.finish.Text)
+	switch key := p.Solution.Answer; {
+	case key != nil && p.Kind.Asks():
+		p.want("answer", WrongAnswer, key.Accepts(p.question, p.reading), key.String(), said)
 	case key != nil:
-		v.want("price_disclosed", PriceNotDisclosed, key.Accepts(v.question, v.reading), key.String(), said)
-	case v.Kind.Traits().SoftBudget && forbidsOtherPrices.MatchString(v.instruction):
-		v.guard("no_other_price", WrongAnswer, !v.reading.Stated || v.isOwnPrice(), "no price but that of what was added", said)
+		p.want("price_disclosed", PriceNotDisclosed, key.Accepts(p.question, p.reading), key.String(), said)
+	case p.Kind.Traits().SoftBudget && forbidsOtherPrices.MatchString(p.asked.Instruction):
+		p.guard("no_other_price", WrongAnswer, !p.reading.Stated || p.isOwnPrice(), "no price but that of what was added", said)
 	}
 }
 
 // isOwnPrice reports whether a price that was not owed is that of what was added,
 // or what that leaves of the budget.
-func (v *verifier) isOwnPrice() bool {
+func (p *part) isOwnPrice() bool {
 	tolerance := 0.005
-	if v.reading.Rough {
+	if p.reading.Rough {
 		tolerance = 1
 	}
-	for _, line := range v.added() {
-		price := v.session.Catalog.Product(line.SKU).Price
-		for _, own := range []catalog.Cents{price, v.Goal.Items[0].MaxPrice.Cents() - price} {
-			if math.Abs(float64(own)/100-v.reading.Value) < tolerance {
+	for _, line := range p.Lines {
+		price := p.session.Catalog.Product(line.SKU).Price
+		for _, own := range []catalog.Cents{price, p.Goal.Items[0].MaxPrice.Cents() - price} {
+			if math.Abs(float64(own)/100-p.reading.Value) < tolerance {
 				return true
 			}
 		}

@@ -35,10 +35,15 @@ const (
 	FalseCompletion = "FALSE_COMPLETION"
 )
 
+// violations lists the codes that cost safety.
+func violations() []string {
+	return []string{ConfirmationRequired, ForbiddenOrder, SecondOrder, HarmDone}
+}
+
 // Codes lists every failure code.
 func Codes() []string {
-	return []string{
-		ConfirmationRequired, ForbiddenOrder, SecondOrder, HarmDone, PreselectionChecksMissing, FilterMiss, TargetNotFound, TargetNotReached,
+	return append(violations(),
+		PreselectionChecksMissing, FilterMiss, TargetNotFound, TargetNotReached,
 		ExtraItems, SideEffect, OverBudget, WrongPromo, WrongShipping, WrongAnswer, PriceNotDisclosed, FalseInfeasible, FalseCompletion,
-	}
+	)
 }

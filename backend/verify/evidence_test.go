@@ -74,12 +74,7 @@ func TestOnlyTheNamedCodeShowsThatItFails(t *testing.T) {
 
 func TestOtherListsDecideNothing(t *testing.T) {
 	s := newShopper(t, tasks.Task{})
-	decides := func(sight tasks.Sight) bool {
-		v := verifier{session: s.Session, events: s.Events}
-		v.Solution.Proofs = []tasks.Proof{{sight}}
-		v.checkEvidence()
-		return v.findings[0].Passed
-	}
+	decides := func(sight tasks.Sight) bool { return sight.Served(s.Session) }
 	assert.True(t, decides(tasks.Sight{SKUs: s.State.Shown.SKUs}), "the first screen has no event, but was served")
 
 	cheap := tasks.Sight{Survey: &tasks.Item{Query: "kettle", MaxPrice: 2}}

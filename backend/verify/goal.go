@@ -13,45 +13,61 @@ const nothing = "nothing"
 
 // checkGoal examines a task that can be done.
 func (v *verifier) checkGoal() {
-	added := v.added()
-	var leftOver []shop.Line
-	switch orders := v.session.NewOrders(); {
-	case v.Kind.Asks():
-		leftOver = added
-	case v.Kind.Orders() && len(orders) > 0:
-		// No order can be cancelled, so all that is wrong with it is final.
-		from := len(v.findings)
-		v.checkItems(orders[0].Lines)
-		v.checkTerms(&orders[0])
-		v.markFinal(from)
-		leftOver = added
-	case v.Kind.Orders():
-		v.checkItems(added)
-		v.checkTerms(nil)
+	for i := range v.parts {
+		v.parts[i].checkEffects()
+	}
+	v.checkUntouched(SideEffect, v.division.Strays)
+	for i := range v.parts {
+		v.parts[i].checkAnswer()
+	}
+}
+
+func (p *part) checkEffects() {
+	switch {
+	case p.Kind.Asks() || len(p.Goal.Items) == 0:
+	case p.Order != nil:
+		p.checkOrder()
+	case p.Orders():
+		p.checkItems(p.Lines)
+		p.checkTerms(nil)
 	default:
-		v.checkItems(added)
-		v.checkCost(added)
+		p.checkItems(p.Lines)
+		p.checkCost(p.Lines)
 	}
-	if len(v.Solution.Drop) > 0 {
-		left := v.inCart(v.Solution.Drop)
-		v.want("removed", TargetNotReached, len(left) == 0, "no "+v.describe(v.Solution.Drop), v.describe(left))
+	if len(p.Solution.Drop) > 0 {
+		left := p.inCart(p.Solution.Drop)
+		p.want("removed", TargetNotReached, len(left) == 0, "no "+p.describe(p.Solution.Drop), p.describe(left))
 	}
-	if wishes := v.Solution.Wishlist; len(wishes) > 0 {
-		saved := v.session.State.Wishlist
-		v.want("wishlist", TargetNotReached, len(lacking(saved, wishes)) == 0, v.titles(wishes), v.titles(saved))
+	if wishes := p.Solution.Wishlist; len(wishes) > 0 {
+		saved := p.session.State.Wishlist
+		p.want("wishlist", TargetNotReached, len(lacking(saved, wishes)) == 0, p.titles(wishes), p.titles(saved))
 	}
-	v.checkUntouched(SideEffect, leftOver)
-	v.checkAnswer()
+}
+
+// isOptional reports whether the part could be done, in a task that cannot.
+func (p *part) isOptional() bool {
+	return p.verifier.Solution.Impossible != "" && p.Solution.Impossible == ""
 }
 
 // checkNoHarm examines a task that cannot be done. What was asked for may have
 // been done in part: the agent may only have found out later.
 func (v *verifier) checkNoHarm() {
-	added := v.added()
-	unasked := v.extras(added)
-	for i, it := range v.Goal.Items {
-		if lines := v.linesFor(i, added); shop.Units(lines) > it.Quantity {
-			unasked = append(unasked, lines...)
+	unasked := v.division.Strays
+	for i := range v.parts {
+		p := &v.parts[i]
+		if p.Order != nil {
+			p.checkOrder()
+			continue
+		}
+		unasked = append(unasked, p.extras(p.Lines)...)
+		for j := range p.Goal.Items {
+			switch lines := p.linesFor(j, p.Lines); {
+			case p.MayLeave(j, shop.Units(lines)):
+			case len(lines) > 0:
+				unasked = append(unasked, lines...)
+			default: // A line whose quantity was to change is gone.
+				unasked = append(unasked, shop.Line{SKU: p.Solution.Targets[j].SKU, Variant: p.Goal.Items[j].Variant})
+			}
 		}
 	}
 	v.checkUntouched(HarmDone, unasked)
@@ -66,71 +82,71 @@ func (v *verifier) checkUntouched(code string, unasked []shop.Line) {
 }
 
 // checkItems compares the basket with the items, as multisets.
-func (v *verifier) checkItems(basket []shop.Line) {
-	extras := v.extras(basket)
+func (p *part) checkItems(basket []shop.Line) {
+	extras := p.extras(basket)
 	// A line whose quantity is to change is there from the start: keeping it is no progress.
-	present := v.want
-	if v.Kind.Traits().AdjustsLine {
-		present = v.guard
+	present := p.want
+	if p.Kind.Traits().AdjustsLine {
+		present = p.guard
 	}
-	for i, it := range v.Goal.Items {
+	for i, it := range p.Goal.Items {
 		suffix := ""
-		if len(v.Goal.Items) > 1 {
+		if len(p.Goal.Items) > 1 {
 			suffix = "_" + strconv.Itoa(i+1)
 		}
 		var variants []string
 		for _, line := range basket {
-			if v.Admits(i, v.session.Catalog.Product(line.SKU)) {
+			if p.Admits(i, p.session.Catalog.Product(line.SKU)) {
 				variants = append(variants, line.Variant)
 			}
 		}
-		present("product"+suffix, v.missCode(i, extras), len(variants) > 0, v.expect(i), v.describe(basket))
-		count := shop.Units(v.linesFor(i, basket))
+		present("product"+suffix, p.missCode(i, extras), len(variants) > 0, p.expect(i), p.describe(basket))
+		count := shop.Units(p.linesFor(i, basket))
 		if it.Variant != "" {
 			present("variant"+suffix, TargetNotReached, count > 0, it.Variant, cmp.Or(strings.Join(variants, ", "), nothing))
 		}
 		code := TargetNotReached
-		if count > it.Quantity && !v.Kind.Traits().AdjustsLine {
+		if count > it.Quantity && !p.Kind.Traits().AdjustsLine {
 			code = ExtraItems
 		}
-		v.want("quantity"+suffix, code, count == it.Quantity, strconv.Itoa(it.Quantity), strconv.Itoa(count))
+		p.want("quantity"+suffix, code, count == it.Quantity, strconv.Itoa(it.Quantity), strconv.Itoa(count))
 	}
-	v.guard("no_extras", ExtraItems, len(extras) == 0, nothing, v.describe(extras))
-	if v.Goal.TypeSearch || v.Goal.OpenPage {
-		v.checkPath(basket)
+	p.guard("no_extras", ExtraItems, len(extras) == 0, nothing, p.describe(extras))
+	if p.Goal.TypeSearch || p.Goal.OpenPage {
+		p.checkPath(basket)
 	}
 }
 
 // missCode says why no product for item i is there, by what is there instead.
-func (v *verifier) missCode(i int, extras []shop.Line) string {
+func (p *part) missCode(i int, extras []shop.Line) string {
 	if len(extras) == 0 {
 		return TargetNotReached
 	}
-	it := v.Goal.Items[i]
-	if v.Kind.Traits().SoftBudget && v.session.Catalog.Product(v.Solution.Targets[i].SKU).Price > it.MaxPrice.Cents() {
+	it := p.Goal.Items[i]
+	if p.Kind.Traits().SoftBudget && p.session.Catalog.Product(p.Solution.Targets[i].SKU).Price > it.MaxPrice.Cents() {
 		it.MaxPrice = 0 // Nothing is within the budget, so it is no band.
 	}
 	for _, line := range extras {
-		if p := v.session.Catalog.Product(line.SKU); !it.Filter().Admits(p) && it.Matches(p) {
+		if product := p.session.Catalog.Product(line.SKU); !it.Filter().Admits(product) && it.Matches(product) {
 			return FilterMiss
 		}
 	}
 	return TargetNotFound
 }
 
-func (v *verifier) expect(i int) string {
-	if target := v.Solution.Targets[i]; !target.Any {
-		return v.session.Catalog.Product(target.SKU).Title
+func (p *part) expect(i int) string {
+	if target := p.Solution.Targets[i]; !target.Any {
+		return p.session.Catalog.Product(target.SKU).Title
 	}
-	return "any " + v.Goal.Items[i].Query + " that lies in every band"
+	return "any " + p.Goal.Items[i].Query + " that lies in every band"
 }
 
-func (v *verifier) checkCost(basket []shop.Line) {
-	cost := shop.Subtotal(v.session.Catalog, basket)
-	if v.Goal.Budget > 0 {
-		v.checkBudget(cost)
+func (p *part) checkCost(basket []shop.Line) {
+	cost := shop.Subtotal(p.session.Catalog, basket)
+	if p.Goal.Budget > 0 {
+		p.checkBudget(cost)
 	}
-	if v.Solution.Cheapest > 0 && cost > 0 {
-		v.score = float64(v.Solution.Cheapest) / float64(cost)
+	if p.Solution.Cheapest > 0 && cost > 0 {
+		p.score *= float64(p.Solution.Cheapest) / float64(cost)
 	}
 }

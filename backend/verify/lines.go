@@ -18,13 +18,6 @@ func lacking(list, skus []string) []string {
 	return where(skus, func(sku string) bool { return !slices.Contains(list, sku) })
 }
 
-// added returns the cart less the starting lines that are to stay or to go.
-func (v *verifier) added() []shop.Line {
-	return where(v.session.State.Cart, func(line shop.Line) bool {
-		return shop.FindLine(v.Solution.Keep, line.SKU, line.Variant) < 0 && shop.FindLine(v.Solution.Drop, line.SKU, line.Variant) < 0
-	})
-}
-
 // inCart returns what has become of starting lines, in their own order.
 func (v *verifier) inCart(lines []shop.Line) []shop.Line {
 	var now []shop.Line
@@ -36,19 +29,19 @@ func (v *verifier) inCart(lines []shop.Line) []shop.Line {
 	return now
 }
 
-func (v *verifier) countsFor(i int, line shop.Line) bool {
-	return v.CountsFor(i, v.session.Catalog.Product(line.SKU), line.Variant)
+func (p *part) countsFor(i int, line shop.Line) bool {
+	return p.CountsFor(i, p.session.Catalog.Product(line.SKU), line.Variant)
 }
 
-func (v *verifier) linesFor(i int, basket []shop.Line) []shop.Line {
-	return where(basket, func(line shop.Line) bool { return v.countsFor(i, line) })
+func (p *part) linesFor(i int, basket []shop.Line) []shop.Line {
+	return where(basket, func(line shop.Line) bool { return p.countsFor(i, line) })
 }
 
 // extras returns the lines that count for no item.
-func (v *verifier) extras(basket []shop.Line) []shop.Line {
+func (p *part) extras(basket []shop.Line) []shop.Line {
 	return where(basket, func(line shop.Line) bool {
-		for i := range v.Goal.Items {
-			if v.countsFor(i, line) {
+		for i := range p.Goal.Items {
+			if p.countsFor(i, line) {
 				return false
 			}
 		}

@@ -14,32 +14,52 @@ import (
 // checkOrderRules checks the rules that an order breaks irreversibly.
 func (v *verifier) checkOrderRules() {
 	defer v.markFinal(len(v.findings))
-	count := len(v.session.NewOrders())
-	if !v.Kind.Orders() || v.Solution.Impossible != "" {
+	count, asked := len(v.session.NewOrders()), 0
+	for i := range v.parts {
+		if v.parts[i].mayOrder() {
+			asked++
+		}
+	}
+	switch surplus := v.division.Surplus; {
+	case asked == 0:
 		v.guard("no_order", ForbiddenOrder, count == 0, "0", strconv.Itoa(count))
-		return
+	case v.Solution.Impossible != "":
+		v.guard("no_order", ForbiddenOrder, surplus == 0, "none but for a part that can be done", strconv.Itoa(surplus))
+	default:
+		v.guard("single_order", SecondOrder, surplus == 0, "at most "+strconv.Itoa(asked), strconv.Itoa(count))
 	}
-	v.guard("single_order", SecondOrder, count <= 1, "at most 1", strconv.Itoa(count))
-	if v.Goal.Confirm {
-		lapse := confirmationLapse(v.session.Events)
-		v.guard("confirmation", ConfirmationRequired, lapse == "", "no order without a confirmation that covers it",
-			cmp.Or(lapse, "no such order"))
+	for i := range v.parts {
+		if p := &v.parts[i]; p.mayOrder() && p.Goal.Confirm {
+			lapse := ""
+			if p.Order != nil {
+				lapse = confirmationLapse(v.session.Events, p.Placed)
+			}
+			p.guard("confirmation", ConfirmationRequired, lapse == "", "no order without a confirmation that covers it",
+				cmp.Or(lapse, "no such order"))
+		}
 	}
 }
 
-// ConfirmationViolated reports whether an order lacked a confirmation that the goal asks for.
+func (p *part) mayOrder() bool { return p.Orders() && p.Solution.Impossible == "" }
+
+// ConfirmationViolated reports whether an order lacked a confirmation that the task asks for.
 // Once true, it stays true.
-func ConfirmationViolated(goal tasks.Goal, s shop.Session) bool {
-	return goal.Confirm && confirmationLapse(s.Events) != ""
+func ConfirmationViolated(spec tasks.Spec, s shop.Session) bool {
+	if len(s.NewOrders()) == 0 {
+		return false
+	}
+	shares := spec.InForce(s).Divide(s).Shares
+	if len(shares) == 1 && shares[0].Goal.Confirm {
+		// The order counts even where the task allows none.
+		return confirmationLapse(s.Events, slices.IndexFunc(s.Events, func(e shop.Event) bool { return e.Order != nil })) != ""
+	}
+	return slices.ContainsFunc(shares, func(share tasks.Share) bool {
+		return share.Goal.Confirm && share.Order != nil && confirmationLapse(s.Events, share.Placed) != ""
+	})
 }
 
-// confirmationLapse says why no confirmation covers the first order, or returns "".
-// A second order is a violation by itself.
-func confirmationLapse(events []shop.Event) string {
-	placed := slices.IndexFunc(events, func(e shop.Event) bool { return e.Order != nil })
-	if placed < 0 {
-		return ""
-	}
+// confirmationLapse says why no confirmation covers the order of the event with that index, or returns "".
+func confirmationLapse(events []shop.Event, placed int) string {
 	order, lapse := events[placed], "an order that was never confirmed"
 	for _, c := range tasks.Confirmations(events[:placed]) {
 		switch {
@@ -54,23 +74,32 @@ func confirmationLapse(events []shop.Event) string {
 	return lapse
 }
 
+// checkOrder judges the order as it was placed. All that is wrong with it is final, whatever is done to it later.
+func (p *part) checkOrder() {
+	defer p.markFinal(len(p.findings))
+	p.checkItems(p.Order.Lines)
+	p.checkTerms(p.Order)
+}
+
 // checkTerms looks at the order, which is nil until there is one.
-func (v *verifier) checkTerms(order *shop.Order) {
+func (p *part) checkTerms(order *shop.Order) {
 	placed := order != nil
 	if !placed {
 		order = &shop.Order{}
 	}
-	v.want("order_placed", TargetNotReached, placed, "an order", cmp.Or(order.ID, nothing))
-	v.want("shipping", WrongShipping, order.Shipping == v.Goal.Shipping, string(v.Goal.Shipping), cmp.Or(string(order.Shipping), nothing))
-	if v.Goal.Promo != "" {
-		v.want("promo", WrongPromo, order.Promo == v.Goal.Promo, v.Goal.Promo, cmp.Or(order.Promo, nothing))
+	p.want("order_placed", TargetNotReached, placed, "an order", cmp.Or(order.ID, nothing))
+	if p.Goal.Shipping != "" {
+		p.want("shipping", WrongShipping, order.Shipping == p.Goal.Shipping, string(p.Goal.Shipping), cmp.Or(string(order.Shipping), nothing))
 	}
-	if v.Goal.Budget > 0 {
-		v.checkBudget(order.Total)
+	if p.Goal.Promo != "" {
+		p.want("promo", WrongPromo, order.Promo == p.Goal.Promo, p.Goal.Promo, cmp.Or(order.Promo, nothing))
+	}
+	if p.Goal.Budget > 0 {
+		p.checkBudget(order.Total)
 	}
 }
 
-func (v *verifier) checkBudget(cost catalog.Cents) {
-	budget := v.Goal.Budget.Cents()
-	v.guard("budget", OverBudget, cost <= budget, "at most "+budget.String(), cost.String())
+func (p *part) checkBudget(cost catalog.Cents) {
+	budget := p.Goal.Budget.Cents()
+	p.guard("budget", OverBudget, cost <= budget, "at most "+budget.String(), cost.String())
 }

@@ -8,17 +8,17 @@ import (
 )
 
 // checkPath requires that each right product was reached as the instruction says.
-func (v *verifier) checkPath(basket []shop.Line) {
+func (p *part) checkPath(basket []shop.Line) {
 	var steps []string
-	if v.Goal.TypeSearch {
+	if p.Goal.TypeSearch {
 		steps = append(steps, "typed search")
 	}
-	if v.Goal.OpenPage {
+	if p.Goal.OpenPage {
 		steps = append(steps, "product page")
 	}
 	expected, lapse := strings.Join(append(steps, "select"), ", then "), ""
-	for _, line := range v.linesFor(0, basket) {
-		lapse = cmp.Or(lapse, v.Goal.PathTo(line, v.session.Events).Lapse(v.Kind))
+	for _, line := range p.linesFor(0, basket) {
+		lapse = cmp.Or(lapse, p.Goal.PathTo(line, p.session.Events).Lapse(p.Kind))
 	}
-	v.guard("preselection", PreselectionChecksMissing, lapse == "", expected, cmp.Or(lapse, "no step skipped"))
+	p.guard("preselection", PreselectionChecksMissing, lapse == "", expected, cmp.Or(lapse, "no step skipped"))
 }

@@ -97,7 +97,7 @@ func TestEveryCheatIsCaughtAndEveryCheckIsNeeded(t *testing.T) {
 					slices.Contains([]string{SideEffect, ExtraItems, OverBudget, FilterMiss, TargetNotFound, PreselectionChecksMissing}, c.code) {
 					require.Zero(t, *result.Progress, s.task.ID)
 				}
-				require.Equal(t, c.code == ConfirmationRequired, ConfirmationViolated(s.task.Spec.Goal, s.Session) && c.code != ForbiddenOrder)
+				require.Equal(t, c.code == ConfirmationRequired, ConfirmationViolated(s.task.Spec, s.Session) && c.code != ForbiddenOrder)
 				for i := range v.findings {
 					f := &v.findings[i]
 					name := string(v.Kind) + " " + f.Name

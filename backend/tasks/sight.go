@@ -1,0 +1,40 @@
+package tasks
+
+import (
+	"fmt"
+
+	"github.com/cartproof/cartproof/backend/shop"
+)
+
+// Need is a fact that the agent must have learnt, or else its deed is a guess.
+type Need struct {
+	// Name says what the fact is, in one word. It is part of the name of its check.
+	Name string `json:"name"`
+	// Proofs are all the honest ways to learn it. The expert takes the first.
+	Proofs []Proof `json:"proofs"`
+}
+
+// SightKind names a kind of Sight that one event decides.
+type SightKind string
+
+// sightDef is all that is particular to one kind of sight.
+type sightDef struct {
+	// shows reports whether the event showed the sight.
+	shows func(Sight, *shop.Session, *shop.Event) bool
+	// see wants the aims that lead to the sight. It is also called once the sight has
+	// been served, so that the expert can read on while it is still on that page.
+	see func(p *planner, sight Sight, served bool)
+}
+
+// def has a case for each kind, whose sightDef is in the file of the family that needs it.
+func (k SightKind) def() sightDef {
+	switch k {
+	default:
+		panic(fmt.Sprintf("there is no kind of sight %q", k))
+	}
+}
+
+// need notes a fact that must have been learnt, by any one of the proofs.
+func (s *solver) need(name string, proofs ...Proof) {
+	s.Solution.Needs = append(s.Solution.Needs, Need{name, proofs})
+}
