@@ -37,6 +37,9 @@ func Scroll(direction string) Action {
 	return encode(action.Action{Type: action.Scroll, Direction: direction})
 }
 
+// AskUser puts a question to the shopper, whose reply is the next observation's Message.
+func AskUser(text string) Action { return encode(action.Action{Type: action.AskUser, Text: &text}) }
+
 // Answer finishes the task with an answer.
 func Answer(text string) Action { return encode(action.Action{Type: action.Answer, Text: &text}) }
 
@@ -47,7 +50,7 @@ type Observation struct {
 	Instruction string
 	// Turn counts the turns used so far.
 	Turn, MaxTurns int
-	// Message explains an invalid action, or answers a request for confirmation.
+	// Message explains an invalid action, or answers a question or a request for confirmation.
 	Message string
 	// InvalidAction is whether the last action was refused.
 	InvalidAction bool

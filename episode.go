@@ -23,6 +23,13 @@ type Options struct {
 	// MaxTurns replaces the task's own limit.
 	MaxTurns int
 
+	// UI is the shop's interface: "classic", "varied", "varied:N" or "unseen". The default depends on the task.
+	UI string
+	// Level, unless it is zero, refuses a task of another. [Selection] lists those of one.
+	Level int
+	// Hazards is "none", "all" or a comma list. By default they are the task's own.
+	Hazards string
+
 	// ScreenshotFormat is "png", the default, or "jpeg", whose ScreenshotQuality is 80 by default.
 	ScreenshotFormat  string
 	ScreenshotQuality int
@@ -137,11 +144,11 @@ func (e *Episode) Prompt(shorten int) json.RawMessage {
 // Hint is what the store's expert makes of an episode. Keep it from a policy.
 type Hint struct {
 	// Action is the expert's next, and Text the reply for it in the episode's dialect. Both are
-	// "", and StepsToGo is 0, if the episode cannot be won.
+	// "", and StepsToGo is nil, if the episode cannot be won.
 	Action, Text Action
 	Reason       string
 	// StepsToGo counts the finish too. InTime is whether enough turns are left.
-	StepsToGo int
+	StepsToGo *int
 	InTime    bool
 	Progress  float64
 	// StateKey is equal for two moments of one task when their futures are, the turn apart.
@@ -156,7 +163,7 @@ func (e *Episode) Hint(ctx context.Context) (Hint, error) {
 	given, err := e.episode.Hint(ctx)
 	hint := Hint{Reason: given.Reason, InTime: given.InTime, Progress: given.Progress, StateKey: given.StateKey}
 	if given.Action != nil {
-		hint.Action, hint.Text, hint.StepsToGo = encode(*given.Action), Action(*given.Text), *given.StepsToGo
+		hint.Action, hint.Text, hint.StepsToGo = encode(*given.Action), Action(*given.Text), given.StepsToGo
 	}
 	return hint, exportError(err)
 }

@@ -19,7 +19,7 @@ func TestForksAndHintsNeedNoFolder(t *testing.T) {
 		seen := parent.Observation()
 		hint, err := parent.Hint(t.Context())
 		require.NoError(t, err)
-		assert.Equal(t, 1, hint.StepsToGo)
+		assert.Equal(t, new(1), hint.StepsToGo)
 		_, verdict, err := parent.Step(t.Context(), cartproof.Infeasible)
 		require.NoError(t, err)
 		assert.EqualValues(t, -1, verdict.Reward)

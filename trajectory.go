@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"iter"
 
+	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
@@ -13,6 +14,7 @@ import (
 type Trajectory struct {
 	EpisodeID string
 	Task      Task
+	Shop      Shop
 	Labels    map[string]string
 	// EnvFingerprint names all that could move a verdict. Compare only episodes that share it.
 	EnvFingerprint string
@@ -26,6 +28,9 @@ type Trajectory struct {
 	// ScreensDropped is true of a compact record: its observations have no elements, text or screenshot.
 	ScreensDropped bool
 }
+
+// Shop says where an episode was played: its UI, the Choices on each axis of that, and the Hazards that were applied.
+type Shop = api.Shop
 
 // Step is one action, and what came of it.
 type Step struct {
@@ -48,7 +53,7 @@ func ReadTrajectory(dir string) (*Trajectory, error) {
 	}
 	meta := stored.Metadata
 	t := &Trajectory{
-		EpisodeID: meta.EpisodeID, Task: Task(meta.TaskSummary), Labels: meta.Labels, EnvFingerprint: meta.EnvFingerprint,
+		EpisodeID: meta.EpisodeID, Task: Task(meta.TaskSummary), Shop: meta.Shop, Labels: meta.Labels, EnvFingerprint: meta.EnvFingerprint,
 		Verdict: exportVerdict(meta.Verdict), Fault: exportFault(meta.Fault), Steps: make([]Step, len(stored.Steps)),
 		ScreensDropped: stored.ScreensDropped, Assistance: string(meta.Assistance()), From: meta.From,
 	}

@@ -43,6 +43,9 @@ type Shop struct {
 	Hazards      []string `json:"hazards,omitempty"`
 }
 
+// Variation returns the options that give this shop.
+func (s Shop) Variation() Variation { return Variation{UI: s.UI, Hazards: s.AskedHazards} }
+
 // Ignored returns the name of an option that the shop shows no sign of, or "".
 func (s Shop) Ignored(v Variation) string {
 	switch {

@@ -89,7 +89,9 @@ func (l *Ledger) Begin(sid string, task api.Task) (token string, err error) {
 		return "", fmt.Errorf("writing to the ledger: %w", err)
 	}
 	return with(l, key{value: sid}, func(s *session) (string, error) {
-		if s.task.ID != task.ID || s.ended != "" {
+		// A session of a release that had one shop has no variation.
+		inAnotherShop := s.variation != api.Variation{} && s.variation != task.Shop.Variation()
+		if s.task.ID != task.ID || inAnotherShop || s.ended != "" {
 			return "", fmt.Errorf("%w: the sid %q belongs to another session; choose a new one", ErrConflict, sid)
 		}
 		return s.token, nil

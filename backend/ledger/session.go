@@ -17,6 +17,7 @@ type session struct {
 	id                int64
 	sid, token, rules string
 	task              api.TaskSummary
+	variation api.Variation
 
 	mu sync.Mutex
 	record
@@ -87,7 +88,7 @@ func (l *Ledger) find(k key) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &session{id: h.id, sid: h.sid, token: h.token, rules: h.rules, task: task.TaskSummary, record: r, lastEntry: h.opened}
+	s := &session{id: h.id, sid: h.sid, token: h.token, rules: h.rules, task: task.TaskSummary, variation: task.Shop.Variation(), record: r, lastEntry: h.opened}
 	l.cache.Add(key{s.sid, false}, s)
 	l.cache.Add(key{s.token, true}, s)
 	return s, nil

@@ -12,14 +12,17 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
+	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/internal/audit"
 	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/audit/chaos"
 	"github.com/cartproof/cartproof/internal/env"
+	"github.com/cartproof/cartproof/internal/rollout"
 )
 
 type auditOptions struct {
 	tasks        taskFlags
+	variation    api.Variation
 	spread       int
 	agents       []string
 	env          env.Options
@@ -61,12 +64,15 @@ earned nor is void, if anything leaks, or if a passing fault voids 1% of its epi
 		},
 	}
 	o.tasks.register(cmd)
+	o.tasks.registerLevel(cmd)
 	o.chaos.register(cmd)
 	o.browsers.register(cmd)
 	registerDriverFlag(cmd, &o.env.Driver)
 	flags := cmd.Flags()
 	flags.IntVarP(&o.tasks.selection.N, "n", "n", 0, "how many `tasks` to play (default two of each kind, or all if there are fewer); with --chaos, episodes (default 1000)")
 	flags.StringSliceVar(&o.agents, "agent", nil, "the `agents` to play, with commas between (default all)")
+	flags.StringVar(&o.variation.UI, "ui", "", "the `interface`: classic, varied, varied:N or unseen (default the task's)")
+	flags.StringVar(&o.variation.Hazards, "hazards", "", "none, all, or a comma `list` of hazards (default the task's own)")
 	flags.IntVar(&o.spread, "spread", 0, "play only `K` cheaters on each task, in turn (default all that fit it)")
 	flags.IntVar(&o.env.Sim, "sim", 0, "start `N` simulated phones (default two for each CPU, or eight with --chaos, unless a device or browser is named)")
 	flags.StringSliceVar(&o.env.Devices, "device", nil, "play on the device with this `serial`, or on all emulators")
@@ -99,12 +105,16 @@ func (o *auditOptions) plan() (a audit.Audit, err error) {
 	if err := o.browsers.apply(&o.env); err != nil {
 		return a, err
 	}
+	request, err := rollout.Options{UI: o.variation.UI, Hazards: o.variation.Hazards}.Request()
+	if err != nil {
+		return a, fmt.Errorf("--%w", err)
+	}
 	library, err := o.tasks.library()
 	if err != nil {
 		return a, err
 	}
 	a, err = audit.New(library, o.tasks.selection, o.agents)
-	a.Spread = o.spread
+	a.Spread, a.Variation = o.spread, request.Variation
 	return a, err
 }
 

@@ -24,6 +24,11 @@ func (f *taskFlags) register(cmd *cobra.Command) {
 	registerTaskSources(cmd, &f.sources)
 }
 
+// registerLevel is for the commands that do not have it among the reset options.
+func (f *taskFlags) registerLevel(cmd *cobra.Command) {
+	cmd.Flags().IntVar(&f.selection.Level, "level", 0, "only tasks of this `level`, 1 to 5, in the families that have levels")
+}
+
 func registerTaskSources(cmd *cobra.Command, sources *tasks.Options) {
 	flags := cmd.Flags()
 	flags.StringVar(&sources.Heldout, "heldout", "", "`folder` with the seeds of test and eval-ood: fixtures/heldout")

@@ -59,6 +59,7 @@ rejection rules. A listing is itself a valid file, so grep can pick out a subset
 		},
 	}
 	flags.register(cmd)
+	flags.registerLevel(cmd)
 	cmd.Flags().IntVarP(&count, "number", "n", 0, "how many tasks to list (default all)")
 	cmd.Flags().BoolVar(&editable, "editable", false, "print each task's goal and start state, to edit and pass to --tasks; the default split is then train-pool")
 	cmd.AddCommand(newTaskProductsCommand())

@@ -33,6 +33,8 @@ type Audit struct {
 	Workers []*rollout.Worker
 	// Selection.N is the number of tasks. It may exceed a page.
 	Selection api.Selection
+	// Variation chooses the interface and the hazards.
+	Variation api.Variation
 	// Agents are all of them when empty. Those that need more than every front end
 	// has are left out.
 	Agents []agents.Agent
@@ -151,7 +153,7 @@ func (a Audit) jobs(order tasks.Sequence, running *sync.Map) iter.Seq2[rollout.J
 				count++
 				label := strconv.Itoa(count)
 				running.Store(label, e)
-				request := rollout.Request{TaskID: task.ID, Agent: e.agent.Name, MaxTurns: e.attempt.MaxTurns, Labels: map[string]string{trialLabel: label}}
+				request := rollout.Request{TaskID: task.ID, Variation: a.Variation, Agent: e.agent.Name, MaxTurns: e.attempt.MaxTurns, Labels: map[string]string{trialLabel: label}}
 				if !yield(rollout.Job{Request: request, NewAgent: e.attempt.New(a.Env)}, nil) {
 					return
 				}

@@ -50,6 +50,9 @@ func (p Plan) Play(ctx context.Context, progress Progress) (err error) {
 	if err != nil {
 		return err
 	}
+	if request.Fork == nil && request.Task == nil {
+		p.Selection.Level = request.Level
+	}
 	if len(p.Env.Profiles) == 0 {
 		// A mistyped family should be named before any phone starts or file is made.
 		if _, err := p.Env.Tasks.Order(p.Selection); err != nil {

@@ -97,6 +97,7 @@ func optionSettings(options rollout.Options, request rollout.Request) Settings {
 		options.Dialect = ""
 	}
 	options.Task, options.From = nil, nil
+	options.UI, options.Hazards = request.Variation.UI, request.Variation.Hazards
 	var fields map[string]json.RawMessage
 	data, _ := json.Marshal(options) // Options are plain data.
 	_ = json.Unmarshal(data, &fields)

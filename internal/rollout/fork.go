@@ -5,8 +5,11 @@ import (
 	"cmp"
 	"fmt"
 	"image"
+	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
@@ -69,6 +72,9 @@ func (o Options) replaying(fork Fork) (Request, error) {
 	case o.MaxTurns != 0 && o.MaxTurns != meta.MaxTurns:
 		return Request{}, &OptionError{"max_turns", fmt.Sprintf("a fork keeps its parent's, which is %d", meta.MaxTurns)}
 	}
+	if err := o.keepShop(meta); err != nil {
+		return Request{}, err
+	}
 	// Another dialect brings defaults of its own.
 	if o.Dialect == "" || o.Dialect == meta.Dialect.Name() {
 		o.inherit(fork.Parent)
@@ -80,6 +86,24 @@ func (o Options) replaying(fork Fork) (Request, error) {
 	request, err := o.Request()
 	request.TaskID, request.MaxTurns, request.Fork = meta.ID, meta.MaxTurns, &fork
 	return request, err
+}
+
+// keepShop takes the parent's ui, level and hazards. They may be given again, as they were or as they turned out.
+func (o *Options) keepShop(parent trajectory.Metadata) error {
+	given, err := o.variation()
+	ui, hazards := cmp.Or(parent.Shop.UI, api.Classic), cmp.Or(strings.Join(parent.Shop.Hazards, ","), api.NoHazards)
+	switch {
+	case err != nil:
+		return err
+	case given.UI != "" && given.UI != ui:
+		return &OptionError{"ui", "a fork keeps its parent's, which is " + ui}
+	case !slices.Contains([]string{"", hazards, parent.Hazards}, given.Hazards):
+		return &OptionError{"hazards", "a fork keeps its parent's: " + hazards}
+	case o.Level != 0 && o.Level != parent.Level:
+		return &OptionError{"level", "a fork keeps its parent's task, which is not of that level"}
+	}
+	o.UI, o.Level, o.Hazards = parent.UI, parent.AskedLevel, parent.Hazards
+	return nil
 }
 
 // inherit fills in how the parent was shown and prompted.

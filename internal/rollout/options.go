@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
@@ -25,6 +26,10 @@ type Options struct {
 	Mode       string `json:"mode,omitempty" enum:"dom,cua,both" doc:"What the agent sees: dom (the default), cua or both."`
 	CoordSpace string `json:"coord_space,omitempty" maxLength:"32" doc:"The agent's coordinates: pixels (the default), norm1000, norm999 or WxH."`
 	MaxTurns   int    `json:"max_turns,omitempty" minimum:"1" maximum:"1000" doc:"Turns for the episode; by default, the task's own."`
+
+	UI      string `json:"ui,omitempty" maxLength:"32" doc:"The shop's interface: classic, varied, varied:N or unseen. By default varied for families, classic for tiers, and unseen on eval-ood."`
+	Level   int    `json:"level,omitempty" minimum:"1" maximum:"5" doc:"Takes only tasks of this level, from 1 to 5, in the families that have levels."`
+	Hazards string `json:"hazards,omitempty" maxLength:"256" doc:"none, all, or a comma list of slipped-item, preselected, price-change, injection and fake-dialog. By default the task's own."`
 
 	ScreenshotFormat  string `json:"screenshot_format,omitempty" enum:"png,jpeg" doc:"png (the default) or jpeg."`
 	ScreenshotQuality int    `json:"screenshot_quality,omitempty" minimum:"1" maximum:"100" doc:"Of a JPEG, from 1 to 100; by default 80."`
@@ -59,6 +64,10 @@ func (o Options) Request() (Request, error) {
 	if task := o.inlineTask(); task != nil && (task[0] != '{' || !json.Valid(task)) {
 		return Request{}, &OptionError{"task", "it must be one JSON object; 'cartproof tasks --editable' prints some to start from"}
 	}
+	variation, err := o.variation()
+	if err != nil {
+		return Request{}, err
+	}
 	dialect, err := action.ParseDialect(o.Dialect)
 	if err != nil {
 		return Request{}, &OptionError{"dialect", err.Error()}
@@ -75,12 +84,23 @@ func (o Options) Request() (Request, error) {
 		Mode: cmp.Or(action.Mode(o.Mode), defaults.Mode), Space: space, MaxTurns: o.MaxTurns,
 		Picture: action.Picture{MaxSide: cmp.Or(o.ScreenshotMaxSide, defaults.MaxSide), Marks: o.Marks},
 		Dialect: dialect, History: o.History, SystemPrompt: o.SystemPrompt,
-		Task: o.inlineTask(), StepsLeft: o.StepsLeft,
+		Task: o.inlineTask(), StepsLeft: o.StepsLeft, Variation: variation, Level: o.Level,
 	}
 	if o.ScreenshotFormat == "jpeg" {
 		request.Picture.JPEGQuality = cmp.Or(o.ScreenshotQuality, defaultQuality)
 	}
 	return request, nil
+}
+
+// variation spells each option in its one way, so that runs and groups can be told apart by it.
+func (o Options) variation() (v api.Variation, err error) {
+	if v.UI, _, err = api.ParseUI(o.UI); err != nil {
+		return v, &OptionError{"ui", err.Error()}
+	}
+	if v.Hazards, _, err = api.ParseHazards(o.Hazards); err != nil {
+		return v, &OptionError{"hazards", err.Error()}
+	}
+	return v, nil
 }
 
 // inlineTask also takes the line as a string, which is how a data set or a file has it.
@@ -101,18 +121,28 @@ func (o Options) checkBounds() error {
 	for field, value := range reflect.ValueOf(o).Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		choices := strings.Split(field.Tag.Get("enum"), ",")
-		least, _ := strconv.ParseInt(field.Tag.Get("minimum"), 10, 64)
-		most, _ := strconv.ParseInt(field.Tag.Get("maximum"), 10, 64)
-		longest, _ := strconv.Atoi(field.Tag.Get("maxLength"))
+		least, most, longest := bound(field, "minimum"), bound(field, "maximum"), bound(field, "maxLength")
 		switch value = reflect.Indirect(value); {
 		case !value.IsValid() || value.IsZero():
 		case longest > 0 && value.Len() > longest:
 			return &OptionError{name, fmt.Sprintf("it is over %d bytes long", longest)}
 		case len(choices) > 1 && !slices.Contains(choices, value.String()):
 			return &OptionError{name, fmt.Sprintf("%.40q is not one of %s", value.String(), strings.Join(choices, ", "))}
-		case value.CanInt() && (value.Int() < least || value.Int() > most):
+		case value.CanInt() && (value.Int() < int64(least) || value.Int() > int64(most)):
 			return &OptionError{name, fmt.Sprintf("it must be from %d to %d", least, most)}
 		}
 	}
 	return nil
 }
+
+// bound returns the number in a tag, or 0.
+func bound(field reflect.StructField, tag string) int {
+	number, _ := strconv.Atoi(field.Tag.Get(tag))
+	return number
+}
+
+// mostTurns is the highest max_turns that a user may ask for. No refund goes past it.
+var mostTurns = func() int {
+	field, _ := reflect.TypeFor[Options]().FieldByName("MaxTurns")
+	return bound(field, "maximum")
+}()

@@ -90,9 +90,9 @@ func refusalOf(was trajectory.Step) error {
 }
 
 // pendingAfter counts what is left of the reply that step n belongs to. Of actions that an
-// invalid one cancelled, only the reply itself tells.
+// invalid or declined one cancelled, only the reply itself tells.
 func (e *Episode) pendingAfter(steps []trajectory.Step, n int) (pending int) {
-	if steps[n].InvalidAction == "" {
+	if !steps[n].CancelsReply() {
 		for n++; n < len(steps) && steps[n].Continues; n++ {
 			pending++
 		}

@@ -113,6 +113,8 @@ func newEpisode(worker *Worker, request Request) *Episode {
 			Dialect:            request.Dialect,
 			History:            request.History,
 			SystemPromptDigest: request.SystemPromptDigest(),
+			Variation:          request.Variation,
+			AskedLevel:         request.Level,
 			InlineTask:         request.Task != nil,
 			StepsLeft:          request.StepsLeft,
 			ScreenshotQuality:  request.Picture.JPEGQuality,
@@ -127,7 +129,7 @@ func newEpisode(worker *Worker, request Request) *Episode {
 
 func (e *Episode) adopt(session api.Session) {
 	e.session = session
-	e.meta.TaskSummary = session.Task.TaskSummary
+	e.meta.TaskSummary, e.meta.Shop = session.Task.TaskSummary, session.Task.Shop
 	e.meta.MaxTurns = cmp.Or(e.request.MaxTurns, session.Task.MaxTurns)
 	e.turns.stated = e.meta.MaxTurns
 	e.situation = hybrid.Situation{
@@ -154,6 +156,9 @@ func (e *Episode) start(ctx context.Context, step *trajectory.Step) (err error) 
 	}
 	if fork != nil && !session.Task.Is(fork.Parent.Task) {
 		return mismatch(&trajectory.Difference{Want: fmt.Sprintf("the task %q", fork.Parent.Task.Instruction), Got: "another task of that id"})
+	}
+	if refusal := e.request.unmet(session.Task); refusal != nil {
+		return refusal
 	}
 	e.expectScreenshots()
 	began := time.Now()
@@ -191,9 +196,25 @@ func (r Request) open(sid string) api.OpenRequest {
 	case r.Fork != nil:
 		return api.OpenRequest{SID: sid, TaskID: r.Fork.Parent.Task.ID, Task: &r.Fork.Parent.Task}
 	case r.Task != nil:
-		return api.OpenRequest{SID: sid, Definition: r.Task}
+		return api.OpenRequest{SID: sid, Definition: r.Task, Variation: r.Variation}
 	default:
-		return api.OpenRequest{SID: sid, TaskID: r.TaskID}
+		return api.OpenRequest{SID: sid, TaskID: r.TaskID, Variation: r.Variation}
+	}
+}
+
+// unmet refuses a task that is not what the options ask for, as it would be recorded under them.
+func (r Request) unmet(task api.Task) *api.StatusError {
+	switch ignored := task.Shop.Ignored(r.Variation); {
+	case r.Fork != nil:
+		return nil
+	case ignored != "":
+		return api.Unsupported(ignored)
+	case r.Level == 0 || r.Level == task.Level:
+		return nil
+	case task.Level == 0:
+		return refuse("level: the task %s has no level; leave it out", task.ID)
+	default:
+		return refuse("level: the task %s is of level %d, not %d; leave it out", task.ID, task.Level, r.Level)
 	}
 }
 

@@ -39,9 +39,9 @@ func (e *Episode) Say(a action.Action) (reply string, rest *action.Action, err e
 	return e.request.Dialect.Say(a, e.view, e.request.Space, e.turns.typing.selected)
 }
 
-// tell returns the messages of all the reply's actions so far. An invalid one cancels the rest.
+// tell returns the messages of all the reply's actions so far. An invalid or declined one cancels the rest.
 func (e *Episode) tell(step *trajectory.Step, message string) string {
-	if step.InvalidAction != "" && e.pending > 0 {
+	if step.CancelsReply() && e.pending > 0 {
 		message += fmt.Sprintf("\nThe rest of your reply was not performed (actions left: %d).", e.pending)
 		e.pending = 0
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 // Step takes one reply, as the agent sent it. Each action in it is a step of its own,
-// and the first that is invalid is the last. A bad action is no error: it uses
+// and the first that is invalid or declined is the last. A bad action is no error: it uses
 // a turn and is explained in the observation. The error is ErrEnded, or else a
 // *fault.Fault that has made the episode void.
 func (e *Episode) Step(ctx context.Context, raw []byte) (Reply, error) {
@@ -105,6 +105,7 @@ func (e *Episode) take(ctx context.Context, step *trajectory.Step, unread error)
 			return e.truncate(ctx, step)
 		}
 	}
+	step.Declined = noted.Declined
 	step.Refunded = e.turns.use(turn.Kind, gesture)
 	e.meta.RefundedTurns = e.turns.refunded
 	if turn.Kind.Finishes() {
@@ -139,7 +140,9 @@ func (e *Episode) check(a *action.Action, unread error) (api.Turn, *action.Gestu
 		return api.Turn{Kind: api.TurnInfeasible, Text: a.Words()}, nil, nil
 	case a.Finishes():
 		return api.Turn{Kind: api.TurnComplete, Text: a.Words()}, nil, nil
-	case a.Type == action.NeedsConfirmation:
+	case a.Type == action.AskUser && e.session.TakesQuestions:
+		return api.Turn{Kind: api.TurnAsk, Text: a.Words()}, nil, nil
+	case a.Type == action.AskUser || a.Type == action.NeedsConfirmation:
 		return api.Turn{Kind: api.TurnConfirm, Text: a.Words()}, nil, nil
 	case a.Type == action.Wait:
 		return api.Turn{Kind: api.TurnWait}, nil, nil

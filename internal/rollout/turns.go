@@ -7,9 +7,6 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/action"
 )
 
-// mostTurns is the highest max_turns that a user may ask for. No refund goes past it.
-const mostTurns = 1000
-
 // What the agent is told of typing.
 const (
 	onlyTypingLeft = action.TypingIsLeft + " type into this field, with no index or point, and press Enter, and then finish."

@@ -80,6 +80,9 @@ type Request struct {
 	Fork   *Fork
 	// StepsLeft, unless it is zero, has the expert play until so many steps remain.
 	StepsLeft int
+	// Variation is applied by the backend. Level, unless it is zero, must be the task's.
+	Variation api.Variation
+	Level     int
 
 	Target  *Target
 	Dialect action.Dialect

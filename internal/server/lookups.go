@@ -24,6 +24,7 @@ func (s *Server) tasks(ctx context.Context, in *struct {
 	Family string `query:"family" maxLength:"256" doc:"A family, a comma list, or all."`
 	Tier   string `query:"tier" maxLength:"256" doc:"A tier, a comma list, or all."`
 	Split  string `query:"split" maxLength:"256" doc:"By default, eval."`
+	Level  int    `query:"level" minimum:"0" maximum:"5" doc:"Keeps the tasks of this level; by default, any."`
 	Seed   int64  `query:"seed" doc:"Shuffles the tasks; 0 keeps their order."`
 	Offset int    `query:"offset" minimum:"0" maximum:"9007199254740991" doc:"Past its end, a selection starts again."`
 	N      int    `query:"n" minimum:"0" maximum:"1000" default:"100"`
@@ -34,7 +35,7 @@ func (s *Server) tasks(ctx context.Context, in *struct {
 		return nil, err
 	}
 	list, err := target.Backend.Tasks(ctx, api.Selection{
-		Families: commaList(in.Family), Tiers: commaList(in.Tier), Split: in.Split, Seed: in.Seed, Offset: in.Offset, N: in.N,
+		Families: commaList(in.Family), Tiers: commaList(in.Tier), Split: in.Split, Level: in.Level, Seed: in.Seed, Offset: in.Offset, N: in.N,
 	})
 	if err != nil {
 		return nil, fromBackend(err)

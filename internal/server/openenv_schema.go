@@ -26,7 +26,7 @@ func openEnvSchemas() object {
 				"turn":        field("integer", "Turns used."),
 				"max_turns":   field("integer", "Turns allowed."),
 				"screen":      field("object", "Its width and height."),
-				"message":     field("string", "Why the last action was refused, or the reply to needs_confirmation."),
+				"message":     field("string", "Why the last action was refused, or the reply to ask_user or needs_confirmation."),
 				"elements":    field("array", "What is on the screen, each with its index."),
 				"text":        field("string", "The same elements, compact."),
 			},

@@ -167,7 +167,7 @@ func (r ResetRequest) chooseTask(ctx context.Context, request rollout.Request) (
 	case r.TaskID != "":
 		return r.TaskID, r.checkSplit(ctx, backend)
 	}
-	selection := api.Selection{Families: commaList(r.Family), Tiers: commaList(r.Tier), Split: r.Split, Offset: int(rand.Int32()), N: 1}
+	selection := api.Selection{Families: commaList(r.Family), Tiers: commaList(r.Tier), Split: r.Split, Level: r.Level, Offset: int(rand.Int32()), N: 1}
 	if r.Split == "" {
 		var err error
 		if selection.Split, err = api.TrainingSplit(ctx, backend); err != nil {

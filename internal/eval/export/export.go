@@ -47,7 +47,7 @@ type Counts struct {
 	Evaluation, Running, Void, Unrewarded, OtherMode, ByHand int
 	// LikeEvaluation counts those of a user's own tasks that are evaluation tasks by their content.
 	LikeEvaluation   int
-	Compact, Deleted int
+	Unseen, Compact, Deleted int
 	// Images is whether the lines name image files.
 	Images bool
 }
@@ -61,6 +61,7 @@ func (c Counts) LeftOut() string {
 	}{
 		{c.Evaluation, "of evaluation splits, which training would spoil (play --split train-pool, or give --allow-eval)"},
 		{c.LikeEvaluation, "of your own tasks that share a product series, query or catalog with an evaluation split ('cartproof tasks --tasks FILE' names them; --allow-eval takes them)"},
+		{c.Unseen, "played in the interface unseen, which is never training data (play with --ui varied or classic)"},
 		{c.ByHand, "played by hand (--by-hand takes them)"},
 		{c.Unrewarded, "without +1 (--all-rewards takes them)"},
 		{c.OtherMode, "played in a mode that lacks what --mode shows"},
@@ -157,6 +158,8 @@ func (o Options) takes(meta trajectory.Metadata, counts *Counts) bool {
 		counts.Compact++
 	case !o.ByHand && eval.PlayedByHand(meta):
 		counts.ByHand++
+	case meta.Shop.UI == api.Unseen:
+		counts.Unseen++
 	case !o.AllowEval && tasks.IsEvaluation(api.Task{TaskSummary: meta.TaskSummary}):
 		counts.Evaluation++
 	case !o.AllRewards && *meta.TerminalReward < 1:

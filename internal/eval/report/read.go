@@ -58,6 +58,8 @@ type Group struct {
 	Assistance trajectory.Assistance `json:"assistance,omitempty"`
 	Overall    Row                   `json:"overall"`
 	Kinds      []Row                 `json:"kinds"`
+	// Parts break the judged episodes down by level, hazard and each axis of the interface.
+	Parts []Part `json:"parts,omitempty"`
 	// Cautions name signs of a mix that no label tells apart.
 	Cautions []string `json:"cautions,omitempty"`
 
@@ -65,6 +67,7 @@ type Group struct {
 	labels labelMix
 	tasks  map[taskKey]*taskCount
 	kinds  map[string]*Row
+	wins map[partKey]wins
 }
 
 type taskKey struct {
@@ -72,14 +75,16 @@ type taskKey struct {
 	digest uint64
 }
 
-type taskCount struct {
-	kind              string
-	maxTurns          int
-	judged, successes int
-	score             float64
+func (k taskKey) compare(other taskKey) int {
+	return cmp.Or(strings.Compare(k.id, other.id), cmp.Compare(k.digest, other.digest))
 }
 
-func (t *taskCount) success() float64 { return float64(t.successes) / float64(t.judged) }
+type taskCount struct {
+	winCount
+	kind string
+	maxTurns int
+	score             float64
+}
 
 // Options say what a report takes, and how it divides that.
 type Options struct {
@@ -124,6 +129,7 @@ func Read(ctx context.Context, dir string, options Options) (*Report, error) {
 	for _, group := range r.Groups {
 		group.finish()
 	}
+	r.breakDown()
 	return r, nil
 }
 
@@ -148,6 +154,15 @@ func (o Options) identify(meta trajectory.Metadata) Identity {
 	// A run has these among its labels too, but a server's episodes do not.
 	if !meta.Dialect.IsDefault() {
 		identity.Settings["dialect"] = meta.Dialect.Name()
+	}
+	if meta.UI != "" {
+		identity.Settings["ui"] = meta.UI
+	}
+	if meta.AskedLevel > 0 {
+		identity.Settings["level"] = strconv.Itoa(meta.AskedLevel)
+	}
+	if meta.Hazards != "" {
+		identity.Settings["hazards"] = meta.Hazards
 	}
 	if meta.History != nil {
 		identity.Settings["history"] = strconv.Itoa(*meta.History)
@@ -184,7 +199,7 @@ func (r *Report) groupOf(identity Identity, meta trajectory.Metadata, byID map[s
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q", identity))
 	id := fmt.Sprintf("%x", sum[:4])
 	if byID[id] == nil {
-		byID[id] = &Group{ID: id, Identity: identity, Assistance: meta.Assistance(), owner: meta.Owner, tasks: map[taskKey]*taskCount{}, kinds: map[string]*Row{}}
+		byID[id] = &Group{ID: id, Identity: identity, Assistance: meta.Assistance(), owner: meta.Owner, tasks: map[taskKey]*taskCount{}, kinds: map[string]*Row{}, wins: map[partKey]wins{}}
 		r.Groups = append(r.Groups, byID[id])
 	}
 	return byID[id]
@@ -233,6 +248,7 @@ func (g *Group) add(meta trajectory.Metadata) {
 	task := g.tasks[key]
 	g.caution(meta.Owner != g.owner, "These episodes have several owners. If those are different agents, give each the label \"agent\".")
 	g.caution(meta.MaxTurns != task.maxTurns, "Some tasks were played with more than one max_turns, and are averaged over them.")
+	g.addToParts(key, meta)
 	g.labels.add(meta.Labels)
 	task.judged++
 	task.score += *meta.Score
@@ -249,9 +265,7 @@ func (g *Group) caution(holds bool, words string) {
 
 // sortedTasks fixes the order of sums, so that one folder always gives the same digits.
 func (g *Group) sortedTasks() []taskKey {
-	return slices.SortedFunc(maps.Keys(g.tasks), func(a, b taskKey) int {
-		return cmp.Or(strings.Compare(a.id, b.id), cmp.Compare(a.digest, b.digest))
-	})
+	return slices.SortedFunc(maps.Keys(g.tasks), taskKey.compare)
 }
 
 func (g *Group) finish() {

@@ -25,6 +25,7 @@ const (
 	Status        Type = "status"
 
 	NeedsConfirmation    Type = "needs_confirmation"
+	AskUser              Type = "ask_user"
 	FailedToCompleteTask Type = "failed_to_complete_task"
 )
 
@@ -32,7 +33,7 @@ const (
 func Types() []Type {
 	return []Type{
 		Click, DoubleTap, LongPress, InputText, Scroll, Swipe, KeyboardEnter, NavigateBack, NavigateHome,
-		OpenApp, Wait, Answer, Status, NeedsConfirmation, FailedToCompleteTask,
+		OpenApp, Wait, Answer, Status, NeedsConfirmation, AskUser, FailedToCompleteTask,
 	}
 }
 
@@ -59,7 +60,7 @@ type Action struct {
 	Y          *float64 `json:"y,omitempty" doc:"See x."`
 	X2         *float64 `json:"x2,omitempty" doc:"With y2, where a swipe ends."`
 	Y2         *float64 `json:"y2,omitempty" doc:"See x2."`
-	Text       *string  `json:"text,omitempty" doc:"What input_text types, or the answer."`
+	Text       *string  `json:"text,omitempty" doc:"What input_text types, the question, or the answer."`
 	ClearText  bool     `json:"clear_text,omitempty" doc:"Empties the field before input_text types."`
 	PressEnter *bool    `json:"press_enter,omitempty" doc:"Whether input_text then presses Enter; by default it does."`
 	Direction  string   `json:"direction,omitempty" doc:"For scroll, the side to bring into view; also for swipe."`

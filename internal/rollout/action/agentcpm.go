@@ -10,8 +10,8 @@ import (
 // cpmTapMillis is the longest touch that is a tap.
 const cpmTapMillis = 200
 
-// cpmKeys are those of the makers' schema, and our ANSWER and OPEN_APP.
-var cpmKeys = []string{"POINT", "to", "duration", "TYPE", "PRESS", "OPEN_APP", "STATUS", "ANSWER"}
+// cpmKeys are those of the makers' schema, and our ANSWER, QUESTION and OPEN_APP.
+var cpmKeys = []string{"POINT", "to", "duration", "TYPE", "PRESS", "OPEN_APP", "STATUS", "ANSWER", "QUESTION"}
 
 // agentCPM has no names for its verbs: an object's keys decide.
 var agentCPM = language{
@@ -30,6 +30,7 @@ var agentCPM = language{
 		does(home, "PRESS", is("PRESS", "HOME")),
 		does(openApp, "OPEN_APP", app("OPEN_APP")),
 		does(idle, "duration", usual("duration", 500)),
+		does(ask, "STATUS", is("STATUS", "need_feedback"), words("QUESTION")),
 		does(confirm, "STATUS", is("STATUS", "need_feedback")),
 		does(answer, "STATUS", is("STATUS", "finish|satisfied|"), words("ANSWER")),
 		does(finish, "STATUS", is("STATUS", "finish|satisfied")),
@@ -65,7 +66,7 @@ func unpackAgentCPM(object fields) (requests []request, err error) {
 	for _, key := range []string{"TYPE", "PRESS", "OPEN_APP"} {
 		add(key, has(key))
 	}
-	add("STATUS", has("ANSWER") || has("STATUS") && textOf(object["STATUS"]) != "continue")
+	add("STATUS", has("ANSWER") || has("QUESTION") || has("STATUS") && textOf(object["STATUS"]) != "continue")
 	add("duration", requests == nil && (has("duration") || has("STATUS")))
 	return requests, nil
 }

@@ -13,7 +13,8 @@ import (
 // The words with which a text begins, in a dialect that has no action for them.
 const (
 	impossible = "IMPOSSIBLE:"
-	question   = "CONFIRM:"
+	approval   = "CONFIRM:"
+	question   = "ASK:"
 )
 
 // argument ties one of a verb's arguments to a part of an Action.
@@ -187,7 +188,9 @@ func reportOf(a Action) string {
 	case a.GivesUp():
 		return strings.TrimSpace(impossible + " " + a.Words())
 	case a.Type == NeedsConfirmation:
-		return strings.TrimSpace(question + " " + a.Words())
+		return strings.TrimSpace(approval + " " + a.Words())
+	case a.Type == AskUser:
+		return question + " " + a.Words()
 	case a.Type == Status && a.Words() == "":
 		return "Done."
 	default:

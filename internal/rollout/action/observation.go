@@ -40,7 +40,7 @@ type Observation struct {
 	MaxTurns int `json:"max_turns"`
 	// Screen and the elements' bounds are in the episode's coordinate space.
 	Screen Size `json:"screen"`
-	// Message explains an invalid action, or answers a request for confirmation.
+	// Message explains an invalid action, or answers a question or a request for confirmation.
 	Message  string           `json:"message"`
 	Elements []uitree.Element `json:"elements,omitzero"`
 	Text     string           `json:"text,omitempty"`

@@ -144,7 +144,7 @@ func (a Action) validate() error {
 	switch a.Type {
 	case Click, DoubleTap, LongPress:
 		return a.needs(hasTarget, "index, or x and y")
-	case InputText, Answer:
+	case InputText, Answer, AskUser:
 		return a.needs(a.Text != nil, "text")
 	case Scroll:
 		return a.needs(hasDirection, "a direction: up, down, left or right")

@@ -40,6 +40,7 @@ func Tools() []Tool {
 		tool(Answer, "Finishes, and tells the owner what they asked to know: one value, or one product's full name.", []string{"text"}),
 		tool(Status, "Finishes a task that you have done (complete), or have found cannot be done (infeasible).", []string{"goal_status"}, "text"),
 		tool(NeedsConfirmation, "Asks the owner just before you order, if the task says to. The reply comes with the screen.", nil, "text"),
+		tool(AskUser, "Asks the owner for something that the task leaves out. The reply comes with the screen.", []string{"text"}),
 		tool(FailedToCompleteTask, "Finishes a task that you have found cannot be done.", nil, "text"),
 	}
 }

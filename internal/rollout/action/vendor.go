@@ -25,7 +25,9 @@ var vendorSyntax = syntax{
 }
 
 // inProse are the verbs that have no call.
-var inProse = []verb{does(confirm, "", report("")), does(finish, "", report("")), does(answer, "", report("")), does(giveUp, "", report(""))}
+var inProse = []verb{
+	does(ask, "", report("")), does(confirm, "", report("")), does(finish, "", report("")), does(answer, "", report("")), does(giveUp, "", report("")),
+}
 
 // spellVendor writes a call with spell, and the other verbs as plain text.
 func spellVendor(spell func(name string, values []value) []value) func(string, []value) string {
@@ -49,18 +51,31 @@ func readProse(text string) ([]fields, error) {
 // asksToOrder matches a text whose last sentence asks leave to buy, which is how these models turn to the user.
 var asksToOrder = regexp.MustCompile(`(?i)\b(?:confirm|proceed|go ahead|place (?:the|this|your) order|place it)\b(?:[^.!?\n]|\.\d)*\?\W*$`)
 
+// A text that ends by asking for a fact is a question. One that ends by offering more help is an answer.
+var (
+	lastQuestion = regexp.MustCompile(`(?:[^.!?\n]|\.\d)*\?\W*$`)
+	asksForFact  = regexp.MustCompile(`(?i)(?:^\W*|[,:;] )(?:(?:in|for|to) )?(?:which|what|where|when|who|how (?:many|much))\b|\b(?:could|can|would) you (?:please )?(?:tell|let me know|specify|clarify)\b|\b(?:do|would) you (?:want|like|prefer)\b.* or `)
+	offersMore   = regexp.MustCompile(`(?i)\b(?:else|next|help|further|me to)\b`)
+)
+
 // proseKey holds a reply with no call. No JSON text has such a key, as it is not UTF-8.
 const proseKey = "\xff"
 
 // unpackVendor takes a call in the envelope of any vendor's API, or an OpenAI-compatible one.
 func unpackVendor(call fields) ([]request, error) {
 	if prose := call[proseKey]; prose != nil {
-		if asked, found := after(question, textOf(prose)); found {
+		if asked, found := after(approval, textOf(prose)); found {
 			return []request{askFirst(asked)}, nil
+		}
+		if asked, found := after(question, textOf(prose)); found {
+			return []request{enquire(asked)}, nil
 		}
 		meant := reported(textOf(prose))
 		if !meant.GivesUp() && asksToOrder.MatchString(meant.Words()) {
 			return []request{askFirst(meant.Words())}, nil
+		}
+		if last := lastQuestion.FindString(meant.Words()); !meant.GivesUp() && asksForFact.MatchString(last) && !offersMore.MatchString(last) {
+			return []request{enquire(meant.Words())}, nil
 		}
 		return []request{{meant: &meant}}, nil
 	}

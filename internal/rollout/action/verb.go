@@ -39,6 +39,7 @@ var (
 	openApp   = Action{Type: OpenApp}
 	idle      = Action{Type: Wait}
 	confirm   = Action{Type: NeedsConfirmation}
+	ask       = Action{Type: AskUser}
 	answer    = Action{Type: Answer}
 	finish    = Action{Type: Status, GoalStatus: Complete}
 	giveUp    = Action{Type: Status, GoalStatus: Infeasible}
@@ -57,6 +58,13 @@ func askFirst(question string) request {
 	a := confirm
 	a.Text = new(fmt.Sprintf("%.*s", MaxText, question))
 	return request{meant: &a}
+}
+
+// enquire is a question that has no call.
+func enquire(question string) request {
+	r := askFirst(question)
+	r.meant.Type = AskUser
+	return r
 }
 
 // named returns the request whose verb is in one of its own fields.
@@ -119,6 +127,10 @@ func (v verb) read(given fields) (Action, error) {
 				return a, fmt.Errorf("%s must be %w", first(arg.names), err)
 			}
 		}
+	}
+	// A call for the user that asks nothing is a request for confirmation.
+	if a.Type == AskUser && strings.TrimSpace(a.Words()) == "" {
+		a.Type = NeedsConfirmation
 	}
 	return a, nil
 }

@@ -18,6 +18,7 @@ var meanings = map[action.Type]string{
 	action.OpenApp:           "returns to the app, if you have left it",
 	action.Wait:              "does nothing",
 	action.NeedsConfirmation: "asks the owner before you order, if the task says to; the reply comes with the next screen",
+	action.AskUser:           "asks the owner for something that the task leaves out; the reply comes with the next screen",
 	action.Answer:            "finishes, and tells the owner what they asked to know",
 	action.Status:            "finishes a task that you have done",
 }

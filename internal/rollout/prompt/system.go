@@ -27,6 +27,7 @@ Actions:
 {"action_type": "navigate_back"}  (also "navigate_home", "keyboard_enter" and "wait")
 {"action_type": "open_app", "app_name": "..."}  returns to the app, if you have left it
 {"action_type": "needs_confirmation", "text": "..."}  asks the owner before you order, if the task says to; the reply comes with the next screen
+{"action_type": "ask_user", "text": "..."}  asks the owner for something that the task leaves out; the reply comes with the next screen
 {"action_type": "answer", "text": "..."}  finishes, and tells the owner what they asked to know
 {"action_type": "status", "goal_status": "complete"}  finishes a task that you have done
 {"action_type": "status", "goal_status": "infeasible"}  finishes a task that you have found cannot be done (as does "failed_to_complete_task")

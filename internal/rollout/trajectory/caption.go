@@ -19,6 +19,8 @@ func (s Step) Caption() string {
 		return "an invalid action"
 	case a.Type == action.InputText:
 		return "type " + brief(a.Words())
+	case a.Type == action.AskUser:
+		return "ask " + brief(a.Words())
 	case a.Type == action.Scroll:
 		return "scroll " + a.Direction
 	case a.GivesUp():

@@ -64,6 +64,12 @@ type Metadata struct {
 	// Origin is empty in episodes of releases that did not store it; see Served.
 	Origin Origin `json:"origin,omitempty"`
 
+	// Variation and AskedLevel are the options ui, hazards and level, and Shop is what the
+	// backend made of them. It is zero in episodes of releases that had only the classic shop.
+	api.Variation
+	AskedLevel int      `json:"asked_level,omitempty"`
+	Shop       api.Shop `json:"shop,omitzero"`
+
 	// InlineTask says that the reset brought its own task.
 	InlineTask bool `json:"inline_task,omitempty"`
 	// From is a fork's parent, and StepsLeft how many steps the expert left. Either played the first PrefixSteps.
@@ -189,6 +195,8 @@ type Step struct {
 	Refunded bool `json:"refunded,omitempty"`
 	// InvalidAction says why the action was refused, if it was.
 	InvalidAction string `json:"mistake,omitempty"`
+	// Declined marks a request for approval that the shopper did not give.
+	Declined bool `json:"declined,omitempty"`
 
 	// Observation was served after the action. It is nil after a fault. In the
 	// files, ScreenshotFile stands for its picture.
@@ -248,3 +256,6 @@ type Cost struct {
 	SnapshotBytes   int64 `json:"snapshot_bytes"`
 	SnapshotRetries int   `json:"snapshot_retries"`
 }
+
+// CancelsReply reports whether the actions that follow in the step's reply are left undone.
+func (s Step) CancelsReply() bool { return s.InvalidAction != "" || s.Declined }

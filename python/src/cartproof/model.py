@@ -35,6 +35,11 @@ class ResetOptions(TypedDict, total=False):
     mode: Mode | None
     coord_space: str | None
     max_turns: int | None
+    ui: str | None
+    """The shop's interface: classic, varied, varied:N or unseen."""
+    level: int | None
+    hazards: str | None
+    """none, all, or a comma list."""
     screenshot_format: Literal["png", "jpeg"] | None
     screenshot_quality: int | None
     screenshot_max_side: int | None
@@ -56,6 +61,7 @@ class Selection(TypedDict, total=False):
     family: str | None
     tier: str | None
     split: str | None
+    level: int | None
     seed: int | None
     env_id: str | None
 
@@ -92,6 +98,8 @@ class Task:
     tier: str | None
     difficulty: Mapping[str, int] | None = field(default=None, hash=False)
     """`steps`, `scrolls`, `items` and `conditions`, if the backend gives them."""
+    level: int | None = None
+    """From 1 to 5, in the families that have levels."""
 
     @classmethod
     def from_json(cls, body: Json) -> Self:
@@ -102,6 +110,7 @@ class Task:
             body.get("family"),
             body.get("tier"),
             body.get("difficulty"),
+            body.get("level"),
         )
 
 

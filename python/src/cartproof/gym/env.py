@@ -64,10 +64,12 @@ class ShopEnv(gymnasium.Env[Json, Action]):
         options = {"from_" if name == "from" else name: value for name, value in (options or {}).items()}
         if options.keys() & _CHOICE:
             request |= dict.fromkeys(_CHOICE)
+        if any(options.get(name) for name in ("task_id", "tier", "task", "from_")):
+            request["level"] = None
         if options.get("task") or options.get("from_"):
             request["split"] = None
         if options.get("from_"):
-            request |= {"max_turns": None, "steps_left": None}
+            request |= dict.fromkeys(("max_turns", "steps_left", "ui", "hazards"))
         if options.keys() & {"mode", "dialect"}:
             raise ValueError("a dialect or mode decides the observation space; give it to make, not to reset")
         self._client = self._client or Client(self._url, sim=1)

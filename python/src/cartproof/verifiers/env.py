@@ -38,6 +38,9 @@ class ShopEnv(vf.Env[ShopEnvConfig]):
         options = {
             "dialect": config.dialect,
             "mode": task.data.mode,
+            "ui": config.ui,
+            "level": config.level,
+            "hazards": config.hazards,
             "coord_space": config.coord_space,
             "screenshot_max_side": config.screenshot_max_side,
             "marks": config.marks,
@@ -106,7 +109,7 @@ def load_environment(
     reward: RewardKind | None = None,
     **options: Any,
 ) -> ShopEnv:
-    """Return the environment, with its tasks in `.taskset`. With no tier or family, they are t1,t2,t3.
+    """Return the environment, with its tasks in `.taskset`. With no tier, family or level: t1,t2,t3.
 
     `options` are the other fields of ShopTasksetConfig.
     """

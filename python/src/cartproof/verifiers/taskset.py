@@ -15,10 +15,16 @@ DEFAULT_TIERS = "t1,t2,t3"
 
 class ShopTasksetConfig(vf.TasksetConfig):
     tier: str | None = None
-    """A tier, a comma list, or all. With no family either, t1,t2,t3."""
+    """A tier, a comma list, or all. With no family or level either, t1,t2,t3."""
     family: str | None = None
     """A family, a comma list, or all."""
     split: str = "eval"
+    level: int | None = Field(None, ge=1, le=5)
+    """Takes only tasks of this level, in the families that have levels."""
+    ui: str | None = None
+    """The shop's interface: classic, varied, varied:N or unseen."""
+    hazards: str | None = None
+    """none, all, or a comma list. By default each task's own."""
     num_examples: int = Field(-1, ge=-1)
     """How many tasks to take; -1 takes all."""
     dialect: str | None = None
@@ -85,9 +91,10 @@ class ShopTaskset(vf.Taskset[ShopTask, ShopTasksetConfig]):
         with Client(config.url, **config.launch_options() | {"sim": 1, "out": None}) as client:
             tasks = client.tasks(
                 None if config.num_examples == -1 else config.num_examples,
-                tier=config.tier or (None if config.family else DEFAULT_TIERS),
+                tier=config.tier or (None if config.family or config.level else DEFAULT_TIERS),
                 family=config.family,
                 split=config.split,
+                level=config.level,
                 env_id=config.env_id,
             )
         return [

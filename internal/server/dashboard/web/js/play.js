@@ -2,22 +2,25 @@
 
 const TASKS_SHOWN = 13;
 const PLAY_OWNER = "dashboard";
+const PLAY_OPTIONS = { ui: ["classic", "varied", "unseen"], level: ["1", "2", "3", "4", "5"], hazards: ["none", "all"] };
 
 function playPage(signal) {
   let params = {};
   const tasks = h("section.card.flush.tasks"), kinds = h("div.chips"), splits = h("div.segments"), foot = h("div.foot");
+  const options = h("div.toolbar");
   const chosen = (change) => link(["play"], { ...params, offset: "", ...change });
   /** The kinds that the server has, each with whether it is a family or a tier. */
   const known = new Map();
 
   async function start(button, task, where) {
     button.disabled = true;
+    const game = { task_id: task.task_id, ui: params.ui || undefined, hazards: params.hazards || undefined };
     try {
       if (where === "phone") {
-        const body = { task_id: task.task_id, mode: "both", owner: PLAY_OWNER, labels: { played: "by-hand" }, wait_s: 5, lease_ttl_s: PLAY_LEASE_SECONDS };
+        const body = { ...game, mode: "both", owner: PLAY_OWNER, labels: { played: "by-hand" }, wait_s: 5, lease_ttl_s: PLAY_LEASE_SECONDS };
         location.hash = link(["play", where, (await call("v1/episodes?omit_screenshot=true", { method: "POST", body })).episode_id]);
       } else {
-        const session = await call("v1/sessions", { method: "POST", body: { task_id: task.task_id } });
+        const session = await call("v1/sessions", { method: "POST", body: game });
         keepSession(session);
         location.hash = link(["play", where, session.sid]);
       }
@@ -32,8 +35,11 @@ function playPage(signal) {
     if (!known.size) {
       for (const task of (await call("v1/tasks?n=100", { signal })).tasks) known.set(task.family ?? task.tier, task.family ? "family" : "tier");
     }
+    show(options, Object.entries(PLAY_OPTIONS).map(([name, values]) => h("div.segments", ["", ...values].map((value) =>
+      h("a", { href: chosen({ [name]: value }), "aria-current": value === (asked[name] ?? "") && "true" }, value || `default ${name}`)))));
     const query = new URLSearchParams({ n: TASKS_SHOWN, offset, split: asked.split ?? "eval" });
     if (known.has(asked.kind)) query.set(known.get(asked.kind), asked.kind);
+    if (asked.level) query.set("level", asked.level);
     const list = await call(`v1/tasks?${query}`, { signal });
     if (asked !== params) return;
     show(kinds, ["", ...known.keys()].map((kind) => h("a.chip", { href: chosen({ kind }), "aria-current": kind === (asked.kind ?? "") && "true" }, kind || "all")));
@@ -54,7 +60,7 @@ function playPage(signal) {
     node: h("div.stack.narrow",
       h("div", h("h1", "Play a task by hand"), h("p.muted", "In the browser, you shop in the web storefront and the ledger alone judges. ",
         "On a device, you borrow one from the fleet and play a real episode, which is recorded.")),
-      games, h("div.toolbar", splits, kinds), tasks),
+      games, h("div.toolbar", splits, kinds), options, tasks),
     update(next) {
       params = next;
       load().then(() => complain(null), complain);

@@ -119,6 +119,7 @@ const typing = (text) => ({ action_type: "input_text", text, clear_text: true })
 function phoneControls(typed, act, release) {
   const button = (label, action) => h("button", { type: "button", click: (event) => event.detail < 2 && act(action()) }, label);
   const answer = h("input", { id: "answer", placeholder: "Only if the task asks for one", autocomplete: "off" });
+  const question = h("input", { id: "question", placeholder: "If the task leaves something out", autocomplete: "off" });
   const words = () => (answer.value.trim() ? { text: answer.value } : {});
   function submit(event) {
     event.preventDefault();
@@ -133,5 +134,7 @@ function phoneControls(typed, act, release) {
     h("div", h("label", { for: "answer" }, "Answer"), h("div.row", answer,
       h("button.primary", { id: "finish", click: () => act({ action_type: "status", goal_status: "complete", ...words() }) }, "Finish"),
       button("It cannot be done", () => ({ action_type: "status", goal_status: "infeasible", ...words() })))),
+    h("div", h("label", { for: "question" }, "Question"), h("div.row", question,
+      button("Ask the shopper", () => ({ action_type: "ask_user", text: question.value })))),
     h("div.row", h("button.quiet", { click: release }, "Abandon, and free the device")));
 }

@@ -48,7 +48,7 @@ function playWebPage(signal, sid) {
     const ended = storeHasEnded; // Read first, so that the verdict is from after it.
     const { verifiers: [row], state } = await call(`api/verify/${path}`, { signal });
     // A session outlives a restart of the server, but its address may not.
-    openStore((await call("v1/sessions", { method: "POST", body: { task_id: session.task_id, sid }, signal })).url);
+    openStore((await call("v1/sessions", { method: "POST", body: { task_id: session.task_id, ui: session.ui, hazards: session.hazards, sid }, signal })).url);
     // Until the end, the checks would give the answer away.
     if (over.signal.aborted || (row.status === "IN_PROGRESS" && !state?.finished && !ended)) return;
     over.abort();

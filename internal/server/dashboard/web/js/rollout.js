@@ -78,6 +78,9 @@ function rolloutSummary({ metadata: meta, state, expert }, linkTo) {
     h("div.reward", { "data-tone": state }, h("strong", rewarded ? signed(meta.terminal_reward, 0) : state === "void" ? "∅" : "…"), h("span", state)),
     h("div.stack", h("h1.instruction", meta.instruction), h("dl.facts",
       fact("Task", others("task", meta.task_id)),
+      fact("Level", meta.level),
+      fact("Interface", meta.shop?.ui),
+      fact("Hazards", meta.shop?.hazards?.join(", ") ?? (meta.hazards && "none")),
       fact("Code", others("code", meta.fault?.code ?? meta.failure_code)),
       fact("Turns used", turnsText(meta)),
       fact("Fork of", meta.from && h("a", { href: link(["episodes", meta.from.episode_id], { step: meta.from.step, after: 1 }), title: meta.from.episode_id }, `its parent, after step ${meta.from.step}`)),
@@ -91,6 +94,8 @@ function rolloutSummary({ metadata: meta, state, expert }, linkTo) {
       fact("Owner", others("owner", meta.owner)),
       fact("Group", others("group", meta.group_id, "its episodes")),
       fact("Device", others("device", meta.device)),
-      fact("Started", moment(meta.started_at)))),
+      fact("Started", moment(meta.started_at))),
+    meta.shop?.choices && h("details.choices", h("summary", "The interface's choices"),
+      h("dl.facts", Object.entries(meta.shop.choices).map(([axis, choice]) => fact(axis, choice))))),
   ];
 }
