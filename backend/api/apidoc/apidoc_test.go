@@ -70,7 +70,7 @@ func TestTheClientMakesExactlyTheDocumentedCalls(t *testing.T) {
 	client, ctx := api.NewClient(server.URL, "key"), t.Context()
 	defer client.Close()
 	succeeds := func(_ any, err error) { require.NoError(t, err) }
-	succeeds(client.Tasks(ctx, api.Selection{Families: []string{"f"}, Tiers: []string{"t"}, Split: "eval", N: 1}))
+	succeeds(client.Tasks(ctx, api.Selection{Families: []string{"f"}, Tiers: []string{"t"}, Split: "eval", Level: 1, N: 1}))
 	succeeds(client.Open(ctx, api.OpenRequest{SID: "s", TaskID: "t"}))
 	succeeds(client.NoteTurn(ctx, "s", api.Turn{Number: 1, Kind: api.TurnComplete, Text: "42"}))
 	succeeds(client.Verify(ctx, "s"))
