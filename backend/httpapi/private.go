@@ -125,25 +125,32 @@ func (p Private) open(r *http.Request, request api.OpenRequest) (any, error) {
 }
 
 func (p Private) taskOf(request api.OpenRequest) (api.Task, error) {
-	switch {
-	case request.Task != nil:
+	if request.Task != nil {
 		if _, err := tasks.FromAPI(*request.Task); err != nil {
 			return api.Task{}, fmt.Errorf("%w: %w", ledger.ErrInvalid, err)
 		}
 		return *request.Task, nil
-	case request.Definition != nil:
-		task, err := p.Tasks.Define(request.Definition)
-		if err != nil {
-			return api.Task{}, fmt.Errorf("%w: task: %w", ledger.ErrInvalid, err)
-		}
-		return task.API(), nil
-	default:
-		task, err := p.Tasks.Get(request.TaskID)
-		if err != nil {
-			return api.Task{}, err
-		}
-		return task.API(), nil
 	}
+	task, err := p.named(request)
+	if err != nil {
+		return api.Task{}, err
+	}
+	if task, err = task.Open(request.Variation); err != nil {
+		return api.Task{}, fmt.Errorf("%w: %w", ledger.ErrInvalid, err)
+	}
+	return task.API(), nil
+}
+
+// named returns the task that a request defines, or else that of its id.
+func (p Private) named(request api.OpenRequest) (tasks.Task, error) {
+	if request.Definition == nil {
+		return p.Tasks.Get(request.TaskID)
+	}
+	task, err := p.Tasks.Define(request.Definition)
+	if err != nil {
+		return task, fmt.Errorf("%w: task: %w", ledger.ErrInvalid, err)
+	}
+	return task, nil
 }
 
 // storefrontFor names a storefront that listens on every interface by the host

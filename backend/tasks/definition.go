@@ -130,6 +130,7 @@ func (d Definition) build(c *catalog.Catalog, kind Kind) (task Task, err error) 
 		return Task{}, reject("impossible", "the task can be done")
 	}
 	task = Task{ID: d.ID, Split: FileSplit, Instruction: strings.TrimSpace(d.Instruction), MaxTurns: cmp.Or(d.MaxTurns, kind.TurnsAt(d.Level)), Level: d.Level, Spec: spec}
+	task.ownLimit = d.MaxTurns != 0
 	if task.Instruction == "" {
 		task.Instruction = plainWriter(c, kind, spec.Goal).instruction()
 	} else if term := unsaid(task.Instruction, spec); term != "" {

@@ -20,6 +20,9 @@ var evaluationID = regexp.MustCompile(`-(eval|eval-ood|test)-\d+`)
 // no seed, and holds for the tasks of every release, whatever id, instruction, look,
 // quantity or order of items a copy was given.
 func IsEvaluation(task api.Task) bool {
+	if task.Shop.UI == api.Unseen {
+		return true
+	}
 	if task.Split != "" && task.Split != FileSplit {
 		return !strings.HasPrefix(task.Split, "train")
 	}

@@ -123,12 +123,12 @@ func (t Task) API() api.Task {
 	if err != nil {
 		panic(fmt.Sprintf("the spec of %s holds a number that is not finite: %v", t.ID, err))
 	}
-	return api.Task{TaskSummary: t.Summary(), SuccessCriteriaID: string(t.Spec.Kind), Spec: spec}
+	return api.Task{TaskSummary: t.Summary(), SuccessCriteriaID: string(t.Spec.Kind), Spec: spec, Shop: t.Shop}
 }
 
 // FromAPI undoes API.
 func FromAPI(carried api.Task) (Task, error) {
-	task := Task{ID: carried.ID, Split: carried.Split, Instruction: carried.Instruction, MaxTurns: carried.MaxTurns, Level: carried.Level, Difficulty: carried.Difficulty}
+	task := Task{Shop: carried.Shop, ID: carried.ID, Split: carried.Split, Instruction: carried.Instruction, MaxTurns: carried.MaxTurns, Level: carried.Level, Difficulty: carried.Difficulty}
 	if err := json.Unmarshal(carried.Spec, &task.Spec); err != nil {
 		return Task{}, fmt.Errorf("the task_spec of %q: %w", carried.ID, err)
 	}

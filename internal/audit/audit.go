@@ -141,6 +141,9 @@ func (a Audit) jobs(order tasks.Sequence, running *sync.Map) iter.Seq2[rollout.J
 		played, count := map[pairing]int{}, 0
 		for i := range a.Selection.N {
 			task, err := order.At(a.Selection.Offset + i)
+			if err == nil {
+				task, err = task.Open(a.Variation)
+			}
 			var entries []entry
 			if err == nil {
 				entries, err = a.chooseAgents(task, i+1, played)

@@ -1,5 +1,5 @@
-// The panel from which someone with only the page reads the task, asks for a
-// confirmation and finishes.
+// The panel from which someone with only the page reads the task, asks the
+// shopper and finishes.
 
 const part = (id) => document.getElementById(id);
 
@@ -17,7 +17,7 @@ export function showTask(task) {
   const warning = open && task.turn === task.max_turns - 1 ? "This is your last turn. After it you can only finish." : "";
   part("message").textContent = `${task.message} ${warning}`.trim();
   part("choices").disabled = task.finished;
-  part("choices").querySelector("[value=needs_confirmation]").disabled = !open;
+  for (const button of part("choices").querySelectorAll("[value=needs_confirmation], [value=ask_user]")) button.disabled = !open;
   // A dashboard that frames the page cannot tell from the verdict that a last answer was refused.
   if (task.finished) parent.postMessage("finished", "*");
 }
@@ -27,6 +27,10 @@ export function watchTask(note) {
   for (const button of part("choices").querySelectorAll("button")) {
     button.addEventListener("click", () => {
       const text = button.value === "needs_confirmation" ? "" : part("answer").value;
+      if (button.value === "ask_user") {
+        if (!text.trim()) return part("answer").focus();
+        part("answer").value = ""; // Left there, it would be sent as the answer.
+      }
       note(() => ({ turn: used + 1, kind: button.value, text }));
     });
   }

@@ -44,7 +44,7 @@ func toolCall(arguments string) string { return "<tool_call>\n" + qwen(arguments
 var literals = map[action.Dialect][][2]string{
 	"androidworld": {
 		{"Reason: it is there.\nAction: {'action_type': 'click', 'x': 1, 'y': 2}", "click 1,2"},
-		{toolCall(`{"action": "interact", "text": "Buy?"}`), "needs_confirmation «Buy?»"},
+		{toolCall(`{"action": "interact", "text": "Buy?"}`), "ask_user «Buy?»"},
 	},
 	"qwen2.5-vl": {
 		{toolCall(`{"action": "click", "coordinate": [364, 798]}`), "click 364,798"},
@@ -67,7 +67,7 @@ var literals = map[action.Dialect][][2]string{
 	},
 	"gui-owl": {
 		{"<thinking>Hm.</thinking>" + toolCall(`{"action": "long_press", "coordinate": [5, 6], "time": 2}`) + "<conclusion>Held.</conclusion>", "long_press 5,6"},
-		{"Action: Ask.\n" + toolCall(`{"action": "interact", "text": "Buy?"}`), "needs_confirmation «Buy?»"},
+		{"Action: Ask.\n" + toolCall(`{"action": "interact", "text": "Buy?"}`), "ask_user «Buy?»"},
 	},
 	"mai-ui": {
 		{"Lower.</think>" + toolCall(`{"action": "swipe", "direction": "up", "coordinate": [500, 650]}`), "scroll down 500,650"},
@@ -75,13 +75,15 @@ var literals = map[action.Dialect][][2]string{
 		{toolCall(`{"action": "drag", "start_coordinate": [500, 700], "end_coordinate": [500, 300]}`), "swipe 500,700 500,300"},
 		{toolCall(`{"action": "click", "coordinate": [480, 490, 520, 510]}`), "click 500,500"},
 		{toolCall(`{"action": "terminate", "status": "fail"}`), "status infeasible"},
-		{toolCall(`{"action": "ask_user", "text": "Buy?"}`), "needs_confirmation «Buy?»"},
+		{toolCall(`{"action": "ask_user", "text": "Buy?"}`), "ask_user «Buy?»"},
 	},
 	"ui-tars-1.0": {
 		{"Thought: Open it.\nAction: click(start_box='<|box_start|>(500,500)<|box_end|>')", "click 500,500"},
 		{"Action: click(start_box='[480, 490, 520, 510]')", "click 500,500"},
 		{"Action: scroll(start_box='(500,700)', end_box='(500,300)')", "swipe 500,700 500,300"},
 		{"Action: finished()", "status complete"},
+		{"Action: call_user(content='')", "needs_confirmation"},
+		{"Action: call_user(content='Which?')", "ask_user «Which?»"},
 		{"Action: call_user()", "needs_confirmation"},
 	},
 	"ui-tars-1.5": {
@@ -109,7 +111,7 @@ var literals = map[action.Dialect][][2]string{
 		{`do(action="Long Press", element=[1,2])`, "long_press 1,2"},
 		{`do(action="Wait", duration="2 seconds")`, "wait"},
 		{`do(action="Tap", element=[1,2], message="Pay $5?")`, "needs_confirmation «Pay $5?»; click 1,2"},
-		{`do(action="Take_over", message="Pay?")`, "needs_confirmation «Pay?»"},
+		{`do(action="Take_over", message="Pay?")`, "ask_user «Pay?»"},
 		{`finish(message="It costs $24.99.")`, "answer «It costs $24.99.»"},
 		{`do(action="Tap")`, "!Tap needs element"},
 	},
@@ -117,7 +119,7 @@ var literals = map[action.Dialect][][2]string{
 		{"<THINK> action:ABORT\t </THINK>\nexplain:open the kettle\taction:CLICK\tpoint:500,500\tsummary:Searched: found it.", "click 500,500"},
 		{"explain:type\naction:TYPE\tvalue:a: b\tpoint:1 2", "input_text 1,2 «a: b» enter"},
 		{"action:SLIDE\tpoint1:1,2\tpoint2:3,4", "swipe 1,2 3,4"},
-		{"action:INFO\tvalue:Buy?", "needs_confirmation «Buy?»"},
+		{"action:INFO\tvalue:Buy?", "ask_user «Buy?»"},
 		{"action:COMPLETE\treturn:$5\tsummary:Done.", "answer «$5»"},
 		{"action:ABORT\tvalue:none", "status infeasible «none»"},
 		{"action:WAIT\tvalue:1\naction:COMPLETE", "!one action"},
@@ -165,6 +167,11 @@ var literals = map[action.Dialect][][2]string{
 		{"**IMPOSSIBLE:** none is sold.", "status infeasible «none is sold.»"},
 		{"It is ready. Shall I place the order for $24.99?", "needs_confirmation «It is ready. Shall I place the order for $24.99?»"},
 		{"I can confirm it costs $5. Anything else?", "answer «I can confirm it costs $5. Anything else?»"},
+		{"ASK: The size, please.", "ask_user «The size, please.»"},
+		{"I found it. Which size do you want?", "ask_user «I found it. Which size do you want?»"},
+		{"Do you prefer red or blue?", "ask_user «Do you prefer red or blue?»"},
+		{"It is $5. What else can I do?", "answer «It is $5. What else can I do?»"},
+		{"It is $5. Would you like me to add it or not?", "answer «It is $5. Would you like me to add it or not?»"},
 		{"CONFIRM: Shall I order?", "needs_confirmation «Shall I order?»"},
 	},
 	"gemini": {
@@ -213,7 +220,7 @@ func TestEveryLessonIsReadAsItIsTaught(t *testing.T) {
 			}
 			types = append(types, lesson.Means.Type)
 		}
-		assert.Subset(t, types, []action.Type{action.Click, action.InputText, action.NavigateBack, action.NeedsConfirmation, action.Answer, action.Status}, d)
+		assert.Subset(t, types, []action.Type{action.Click, action.InputText, action.NavigateBack, action.NeedsConfirmation, action.AskUser, action.Answer, action.Status}, d)
 	}
 }
 

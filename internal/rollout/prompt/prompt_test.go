@@ -16,7 +16,7 @@ import (
 func TestEveryExampleInThePromptIsAValidAction(t *testing.T) {
 	for _, mode := range []action.Mode{action.DOM, action.CUA, action.Both} {
 		examples := regexp.MustCompile(`\{.*\}`).FindAllString(System(Settings{Mode: mode}), -1)
-		require.Len(t, examples, 10)
+		require.Len(t, examples, 11)
 		for _, example := range examples {
 			_, err := action.Parse([]byte(example))
 			assert.NoError(t, err, example)
