@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// The values of the option ui. Varied may be followed by a colon and a number.
+// The values of the option ui. Varied and Unseen may be followed by a colon and a number.
 const (
 	Classic = "classic"
 	Varied  = "varied"
@@ -36,6 +36,8 @@ type Variation struct {
 type Shop struct {
 	// UI is the option, or the default that took its place.
 	UI string `json:"ui,omitempty"`
+	// Name is the value of ui that gives this very interface on any task. It is empty in Classic.
+	Name string `json:"name,omitempty"`
 	// Choices has the interface's choice on each axis.
 	Choices map[string]string `json:"choices,omitempty"`
 	// AskedHazards is the option, and Hazards are those that fitted the task and were applied.
@@ -63,18 +65,22 @@ func Unsupported(option string) *StatusError {
 	return &StatusError{Status: http.StatusUnprocessableEntity, ErrorDetail: ErrorDetail{Message: message}}
 }
 
-// ParseUI checks a value of ui, and returns its one spelling. n is the N of varied:N, or else -1.
-func ParseUI(text string) (ui string, n int64, err error) {
-	ui = strings.ToLower(strings.TrimSpace(text))
+// ParseUI checks a value of ui, and returns its one spelling.
+func ParseUI(text string) (string, error) {
+	ui := strings.ToLower(strings.TrimSpace(text))
 	if slices.Contains([]string{"", Classic, Varied, Unseen}, ui) {
-		return ui, -1, nil
+		return ui, nil
 	}
-	digits, isVaried := strings.CutPrefix(ui, Varied+":")
-	if n, err = strconv.ParseInt(strings.TrimSpace(digits), 10, 64); !isVaried || err != nil || n < 0 {
-		return "", 0, fmt.Errorf("%.40q is not classic, varied, unseen, or varied:N with a whole number from 0", text)
+	pool, digits, _ := strings.Cut(ui, ":")
+	n, err := strconv.ParseUint(strings.TrimSpace(digits), 10, 64)
+	if err != nil || pool != Varied && pool != Unseen {
+		return "", fmt.Errorf("%.40q is not classic, varied, unseen, or varied:N with a whole number from 0", text)
 	}
-	return fmt.Sprintf("%s:%d", Varied, n), n, nil
+	return fmt.Sprintf("%s:%d", pool, n), nil
 }
+
+// IsUnseen reports whether a value of ui is kept for evaluation.
+func IsUnseen(ui string) bool { return strings.HasPrefix(ui, Unseen) }
 
 // ParseHazards checks a value of hazards, and returns its one spelling and the hazards that it names.
 func ParseHazards(text string) (hazards string, names []string, err error) {

@@ -68,6 +68,8 @@ func (l *Library) define(d Definition) (Task, error) {
 		return Task{}, reject("max_turns", "%d is not from 1 to %d", d.MaxTurns, maxOwnTurns)
 	case d.Level < 0 || d.Level > MaxLevel:
 		return Task{}, reject("level", "%d is not from 1 to %d", d.Level, MaxLevel)
+	case !reflect.ValueOf(d.Setup.UI).IsZero():
+		return Task{}, reject("setup.ui", "an interface is no part of a task; choose it with the option ui")
 	case len(d.Instruction) > maxInstruction:
 		return Task{}, reject("instruction", "it is over %d bytes", maxInstruction)
 	}

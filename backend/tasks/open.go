@@ -2,43 +2,47 @@ package tasks
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/screens"
 	"github.com/cartproof/cartproof/backend/shop"
 )
 
-// variedByDefault gives families the interface varied, and eval-ood unseen, where no ui is named.
-const variedByDefault = false
+// defaultUI is the interface of a session that names none.
+func defaultUI(t Task) string { return api.Classic }
 
 // Open returns the task as a session plays it: in its interface, with that one's
 // allowance of turns, and with its hazards. Its error names the option at fault.
 func (t Task) Open(v api.Variation) (Task, error) {
-	ui, n, err := api.ParseUI(cmp.Or(v.UI, t.defaultUI()))
+	ui, err := api.ParseUI(cmp.Or(v.UI, defaultUI(t)))
+	if err == nil {
+		t.Spec.Setup.UI, err = screens.Interface(ui, t.ID)
+	}
 	if err != nil {
 		return Task{}, fmt.Errorf("ui: %w", err)
 	}
-	if ui == api.Unseen && strings.HasPrefix(t.Split, "train") {
-		return Task{}, errors.New("ui: unseen is kept for evaluation, so it is refused on " + t.Split + "; use varied, or another split")
+	if api.IsUnseen(ui) && strings.HasPrefix(t.Split, "train") {
+		return Task{}, fmt.Errorf("ui: unseen is kept for evaluation, so it is refused on %s; use varied, or another split", t.Split)
 	}
 	asked, hazards, err := api.ParseHazards(v.Hazards)
 	if err != nil {
 		return Task{}, fmt.Errorf("hazards: %w", err)
 	}
-	t.Shop = api.Shop{UI: ui, AskedHazards: asked}
-	if ui != api.Classic {
-		return Task{}, fmt.Errorf("ui: this store cannot draw %s (%d) yet", ui, n)
+	t.Shop = api.Shop{UI: ui, Name: t.Spec.Setup.UI.Name, Choices: t.Spec.Setup.UI.Choices, AskedHazards: asked}
+	if !t.ownLimit {
+		t.MaxTurns += screens.Allowance(t.Spec.Setup.UI, t.MaxTurns)
 	}
 	t.Shop.Hazards = t.applyHazards(hazards, asked == "")
 	return t, nil
 }
 
-func (t Task) defaultUI() string {
+// usualUI returns the interface that suits the task's kind and split.
+func (t Task) usualUI() string {
 	_, tier := t.Spec.Kind.familyAndTier()
 	switch {
-	case !variedByDefault || t.Split == FileSplit && t.Spec.Setup.Look != (shop.Look{}):
+	case t.Split == FileSplit && t.Spec.Setup.Look != (shop.Look{}):
 		return api.Classic
 	case t.Split == EvalOOD:
 		return api.Unseen

@@ -20,7 +20,7 @@ var evaluationID = regexp.MustCompile(`-(eval|eval-ood|test)-\d+`)
 // no seed, and holds for the tasks of every release, whatever id, instruction, look,
 // quantity or order of items a copy was given.
 func IsEvaluation(task api.Task) bool {
-	if task.Shop.UI == api.Unseen {
+	if api.IsUnseen(task.Shop.UI) {
 		return true
 	}
 	if task.Split != "" && task.Split != FileSplit {

@@ -26,6 +26,10 @@ type Task struct {
 	Level      int
 	Difficulty api.Difficulty
 	Spec       Spec
+	// Shop is set by Open.
+	Shop api.Shop
+	// ownLimit says that a user gave MaxTurns, so that no interface adds to it.
+	ownLimit bool
 }
 
 // Spec is enough to set the shop up and to judge a session.

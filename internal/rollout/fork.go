@@ -95,7 +95,7 @@ func (o *Options) keepShop(parent trajectory.Metadata) error {
 	switch {
 	case err != nil:
 		return err
-	case given.UI != "" && given.UI != ui:
+	case !slices.Contains([]string{"", ui, parent.Shop.Name}, given.UI):
 		return &OptionError{"ui", "a fork keeps its parent's, which is " + ui}
 	case !slices.Contains([]string{"", hazards, parent.Hazards}, given.Hazards):
 		return &OptionError{"hazards", "a fork keeps its parent's: " + hazards}

@@ -94,7 +94,7 @@ func (o Options) Request() (Request, error) {
 
 // variation spells each option in its one way, so that runs and groups can be told apart by it.
 func (o Options) variation() (v api.Variation, err error) {
-	if v.UI, _, err = api.ParseUI(o.UI); err != nil {
+	if v.UI, err = api.ParseUI(o.UI); err != nil {
 		return v, &OptionError{"ui", err.Error()}
 	}
 	if v.Hazards, _, err = api.ParseHazards(o.Hazards); err != nil {

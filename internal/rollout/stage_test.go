@@ -1,6 +1,7 @@
 package rollout_test
 
 import (
+	"cmp"
 	"net/http"
 	"sync/atomic"
 	"testing"
@@ -101,6 +102,7 @@ func checkoutWithConfirmation(t testing.TB) string {
 func (s *stage) reset(request rollout.Request) {
 	s.Helper()
 	request.TaskID, s.events = s.taskID, nil
+	request.Variation.UI = cmp.Or(request.Variation.UI, api.Classic)
 	var err error
 	s.episode, err = s.env.Workers()[0].Reset(s.Context(), request)
 	require.NoError(s, err)

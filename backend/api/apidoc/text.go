@@ -82,6 +82,7 @@ func fieldNotes() map[string]string {
 		"Task.shop":                "What was made of ui and hazards. A user who gave one that is not repeated here is refused.",
 
 		"Shop.ui":            "The request's ui, or the default that took its place.",
+		"Shop.name":          "The value of ui that gives this very interface on any task, such as varied:7.",
 		"Shop.choices":       "The interface's choice on each axis, by which a report breaks results down.",
 		"Shop.asked_hazards": "The request's hazards.",
 		"Shop.hazards":       "Those that were applied.",

@@ -75,6 +75,9 @@ func (tp *testPhone) playEpisode(ctx context.Context, s *scenario, in *injector)
 	e := &episode{attempt: s.attempt, moves: s.moves, injector: in, ended: make(chan struct{})}
 	tp.episode = e
 	request := fleet.ResetRequest{N: 1, TTL: waitLimit, Wait: waitLimit, Request: rollout.Request{TaskID: s.task.ID, Agent: s.agent.Name, MaxTurns: s.attempt.MaxTurns}}
+	if !tp.run.Grocer {
+		request.Variation.UI = api.Classic
+	}
 	if in != nil && slices.ContainsFunc(in.waiting, func(due scheduledFailure) bool { return due.Name == silentTrainer }) {
 		request.TTL = shortLease
 	}

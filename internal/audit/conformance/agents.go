@@ -63,6 +63,7 @@ func (s *suite) playAgent(ctx context.Context, agent agents.Agent, taskIndex int
 	for _, side := range []*side{s.reference, s.device} {
 		_, err := audit.Audit{
 			Env: side.env, Library: s.library, Agents: []agents.Agent{agent},
+			Variation: classic(),
 			Selection: api.Selection{Seed: s.Seed, Offset: taskIndex, N: 1},
 			Progress:  func(t audit.Trial) { trial = t },
 		}.Run(ctx)
@@ -84,3 +85,6 @@ func (s *suite) playAgent(ctx context.Context, agent agents.Agent, taskIndex int
 	}
 	return s.compare(ctx, subject)
 }
+
+// classic is the shop whose ids and coordinates the checks know.
+func classic() api.Variation { return api.Variation{UI: api.Classic} }

@@ -15,7 +15,7 @@ import (
 // the device's window, so the bounds in the device's dumps can move it only by a rounding.
 func (s *suite) playByCoordinates(ctx context.Context, taskID string) error {
 	agent := &pointer{steps: s.reference.played}
-	episode, err := s.reference.phone.Worker.Reset(ctx, rollout.Request{TaskID: taskID, Agent: "oracle-by-coordinates"})
+	episode, err := s.reference.phone.Worker.Reset(ctx, rollout.Request{TaskID: taskID, Variation: classic(), Agent: "oracle-by-coordinates"})
 	for err == nil && !episode.Ended() {
 		_, err = episode.Step(ctx, agent.next())
 	}

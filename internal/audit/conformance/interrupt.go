@@ -61,7 +61,7 @@ func (s *suite) interrupt(ctx context.Context) error {
 }
 
 func (s *side) dieInRequest(ctx context.Context, taskID string, applied bool) error {
-	episode, err := s.phone.Worker.Reset(ctx, rollout.Request{TaskID: taskID, Agent: "script-process-death"})
+	episode, err := s.phone.Worker.Reset(ctx, rollout.Request{TaskID: taskID, Variation: classic(), Agent: "script-process-death"})
 	if err != nil {
 		return err
 	}

@@ -95,7 +95,7 @@ func (s *suite) playScripts(ctx context.Context, scripts ...script) error {
 	for _, script := range scripts {
 		for _, side := range []*side{s.reference, s.device} {
 			_, err := rollout.Play(ctx, side.phone.Worker, rollout.Job{
-				Request:  rollout.Request{TaskID: s.selected[0].ID, Mode: script.mode, MaxTurns: scriptTurns, Agent: "script-" + script.name},
+				Request:  rollout.Request{TaskID: s.selected[0].ID, Variation: classic(), Mode: script.mode, MaxTurns: scriptTurns, Agent: "script-" + script.name},
 				NewAgent: func(rollout.Privileged) (rollout.Agent, error) { return &player{side, script.moves}, nil },
 			})
 			// A script that broke off may have left the device turned.

@@ -137,7 +137,7 @@ func (s example) job(e *env.Env, task tasks.Task) (rollout.Job, error) {
 	if err != nil {
 		return rollout.Job{}, err
 	}
-	job := rollout.Job{Request: rollout.Request{TaskID: task.ID, MaxTurns: s.maxTurns, Agent: s.agent}}
+	job := rollout.Job{Request: rollout.Request{TaskID: task.ID, Variation: api.Variation{UI: api.Classic}, MaxTurns: s.maxTurns, Agent: s.agent}}
 	job.NewAgent = func(given rollout.Privileged) (rollout.Agent, error) {
 		player, err := agent.New(e)(given)
 		return rollout.AgentFunc(func(ctx context.Context, shown action.Observation) (json.RawMessage, error) {

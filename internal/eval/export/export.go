@@ -46,7 +46,7 @@ type Counts struct {
 	Examples, Episodes                                       int
 	Evaluation, Running, Void, Unrewarded, OtherMode, ByHand int
 	// LikeEvaluation counts those of a user's own tasks that are evaluation tasks by their content.
-	LikeEvaluation   int
+	LikeEvaluation           int
 	Unseen, Compact, Deleted int
 	// Images is whether the lines name image files.
 	Images bool
@@ -158,7 +158,7 @@ func (o Options) takes(meta trajectory.Metadata, counts *Counts) bool {
 		counts.Compact++
 	case !o.ByHand && eval.PlayedByHand(meta):
 		counts.ByHand++
-	case meta.Shop.UI == api.Unseen:
+	case api.IsUnseen(meta.Shop.UI):
 		counts.Unseen++
 	case !o.AllowEval && tasks.IsEvaluation(api.Task{TaskSummary: meta.TaskSummary}):
 		counts.Evaluation++

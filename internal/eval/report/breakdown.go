@@ -93,7 +93,7 @@ func (g *Group) addToParts(task taskKey, meta trajectory.Metadata) {
 		if g.wins[key] == nil {
 			g.wins[key] = wins{}
 		}
-		g.wins[key].add(shopTask{task, meta.Shop.UI}, count)
+		g.wins[key].add(shopTask{task, meta.Shop.Name}, count)
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 
 func in(navigation string, level int) func(*meta) {
 	return func(m *meta) {
-		m.Level, m.Shop.UI, m.Shop.Choices = level, api.Varied, map[string]string{"navigation": navigation, "search": "bar"}
+		m.Level, m.Shop = level, api.Shop{UI: api.Varied, Name: "varied:1", Choices: map[string]string{"navigation": navigation, "search": "bar"}}
 	}
 }
 

@@ -79,7 +79,7 @@ function rolloutSummary({ metadata: meta, state, expert }, linkTo) {
     h("div.stack", h("h1.instruction", meta.instruction), h("dl.facts",
       fact("Task", others("task", meta.task_id)),
       fact("Level", meta.level),
-      fact("Interface", meta.shop?.ui),
+      fact("Interface", meta.shop?.name ?? meta.shop?.ui),
       fact("Hazards", meta.shop?.hazards?.join(", ") ?? (meta.hazards && "none")),
       fact("Code", others("code", meta.fault?.code ?? meta.failure_code)),
       fact("Turns used", turnsText(meta)),
