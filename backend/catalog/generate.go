@@ -37,7 +37,7 @@ func New(name string, size int) (*Catalog, error) {
 		for _, plan := range department.kinds {
 			kind := &Kind{
 				Name: plan.name, Plural: plan.plural, Category: department.name,
-				Features: strings.Fields(plan.features), Brands: brands, drawing: plan.drawing,
+				Features: strings.Fields(plan.features), Brands: brands, drawing: plan.drawing, forms: words.forms[plan.name],
 			}
 			c.Kinds = append(c.Kinds, kind)
 			c.addKind(kind, plan, words, size)
@@ -63,9 +63,9 @@ func (c *Catalog) addKind(kind *Kind, plan kindPlan, words vocabulary, size int)
 		// A series name that comes round again gets higher numbers.
 		number := 1000*(i/len(words.series)) + 100*d.between(1, 9) + 20*d.below(4)
 		dollars := plan.low + (plan.high-plan.low)*d.below(100)*d.between(40, 100)/10000
-		for _, model := range models(&d, number, words.editions) {
+		for rank, model := range models(&d, number, words.editions) {
 			p := shared
-			p.SKU, p.Model = sku(words.prefix, len(c.Products)), model
+			p.SKU, p.Model, p.rank = sku(words.prefix, len(c.Products)), model, rank
 			p.Title = strings.Join([]string{p.Brand, p.Series, p.Model, p.Feature, kind.Name}, " ")
 			p.drawOffer(&d, dollars)
 			for _, spec := range plan.specs {

@@ -50,6 +50,7 @@ type Kind struct {
 	Products []*Product
 
 	drawing []stroke
+	forms   forms
 }
 
 // Product is one SKU. Price and stock are the same for all of its variants.
@@ -77,6 +78,8 @@ type Product struct {
 	Specs   []Spec
 
 	tint int
+	// rank is the model's place in its series.
+	rank int
 }
 
 // Option is a choice on the product page, such as "Color".
@@ -126,7 +129,8 @@ func (p *Product) HasVariant(variant string) bool {
 	})
 }
 
-// Art draws the product, in the variant's colour if it names one.
+// Art draws the product in the Classic style, in the variant's colour if it names one.
 func (p *Product) Art(variant string) []wire.Shape {
-	return paint(p.Kind.drawing, bodyColor(p, variant))
+	colors := classicPigments(bodyColor(p, variant))
+	return paint(p.Kind.drawing, &colors)
 }

@@ -11,6 +11,8 @@ type vocabulary struct {
 	prefix                           string
 	brands, series, editions, colors []string
 	departments                      []department
+	// forms is by the name of the kind.
+	forms map[string]forms
 }
 
 type department struct {

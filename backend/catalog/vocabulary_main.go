@@ -14,6 +14,7 @@ func mainVocabulary() vocabulary {
 		editions:    strings.Fields("Pro Max Plus Lite Ultra"),
 		colors:      strings.Fields("black blue red gray green white navy pink orange purple"),
 		departments: append(electronicDepartments(), append(homeDepartments(), personalDepartments()...)...),
+		forms:       mainForms(),
 	}
 }
 

@@ -13,6 +13,7 @@ func oodVocabulary() vocabulary {
 		editions:    strings.Fields("Deluxe Select Signature Junior Grand"),
 		colors:      strings.Fields("teal ivory maroon olive gold slate coral mint plum tan"),
 		departments: oodDepartments(),
+		forms:       oodForms(),
 	}
 }
 
