@@ -35,21 +35,11 @@ func (p *painter) section(id, title string) wire.Node {
 	return n
 }
 
-func (p *painter) banner() wire.Node {
-	s := newStack(16, 16, 240, 3)
-	s.row(2, bold(p.text("", "Welcome to "+storeName, large+1, p.ink)))
-	s.row(16, p.text("", "Free shipping from "+shop.FreeShippingFrom.String(), regular, p.accent))
-	s.nodes = append(s.nodes, drawing(parcelIcon().in(p.accent), wire.Box{276, s.y/2 - 24, 48, 48}))
-	n := p.cardOf(s)
-	n.Fill = p.tint
-	return n
-}
-
 func (p *painter) categoryTile(category string, width int) wire.Node {
 	kind := p.Catalog.Kinds[slices.IndexFunc(p.Catalog.Kinds, func(k *catalog.Kind) bool { return k.Category == category })]
 	label := aligned(wire.Center, p.text(IDCategory, category, regular-1, p.ink))
 	label.Tap = shop.Op{Verb: shop.Browse, Arg: category}.String()
-	picture := p.picture(kind.Products[0], "", wire.Box{3: 46})
+	picture := p.picture(kind.Products[p.showcase%len(kind.Products)], "", wire.Box{3: 46})
 	picture.ID = ""
 	s := newStack(4, 4, width-8, 2)
 	s.row(2, picture)

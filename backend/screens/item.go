@@ -117,5 +117,5 @@ func (p *painter) quickAdd(product *catalog.Product) wire.Node {
 	}
 	add := p.button(IDQuickAdd, "Add to cart", shop.Op{Verb: shop.QuickAdd, Arg: product.SKU}, height)
 	add.Size = p.size(regular - 1)
-	return wide(100, described(AddLabel(product.Title), add))
+	return wide(100, described(AddLabel(product.Title), p.minor(add)))
 }

@@ -1,7 +1,6 @@
 package screens
 
 import (
-	"cmp"
 	"fmt"
 	"strconv"
 
@@ -14,7 +13,6 @@ const (
 	barHeight    = 56
 	navHeight    = 54
 	noticeHeight = 36
-	storeName    = "Cartproof"
 )
 
 // body is what one page puts between the top bar and the navigation.
@@ -26,8 +24,8 @@ type body struct {
 
 // Render returns the screen that the session is on.
 func Render(session shop.Session) wire.Screen {
-	look := session.Setup.Look
-	p := &painter{Session: session, theme: themeNamed(look.Theme), scale: cmp.Or(look.FontScale, 100)}
+	look := themeOf(&session.Setup)
+	p := &painter{Session: session, theme: look, scale: look.textScale}
 	page := session.State.Page
 	screen := wire.Screen{Name: string(page.Screen), Key: Key(page), Root: p.frame(p.body())}
 	if page.Screen != shop.Home {
@@ -37,6 +35,7 @@ func Render(session shop.Session) wire.Screen {
 		popup := p.popup()
 		screen.Overlay, screen.Back = &popup, string(shop.Dismiss)
 	}
+	p.finishScreen(&screen)
 	return screen
 }
 
@@ -86,13 +85,13 @@ func (p *painter) frame(b body) wire.Node {
 
 func (p *painter) topBar() wire.Node {
 	page := p.State.Page
-	corner := drawing(cartIcon().in(p.onBar), wire.Box{12, 15, 26, 26})
+	corner := drawing(p.logo(p.onBar, p.bar), wire.Box{12, 15, 26, 26})
 	if page.Screen != shop.Home {
 		corner = described("Back", drawing(backIcon(p.onBar), wire.Box{2, 6, 44, 44}))
 		corner.ID, corner.Tap = IDBack, string(shop.Back)
 	}
-	search := p.field(IDSearchField, "Search "+storeName, shop.Op{Verb: shop.Submit}, 0)
-	search.Box, search.Radius, search.Border, search.Pad, search.Size = wire.Box{48, 8, 300, 40}, 20, 0, 16, p.size(regular+1)
+	search := p.field(IDSearchField, "Search "+p.shopName, shop.Op{Verb: shop.Submit}, 0)
+	search.Box, search.Radius, search.Border, search.Pad, search.Size = wire.Box{48, 8, 300, 40}, 20, p.barLine, 16, p.size(regular+1)
 	switch page.Screen {
 	case shop.Search:
 		search.Focused = true
@@ -132,7 +131,7 @@ func (p *painter) navigation() wire.Node {
 		if tab.screen == p.State.Page.Screen {
 			label.Ink, label.Bold = p.accent, true
 		}
-		n := group(0, wire.Box{i * width, 1, width, navHeight - 1}, drawing(tab.icon.in(label.Ink), wire.Box{width/2 - 12, 6, 24, 24}), label)
+		n := group(0, wire.Box{i * width, 1, width, navHeight - 1}, drawing(p.symbol(tab.icon, label.Ink), wire.Box{width/2 - 12, 6, 24, 24}), label)
 		n.ID, n.Tap, n.Description = tab.id, shop.GoTo(tab.screen).String(), tab.label
 		bar.Children = append(bar.Children, n)
 	}

@@ -1,7 +1,11 @@
 package screens
 
 import (
+	"cmp"
+
 	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/shop"
+	"github.com/cartproof/cartproof/backend/typeface"
 	"github.com/cartproof/cartproof/backend/wire"
 )
 
@@ -9,16 +13,32 @@ import (
 type theme struct {
 	palette
 	shopName string
-	emblem   emblem
-	icons    iconStyle
-	corners  corners
-	cards    cardStyle
-	buttons  buttonStyle
+	// face is the typeface, and textScale the size of text in percent.
+	face      string
+	textScale int
+	emblem    emblem
+	icons     iconStyle
+	corners   corners
+	cards     cardStyle
+	buttons   buttonStyle
 	// pills keeps the ends of buttons round, whatever the corners.
 	pills bool
 	// air is the units that are added between rows of cards.
 	air      int
 	pictures catalog.Style
+	banners  bannerStyle
+	// showcase picks the products and the slogan that decorate the home page.
+	showcase int
+}
+
+// themeOf returns the look of a session's shop.
+func themeOf(setup *shop.Setup) theme {
+	if !setup.UI.IsClassic() {
+		return shopTheme(setup.UI.Seed, setup.UI.Unseen)
+	}
+	t := themeNamed(setup.Look.Theme)
+	t.textScale = cmp.Or(setup.Look.FontScale, 100)
+	return t
 }
 
 // shopTheme draws the look of any shop but classic. Unseen shops share no name and no brand colour with the others.
@@ -32,15 +52,34 @@ func shopTheme(seed uint64, unseen bool) theme {
 		corners:  corners(roll("corners", int(cornerStyles))),
 		cards:    cardStyle(roll("cards", int(cardStyles))),
 		buttons:  buttonStyle(roll("buttons", int(buttonStyles))),
+		banners:  bannerStyle(1 + roll("banner", int(bannerStyles)-1)),
+		showcase: roll("showcase", 1<<20),
 		air:      3 * roll("air", 3),
 		pictures: catalog.Styles()[roll("pictures", len(catalog.Styles()))],
 	}
+	t.face, t.textScale = lettering(roll("face", 1000), roll("text", 2) == 0)
 	t.pills = t.corners == roundCorners || t.corners != squareCorners && roll("pills", 2) == 0
 	t.palette = brands[roll("brand", len(brands))].palette(scheme{
 		dark: roll("dark", 5) == 0, bar: barStyle(roll("bar", int(barStyles))),
 		plainPage: t.cards != filledCards, oneColor: roll("action", 3) == 0,
 	})
 	return t
+}
+
+// lettering picks a typeface, and a size at which it takes about the room that Go does.
+func lettering(n int, larger bool) (face string, scale int) {
+	faces := [...]struct {
+		name  string
+		scale int
+	}{
+		{typeface.Roboto, 100}, {typeface.Roboto, 104}, {typeface.Go, 100}, {typeface.LiberationSans, 100}, {typeface.LiberationSans, 96},
+		{typeface.RobotoCondensed, 106}, {typeface.LatinModernSans, 104}, {typeface.LiberationSerif, 108}, {typeface.DejaVuSerif, 89},
+	}
+	f := faces[n%len(faces)]
+	if larger {
+		return f.name, f.scale + 5
+	}
+	return f.name, f.scale
 }
 
 // symbol draws an icon in the shop's style.

@@ -42,6 +42,14 @@ func (t *theme) minor(button wire.Node) wire.Node {
 	return button
 }
 
+func (t *theme) finishScreen(screen *wire.Screen) {
+	screen.Face = t.face
+	t.finish(&screen.Root)
+	if screen.Overlay != nil {
+		t.finish(screen.Overlay)
+	}
+}
+
 // finish gives a laid-out tree the shop's corners, card style and spacing, so that pages are written
 // once, with classic's measures. It changes nothing in classic.
 func (t *theme) finish(n *wire.Node) {

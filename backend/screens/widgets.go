@@ -94,7 +94,8 @@ func (p *painter) field(id, hint string, op shop.Op, height int) wire.Node {
 }
 
 func (p *painter) picture(product *catalog.Product, variant string, box wire.Box) wire.Node {
-	return wire.Node{Kind: wire.Image, ID: IDPicture, Box: box, Fill: p.well, Radius: gap, Art: product.Art(variant)}
+	art, backdrop := product.Picture(variant, p.pictures, p.well)
+	return wire.Node{Kind: wire.Image, ID: IDPicture, Box: box, Fill: backdrop, Radius: gap, Art: art}
 }
 
 func (p *painter) disabled(n wire.Node) wire.Node {
