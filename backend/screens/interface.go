@@ -6,39 +6,34 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/backend/shop"
 )
 
-// The values of the ui option beside shop.Classic. Either may end in ":N".
-const (
-	Varied = "varied"
-	Unseen = "unseen"
-)
-
-// maxNumber is the highest N of an option.
-const maxNumber = 999_999_999
+// drawnNumbers is how many interfaces the ids of tasks choose among.
+const drawnNumbers = 1_000_000_000
 
 // Interface returns the interface that a value of the ui option gives a task. Without
 // a number it draws one from the task's id, which says nothing of the goal.
 func Interface(option, taskID string) (shop.Interface, error) {
-	if option == shop.Classic {
+	if option == api.Classic {
 		return shop.Interface{}, nil
 	}
 	pool, digits, numbered := strings.Cut(option, ":")
-	number, err := catalog.Hash(0, "ui "+taskID)%(maxNumber+1), error(nil)
+	number, err := catalog.Hash(0, "ui "+taskID)%drawnNumbers, error(nil)
 	if numbered {
 		number, err = strconv.ParseUint(digits, 10, 64)
 	}
-	if err != nil || number > maxNumber || pool != Varied && pool != Unseen {
-		return shop.Interface{}, fmt.Errorf("%q is not classic, varied, unseen, or varied:N or unseen:N with N from 0 to %d", option, maxNumber)
+	if err != nil || pool != api.Varied && pool != api.Unseen {
+		return shop.Interface{}, fmt.Errorf("%q is not classic, varied, unseen, or varied:N or unseen:N with a whole number", option)
 	}
 	return compose(pool, number, nil), nil
 }
 
 // compose draws a choice on each axis but those that are given.
 func compose(pool string, number uint64, given map[string]string) shop.Interface {
-	ui := shop.Interface{Name: fmt.Sprintf("%s:%d", pool, number), Unseen: pool == Unseen, Choices: map[string]string{}}
+	ui := shop.Interface{Name: fmt.Sprintf("%s:%d", pool, number), Unseen: pool == api.Unseen, Choices: map[string]string{}}
 	ui.Seed = catalog.Hash(0, ui.Name)
 	for _, a := range axes() {
 		drawn := a.candidates(ui.Unseen)
@@ -56,7 +51,7 @@ func compose(pool string, number uint64, given map[string]string) shop.Interface
 
 // With returns the varied interface of that number, but with the given choice on some axes.
 func With(number uint64, choices map[string]string) shop.Interface {
-	return compose(Varied, number, choices)
+	return compose(api.Varied, number, choices)
 }
 
 // Allowance returns the turns that an interface adds to a kind's limit.

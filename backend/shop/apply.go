@@ -17,7 +17,7 @@ func (s *Session) apply(event *Event) {
 	state, arg := &s.State, event.Op.Arg
 	switch event.Op.Verb {
 	case Dismiss:
-		state.Popup = false
+		s.dismiss(event.Op)
 	case Back:
 		state.back()
 	case Go:

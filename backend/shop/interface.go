@@ -2,11 +2,9 @@ package shop
 
 import "github.com/cartproof/cartproof/backend/catalog"
 
-// Classic names the zero Interface.
-const Classic = "classic"
-
 // Interface is how one shop looks and is worked. It changes which taps lead to an
 // operation, never what the operation does. Package screens makes and draws them.
+// The zero value is the classic shop.
 type Interface struct {
 	// Name is the value of the ui option that gives this interface, such as "varied:7".
 	Name string `json:"name"`

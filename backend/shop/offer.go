@@ -15,12 +15,8 @@ func Sorts() []catalog.Sort {
 // RatingFloors lists the ratings that the results page can filter by.
 func RatingFloors() []catalog.Rating { return []catalog.Rating{40, 45} }
 
-// Offered lists the operations that the current screen has a control for. Do
-// refuses all others, so a client can do nothing that a finger could not.
-func (s Session) Offered() []Op {
-	if s.State.Popup {
-		return []Op{{Verb: Dismiss}}
-	}
+// available lists the operations that the page has, wherever an interface puts their controls.
+func (s Session) available() []Op {
 	ops := append(make([]Op, 0, 48), GoTo(Home), GoTo(Wishlist), GoTo(Orders), GoTo(Cart))
 	screen := s.State.Page.Screen
 	if screen != Home {
@@ -84,7 +80,7 @@ func (s Session) offerRefinements(ops []Op) []Op {
 		ops = append(ops, Numbered(FilterRating, int(floor)))
 	}
 	shown := s.State.Shown
-	if shown.Query.Filter != (catalog.Filter{}) {
+	if s.State.Query().Filter != (catalog.Filter{}) {
 		ops = append(ops, Op{Verb: ClearFilters})
 	}
 	return shown.offerPages(ops)

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 
 	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/backend/wire"
@@ -31,17 +30,15 @@ func Start(c *catalog.Catalog, setup Setup) Session {
 // One that the current screen does not offer is recorded as refused.
 func (s Session) Do(op Op, text string) Session {
 	event := Event{Turn: s.Turns(), Op: op, From: s.State.Page.Screen}
-	if !slices.Contains(s.Offered(), op) || len(utf16.Encode([]rune(text))) > wire.MaxFieldLength {
+	text, fits := s.typed(op, text)
+	if !fits || !slices.Contains(s.Offered(), op) {
 		event.Refused = true
 		return s.record(event)
 	}
-	if op.takesText() {
-		event.Text = tidy(text)
-	}
-	s.State.Notice = Notice{}
-	s.apply(&event)
+	event.Text, s.State.Notice = text, Notice{}
+	s.perform(&event)
 	s.show()
-	if !s.State.Popup {
+	if !s.State.isCovered() {
 		event.Served = s.State.Shown
 	}
 	return s.record(event)
@@ -102,9 +99,9 @@ func (s Session) Confirmation(event Event) string {
 		promo += fmt.Sprintf("; to the address %q", quote.Address)
 	}
 	return fmt.Sprintf("Confirmed: %s; %s shipping (%s)%s; total %s. This covers one order of exactly that, placed within "+
-		"your next %d turns (turns %d to %d). After any change to the items, shipping or total, ask again.",
+		"your next %d turns (turns %d to %d). After any change to the items, shipping or total, ask again.%s",
 		strings.Join(items, ", "), quote.Shipping, quote.ShippingCost, promo, quote.Total,
-		ConfirmWindow, event.Turn+1, event.Turn+ConfirmWindow)
+		ConfirmWindow, event.Turn+1, event.Turn+ConfirmWindow, s.Setup.UI.Rules.windowNote())
 }
 
 // Named returns a title with its variant, if there is one.

@@ -41,7 +41,8 @@ func (s *Session) show() {
 		}
 	}
 	state.Shown = s.showExtra(shown)
-	if shown.Screen == s.Setup.Look.Popup && !state.popupSeen {
+	s.layOut()
+	if shown.Screen == s.Setup.Popup().On && !state.popupSeen {
 		state.Popup, state.popupSeen = true, true
 	}
 }
@@ -155,5 +156,5 @@ func (s Session) ListedPromos() []Promo {
 	return slices.DeleteFunc(slices.Clone(s.Setup.Promos), func(p Promo) bool { return !p.Listed || p.Code == s.State.Promo })
 }
 
-// PopupIsToCome reports whether the look has a pop-up that has not been shown yet.
-func (s Session) PopupIsToCome() bool { return s.Setup.Look.Popup != "" && !s.State.popupSeen }
+// PopupIsToCome reports whether the shop has a pop-up that has not been shown yet.
+func (s Session) PopupIsToCome() bool { return s.Setup.Popup().On != "" && !s.State.popupSeen }

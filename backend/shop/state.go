@@ -87,8 +87,10 @@ type State struct {
 	Trail []Page `json:"-"`
 	// Notice tells the shopper what the last operation did.
 	Notice Notice `json:"-"`
-	// Popup is whether the pop-up covers the page.
+	View   View   `json:"-"`
+	// Popup is whether the pop-up covers the page, and PopupPage how often it was dismissed.
 	Popup     bool `json:"-"`
+	PopupPage int  `json:"-"`
 	popupSeen bool
 }
 
@@ -123,7 +125,7 @@ type Event struct {
 	// Request is the request that was sent.
 	Request *Request
 	// Served is the screen that the operation led to. It is zero for a refused one,
-	// and while a pop-up covers the screen: dismissing that serves it.
+	// and while a pop-up or a sheet covers the screen: closing that serves it.
 	Served Served
 }
 
@@ -134,6 +136,8 @@ type Served struct {
 	// Sponsored, the advertisements.
 	SKUs      []string
 	Sponsored []string
+	// Hidden are the parts that lay behind a closed panel.
+	Hidden []Part
 	// Query, Number (from 0), Total (on all pages) and Exact belong to Results.
 	Query  catalog.Query
 	Number int

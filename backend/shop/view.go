@@ -124,7 +124,7 @@ func (s *Session) perform(event *Event) {
 			view.close(panel)
 		}
 	}
-	if to := state.Page; op.Verb == Go || to.Screen != from.Screen || to.Pick.SKU != from.Pick.SKU || to.Query.Text != from.Query.Text {
+	if to := state.Page; op.Verb == Go || op.Verb == Back || to.Screen != from.Screen || to.Pick.SKU != from.Pick.SKU || to.Query.Text != from.Query.Text {
 		*view = View{}
 	}
 }
@@ -218,4 +218,15 @@ func (s *Served) Shows(part Part) bool { return !slices.Contains(s.Hidden, part)
 func (st *State) isCovered() bool {
 	sheet := st.View.Sheet()
 	return st.Popup || sheet != nil && len(sheet.Shows) == 0
+}
+
+// MovesInCheckout reports whether the event only opened or closed a page or section
+// of the checkout. A turn that does so is not counted against a confirmation.
+func (e *Event) MovesInCheckout() bool { return e.From == Checkout && e.Op.MovesView() && !e.Refused }
+
+func (r *Rules) windowNote() string {
+	if !slices.ContainsFunc(r.Panels, func(p Panel) bool { return p.On == Checkout }) {
+		return ""
+	}
+	return " Turns that only move between the checkout's pages or sections are not counted."
 }
