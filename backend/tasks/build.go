@@ -41,14 +41,14 @@ func (s Spec) difficulty(route []expert.Step) api.Difficulty {
 	}
 	for _, part := range s.Parts() {
 		d.Items += len(part.Goal.Items)
-		d.Conditions += part.Goal.conditions() + len(part.Solution.Needs)
+		d.Conditions += part.Goal.conditions() + len(part.Solution.Needs) + len(part.Solution.Requests)
 	}
 	return d
 }
 
 // conditions counts the goal's terms, beside its items.
 func (g Goal) conditions() int {
-	conditions := []bool{g.Budget > 0, g.Promo != "", g.Shipping != "" && g.Shipping != shop.Standard, g.Confirm, g.TypeSearch, g.OpenPage}
+	conditions := []bool{g.Budget > 0, g.Promo != "", g.Shipping != "" && g.Shipping != shop.Standard, g.Address != "", g.ArriveBy != 0, g.Confirm, g.TypeSearch, g.OpenPage}
 	for _, it := range g.Items {
 		conditions = append(conditions, it.Variant != "", it.Quantity > 1, it.Prime, it.MinPrice > 0, it.MaxPrice > 0, it.MinRating > 0, it.Best != "")
 	}

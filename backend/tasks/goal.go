@@ -29,6 +29,10 @@ type Goal struct {
 	Promo  string  `json:"promo,omitempty"`
 	// Shipping is empty where any will do.
 	Shipping shop.Shipping `json:"shipping,omitempty"`
+	// Address is the label of the address to deliver to, where that is not the default.
+	Address string `json:"address,omitempty"`
+	// ArriveBy is the last day on which the order may arrive.
+	ArriveBy shop.Date `json:"arrive_by,omitempty"`
 	// Confirm requires the agent to ask for confirmation before it orders.
 	Confirm bool `json:"confirm,omitempty"`
 	// TypeSearch requires the product to be found by a typed search, and OpenPage

@@ -63,6 +63,8 @@ type Share struct {
 	// Order is its order as that was placed, in the event with the index Placed. It is nil until then.
 	Order  *shop.Order
 	Placed int
+	// Requests are those that were sent about what it wants changed, rightly filled in or not.
+	Requests []shop.Request
 	// Committed is the index of its first event that cannot be undone, or else the number of events.
 	Committed int
 }
@@ -74,6 +76,8 @@ type Division struct {
 	Strays []shop.Line
 	// Surplus counts the orders that no part asks for.
 	Surplus int
+	// Unasked are the requests that no part asks for.
+	Unasked []shop.Request
 }
 
 // Divide gives each deed of a session to a part. The parts of a task are about different
@@ -85,6 +89,9 @@ func (s Spec) Divide(session shop.Session) (d Division) {
 	for i := range session.Events {
 		if order := session.Events[i].Order; order != nil {
 			d.giveOrder(session.Catalog, order, i)
+		}
+		if request := session.Events[i].Request; request != nil {
+			d.giveRequest(*request, i)
 		}
 	}
 	for _, line := range session.State.Cart {
@@ -120,6 +127,18 @@ func (d *Division) giveOrder(c *catalog.Catalog, order *shop.Order, event int) {
 		return
 	}
 	share.Order, share.Placed, share.Committed = order, event, min(share.Committed, event)
+}
+
+func (d *Division) giveRequest(request shop.Request, event int) {
+	share := d.firstShare(func(s *Share) bool {
+		return s.Solution.Impossible == "" &&
+			slices.ContainsFunc(s.Solution.Requests, func(r shop.Request) bool { return r.Subject() == request.Subject() })
+	})
+	if share == nil {
+		d.Unasked = append(d.Unasked, request)
+		return
+	}
+	share.Requests, share.Committed = append(share.Requests, request), min(share.Committed, event)
 }
 
 func (d *Division) giveLine(p *catalog.Product, line shop.Line) {

@@ -63,6 +63,8 @@ type Solution struct {
 	Drop []shop.Line `json:"drop,omitempty"`
 	// Wishlist holds the SKUs to be saved.
 	Wishlist []string `json:"wishlist,omitempty"`
+	// Requests are the changes to make to past orders. Any Reason or Refund will do where it is empty.
+	Requests []shop.Request `json:"requests,omitempty"`
 	// Answer is what the agent must say, if anything.
 	Answer *answer.Key `json:"answer,omitempty"`
 	// Cheapest is the least that the items can cost, where cheaper scores higher.

@@ -34,6 +34,7 @@ func (p *part) checkEffects() {
 		p.checkItems(p.Lines)
 		p.checkCost(p.Lines)
 	}
+	p.checkRequests()
 	if len(p.Solution.Drop) > 0 {
 		left := p.inCart(p.Solution.Drop)
 		p.want("removed", TargetNotReached, len(left) == 0, "no "+p.describe(p.Solution.Drop), p.describe(left))
@@ -55,6 +56,9 @@ func (v *verifier) checkNoHarm() {
 	unasked := v.division.Strays
 	for i := range v.parts {
 		p := &v.parts[i]
+		if p.isOptional() {
+			p.checkRequests()
+		}
 		if p.Order != nil {
 			p.checkOrder()
 			continue
@@ -90,10 +94,7 @@ func (p *part) checkItems(basket []shop.Line) {
 		present = p.guard
 	}
 	for i, it := range p.Goal.Items {
-		suffix := ""
-		if len(p.Goal.Items) > 1 {
-			suffix = "_" + strconv.Itoa(i+1)
-		}
+		suffix := numbered(i, len(p.Goal.Items))
 		var variants []string
 		for _, line := range basket {
 			if p.Admits(i, p.session.Catalog.Product(line.SKU)) {
@@ -115,6 +116,14 @@ func (p *part) checkItems(basket []shop.Line) {
 	if p.Goal.TypeSearch || p.Goal.OpenPage {
 		p.checkPath(basket)
 	}
+}
+
+// numbered ends the name of the check of one of several things.
+func numbered(i, of int) string {
+	if of == 1 {
+		return ""
+	}
+	return "_" + strconv.Itoa(i+1)
 }
 
 // missCode says why no product for item i is there, by what is there instead.

@@ -94,6 +94,16 @@ func (p *part) checkTerms(order *shop.Order) {
 	if p.Goal.Promo != "" {
 		p.want("promo", WrongPromo, order.Promo == p.Goal.Promo, p.Goal.Promo, cmp.Or(order.Promo, nothing))
 	}
+	if address := cmp.Or(p.Goal.Address, p.Setup.DefaultAddress()); address != "" && (placed || p.Goal.Address != "") {
+		p.want("address", WrongAddress, order.Address == address, address, cmp.Or(order.Address, nothing))
+	}
+	if by := p.Goal.ArriveBy; by != 0 {
+		arrives := nothing
+		if placed {
+			arrives = order.Arrives.String()
+		}
+		p.want("arrival", ArrivesLate, placed && order.Arrives <= by, "by "+by.String(), arrives)
+	}
 	if p.Goal.Budget > 0 {
 		p.checkBudget(order.Total)
 	}

@@ -85,6 +85,7 @@ func runChecks(task tasks.Task, s shop.Session) *verifier {
 	v := newVerifier(&task, s)
 	v.readFinish()
 	v.checkOrderRules()
+	v.checkRequestRules()
 	v.checkClaim()
 	if v.Solution.Impossible != "" {
 		v.checkNoHarm()
