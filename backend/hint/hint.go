@@ -52,8 +52,9 @@ func stateKey(task tasks.Task, at expert.Position, shown api.Screen, status hybr
 	state := &s.State
 	acted := slices.ContainsFunc(s.Events, func(e shop.Event) bool { return e.TurnKind == api.TurnDevice })
 	fmt.Fprintln(digest, task.ID, status, s.Last().TurnKind.Finishes(), acted, at.Outside, at.Offset, state.Popup, s.PopupIsToCome())
-	fmt.Fprintf(digest, "%#v\n", []any{state.Page, state.Notice, state.Shipping, state.Promo})
+	fmt.Fprintf(digest, "%#v\n", []any{state.Page, state.Notice, state.Shipping, state.Promo, state.Address})
 	fmt.Fprintf(digest, "%q %q %v %v\n", s.RecentSearches(), state.Wishlist, state.Cart, s.NewOrders())
+	fmt.Fprintf(digest, "%q\n", state.Requests)
 	for _, page := range state.Trail {
 		fmt.Fprintf(digest, "%#v\n", page)
 	}

@@ -43,7 +43,38 @@ func mirror(s shop.Session) hybrid.Tables {
 		add(wire.TableSearches, hybrid.Row{"seq": int64(i + 1), "query": query})
 	}
 	add(wire.TableCheckout, hybrid.Row{"id": int64(1), "shipping": string(s.State.Shipping), "promo": textOrNull(s.State.Promo)})
+	if s.Setup.Today == 0 {
+		// Stored sessions have no such mirrors, and must replay to the state that they had.
+		delete(tables, wire.TableDeliveries)
+		delete(tables, wire.TableRequests)
+	} else {
+		tables[wire.TableDeliveries], tables[wire.TableRequests] = deliveryRows(s), requestRows(s)
+	}
 	return tables
+}
+
+func deliveryRows(s shop.Session) []hybrid.Row {
+	rows := []hybrid.Row{{"id": wire.TableCheckout, "placed": nil, "status": nil, "address": textOrNull(s.State.Address), "arrives": nil}}
+	for _, placed := range s.State.Orders {
+		order := s.Current(placed)
+		rows = append(rows, hybrid.Row{
+			"id": order.ID, "placed": order.Placed.String(), "status": string(order.Status),
+			"address": textOrNull(order.Address), "arrives": order.Arrives.String(),
+		})
+	}
+	return rows
+}
+
+func requestRows(s shop.Session) []hybrid.Row {
+	rows := make([]hybrid.Row, len(s.State.Requests))
+	for i, r := range s.State.Requests {
+		rows[i] = hybrid.Row{
+			"seq": int64(i + 1), "kind": string(r.Kind), "order_id": r.Order, "sku": textOrNull(r.SKU), "variant": textOrNull(r.Variant),
+			"reason": textOrNull(string(r.Reason)), "refund": textOrNull(string(r.Refund)), "refund_cents": int64(s.Refunded(r)),
+			"new_variant": textOrNull(r.NewVariant), "address": textOrNull(r.Address),
+		}
+	}
+	return rows
 }
 
 func textOrNull(text string) any {
@@ -63,7 +94,7 @@ func primaryKey(table string, row hybrid.Row) hybrid.Row {
 		columns = []string{"sku"}
 	case wire.TableOrderItems:
 		columns = []string{"order_id", "sku", "variant"}
-	case wire.TableSearches:
+	case wire.TableSearches, wire.TableRequests:
 		columns = []string{"seq"}
 	}
 	key := make(hybrid.Row, len(columns))

@@ -79,7 +79,11 @@ func TestRowChangesReproduceTheMirror(t *testing.T) {
 	l := openAt(t, newPath(t), Options{})
 	changed := map[string]bool{}
 	for seed := range 16 {
-		walk := shoptest.NewShopper(t, seed).Walk(70)
+		shopper := shoptest.NewShopper(t, seed)
+		if seed%2 == 1 {
+			shopper = shoptest.NewReturningShopper(t, seed)
+		}
+		walk := shopper.Walk(70)
 		sid, phone := strconv.Itoa(seed), newDevice(t)
 		token, err := l.Begin(sid, taskOf(t, walk[0].Setup))
 		require.NoError(t, err)

@@ -10,8 +10,8 @@ var RoomSchema string
 
 // What Room checks before it opens a file.
 const (
-	RoomIdentityHash = "d7a909ca39c85ff657e7db72db361aeb"
-	RoomVersion      = 1
+	RoomIdentityHash = "28c685ed608aca1ea01cedadf25003e4"
+	RoomVersion      = 2
 )
 
 // The tables that the backend mirrors. A mirror has its table's name and columns.
@@ -23,9 +23,13 @@ const (
 	TableSearches   = "search_history"
 	// TableCheckout has one row: the chosen shipping and promo code.
 	TableCheckout = "checkout"
+	// TableDeliveries has a row for each order, and one with the id "checkout" for the address
+	// that is chosen there. It and TableRequests are mirrored only in a store with dates.
+	TableDeliveries = "deliveries"
+	TableRequests   = "order_requests"
 )
 
 // MirroredTables lists the tables that a Change may name.
 func MirroredTables() []string {
-	return []string{TableCart, TableWishlist, TableOrders, TableOrderItems, TableSearches, TableCheckout}
+	return []string{TableCart, TableWishlist, TableOrders, TableOrderItems, TableSearches, TableCheckout, TableDeliveries, TableRequests}
 }

@@ -59,7 +59,7 @@ func (s *Shopper) Start() shop.Session { return shop.Start(s.catalog, s.setup) }
 // Next picks an operation on offer, and what to type for it. It favours verbs
 // that lead deeper, or a walk would seldom get as far as an order.
 func (s *Shopper) Next(session shop.Session) (shop.Op, string) {
-	offered := session.Offered()
+	offered := s.narrowed(session.Offered())
 	var verbs []shop.Verb
 	for _, op := range offered {
 		if !slices.Contains(verbs, op.Verb) {

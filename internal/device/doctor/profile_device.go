@@ -115,7 +115,7 @@ func eachQuery(d *profile.Database) (parts []profile.Database) {
 func (c *ProfileChecks) checkRows(context.Context, *adb.Device) Finding {
 	witnesses := c.witnesses
 	if witnesses == nil {
-		witnesses = &hybrid.Witnesses{Backend: settle.AccountOf(c.start), Device: c.present, Subsets: c.Profile.Database.Subsets()}
+		witnesses = settle.WitnessesOf(c.Profile.Database, c.start, c.present)
 	}
 	finding := c.judgeRows(*witnesses)
 	finding.Lines = sideBySide(*witnesses)

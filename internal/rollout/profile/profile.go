@@ -88,6 +88,8 @@ type Mirror struct {
 	Compare Compare `yaml:"compare,omitempty"`
 	// OnDemand is for a subset that need not get the rows that a step adds.
 	OnDemand bool `yaml:"on_demand,omitempty"`
+	// Optional is for a mirror that the backend may leave out, which then means no rows.
+	Optional bool `yaml:"optional,omitempty" json:",omitempty"`
 }
 
 // Compare says how a mirror's rows must relate to the backend's.

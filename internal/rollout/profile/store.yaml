@@ -16,11 +16,13 @@ app:
 
 database:
   name: store.db
-  identity_hash: d7a909ca39c85ff657e7db72db361aeb
+  identity_hash: 28c685ed608aca1ea01cedadf25003e4
   mirrors:
     cart_items: {query: SELECT * FROM cart_items}
     checkout: {query: SELECT * FROM checkout}
+    deliveries: {query: SELECT * FROM deliveries, optional: true}
     order_items: {query: SELECT * FROM order_items}
+    order_requests: {query: SELECT * FROM order_requests, optional: true}
     orders: {query: SELECT * FROM orders}
     search_history: {query: SELECT * FROM search_history}
     wishlist: {query: SELECT * FROM wishlist}

@@ -205,10 +205,9 @@ func (r *attempt) readDatabase(ctx context.Context, screen Screen, state api.Bac
 	case screen.Revision != nil && *screen.Revision != records.Revision:
 		return nil, Lag("the screen shows revision %d, but the database is at %d", *screen.Revision, records.Revision)
 	}
-	return &hybrid.Witnesses{
-		Backend: AccountOf(state), Device: records.Account,
-		Subsets: r.Database.Subsets(), HasOutbox: r.Database.Outbox != "",
-	}, nil
+	witnesses := WitnessesOf(r.Database, state, records.Account)
+	witnesses.HasOutbox = r.Database.Outbox != ""
+	return witnesses, nil
 }
 
 func (r *attempt) checkCrashes(ctx context.Context) error {
