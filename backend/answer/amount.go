@@ -25,7 +25,7 @@ func isWhole(value float64) bool { return value == math.Trunc(value) }
 
 // withFigures makes one token of each number, with its sign, multiplier and unit.
 func withFigures(ts tokens, asked unit) tokens {
-	var found tokens
+	found := make(tokens, 0, len(ts))
 	for i, taken := 0, 0; i < len(ts); i++ {
 		r := amountReader{tokens: ts, asked: asked, floor: taken, from: i}
 		if !r.read() {
@@ -122,18 +122,23 @@ func (r *amountReader) readHalf() {
 
 func (r *amountReader) readMultiplier() {
 	ts := r.tokens
-	name := strings.TrimSuffix(ts.at(r.to), "s")
+	name := ts.at(r.to)
 	// "$68M" is millions, and "68m" is metres.
 	if ts.is(r.to, "m b") && ts.at(r.from-1) == "$" {
 		name += "n"
 	}
-	if factor, found := map[string]float64{
-		"dozen": 12, "hundred": 100, "k": 1e3, "thousand": 1e3, "grand": 1e3, "万": 1e4, "lakh": 1e5,
-		"mn": 1e6, "mil": 1e6, "million": 1e6, "bn": 1e9, "billion": 1e9, "trillion": 1e12,
-	}[name]; found {
+	if factor := multiplier(name); factor > 0 {
 		r.written, r.to = r.written*factor, r.to+1
 	}
 }
+
+var multipliers = map[string]float64{
+	"dozen": 12, "hundred": 100, "k": 1e3, "thousand": 1e3, "grand": 1e3, "万": 1e4, "lakh": 1e5,
+	"mn": 1e6, "mil": 1e6, "million": 1e6, "bn": 1e9, "billion": 1e9, "trillion": 1e12,
+}
+
+// multiplier returns 0 for a word that is none.
+func multiplier(word string) float64 { return multipliers[strings.TrimSuffix(word, "s")] }
 
 // readPrefix takes in a currency or a star, and a minus sign.
 func (r *amountReader) readPrefix() {

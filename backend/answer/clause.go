@@ -8,6 +8,8 @@ type text struct {
 	clauses []*clause
 	// mentions are its products and figures, in order.
 	mentions []mention
+	// given is the instruction, once that has been read.
+	given tokens
 }
 
 // clause is a run of tokens that says one thing. It begins with the mark or word

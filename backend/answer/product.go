@@ -89,7 +89,7 @@ func (v Vocabulary) isModel(ts tokens, i int) bool {
 
 // withProducts makes one token of each title, whole or cut short.
 func (q Question) withProducts(ts tokens) tokens {
-	var found tokens
+	found := make(tokens, 0, len(ts))
 	subjects := q.subjects()
 	for i := 0; i < len(ts); {
 		t, end := q.Words.readTitle(ts, i)

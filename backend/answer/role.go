@@ -28,17 +28,14 @@ type candidate struct {
 }
 
 func (q Question) candidates(t *text) []candidate {
-	asked, given := unitOf(q.Asked.Unit), q.parse(q.Instruction).all(figure)
+	asked := unitOf(q.Asked.Unit)
 	var found []candidate
 	for _, m := range t.all(figure) {
 		c := candidate{mention: m, value: m.amount.in(asked)}
 		if q.Form == Difference {
 			c.value = math.Abs(c.value)
 		}
-		restated := slices.ContainsFunc(given, func(g mention) bool {
-			return equal(g.amount.written, m.amount.written) && (m.amount.dimension == "" || g.amount.dimension == "" || g.amount.unit == m.amount.unit)
-		})
-		if !restated {
+		if !q.restates(t, m) {
 			c.role = q.roleOf(t, c)
 		}
 		found = append(found, c)

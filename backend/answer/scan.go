@@ -129,18 +129,41 @@ var (
 	abbreviation = pattern(`\b(vs|approx|ca|qty|incl|excl|avg|i\.e|e\.g)\.`)
 )
 
-// normalize leaves one spelling of each thing: "can't" and "cannot" are "can not".
-func normalize(text string) string {
+var (
 	// Compatibility folding would glue the 1 of "1⁄2" to the digit before it.
-	text = strings.NewReplacer("½", ".5", "{,}", ",").Replace(text)
-	text = html.UnescapeString(markup.ReplaceAllString(text, " "))
-	text = strings.Map(fold, currencyCode.ReplaceAllStringFunc(norm.NFKC.String(text), withForeignMark))
-	text = strings.NewReplacer("can't", "can not", "cannot", "can not", "won't", "will not", "it's", "it is", "that's", "that is",
-		"there's", "there is", "->", "→", "=>", "→", "!=", " not ", "≠", " not ", "<=", "≤", ">=", "≥").Replace(text)
-	text = contraction.ReplaceAllStringFunc(text, func(ending string) string {
-		return map[string]string{"n't": " not", "'re": " are", "'ve": " have", "'m": " am"}[ending]
-	})
-	return abbreviation.ReplaceAllString(text, "$1 ")
+	fractions  = strings.NewReplacer("½", ".5", "{,}", ",")
+	spelledOut = strings.NewReplacer("can't", "can not", "cannot", "can not", "won't", "will not", "it's", "it is", "that's", "that is",
+		"there's", "there is", "->", "→", "=>", "→", "!=", " not ", "≠", " not ", "<=", "≤", ">=", "≥")
+)
+
+// normalize leaves one spelling of each thing: "can't" and "cannot" are "can not". The
+// patterns are slow, so each is tried only on a text that has a character which it needs.
+func normalize(text string) string {
+	if text = fractions.Replace(text); strings.ContainsAny(text, `<\~/>#`) {
+		text = markup.ReplaceAllString(text, " ")
+	}
+	if text = norm.NFKC.String(html.UnescapeString(text)); hasThreeCapitals(text) {
+		text = currencyCode.ReplaceAllStringFunc(text, withForeignMark)
+	}
+	if text = spelledOut.Replace(strings.Map(fold, text)); strings.Contains(text, "'") {
+		text = contraction.ReplaceAllStringFunc(text, func(ending string) string {
+			return map[string]string{"n't": " not", "'re": " are", "'ve": " have", "'m": " am"}[ending]
+		})
+	}
+	if strings.Contains(text, ".") {
+		text = abbreviation.ReplaceAllString(text, "$1 ")
+	}
+	return text
+}
+
+func hasThreeCapitals(text string) bool {
+	run := 0
+	for i := 0; i < len(text) && run < 3; i++ {
+		if run++; text[i] < 'A' || text[i] > 'Z' {
+			run = 0
+		}
+	}
+	return run == 3
 }
 
 // withForeignMark writes every currency but the US dollar as the euro, which is known to be foreign.
@@ -154,7 +177,7 @@ func withForeignMark(text string) string {
 
 func scan(text string) tokens {
 	runes := []rune(normalize(text))
-	var ts tokens
+	ts := make(tokens, 0, len(runes)/4+1)
 	glued := false
 	for i := 0; i < len(runes); {
 		if r := runes[i]; r == '\'' || unicode.IsSpace(r) && r != '\n' {
@@ -172,6 +195,9 @@ func nextToken(runes []rune, start int, glued bool) (tokenKind, int) {
 	digit := func(i int) bool { return i < len(runes) && runes[i] >= '0' && runes[i] <= '9' }
 	// Scripts that use no spaces run straight into a title or a figure.
 	sameScript := func(i int) bool {
+		if i < len(runes) && max(runes[i], runes[start]) <= unicode.MaxASCII {
+			return unicode.IsLetter(runes[i])
+		}
 		return i < len(runes) && unicode.In(runes[i], unicode.L, unicode.M) && isLatin(runes[i]) == isLatin(runes[start])
 	}
 	end := start + 1

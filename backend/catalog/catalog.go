@@ -64,5 +64,5 @@ func (c *Catalog) Without(skus []string) *Catalog {
 }
 
 func (c *Catalog) isUnlisted(index int32) bool {
-	return slices.Contains(c.unlisted, c.Products[index].SKU)
+	return len(c.unlisted) > 0 && slices.Contains(c.unlisted, c.Products[index].SKU)
 }

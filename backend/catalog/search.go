@@ -119,10 +119,10 @@ func (c *Catalog) withAll(words []string) []int32 {
 	}
 	slices.SortFunc(lists, func(a, b []int32) int { return len(a) - len(b) })
 	return slices.DeleteFunc(slices.Clone(lists[0]), func(index int32) bool {
-		return c.isUnlisted(index) || slices.ContainsFunc(lists[1:], func(list []int32) bool {
+		return slices.ContainsFunc(lists[1:], func(list []int32) bool {
 			_, found := slices.BinarySearch(list, index)
 			return !found
-		})
+		}) || c.isUnlisted(index)
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"math"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/cartproof/cartproof/backend/answer"
 	"github.com/cartproof/cartproof/backend/api"
@@ -25,7 +26,7 @@ func questionOf(task *tasks.Task, c *catalog.Catalog) answer.Question {
 
 // question is given the goal, which the instruction words, and never the start state or the solution.
 func question(kind tasks.Kind, goal tasks.Goal, instruction string, c *catalog.Catalog) answer.Question {
-	q := answer.Question{Instruction: instruction, Words: vocabulary(c)}
+	q := answer.Question{Instruction: instruction, Words: vocabularies[c.Name]()}
 	switch {
 	case kind.Traits().SoftBudget:
 		q.Form, q.Asked = answer.Price, attribute(tasks.AskPrice, nil)
@@ -51,7 +52,17 @@ func question(kind tasks.Kind, goal tasks.Goal, instruction string, c *catalog.C
 	return q
 }
 
-func vocabulary(c *catalog.Catalog) answer.Vocabulary {
+// vocabularies has the words of each catalog's titles, which are the same at every size.
+var vocabularies = map[string]func() answer.Vocabulary{
+	catalog.Main: sync.OnceValue(func() answer.Vocabulary { return vocabulary(catalog.Main) }),
+	catalog.OOD:  sync.OnceValue(func() answer.Vocabulary { return vocabulary(catalog.OOD) }),
+}
+
+func vocabulary(name string) answer.Vocabulary {
+	c, err := catalog.Load(name)
+	if err != nil {
+		panic(err)
+	}
 	words := answer.Vocabulary{}
 	for _, kind := range c.Kinds {
 		words.Add(answer.Noun, kind.Name+" "+kind.Plural)
@@ -65,11 +76,14 @@ func vocabulary(c *catalog.Catalog) answer.Vocabulary {
 
 // specsOf goes by the noun that ends a title, as the product may not be listed.
 func specsOf(c *catalog.Catalog, title string) (specs []answer.Attribute) {
-	like := c.Search(catalog.Query{Text: title}).Products
+	var like []*catalog.Product
 	for _, kind := range c.Kinds {
 		if strings.HasSuffix(title, " "+kind.Name) {
 			like = kind.Products
 		}
+	}
+	if like == nil {
+		like = c.Search(catalog.Query{Text: title}).Products
 	}
 	if len(like) == 0 {
 		return nil
