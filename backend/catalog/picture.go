@@ -29,7 +29,7 @@ func Styles() []Style { return []Style{Cutout, Studio, Pastel, Halo, Shelf, Mixe
 
 // Picture draws the product, in the variant's colour if it names one, and returns the colour to fill
 // its box with, which may be the shop's own backdrop. The title's feature decides the form, the series
-// its proportions, and the model its materials, its details and the way that it faces.
+// its proportions, and the model its size, materials and details, and the way that it faces.
 func (p *Product) Picture(variant string, style Style, backdrop wire.Color) ([]wire.Shape, wire.Color) {
 	if style == Classic {
 		return p.Art(variant), backdrop
@@ -56,7 +56,7 @@ func (p *Product) Picture(variant string, style Style, backdrop wire.Color) ([]w
 		drawing = p.Kind.drawing
 	}
 	drawing = slices.DeleteFunc(slices.Clone(drawing), func(s stroke) bool { return s.optional && model.percent(35) })
-	pose := newPose(drawing, style, &series)
+	pose := newPose(drawing, style, &series, &model)
 	pose.mirrored = (p.rank+series.below(2))%2 == 1
 	return paint(append(pose.stage(style), pose.apply(drawing)...), &colors), wire.Color(opaque | fill)
 }

@@ -41,7 +41,7 @@ func TestPicturesAreSmallAndSeldomAlike(t *testing.T) {
 				require.True(t, slices.Min(shape[2:]) >= 0 && slices.Max(shape[2:]) <= 100, p.Title)
 			}
 		}
-		assert.Greater(t, len(seen), len(kind.Products)*3/4, kind.Name)
+		assert.Greater(t, len(seen), len(kind.Products)*9/10, kind.Name)
 	})
 }
 

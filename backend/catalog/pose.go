@@ -37,7 +37,7 @@ func extentOf(drawing []stroke) extent {
 	return e
 }
 
-func newPose(drawing []stroke, style Style, series *dice) pose {
+func newPose(drawing []stroke, style Style, series, model *dice) pose {
 	from := extentOf(drawing)
 	width, height := from.width()*100, from.height()*100
 	// A stretched lens, dial or wheel looks broken.
@@ -45,7 +45,7 @@ func newPose(drawing []stroke, style Style, series *dice) pose {
 	if !slices.ContainsFunc(drawing, stroke.isLargeDisc) {
 		width = from.width() * stretch
 	}
-	side := int64(series.between(76, 86))
+	side := int64(model.between(76, 86))
 	if style == Halo {
 		side -= 8
 	}

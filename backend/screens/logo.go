@@ -13,8 +13,8 @@ const (
 // shopName returns an invented name of at most 14 letters. The stems are not words of any catalog.
 func shopName(n int, unseen bool) string {
 	stems := [nameStems]string{
-		"Brindo", "Calvio", "Dunlo", "Elbry", "Farlo", "Gilvo", "Hovra", "Isko", "Jorby", "Kelvo", "Lunby", "Morvi",
-		"Nesko", "Olvio", "Pembo", "Quenby", "Rulvo", "Selbo", "Tivra", "Ulvio", "Varlo", "Wenlo", "Yorvi", "Zelby",
+		"Brindlo", "Calvery", "Dunnet", "Elbry", "Farlock", "Gilvo", "Hovrel", "Irbeck", "Jorby", "Kelmow", "Lunnet", "Morvick",
+		"Nestrow", "Olvin", "Pembry", "Quenlo", "Rulvo", "Selbrin", "Tivrow", "Ulvio", "Varlick", "Wenlo", "Yorvi", "Zelby",
 	}
 	endings := [nameEndings]string{"", " Market", " & Co.", "mart", " Goods", " Supply", " Store", " Depot", " Direct", " House"}
 	if unseen {
@@ -54,6 +54,10 @@ var motifs = [...]icon{
 func (t *theme) logo(ink, ground wire.Color) []wire.Shape {
 	if t.pictures == catalog.Classic {
 		return cartIcon().in(ink)
+	}
+	// A pale bar leaves the brand's colour to the logo.
+	if ground == t.bar && t.barLine != 0 {
+		ink = t.accent
 	}
 	fill := int64(ink)
 	frames := [emblemFrames]wire.Shape{

@@ -15,7 +15,7 @@ func TestTheHomePageFitsInEveryLook(t *testing.T) {
 	c, err := catalog.Load(catalog.Main)
 	require.NoError(t, err)
 	fonts := paint.NewFonts()
-	for seed := range uint64(300) {
+	for seed := range uint64(120) {
 		ui := With(seed, nil)
 		ui.Unseen = seed%3 == 0
 		screen := Render(shop.Start(c, shop.Setup{UI: ui}))

@@ -98,16 +98,23 @@ func colors(picture image.Image, area image.Rectangle) map[color.Color]int {
 	return counts
 }
 
-// gallery sets the pictures side by side at half size, in 256 colours to keep the file small.
-func gallery(t *testing.T, pictures []image.Image) []byte {
+// tiled sets the pictures in rows, so many times smaller.
+func tiled(pictures []image.Image, columns, shrink int) *image.RGBA {
 	const gap = 12
-	size := pictures[0].Bounds().Size().Div(2)
-	sheet := image.NewRGBA(image.Rect(0, 0, len(pictures)*(size.X+gap)+gap, size.Y+2*gap))
+	size := pictures[0].Bounds().Size().Div(shrink)
+	rows := (len(pictures) + columns - 1) / columns
+	sheet := image.NewRGBA(image.Rect(0, 0, columns*(size.X+gap)+gap, rows*(size.Y+gap)+gap))
 	draw.Draw(sheet, sheet.Rect, image.NewUniform(color.Gray{Y: 0x9A}), image.Point{}, draw.Src)
 	for i, picture := range pictures {
-		corner := image.Pt(gap+i*(size.X+gap), gap)
+		corner := image.Pt(gap+i%columns*(size.X+gap), gap+i/columns*(size.Y+gap))
 		draw.CatmullRom.Scale(sheet, image.Rectangle{Min: corner, Max: corner.Add(size)}, picture, picture.Bounds(), draw.Src, nil)
 	}
+	return sheet
+}
+
+// gallery sets the pictures side by side at half size, in 256 colours to keep the file small.
+func gallery(t *testing.T, pictures []image.Image) []byte {
+	sheet := tiled(pictures, len(pictures), 2)
 	counts := colors(sheet, sheet.Rect)
 	var palette color.Palette
 	for _, c := range slices.SortedFunc(maps.Keys(counts), func(a, b color.Color) int { return cmp.Compare(counts[b], counts[a]) }) {
