@@ -64,7 +64,7 @@ func TestServeWithASeparateStoreGivesTheSameVerdicts(t *testing.T) {
 		for _, agent := range []rollout.NewAgent{agents.Oracle, random.New(r)}[:2-i%2] {
 			steps = nil
 			meta := envtest.Play(t, r, task.ID, agent)
-			started := client.Reset(servertest.Object{"task_id": task.ID, "max_turns": meta.MaxTurns})
+			started := client.Reset(servertest.Object{"task_id": task.ID, "ui": "classic", "max_turns": meta.MaxTurns})
 			assert.Equal(t, meta.StartStateHash+meta.EnvFingerprint, started.StartStateHash+started.EnvFingerprint)
 			for _, step := range steps {
 				want, got := rollout.ReplyTo(meta, step), client.Step(started.EpisodeID, string(step.Action))

@@ -58,3 +58,20 @@ func TestASessionIsFoundAgainAfterARestart(t *testing.T) {
 	servertest.Decode[api.Closed](second.Call("DELETE", "/v1/sessions/"+before.SID, nil))
 	open(second, before.SID).Refused(http.StatusNotFound, server.CodeNotFound)
 }
+
+func TestASessionKeepsItsInterfaceAndTakesQuestions(t *testing.T) {
+	s := servertest.Start(t, server.Options{})
+	open := func(ui, sid string) servertest.Response {
+		return s.Call("POST", "/v1/sessions", servertest.Object{"task_id": "t4-eval-0000", "ui": ui, "sid": sid})
+	}
+	session := servertest.Decode[server.PlaySession](open("varied:7", ""))
+	assert.Equal(t, session, servertest.Decode[server.PlaySession](open(session.UI, session.SID)))
+	open("classic", session.SID).Refused(http.StatusNotFound, server.CodeNotFound)
+	open("modern", "").Refused(http.StatusUnprocessableEntity, server.CodeInvalid)
+
+	address, err := url.Parse(session.URL)
+	require.NoError(t, err)
+	page := servertest.NewClient(t, "http://"+address.Host+address.Path, address.Fragment)
+	asked := page.Call("POST", "/turns", servertest.Object{"kind": "ask_user", "text": "Which color?"})
+	assert.Contains(t, string(asked.Body), "all there is to know")
+}

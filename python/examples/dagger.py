@@ -107,7 +107,7 @@ def each(
     results = []
     for task in tasks:
         try:
-            with client.reset(task_id=task.task_id) as episode:
+            with client.reset(task_id=task.task_id, ui="classic") as episode:
                 results.append(run(episode))
         except cartproof.Fault as fault:
             drop(fault)

@@ -92,7 +92,7 @@ def play_group(
 ) -> list[Rollout]:
     """Play one task on n phones at once, and return the rollouts that met no fault."""
     try:
-        episodes = client.group(n, task_id=task_id, max_turns=max_turns)
+        episodes = client.group(n, task_id=task_id, ui="classic", max_turns=max_turns)
     except cartproof.Fault as fault:
         drop(fault)
         return []

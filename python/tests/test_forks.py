@@ -71,3 +71,14 @@ def test_gymnasium(client):
 def test_tasks_have_a_difficulty(client):
     (task,) = client.tasks(1, family="VU-CHECKOUT", split="train-pool")
     assert task.difficulty["steps"] > task.difficulty["scrolls"] >= 0
+
+
+def test_a_fork_keeps_the_shop_and_the_question(client):
+    parent = client.reset(task_id=TASK, ui="varied:7", hazards="none")
+    reply = parent.step({"action_type": "ask_user", "text": "Which color?"}).observation.message
+    assert "all there is to know" in reply
+    fork = client.reset(from_=parent.at())
+    assert fork.observation.message == reply
+    assert client.status(fork.episode_id)["shop"]["name"] == "varied:7"
+    with pytest.raises(cartproof.CartproofError, match="refused on train-pool"):
+        client.reset(task_id=TASK, ui="unseen")

@@ -50,7 +50,7 @@ def test_a_short_run_trains_on_the_pool_and_writes_its_curve(tmp_path):
 
 
 def test_an_update_favours_the_better_rollout(train, client):
-    episode = client.reset(family=train.FAMILY, split="train-pool", seed=0)
+    episode = client.reset(family=train.FAMILY, split="train-pool", seed=0, ui="classic")
     options = train.choices(episode.observation, "the start")
     unpaid = episode.step({"action_type": "status", "goal_status": "complete"})
     paid = replace(unpaid, score=1.0, progress=1.0)
@@ -67,7 +67,7 @@ def test_an_update_favours_the_better_rollout(train, client):
 
 
 def test_a_fault_drops_its_rollout_and_no_other(train, client, monkeypatch, capsys):
-    episodes = client.group(3, family=train.FAMILY, split="train-pool", seed=0, max_turns=2)
+    episodes = client.group(3, family=train.FAMILY, split="train-pool", seed=0, ui="classic", max_turns=2)
     episodes[1].release()
     monkeypatch.setattr(client, "group", lambda *_, **__: episodes)
 

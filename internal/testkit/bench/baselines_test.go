@@ -27,6 +27,7 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/testkit/adbtest"
+	"github.com/cartproof/cartproof/internal/testkit/envtest"
 )
 
 // method is one of those in baselines.py.
@@ -120,7 +121,7 @@ func startBaselines(t testing.TB, server *adbtest.Server) *baselines {
 
 // replay has cartproof reset the phone, and a baseline take the steps, which must solve the task.
 func (b *baselines) replay(m method, track *track, taskID string, steps []*scriptedStep) (took times) {
-	episode, err := track.worker.Reset(b.Context(), rollout.Request{TaskID: taskID})
+	episode, err := track.worker.Reset(b.Context(), envtest.Classic(taskID))
 	require.NoError(b, err)
 	defer episode.Abandon(b.Context(), fault.New(fault.Interrupted, "a baseline played it"))
 	next := track.common

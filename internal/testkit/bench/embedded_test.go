@@ -42,7 +42,8 @@ func measureDisk(t testing.TB, s size) (results table) {
 		r := envtest.Start(t, env.Options{Out: out})
 		steps := 0
 		for _, task := range someTasks(t, r, s.tasks) {
-			job := rollout.Job{Request: rollout.Request{TaskID: task, Mode: mode}, NewAgent: agents.Oracle}
+			job := rollout.Job{Request: envtest.Classic(task), NewAgent: agents.Oracle}
+			job.Request.Mode = mode
 			meta, err := rollout.Play(t.Context(), r.Workers()[0], job)
 			require.NoError(t, err)
 			require.Nil(t, meta.Fault)

@@ -48,7 +48,7 @@ func BenchmarkFleet(b *testing.B) {
 	tasks := someTasks(b, r, fleetTasks)
 	jobs := func(yield func(rollout.Job, error) bool) {
 		for i := 0; more(i); i++ {
-			if !yield(rollout.Job{Request: rollout.Request{TaskID: tasks[i%len(tasks)]}, NewAgent: markingOracle(marks)}, nil) {
+			if !yield(rollout.Job{Request: envtest.Classic(tasks[i%len(tasks)]), NewAgent: markingOracle(marks)}, nil) {
 				return
 			}
 		}

@@ -3,6 +3,7 @@
 package bench
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"syscall"
@@ -66,6 +67,7 @@ func solve(t testing.TB, worker *rollout.Worker, taskID string, aroundReset, aro
 }
 
 func solveRequest(t testing.TB, worker *rollout.Worker, request rollout.Request, aroundReset, aroundStep func(func())) {
+	request.Variation.UI = cmp.Or(request.Variation.UI, api.Classic)
 	var episode *rollout.Episode
 	var err error
 	aroundReset(func() { episode, err = worker.Reset(t.Context(), request) })

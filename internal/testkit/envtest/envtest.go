@@ -47,10 +47,15 @@ func Tasks(t testing.TB, r *env.Env, selection api.Selection) []api.TaskSummary 
 	return tasks
 }
 
-// Play runs one episode on the first worker.
+// Classic returns a request for a task in the classic shop, whose ids, coordinates and turns tests know.
+func Classic(taskID string) rollout.Request {
+	return rollout.Request{TaskID: taskID, Variation: api.Variation{UI: api.Classic}}
+}
+
+// Play runs one episode on the first worker, in the classic shop.
 func Play(t testing.TB, r *env.Env, taskID string, newAgent rollout.NewAgent) trajectory.Metadata {
 	t.Helper()
-	meta, err := rollout.Play(t.Context(), r.Workers()[0], rollout.Job{Request: rollout.Request{TaskID: taskID}, NewAgent: newAgent})
+	meta, err := rollout.Play(t.Context(), r.Workers()[0], rollout.Job{Request: Classic(taskID), NewAgent: newAgent})
 	require.NoError(t, err)
 	return meta
 }
