@@ -3,12 +3,14 @@
 package browser_test
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/internal/device/browser"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/action"
@@ -26,7 +28,7 @@ type stage struct {
 
 func begin(t testing.TB, worker *rollout.Worker, request rollout.Request) stage {
 	t.Helper()
-	request.MaxTurns = 1000
+	request.MaxTurns, request.Variation.UI = 1000, cmp.Or(request.Variation.UI, api.Classic)
 	episode, err := worker.Reset(t.Context(), request)
 	require.NoError(t, err)
 	s := stage{TB: t, Episode: episode}
