@@ -64,6 +64,7 @@ func TestJavaHasTheConstantsOfWire(t *testing.T) {
 	constants := map[string]any{
 		"ID_PREFIX": wire.Package + ":id/", "DATABASE": wire.Database, "TOKEN_EXTRA": wire.TokenExtra, "ROOT_ID": wire.RootID,
 		"DEVICE_PORT": wire.DevicePort, "BOOTSTRAP_PATH": wire.BootstrapPath, "OPERATIONS_PATH": wire.OperationsPath,
+		"FONT_PATH": wire.FontPath, "TYPES_DELETE": wire.TypesDelete, "TYPES_ENTER": wire.TypesEnter,
 		"MAX_FIELD_LENGTH": wire.MaxFieldLength, "WIDTH": wire.Width, "HEIGHT": wire.Height, "TOUCH_SLOP": wire.TouchSlop,
 	}
 	for name, value := range constants {

@@ -42,7 +42,7 @@ func TestInteropAndroidsToolsAcceptTheCommittedAPK(t *testing.T) {
 	said, err := run(t, "aapt2", "dump", "badging", "store.apk")
 	require.NoError(t, err, said)
 	for _, line := range []string{
-		"package: name='" + wire.Package + "'", "sdkVersion:'26'", "application-debuggable",
+		fmt.Sprintf("package: name='%s' versionCode='%d'", wire.Package, wire.AppVersion), "sdkVersion:'26'", "application-debuggable",
 		"application-label:'" + wire.Label + "'", "launchable-activity: name='" + wire.Package + wire.Activity + "'",
 	} {
 		assert.Contains(t, said, line)

@@ -28,7 +28,7 @@ const (
 // policy allows the page's own files and calls, and no way to turn text into markup.
 // The page may be framed: it has no cookie, so a frame shows only a session that
 // its parent knows already.
-const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 
 //go:embed static

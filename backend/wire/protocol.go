@@ -13,6 +13,9 @@ const (
 	DevicePort = 8471
 )
 
+// AppVersion is the app's versionCode. It rises when an older app would draw a screen wrongly.
+const AppVersion = 2
+
 // The storefront's two calls. Both are POSTs and answer with a Reply.
 const (
 	// BootstrapPath has no body, changes nothing, and gives every row.

@@ -1,27 +1,37 @@
 // Draws a wire.Screen as elements. Text is set as text, and styles through the
 // object model, so nothing that a screen holds is ever parsed as markup.
+import { familyOf } from "./fonts.js";
+import { listen, MAX_FIELD_LENGTH } from "./input.js";
 
 const WIDTH = 360;
-const MAX_FIELD_LENGTH = 200;
-
-/** @typedef {(op: string, text: string, byKeyboard: boolean) => void} Send */
+const ROLES = { check: "checkbox", radio: "radio", switch: "switch" };
+const BUTTONS = ["button", "toggle", "select", ...Object.keys(ROLES)];
 
 /**
  * @param {object} screen
- * @param {Send} send
+ * @param {import("./input.js").Send} send
  * @returns {HTMLElement}
  */
 export function draw(screen, send) {
-  const frame = create("div", "window");
+  const frame = create("div", screen.rigid ? "window rigid" : "window bands");
+  if (screen.face) {
+    frame.classList.add("faced");
+    frame.style.setProperty("--face", familyOf(screen.face));
+  }
   const root = drawNode(screen.root, WIDTH, send);
-  root.classList.add("root");
+  root.classList.add("root", "layer");
   frame.append(root);
   if (screen.overlay) {
     const popup = drawNode(screen.overlay, WIDTH, send);
+    popup.classList.add("layer");
     Object.assign(popup, { role: "dialog", ariaModal: "true", tabIndex: -1 });
     popup.ariaLabel = popup.querySelector("h2")?.textContent;
     root.inert = true;
-    frame.appendChild(create("div", "dim")).append(popup);
+    const dim = frame.appendChild(create("div", screen.undimmed ? "dim clear" : "dim"));
+    dim.append(popup);
+    dim.addEventListener("click", ({ target }) => {
+      if (target === dim && screen.outside) send(screen.outside, "", false);
+    });
   }
   return frame;
 }
@@ -37,13 +47,13 @@ function create(tag, className) {
 }
 
 function takesInput(node) {
-  return Boolean(node.tap || node.submit || node.children?.some(takesInput));
+  return Boolean(node.tap || node.kind === "field" || node.children?.some(takesInput));
 }
 
 // A card that opens a product is no button, as it holds buttons; its title does the same.
 function tagOf(node) {
   if (node.kind === "field") return "input";
-  if (node.kind === "button" || node.kind === "toggle") return "button";
+  if (BUTTONS.includes(node.kind)) return "button";
   if (node.tap && !node.children?.some(takesInput)) return "button";
   return node.heading ? "h2" : "div";
 }
@@ -55,19 +65,29 @@ function drawNode(node, parentWidth, send) {
   element.style.setProperty("--border", color(node.border));
   element.style.backgroundColor = color(node.fill);
   if (node.id) element.dataset.id = node.id;
-  if (node.kind === "toggle") element.ariaPressed = String(Boolean(node.checked));
-  if (node.disabled) element.disabled = true;
+  if (node.name) element.dataset.name = node.name;
+  setState(element, node);
+  if (node.art) element.append(drawArt(node));
   if (node.size) drawWords(element, node);
-  if (node.art) element.append(drawArt(node.art));
   element.append(...(node.children ?? []).map((child) => drawNode(child, w, send)));
   if (node.kind === "scroll") {
     Object.assign(element, { tabIndex: 0, role: "region", ariaLabel: "Page content" });
     const bottoms = (node.children ?? []).map(({ box }) => box[1] + box[3]);
     setNumbers(element, { content: Math.max(0, ...bottoms) });
   }
+  if (node.kind === "strip") Object.assign(element, { tabIndex: 0, role: "group" });
   name(element, node);
   listen(element, node, send);
   return element;
+}
+
+function setState(element, node) {
+  const checked = String(Boolean(node.checked));
+  if (node.kind === "toggle") element.ariaPressed = checked;
+  if (node.kind in ROLES) Object.assign(element, { role: ROLES[node.kind], ariaChecked: checked });
+  if (node.kind === "select") element.ariaHasPopup = "dialog";
+  if (node.selected) element.ariaCurrent = "true";
+  if (node.disabled) element.disabled = true;
 }
 
 function setNumbers(element, numbers) {
@@ -76,7 +96,7 @@ function setNumbers(element, numbers) {
 
 function drawWords(element, node) {
   element.classList.add("words");
-  setNumbers(element, { size: node.size, pad: node.pad, lines: node.lines || 1 });
+  setNumbers(element, { size: node.size, pad: node.pad, start: node.pad_start, end: node.pad_end, lines: node.lines || 1 });
   Object.assign(element.style, {
     color: color(node.ink),
     fontWeight: node.bold ? "bold" : "normal",
@@ -84,10 +104,11 @@ function drawWords(element, node) {
   });
   if (node.kind === "field") {
     Object.assign(element, {
-      value: node.text ?? "", placeholder: node.hint ?? "", maxLength: MAX_FIELD_LENGTH,
+      defaultValue: node.text ?? "", placeholder: node.hint ?? "", maxLength: MAX_FIELD_LENGTH,
       autocomplete: "off", autocapitalize: "off", spellcheck: false, enterKeyHint: "go",
     });
-    if (node.focused) element.dataset.focused = "";
+    element.toggleAttribute("data-focused", Boolean(node.focused));
+    element.toggleAttribute("data-replace", Boolean(node.replace));
     return;
   }
   const words = element.appendChild(create("span", ""));
@@ -103,23 +124,6 @@ function name(element, node) {
   const parts = node.desc?.includes(seen ?? "") ? [node.desc] : [seen, node.desc];
   element.ariaLabel = parts.filter(Boolean).join(", ");
   if (element.localName === "div") element.role = "group";
-}
-
-function listen(element, node, send) {
-  if (node.tap) {
-    element.classList.add("taps");
-    element.addEventListener("click", (event) => {
-      event.stopPropagation();
-      send(node.tap, "", event.detail === 0);
-    });
-  }
-  if (node.submit) {
-    element.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" || event.isComposing) return;
-      event.preventDefault();
-      send(node.submit, element.value, false);
-    });
-  }
 }
 
 function svg(tag, attributes) {
@@ -138,8 +142,10 @@ const FORMS = [
   }),
 ];
 
-function drawArt(shapes) {
+function drawArt({ art, art_box: at, box }) {
   const canvas = svg("svg", { viewBox: "0 0 100 100", "aria-hidden": "true" });
-  canvas.append(...shapes.map(([form, argb, ...numbers]) => FORMS[form](color(argb), numbers)));
+  canvas.append(...art.map(([form, argb, ...numbers]) => FORMS[form](color(argb), numbers)));
+  const [x, y, w, h] = at ?? [0, 0, box[2], box[3]];
+  setNumbers(canvas, { x: x / box[2], share: w / box[2], y, h });
   return canvas;
 }

@@ -1,6 +1,8 @@
 // Sends operations to the storefront, one at a time, and shows what it answers.
 // #store is aria-busy from an input until the screen that follows it is in place.
 import { color, draw } from "./draw.js";
+import { loadFace } from "./fonts.js";
+import { remember, restore } from "./survive.js";
 import { showTask, watchTask } from "./task.js";
 
 const FIRST_RETRY_MS = 250;
@@ -8,7 +10,7 @@ const LAST_RETRY_MS = 4000;
 const CALL_TIMEOUT_MS = 30000;
 const GONE_AFTER_MS = 10000;
 /** The controls that are meant to be clicked several times in a row. */
-const STEPPERS = "[data-id=increase], [data-id=decrease]";
+const STEPPERS = "[data-id=increase], [data-id=decrease], .key";
 
 const store = document.getElementById("store");
 const problem = document.getElementById("problem");
@@ -49,6 +51,7 @@ function call(path, body = () => undefined, byKeyboard = false) {
     const { status, reply } = await post(path, body());
     if (status === 200) {
       problem.textContent = "";
+      await loadFace(reply.screen.face);
       show(reply, byKeyboard);
     } else if (status === 401) {
       problem.textContent = "This session has ended, or its address is not whole. Ask for a new one.";
@@ -67,18 +70,18 @@ function send(op, text = "", byKeyboard = false) {
 }
 
 function show(reply, byKeyboard) {
-  const samePage = screen?.key === reply.screen.key;
-  const offset = store.querySelector(".scroll")?.scrollTop;
+  const remembered = screen?.key === reply.screen.key ? remember(store) : new Map();
   const place = screen?.name === reply.screen.name ? controls().indexOf(document.activeElement) : 0;
   screen = reply.screen;
   store.replaceChildren(draw(screen, send));
   store.style.setProperty("--page", color(screen.root.fill));
-  if (samePage) store.querySelector(".scroll").scrollTop = offset;
   if (reply.task) showTask(reply.task);
+  const field = restore(store, remembered);
+  field?.setSelectionRange(field.value.length, field.value.length);
 
   // Someone on a keyboard keeps their place, though every element is new.
   const kept = byKeyboard ? controls()[place] : null;
-  (store.querySelector("[role=dialog]") ?? store.querySelector("[data-focused]") ?? kept)?.focus({ preventScroll: true });
+  (field ?? store.querySelector("[role=dialog]") ?? kept)?.focus({ preventScroll: true });
   document.title = `Cartproof Store: ${screen.name.replace("_", " ")}`;
   document.getElementById("announcer").textContent = store.querySelector("[data-id=notice]")?.textContent ?? "";
   // One entry of history stands for the store's own way back.
@@ -106,8 +109,13 @@ addEventListener("click", (event) => {
   if (calls === "/play" && event.detail > 1 && !(event.target.closest(STEPPERS) && clickedStepper)) event.stopPropagation();
   else clickedStepper = Boolean(event.target.closest(STEPPERS));
 }, { capture: true });
+// As in the app, only a tap on another field takes the focus from one.
+store.addEventListener("mousedown", (event) => {
+  if (document.activeElement.matches(".field") && !event.target.matches(".field")) event.preventDefault();
+});
 // A rejected call would otherwise leave the page busy, and say nothing.
 addEventListener("unhandledrejection", () => { problem.textContent = "The page has failed. Reload it."; });
 
+store.classList.toggle("played", calls === "/play");
 watchTask((turn) => call("/turns", turn));
 call("/bootstrap");

@@ -109,7 +109,7 @@ func (b *Browser) swipe(ctx context.Context, from, to action.Point) error {
 		return b.click(ctx, from)
 	}
 	x, y := inUnits(from)
-	return b.page.evaluate(ctx, fmt.Sprintf("probe.scroll(%g, %g, %g)", x, y, math.Round(dy)), nil)
+	return b.page.evaluate(ctx, fmt.Sprintf("probe.scroll(%g, %g, %g, %g)", x, y, dx, dy), nil)
 }
 
 // homeButton finds the way to the store's home page, which stands in for a phone's Home key.

@@ -5,7 +5,8 @@
   const PATIENCE_MS = 1000;
   const CLASSES = {
     group: "FrameLayout", scroll: "ScrollView", text: "TextView", button: "Button",
-    toggle: "ToggleButton", field: "EditText", image: "ImageView",
+    toggle: "ToggleButton", field: "EditText", image: "ImageView", strip: "HorizontalScrollView",
+    check: "CheckBox", radio: "RadioButton", switch: "Switch", select: "Spinner",
   };
 
   let inputs = 0;
@@ -32,6 +33,7 @@
     const kind = element.classList[1];
     const isField = kind === "field";
     const words = element.classList.contains("words") ? element.textContent : "";
+    const checked = element.ariaPressed ?? element.ariaChecked;
     return {
       class: `android.widget.${CLASSES[kind]}`,
       resource_id: element.dataset.id,
@@ -41,11 +43,13 @@
       hint: element.placeholder,
       bounds,
       clickable: isField || element.classList.contains("taps"),
-      checkable: element.ariaPressed !== null,
-      checked: element.ariaPressed === "true",
+      checkable: checked !== null,
+      checked: checked === "true",
+      selected: element.ariaCurrent === "true",
       enabled: !element.disabled,
       focused: isField && element === document.activeElement,
-      scrollable: kind === "scroll" && element.scrollHeight > element.clientHeight,
+      scrollable: "more" in element.dataset || (kind === "scroll" && element.scrollHeight > element.clientHeight)
+        || (kind === "strip" && element.scrollWidth > element.clientWidth),
       nodes: [...element.children].filter((child) => child.classList.contains("node")).flatMap((child) => read(child, bounds)),
     };
   }
@@ -66,9 +70,17 @@
     /** Waits for a frame to have been drawn: until then, Chromium drops input. */
     painted: () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done()))),
 
-    /** Moves the list under a point at once. A wheel would glide, by a distance of the browser's choosing. */
-    scroll(x, y, distance) {
-      document.elementFromPoint(x, y)?.closest(".scroll")?.scrollBy({ top: distance, behavior: "instant" });
+    /**
+     * Moves the strip or the list under a point at once. A real wheel would glide, by a distance of
+     * the browser's choosing; the event alone lets an endless list ask for more before this returns.
+     */
+    scroll(x, y, across, down) {
+      const under = document.elementFromPoint(x, y);
+      const strip = Math.abs(across) > Math.abs(down) ? under?.closest(".strip") : null;
+      const list = strip ?? under?.closest(".scroll");
+      const [deltaX, deltaY] = strip ? [Math.round(across), 0] : [0, Math.round(down)];
+      list?.scrollBy({ left: deltaX, top: deltaY, behavior: "instant" });
+      list?.dispatchEvent(new WheelEvent("wheel", { deltaX, deltaY }));
     },
 
     /** Readies the focused field for typing at its end, and gives what it then holds. */

@@ -120,7 +120,7 @@ func (h *Host) Close() error { return h.jvm.close() }
 func (h *Host) Manifest() app.Manifest {
 	return app.Manifest{
 		Package: wire.Package, Activity: wire.Activity, Label: wire.Label,
-		Debuggable: true, VersionCode: 1, VersionName: "1.0", APK: h.apk,
+		Debuggable: true, VersionCode: wire.AppVersion, VersionName: "2.0", APK: h.apk,
 	}
 }
 

@@ -7,10 +7,11 @@ import android.graphics.Rect;
 import android.view.View;
 import android.view.ViewGroup;
 import android.widget.FrameLayout;
+import android.widget.HorizontalScrollView;
 import android.widget.ScrollView;
 import java.util.ArrayList;
 
-/** Draws a group or a scroll node. Each child's tag is its frame, in pixels of this view. */
+/** Draws a group, a scroll node or a strip. Each child's tag is its frame, in pixels of this view. */
 final class GroupView extends ViewGroup {
   private static final int BAR_COLOR = 0x99808080;
   private static final float BAR_UNITS = 3;
@@ -75,6 +76,9 @@ final class GroupView extends ViewGroup {
 
   @Override
   public CharSequence getAccessibilityClassName() {
+    if (node.kind == Node.Kind.STRIP) {
+      return HorizontalScrollView.class.getName();
+    }
     return (node.kind == Node.Kind.SCROLL ? ScrollView.class : FrameLayout.class).getName();
   }
 }

@@ -94,13 +94,20 @@ final class Input {
     Page page = shop.page();
     double across = (from.x - to.x) / scale.x;
     double down = (from.y - to.y) / scale.y;
+    int x = (int) from.x;
+    int y = (int) from.y;
     if (Math.hypot(across, down) > Wire.TOUCH_SLOP) {
-      Node list = page.listAt(scale, (int) from.x, (int) from.y);
-      if (list != null) {
-        page.scroll(list, (int) Math.round(down));
+      Node strip = page.listAt(scale, x, y, Node.Kind.STRIP);
+      Node list = page.listAt(scale, x, y, Node.Kind.SCROLL);
+      if (strip != null && Math.abs(across) > Math.abs(down)) {
+        shop.scroll(strip, (int) Math.round(across));
+      } else if (list != null) {
+        shop.scroll(list, (int) Math.round(down));
       }
+    } else if (page.isBesideOverlay(scale, x, y)) {
+      shop.send(page.screen.outside, "");
     } else {
-      Node target = page.targetAt(scale, (int) from.x, (int) from.y);
+      Node target = page.targetAt(scale, x, y);
       if (target != null) {
         shop.tap(target);
       }
@@ -111,7 +118,7 @@ final class Input {
     if (code == KeyEvent.KEYCODE_BACK) {
       shop.send(shop.page().screen.back, "");
     } else if (field != null && (code == KeyEvent.KEYCODE_ENTER || code == KeyEvent.KEYCODE_NUMPAD_ENTER)) {
-      shop.send(field.node.submit, field.node.text);
+      shop.submit(field);
     }
   }
 }

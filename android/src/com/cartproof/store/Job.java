@@ -18,18 +18,20 @@ abstract class Job extends Thread {
   }
 
   final Database database;
+  private final Fonts fonts;
   private final Listener listener;
   private final Handler main = new Handler(Looper.getMainLooper());
 
-  private Job(Database database, Listener listener) {
+  private Job(Database database, Fonts fonts, Listener listener) {
     super("store-job");
     this.database = database;
+    this.fonts = fonts;
     this.listener = listener;
   }
 
   /** Opens the session of a token or, for an empty one, the stored session. */
-  static Job open(Database database, Listener listener, String token) {
-    return new Job(database, listener) {
+  static Job open(Database database, Fonts fonts, Listener listener, String token) {
+    return new Job(database, fonts, listener) {
       @Override
       Database.Session work() throws InterruptedException, IOException, JSONException {
         Database.Session stored = database.session();
@@ -54,8 +56,8 @@ abstract class Job extends Thread {
   }
 
   /** Records an operation, and only then delivers it. */
-  static Job send(Database database, Listener listener, String token, String op, String text) {
-    return new Job(database, listener) {
+  static Job send(Database database, Fonts fonts, Listener listener, String token, String op, String text) {
+    return new Job(database, fonts, listener) {
       @Override
       Database.Session work() throws InterruptedException, IOException, JSONException {
         Request request = new Request(UUID.randomUUID().toString(), op, text);
@@ -84,7 +86,8 @@ abstract class Job extends Thread {
     return new Database.Session(token, reply.screen);
   }
 
-  final void report(Database.Session session, boolean last) {
+  final void report(Database.Session session, boolean last) throws InterruptedException, IOException {
+    fonts.supply(session.screen);
     main.post(new Runnable() {
       @Override
       public void run() {

@@ -3,6 +3,7 @@ package com.cartproof.store;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import org.json.JSONArray;
@@ -15,13 +16,17 @@ final class Json {
 
   /** Reads a stream to its end, and closes it. */
   static JSONObject read(InputStream stream) throws IOException, JSONException {
+    return new JSONObject(new String(bytes(stream), StandardCharsets.UTF_8));
+  }
+
+  static byte[] bytes(InputStream stream) throws IOException {
     try (InputStream in = stream) {
       ByteArrayOutputStream content = new ByteArrayOutputStream();
       byte[] buffer = new byte[16384];
       for (int count; (count = in.read(buffer)) >= 0; ) {
         content.write(buffer, 0, count);
       }
-      return new JSONObject(content.toString("UTF-8"));
+      return content.toByteArray();
     }
   }
 

@@ -1,5 +1,6 @@
 package com.cartproof.store;
 
+import android.graphics.Rect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -9,14 +10,19 @@ import org.json.JSONObject;
 
 /** One component of a screen, as the backend laid it out. Lengths are in units. */
 final class Node {
-  enum Kind { GROUP, SCROLL, TEXT, BUTTON, TOGGLE, FIELD, IMAGE }
+  enum Kind { GROUP, SCROLL, STRIP, TEXT, BUTTON, TOGGLE, FIELD, IMAGE, CHECK, RADIO, SWITCH, SELECT }
 
   final Kind kind;
-  final String id, description, hint, tap, submit, align;
+  final String id, name, description, hint, tap, submit, more, types, align;
+  /** The text as the backend sent it. */
+  final String given;
+  final List<String> sends;
   /** The edges, from the window's corner and before any scrolling. */
   final int left, top, right, bottom;
-  final boolean heading, checked, disabled, focused, bold, strike;
-  final int fill, border, ink, radius, size, pad, lines;
+  final boolean heading, checked, disabled, focused, selected, replace, bold, strike;
+  final int fill, border, ink, radius, size, pad, padStart, padEnd, lines;
+  /** Where the art is, from this node's corner, or null if it has the whole box. */
+  final Rect artBox;
   final List<Shape> art = new ArrayList<>();
   final List<Node> children = new ArrayList<>();
   /** Changes only in a field, as the user types. */
@@ -26,10 +32,15 @@ final class Node {
     kind = Kind.valueOf(json.getString("kind").toUpperCase(Locale.ROOT));
     id = json.optString("id");
     text = json.optString("text");
+    given = text;
+    name = json.optString("name");
     description = json.optString("desc");
     hint = json.optString("hint");
     tap = json.optString("tap");
     submit = json.optString("submit");
+    more = json.optString("more");
+    types = json.optString("types");
+    sends = Json.strings(json.isNull("sends") ? new JSONArray() : json.getJSONArray("sends"));
     align = json.optString("align");
 
     JSONArray box = json.getJSONArray("box");
@@ -42,6 +53,8 @@ final class Node {
     checked = json.optBoolean("checked");
     disabled = json.optBoolean("disabled");
     focused = json.optBoolean("focused");
+    selected = json.optBoolean("selected");
+    replace = json.optBoolean("replace");
     bold = json.optBoolean("bold");
     strike = json.optBoolean("strike");
 
@@ -51,8 +64,12 @@ final class Node {
     radius = json.optInt("radius");
     size = json.optInt("size");
     pad = json.optInt("pad");
+    padStart = json.optInt("pad_start");
+    padEnd = json.optInt("pad_end");
     lines = Math.max(1, json.optInt("lines"));
 
+    JSONArray at = json.optJSONArray("art_box");
+    artBox = at == null ? null : new Rect(at.getInt(0), at.getInt(1), at.getInt(0) + at.getInt(2), at.getInt(1) + at.getInt(3));
     JSONArray shapes = json.optJSONArray("art");
     for (int i = 0; shapes != null && i < shapes.length(); i++) {
       art.add(new Shape(shapes.getJSONArray(i)));
@@ -63,16 +80,25 @@ final class Node {
   }
 
   boolean isClickable() {
-    return !tap.isEmpty() || kind == Kind.FIELD;
+    return !tap.isEmpty() || !types.isEmpty() || kind == Kind.FIELD;
   }
 
-  /** How far a scroll node can move. */
+  boolean scrolls() {
+    return kind == Kind.SCROLL || kind == Kind.STRIP;
+  }
+
+  /** The size of a scroll node or a strip, in the way that it moves. */
+  int length() {
+    return kind == Kind.STRIP ? right - left : bottom - top;
+  }
+
+  /** How far a scroll node or a strip can move. */
   int overflow() {
-    int end = bottom;
+    int overflow = 0;
     for (Node child : children) {
-      end = Math.max(end, child.bottom);
+      overflow = Math.max(overflow, kind == Kind.STRIP ? child.right - right : child.bottom - bottom);
     }
-    return end - bottom;
+    return overflow;
   }
 
   /** This node and all below it, in document order. */

@@ -4,6 +4,8 @@ import android.os.Bundle;
 import android.view.View;
 import android.view.accessibility.AccessibilityNodeInfo;
 import android.view.accessibility.AccessibilityNodeInfo.AccessibilityAction;
+import android.widget.Spinner;
+import android.widget.Switch;
 
 /** What accessibility sees of a node, and what it may do there. */
 final class NodeAccess extends View.AccessibilityDelegate {
@@ -24,10 +26,16 @@ final class NodeAccess extends View.AccessibilityDelegate {
     if (!node.id.isEmpty()) {
       info.setViewIdResourceName(Wire.ID_PREFIX + node.id);
     }
+    if (node.kind == Node.Kind.SWITCH) {
+      info.setClassName(Switch.class.getName());
+    } else if (node.kind == Node.Kind.SELECT) {
+      info.setClassName(Spinner.class.getName());
+    }
+    info.setSelected(node.selected);
     if (node.heading) {
       info.setCollectionItemInfo(AccessibilityNodeInfo.CollectionItemInfo.obtain(0, 1, 0, 1, true));
     }
-    if (node.kind == Node.Kind.SCROLL && node.overflow() > 0) {
+    if (node.scrolls() && (node.overflow() > 0 || !node.more.isEmpty())) {
       info.setScrollable(true);
       info.addAction(AccessibilityAction.ACTION_SCROLL_FORWARD);
       info.addAction(AccessibilityAction.ACTION_SCROLL_BACKWARD);
@@ -63,7 +71,7 @@ final class NodeAccess extends View.AccessibilityDelegate {
         return node.kind == Node.Kind.FIELD;
       case AccessibilityNodeInfo.ACTION_SCROLL_FORWARD:
       case AccessibilityNodeInfo.ACTION_SCROLL_BACKWARD:
-        return node.kind == Node.Kind.SCROLL;
+        return node.scrolls();
       default:
         return false;
     }
@@ -74,9 +82,9 @@ final class NodeAccess extends View.AccessibilityDelegate {
       String key = AccessibilityNodeInfo.ACTION_ARGUMENT_SET_TEXT_CHARSEQUENCE;
       page.replaceText(node, arguments == null ? "" : arguments.getCharSequence(key, "").toString());
     } else if (action == AccessibilityNodeInfo.ACTION_SCROLL_FORWARD) {
-      page.scroll(node, node.bottom - node.top);
+      shop.scroll(node, node.length());
     } else if (action == AccessibilityNodeInfo.ACTION_SCROLL_BACKWARD) {
-      page.scroll(node, node.top - node.bottom);
+      shop.scroll(node, -node.length());
     } else {
       shop.tap(node);
     }

@@ -1,8 +1,9 @@
 package com.cartproof.store;
 
 import android.content.Context;
+import android.graphics.Paint;
+import android.graphics.Point;
 import android.graphics.Rect;
-import android.graphics.Typeface;
 import android.text.InputType;
 import android.text.Layout;
 import android.text.TextUtils;
@@ -11,8 +12,11 @@ import android.view.Gravity;
 import android.view.View;
 import android.view.ViewGroup;
 import android.widget.Button;
+import android.widget.CheckBox;
+import android.widget.CompoundButton;
 import android.widget.EditText;
 import android.widget.ImageView;
+import android.widget.RadioButton;
 import android.widget.TextView;
 import android.widget.ToggleButton;
 import java.util.ArrayList;
@@ -57,19 +61,24 @@ final class PageViews {
   void update() {
     for (Map.Entry<Node, View> entry : views.entrySet()) {
       Node node = entry.getKey();
-      if (node.kind == Node.Kind.SCROLL) {
-        entry.getValue().setScrollY(scale.down(page.offset));
+      if (node.scrolls()) {
+        shift(entry.getValue(), node);
       } else if (node.kind == Node.Kind.FIELD) {
         EditText view = (EditText) entry.getValue();
         if (!node.text.contentEquals(view.getText())) {
           view.setText(node.text);
         }
-        if (page.field != null && page.field.node == node) {
+        if (page.focuses(node)) {
           view.requestFocus();
           view.setSelection(page.field.from, page.field.to);
         }
       }
     }
+  }
+
+  private void shift(View view, Node list) {
+    Point by = page.shift(list, scale);
+    view.scrollTo(by.x, by.y);
   }
 
   private View build(Node node) {
@@ -98,11 +107,15 @@ final class PageViews {
       case TEXT:
         return new TextView(context, null, 0);
       case BUTTON:
+      case SELECT:
         return new Button(context, null, 0);
       case TOGGLE:
-        ToggleButton toggle = new ToggleButton(context, null, 0);
-        toggle.setChecked(node.checked);
-        return toggle;
+        return checked(new ToggleButton(context, null, 0), node);
+      case CHECK:
+      case SWITCH: // A real Switch would add its state to its text, and keep room for a knob of its own.
+        return checked(new CheckBox(context, null, 0), node);
+      case RADIO:
+        return checked(new RadioButton(context, null, 0), node);
       case FIELD:
         EditText field = new EditText(context, null, 0);
         field.setInputType(InputType.TYPE_CLASS_TEXT | InputType.TYPE_TEXT_FLAG_NO_SUGGESTIONS);
@@ -118,12 +131,21 @@ final class PageViews {
     }
   }
 
-  private static void setText(TextView view, Node node) {
+  private static View checked(CompoundButton button, Node node) {
+    button.setChecked(node.checked);
+    return button;
+  }
+
+  private void setText(TextView view, Node node) {
     int across = node.align.equals("center") ? Gravity.CENTER_HORIZONTAL : node.align.equals("end") ? Gravity.END : Gravity.START;
     view.setGravity(across | Gravity.CENTER_VERTICAL);
     view.setIncludeFontPadding(false);
     view.setTextColor(node.ink);
-    view.setTypeface(node.bold ? Typeface.DEFAULT_BOLD : Typeface.DEFAULT);
+    view.setTypeface(node.bold ? page.screen.bold : page.screen.regular);
+    if (hasFace()) { // As the backend has measured it.
+      view.setFontFeatureSettings("'kern' 0, 'liga' 0");
+      view.setPaintFlags(view.getPaintFlags() | Paint.SUBPIXEL_TEXT_FLAG | Paint.LINEAR_TEXT_FLAG);
+    }
     view.getPaint().setStrikeThruText(node.strike);
     if (node.kind != Node.Kind.FIELD) {
       view.setMaxLines(node.lines);
@@ -131,6 +153,10 @@ final class PageViews {
       view.setBreakStrategy(Layout.BREAK_STRATEGY_SIMPLE);
     }
     view.setText(node.text);
+  }
+
+  private boolean hasFace() {
+    return !page.screen.face.isEmpty();
   }
 
   private void place(Node node, Rect parent) {
@@ -143,11 +169,14 @@ final class PageViews {
     view.forceLayout();
     if (view instanceof TextView) {
       int pad = Math.round(scale.even(node.pad));
-      view.setPadding(pad, 0, pad, 0);
+      view.setPadding(pad + scale.across(node.padStart), 0, pad + scale.across(node.padEnd), 0);
       // In pixels, so that the user's font size cannot push text out of the backend's layout.
       ((TextView) view).setTextSize(TypedValue.COMPLEX_UNIT_PX, scale.even(node.size));
-    } else if (node.kind == Node.Kind.SCROLL) {
-      view.setScrollY(scale.down(page.offset));
+      if (hasFace() && node.kind != Node.Kind.FIELD) {
+        ((TextView) view).setText(EvenLines.of(node.text, scale.even(node.size)));
+      }
+    } else if (node.scrolls()) {
+      shift(view, node);
     }
     for (Node child : node.children) {
       place(child, box);

@@ -91,13 +91,13 @@ final class RootView extends ViewGroup implements Choreographer.FrameCallback {
 
   @Override
   protected boolean drawChild(Canvas canvas, View child, long time) {
-    if (child != getChildAt(0)) {
+    if (child != getChildAt(0) && !views.page.screen.undimmed) {
       canvas.drawColor(DIM);
     }
     return super.drawChild(canvas, child, time);
   }
 
-  /** Leaves out the layer under a pop-up. Marking it unimportant would not hide it from UI dumps. */
+  /** Leaves out the layer under an overlay. Marking it unimportant would not hide it from UI dumps. */
   @Override
   public void addChildrenForAccessibility(ArrayList<View> out) {
     if (getChildCount() > 0) {

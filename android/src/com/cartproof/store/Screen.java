@@ -1,20 +1,27 @@
 package com.cartproof.store;
 
+import android.graphics.Typeface;
 import org.json.JSONException;
 import org.json.JSONObject;
 
 /** A page of the store, at one revision of the session. */
 final class Screen {
   final long revision;
-  final String key, back;
+  final String key, back, outside, face;
+  final boolean undimmed;
   final Node root;
-  /** A modal pop-up, or null. */
+  /** A dialog, sheet, drawer or drop-down, or null. */
   final Node overlay;
+  /** The fonts of the face. A job sets them before the screen is shown. */
+  Typeface regular = Typeface.DEFAULT, bold = Typeface.DEFAULT_BOLD;
 
   Screen(long revision, JSONObject json) throws JSONException {
     this.revision = revision;
     key = json.optString("key");
     back = json.optString("back");
+    outside = json.optString("outside");
+    face = json.optString("face");
+    undimmed = json.optBoolean("undimmed");
     root = new Node(json.getJSONObject("root"), 0, 0);
     overlay = json.isNull("overlay") ? null : new Node(json.getJSONObject("overlay"), 0, 0);
   }

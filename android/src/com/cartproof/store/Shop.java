@@ -1,5 +1,6 @@
 package com.cartproof.store;
 
+import android.view.KeyEvent;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,6 +9,7 @@ import java.util.Queue;
 /** The session as the main thread knows it: the page, the one running job, and the input that waits. */
 final class Shop implements Job.Listener {
   private final Database database;
+  private final Fonts fonts;
   private final Queue<Runnable> held = new ArrayDeque<>();
   /** Each runs after every change. Two activities may overlap, as one replaces the other. */
   final List<Runnable> observers = new ArrayList<>();
@@ -16,8 +18,9 @@ final class Shop implements Job.Listener {
   private Page page;
   private Job job;
 
-  Shop(Database database) {
+  Shop(Database database, Fonts fonts) {
     this.database = database;
+    this.fonts = fonts;
   }
 
   Page page() {
@@ -36,7 +39,7 @@ final class Shop implements Job.Listener {
     held.clear();
     token = launchToken;
     page = new Page(Screen.notice("Loading\u2026"), null);
-    begin(Job.open(database, this, token));
+    begin(Job.open(database, fonts, this, token));
     changed();
   }
 
@@ -46,18 +49,42 @@ final class Shop implements Job.Listener {
     drain();
   }
 
-  /** Focuses a field, or sends any other node's operation. */
   void tap(Node node) {
+    if (!node.types.isEmpty()) {
+      type(node.types, page.field);
+      return;
+    }
     if (node.kind == Node.Kind.FIELD) {
       page.field = new Field(node);
-    } else {
-      send(node.tap, "");
     }
+    send(node.tap, page.textOf(node));
+  }
+
+  /** Presses a key of the drawn keyboard. */
+  private void type(String text, Field field) {
+    if (field == null) {
+      return;
+    }
+    if (text.equals(Wire.TYPES_ENTER)) {
+      submit(field);
+    } else if (text.equals(Wire.TYPES_DELETE)) {
+      field.press(KeyEvent.KEYCODE_DEL, false, 0);
+    } else {
+      field.insert(text);
+    }
+  }
+
+  void submit(Field field) {
+    send(field.node.submit, page.textOf(field.node));
+  }
+
+  void scroll(Node list, int units) {
+    send(page.scroll(list, units), "");
   }
 
   void send(String op, String text) {
     if (!op.isEmpty()) {
-      begin(Job.send(database, this, token, op, text));
+      begin(Job.send(database, fonts, this, token, op, text));
     }
   }
 

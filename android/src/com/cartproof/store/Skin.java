@@ -4,6 +4,7 @@ import android.graphics.Canvas;
 import android.graphics.ColorFilter;
 import android.graphics.Paint;
 import android.graphics.PixelFormat;
+import android.graphics.Rect;
 import android.graphics.RectF;
 import android.graphics.drawable.Drawable;
 
@@ -21,8 +22,7 @@ final class Skin extends Drawable {
   @Override
   public void draw(Canvas canvas) {
     RectF box = new RectF(getBounds());
-    float side = Math.min(box.width(), box.height());
-    float radius = Math.min(scale.even(node.radius), side / 2);
+    float radius = Math.min(scale.even(node.radius), Math.min(box.width(), box.height()) / 2);
     if (node.fill != 0) {
       paint.setStyle(Paint.Style.FILL);
       paint.setColor(node.fill);
@@ -37,6 +37,15 @@ final class Skin extends Drawable {
       paint.setColor(node.border);
       canvas.drawRoundRect(line, Math.max(0, radius - half), Math.max(0, radius - half), paint);
     }
+    drawArt(canvas, box, node.artBox);
+  }
+
+  private void drawArt(Canvas canvas, RectF box, Rect at) {
+    if (at != null) {
+      box.set(0, 0, scale.across(at.width()), scale.down(at.height()));
+      box.offset(scale.across(at.left), scale.down(at.top));
+    }
+    float side = Math.min(box.width(), box.height());
     canvas.save();
     canvas.translate(box.centerX() - side / 2, box.centerY() - side / 2);
     for (Shape shape : node.art) {

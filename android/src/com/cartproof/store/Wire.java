@@ -9,6 +9,9 @@ final class Wire {
   static final int DEVICE_PORT = 8471;
   static final String BOOTSTRAP_PATH = "/app/bootstrap";
   static final String OPERATIONS_PATH = "/app/operations";
+  static final String FONT_PATH = "/app/fonts/";
+  static final String TYPES_DELETE = "\b";
+  static final String TYPES_ENTER = "\n";
   static final int MAX_FIELD_LENGTH = 200;
   static final int WIDTH = 360;
   static final int HEIGHT = 760;
