@@ -3,6 +3,7 @@
 package android_test
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"

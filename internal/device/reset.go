@@ -105,6 +105,9 @@ func (b *Bridge) prepare(ctx context.Context, p *profile.Profile) (err error) {
 	if err := b.install(ctx, p.App); err != nil {
 		return err
 	}
+	if err := b.refuseOldStoreApp(ctx, p.App); err != nil {
+		return err
+	}
 	if err := b.startDriver(ctx); err != nil {
 		return err
 	}

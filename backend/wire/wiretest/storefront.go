@@ -3,6 +3,7 @@
 package wiretest
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/cartproof/cartproof/backend/typeface"
 	"github.com/cartproof/cartproof/backend/wire"
@@ -55,7 +57,7 @@ func (s *Storefront) Apply(request wire.Request) wire.Reply {
 
 func (s *Storefront) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if strings.HasPrefix(r.URL.Path, wire.FontPath) {
-		_, _ = w.Write(typeface.File(path.Base(r.URL.Path)))
+		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(typeface.File(path.Base(r.URL.Path))))
 		return
 	}
 	var request wire.Request

@@ -1,12 +1,14 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -20,8 +22,9 @@ var ErrNotInstalled = errors.New("not installed")
 
 var (
 	// The base APK is listed before any splits.
-	apkPath   = regexp.MustCompile(`(?m)^package:(/[^\r\n]+)`)
-	sha256Sum = regexp.MustCompile(`^[0-9a-f]{64}\b`)
+	apkPath     = regexp.MustCompile(`(?m)^package:(/[^\r\n]+)`)
+	sha256Sum   = regexp.MustCompile(`^[0-9a-f]{64}\b`)
+	versionCode = regexp.MustCompile(`\bversionCode=(\d{1,9})\b`)
 )
 
 // APKPath returns the place of an app's base APK on the device.
@@ -54,6 +57,15 @@ func APKHash(ctx context.Context, sh adb.Runner, pkg string) (string, error) {
 		return "", fmt.Errorf("cannot hash the APK of %s: %w", pkg, err)
 	}
 	return hash, nil
+}
+
+// VersionCode returns that of an installed app.
+func VersionCode(ctx context.Context, sh adb.Runner, pkg string) (int, error) {
+	said, err := ask(ctx, sh, "dumpsys", "package", pkg)
+	if found := versionCode.FindStringSubmatch(said); err == nil && found != nil {
+		return strconv.Atoi(found[1])
+	}
+	return 0, cannot("read the version of "+pkg, cmp.Or(err, unexpected(said)))
 }
 
 // Installer is the part of [*adb.Device] that [EnsureInstalled] needs.

@@ -66,11 +66,15 @@ func plainSession(t *testing.T, store *env.Env) api.Session {
 }
 
 func newHandset(t *testing.T, a app.App, store *env.Env, window image.Rectangle) *handset {
+	return newHandsetAt(t, a, store.Store.StorefrontURL(), window)
+}
+
+func newHandsetAt(t *testing.T, a app.App, storefront string, window image.Rectangle) *handset {
 	h := &handset{t: t, app: a, posted: make(chan func(), 100)}
 	h.sys = app.System{
 		DataDir: t.TempDir(), Screen: window, Window: window, Density: 320,
 		Dial: func(ctx context.Context, network, _ string) (net.Conn, error) {
-			return (&net.Dialer{}).DialContext(ctx, network, strings.TrimPrefix(store.Store.StorefrontURL(), "http://"))
+			return (&net.Dialer{}).DialContext(ctx, network, strings.TrimPrefix(storefront, "http://"))
 		},
 		Post:       func(work func()) { h.posted <- work },
 		Crash:      func(cause error) { t.Error(cause) },

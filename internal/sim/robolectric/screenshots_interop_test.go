@@ -51,6 +51,10 @@ func TestInteropScreensLookAsOnTheSimulatedPhone(t *testing.T) {
 		}
 		shots = append(shots, pair[0])
 	}
+	savePicture(t, shots)
+}
+
+func savePicture(t *testing.T, shots []*image.RGBA) {
 	if *picturePath != "" {
 		file, err := os.Create(*picturePath)
 		require.NoError(t, err)
