@@ -43,7 +43,7 @@ func (t *theme) minor(button wire.Node) wire.Node {
 }
 
 func (t *theme) finishScreen(screen *wire.Screen) {
-	screen.Face = t.face
+	screen.Face, screen.Rigid = t.face, t.face != ""
 	t.finish(&screen.Root)
 	if screen.Overlay != nil {
 		t.finish(screen.Overlay)

@@ -38,6 +38,8 @@ type Options struct {
 	Name string
 	// BuiltinAPK is installed for a profile whose apk is "builtin".
 	BuiltinAPK []byte
+	// OldestVersions has, by package, the lowest versionCode that may be played.
+	OldestVersions map[string]int
 	// Driver is driver.Auto, the default, or a driver's name. ServerJar is the device
 	// server, without which Auto is the stock driver.
 	Driver    string

@@ -105,7 +105,7 @@ func (b *Bridge) prepare(ctx context.Context, p *profile.Profile) (err error) {
 	if err := b.install(ctx, p.App); err != nil {
 		return err
 	}
-	if err := b.refuseOldStoreApp(ctx, p.App); err != nil {
+	if err := b.refuseOldApp(ctx, p.App); err != nil {
 		return err
 	}
 	if err := b.startDriver(ctx); err != nil {

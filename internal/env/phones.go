@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/cartproof/cartproof/adb"
+	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/internal/device"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
@@ -94,6 +95,7 @@ func (e *Env) add(phone *Phone, name string) *Phone {
 	phone.bridge = device.New(phone.Device, device.Options{
 		Name: name, BuiltinAPK: e.apk, UIAutomator2Jar: e.options.UIAutomator2Jar, WrapShell: e.options.WrapShell,
 		KillDelay: e.options.SimSpec.KillDelay, Driver: e.options.Driver, ServerJar: e.serverJar, Notify: e.options.Notify,
+		OldestVersions: map[string]int{wire.Package: wire.AppVersion},
 	})
 	phone.Worker = e.NewWorker(phone.bridge)
 	e.mu.Lock()
