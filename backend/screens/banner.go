@@ -25,7 +25,9 @@ const (
 func (p *painter) banner() wire.Node {
 	offer := "Free shipping from " + shop.FreeShippingFrom.String()
 	fill, ink, second := p.tint, p.ink, p.accent
-	if p.banners == heroBanner || p.banners == slimBanner {
+	// So much of the accent would glare on a dark page.
+	onLight := lightness(p.page) > brightness/2
+	if onLight && (p.banners == heroBanner || p.banners == slimBanner) {
 		fill, ink, second = p.accent, p.onAccent, p.onAccent
 	}
 	s := newStack(16, 16, cardWidth-32, 4)
