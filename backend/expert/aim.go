@@ -52,8 +52,11 @@ type (
 		// KeepInView also scrolls back to a product that has been passed.
 		KeepInView bool
 	}
-	// ReadProduct opens a product's page.
-	ReadProduct struct{ Find }
+	// ReadProduct opens a product's page, and reads a part of it or, with none, its stock.
+	ReadProduct struct {
+		Find
+		Part shop.Part
+	}
 	// ReadCart reads the cart to its end.
 	ReadCart struct{}
 

@@ -6,10 +6,11 @@ import (
 	"strings"
 
 	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/screens"
 	"github.com/cartproof/cartproof/backend/shop"
 )
 
-// classic knows which controls of the shop's interface serve each aim. Its methods
+// classic knows which operations serve each aim, in any interface. Its methods
 // return the zero Step when there is nothing left to do.
 type classic struct{ shop.Session }
 
@@ -23,6 +24,9 @@ func enter(verb shop.Verb, text string) Step {
 
 func look(sku string) Step { return Step{Move: Look, Op: shop.Op{Verb: shop.Open, Arg: sku}} }
 
+// read looks at the nodes with an id, from the first to the last. A panel may hide them as part.
+func read(id string, part shop.Part) Step { return Step{Move: Look, reads: id, part: part} }
+
 func unless(done bool, step Step) Step {
 	if done {
 		return Step{}
@@ -30,9 +34,8 @@ func unless(done bool, step Step) Step {
 	return step
 }
 
-// Towards returns the next move for an aim, without its element or its scrolls, or the zero Step
-// if the aim is met. An aim whose effect a session cannot show, such as Add, is never met.
-func Towards(aim Aim, s shop.Session) Step {
+// wanted returns the next shop operation that an aim needs, or the zero Step if it is met.
+func wanted(aim Aim, s shop.Session) Step {
 	c, state := classic{s}, &s.State
 	switch a := aim.(type) {
 	case Add:
@@ -51,7 +54,7 @@ func Towards(aim Aim, s shop.Session) Step {
 	case ReadResults:
 		return cmp.Or(c.list(a.Find), c.readTo(a.SKU))
 	case ReadProduct:
-		return c.open(a.Find)
+		return cmp.Or(c.open(a.Find), c.readPart(a.Part))
 	case ReadCart:
 		return cmp.Or(c.visit(shop.Cart), c.readTo(""))
 	case CheckOut:
@@ -85,7 +88,9 @@ func (c classic) list(f Find) Step {
 	if listed && f.Query == (catalog.Query{Text: f.Query.Text}) {
 		return Step{} // No filter or order decides the choice, so stray ones may stay.
 	}
-	if step := refine(shown.Query, f.Query); step.Move != "" || listed {
+	if step := refine(shown.Query, f.Query); step.Move != "" && c.State.View.Staging() {
+		return cmp.Or(refine(c.State.Query(), f.Query), tap(shop.Apply, ""))
+	} else if step.Move != "" || listed {
 		return step
 	}
 	if shown.Number > 0 && f.SKU != "" {
@@ -135,6 +140,18 @@ func (c classic) readTo(sku string) Step {
 	return look(cmp.Or(sku, listed[len(listed)-1]))
 }
 
+// readPart looks at a part of the product's page or, with none, at its stock.
+func (c classic) readPart(part shop.Part) Step {
+	switch {
+	case part == shop.Specs:
+		return read(screens.IDSpec, part)
+	case part == "" || !slices.Contains(c.Parts(), part):
+		return read(screens.IDStock, "")
+	default:
+		return read(screens.IDOption, part)
+	}
+}
+
 func (c classic) open(f Find) Step {
 	if f.onProduct(c.Session) {
 		return Step{}
@@ -160,7 +177,7 @@ func (c classic) choose(f Find, variant string, units int) Step {
 
 func (c classic) add(a Add) Step {
 	isPlain := a.Units == 1 && (a.Variant == "" || a.Variant == c.Catalog.Product(a.SKU).DefaultVariant())
-	if isPlain && !a.ByPage && !a.onProduct(c.Session) {
+	if isPlain && !a.ByPage && !c.LacksOn(shop.Results, shop.Op{Verb: shop.QuickAdd, Arg: a.SKU}) && !a.onProduct(c.Session) {
 		return cmp.Or(c.list(a.Find), tap(shop.QuickAdd, a.SKU))
 	}
 	return cmp.Or(c.choose(a.Find, a.Variant, a.Units), tap(shop.Add, ""))
@@ -180,7 +197,7 @@ func (c classic) setQuantity(line shop.Line) Step {
 	return cmp.Or(c.visit(shop.Cart), tap(verb, shop.LineKey(line)))
 }
 
-// mayNeedScrolling reports whether a control can be out of sight on a page that is not scrolled.
+// mayNeedScrolling reports whether a control can be out of sight on a classic page that is not scrolled.
 func mayNeedScrolling(op shop.Op, on shop.Screen) bool {
 	switch op.Verb {
 	case shop.Open, shop.QuickAdd, shop.TurnPage, shop.Increase, shop.Decrease, shop.Remove:

@@ -3,6 +3,7 @@ package expert
 import (
 	"errors"
 	"fmt"
+	"maps"
 
 	"github.com/cartproof/cartproof/backend/screens"
 	"github.com/cartproof/cartproof/backend/shop"
@@ -19,21 +20,25 @@ const Demonstrator = "demonstrator"
 // the rest are those of a page that has just been opened.
 type Position struct {
 	Session shop.Session
-	// Offset is how far the page's list is scrolled, in units.
+	// Offset is how far the list of the page, or of the sheet over it, is scrolled, in units.
 	Offset int
+	// Sideways is the same for each strip, by its name.
+	Sideways map[string]int
 	// Outside means that the launcher is in front.
 	Outside bool
 
-	// scale is the front end's pixels in a unit, or 0 if that is not known.
-	scale float64
+	// edited has the text of each field that holds another than the backend's, by its name.
+	edited map[string]string
+	// scale is the front end's pixels in a unit along each axis, or 0 if that is not known.
+	scale [2]float64
 	// drawn keeps the session's screen, since drawing is most of the cost of a step.
 	drawn *wire.Screen
 }
 
-// Screen returns the session's screen.
+// Screen returns the session's screen, with the ids that it is laid out with.
 func (p *Position) Screen() *wire.Screen {
 	if p.drawn == nil {
-		p.drawn = new(screens.Render(p.Session))
+		p.drawn = new(screens.Layout(p.Session))
 	}
 	return p.drawn
 }
@@ -67,10 +72,14 @@ func (p *Position) next(plan Plan, named bool) (Step, error) {
 
 // After returns the position once a step and its scrolls have been taken.
 func (p *Position) After(step Step) (Position, error) {
-	next := *p
-	for range max(step.Scrolls, -step.Scrolls) {
-		next.Offset = next.scrolled(next.Offset, step.Scrolls > 0)
+	next := p.moved(step)
+	for range Scrolls([]Step{step}) {
 		next.Session = next.Session.Turn(wire.TurnDevice, "")
+	}
+	if step.Scrolls > 0 {
+		if list := next.list(); list != nil && list.node.More != "" && next.Offset == list.node.Overflow() {
+			return next.send(shop.ParseOp(list.node.More), "")
+		}
 	}
 	switch step.Move {
 	case Look:
@@ -86,17 +95,64 @@ func (p *Position) After(step Step) (Position, error) {
 	if !step.Sends() {
 		return next, nil
 	}
-	from := next.Session.State.Page
-	next.Session, next.drawn = next.Session.Do(step.Op, step.Text), nil
-	if next.Session.Last().Refused {
-		return next, fmt.Errorf("the %s screen does not offer %s", from.Screen, step.Op)
+	if step.Move == Type {
+		next.edited = nil
+		for name, text := range p.edited {
+			if p.field(name).node.Submit != step.Op.String() {
+				next.edited = withEntry(next.edited, name, text)
+			}
+		}
 	}
-	if next.Offset > 0 && screens.Key(from) == screens.Key(next.Session.State.Page) {
-		next.Offset = min(next.Offset, overflow(next.list()))
-	} else {
-		next.Offset = 0
+	return next.send(step.Op, step.Text)
+}
+
+// moved returns the position after a step's scrolls, whose turns it leaves uncounted.
+func (p *Position) moved(step Step) Position {
+	next := *p
+	for range max(step.Scrolls, -step.Scrolls) {
+		if list := next.list(); list != nil {
+			next.Offset = next.scrolled(list, next.Offset, step.Scrolls > 0)
+		}
+	}
+	for range max(step.Across, -step.Across) {
+		next.Sideways = withEntry(next.Sideways, step.Strip, next.scrolled(next.strip(step.Strip), next.Sideways[step.Strip], step.Across > 0))
+	}
+	return next
+}
+
+// send applies an operation, and keeps what a front end would: see package wire.
+func (p *Position) send(op shop.Op, text string) (Position, error) {
+	next := Position{Session: p.Session.Do(op, text), scale: p.scale}
+	if next.Session.Last().Refused {
+		return next, fmt.Errorf("the %s screen does not offer %s", p.Session.State.Page.Screen, op)
+	}
+	if p.Offset == 0 && len(p.Sideways)+len(p.edited) == 0 || screens.Key(&p.Session) != screens.Key(&next.Session) {
+		return next, nil
+	}
+	if list := next.list(); list != nil {
+		next.Offset = min(p.Offset, list.node.Overflow())
+	}
+	for name, offset := range p.Sideways {
+		if strip := next.strip(name); strip != nil {
+			next.Sideways = withEntry(next.Sideways, name, min(offset, strip.node.Overflow()))
+		}
+	}
+	for name, text := range p.edited {
+		if field := next.field(name); field != nil && !field.node.Replace && field.node.Text == p.field(name).node.Text {
+			next.edited = withEntry(next.edited, name, text)
+		}
 	}
 	return next, nil
+}
+
+// withEntry returns a copy of a map with one entry set, since positions share theirs. A zero offset is left out.
+func withEntry[V int | string](m map[string]V, key string, value V) map[string]V {
+	next := map[string]V{}
+	maps.Copy(next, m)
+	if next[key] = value; any(value) == 0 {
+		delete(next, key)
+	}
+	return next
 }
 
 // Route returns the expert's steps from here to its last word.

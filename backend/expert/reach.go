@@ -3,167 +3,170 @@ package expert
 import (
 	"cmp"
 	"fmt"
-	"math"
+	"slices"
 
-	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/screens"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/wire"
 )
 
-// place is a node, with its distance from the top of the list if it scrolls in that.
-type place struct {
-	node   *wire.Node
-	listed bool
-	top    int
-}
-
-func (at place) bottom() int { return at.top + at.node.Box[3] }
-
-// places visits a node and all below it in reading order, until visit returns false.
-func (at place) places(visit func(place) bool) bool {
-	if !visit(at) {
-		return false
-	}
-	for i := range at.node.Children {
-		child := place{node: &at.node.Children[i], listed: at.listed || at.node.Kind == wire.Scroll}
-		if child.listed {
-			child.top = at.top + child.node.Box[1]
-		}
-		if !child.places(visit) {
-			return false
-		}
-	}
-	return true
-}
-
-// matches returns the wanted places, at or below this one.
-func (at place) matches(wanted func(*wire.Node) bool) (found []place) {
-	at.places(func(p place) bool {
-		if wanted(p.node) {
-			found = append(found, p)
-		}
-		return true
-	})
-	return found
-}
-
-// front is the layer that takes input.
-func (p *Position) front() place { return place{node: cmp.Or(p.Screen().Overlay, &p.Screen().Root)} }
-
-func (p *Position) list() *wire.Node {
-	bands := p.Screen().Root.Children
-	for i := range bands {
-		if bands[i].Kind == wire.Scroll {
-			return &bands[i]
-		}
-	}
-	return &wire.Node{}
-}
-
-// overflow is how far a list can be scrolled.
-func overflow(list *wire.Node) (end int) {
-	for i := range list.Children {
-		box := list.Children[i].Box
-		end = max(end, box[1]+box[3]-list.Box[3])
-	}
-	return end
-}
-
 // Reach finds a step's element on the screen, and the scrolls that bring all of it into view.
+// Where they would load more of an endless list, the step is cut down to them.
 func (p *Position) Reach(step Step) (Step, error) { return p.reach(step, true) }
 
 func (p *Position) reach(step Step, named bool) (Step, error) {
-	if step.Op.Verb == "" || !named && p.Offset == 0 && !mayNeedScrolling(step.Op, p.Session.State.Page.Screen) {
+	if step.Op.Verb == "" && step.reads == "" ||
+		!named && p.Offset == 0 && p.Session.Setup.UI.IsClassic() && !mayNeedScrolling(step.Op, p.Session.State.Page.Screen) {
 		return step, nil
 	}
 	found := p.front().matches(step.isFor())
+	if step.Move == Look && step.reads == "" {
+		found = slices.DeleteFunc(found, func(at place) bool { return at.in[sideways] != nil })
+	}
 	if len(found) == 0 {
-		return step, fmt.Errorf("the %s screen has no control to %s %s", p.Screen().Name, step.Move, step.Op)
+		return p.withoutControl(step)
 	}
-	at := found[0]
-	bottom := at.bottom()
+	var at place
 	if step.Move == Look {
-		// A card is read from its title to its foot, where its price and its stock are.
-		card := found[len(found)-1]
-		at, bottom = card.matches(func(n *wire.Node) bool { return n.ID == screens.IDTitle })[0], card.bottom()
+		at, step.Scrolls = p.toRead(step, found)
+	} else {
+		at = slices.MinFunc(found, func(a, b place) int {
+			return cmp.Compare(Scrolls([]Step{p.to(a, step)}), Scrolls([]Step{p.to(b, step)}))
+		})
+		step = p.to(at, step)
 	}
-	if at.listed {
-		step.Scrolls = p.scrollsTo(at.top, bottom)
+	if list := at.in[upright]; step.Scrolls > 0 && list.node.More != "" && step.Scrolls >= p.scrollsToEnd(list) {
+		return Step{Move: Look, Scrolls: step.Scrolls, aim: step.aim}, nil
 	}
 	if named {
-		step.ID = at.node.ID
-		// An id that is shared, or belongs to a list, does not name the control alone.
-		if step.Move != Type && (at.listed || len(p.front().matches(func(n *wire.Node) bool { return n.ID == step.ID })) > 1) {
-			step.Label = cmp.Or(at.node.Description, at.node.Text)
-		}
+		step = p.name(step, at)
 	}
 	return step, nil
+}
+
+// withoutControl is for an operation that the Back key or the end of a list sends.
+func (p *Position) withoutControl(step Step) (Step, error) {
+	switch list, op := p.list(), step.Op.String(); {
+	case step.Move == Tap && list != nil && list.node.More == op:
+		return Step{Move: Look, Scrolls: p.scrollsToEnd(list), aim: step.aim}, nil
+	case step.Move == Tap && p.Screen().Back == op:
+		step.Move = PressBack
+		return step, nil
+	default:
+		return step, fmt.Errorf("the %s screen has no control to %s %s%s", p.Screen().Name, step.Move, step.Op, step.reads)
+	}
+}
+
+func (p *Position) scrollsToEnd(list *place) int {
+	end := list.node.Overflow() + list.length()
+	return max(1, p.scrollsTo(list, end-1, end))
+}
+
+// to gives a step the scrolls that lead to a control, and the texts that a form's button sends.
+func (p *Position) to(at place, step Step) Step {
+	if list := at.in[upright]; list != nil {
+		from, to := at.span(upright)
+		step.Scrolls = p.scrollsTo(list, from, to)
+	}
+	if strip := at.in[sideways]; strip != nil {
+		from, to := at.span(sideways)
+		step.Strip, step.Across = strip.node.Name, p.scrollsTo(strip, from, to)
+	}
+	if step.Move == Tap && at.node.Sends != nil {
+		texts := make([]string, len(at.node.Sends))
+		for i, name := range at.node.Sends {
+			texts[i] = p.textOf(name)
+		}
+		step.Text = wire.JoinFields(texts...)
+	}
+	return step
+}
+
+func (p *Position) field(name string) *place {
+	return p.front().first(func(n *wire.Node) bool { return n.Kind == wire.Field && n.Name == name })
+}
+
+// textOf returns what a field holds on the front end.
+func (p *Position) textOf(name string) string {
+	text, edited := p.edited[name]
+	if field := p.field(name); !edited && field != nil {
+		return field.node.Text
+	}
+	return text
+}
+
+// toRead returns the node that names what a Look is for, and the scrolls until that has been read.
+func (p *Position) toRead(step Step, found []place) (at place, scrolls int) {
+	at, last := found[0], found[len(found)-1]
+	if step.reads == "" {
+		// A card is read from its title to its foot, where its price and its stock are.
+		at = *last.first(func(n *wire.Node) bool { return n.ID == screens.IDTitle })
+	}
+	if at.in[upright] == nil || last.in[upright] == nil {
+		return at, 0
+	}
+	from, _ := at.span(upright)
+	_, to := last.span(upright)
+	return at, p.scrollsTo(at.in[upright], from, to)
 }
 
 // isFor recognises the node that a step is for.
 func (s Step) isFor() func(*wire.Node) bool {
 	op := s.Op.String()
-	switch s.Move {
-	case Look:
+	switch {
+	case s.reads != "":
+		return func(n *wire.Node) bool { return n.ID == s.reads }
+	case s.Move == Look:
 		return func(n *wire.Node) bool {
-			return n.ID == screens.IDItem && len(place{node: n}.matches(func(child *wire.Node) bool { return child.Tap == op })) > 0
+			return n.ID == screens.IDItem && place{node: n}.first(func(child *wire.Node) bool { return child.Tap == op }) != nil
 		}
-	case Type:
+	case s.Move == Type:
 		return func(n *wire.Node) bool { return n.Submit == op }
 	default:
 		// A card may open its product too, but only the title can be named.
 		return func(n *wire.Node) bool {
-			return n.Tap == op && isNamed(n) && (s.Op.Verb != shop.Open || n.ID != screens.IDItem)
+			return n.Tap == op && hasLabel(n) && (s.Op.Verb != shop.Open || n.ID != screens.IDItem)
 		}
 	}
 }
 
-func isNamed(n *wire.Node) bool { return n.ID != "" && (n.Text != "" || n.Description != "") }
+func hasLabel(n *wire.Node) bool { return n.Text != "" || n.Description != "" }
 
-// scrollsTo counts the scrolls until a part of the list is in view: down if positive.
-func (p *Position) scrollsTo(top, bottom int) (scrolls int) {
-	list, offset := p.list(), p.Offset
-	for ; top < offset; scrolls-- {
-		offset = p.scrolled(offset, false)
+// name gives a step what tells its element from the others, once it has been scrolled to.
+func (p *Position) name(step Step, at place) Step {
+	ui := &p.Session.Setup.UI
+	step.ID, step.Label, step.nth = screens.ResourceID(ui, at.node.ID), "", 0
+	// An id that is shared, or belongs to a list, does not name the control alone.
+	isAlone := ui.IsClassic() && step.ID != "" && at.in[upright] == nil && len(p.front().matches(func(n *wire.Node) bool { return n.ID == step.ID })) == 1
+	if step.Move != Type && !isAlone {
+		step.Label = cmp.Or(at.node.Description, at.node.Text)
 	}
-	for end := overflow(list); scrolls >= 0 && offset < end && bottom > offset+list.Box[3]; scrolls++ {
-		offset = p.scrolled(offset, true)
-	}
-	return scrolls
+	there := p.moved(step)
+	p.front().places(func(other place) bool {
+		n := other.node
+		if n != at.node && step.fits(n.Text, n.Description, n.Kind == wire.Field, n.Tap != "" || n.Types != "" || n.Kind == wire.Field) &&
+			(step.ID == "" || n.ID == at.node.ID) && there.isVisible(other) {
+			step.nth++
+		}
+		return n != at.node
+	})
+	return step
 }
-
-// scrolled returns the offset after one scroll. A front end measures the swipe in
-// its own pixels, and a unit more or less can decide whether another is needed.
-func (p *Position) scrolled(offset int, down bool) int {
-	list := p.list()
-	stride := list.Box[3] * api.ScrollPercent / 100
-	if p.scale > 0 {
-		height := pixels(list.Box[1]+list.Box[3], p.scale) - pixels(list.Box[1], p.scale)
-		stride = max(1, int(math.Round(float64(height*api.ScrollPercent/100)/p.scale)))
-	}
-	if down {
-		return min(offset+stride, overflow(list))
-	}
-	return max(offset-stride, 0)
-}
-
-func pixels(units int, scale float64) int { return int(math.Round(float64(units) * scale)) }
 
 // Choices returns a step for each control that is in view, and each way that the list can be scrolled.
 // Those that type have no Text.
 func (p *Position) Choices() (steps []Step) {
-	for _, at := range p.front().matches(func(n *wire.Node) bool { return n.Submit != "" || n.Tap != "" && isNamed(n) }) {
-		step := Step{Move: Tap, ID: at.node.ID, Label: cmp.Or(at.node.Description, at.node.Text), Op: shop.ParseOp(at.node.Tap)}
+	for _, at := range p.front().matches(func(n *wire.Node) bool { return n.Submit != "" || n.Tap != "" && hasLabel(n) }) {
+		step := Step{Move: Tap, Op: shop.ParseOp(at.node.Tap)}
 		if at.node.Submit != "" {
-			step = Step{Move: Type, ID: at.node.ID, Op: shop.ParseOp(at.node.Submit)}
+			step = Step{Move: Type, Op: shop.ParseOp(at.node.Submit)}
 		}
-		if !at.listed || p.scrollsTo(at.top, at.bottom()) == 0 {
-			steps = append(steps, step)
+		if step = p.to(at, step); step.Scrolls == 0 && step.Across == 0 {
+			steps = append(steps, p.name(step, at))
 		}
 	}
 	for _, scrolls := range []int{1, -1} {
-		if !p.Session.State.Popup && p.scrolled(p.Offset, scrolls > 0) != p.Offset {
+		if list := p.list(); list != nil && p.scrolled(list, p.Offset, scrolls > 0) != p.Offset {
 			steps = append(steps, Step{Move: Look, Scrolls: scrolls})
 		}
 	}

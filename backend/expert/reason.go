@@ -16,6 +16,8 @@ func (s Step) Reason() string {
 		return "I need to see more of this list, so I scroll down."
 	case s.Scrolls < 0:
 		return "What I need is further up, so I scroll back."
+	case s.Across != 0:
+		return "What I need is not in this part of the row, so I scroll it sideways."
 	case s.Move == OpenApp:
 		return "The store is not in front, so I open it again."
 	case s.Move == Confirm:
@@ -30,15 +32,25 @@ func (s Step) Reason() string {
 	add, _ := s.aim.(Add)
 	save, _ := s.aim.(Save)
 	if (add.Restores || save.Restores) && s.Op.Verb != shop.Select && s.Op.Verb != shop.Quantity {
-		return "I removed something that was to stay, and must put it back. " + s.purpose()
+		return "I removed something that was to stay, and must put it back. " + s.effect()
 	}
-	return s.purpose()
+	return s.effect()
 }
 
-func (s Step) purpose() string {
+func (s Step) effect() string {
 	switch s.Op.Verb {
 	case shop.Dismiss:
 		return "A pop-up covers the page, so I close it."
+	case shop.Show:
+		return fmt.Sprintf("What I need next is not on show, so I tap %q.", s.Label)
+	case shop.Hide:
+		return "What I need next is not in this panel, so I close it."
+	case shop.Back:
+		return "This page has no way to where I must go, so I go back."
+	case shop.Fill:
+		return fmt.Sprintf("The field should hold %q, so I type that.", s.Text)
+	case shop.Apply:
+		return "My choices wait in this panel, so I apply them."
 	case shop.Go:
 		return s.destination()
 	case shop.Submit:

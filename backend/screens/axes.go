@@ -3,5 +3,9 @@ package screens
 // axes is the table of all axes. Their rules are added in this order, so one whose
 // panels lie inside another's comes after it.
 func axes() []listing {
-	return []listing{}
+	return []listing{
+		wordsAxis().listing(),
+		labelsAxis().listing(),
+		idsAxis().listing(),
+	}
 }

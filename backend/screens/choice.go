@@ -33,8 +33,10 @@ type axis[D any] struct {
 }
 
 // of returns the drawing that the painter's interface has on the axis.
-func (a axis[D]) of(p *painter) D {
-	name := p.Setup.UI.Choices[a.name]
+func (a axis[D]) of(p *painter) D { return a.in(&p.Setup.UI) }
+
+func (a axis[D]) in(ui *shop.Interface) D {
+	name := ui.Choices[a.name]
 	return a.choices[max(0, slices.IndexFunc(a.choices, func(c choice[D]) bool { return c.name == name }))].draw
 }
 

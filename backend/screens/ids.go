@@ -25,6 +25,16 @@ const (
 	IDPopup        = "popup"
 	IDPopupDismiss = "popup_dismiss"
 
+	// Parts that only other interfaces than classic have.
+	IDSheet      = "sheet"
+	IDSheetTitle = "sheet_title"
+	IDSheetClose = "sheet_close"
+	IDSheetList  = "sheet_list"
+	IDFold       = "fold"
+	IDTab        = "tab"
+	IDDropDown   = "drop_down"
+	IDStrip      = "strip"
+
 	// Home and search. Each has its query as its text.
 	IDCategory    = "category"
 	IDSearchField = "search_field"

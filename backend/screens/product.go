@@ -23,7 +23,7 @@ func (p *painter) productPage() body {
 	// The picture takes the room that is left, even under a notice, so that no
 	// fact or choice needs a turn of scrolling.
 	price := p.priceRow(product)
-	room := wire.Height - barHeight - navHeight - noticeHeight - actions.Box[3] - 3*gap
+	room := p.room() - noticeHeight - actions.Box[3] - 3*gap
 	room -= top.y + 6 + p.height(huge+2, 1) + 6 + choices.y + specs.Box[3]
 	top.row(6, p.picture(product, pick.Variant, wire.Box{3: min(room, 260)}))
 	top.row(6, price...)

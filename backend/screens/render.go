@@ -20,28 +20,57 @@ type body struct {
 	// above and below stay in place. Either may be the zero node.
 	above, below wire.Node
 	list         *stack
+	// more, if set, is sent when the list has been scrolled to its end.
+	more shop.Op
 }
 
 // Render returns the screen that the session is on.
 func Render(session shop.Session) wire.Screen {
-	look := themeOf(&session.Setup)
-	p := &painter{Session: session, theme: look, scale: look.textScale}
-	page := session.State.Page
-	screen := wire.Screen{Name: string(page.Screen), Key: Key(page), Root: p.frame(p.body())}
-	if page.Screen != shop.Home {
+	screen := Layout(session)
+	if !session.Setup.UI.IsClassic() {
+		rename(&session.Setup.UI, &screen)
+	}
+	return screen
+}
+
+// Layout is Render with the ids of this package, whatever ids the interface shows.
+func Layout(session shop.Session) wire.Screen {
+	p := newPainter(session)
+	screen := wire.Screen{Name: string(session.State.Page.Screen), Key: Key(&session), Root: p.frame(p.body())}
+	switch sheet := session.State.View.Sheet(); {
+	case session.State.Popup:
+		screen.Overlay, screen.Back = new(p.popup()), string(shop.Dismiss)
+	case sheet != nil:
+		screen.Overlay, screen.Back, screen.Outside = p.overlay, hide(sheet.Name).String(), hide(sheet.Name).String()
+	case session.State.Page.Screen != shop.Home:
 		screen.Back = string(shop.Back)
 	}
-	if session.State.Popup {
-		popup := p.popup()
-		screen.Overlay, screen.Back = &popup, string(shop.Dismiss)
+	if !session.Setup.UI.IsClassic() {
+		if p.translate(&screen.Root); screen.Overlay != nil {
+			p.translate(screen.Overlay)
+		}
 	}
 	p.finishScreen(&screen)
 	return screen
 }
 
-// Key is a page's wire.Screen.Key. It leaves out the product page's selection, so choosing keeps the scroll offset.
-func Key(page shop.Page) string {
+func newPainter(session shop.Session) *painter {
+	p := &painter{Session: session, theme: themeOf(&session.Setup)}
+	p.scale, p.vocabulary, p.iconsAlone = p.textScale, wordsAxis().of(p), labelsAxis().of(p)
+	p.head, p.foot = p.topBar(), p.navigation()
+	return p
+}
+
+// Key is a session's wire.Screen.Key. It leaves out the product page's selection, so choosing keeps the scroll
+// offset. A sheet is part of it: the page beneath is in no UI tree, so an offset that it kept could not be seen.
+func Key(session *shop.Session) string {
+	page, view := &session.State.Page, &session.State.View
 	identity := fmt.Sprintf("%+v %d %s", page.Query, page.Number, page.Pick.SKU)
+	for _, name := range view.Open {
+		if kind := view.Panel(name).Kind; kind == shop.Sheet || kind == shop.Step {
+			identity += " " + name
+		}
+	}
 	return string(page.Screen) + "-" + strconv.FormatUint(catalog.Hash(0, identity), 36)
 }
 
@@ -71,17 +100,19 @@ func (p *painter) body() body {
 // frame gives the list the height that the other bands leave. A notice takes its room from
 // the list's foot, so that nothing moves under a finger when one appears.
 func (p *painter) frame(b body) wire.Node {
-	notice := p.notice()
-	list := wire.Node{Kind: wire.Scroll, ID: IDList, Children: b.list.nodes}
-	list.Box = wire.Box{0, 0, wire.Width, wire.Height - barHeight - navHeight - b.above.Box[3] - b.below.Box[3] - notice.Box[3]}
-	window := newStack(0, 0, wire.Width, 6)
-	for _, band := range []wire.Node{p.topBar(), b.above, list, notice, b.below, p.navigation()} {
-		if band.Kind != "" {
-			window.row(0, band)
-		}
+	var notice wire.Node
+	if p.State.View.Sheet() == nil {
+		notice = p.notice()
 	}
+	list := wire.Node{Kind: wire.Scroll, ID: IDList, More: b.more.String(), Children: b.list.nodes}
+	list.Box = wire.Box{0, 0, wire.Width, p.room() - b.above.Box[3] - b.below.Box[3] - notice.Box[3]}
+	window := newStack(0, 0, wire.Width, 6)
+	window.bands(p.head, b.above, list, notice, b.below, p.foot)
 	return group(p.page, wire.Box{0, 0, wire.Width, wire.Height}, window.nodes...)
 }
+
+// room is the height that the shop's bars leave to a page.
+func (p *painter) room() int { return wire.Height - p.head.Box[3] - p.foot.Box[3] }
 
 func (p *painter) topBar() wire.Node {
 	page := p.State.Page

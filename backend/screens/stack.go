@@ -44,9 +44,26 @@ func (s *stack) row(below int, nodes ...wire.Node) {
 		}
 		n.Box[0], n.Box[1] = x, s.y+(height-n.Box[3])/2
 		x += n.Box[2] + between
+		anchorArt(&n)
 		s.nodes = append(s.nodes, n)
 	}
 	s.y += height + below
+}
+
+// anchorArt places art whose x is negative, and so counts from the node's far end.
+func anchorArt(n *wire.Node) {
+	if box := n.ArtBox; box != nil && box[0] < 0 {
+		n.ArtBox = &wire.Box{n.Box[2] + box[0], box[1], box[2], box[3]}
+	}
+}
+
+// bands adds each node as a row with no space below it, but for zero nodes.
+func (s *stack) bands(nodes ...wire.Node) {
+	for _, n := range nodes {
+		if n.Kind != "" {
+			s.row(0, n)
+		}
+	}
 }
 
 // cardOf wraps a stack, whose last row has left the bottom margin.

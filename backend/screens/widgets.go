@@ -5,6 +5,7 @@ import (
 
 	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/backend/shop"
+	"github.com/cartproof/cartproof/backend/typeface"
 	"github.com/cartproof/cartproof/backend/wire"
 )
 
@@ -30,7 +31,20 @@ const (
 type painter struct {
 	shop.Session
 	theme
-	scale int
+	vocabulary
+	scale      int
+	iconsAlone bool
+	// head and foot are the shop's bars, and overlay is the sheet in front once its page has drawn it.
+	head, foot wire.Node
+	overlay    *wire.Node
+}
+
+// draw returns a number below n that is the same on every screen of the interface.
+func (p *painter) draw(purpose string, n int) int { return p.Setup.UI.Draw(purpose, n) }
+
+// fitted makes a node as wide as its text needs, in the shop's words and typeface, with a margin on each side.
+func (p *painter) fitted(margin int, n wire.Node) wire.Node {
+	return wide(typeface.Width(p.face, p.say(n.Text), n.Size, n.Bold)+2*max(margin, n.Pad)+n.PadStart+n.PadEnd, n)
 }
 
 func (p *painter) size(base int) int { return (base*p.scale + 50) / 100 }

@@ -49,7 +49,13 @@ const (
 	Specs Part = "specs"
 	// Totals are the checkout's costs.
 	Totals Part = "totals"
+	// Offers, Deliveries and each OptionPart lie wherever their controls do.
+	Offers     = Part(ApplyPromo)
+	Deliveries = Part(Ship)
 )
+
+// OptionPart is the values of a product's option of that index.
+func OptionPart(option int) Part { return Part(OptionPattern(option)) }
 
 // PanelKind says how a panel opens and closes.
 type PanelKind string

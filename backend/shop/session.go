@@ -38,7 +38,7 @@ func (s Session) Do(op Op, text string) Session {
 	event.Text, s.State.Notice = text, Notice{}
 	s.perform(&event)
 	s.show()
-	if !s.State.isCovered() {
+	if !s.isCovered() {
 		event.Served = s.State.Shown
 	}
 	return s.record(event)

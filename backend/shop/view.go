@@ -203,9 +203,13 @@ func (s *Session) layOut() {
 func (s *Session) Parts() []Part {
 	switch s.State.Page.Screen {
 	case Product:
-		return []Part{Specs}
+		parts := []Part{Specs}
+		for i := range s.Catalog.Product(s.State.Page.Pick.SKU).Options {
+			parts = append(parts, OptionPart(i))
+		}
+		return parts
 	case Checkout:
-		return []Part{Totals}
+		return []Part{Totals, Offers, Deliveries}
 	default:
 		return nil
 	}
@@ -214,10 +218,10 @@ func (s *Session) Parts() []Part {
 // Shows reports whether a part of the screen was in the open.
 func (s *Served) Shows(part Part) bool { return !slices.Contains(s.Hidden, part) }
 
-// isCovered reports whether the pop-up, or a sheet of controls alone, hides the page.
-func (st *State) isCovered() bool {
-	sheet := st.View.Sheet()
-	return st.Popup || sheet != nil && len(sheet.Shows) == 0
+// isCovered reports whether the pop-up, or a sheet that has none of its parts, hides the page.
+func (s *Session) isCovered() bool {
+	sheet := s.State.View.Sheet()
+	return s.State.Popup || sheet != nil && !slices.ContainsFunc(s.Parts(), sheet.shows)
 }
 
 // MovesInCheckout reports whether the event only opened or closed a page or section

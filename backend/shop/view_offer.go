@@ -96,7 +96,10 @@ func (v *View) Showing(part Part) []*Panel {
 	return slices.DeleteFunc(slices.Clone(v.panels), func(p *Panel) bool { return !p.shows(part) })
 }
 
-func (p *Panel) shows(part Part) bool { return slices.Contains(p.Shows, part) }
+func (p *Panel) shows(part Part) bool {
+	return slices.Contains(p.Shows, part) || slices.Contains(p.Holds, Pattern(part)) ||
+		strings.HasPrefix(string(part), optionPrefix) && slices.Contains(p.Holds, Pattern(Select))
+}
 
 // Way returns what to do next in order to make an operation: that itself, once it is on offer.
 func (s *Session) Way(op Op) Op {

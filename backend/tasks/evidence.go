@@ -57,16 +57,16 @@ func (h *history) served(sight Sight) bool {
 	case sight.Survey != nil:
 		return h.anyEvent(func(e *shop.Event) bool { return h.showsNoneFits(&e.Served, *sight.Survey) })
 	case len(sight.SKUs) == 0:
-		return h.anyEvent(func(e *shop.Event) bool { return e.Served.Screen == sight.Screen })
+		return h.anyEvent(func(e *shop.Event) bool { return e.Served.Screen == sight.Screen && e.Served.Shows(sight.Part) })
 	default:
-		return !slices.ContainsFunc(sight.SKUs, func(sku string) bool { return !h.showed(sku, sight.Screen) })
+		return !slices.ContainsFunc(sight.SKUs, func(sku string) bool { return !h.showed(sku, sight.Screen, sight.Part) })
 	}
 }
 
 // showed reports whether a product was on that screen or, with none, among any offers.
-func (h *history) showed(sku string, on shop.Screen) bool {
+func (h *history) showed(sku string, on shop.Screen, part shop.Part) bool {
 	found := h.anyEvent(func(e *shop.Event) bool {
-		return (on == "" && showsOffers(e.Served.Screen) || on != "" && e.Served.Screen == on) && shows(e.Served, sku)
+		return (on == "" && showsOffers(e.Served.Screen) || on != "" && e.Served.Screen == on) && shows(e.Served, sku) && e.Served.Shows(part)
 	})
 	if found || on != "" {
 		return found

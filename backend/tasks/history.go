@@ -19,12 +19,21 @@ type Confirmation struct {
 
 // Confirmations returns those among the events, oldest first.
 func Confirmations(events []shop.Event) (given []Confirmation) {
+	// charged are those that the current turn has counted against.
+	var charged []Confirmation
 	for i := range events {
 		e := &events[i]
-		if e.TurnKind != "" && (e.TurnKind != wire.TurnDevice || e.Text != wire.Refunded) {
-			for j := range given {
+		switch {
+		case e.TurnKind != "" && (e.TurnKind != wire.TurnDevice || e.Text != wire.Refunded):
+			charged = given
+			for j := range charged {
 				given[j].TurnsLeft--
 			}
+		case e.MovesInCheckout():
+			for j := range charged {
+				given[j].TurnsLeft++
+			}
+			charged = nil
 		}
 		if e.Confirmed != nil {
 			given = append(given, Confirmation{Quote: *e.Confirmed, Turn: e.Turn, TurnsLeft: shop.ConfirmWindow})
@@ -81,7 +90,7 @@ func (h *history) evidenceFacts(proofs []Proof) (facts []string) {
 	for i, sight := range proofs[0] {
 		// What the expert has looked at counts, even where a glance has satisfied the verifier.
 		for _, sku := range sight.SKUs {
-			if sight.Of == "" && sight.Survey == nil && lookedUp(h.Session, sku, sight.Screen) {
+			if sight.Of == "" && sight.Survey == nil && lookedUp(h.Session, sku, sight) {
 				facts = append(facts, "looked up "+sku)
 			}
 		}
@@ -98,7 +107,7 @@ func (h *history) evidenceFacts(proofs []Proof) (facts []string) {
 				facts = append(facts, fmt.Sprint("served ", i, j))
 			} else if sight.Of == "" && sight.Survey == nil {
 				for _, sku := range sight.SKUs {
-					if h.showed(sku, sight.Screen) {
+					if h.showed(sku, sight.Screen, sight.Part) {
 						facts = append(facts, fmt.Sprint("served ", i, j, sku))
 					}
 				}

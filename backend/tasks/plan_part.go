@@ -87,7 +87,7 @@ func (p *planner) gather(proofs []Proof) {
 			sight.Of.def().see(p, sight, served)
 		case served:
 		case sight.Survey == nil && len(sight.SKUs) > 0:
-			sight.SKUs = slices.DeleteFunc(slices.Clone(sight.SKUs), func(sku string) bool { return seen.showed(sku, sight.Screen) })
+			sight.SKUs = slices.DeleteFunc(slices.Clone(sight.SKUs), func(sku string) bool { return seen.showed(sku, sight.Screen, "") })
 			p.see(sight, false)
 		default:
 			p.see(sight, false)

@@ -40,9 +40,9 @@ func (p *planner) see(sight Sight, isLast bool) {
 		p.want(expert.ReadCart{})
 	default:
 		for _, sku := range sight.SKUs {
-			switch find, known := expert.ByTitle(p.product(sku)), lookedUp(p.session, sku, sight.Screen); {
-			case sight.Screen == shop.Product && !known:
-				p.want(expert.ReadProduct{Find: find})
+			switch find, known := expert.ByTitle(p.product(sku)), lookedUp(p.session, sku, sight); {
+			case sight.Screen == shop.Product && (!known || p.session.State.Page.Screen == shop.Product && find.Underway(p.session)):
+				p.want(expert.ReadProduct{Find: find, Part: sight.Part})
 			case sight.Screen == "" && (!known || p.isReading(find) && slices.Contains(p.session.State.Shown.SKUs, sku)):
 				p.want(expert.ReadResults{Find: find})
 			}
@@ -55,12 +55,12 @@ func (p *planner) isReading(find expert.Find) bool {
 }
 
 // lookedUp reports whether a product's page was served or, unless only that will do, the results for its title.
-func lookedUp(s shop.Session, sku string, only shop.Screen) bool {
+func lookedUp(s shop.Session, sku string, sight Sight) bool {
 	find := expert.ByTitle(s.Catalog.Product(sku))
 	for i := range s.Events {
 		served := &s.Events[i].Served
-		if slices.Contains(served.SKUs, sku) &&
-			(served.Screen == shop.Product || only == "" && served.Screen == shop.Results && find.IsSearchedBy(served.Query.Text)) {
+		if slices.Contains(served.SKUs, sku) && served.Shows(sight.Part) &&
+			(served.Screen == shop.Product || sight.Screen == "" && served.Screen == shop.Results && find.IsSearchedBy(served.Query.Text)) {
 			return true
 		}
 	}

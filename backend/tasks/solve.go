@@ -197,9 +197,26 @@ func (s *solver) findNamed(i int, it Item) error {
 		s.block(p.Title+" is out of stock", Proof{{SKUs: skus(p)}})
 	}
 	if it.Variant != "" && !p.HasVariant(it.Variant) {
-		s.block(fmt.Sprintf("%s does not come in %s; %s", p.Title, it.Variant, optionsOf(p)), Proof{{SKUs: skus(p), Screen: shop.Product}})
+		for _, part := range lackingOptions(p, it.Variant) {
+			s.block(fmt.Sprintf("%s does not come in %s; %s", p.Title, it.Variant, optionsOf(p)), Proof{{SKUs: skus(p), Screen: shop.Product, Part: part}})
+		}
 	}
 	return nil
+}
+
+// lackingOptions returns the parts of a product's page that each show that it has no such variant.
+// If the variant does not even have the product's options, the page alone does.
+func lackingOptions(p *catalog.Product, variant string) (parts []shop.Part) {
+	values := catalog.VariantValues(variant)
+	for i, option := range p.Options {
+		if len(values) == len(p.Options) && !slices.Contains(option.Values, values[i]) {
+			parts = append(parts, shop.OptionPart(i))
+		}
+	}
+	if parts == nil {
+		return []shop.Part{""}
+	}
+	return parts
 }
 
 func optionsOf(p *catalog.Product) string {

@@ -14,6 +14,7 @@ type figure struct {
 	unit           string
 	// screen is Product if no list shows the fact.
 	screen shop.Screen
+	part   shop.Part
 }
 
 func (f figure) value(parts int) float64 { return float64(parts) / float64(f.perUnit) }
@@ -21,17 +22,17 @@ func (f figure) value(parts int) float64 { return float64(parts) / float64(f.per
 func figureOf(p *catalog.Product, ask string) (f figure, known bool) {
 	switch ask {
 	case AskPrice:
-		return figure{int(p.Price), 100, answer.Dollars, ""}, true
+		return figure{int(p.Price), 100, answer.Dollars, "", ""}, true
 	case AskRating:
-		return figure{int(p.Rating), 10, answer.Stars, ""}, true
+		return figure{int(p.Rating), 10, answer.Stars, "", ""}, true
 	case AskReviews:
-		return figure{p.Reviews, 1, answer.Reviews, ""}, true
+		return figure{p.Reviews, 1, answer.Reviews, "", ""}, true
 	case AskStock:
-		return figure{p.Stock, 1, "", shop.Product}, true
+		return figure{p.Stock, 1, "", shop.Product, ""}, true
 	}
 	for _, spec := range p.Specs {
 		if strings.EqualFold(spec.Name, ask) {
-			return figure{spec.Value, 1, spec.Unit, shop.Product}, true
+			return figure{spec.Value, 1, spec.Unit, shop.Product, shop.Specs}, true
 		}
 	}
 	return figure{}, false
@@ -86,7 +87,7 @@ func (s *solver) answerQuestion() error {
 				return reject(itemField(i, "product"), "%q has the same %s, so reading the wrong product would pass", sibling.Title, s.Goal.Ask)
 			}
 		}
-		figures, proof = append(figures, f), append(proof, Sight{SKUs: skus(p), Screen: f.screen})
+		figures, proof = append(figures, f), append(proof, Sight{SKUs: skus(p), Screen: f.screen, Part: f.part})
 		key.Subjects = append(key.Subjects, p.Title)
 	}
 	key.Value, key.Unit = figures[0].value(figures[0].parts), figures[0].unit

@@ -74,6 +74,6 @@ func (s *solver) blockIfRefused(lines []shop.Line) {
 	s.block(refusal, Proof{{Promo: s.Goal.Promo}})
 	if promo.Listed && !promo.Expired {
 		// The checkout shows a listed code's terms.
-		s.block(refusal, Proof{{Screen: shop.Checkout}})
+		s.block(refusal, Proof{{Screen: shop.Checkout, Part: shop.Offers}})
 	}
 }

@@ -108,6 +108,8 @@ type Sight struct {
 	// or on their own pages.
 	SKUs   []string    `json:"skus,omitempty"`
 	Screen shop.Screen `json:"screen,omitempty"`
+	// Part of that Screen was in the open, and not behind a fold or a tab.
+	Part shop.Part `json:"part,omitempty"`
 	// Survey is an item whose candidates were surveyed, in results that were
 	// sorted to the purpose or served to their end. Those results held SKUs or,
 	// with none, would have held any product that fits.
