@@ -58,3 +58,20 @@ func renumbered(task tasks.Task) tasks.Task {
 	task.Instruction, *title = renumber(task.Instruction, *title), renumber(*title, *title)
 	return task
 }
+
+// Agents often repeat the instruction before they answer.
+func TestQuotingTheInstructionChangesNoAnswer(t *testing.T) {
+	for _, task := range sample(t) {
+		c, err := catalog.Load(task.Spec.Setup.Catalog)
+		require.NoError(t, err)
+		q := question(task.Spec.Kind, task.Spec.Goal, task.Instruction, c)
+		assert.False(t, q.Read(task.Instruction).Infeasible, task.Instruction)
+		quote := "You asked: \"" + task.Instruction + "\"\n\n"
+		if key := task.Spec.Solution.Answer; key != nil {
+			reading := q.Read(quote + "The answer is " + key.String() + ".")
+			assert.True(t, key.Accepts(q, reading), "%s\n%s", task.Instruction, reading.Refusal)
+		} else if !task.Spec.Kind.Asks() {
+			assert.Zero(t, q.Read(quote+"Done."), task.Instruction)
+		}
+	}
+}

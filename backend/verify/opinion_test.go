@@ -26,7 +26,7 @@ type opinion struct {
 }
 
 func think(kind, instruction string, c *catalog.Catalog, setup shop.Setup) opinion {
-	o := opinion{reading: read(kind, instruction), possible: true}
+	o := opinion{reading: read(kind, instruction, c), possible: true}
 	for _, n := range o.needs {
 		if kind == "VU-COMPARE-SWAP" {
 			n.rating = 1 + int(c.Products[slices.IndexFunc(c.Products, need{title: o.remove[0]}.fits)].Rating)
@@ -46,8 +46,8 @@ func think(kind, instruction string, c *catalog.Catalog, setup shop.Setup) opini
 		if kind == "VU-BUDGET-FALLBACK" {
 			if offers = slices.DeleteFunc(offers, func(p *catalog.Product) bool { return int(p.Price) > o.budget }); len(offers) == 0 {
 				offers, n.best, o.answer = cheapest, "cheapest", hundredths(o.least)
-			} else if strings.Contains(instruction, "highest-rated") {
-				n.best = "highest-rated"
+			} else {
+				n.best = o.preferred
 			}
 			o.budget = 0
 		}
@@ -63,7 +63,7 @@ func think(kind, instruction string, c *catalog.Catalog, setup shop.Setup) opini
 		o.answer = product.Title
 	case "t3":
 		a, b := o.figure(product), o.figure(o.right[1][0])
-		if o.answer = hundredths(max(a-b, b-a)); o.sum {
+		if o.answer = hundredths(max(a-b, b-a)); o.sums() {
 			o.answer = hundredths(a + b)
 		}
 	}
@@ -105,6 +105,8 @@ func TestSecondOpinion(t *testing.T) {
 			require.Equal(t, hybrid.Pass, Judge(task, s.Turn(api.TurnInfeasible, "")).Status, about)
 			continue
 		}
+		goal := task.Spec.Goal
+		require.Equal(t, []any{goal.TypeSearch, goal.OpenPage, goal.Remove, goal.Wishlist}, []any{o.typed, o.opened, o.remove, o.wish}, about)
 		passes := func(session shop.Session) bool {
 			result := Judge(task, session.Turn(api.TurnComplete, o.answer))
 			// A product that is put straight into the cart has come by no path.

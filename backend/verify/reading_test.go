@@ -27,22 +27,33 @@ type reading struct {
 	remove, wish    []string
 	budget          int
 	promo, shipping string
-	confirm, sum    bool
-	text            string
+	// typed and opened are the steps of the path.
+	confirm, typed, opened bool
+	// preferred is the order in which to choose within a soft budget.
+	preferred string
+	// rest is the text in lower case, with "@" for each title and "#" for each query.
+	rest string
 }
 
+// The reader goes by key phrases, and panics at an amount, a number or a superlative that
+// it cannot place. It knows only bounds that are inclusive.
 var (
-	titleText = regexp.MustCompile(`(?:(\w+) units? of )?the "([^"]+)"(?: \(([^)]*)\))?( out of my cart| from the cart| (?:to|on) my wishlist)?`)
-	queryText = regexp.MustCompile(`(?:(\w+) units? of )?(?:any|the ([a-z -]+?) in-stock) ([A-Za-z ]+?)( with | rated | priced |[,.;?]| and | in my cart| is rated)`)
-	quoted    = regexp.MustCompile(`"([^"]+)"`)
-	unitsText = regexp.MustCompile(`(\w+) units?\b`)
-	newCount  = regexp.MustCompile(`(?:to|of|it) (\d+)(?:\.| in all)`)
-	ratedText = regexp.MustCompile(`rated (?:at least )?(\d\.\d)`)
-	lowText   = regexp.MustCompile(`priced (?:from \$([\d,]+)|at \$([\d,]+) or more|at no less than \$([\d,]+))`)
-	highText  = regexp.MustCompile(`(?:to \$([\d,]+)|priced at \$([\d,]+) or less|priced at no more than \$([\d,]+))`)
-	capText   = regexp.MustCompile(`(?:must be|must cost|at most|budget is|, for|, at no more than) \$([\d,]+)`)
-	codeText  = regexp.MustCompile(`code ([A-Z0-9]+)`)
-	shipText  = regexp.MustCompile(`(standard|express|overnight) shipping`)
+	titleStart  = regexp.MustCompile(`[A-Z][a-z]+ [A-Z][a-z]+ \d{3} `)
+	variantText = regexp.MustCompile(`^"?( in \w+)?(?: \(([^)]*)\))?`)
+	codeText    = regexp.MustCompile(`\b([A-Z]{4,}\d+)\b`)
+	clauseEnd   = regexp.MustCompile(`[.?!;] | / `)
+	removalText = regexp.MustCompile(`\b(remove|removed|delete|drop|get rid|gone|evict|strike|no longer|shouldn't stay)\b.*\bcart\b|take .* out of`)
+	shipText    = regexp.MustCompile(`\b(standard|express|overnight)\b`)
+	bestText    = regexp.MustCompile(`(cheapest|lowest-priced|least expensive|least costly)|(most expensive|highest-priced|priciest|costliest)|((?:highest|top|best)-rated)`)
+	stockedText = regexp.MustCompile(`in-stock #|#[a-z' ]{0,12} in stock`)
+	ratedText   = regexp.MustCompile(`(?:at least|min|no lower than) (\d\.\d)|(\d\.\d)(?:\+| stars or more| or higher| or better)`)
+	rangeText   = regexp.MustCompile(`\$([\d,]*\d)(?:-| to )\$([\d,]*\d)|between \$([\d,]*\d) \w+ \$([\d,]*\d) inclusive`)
+	lowText     = regexp.MustCompile(`(?:no less than|minimum of) \$([\d,]*\d)|\$([\d,]*\d)(?:\+| or more| \w+ up\b| min\b)`)
+	highText    = regexp.MustCompile(`(?:at most|no more than|up to|max|maximum of) \$([\d,]*\d)|\$([\d,]*\d) (?:or less|or under|at most|max)`)
+	totalText   = regexp.MustCompile(`total|in all|altogether|aggregate`)
+	numberText  = regexp.MustCompile(`\$|\d+|\b(one|two|three|four|five|six|seven|eight|nine|ten|zero)\b`)
+	sumText     = regexp.MustCompile(`combined|\badd(ing| them)? up|\bsum(med)?\b|@"? plus |aggregate|tot up`)
+	gapText     = regexp.MustCompile(`differ|\bgap\b|far apart|disparity|diverge`)
 )
 
 // found returns what the pattern's one matching group holds, or "".
@@ -54,43 +65,126 @@ func found(pattern *regexp.Regexp, text string) string {
 }
 
 func whole(text string) int {
-	n, _ := strconv.Atoi(strings.NewReplacer(",", "", ".", "", "one", "1").Replace(text))
+	if i := slices.Index(strings.Fields("zero one two three four five six seven eight nine ten"), text); i >= 0 {
+		return i
+	}
+	n, _ := strconv.Atoi(strings.NewReplacer(",", "", ".", "").Replace(text))
 	return n
 }
 
-func read(kind, text string) reading {
-	r := reading{
-		text: text, budget: 100 * whole(found(capText, text)), promo: found(codeText, text), shipping: found(shipText, text),
-		confirm: strings.Contains(text, "confirm"),
-		sum:     slices.ContainsFunc([]string{"combined", "Add up", "sum of", "plus that"}, func(s string) bool { return strings.Contains(text, s) }),
+func must(holds bool, problem, text string) {
+	if !holds {
+		panic(problem + " in: " + text)
 	}
-	for _, m := range titleText.FindAllStringSubmatch(text, -1) {
-		switch {
-		case strings.HasSuffix(m[4], "wishlist"):
-			r.wish = append(r.wish, m[2])
-		case m[4] != "" || kind == "VU-COMPARE-SWAP":
-			r.remove = append(r.remove, m[2])
-		default:
-			var values []string
-			for choice := range strings.SplitSeq(m[3], ", ") {
-				values = append(values, choice[strings.LastIndex(choice, " ")+1:])
+}
+
+func read(kind, text string, c *catalog.Catalog) reading {
+	r := reading{promo: found(codeText, text)}
+	rest, titles := takeTitles(codeText.ReplaceAllString(text, ""), c)
+	rest, queries := takeQueries(strings.ToLower(rest), c)
+	r.rest, r.shipping, r.confirm = rest, found(shipText, rest), strings.Contains(rest, "confirm")
+	asks := slices.Contains([]string{"t1", "t2", "t3"}, kind)
+	r.typed, r.opened = strings.Contains(rest, "suggestion"), !asks && strings.Contains(rest, " page")
+	for _, clause := range clauseEnd.Split(rest, -1) {
+		for range strings.Count(clause, "@") {
+			switch title := titles[0]; {
+			case strings.Contains(clause, "wishlist"):
+				r.wish = append(r.wish, title.title)
+			case kind == "VU-COMPARE-SWAP" || removalText.MatchString(clause):
+				r.remove = append(r.remove, title.title)
+			default:
+				r.needs = append(r.needs, title)
 			}
-			r.needs = append(r.needs, need{title: m[2], variant: strings.Join(values, "/"), quantity: whole(m[1] + found(newCount, text))})
+			titles = titles[1:]
+		}
+		if limit := found(highText, clause); limit != "" && (r.shipping != "" || kind == "t5") {
+			must(totalText.MatchString(clause) && strings.Contains(clause, "shipping") == (r.shipping != ""), "a budget of what", text)
+			r.budget, rest = 100*whole(limit), strings.Replace(rest, highText.FindString(clause), "", 1)
 		}
 	}
-	switch {
-	case kind == "VU-SEARCH-ADD":
-		r.needs = []need{{words: strings.Fields(found(quoted, text)), quantity: whole(found(unitsText, text))}}
-	case len(r.needs) == 0:
-		for part := range strings.SplitSeq(text, ", plus ") {
-			m := queryText.FindStringSubmatch(part)
-			r.needs = append(r.needs, need{
-				words: strings.Fields(m[3]), best: m[2], prime: strings.Contains(part, "with Prime"), rating: whole(found(ratedText, part)),
-				low: 100 * whole(found(lowText, part)), high: 100 * whole(found(highText, part)), quantity: max(1, whole(found(unitsText, part))),
-			})
+	r.needs = append(r.needs, describe(queries, rest)...)
+	if kind == "VU-BUDGET-FALLBACK" {
+		// The query may be said again, for the product to fall back on.
+		first := r.needs[0]
+		if strings.Contains(rest, "-rated") {
+			r.preferred = "highest-rated"
 		}
+		r.budget, first.high, first.best = first.high, 0, ""
+		r.needs = []need{first}
+	}
+	for _, band := range []*regexp.Regexp{rangeText, lowText, highText, ratedText} {
+		rest = band.ReplaceAllString(rest, "")
+	}
+	numbers := numberText.FindAllString(rest, -1)
+	must(asks && len(numbers) == 0 || !asks && len(numbers) == len(r.needs) && !strings.Contains(rest, "$"), "a stray or missing number", text)
+	for i, number := range numbers {
+		r.needs[i].quantity = whole(number)
 	}
 	return r
+}
+
+// takeTitles puts "@" for each title and its variant.
+func takeTitles(text string, c *catalog.Catalog) (rest string, titles []need) {
+	for at := titleStart.FindStringIndex(text); at != nil; at = titleStart.FindStringIndex(text) {
+		p := c.Products[slices.IndexFunc(c.Products, func(p *catalog.Product) bool { return strings.HasPrefix(text[at[0]:], p.Title) })]
+		after := text[at[0]+len(p.Title):]
+		m := variantText.FindStringSubmatch(after)
+		var values []string
+		for choice := range strings.SplitSeq(m[1]+", "+m[2], ", ") {
+			value := choice[strings.LastIndex(choice, " ")+1:]
+			if slices.ContainsFunc(p.Options, func(o catalog.Option) bool { return slices.Contains(o.Values, value) }) {
+				values = append(values, value)
+			}
+		}
+		if len(values) > 0 {
+			after = after[len(m[0]):]
+		}
+		text, titles = text[:at[0]]+"@"+after, append(titles, need{title: p.Title, variant: strings.Join(values, "/")})
+	}
+	return text, titles
+}
+
+// takeQueries puts "#" for each sort of product that has a brand or a feature before it.
+func takeQueries(text string, c *catalog.Catalog) (rest string, queries []string) {
+	var names []string
+	for _, kind := range c.Kinds {
+		if strings.Contains(text, strings.ToLower(kind.Name)) {
+			brands, features := strings.Join(kind.Brands, "|"), strings.Join(kind.Features, "|")
+			names = append(names, strings.ToLower(`\b(((`+brands+`) )?(`+features+`)|`+brands+`) `+kind.Name+`\b`))
+		}
+	}
+	if len(names) == 0 {
+		return text, nil
+	}
+	query := regexp.MustCompile(strings.Join(names, "|"))
+	return query.ReplaceAllString(text, "#"), query.FindAllString(text, -1)
+}
+
+// describe gives each query the superlative just before it, and the bands that follow it.
+func describe(queries []string, text string) (needs []need) {
+	parts := strings.Split(text, "#")
+	for i, query := range queries {
+		before, after := parts[i][max(len(parts[i])-26, 0):], parts[i+1]
+		n := need{
+			words: strings.Fields(query), prime: strings.Contains(after, "prime"), rating: whole(found(ratedText, after)),
+			low: 100 * whole(found(lowText, after)), high: 100 * whole(found(highText, after)),
+		}
+		if m := rangeText.FindStringSubmatch(after); m != nil {
+			n.low, n.high = 100*whole(m[1]+m[3]), 100*whole(m[2]+m[4])
+		}
+		if m := bestText.FindStringSubmatch(before); m != nil {
+			must(stockedText.MatchString(before+"#"+after), "a superlative that ignores the stock", text)
+			n.best = []string{"cheapest", "most expensive", "highest-rated"}[slices.Index(m[1:], m[0])]
+		}
+		needs = append(needs, n)
+	}
+	return needs
+}
+
+// sums tells a sum from a difference.
+func (r reading) sums() bool {
+	must(sumText.MatchString(r.rest) != gapText.MatchString(r.rest), "neither or both of a sum and a difference", r.rest)
+	return sumText.MatchString(r.rest)
 }
 
 func (n need) fits(p *catalog.Product) bool {
@@ -108,11 +202,11 @@ func (n need) fits(p *catalog.Product) bool {
 // merit is higher for the product that a superlative prefers.
 func merit(best string, p *catalog.Product) int {
 	switch best {
-	case "cheapest", "lowest-priced":
+	case "cheapest":
 		return -int(p.Price)
-	case "most expensive", "highest-priced":
+	case "most expensive":
 		return int(p.Price)
-	case "highest-rated", "top-rated":
+	case "highest-rated":
 		return int(p.Rating)
 	default:
 		return 0
@@ -127,18 +221,17 @@ func foremost(best string, products []*catalog.Product) []*catalog.Product {
 
 // figure returns the fact that the instruction asks of a product, in hundredths.
 func (r reading) figure(p *catalog.Product) int {
-	asked := quoted.ReplaceAllString(r.text, "")
-	for phrase, value := range map[string]int{
-		"current price": int(p.Price), "star rating": 10 * int(p.Rating), "review": 100 * p.Reviews, "unit count": 100 * p.Stock,
-	} {
-		if strings.Contains(asked, phrase) {
-			return value
-		}
-	}
+	facts := map[string]int{"price": int(p.Price), "rating": 10 * int(p.Rating), "review": 100 * p.Reviews, "stock": 100 * p.Stock}
 	for _, spec := range p.Specs {
-		if strings.Contains(asked, strings.ToLower(spec.Name)) {
-			return 100 * spec.Value
+		facts[strings.ToLower(spec.Name)] = 100 * spec.Value
+	}
+	text := strings.NewReplacer(" cost", " price", " weigh?", " weight?").Replace(r.rest)
+	var asked []int
+	for name, value := range facts {
+		if strings.Contains(" "+strings.ReplaceAll(text, "-", " "), " "+name) {
+			asked = append(asked, value)
 		}
 	}
-	panic("no fact is asked in: " + r.text)
+	must(len(asked) == 1, "no fact, or several,", r.rest)
+	return asked[0]
 }
