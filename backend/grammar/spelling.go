@@ -8,7 +8,8 @@ import (
 )
 
 // slips are listed, not made by rule, so that none is another word. No word that
-// carries a bound, a value or the name of a condition has one.
+// carries a bound, a value or the name of a condition has one. Nor has "should", by
+// which an answer that quotes the instruction is known not to be giving up.
 var slips = map[string]string{
 	"about": "abuot", "actually": "actualy", "already": "allready", "and": "adn", "another": "anohter",
 	"answer": "anwser", "anything": "anythign", "appreciate": "apreciate", "because": "becuase", "before": "befor", "change": "chnage",
@@ -16,7 +17,7 @@ var slips = map[string]string{
 	"don't": "dont", "everything": "everthing", "exactly": "exacly", "figure": "figrue", "find": "fidn", "going": "goign", "have": "ahve",
 	"impossible": "imposible", "instead": "insted", "isn't": "isnt", "just": "jsut", "know": "knwo", "leave": "leav", "looking": "lookign",
 	"need": "nede", "nothing": "nothign", "otherwise": "otherwize", "place": "plcae", "please": "plese", "product": "prodcut",
-	"really": "realy", "report": "reprot", "search": "serach", "should": "shoud", "something": "somthing", "store": "stroe",
+	"really": "realy", "report": "reprot", "search": "serach", "something": "somthing", "store": "stroe",
 	"thanks": "thansk", "that": "taht", "that's": "thats", "the": "teh", "there": "ther", "there's": "theres", "through": "throuhg",
 	"want": "wnat", "what": "waht", "what's": "whats", "whatever": "whatevr", "which": "whcih", "with": "wiht", "would": "woudl", "you": "yuo",
 }
