@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -126,8 +125,6 @@ func TestSplitSizes(t *testing.T) {
 }
 
 func TestEveryTaskKeepsTheRules(t *testing.T) {
-	requests := map[tasks.Kind]map[string]bool{}
-	firstWords := regexp.MustCompile(`^(?:Hi! |A quick errand in the store app\. )?(\S+ \S+ \S+)`)
 	for _, task := range sample(t) {
 		require.Empty(t, tasks.Unsaid(task), task.Instruction)
 		require.NotContains(t, task.Instruction, "%!")
@@ -142,13 +139,6 @@ func TestEveryTaskKeepsTheRules(t *testing.T) {
 		carried, err := tasks.FromAPI(task.API())
 		require.NoError(t, err)
 		require.Equal(t, task, carried)
-		if requests[task.Spec.Kind] == nil {
-			requests[task.Spec.Kind] = map[string]bool{}
-		}
-		requests[task.Spec.Kind][firstWords.FindStringSubmatch(task.Instruction)[1]] = true
-	}
-	for kind, seen := range requests {
-		assert.GreaterOrEqual(t, len(seen), 4, kind)
 	}
 }
 

@@ -13,6 +13,9 @@ from cartproof import Element, Observation
 Json = dict[str, Any]
 
 _QUOTED = re.compile(r'"(.+?)"')
+_BARE_TITLE = re.compile(r'(?<!")\b[A-Z][a-z]+ [A-Z][a-z]+ \d{3}(?: [A-Z][a-z]+)+')
+_NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_NUMBER = re.compile(rf"\b(?:{'|'.join(_NUMBERS)})\b", re.IGNORECASE)
 ANYWHERE: dict[str, Json] = {
     "scroll down": {"action_type": "scroll", "direction": "down"},
     "go back": {"action_type": "navigate_back"},
@@ -48,7 +51,7 @@ def choices(observation: Observation, previous: str) -> list[Choice]:
     for control, own in zip(controls, traits, strict=True):
         index, name = control["index"], short_id(control)
         if control["editable"]:
-            for phrase in _QUOTED.findall(observation.instruction):
+            for phrase in _QUOTED.findall(tidy(observation.instruction)):
                 typing = {"action_type": "input_text", "index": index, "text": phrase}
                 found.append(choice(typing, f"type in {name}", own))
         elif not control.get("disabled"):
@@ -58,9 +61,10 @@ def choices(observation: Observation, previous: str) -> list[Choice]:
 
 def compare(controls: list[Element], observation: Observation) -> list[list[str]]:
     """Compare each control with the instruction, by its words and by any number on its line."""
-    asked = words(observation.instruction)
-    quoted = words(" ".join(_QUOTED.findall(observation.instruction)))
-    amounts = re.findall(r"\d+", _QUOTED.sub("", observation.instruction))
+    instruction = tidy(observation.instruction)
+    asked = words(instruction)
+    quoted = words(" ".join(_QUOTED.findall(instruction)))
+    amounts = re.findall(r"\d+", re.sub(r'".+?"|\(.+?\)', "", instruction))
     numbers = [e for e in observation.elements if e["text"].isdecimal()] if amounts else []
     labels = [words(f"{c['text']} {c['description']}") for c in controls]
     likeness = [len(label & asked) / len(label | asked) for label in labels]
@@ -80,6 +84,12 @@ def compare(controls: list[Element], observation: Observation) -> list[list[str]
             own.append(f"number beside it is {'lower' if gap < 0 else 'higher' if gap > 0 else 'equal'}")
         traits.append(own)
     return traits
+
+
+def tidy(instruction: str) -> str:
+    """Put titles in quotes and numbers in digits, however they were written."""
+    quoted = _BARE_TITLE.sub(r'"\g<0>"', instruction)
+    return _NUMBER.sub(lambda number: str(_NUMBERS.index(number[0].lower()) + 1), quoted)
 
 
 def is_control(element: Element) -> bool:

@@ -8,7 +8,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from features import ANYWHERE, Choice, compare, is_control, short_id, words
+from features import ANYWHERE, Choice, compare, is_control, short_id, tidy, words
 from scorer import Question
 
 from cartproof import Element, Observation
@@ -29,7 +29,7 @@ class Memory:
 
 def which_action(observation: Observation, memory: Memory) -> tuple[list[Choice], Question]:
     """Offer each control, and the actions that need none. A choice that types has no text yet."""
-    tokens = _TOKEN.findall(observation.instruction.lower())
+    tokens = _TOKEN.findall(tidy(observation.instruction).lower())
     controls = [e for e in observation.elements if is_control(e)]
     found = [Choice(action, kind, [kind]) for kind, action in _UNAIMED.items()]
     on_screen = [f"screen has {short_id(e)}" for e in observation.elements]
@@ -65,6 +65,7 @@ def which_action(observation: Observation, memory: Memory) -> tuple[list[Choice]
 
 def which_text(instruction: str, kind: str) -> tuple[list[str], Question]:
     """Offer each run of a few words in the instruction, known by its shape and by the words around it."""
+    instruction = tidy(instruction)
     matches = list(_TOKEN.finditer(instruction))
     tokens = ["^", "^", *(match[0] for match in matches), "^", "^"]
     plain = [_shape(token) if token[0].isdigit() else token.lower() for token in tokens]

@@ -155,7 +155,7 @@ func searching(t *testing.T, chromium *cdp.Conn) {
 	words := strings.Fields(strings.ReplaceAll(instruction, `"`, " "))
 	require.Greater(t, len(words), 16)
 	p := openTab(t, chromium, s.URL()).unlock()
-	phrase, _, _ := strings.Cut(instruction, `"`)
+	phrase := strings.Join(strings.Fields(instruction)[:2], " ")
 	for text, rows := range map[string]int{instruction: 1, "“" + phrase + "” checkout": 1, `"` + words[2] + " " + words[0] + `"`: 0} {
 		p.visit("#/episodes")
 		p.eval("document.activeElement.blur(); document.querySelector('.search').value = ''")
