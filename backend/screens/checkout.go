@@ -70,7 +70,7 @@ func (p *painter) addLines(s *stack, lines []shop.Line, linked bool) {
 			text.Tap = opening(product)
 		}
 		cost := p.text(IDPrice, (product.Price * catalog.Cents(line.Quantity)).String(), regular-1, p.ink)
-		s.row(4, p.picture(product, line.Variant, wire.Box{0, 0, 44, 44}), text, wide(figuresWidth(cost), aligned(wire.End, cost)))
+		s.row(4, p.picture(product, line.Variant, wire.Box{0, 0, 44, 44}), text, wide(p.figuresWidth(cost), aligned(wire.End, cost)))
 	}
 }
 

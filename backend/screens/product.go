@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/cartproof/cartproof/backend/typeface"
+
 	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/wire"
@@ -41,11 +43,11 @@ func (p *painter) productPage() body {
 
 func (p *painter) priceRow(product *catalog.Product) []wire.Node {
 	price := p.price(product.Price, huge+2)
-	row := []wire.Node{wide(figuresWidth(price), price)}
+	row := []wire.Node{wide(p.figuresWidth(price), price)}
 	if product.ListPrice > 0 {
 		was := described("List price "+product.ListPrice.String(), p.text(IDListPrice, product.ListPrice.String(), regular, p.faint))
 		was.Strike = true
-		row = append(row, wide(figuresWidth(was), was))
+		row = append(row, wide(p.figuresWidth(was), was))
 	}
 	if product.Prime {
 		row = append(row, wide(0, p.primeMark()))
@@ -61,8 +63,13 @@ func (p *painter) stock(product *catalog.Product, inStock bool) wire.Node {
 	return aligned(wire.End, bold(n))
 }
 
-// figuresWidth is enough for an amount of money: no font's figures exceed 0.58 em.
-func figuresWidth(n wire.Node) int { return len(n.Text) * n.Size * 58 / 100 }
+// figuresWidth is enough for an amount of money. Classic is set in the device's own font, whose figures do not exceed 0.58 em.
+func (p *painter) figuresWidth(n wire.Node) int {
+	if p.face == "" {
+		return len(n.Text) * n.Size * 58 / 100
+	}
+	return typeface.Width(p.face, n.Text, n.Size, n.Bold)
+}
 
 func (p *painter) choices(product *catalog.Product, inStock bool) *stack {
 	pick := p.State.Page.Pick
