@@ -17,7 +17,7 @@ type session struct {
 	id                int64
 	sid, token, rules string
 	task              api.TaskSummary
-	variation api.Variation
+	variation         api.Variation
 
 	mu sync.Mutex
 	record

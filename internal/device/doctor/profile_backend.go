@@ -217,7 +217,11 @@ func (c *ProfileChecks) checkVerify(ctx context.Context) (_ string, err error) {
 // checkTurns plays an agent that does nothing, and then claims success.
 func (c *ProfileChecks) checkTurns(ctx context.Context) (string, error) {
 	var status hybrid.Status
-	for i, kind := range []api.TurnKind{api.TurnDevice, api.TurnWait, api.TurnInvalid, api.TurnConfirm, api.TurnComplete} {
+	kinds := []api.TurnKind{api.TurnDevice, api.TurnWait, api.TurnInvalid, api.TurnConfirm}
+	if c.session.TakesQuestions {
+		kinds = append(kinds, api.TurnAsk)
+	}
+	for i, kind := range append(kinds, api.TurnComplete) {
 		_, err := twice(ctx, c, http.MethodPost, c.sessionPath()+"/turns", api.Turn{Number: i + 1, Kind: kind}, whole[api.TurnReply])
 		if err == nil {
 			_, status, err = c.readState(ctx)

@@ -120,6 +120,12 @@ func TestAnEpisodePlayedByHandIsLeftOutUnlessAskedFor(t *testing.T) {
 	assert.Equal(t, 1, counts.Episodes)
 }
 
+func TestAnUnseenInterfaceIsNeverExported(t *testing.T) {
+	dir := record(t, t.TempDir(), func(m *trajectory.Metadata) { m.Shop.UI = "unseen" })
+	_, err := Write(t.Context(), new(bytes.Buffer), dir, Options{AllowEval: true})
+	assert.ErrorContains(t, err, "1 played in the interface unseen")
+}
+
 func TestAMissingScreenshotFailsTheExport(t *testing.T) {
 	dir := record(t, t.TempDir(), func(*trajectory.Metadata) {})
 	require.NoError(t, os.Remove(filepath.Join(dir, "screen-002.png")))

@@ -67,7 +67,7 @@ type Group struct {
 	labels labelMix
 	tasks  map[taskKey]*taskCount
 	kinds  map[string]*Row
-	wins map[partKey]wins
+	wins   map[partKey]wins
 }
 
 type taskKey struct {
@@ -81,9 +81,9 @@ func (k taskKey) compare(other taskKey) int {
 
 type taskCount struct {
 	winCount
-	kind string
+	kind     string
 	maxTurns int
-	score             float64
+	score    float64
 }
 
 // Options say what a report takes, and how it divides that.
