@@ -14,6 +14,7 @@ import (
 func newConformanceCommand() *cobra.Command {
 	var options conformance.Options
 	var device string
+	var interfaces int
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "conformance --device SERIAL",
@@ -36,6 +37,10 @@ by the stock driver, and times both. The app's data on the device is cleared.`,
 			if options.Tasks < 1 {
 				return fmt.Errorf("-n must be at least 1, not %d", options.Tasks)
 			}
+			if interfaces < 0 || interfaces > api.MaxPage {
+				return fmt.Errorf("--interfaces must be from 0 to %d, not %d", api.MaxPage, interfaces)
+			}
+			options.Interfaces = screens.Sample(interfaces)
 			options.Env.Devices = []string{device}
 			options.Progress = func(line string) { fmt.Fprintln(cmd.ErrOrStderr(), oneLine(line)) }
 			report, err := conformance.Run(cmd.Context(), options)
@@ -56,6 +61,7 @@ by the stock driver, and times both. The app's data on the device is cleared.`,
 	flags := cmd.Flags()
 	flags.StringVar(&device, "device", "", "the device's serial, as 'cartproof devices' lists it")
 	flags.IntVarP(&options.Tasks, "tasks", "n", len(tasks.Kinds()), "how many tasks to play; the families and tiers take turns")
+	flags.IntVar(&interfaces, "interfaces", 0, "how many interfaces to play beside classic; never fewer than have every control between them")
 	flags.Int64Var(&options.Seed, "seed", 0, "which tasks to play")
 	flags.StringVar(&options.Env.Out, "out", "", "keep the device's trajectories in this folder")
 	registerDriverFlags(cmd, &options.Env.Driver, &options.Env.UIAutomator2Jar)

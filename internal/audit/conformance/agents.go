@@ -45,26 +45,38 @@ func (s *suite) playAgents(ctx context.Context) error {
 			return cmp.Or(err, fmt.Errorf("only the oracle plays %s", task.ID))
 		}
 		played[other.Name]++
-		if err := s.playAgent(ctx, oracle, i); err != nil {
+		if err := s.playAgent(ctx, oracle, s.task(i), classic()); err != nil {
 			return err
 		}
 		if err := s.playByCoordinates(ctx, task.ID); err != nil {
 			return err
 		}
-		if err := s.playAgent(ctx, other, i); err != nil {
+		if err := s.playAgent(ctx, other, s.task(i), classic()); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *suite) playAgent(ctx context.Context, agent agents.Agent, taskIndex int) error {
+// playInterfaces has the oracle play a task in each. The families take turns, as tiers use few controls.
+func (s *suite) playInterfaces(ctx context.Context) error {
+	oracle, err := agents.Named(agents.OracleName)
+	for i := 0; i < len(s.Interfaces) && err == nil; i++ {
+		task := s.task(i)
+		task.Families = []string{"all"}
+		err = s.playAgent(ctx, oracle, task, api.Variation{UI: s.Interfaces[i]})
+	}
+	return err
+}
+
+func (s *suite) task(index int) api.Selection { return api.Selection{Seed: s.Seed, Offset: index, N: 1} }
+
+func (s *suite) playAgent(ctx context.Context, agent agents.Agent, task api.Selection, shop api.Variation) error {
 	var trial audit.Trial
 	for _, side := range []*side{s.reference, s.device} {
 		_, err := audit.Audit{
 			Env: side.env, Library: s.library, Agents: []agents.Agent{agent},
-			Variation: classic(),
-			Selection: api.Selection{Seed: s.Seed, Offset: taskIndex, N: 1},
+			Variation: shop, Selection: task,
 			Progress:  func(t audit.Trial) { trial = t },
 		}.Run(ctx)
 		if err != nil {
@@ -80,6 +92,9 @@ func (s *suite) playAgent(ctx context.Context, agent agents.Agent, taskIndex int
 		check = checkOracle
 	}
 	subject := agent.Name + " on " + trial.TaskID
+	if shop != classic() {
+		subject += " in " + shop.UI
+	}
 	if err := s.note(ctx, check, subject, problem); err != nil {
 		return err
 	}

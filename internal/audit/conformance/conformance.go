@@ -22,6 +22,8 @@ type Options struct {
 	// Tasks is how many to play; the families and tiers take turns. The default is one of each.
 	Tasks int
 	Seed  int64
+	// Interfaces are values of the ui option, in each of which the oracle plays one more task.
+	Interfaces []string
 	// Progress, if set, is told of each episode as it ends.
 	Progress func(line string)
 }
@@ -59,7 +61,7 @@ func Run(ctx context.Context, options Options) (report *Report, err error) {
 	if s.report.API, err = driver.APILevel(ctx, s.device.phone.Device); err != nil {
 		return nil, err
 	}
-	for _, part := range []func(context.Context) error{s.timeScripts, s.playUnicode, s.matchDriver, s.playAgents, s.interrupt} {
+	for _, part := range []func(context.Context) error{s.timeScripts, s.playUnicode, s.matchDriver, s.playAgents, s.playInterfaces, s.interrupt} {
 		if err := part(ctx); err != nil {
 			return nil, err
 		}

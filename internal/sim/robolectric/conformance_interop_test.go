@@ -19,6 +19,8 @@ import (
 
 var taskCount = flag.Int("tasks", len(tasks.Kinds()), "how many tasks the real app plays at each API level")
 
+var interfaceCount = flag.Int("interfaces", 0, "how many interfaces the real app plays, if more than have every choice between them")
+
 // The oracle earns +1 on every family and tier, the cheaters get what they have
 // earned, and every step is the same as on the simulated phone. The device
 // server is the real one too, and passes its self-test.
@@ -26,7 +28,7 @@ func TestInteropRealAppConforms(t *testing.T) {
 	onEachServer(t, func(t *testing.T, api int, server *robolectric.Server) {
 		report, err := conformance.Run(t.Context(), conformance.Options{
 			Env:   env.Options{Sim: 1, SimApps: []app.App{hostFor(t, api)}, SimServer: server.Serve, Profiles: envtest.Impatient(patience)},
-			Tasks: *taskCount,
+			Tasks: *taskCount, Interfaces: screens.Sample(*interfaceCount),
 		})
 		require.NoError(t, err)
 		t.Log(report)

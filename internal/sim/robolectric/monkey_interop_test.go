@@ -3,15 +3,22 @@
 package robolectric_test
 
 import (
+	cryptorand "crypto/rand"
 	"flag"
 	"image"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/screens"
 	"github.com/cartproof/cartproof/backend/shop"
+	"github.com/cartproof/cartproof/backend/tasks"
+	"github.com/cartproof/cartproof/internal/env"
+	"github.com/cartproof/cartproof/internal/testkit/envtest"
 	"github.com/cartproof/cartproof/internal/sim/app"
 	"github.com/cartproof/cartproof/internal/sim/robolectric"
 	"github.com/cartproof/cartproof/internal/sim/storeapp"
@@ -40,6 +47,38 @@ func TestInteropRandomInputGivesTheSameTrees(t *testing.T) {
 			require.Equal(t, flatten(simulated.idle()), flatten(java.idle()), "after input %d", i)
 		}
 	})
+}
+
+func TestInteropRandomInputGivesTheSameTreesInEveryInterface(t *testing.T) {
+	const inputs = 30
+	window := image.Rect(0, 136, 1080, 2338)
+	store := startStore(t, nil)
+	java, simulated := newHandset(t, hostFor(t, robolectric.NewestAPI), store, window), newHandset(t, storeapp.New(nil), store, window)
+	var shots []*image.RGBA
+	for n, ui := range screens.Sample(*interfaceCount) {
+		random := rand.New(rand.NewPCG(uint64(n), 2))
+		input := func(h *handset) { h.launch(sessionIn(t, store, ui, n).Token) }
+		for i := range inputs {
+			input(java)
+			input(simulated)
+			require.Equal(t, flatten(simulated.idle()), flatten(java.idle()), "%s, after input %d", ui, i)
+			input = randomInput(random, simulated.idle())
+		}
+		got, want := java.pictureAfter(nil), simulated.pictureAfter(nil)
+		assert.Less(t, distance(got, want), 1.5, ui)
+		if n < 6 {
+			shots = append(shots, got, want)
+		}
+	}
+	savePicture(t, shots)
+}
+
+// sessionIn opens the nth task that starts with a cart.
+func sessionIn(t *testing.T, store *env.Env, ui string, n int) api.Session {
+	task := envtest.Tasks(t, store, api.Selection{Families: []string{string(tasks.QtyAdjust)}, Offset: n, N: 1})[0]
+	session, err := store.Targets[0].Backend.Open(t.Context(), api.OpenRequest{SID: cryptorand.Text(), TaskID: task.ID, Variation: api.Variation{UI: ui}})
+	require.NoError(t, err)
+	return session
 }
 
 func randomInput(random *rand.Rand, root *app.View) func(*handset) {
