@@ -1,6 +1,10 @@
 package screens
 
-import "github.com/cartproof/cartproof/backend/api"
+import (
+	"slices"
+
+	"github.com/cartproof/cartproof/backend/api"
+)
 
 // sampleCandidates is how many interfaces Sample chooses among.
 const sampleCandidates = 200

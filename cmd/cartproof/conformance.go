@@ -7,6 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/screens"
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/internal/audit/conformance"
 )

@@ -42,6 +42,16 @@ func randomAction(random *rand.Rand, elements []uitree.Element) action.Action {
 	}
 }
 
+func requireAlike(t *testing.T, phone, page stage, when string) {
+	want, got := phone.Reply().Observation, page.Reply().Observation
+	require.Equal(t, want.Text, got.Text, when)
+	for j, element := range want.Elements {
+		element.Bounds.Top, element.Bounds.Bottom = element.Bounds.Top-statusBar, element.Bounds.Bottom-statusBar
+		element.Hint = got.Elements[j].Hint // Only some versions of Android report it.
+		require.Equal(t, element, got.Elements[j], when)
+	}
+}
+
 func TestInteropTheSameActionsGiveThePhonesElements(t *testing.T) {
 	r := envtest.Start(t, env.Options{Sim: 1, Browsers: 1})
 	for i, task := range envtest.Tasks(t, r, api.Selection{N: 3 * *rounds}) {
@@ -51,14 +61,8 @@ func TestInteropTheSameActionsGiveThePhonesElements(t *testing.T) {
 		assert.NotEqual(t, phone.Metadata().EnvFingerprint, page.Metadata().EnvFingerprint)
 		var last []byte
 		for turn := 0; turn < 30 && !phone.Ended(); turn++ {
-			want, got := phone.Reply().Observation, page.Reply().Observation
-			require.Equal(t, want.Text, got.Text, "%s, turn %d, after %s", task.ID, turn, last)
-			for j, element := range want.Elements {
-				element.Bounds.Top, element.Bounds.Bottom = element.Bounds.Top-statusBar, element.Bounds.Bottom-statusBar
-				element.Hint = got.Elements[j].Hint // Only some versions of Android report it.
-				require.Equal(t, element, got.Elements[j], "%s, turn %d, after %s", task.ID, turn, last)
-			}
-			last = randomAction(random, want.Elements).JSON()
+			requireAlike(t, phone, page, fmt.Sprintf("%s, turn %d, after %s", task.ID, turn, last))
+			last = randomAction(random, phone.Reply().Observation.Elements).JSON()
 			require.Equal(t, phone.do(last).Verdict, page.do(last).Verdict)
 		}
 	}

@@ -23,7 +23,8 @@ const someTask = "vu-checkout-eval-0000"
 type stage struct {
 	testing.TB
 	*rollout.Episode
-	browser *browser.Browser
+	frontend rollout.Frontend
+	browser  *browser.Browser
 }
 
 func begin(t testing.TB, worker *rollout.Worker, request rollout.Request) stage {
@@ -31,7 +32,7 @@ func begin(t testing.TB, worker *rollout.Worker, request rollout.Request) stage 
 	request.MaxTurns, request.Variation.UI = 1000, cmp.Or(request.Variation.UI, api.Classic)
 	episode, err := worker.Reset(t.Context(), request)
 	require.NoError(t, err)
-	s := stage{TB: t, Episode: episode}
+	s := stage{TB: t, Episode: episode, frontend: worker.Frontend}
 	s.browser, _ = worker.Frontend.(*browser.Browser)
 	return s
 }

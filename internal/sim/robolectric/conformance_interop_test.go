@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/cartproof/cartproof/backend/screens"
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/internal/audit/conformance"
 	"github.com/cartproof/cartproof/internal/env"

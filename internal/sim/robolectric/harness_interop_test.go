@@ -52,7 +52,7 @@ func sessionWithLook(t *testing.T, store *env.Env, look shop.Look) api.Session {
 		task, err := library.Get(envtest.Tasks(t, store, one)[0].ID)
 		require.NoError(t, err)
 		if look.FontScale = task.Spec.Setup.Look.FontScale; look == task.Spec.Setup.Look {
-			session, err := backend.Open(t.Context(), api.OpenRequest{SID: rand.Text(), TaskID: task.ID})
+			session, err := backend.Open(t.Context(), api.OpenRequest{SID: rand.Text(), TaskID: task.ID, Variation: api.Variation{UI: api.Classic}})
 			require.NoError(t, err)
 			return session
 		}
