@@ -70,7 +70,7 @@ func wanted(aim Aim, s shop.Session) Step {
 	case Claim:
 		return cmp.Or(unless(!a.Infeasible, Step{Move: GiveUp}), Step{Move: Finish, Text: a.Answer})
 	default:
-		return Step{}
+		return c.wantedExtra(aim)
 	}
 }
 
@@ -81,7 +81,7 @@ func (c classic) visit(screen shop.Screen) Step {
 // list leads to the page of results that has the product or, with none, to the last.
 func (c classic) list(f Find) Step {
 	if !f.onResults(c.Session) {
-		return cmp.Or(c.visit(shop.Search), enter(shop.Submit, f.Query.Text))
+		return cmp.Or(c.backToResults(f), c.visit(shop.Search), enter(shop.Submit, f.Query.Text))
 	}
 	shown := c.State.Shown
 	listed := slices.Contains(shown.SKUs, f.SKU)
@@ -156,7 +156,7 @@ func (c classic) open(f Find) Step {
 	if f.onProduct(c.Session) {
 		return Step{}
 	}
-	return cmp.Or(c.list(f), tap(shop.Open, f.SKU))
+	return cmp.Or(c.shortcut(f), c.list(f), tap(shop.Open, f.SKU))
 }
 
 // choose leads to the product's page, with the variant and as many of the units as it offers selected.
@@ -177,7 +177,8 @@ func (c classic) choose(f Find, variant string, units int) Step {
 
 func (c classic) add(a Add) Step {
 	isPlain := a.Units == 1 && (a.Variant == "" || a.Variant == c.Catalog.Product(a.SKU).DefaultVariant())
-	if isPlain && !a.ByPage && !c.LacksOn(shop.Results, shop.Op{Verb: shop.QuickAdd, Arg: a.SKU}) && !a.onProduct(c.Session) {
+	if isPlain && !a.ByPage && !c.LacksOn(shop.Results, shop.Op{Verb: shop.QuickAdd, Arg: a.SKU}) && !a.onProduct(c.Session) &&
+		c.shortcut(a.Find).Move == "" {
 		return cmp.Or(c.list(a.Find), tap(shop.QuickAdd, a.SKU))
 	}
 	return cmp.Or(c.choose(a.Find, a.Variant, a.Units), tap(shop.Add, ""))

@@ -38,6 +38,9 @@ func (s Step) Reason() string {
 }
 
 func (s Step) effect() string {
+	if effect := s.extraEffect(); effect != "" {
+		return effect
+	}
 	switch s.Op.Verb {
 	case shop.Dismiss:
 		return "A pop-up covers the page, so I close it."
@@ -46,7 +49,7 @@ func (s Step) effect() string {
 	case shop.Hide:
 		return "What I need next is not in this panel, so I close it."
 	case shop.Back:
-		return "This page has no way to where I must go, so I go back."
+		return "The way to what I need next is behind me, so I go back."
 	case shop.Fill:
 		return fmt.Sprintf("The field should hold %q, so I type that.", s.Text)
 	case shop.Apply:

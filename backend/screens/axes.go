@@ -7,5 +7,6 @@ func axes() []listing {
 		wordsAxis().listing(),
 		labelsAxis().listing(),
 		idsAxis().listing(),
+		requestsAxis().listing(),
 	}
 }

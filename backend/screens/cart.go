@@ -43,6 +43,7 @@ func (p *painter) cartLine(line shop.Line) wire.Node {
 		facts = append(facts, wide(130, aligned(wire.End, p.text(IDVariant, line.Variant, regular-1, p.faint))))
 	}
 	s.row(4, facts...)
+	p.addPack(s, product)
 	quantity := aligned(wire.Center, bold(p.text(IDLineQuantity, strconv.Itoa(line.Quantity), regular+1, p.ink)))
 	s.row(gap,
 		step(IDDecrease, "−", DecreaseLabel(product.Title, line.Variant), shop.Decrease, line.Quantity > 1),

@@ -13,6 +13,7 @@ func (p *painter) checkoutPage() body {
 	list := p.titled("Checkout")
 	list.row(6, p.shippingCard(quote))
 	list.row(6, p.promoCard(quote))
+	p.sections(list, p.addressSection()...)
 	items := inCard()
 	items.row(6, p.heading("", "Your order", regular+1))
 	p.addLines(items, quote.Lines, false)
@@ -27,13 +28,16 @@ func (p *painter) checkoutPage() body {
 
 func (p *painter) shippingCard(quote shop.Quote) wire.Node {
 	ways := []struct {
-		id, when string
-		way      shop.Shipping
-	}{{IDShipStandard, "5 days", shop.Standard}, {IDShipExpress, "2 days", shop.Express}, {IDShipOvernight, "tomorrow", shop.Overnight}}
+		id  string
+		way shop.Shipping
+	}{{IDShipStandard, shop.Standard}, {IDShipExpress, shop.Express}, {IDShipOvernight, shop.Overnight}}
 	s := inCard()
 	s.row(6, p.heading("", "Shipping", regular+1))
+	if p.Setup.Today != 0 {
+		s.row(6, p.today())
+	}
 	for _, w := range ways {
-		text := fmt.Sprintf("%s (%s): %s", capitalized(string(w.way)), w.when, orFree(w.way.Cost(quote.Subtotal)))
+		text := fmt.Sprintf("%s (%s): %s", capitalized(string(w.way)), p.when(w.way), orFree(w.way.Cost(quote.Subtotal)))
 		chip := aligned(wire.Start, p.chip(w.id, text, shop.Op{Verb: shop.Ship, Arg: string(w.way)}, quote.Shipping == w.way))
 		chip.Pad, chip.Size, chip.Box[3] = inset, p.size(regular), 34
 		s.row(4, chip)
@@ -125,6 +129,9 @@ func (p *painter) orderCard(order shop.Order, linked bool) wire.Node {
 	}
 	s := inCard()
 	s.row(6, p.heading(IDOrderID, "Order "+order.ID, regular+1), aligned(wire.End, bold(status)))
+	if p.Setup.Today != 0 {
+		p.addDelivery(s, order)
+	}
 	p.addLines(s, order.Lines, linked)
 	p.addTotals(s, order.Quote)
 	return p.cardOf(s)

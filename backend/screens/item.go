@@ -39,6 +39,7 @@ func (p *painter) itemRow(product *catalog.Product, sponsored bool, controls ...
 	}
 	s.row(0, p.title(product, 2))
 	s.row(0, p.withPrime(product, p.rating(product))...)
+	p.addPack(s, product)
 	s.row(gap, p.price(product.Price, large+1), p.quickAdd(product))
 	if len(controls) > 0 {
 		s.y -= gap
@@ -71,6 +72,7 @@ func (p *painter) itemTile(product *catalog.Product, sponsored bool) wire.Node {
 	if sponsored {
 		s.row(0, p.text(IDSponsored, LabelSponsored, small, p.faint))
 	}
+	p.addPack(s, product)
 	s.row(4, p.picture(product, "", wire.Box{3: pictureHeight + gap - s.y}))
 	s.row(0, p.title(product, 3))
 	s.row(0, p.rating(product))

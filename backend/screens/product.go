@@ -22,6 +22,7 @@ func (p *painter) productPage() body {
 	title.Bold, title.Heading = true, true
 	top.row(0, title)
 	top.row(6, p.rating(product), p.stock(product, inStock))
+	p.addPack(top, product)
 	// The picture takes the room that is left, even under a notice, so that no
 	// fact or choice needs a turn of scrolling.
 	price := p.priceRow(product)

@@ -65,7 +65,7 @@ func newPainter(session shop.Session) *painter {
 // offset. A sheet is part of it: the page beneath is in no UI tree, so an offset that it kept could not be seen.
 func Key(session *shop.Session) string {
 	page, view := &session.State.Page, &session.State.View
-	identity := fmt.Sprintf("%+v %d %s", page.Query, page.Number, page.Pick.SKU)
+	identity := fmt.Sprintf("%+v %d %s%s", page.Query, page.Number, page.Pick.SKU, page.Order)
 	for _, name := range view.Open {
 		if kind := view.Panel(name).Kind; kind == shop.Sheet || kind == shop.Step {
 			identity += " " + name
@@ -75,13 +75,16 @@ func Key(session *shop.Session) string {
 }
 
 func (p *painter) body() body {
+	if page, isExtra := p.extraPage(); isExtra {
+		return page
+	}
 	switch p.State.Page.Screen {
 	case shop.Search:
 		return p.searchPage()
 	case shop.Results:
 		return p.resultsPage()
 	case shop.Product:
-		return p.productPage()
+		return p.withProductExtras(p.productPage())
 	case shop.Cart:
 		return p.cartPage()
 	case shop.Wishlist:

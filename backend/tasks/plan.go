@@ -133,6 +133,7 @@ func (p *planner) order() {
 	}
 	p.checkOut()
 	p.want(expert.Ship{Way: cmp.Or(p.Goal.Shipping, p.Solution.Via.Shipping, shop.Standard)})
+	p.want(expert.ChooseAddress{Label: cmp.Or(p.Goal.Address, p.Setup.DefaultAddress())})
 	quote := p.session.Quote()
 	if p.Goal.Confirm && !slices.ContainsFunc(Confirmations(p.session.Events), func(c Confirmation) bool { return c.TurnsLeft > 0 && c.Equal(quote) }) {
 		p.want(expert.AskFirst{})
