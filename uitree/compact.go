@@ -95,6 +95,7 @@ func (e *Element) appendState(line []byte) []byte {
 		holds bool
 		word  string
 	}{
+		{e.Scrollable && strings.HasSuffix(e.Class, ".HorizontalScrollView"), " sideways"},
 		{e.Checked, " checked"},
 		{e.Selected, " selected"},
 		{e.Focused && e.Editable, " focused"},

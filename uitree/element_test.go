@@ -47,6 +47,10 @@ func TestCompactShowsWhatCanBeReadOrTouched(t *testing.T) {
 	assert.Empty(t, Compact(nil))
 }
 
+func TestCompactSaysWhichListsGoSideways(t *testing.T) {
+	assert.Equal(t, "[0] scroll sideways", Compact([]Element{{Scrollable: true, Class: "android.widget.HorizontalScrollView"}}))
+}
+
 func TestAppTextCannotForgeALineOrAState(t *testing.T) {
 	const quoted = `"(?:[^"\\]|\\.)*"`
 	line := regexp.MustCompile(`^ ?\[(\d)\] button(?: (` + quoted + `))?(?: \(` + quoted + `\))?(?: #(?:[\w.-]+|` + quoted + `))?$`)

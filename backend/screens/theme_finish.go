@@ -53,6 +53,7 @@ func (t *theme) finishScreen(screen *wire.Screen) {
 // finish gives a laid-out tree the shop's corners, card style and spacing, so that pages are written
 // once, with classic's measures. It changes nothing in classic.
 func (t *theme) finish(n *wire.Node) {
+	n.Repeats = t.face != "" && (n.ID == IDIncrease || n.ID == IDDecrease)
 	if n.Kind == wire.Scroll {
 		t.separate(n)
 	}

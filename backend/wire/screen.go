@@ -116,6 +116,9 @@ type Node struct {
 	Focused  bool `json:"focused,omitempty"`
 	// Selected marks the open tab.
 	Selected bool `json:"selected,omitempty"`
+	// Repeats marks a control that is meant to be tapped several times in a row. The page
+	// that a person plays drops the second click of a double click on any other.
+	Repeats bool `json:"repeats,omitempty"`
 	// Replace drops what was typed into a named field, even if its Text has not changed.
 	Replace bool `json:"replace,omitempty"`
 

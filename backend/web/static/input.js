@@ -10,7 +10,7 @@ const TYPES_ENTER = "\n";
 export function listen(element, node, send) {
   if (node.more) listenForEnd(element, node, send);
   if (node.tap || node.types) element.classList.add("taps");
-  if (node.types) element.classList.add("key");
+  if (node.types || node.repeats) element.classList.add("repeats");
   if (node.disabled) return;
   if (node.tap || node.types || node.kind === "field") {
     element.addEventListener("click", (event) => {

@@ -9,8 +9,8 @@ const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 4000;
 const CALL_TIMEOUT_MS = 30000;
 const GONE_AFTER_MS = 10000;
-/** The controls that are meant to be clicked several times in a row. */
-const STEPPERS = "[data-id=increase], [data-id=decrease], .key";
+/** The controls that are meant to be clicked several times in a row. A classic screen has only their ids. */
+const STEPPERS = "[data-id=increase], [data-id=decrease], .repeats";
 
 const store = document.getElementById("store");
 const problem = document.getElementById("problem");
