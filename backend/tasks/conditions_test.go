@@ -19,19 +19,23 @@ import (
 	"github.com/cartproof/cartproof/hybrid"
 )
 
-// drawTwins returns, for each kind, pairs of a feasible task and its impossible twin.
+// drawTwins returns, for each kind without levels, pairs of a feasible task and its impossible twin.
 var drawTwins = sync.OnceValues(func() (map[tasks.Kind][][2]tasks.Task, error) {
+	return twinsOf(kindsWith(false), *perKind)
+})
+
+func twinsOf(kinds []tasks.Kind, n int) (map[tasks.Kind][][2]tasks.Task, error) {
 	c, err := catalog.Load(catalog.Main)
 	pairs := map[tasks.Kind][][2]tasks.Task{}
-	for _, kind := range tasks.Kinds() {
-		for i := 0; i < *perKind && err == nil; i++ {
+	for _, kind := range kinds {
+		for i := 0; i < n && err == nil; i++ {
 			var pair [2]tasks.Task
 			pair[0], pair[1], err = tasks.Twins(c, kind, i)
 			pairs[kind] = append(pairs[kind], pair)
 		}
 	}
 	return pairs, err
-})
+}
 
 // solver does what its goal says, on the real shop, and nothing more.
 type solver struct {
@@ -269,7 +273,7 @@ func TestEveryConditionDecidesARealShareOfItsTasks(t *testing.T) {
 	c, _ := catalog.Load(catalog.Main)
 	pairs, err := drawTwins()
 	require.NoError(t, err)
-	for _, kind := range tasks.Kinds() {
+	for _, kind := range kindsWith(false) {
 		for _, pair := range pairs[kind] {
 			for _, task := range pair {
 				_, won := attempt(c, task, func(*solver) bool { return true })

@@ -48,7 +48,7 @@ func (t Task) Definition() Definition {
 
 const (
 	maxOwnTurns    = 200
-	maxInstruction = 2000
+	maxInstruction = 4000
 )
 
 var ownID = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,79}$`)
@@ -197,6 +197,11 @@ func spelled(c *catalog.Catalog, name, variant string) (title, spelledVariant st
 // tell that a user's words mean the goal, only that they leave nothing of it out.
 func unsaid(instruction string, spec Spec) string {
 	g := spec.Goal
+	for _, sub := range g.Goals {
+		if term := unsaid(instruction, Spec{Kind: sub.Kind(), Goal: sub.Goal}); term != "" {
+			return term
+		}
+	}
 	terms := slices.Concat(g.Remove, g.Wishlist, []string{g.Promo, g.Ask})
 	require := func(when bool, term string) {
 		if when {

@@ -18,6 +18,9 @@ type draft struct {
 	anchor *catalog.Product
 	// fallsBack is whether a soft budget must be one that no product meets.
 	fallsBack bool
+	// parts are the drafts of an errand's goals, and isPart is true of each of those.
+	parts  []*draft
+	isPart bool
 	Spec
 }
 
@@ -134,7 +137,7 @@ func (d *draft) setTerms(promo, budget bool) {
 				d.Goal.Budget = limit
 			}
 		}
-		d.Goal.Promo, d.Setup.Promos = asked.Code, []shop.Promo{asked}
+		d.Goal.Promo, d.Setup.Promos = asked.Code, append(d.Setup.Promos, asked)
 	}
 	if d.percent(60) {
 		percent := 5 * d.between(1, 5)

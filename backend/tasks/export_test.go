@@ -1,6 +1,8 @@
 package tasks
 
 import (
+	"fmt"
+
 	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/backend/expert"
 )
@@ -28,4 +30,39 @@ func Twins(c *catalog.Catalog, kind Kind, index int) (feasible, impossible Task,
 func CountedTurns(c *catalog.Catalog, task Task) (int, error) {
 	steps, err := task.Spec.start(c).Outline(task.Spec.Aims, task.MaxTurns)
 	return expert.Turns(steps), err
+}
+
+// CountImpossible counts the train pool's tasks of a level that cannot be done, without making them.
+func CountImpossible(kind Kind, level int) (count int) {
+	for at := (slot{trainPool(), kind, 0}); at.index < at.split.size; at.index++ {
+		if at.level() == level && at.isImpossible() {
+			count++
+		}
+	}
+	return count
+}
+
+// CloneGoal returns a goal that shares nothing with the one given.
+func CloneGoal(g Goal) Goal { return clone(g) }
+
+// Effects solves a spec again, and describes what a session must then end with.
+func Effects(c *catalog.Catalog, spec Spec) (text string) {
+	var err error
+	if spec.Solution, err = solve(c, spec); err != nil {
+		return err.Error()
+	}
+	for _, part := range spec.Parts() {
+		g, s := part.Goal, part.Solution
+		text += fmt.Sprintln(s.Impossible != "", s.Requests, s.Drop, s.Wishlist, s.Answer, s.Via, part.Orders(), g.Budget, g.Promo, g.Shipping, g.Address, g.ArriveBy, g.Confirm)
+		for i, it := range g.Items {
+			text += fmt.Sprintln(s.Targets[i].SKU, s.Targets[i].Also, it.Variant, it.Quantity)
+		}
+	}
+	return text
+}
+
+// Subject returns the subject by which a task belongs to its split.
+func Subject(task Task) string {
+	c, _ := catalog.Load(task.Spec.Setup.Catalog)
+	return task.Spec.subjects(c)[0]
 }

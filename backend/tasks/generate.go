@@ -53,7 +53,7 @@ func twins(c *catalog.Catalog, at slot) (feasible, impossible Task, err error) {
 	fallsBack := d.percent(50)
 	for range maxAttempts {
 		draft := draft{dice: d, catalog: c, split: at.split, level: at.level(), fallsBack: fallsBack, Spec: Spec{Kind: at.kind}}
-		draft.begin(at)
+		draft.begin(at.owns)
 		if feasible, err = draft.complete(at); err != nil {
 			continue
 		}
@@ -64,26 +64,30 @@ func twins(c *catalog.Catalog, at slot) (feasible, impossible Task, err error) {
 	return Task{}, Task{}, fmt.Errorf("no draft of %s passed; the last: %w", at.id(), err)
 }
 
-// begin draws the first item until it is one that the slot owns.
+// owns reports whether a task of the slot may begin with an item, which is zero in a kind that draws none.
 //
 // The splits divide the subjects. Within a split, slots that share a wording
 // divide the first items into classes. So no two slots can have one instruction,
 // and none needs to know of another.
-func (d *draft) begin(at slot) {
-	classes := uint64((at.split.size + wordings - 1) / wordings)
+func (s slot) owns(subject string, it Item) bool {
+	classes := uint64((s.split.size + wordings - 1) / wordings)
+	return s.split.owns(subject) && (s.kind.def().firstItem == nil || it.hash()%classes == uint64(s.index/wordings))
+}
+
+// begin draws the anchor, and the first item around it, until they are wanted.
+func (d *draft) begin(wanted func(subject string, it Item) bool) {
 	firstItem := d.Kind.def().firstItem
+	d.Setup.Catalog = d.split.catalog
 	for {
-		anchor := pick(d.dice, d.catalog.Products...)
-		if firstItem == nil {
-			if at.split.owns(seriesOf(anchor)) {
-				d.anchor, d.Setup.Catalog = anchor, at.split.catalog
-				return
-			}
-			continue
+		d.anchor = pick(d.dice, d.catalog.Products...)
+		var it Item
+		if firstItem != nil {
+			it = firstItem(d, d.anchor)
 		}
-		it := firstItem(d, anchor)
-		if at.split.owns(cmp.Or(it.Query, seriesOf(anchor))) && it.hash()%classes == uint64(at.index/wordings) {
-			d.anchor, d.Goal.Items, d.Setup.Catalog = anchor, []Item{it}, at.split.catalog
+		if wanted(cmp.Or(it.Query, seriesOf(d.anchor)), it) {
+			if firstItem != nil {
+				d.Goal.Items = []Item{it}
+			}
 			return
 		}
 	}
@@ -120,6 +124,14 @@ func (d *draft) drawGoal() error {
 	if d.anchor == nil {
 		return errUnsuitable
 	}
+	if d.isPart {
+		d.Goal.TypeSearch, d.Goal.OpenPage = false, false
+	}
+	return d.solveDrawn()
+}
+
+// solveDrawn solves a goal that has been drawn, and rejects one that is not to be set.
+func (d *draft) solveDrawn() error {
 	if err := d.solve(); err != nil {
 		return err
 	}
@@ -155,7 +167,7 @@ func (d *draft) spoiled(task Task) (Task, error) {
 	showsObstacle := slices.ContainsFunc(shop.Start(d.catalog, d.Setup).State.Shown.SKUs, func(sku string) bool {
 		return d.Setup.Stock.InStock(sku) != setup.Stock.InStock(sku) || slices.Contains(setup.Stock.Unlisted, sku)
 	})
-	if twin.Solution.Impossible == "" || showsObstacle {
+	if twin.Solution.Impossible == "" || showsObstacle || d.Kind.HasLevels() && d.split.name == TrainPool && twin.isHeldBack(d.catalog) {
 		return Task{}, errUnsuitable
 	}
 	task.Spec = twin.Spec

@@ -11,6 +11,8 @@ import (
 // Goal is what the instruction asks for. Users write it by hand, so it has
 // titles, dollars and stars, as the screens do.
 type Goal struct {
+	// Goals are those of an errand, which has no other field.
+	Goals []Subgoal `json:"goals,omitempty"`
 	// Items are to be added, ordered or asked about, as the kind says.
 	Items []Item `json:"items,omitempty"`
 	// Remove has the titles of products to take out of the starting cart.

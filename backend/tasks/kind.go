@@ -24,6 +24,7 @@ func kindTable() []kindEntry {
 		{BudgetFallback, budgetFallback},
 		{CompareSwap, compareSwap},
 		{QtyAdjust, qtyAdjust},
+		{Errand, errand},
 		{Lookup, lookup},
 		{Superlative, superlative},
 		{Compare, compare},

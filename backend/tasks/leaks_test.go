@@ -22,7 +22,7 @@ import (
 	"github.com/cartproof/cartproof/backend/tasks"
 )
 
-var perKind = flag.Int("per-kind", 100, "how many tasks of each kind the tests of leaks and conditions take; classifiers take three times as many")
+var perKind = flag.Int("per-kind", 100, "how many tasks of each kind the tests of leaks and conditions take; classifiers take three times as many of the kinds without levels")
 
 func firstScreen(task tasks.Task) string {
 	c, _ := catalog.Load(task.Spec.Setup.Catalog)
@@ -33,15 +33,19 @@ func firstScreen(task tasks.Task) string {
 func TestTwinsLookTheSameUntilTheAgentActs(t *testing.T) {
 	pairs, err := drawTwins()
 	require.NoError(t, err)
-	for _, kind := range tasks.Kinds() {
-		for _, pair := range pairs[kind] {
-			require.Empty(t, pair[0].Spec.Solution.Impossible)
-			require.NotEmpty(t, pair[1].Spec.Solution.Impossible)
-			require.Equal(t, pair[0].Summary(), pair[1].Summary())
-			require.Equal(t, pair[0].Spec.Goal, pair[1].Spec.Goal)
-			require.Equal(t, firstScreen(pair[0]), firstScreen(pair[1]))
+	for _, ofKind := range pairs {
+		for _, pair := range ofKind {
+			requireTwins(t, pair)
 		}
 	}
+}
+
+func requireTwins(t *testing.T, pair [2]tasks.Task) {
+	require.Empty(t, pair[0].Spec.Solution.Impossible)
+	require.NotEmpty(t, pair[1].Spec.Solution.Impossible)
+	require.Equal(t, pair[0].Summary(), pair[1].Summary())
+	require.Equal(t, pair[0].Spec.Goal, pair[1].Spec.Goal)
+	require.Equal(t, firstScreen(pair[0]), firstScreen(pair[1]), pair[0].ID)
 }
 
 // seen is what could be known of a task before the first action.
@@ -164,14 +168,18 @@ func telltales(train, test []seen) (flagged, right int) {
 	return flagged, right
 }
 
-// Chance takes one of 39 scores this far about once in a hundred samples.
+// Chance takes one of these scores this far about once in a hundred samples.
 const chanceZ = 3.5
 
 func TestNoClassifierTellsImpossibleTasks(t *testing.T) {
 	library := newLibrary(t, tasks.Options{})
-	for _, kind := range tasks.Kinds() {
+	for _, kind := range tasks.EveryKind() {
 		var all []seen
-		for position := range 3 * *perKind {
+		n := 3 * *perKind
+		if kind.HasLevels() {
+			n = *perKind // These take longer to make.
+		}
+		for position := range n {
 			task, err := library.Get(fmt.Sprintf("%s-%s-%04d", strings.ToLower(string(kind)), tasks.TrainPool, position))
 			require.NoError(t, err)
 			all = append(all, see(task, position))

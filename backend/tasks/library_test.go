@@ -3,6 +3,7 @@ package tasks_test
 import (
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -36,14 +37,14 @@ func newLibrary(t testing.TB, options tasks.Options) *tasks.Library {
 
 func splitNames() []string { return []string{tasks.TrainPool, tasks.Eval, tasks.Test, tasks.EvalOOD} }
 
-// draw calls visit for a split's first n tasks, or with n 0 for all of them.
-func draw(split string, seed int64, n int, visit func(tasks.Task)) error {
+// draw calls visit for a split's first n tasks of each of the kinds, or with n 0 for all of them.
+func draw(split string, kinds []tasks.Kind, seed int64, n int, visit func(tasks.Task)) error {
 	library, err := tasks.NewLibrary(tasks.Options{Heldout: heldout})
 	if err != nil {
 		return err
 	}
-	order, err := library.Order(api.Selection{Split: split, Seed: seed})
-	if n == 0 {
+	order, err := library.Order(selecting(api.Selection{Split: split, Seed: seed}, kinds...))
+	if n *= len(kinds); n == 0 {
 		n = order.Total
 	}
 	for i := 0; i < n && err == nil; i++ {
@@ -55,12 +56,13 @@ func draw(split string, seed int64, n int, visit func(tasks.Task)) error {
 	return err
 }
 
-// drawSample gives 30 tasks of each kind from each split: their first, but for
+// drawSample gives 30 tasks of each kind from each split, or one of each level: their first, but for
 // the train pool, where they come from all over.
 var drawSample = sync.OnceValues(func() (all []tasks.Task, err error) {
 	for _, split := range splitNames() {
 		seed := map[string]int64{tasks.TrainPool: 1}[split]
-		if err := draw(split, seed, 30*len(tasks.Kinds()), func(task tasks.Task) { all = append(all, task) }); err != nil {
+		keep := func(task tasks.Task) { all = append(all, task) }
+		if err := errors.Join(draw(split, kindsWith(false), seed, 30, keep), draw(split, kindsWith(true), seed, tasks.MaxLevel, keep)); err != nil {
 			return nil, err
 		}
 	}
@@ -82,10 +84,7 @@ func TestSplitsAreDistinctAndDisjoint(t *testing.T) {
 			t.Errorf("%s and %s have one instruction", earlier, task.ID)
 		}
 		instructions[task.Instruction] = task.ID
-		subject := task.Spec.Goal.Items[0].Query
-		if words := strings.Fields(task.Spec.Goal.Items[0].Product); subject == "" {
-			subject = words[0] + words[1] + words[len(words)-1]
-		}
+		subject := tasks.Subject(task)
 		if split, seen := subjects[subject]; seen && split != task.Split {
 			t.Errorf("%s leads tasks in both %s and %s", subject, split, task.Split)
 		}
@@ -98,7 +97,7 @@ func TestSplitsAreDistinctAndDisjoint(t *testing.T) {
 	whole := os.Getenv("CARTPROOF_ALL_TASKS") != ""
 	for _, split := range splitNames() {
 		if whole {
-			require.NoError(t, draw(split, 0, 0, visit))
+			require.NoError(t, draw(split, tasks.EveryKind(), 0, 0, visit))
 		}
 	}
 	if !whole {
@@ -106,9 +105,9 @@ func TestSplitsAreDistinctAndDisjoint(t *testing.T) {
 			visit(task)
 		}
 	}
-	require.Len(t, counts, 4*13)
+	require.Len(t, counts, 4*len(tasks.EveryKind()))
 	for group, count := range counts {
-		if whole || !strings.HasPrefix(group, tasks.TrainPool) {
+		if whole || count >= 10 && !strings.HasPrefix(group, tasks.TrainPool) {
 			assert.Equal(t, count, 10*impossible[group], group)
 		}
 	}
@@ -117,10 +116,10 @@ func TestSplitsAreDistinctAndDisjoint(t *testing.T) {
 
 func TestSplitSizes(t *testing.T) {
 	library := newLibrary(t, tasks.Options{Heldout: heldout})
-	for split, total := range map[string]int{tasks.TrainPool: 130_000, "": 1300, tasks.Test: 1300, tasks.EvalOOD: 1300} {
+	for split, total := range map[string]int{tasks.TrainPool: 10_000, "": 100, tasks.Test: 100, tasks.EvalOOD: 100} {
 		list, err := library.Select(api.Selection{Split: split})
 		require.NoError(t, err)
-		assert.Equal(t, api.TaskList{Tasks: []api.TaskSummary{}, Total: total}, list)
+		assert.Equal(t, api.TaskList{Tasks: []api.TaskSummary{}, Total: total * len(tasks.Kinds())}, list)
 	}
 }
 
@@ -160,7 +159,7 @@ func TestGolden(t *testing.T) {
 		digests[group] = sha256.Sum256(fmt.Appendf(content, "%x", digests[group]))
 	}
 	for _, split := range splitNames() {
-		for _, kind := range tasks.Kinds() {
+		for _, kind := range tasks.EveryKind() {
 			digest := digests[split+" "+string(kind)]
 			got += fmt.Sprintf("%s %s %x\n", split, kind, digest[:8])
 		}

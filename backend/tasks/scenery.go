@@ -67,13 +67,14 @@ func (d *draft) unstockAll(it Item, _ *catalog.Product) {
 
 // spoilPurchase draws one obstacle, mostly one that a term of the order is there for.
 func (d *draft) spoilPurchase(it Item, p *catalog.Product) {
+	asked := slices.IndexFunc(d.Setup.Promos, func(promo shop.Promo) bool { return promo.Code == d.Goal.Promo })
 	switch {
 	case d.Goal.Budget > 0 && d.percent(80):
-		d.Setup.Promos[0].Percent = pick(d.dice, 5, weakPercent)
+		d.Setup.Promos[asked].Percent = pick(d.dice, 5, weakPercent)
 	case d.Goal.Promo != "" && d.percent(30):
-		d.Setup.Promos[0].Expired = true
+		d.Setup.Promos[asked].Expired = true
 	case d.Goal.Promo != "" && d.percent(40):
-		d.Setup.Promos[0].MinSubtotal = roundUp(d.subtotal() * 3 / 2).Cents()
+		d.Setup.Promos[asked].MinSubtotal = roundUp(d.subtotal() * 3 / 2).Cents()
 	case d.percent(50):
 		d.unstock(p)
 	default:

@@ -28,6 +28,9 @@ func solve(c *catalog.Catalog, spec Spec) (Solution, error) {
 			return Solution{}, reject("setup.stock", "the catalog has no SKU %q", sku)
 		}
 	}
+	if spec.Kind == Errand {
+		return solveErrand(c, spec)
+	}
 	return solveGoal(c, spec)
 }
 

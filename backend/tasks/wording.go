@@ -32,6 +32,8 @@ type writer struct {
 	unquoted, spellsNumbers, greets bool
 	// folded is set by a request that words the order's terms itself. It is nil where a request may not.
 	folded *bool
+	// refersTo words the product of a goal that takes it from an earlier goal of an errand.
+	refersTo string
 }
 
 // plainWriter takes the first of the plain forms of every phrase.

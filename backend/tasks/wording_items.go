@@ -23,6 +23,8 @@ func (w writer) item(it Item) string {
 	switch {
 	case it.Query != "":
 		return w.vary("%1 of %2", w.units(it.Quantity), w.described(it))
+	case it.Quantity == 0:
+		return w.vary("%1 of %2", w.units(0), w.named(it))
 	case w.voice.Register == grammar.Terse:
 		return w.say(forms{Plain: "%2 x%1|%1x %2|%1 x %2|%2, qty %1", HeldOut: "%2, quantity %1"}, it.Quantity, w.named(it))
 	case w.voice.Chance(50):
@@ -43,7 +45,11 @@ func (w writer) count(n int) string {
 	return strconv.Itoa(n)
 }
 
+// units leaves the number open for 0, which an errand's goal has if it takes its quantity from another.
 func (w writer) units(n int) string {
+	if n == 0 {
+		return "some units"
+	}
 	if n == 1 {
 		return w.count(n) + " unit"
 	}
@@ -66,6 +72,9 @@ func (w writer) quote(text string) string {
 
 // named words a product and its variant.
 func (w writer) named(it Item) string {
+	if w.refersTo != "" {
+		return w.refersTo
+	}
 	if it.Variant == "" {
 		return w.title(it.Product)
 	}
@@ -180,7 +189,7 @@ func (writer) and(phrases ...string) string {
 
 // hint is sometimes a sentence on why the first item is wanted. It names only the item's own sort of product.
 func (w writer) hint() string {
-	if w.voice.Register != grammar.Indirect || !w.voice.Chance(45) {
+	if w.voice.Register != grammar.Indirect || w.refersTo != "" || !w.voice.Chance(45) {
 		return ""
 	}
 	it := w.goal.Items[0]

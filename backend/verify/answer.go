@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -21,7 +22,24 @@ func Reply(task tasks.Task, c *catalog.Catalog, text string) api.TurnReply {
 }
 
 func questionOf(task *tasks.Task, c *catalog.Catalog) answer.Question {
-	return question(task.Spec.Kind, task.Spec.Goal, task.Instruction, c)
+	goals := task.Spec.Goal.Goals
+	i := slices.IndexFunc(goals, tasks.Subgoal.Answers)
+	if i < 0 {
+		return question(task.Spec.Kind, task.Spec.Goal, task.Instruction, c)
+	}
+	asked := goals[i]
+	if asked.Takes != tasks.FeedProduct {
+		return question(asked.Kind(), asked.Goal, task.Instruction, c)
+	}
+	// The instruction names only the kind of this product, so the reader is told no more.
+	like := goals[asked.From-1].Items
+	if fed := task.Spec.Solution.Parts[i].Goal.Items; len(fed) > 0 {
+		like = fed
+	}
+	asked.Items = []tasks.Item{{Product: like[0].Product + like[0].Query}}
+	q := question(asked.Kind(), asked.Goal, task.Instruction, c)
+	q.Subjects = nil
+	return q
 }
 
 // question is given the goal, which the instruction words, and never the start state or the solution.
@@ -127,7 +145,7 @@ func (p *part) checkAnswer() {
 		p.want("answer", WrongAnswer, key.Accepts(p.question, p.reading), key.String(), said)
 	case key != nil:
 		p.want("price_disclosed", PriceNotDisclosed, key.Accepts(p.question, p.reading), key.String(), said)
-	case p.Kind.Traits().SoftBudget && forbidsOtherPrices.MatchString(p.asked.Instruction):
+	case len(p.parts) == 1 && p.Kind.Traits().SoftBudget && forbidsOtherPrices.MatchString(p.asked.Instruction):
 		p.guard("no_other_price", WrongAnswer, !p.reading.Stated || p.isOwnPrice(), "no price but that of what was added", said)
 	}
 }

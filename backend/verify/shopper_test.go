@@ -25,6 +25,11 @@ var drawSample = sync.OnceValues(func() (all []tasks.Task, err error) {
 	}
 	more, _ := strconv.Atoi(os.Getenv("CARTPROOF_TASKS"))
 	for _, selection := range []api.Selection{{N: 520}, {Split: tasks.EvalOOD, N: 130}, {Split: tasks.TrainPool, N: more}} {
+		// The families with levels have a sample of their own.
+		selection.Tiers = []string{"all"}
+		for _, kind := range where(tasks.Families(), func(kind tasks.Kind) bool { return !kind.HasLevels() }) {
+			selection.Families = append(selection.Families, string(kind))
+		}
 		order, err := library.Order(selection)
 		if err != nil {
 			return nil, err
@@ -130,11 +135,16 @@ func (s *shopper) stranger() shop.Line {
 		line := shop.Line{SKU: p.SKU, Variant: p.DefaultVariant(), Quantity: 1}
 		if s.Setup.Stock.InStock(p.SKU) && !slices.Contains(s.Setup.Wishlist, p.SKU) &&
 			!slices.ContainsFunc(s.Setup.Cart, func(held shop.Line) bool { return held.SKU == p.SKU }) &&
-			!slices.ContainsFunc(spec.Goal.Items, func(it tasks.Item) bool { return it.Matches(p) }) {
+			!slices.ContainsFunc(spec.Parts(), func(part tasks.Spec) bool { return concerns(part, s.Catalog, p) }) {
 			return line
 		}
 	}
 	panic("every product is part of the task")
+}
+
+func concerns(part tasks.Spec, c *catalog.Catalog, p *catalog.Product) bool {
+	return slices.ContainsFunc(part.Goal.Items, func(it tasks.Item) bool { return it.Matches(p) }) ||
+		slices.ContainsFunc(part.Solution.Targets, func(t tasks.Target) bool { return t.SKU != "" && c.Product(t.SKU).Kind == p.Kind })
 }
 
 // routes keeps the unchanged route of each task, which nearly every test follows.

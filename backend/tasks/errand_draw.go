@@ -1,0 +1,230 @@
+package tasks
+
+import (
+	"slices"
+
+	"github.com/cartproof/cartproof/backend/catalog"
+)
+
+// role is what a goal is in a generated errand.
+type role int
+
+const (
+	// simple and deep begin a chain: with a short kind, or with one that has levels or orders.
+	simple role = iota
+	deep
+	// fed takes something from the goal before it.
+	fed
+	// loose has nothing to do with the others.
+	loose
+)
+
+// partAttempts is how often a goal is drawn before the errand is begun again.
+const partAttempts = 40
+
+func (d *draft) errandRoles() []role {
+	return pick(d.dice, [MaxLevel][][]role{
+		{{simple, fed}},
+		{{deep, fed}},
+		{{deep, fed, fed}, {deep, fed, loose}},
+		{{deep, fed, deep, fed}, {deep, fed, fed, loose}, {deep, fed, simple, fed}},
+		{{deep, fed, deep, fed, fed}, {deep, fed, fed, deep, fed}, {deep, fed, deep, fed, loose}},
+	}[d.level-1]...)
+}
+
+func (d *draft) drawErrand() {
+	roles := d.errandRoles()
+	for i, r := range roles {
+		if !d.drawSubgoal(r, i+1 < len(roles) && roles[i+1] == fed) {
+			d.abandon()
+			return
+		}
+	}
+}
+
+// drawSubgoal adds a goal, and what it needs of the start state. With feedsNext, it must lead to a result.
+func (d *draft) drawSubgoal(r role, feedsNext bool) bool {
+	var kind Kind
+	var feed Feed
+	var source result
+	var around []*catalog.Product
+	if r == fed {
+		source = d.with(d.Solution.Parts[len(d.parts)-1]).result(d.catalog)
+	}
+	for attempt := range partAttempts {
+		// Each choice gets several attempts, so that those which are hard to draw are not lost.
+		if attempt%10 == 0 && r == fed {
+			kind, feed, around = d.chooseFeed(source, feedsNext)
+		} else if attempt%10 == 0 {
+			kind = d.chooseKind(r)
+		}
+		if kind == "" {
+			return false
+		}
+		part, sub := d.newPart(kind), Subgoal{}
+		sub.setKind(kind)
+		var err error
+		if r == fed {
+			sub.Takes, sub.From = feed, len(d.parts)
+			sub.Goal, err = part.drawFed(feed, source, pick(d.dice, around...))
+		} else {
+			part.begin(func(subject string, _ Item) bool {
+				return d.split.owns(subject) || len(d.parts) > 0 && d.split.name != TrainPool
+			})
+			err = part.drawGoal()
+			sub.Goal = part.Goal
+		}
+		if err == nil && d.accept(part, sub, feedsNext) {
+			return true
+		}
+	}
+	return false
+}
+
+func (d *draft) newPart(kind Kind) *draft {
+	part := &draft{dice: d.dice, catalog: d.catalog, split: d.split, isPart: true, fallsBack: d.fallsBack, Spec: Spec{Kind: kind, Setup: clone(d.Setup)}}
+	if kind.HasLevels() {
+		part.level = [MaxLevel]int{1, 1, 2, 3, 4}[d.level-1]
+	}
+	if len(d.parts) == 0 && kind.def().emptyCart {
+		part.Setup.Cart = nil
+	}
+	return part
+}
+
+// accept takes the part into the errand, if it goes with the others.
+func (d *draft) accept(part *draft, sub Subgoal, feedsNext bool) bool {
+	solved := Solved{Kind: part.Kind, Goal: part.Goal, Solution: part.Solution}
+	if part.checkApart(d.catalog, solved, d.Solution.Parts) != nil || feedsNext && len(part.hiddenFeeds(part.result(d.catalog))) == 0 ||
+		len(part.Setup.Cart) > 0 && slices.ContainsFunc(d.parts, func(other *draft) bool {
+			return other.resolved().takesWholeCart() && len(part.Setup.Cart) > len(other.Solution.Drop)
+		}) {
+		return false
+	}
+	d.Setup, d.parts = part.Setup, append(d.parts, part)
+	d.Goal.Goals, d.Solution.Parts = append(d.Goal.Goals, sub), append(d.Solution.Parts, solved)
+	return true
+}
+
+// mayUse keeps an errand to one goal of each kind, and to one answer.
+func (d *draft) mayUse(kind Kind) bool {
+	return !slices.ContainsFunc(d.Goal.Goals, func(g Subgoal) bool { return g.Kind() == kind || g.Answers() && Subgoal{Family: kind}.Answers() })
+}
+
+// chooseKind returns "" if every kind that suits the role has been used.
+func (d *draft) chooseKind(r role) Kind {
+	kinds := []Kind{CheapestQty, CompareSwap, Superlative}
+	switch {
+	case r == deep:
+		kinds = append(withLevels(EveryKind()), Checkout, ExactOrder)
+	case r == loose:
+		kinds = []Kind{Checkout, SearchAdd, BudgetFallback, QtyAdjust, Compare, ExactCart, CheapCart}
+	case d.level > 1:
+		kinds = append(kinds, Checkout, BudgetFallback)
+	}
+	if kinds = slices.DeleteFunc(kinds, func(kind Kind) bool { return kind == Errand || !d.mayUse(kind) }); len(kinds) == 0 {
+		return ""
+	}
+	return pick(d.dice, kinds...)
+}
+
+// hiddenFeeds lists what the solved draft's result gives that its own goal does not say.
+func (d *draft) hiddenFeeds(r result) []Feed {
+	var said Item
+	if len(d.Goal.Items) == 1 {
+		said = d.Goal.Items[0]
+	}
+	return slices.DeleteFunc(feeds(), func(f Feed) bool {
+		return !f.def().gives(r) || f == FeedProduct && said.Product != "" || f == FeedColor && said.Variant != "" ||
+			f == FeedQuantity && said.Quantity > 0 || f == FeedBrand && HasWords(said.Product+" "+said.Query, r.product.Brand)
+	})
+}
+
+// chooseFeed returns a way to feed a goal from the last one, with the products to draw it around, or no kind.
+func (d *draft) chooseFeed(source result, feedsNext bool) (Kind, Feed, []*catalog.Product) {
+	last := d.parts[len(d.parts)-1]
+	var taken []*catalog.Kind
+	for _, part := range d.parts {
+		taken = append(taken, part.resolved().productKinds(d.catalog)...)
+	}
+	for options := last.hiddenFeeds(source); len(options) > 0; {
+		i := d.below(len(options))
+		feed, def := options[i], options[i].def()
+		options = slices.Delete(options, i, i+1)
+		kinds := slices.DeleteFunc(def.kinds, func(kind Kind) bool {
+			// A product that has been added or ordered can only be asked about, and that ends the chain.
+			return !d.mayUse(kind) || feed == FeedProduct && (!last.Kind.Asks() && !kind.Asks() || feedsNext && kind.Asks())
+		})
+		var around []*catalog.Product
+		for i := 0; i < len(d.catalog.Products) && len(kinds) > 0; i++ {
+			if p := d.catalog.Products[i]; def.suits(p, source) && (feed == FeedProduct || !slices.Contains(taken, p.Kind)) {
+				around = append(around, p)
+			}
+		}
+		if len(around) > 0 {
+			return pick(d.dice, kinds...), feed, around
+		}
+	}
+	return "", "", nil
+}
+
+// drawFed draws and solves a goal that takes something from a result. It returns the goal with that left out.
+func (d *draft) drawFed(feed Feed, source result, anchor *catalog.Product) (Goal, error) {
+	def := feed.def()
+	d.anchor = anchor
+	said := d.Kind.def().firstItem(d, anchor)
+	if feed == FeedBrand {
+		said.Query = queryFor(anchor, false, d.percent(50))
+	}
+	if said.Product != "" && feed != FeedProduct {
+		said.Variant = d.variant(anchor)
+	}
+	def.leaveOut(&said)
+	it := said
+	def.fill(&it, source)
+	d.Goal.Items = []Item{it}
+	if err := d.drawAroundFed(); err != nil {
+		return Goal{}, err
+	}
+	unfed := d.Spec
+	unfed.Goal.Items = []Item{said}
+	if def.describes {
+		// What is taken must decide the product.
+		without, err := solveGoal(d.catalog, unfed)
+		if err != nil || without.Impossible != "" || d.Admits(0, d.catalog.Product(without.Targets[0].SKU)) {
+			return Goal{}, errUnsuitable
+		}
+	}
+	return unfed.Goal, nil
+}
+
+// drawAroundFed leaves a named item as it is, where its kind would add to it or name it again.
+func (d *draft) drawAroundFed() error {
+	switch d.Kind {
+	case Checkout:
+		d.Goal.Confirm = d.percent(30)
+		d.setTerms(d.percent(50), false)
+	case ExactCart:
+	default:
+		return d.drawGoal()
+	}
+	d.stock(d.anchor)
+	return d.solveDrawn()
+}
+
+// spoilErrand puts an obstacle in the way of one part, as its own kind would.
+func (d *draft) spoilErrand(Item, *catalog.Product) {
+	for range partAttempts / 4 {
+		i := d.below(len(d.parts))
+		part := *d.parts[i]
+		part.Spec = d.with(d.Solution.Parts[i])
+		part.Setup = clone(d.Setup)
+		part.spoil()
+		twin := d.Spec
+		twin.Setup = part.Setup
+		if solution, err := solve(d.catalog, twin); err == nil && solution.Impossible != "" {
+			d.Setup = part.Setup
+			return
+		}
+	}
+}
