@@ -1,6 +1,9 @@
 package expert
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/wire"
 )
@@ -33,7 +36,7 @@ func Lead(step Step, s shop.Session) Step {
 	}
 	if fields := s.Form(step.Op); step.Move == Type && fields != nil {
 		for i, text := range wire.SplitFields(step.Text, len(fields)) {
-			if view.Fields[fields[i]] != text {
+			if !slices.Equal(strings.Fields(view.Fields[fields[i]]), strings.Fields(text)) {
 				return Step{Move: Type, Op: shop.Op{Verb: shop.Fill, Arg: fields[i]}, Text: text}
 			}
 		}

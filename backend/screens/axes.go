@@ -4,9 +4,15 @@ package screens
 // panels lie inside another's comes after it.
 func axes() []listing {
 	return []listing{
+		navigationAxis().listing(),
+		homeAxis().listing(),
+		searchAxis().listing(),
+		submitAxis().listing(),
+		keyboardAxis().listing(),
 		wordsAxis().listing(),
 		labelsAxis().listing(),
 		idsAxis().listing(),
 		requestsAxis().listing(),
+		interruptionsAxis().listing(),
 	}
 }

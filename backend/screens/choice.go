@@ -17,6 +17,8 @@ type traits struct {
 	name string
 	// unseen keeps it out of varied interfaces.
 	unseen bool
+	// weight is how many times as likely it is as a choice that has none.
+	weight int
 	extra  extra
 	// rules adds to ui.Rules what lies behind what. The expert needs nothing else.
 	rules func(ui *shop.Interface)
@@ -57,5 +59,11 @@ func (a axis[D]) listing() listing {
 // candidates gives an unseen interface the choices that are kept for it, if the axis has any.
 func (l listing) candidates(unseen bool) []traits {
 	unseen = unseen && slices.ContainsFunc(l.choices, func(c traits) bool { return c.unseen })
-	return slices.DeleteFunc(slices.Clone(l.choices), func(c traits) bool { return c.unseen != unseen })
+	var drawn []traits
+	for _, c := range l.choices {
+		if c.unseen == unseen {
+			drawn = append(drawn, slices.Repeat([]traits{c}, max(1, c.weight))...)
+		}
+	}
+	return drawn
 }

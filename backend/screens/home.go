@@ -10,8 +10,30 @@ import (
 
 func (p *painter) homePage() body {
 	list := inList()
-	list.row(inset, p.banner())
-	list.row(6, p.section(IDHeading, "Shop by category"))
+	sections := []func(){
+		func() { list.row(inset, p.banner()) },
+		func() {
+			list.row(6, p.section(IDHeading, "Shop by category"))
+			homeAxis().of(p)(p, list)
+			list.y += 6
+		},
+		func() {
+			list.row(6, p.section("", "Featured today"))
+			p.addItems(list, p.State.Shown.SKUs, nil)
+			list.y += 6
+		},
+	}
+	order := [3]int{0, 1, 2}
+	if !p.Setup.UI.IsClassic() {
+		order = [...][3]int{{0, 1, 2}, {0, 1, 2}, {1, 0, 2}, {1, 2, 0}, {0, 2, 1}}[p.draw("home order", 5)]
+	}
+	for _, i := range order {
+		sections[i]()
+	}
+	return body{list: list}
+}
+
+func (p *painter) addCategoryTiles(list *stack) {
 	across := 4
 	if len(p.Catalog.Categories)%across != 0 {
 		across = 3
@@ -23,10 +45,6 @@ func (p *painter) homePage() body {
 		}
 		list.row(6, tiles...)
 	}
-	list.y += 6
-	list.row(6, p.section("", "Featured today"))
-	p.addItems(list, p.State.Shown.SKUs, nil)
-	return body{list: list}
 }
 
 func (p *painter) section(id, title string) wire.Node {
@@ -35,12 +53,18 @@ func (p *painter) section(id, title string) wire.Node {
 	return n
 }
 
-func (p *painter) categoryTile(category string, width int) wire.Node {
+// category returns the label that opens a category, and a picture for it.
+func (p *painter) category(category string) (label, picture wire.Node) {
 	kind := p.Catalog.Kinds[slices.IndexFunc(p.Catalog.Kinds, func(k *catalog.Kind) bool { return k.Category == category })]
-	label := aligned(wire.Center, p.text(IDCategory, category, regular-1, p.ink))
+	label = aligned(wire.Center, p.text(IDCategory, category, regular-1, p.ink))
 	label.Tap = shop.Op{Verb: shop.Browse, Arg: category}.String()
-	picture := p.picture(kind.Products[p.showcase%len(kind.Products)], "", wire.Box{3: 46})
+	picture = p.picture(kind.Products[p.showcase%len(kind.Products)], "", wire.Box{3: 46})
 	picture.ID = ""
+	return label, picture
+}
+
+func (p *painter) categoryTile(category string, width int) wire.Node {
+	label, picture := p.category(category)
 	s := newStack(4, 4, width-8, 2)
 	s.row(2, picture)
 	s.row(3, label)

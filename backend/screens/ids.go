@@ -26,14 +26,20 @@ const (
 	IDPopupDismiss = "popup_dismiss"
 
 	// Parts that only other interfaces than classic have.
-	IDSheet      = "sheet"
-	IDSheetTitle = "sheet_title"
-	IDSheetClose = "sheet_close"
-	IDSheetList  = "sheet_list"
-	IDFold       = "fold"
-	IDTab        = "tab"
-	IDDropDown   = "drop_down"
-	IDStrip      = "strip"
+	IDSheet        = "sheet"
+	IDSheetTitle   = "sheet_title"
+	IDSheetClose   = "sheet_close"
+	IDSheetList    = "sheet_list"
+	IDMenu         = "menu"
+	IDLogo         = "logo"
+	IDQuery        = "query"
+	IDSearchSubmit = "search_submit"
+	IDPopupAccept  = "popup_accept"
+	IDPopupOffer   = "popup_offer"
+	IDFold         = "fold"
+	IDTab          = "tab"
+	IDDropDown     = "drop_down"
+	IDStrip        = "strip"
 
 	// Home and search. Each has its query as its text.
 	IDCategory    = "category"

@@ -35,6 +35,7 @@ func Interface(option, taskID string) (shop.Interface, error) {
 func compose(pool string, number uint64, given map[string]string) shop.Interface {
 	ui := shop.Interface{Name: fmt.Sprintf("%s:%d", pool, number), Unseen: pool == api.Unseen, Choices: map[string]string{}}
 	ui.Seed = catalog.Hash(0, ui.Name)
+	ui.Rules.Absent = bareScreens(&ui)
 	for _, a := range axes() {
 		drawn := a.candidates(ui.Unseen)
 		c := drawn[ui.Draw("axis "+a.name, len(drawn))]

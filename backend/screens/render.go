@@ -9,11 +9,7 @@ import (
 	"github.com/cartproof/cartproof/backend/wire"
 )
 
-const (
-	barHeight    = 56
-	navHeight    = 54
-	noticeHeight = 36
-)
+const noticeHeight = 36
 
 // body is what one page puts between the top bar and the navigation.
 type body struct {
@@ -39,7 +35,7 @@ func Layout(session shop.Session) wire.Screen {
 	screen := wire.Screen{Name: string(session.State.Page.Screen), Key: Key(&session), Root: p.frame(p.body())}
 	switch sheet := session.State.View.Sheet(); {
 	case session.State.Popup:
-		screen.Overlay, screen.Back = new(p.popup()), string(shop.Dismiss)
+		interruptionsAxis().of(p)(p, &screen)
 	case sheet != nil:
 		screen.Overlay, screen.Back, screen.Outside = p.overlay, hide(sheet.Name).String(), hide(sheet.Name).String()
 	case session.State.Page.Screen != shop.Home:
@@ -57,7 +53,11 @@ func Layout(session shop.Session) wire.Screen {
 func newPainter(session shop.Session) *painter {
 	p := &painter{Session: session, theme: themeOf(&session.Setup)}
 	p.scale, p.vocabulary, p.iconsAlone = p.textScale, wordsAxis().of(p), labelsAxis().of(p)
-	p.head, p.foot = p.topBar(), p.navigation()
+	if session.Setup.UI.IsClassic() {
+		p.head, p.foot = p.topBar(), p.navigation()
+	} else {
+		p.layOutBars()
+	}
 	return p
 }
 
@@ -117,61 +117,6 @@ func (p *painter) frame(b body) wire.Node {
 // room is the height that the shop's bars leave to a page.
 func (p *painter) room() int { return wire.Height - p.head.Box[3] - p.foot.Box[3] }
 
-func (p *painter) topBar() wire.Node {
-	page := p.State.Page
-	corner := drawing(p.logo(p.onBar, p.bar), wire.Box{12, 15, 26, 26})
-	if page.Screen != shop.Home {
-		corner = described("Back", drawing(backIcon(p.onBar), wire.Box{2, 6, 44, 44}))
-		corner.ID, corner.Tap = IDBack, string(shop.Back)
-	}
-	search := p.field(IDSearchField, "Search "+p.shopName, shop.Op{Verb: shop.Submit}, 0)
-	search.Box, search.Radius, search.Border, search.Pad, search.Size = wire.Box{48, 8, 300, 40}, 20, p.barLine, 16, p.size(regular+1)
-	switch page.Screen {
-	case shop.Search:
-		search.Focused = true
-	case shop.Results:
-		search = searchButton(search, page.Query.Text, p.ink)
-		search.Description = "Search"
-	default:
-		search = searchButton(search, search.Hint, p.faint)
-	}
-	return group(p.bar, wire.Box{3: barHeight}, corner, search)
-}
-
-// searchButton looks like the field that it opens.
-func searchButton(field wire.Node, text string, ink wire.Color) wire.Node {
-	field.Kind, field.ID, field.Text, field.Ink = wire.Button, IDSearchBar, text, ink
-	field.Hint, field.Submit, field.Tap = "", "", shop.GoTo(shop.Search).String()
-	return field
-}
-
-func (p *painter) navigation() wire.Node {
-	cart := "Cart"
-	if n := shop.Units(p.State.Cart); n > 0 {
-		cart += " (" + strconv.Itoa(n) + ")"
-	}
-	tabs := []struct {
-		id, label string
-		screen    shop.Screen
-		icon      icon
-	}{
-		{IDNavHome, "Home", shop.Home, homeIcon()}, {IDNavWishlist, "Wishlist", shop.Wishlist, heartIcon()},
-		{IDNavOrders, "Orders", shop.Orders, parcelIcon()}, {IDNavCart, cart, shop.Cart, cartIcon()},
-	}
-	width := wire.Width / len(tabs)
-	bar := group(p.card, wire.Box{3: navHeight}, p.rule())
-	for i, tab := range tabs {
-		label := at(wire.Box{0, 31, width, 18}, aligned(wire.Center, p.text("", tab.label, small, p.faint)))
-		if tab.screen == p.State.Page.Screen {
-			label.Ink, label.Bold = p.accent, true
-		}
-		n := group(0, wire.Box{i * width, 1, width, navHeight - 1}, drawing(p.symbol(tab.icon, label.Ink), wire.Box{width/2 - 12, 6, 24, 24}), label)
-		n.ID, n.Tap, n.Description = tab.id, shop.GoTo(tab.screen).String(), tab.label
-		bar.Children = append(bar.Children, n)
-	}
-	return bar
-}
-
 func (p *painter) notice() wire.Node {
 	notice := p.State.Notice
 	if notice.Text == "" {
@@ -185,25 +130,13 @@ func (p *painter) notice() wire.Node {
 	return n
 }
 
-func (p *painter) popup() wire.Node {
-	const width = 288
-	s := newStack(24, 24, width-48, 4)
-	s.row(inset, drawing(parcelIcon().in(p.accent), wire.Box{3: 64}))
-	s.row(gap, aligned(wire.Center, p.heading("", "Never miss a deal", huge)))
-	s.row(16, aligned(wire.Center, p.paragraph("", "Our weekly offers are on the home page every Monday.", regular, p.faint, 2)))
-	s.row(24, p.button(IDPopupDismiss, "Close", shop.Op{Verb: shop.Dismiss}, 44))
-	n := at(wire.Box{(wire.Width - width) / 2, (wire.Height - s.y) / 2, width, s.y}, p.cardOf(s))
-	n.ID, n.Radius = IDPopup, 20
-	return n
-}
-
 // emptyPage says why there is no list.
 func (p *painter) emptyPage(picture icon, title, advice string) *stack {
 	list := inList()
 	list.y = 110
 	list.row(20, drawing(picture.in(p.line), wire.Box{3: 96}))
 	list.row(gap, aligned(wire.Center, p.heading(IDEmpty, title, large)))
-	list.row(gap, aligned(wire.Center, p.text("", advice, regular, p.faint)))
+	list.row(gap, aligned(wire.Center, p.text("", p.say(advice), regular, p.faint)))
 	return list
 }
 

@@ -81,7 +81,7 @@ func renamed(text, noun, by string) string {
 // translate puts a tree in the shop's words, but for what the shopper or the catalog wrote.
 func (v *vocabulary) translate(n *wire.Node) {
 	switch n.ID {
-	case IDRecent, IDSuggestion, IDSearchBar, IDSearchField, IDCategory, IDOption:
+	case IDRecent, IDSuggestion, IDSearchBar, IDQuery, IDSearchField, IDCategory, IDOption:
 		return
 	}
 	if n.Kind != wire.Field && (n.Kind != wire.Text || n.Heading || n.ID == IDNotice) {
