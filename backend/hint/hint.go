@@ -55,6 +55,9 @@ func stateKey(task tasks.Task, at expert.Position, shown api.Screen, status hybr
 	fmt.Fprintf(digest, "%#v\n", []any{state.Page, state.Notice, state.Shipping, state.Promo, state.Address})
 	fmt.Fprintf(digest, "%q %q %v %v\n", s.RecentSearches(), state.Wishlist, state.Cart, s.NewOrders())
 	fmt.Fprintf(digest, "%q\n", state.Requests)
+	if ui := &s.Setup.UI; !ui.IsClassic() {
+		fmt.Fprintf(digest, "%s %d %v %q %q %#v\n", ui.Name, state.PopupPage, at.Sideways, state.View.Key(), state.View.Fields, state.Query())
+	}
 	for _, page := range state.Trail {
 		fmt.Fprintf(digest, "%#v\n", page)
 	}

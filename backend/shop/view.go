@@ -49,6 +49,9 @@ func (v *View) Panel(name string) *Panel {
 // IsOpen reports whether the panel of that name is.
 func (v *View) IsOpen(name string) bool { return slices.Contains(v.Open, name) }
 
+// Key is the same for views that have the same panels open, in whatever order they were opened.
+func (v *View) Key() []string { return slices.Sorted(slices.Values(v.Open)) }
+
 // Sheet returns the sheet that is in front, or nil.
 func (v *View) Sheet() *Panel { return v.latest(func(p *Panel) bool { return p.Kind == Sheet }) }
 

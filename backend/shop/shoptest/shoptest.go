@@ -10,6 +10,7 @@ import (
 
 	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/backend/shop"
+	"github.com/cartproof/cartproof/backend/wire"
 )
 
 // Shopper taps at random. The same seed gives the same setup and the same taps.
@@ -53,6 +54,12 @@ func NewShopper(t testing.TB, seed int) *Shopper {
 	return s
 }
 
+// In moves the shopper to an interface.
+func (s *Shopper) In(ui shop.Interface) *Shopper {
+	s.setup.UI = ui
+	return s
+}
+
 // Start returns a new session of the shopper's setup.
 func (s *Shopper) Start() shop.Session { return shop.Start(s.catalog, s.setup) }
 
@@ -72,6 +79,10 @@ func (s *Shopper) Next(session shop.Session) (shop.Op, string) {
 	case verb == shop.Submit:
 		product := pick(s, s.catalog.Products)
 		return op, pick(s, []string{product.Title, product.Kind.Plural, product.Brand + " xyzzy", "", "'); -- <b>\x00é\n😀"})
+	case verb == shop.Fill:
+		return op, pick(s, []string{pick(s, s.catalog.Products).Kind.Plural, "save10"})
+	case verb == shop.Apply:
+		return op, pick(s, []string{"", wire.JoinFields("20", "1,200"), wire.JoinFields("cheap", "")})
 	case verb == shop.FilterMin || verb == shop.FilterMax:
 		return op, pick(s, []string{"20", "$49.99", "1,200", "", "cheap"})
 	case verb == shop.ApplyPromo && op.Arg == "":
