@@ -36,7 +36,7 @@ func (p *Position) reach(step Step, named bool) (Step, error) {
 		step = p.to(at, step)
 	}
 	if list := at.in[upright]; step.Scrolls > 0 && list.node.More != "" && step.Scrolls >= p.scrollsToEnd(list) {
-		return Step{Move: Look, Scrolls: step.Scrolls, aim: step.aim}, nil
+		return Step{Move: Look, Scrolls: step.Scrolls, Op: shop.ParseOp(list.node.More), aim: step.aim}, nil
 	}
 	if named {
 		step = p.name(step, at)
@@ -48,13 +48,21 @@ func (p *Position) reach(step Step, named bool) (Step, error) {
 func (p *Position) withoutControl(step Step) (Step, error) {
 	switch list, op := p.list(), step.Op.String(); {
 	case step.Move == Tap && list != nil && list.node.More == op:
-		return Step{Move: Look, Scrolls: p.scrollsToEnd(list), aim: step.aim}, nil
+		return Step{Move: Look, Scrolls: p.scrollsToEnd(list), Op: step.Op, aim: step.aim}, nil
 	case step.Move == Tap && p.Screen().Back == op:
 		step.Move = PressBack
 		return step, nil
 	default:
 		return step, fmt.Errorf("the %s screen has no control to %s %s%s", p.Screen().Name, step.Move, step.Op, step.reads)
 	}
+}
+
+// More returns the operation that the end of an endless list sends, or the zero Op.
+func (p *Position) More() shop.Op {
+	if list := p.list(); list != nil {
+		return shop.ParseOp(list.node.More)
+	}
+	return shop.Op{}
 }
 
 func (p *Position) scrollsToEnd(list *place) int {

@@ -38,6 +38,7 @@ type Step struct {
 	Across int
 	Strip  string
 	// Op is what a Tap or a Type sends to the store, or would open the card of a Look.
+	// For a Look to the end of an endless list, it is the TurnPage that this sends.
 	Op shop.Op
 
 	// reads is the id, as laid out, of what a Look without an Op is for. A panel may hide it as part.

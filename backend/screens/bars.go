@@ -15,9 +15,7 @@ func (p *painter) layOutBars() {
 	case screen == shop.Search:
 		p.searchBars(&b)
 	case p.Lacks(shop.GoTo(shop.Home)):
-		title := p.heading("", "Secure checkout", large)
-		title.Ink = p.onBar
-		head.bands(p.barRow(p.backButton(), title))
+		head.bands(p.barRow(p.backButton(), p.nameplate(wire.Width-110, 1, false)))
 	default:
 		navigationAxis().of(p)(p, &b)
 		searchAxis().of(p).entry(p, &b)
@@ -60,20 +58,24 @@ func (p *painter) nameRow(b *bars) wire.Node {
 	for _, n := range slices.Concat(b.start, b.end) {
 		room -= n.Box[2] + 6
 	}
-	middle := []wire.Node{p.nameplate(room, !b.leadsHome)}
+	var middle []wire.Node
 	switch {
-	case b.title.Kind != "" && b.title.Box[2] > 0:
-		middle = []wire.Node{p.nameplate(room-b.title.Box[2]-6, !b.leadsHome), b.title}
-	case b.title.Kind != "" && b.leadsHome && len(b.start) > 0:
+	case b.title.Kind == "" && len(b.start) > 2:
+		middle = []wire.Node{p.nameplate(room, 2, !b.leadsHome)}
+	case b.title.Kind == "":
+		middle = []wire.Node{p.nameplate(room, p.draw("name centred", 3)/2, !b.leadsHome)}
+	case b.title.Box[2] > 0:
+		middle = []wire.Node{p.nameplate(room-b.title.Box[2]-6, 0, !b.leadsHome), b.title}
+	case b.leadsHome && len(b.start) > 0:
 		middle = []wire.Node{b.title}
-	case b.title.Kind != "":
-		middle = []wire.Node{wide(36, p.nameplate(36, !b.leadsHome)), b.title}
+	default:
+		middle = []wire.Node{wide(36, p.nameplate(36, 0, !b.leadsHome)), b.title}
 	}
 	return p.barRow(slices.Concat(b.start, middle, b.end)...)
 }
 
-// nameplate is the logo with, if there is room, the shop's name.
-func (p *painter) nameplate(room int, leadsHome bool) wire.Node {
+// nameplate is the logo with, if there is room, the shop's name. So many halves of the spare room come before it.
+func (p *painter) nameplate(room, halves int, leadsHome bool) wire.Node {
 	const size = 28
 	n := p.text(IDLogo, p.shopName, large+2, p.onBar)
 	n.Bold, n.Pad, n.Box[3] = true, 4, touchSize
@@ -84,9 +86,9 @@ func (p *painter) nameplate(room int, leadsHome bool) wire.Node {
 	}
 	if p.fitted(0, n).Box[2] > room {
 		n.Kind, n.Text, n.PadStart = wire.Image, "", 0
-	} else if spare := room - p.fitted(0, n).Box[2]; p.draw("name centred", 3) == 0 {
-		n.ArtBox[0], n.PadStart = n.ArtBox[0]+spare/2, n.PadStart+spare/2
 	}
+	indent := max(0, room-max(p.fitted(0, n).Box[2], size+2*n.Pad)-1) * halves / 2
+	n.ArtBox[0], n.PadStart = n.ArtBox[0]+indent, n.PadStart+indent
 	if leadsHome {
 		n.Tap, n.Description = shop.GoTo(shop.Home).String(), p.shopName+", "+p.say("Home")
 	}

@@ -250,7 +250,7 @@ func TestOnlyTheShopsOwnWordsAreTranslated(t *testing.T) {
 	ui := With(0, map[string]string{"words": "basket"})
 	words := wordsAxis().in(&ui)
 	for text, want := range map[string]string{
-		"Cart": "Basket", "Add to cart: Ink cartridge": "Add to basket: Ink cartridge", "Saved to your wishlist": "Saved to your saved items",
+		"Cart": "Basket", "Add to cart: Ink cartridge": "Add to basket: Ink cartridge", "Saved to your wishlist": "Saved to your wish list",
 		"Place order": "Confirm and pay", "Remove: Golf cart": "Remove: Golf cart", "Fits the cartridge": "Fits the cartridge", "art": "art", "": "",
 	} {
 		assert.Equal(t, want, words.say(text))

@@ -118,6 +118,9 @@ func (p *painter) shrunkToFit(n wire.Node) wire.Node {
 
 // barIcon is a destination beside the shop's name.
 func (p *painter) barIcon(d destination) wire.Node {
+	if !p.iconsAlone && p.Setup.UI.Choices["navigation"] == topIconsName {
+		return p.destinationTile(d, p.onBar, 52, touchSize, true)
+	}
 	return p.destinationTile(d, p.onBar, touchSize+2, touchSize, false)
 }
 

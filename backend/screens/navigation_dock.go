@@ -17,8 +17,9 @@ func dock() choice[func(*painter, *bars)] {
 		opener.Box[0], opener.Box[1] = inset+p.draw("dock place", 3)*(wire.Width-2*inset-opener.Box[2])/2, 7
 		b.foot = append(b.foot, group(p.card, wire.Box{3: 52}, p.rule(), opener))
 		p.sheet(menuPanel, "Where to?", fromBottom, func(content, _ *stack) {
-			across := 2 + p.draw("dock columns", 2)
-			for row := range slices.Chunk(p.destinations(), across) {
+			all := p.destinations()
+			across := [...]int{(len(all) + 1) / 2, len(all)}[p.draw("dock rows", 2)]
+			for row := range slices.Chunk(all, across) {
 				tiles := make([]wire.Node, len(row))
 				for i, d := range row {
 					tiles[i] = p.destinationTile(d, p.accent, (content.width-6*(across-1))/across, 76, true)

@@ -26,9 +26,10 @@ func drawer() choice[func(*painter, *bars)] {
 			b.start = append(b.start, opener)
 		}
 		p.sheet(menuPanel, p.shopName, side, func(content, foot *stack) {
-			greeting := newStack(inset, inset, content.width-2*inset, 2)
+			air := inset + 2*p.draw("greeting height", 8)
+			greeting := newStack(inset, air, content.width-2*inset, 2)
 			greeting.row(0, bold(p.text("", "Welcome back", large, p.ink)))
-			greeting.row(inset+4*p.draw("greeting height", 8), p.text("", "What are you shopping for?", regular-1, p.faint))
+			greeting.row(air, p.text("", "What are you shopping for?", regular-1, p.faint))
 			card := p.cardOf(greeting)
 			card.Fill = p.tint
 			content.row(inset, card)

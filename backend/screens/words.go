@@ -29,7 +29,7 @@ func wordsAxis() axis[vocabulary] {
 			"Specifications", "Details", "Shipping", "Delivery", "Continue shopping", "Keep shopping", "Filters", "Refine",
 			"Your wishlist is empty", "No favorites yet",
 		}}},
-		{traits{name: "basket"}, vocabulary{"basket", "saved items", basketIcon, []string{
+		{traits{name: "basket"}, vocabulary{"basket", "wish list", basketIcon, []string{
 			"Wishlist", "Saved", "Orders", "My orders", "Your orders", "Order history", "Proceed to checkout", "Go to checkout",
 			"Buy now", "Quick buy", "Place order", "Confirm and pay", "Shop by category", "Browse the aisles", "Featured today", "Top picks",
 			"Suggestions", "Try searching for", "Specifications", "Product details", "Shipping", "Delivery options",

@@ -103,7 +103,7 @@ func (p *Panel) shows(part Part) bool {
 
 // Way returns what to do next in order to make an operation: that itself, once it is on offer.
 func (s *Session) Way(op Op) Op {
-	if sheet := s.State.View.Sheet(); sheet != nil && s.matchesAny(sheet.Repeats, op) {
+	if sheet := s.State.View.Sheet(); op.MovesView() || op.Verb == Fill || sheet != nil && s.matchesAny(sheet.Repeats, op) {
 		return op
 	}
 	switch next := s.State.View.wayInto(s.Holders(op)); {
