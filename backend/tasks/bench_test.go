@@ -6,7 +6,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/backend/expert"
 	"github.com/cartproof/cartproof/backend/shop"
@@ -58,18 +57,36 @@ func BenchmarkVerdict(b *testing.B) {
 	})
 }
 
+// play takes the steps without their scrolls, which change nothing in the shop.
 func play(s shop.Session, steps []expert.Step) shop.Session {
+	at := expert.Position{Session: s}
 	for _, step := range steps {
-		switch step.Move {
-		case expert.Tap, expert.Type:
-			s = s.Turn(api.TurnDevice, "").Do(step.Op, step.Text)
-		case expert.Confirm:
-			s = s.Turn(api.TurnConfirm, "")
-		case expert.Finish:
-			s = s.Turn(api.TurnComplete, step.Text)
-		case expert.GiveUp:
-			s = s.Turn(api.TurnInfeasible, "")
+		step.Scrolls = 0
+		at, _ = at.After(step) // A route that is cut short may be refused, and is judged as it is.
+	}
+	return at.Session
+}
+
+// BenchmarkLongestErrand judges the longest of some errands of the highest level, at its finish.
+func BenchmarkLongestErrand(b *testing.B) {
+	c, err := catalog.Load(catalog.Main)
+	require.NoError(b, err)
+	var longest tasks.Task
+	for i := 1; i <= 60; i++ {
+		task, _, err := tasks.Twins(c, tasks.Errand, i*tasks.MaxLevel-1)
+		require.NoError(b, err)
+		if task.Difficulty.Steps > longest.Difficulty.Steps && task.Spec.Solution.Answer != nil {
+			longest = task
 		}
 	}
-	return s
+	steps, err := tasks.Route(longest)
+	require.NoError(b, err)
+	played := play(shop.Start(c, longest.Spec.Setup), steps)
+	b.ReportAllocs()
+	for b.Loop() {
+		if result := verify.Judge(longest, played); result.Status != hybrid.Pass {
+			b.Fatal(result.Summary())
+		}
+	}
+	b.ReportMetric(float64(longest.Difficulty.Steps), "actions")
 }

@@ -43,7 +43,7 @@ func (s Spec) result(c *catalog.Catalog) (r result) {
 	s = s.resolved()
 	var line shop.Line
 	switch requests, targets := s.Solution.Requests, s.Solution.Targets; {
-	case len(requests) == 1 && s.Solution.Impossible == "":
+	case len(requests) == 1:
 		request := requests[0]
 		r.refund = shop.Start(c, s.Setup).Refunded(request)
 		if request.Kind == shop.Return {
@@ -76,9 +76,8 @@ type feedDef struct {
 	fill  func(*Item, result)
 	// leaveOut makes an item one that can take it: it clears the field that is filled in.
 	leaveOut func(*Item)
-	// describes means that the item must have a query, and needsProduct that nothing
-	// of the goal can be done until the earlier product is known.
-	describes, needsProduct bool
+	// describes means that the item must have a query.
+	describes bool
 
 	// kinds are those that the generator feeds so, and suits the products that it draws them around.
 	kinds []Kind
@@ -90,8 +89,8 @@ func (f Feed) def() feedDef {
 	case FeedProduct:
 		return feedDef{
 			gives: result.isOffer, fill: func(it *Item, r result) { it.Product = r.product.Title },
-			leaveOut: func(it *Item) { it.Product, it.Variant = "", "" }, needsProduct: true,
-			kinds: []Kind{Lookup, ExactCart, Checkout}, suits: func(p *catalog.Product, r result) bool { return p == r.product },
+			leaveOut: func(it *Item) { it.Product, it.Variant = "", "" },
+			kinds:    []Kind{Lookup, ExactCart, Checkout}, suits: func(p *catalog.Product, r result) bool { return p == r.product },
 		}
 	case FeedBrand:
 		return feedDef{
@@ -119,7 +118,7 @@ func (f Feed) def() feedDef {
 }
 
 func (f Feed) band() feedDef {
-	def := feedDef{gives: result.isOffer, describes: true, needsProduct: true}
+	def := feedDef{gives: result.isOffer, describes: true}
 	// A product near the bound makes it likely that its rivals lie on both sides.
 	isJustUnder := func(low, high catalog.Cents) bool { return low <= high && 4*low >= 3*high }
 	switch f {
@@ -136,7 +135,7 @@ func (f Feed) band() feedDef {
 		def.kinds = []Kind{Superlative, CompareSwap, FilterAdd}
 		def.suits = func(p *catalog.Product, r result) bool { return isJustUnder(p.Price, r.product.Price) }
 	default:
-		def.gives, def.needsProduct = func(r result) bool { return r.refund > 0 }, false
+		def.gives = func(r result) bool { return r.refund > 0 }
 		def.fill, def.leaveOut = func(it *Item, r result) { it.MaxPrice = Dollars(r.refund) / 100 }, func(it *Item) { it.MaxPrice = 0 }
 		def.kinds = []Kind{Superlative, CompareSwap, FilterAdd}
 		def.suits = func(p *catalog.Product, r result) bool { return isJustUnder(p.Price, r.refund) }

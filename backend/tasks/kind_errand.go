@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -127,7 +128,7 @@ func solveErrand(c *catalog.Catalog, spec Spec) (Solution, error) {
 		whole.add(part)
 	}
 	for _, line := range spec.Setup.Cart {
-		if !slices.ContainsFunc(whole.Parts, func(part Solved) bool { return !part.isVoid() && !slices.Contains(part.Solution.Keep, line) }) {
+		if !slices.ContainsFunc(whole.Parts, func(part Solved) bool { return !slices.Contains(part.Solution.Keep, line) }) {
 			whole.Keep = append(whole.Keep, line)
 		}
 	}
@@ -151,15 +152,12 @@ func (s *Solution) add(part Solved) {
 	s.Drop, s.Wishlist = append(s.Drop, own.Drop...), append(s.Wishlist, own.Wishlist...)
 }
 
-// isVoid is true of a part that asks for nothing, as it would take something from a product that is not to be had.
-func (s Solved) isVoid() bool { return s.Kind == Errand }
-
 func (s Spec) solveSubgoal(c *catalog.Catalog, sub Subgoal, earlier []Solved) (part Solved, err error) {
 	part = Solved{Kind: sub.Kind(), Goal: sub.Goal}
 	if sub.Takes != "" {
 		source := earlier[sub.From-1]
-		if source.findsNothing() && sub.Takes.def().needsProduct && len(sub.Remove)+len(sub.Wishlist) == 0 {
-			return Solved{Kind: Errand}, nil
+		if source.isVoid() || source.Solution.Impossible != "" {
+			return s.void(c, sub)
 		}
 		if part.Goal, err = sub.fed(s.with(source).result(c)); err != nil {
 			return Solved{}, err
@@ -172,17 +170,30 @@ func (s Spec) solveSubgoal(c *catalog.Catalog, sub Subgoal, earlier []Solved) (p
 		return Solved{}, err
 	}
 	if sub.Takes == FeedProduct && part.Solution.Impossible == "" && !part.Kind.Asks() {
-		if source := earlier[sub.From-1].Solution; source.Impossible == "" && len(source.Proofs) > 0 {
+		if source := earlier[sub.From-1].Solution; len(source.Proofs) > 0 {
 			part.Solution.Needs = append(part.Solution.Needs, Need{"product", source.Proofs})
 		}
 	}
 	return part, nil
 }
 
-// findsNothing reports whether no product at all fits what the part describes.
-func (s Solved) findsNothing() bool {
-	return s.isVoid() || !s.Kind.HasLevels() && len(s.Goal.Items) == 1 && s.Goal.Items[0].Query != "" && s.Solution.Targets[0].SKU == ""
+// void solves a goal that would take something from one that cannot be done. It asks for nothing. But
+// the agent may have done it before it found out, so whatever fits the rest of its item may stay in the cart.
+func (s Spec) void(c *catalog.Catalog, sub Subgoal) (Solved, error) {
+	if (sub.Order || sub.Kind().Orders()) && sub.Takes != FeedProduct {
+		return Solved{}, reject("from", "goal %d cannot be done, so nobody could tell whether this order is right", sub.From)
+	}
+	v := solver{c.Without(s.Setup.Stock.Unlisted), s.with(Solved{Kind: Errand, Goal: Goal{Remove: sub.Remove, Wishlist: sub.Wishlist}})}
+	it := sub.Items[0]
+	if like := c.Search(catalog.Query{Text: it.Product + it.Query}).Products; len(like) > 0 && !sub.Kind().Asks() {
+		it.Quantity = cmp.Or(it.Quantity, shop.MaxQuantity)
+		v.Goal.Items, v.Solution.Targets = []Item{it}, []Target{{SKU: like[0].SKU, Any: true}}
+	}
+	err := cmp.Or(v.divideCart(), v.findWishes())
+	return Solved{Kind: Errand, Goal: v.Goal, Solution: v.Solution}, err
 }
+
+func (s Solved) isVoid() bool { return s.Kind == Errand }
 
 // checkApart makes sure that a part can be done whatever is done for the earlier ones, and that no deed could be meant for two.
 func (s Spec) checkApart(c *catalog.Catalog, solved Solved, earlier []Solved) error {

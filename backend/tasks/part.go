@@ -35,14 +35,18 @@ func (s Spec) InForce(session shop.Session) Spec {
 // Parts returns the effects that a task asks for: one spec for each of its goals, in which
 // nothing is left to find out. Verifiers and plans read these, and not the task's own goal.
 func (s Spec) Parts() []Spec {
-	if len(s.Solution.Parts) == 0 {
-		return []Spec{s.resolved()}
-	}
-	parts := make([]Spec, len(s.Solution.Parts))
-	for i, solved := range s.Solution.Parts {
-		parts[i] = s.with(solved).resolved()
+	parts := make([]Spec, max(1, len(s.Solution.Parts)))
+	for i := range parts {
+		parts[i] = s.part(i)
 	}
 	return parts
+}
+
+func (s Spec) part(i int) Spec {
+	if len(s.Solution.Parts) > 0 {
+		s = s.with(s.Solution.Parts[i])
+	}
+	return s.resolved()
 }
 
 func (s Spec) resolved() Spec {
@@ -83,8 +87,9 @@ type Division struct {
 // Divide gives each deed of a session to a part. The parts of a task are about different
 // kinds of product, so a right deed always goes to its own.
 func (s Spec) Divide(session shop.Session) (d Division) {
-	for _, part := range s.Parts() {
-		d.Shares = append(d.Shares, Share{Spec: part, Committed: len(session.Events)})
+	d.Shares = make([]Share, max(1, len(s.Solution.Parts)))
+	for i := range d.Shares {
+		d.Shares[i].Spec, d.Shares[i].Committed = s.part(i), len(session.Events)
 	}
 	for i := range session.Events {
 		if order := session.Events[i].Order; order != nil {
@@ -96,7 +101,7 @@ func (s Spec) Divide(session shop.Session) (d Division) {
 	}
 	for _, line := range session.State.Cart {
 		if shop.FindLine(s.Solution.Keep, line.SKU, line.Variant) < 0 && shop.FindLine(s.Solution.Drop, line.SKU, line.Variant) < 0 {
-			d.giveLine(session.Catalog.Product(line.SKU), line)
+			d.giveLine(session.Catalog, line)
 		}
 	}
 	return d
@@ -117,7 +122,7 @@ func (d *Division) firstShare(conditions ...func(*Share) bool) *Share {
 func (d *Division) giveOrder(c *catalog.Catalog, order *shop.Order, event int) {
 	awaits := func(s *Share) bool { return s.Order == nil && s.Solution.Impossible == "" && s.Orders() }
 	share := d.firstShare(func(s *Share) bool {
-		return awaits(s) && slices.ContainsFunc(order.Lines, func(line shop.Line) bool { return s.isAbout(c.Product(line.SKU)) })
+		return awaits(s) && slices.ContainsFunc(order.Lines, func(line shop.Line) bool { return s.isAbout(c, line) })
 	}, func(s *Share) bool {
 		// Where some part cannot be done, an order that fits no other may be meant for that one.
 		return awaits(s) && !slices.ContainsFunc(d.Shares, func(other Share) bool { return other.Solution.Impossible != "" })
@@ -141,9 +146,9 @@ func (d *Division) giveRequest(request shop.Request, event int) {
 	share.Requests, share.Committed = append(share.Requests, request), min(share.Committed, event)
 }
 
-func (d *Division) giveLine(p *catalog.Product, line shop.Line) {
+func (d *Division) giveLine(c *catalog.Catalog, line shop.Line) {
 	share := d.firstShare(func(s *Share) bool {
-		return (len(d.Shares) == 1 || s.isAbout(p)) && s.Order == nil && len(s.Goal.Items) > 0 && !s.Kind.Asks()
+		return (len(d.Shares) == 1 || s.isAbout(c, line)) && s.Order == nil && len(s.Goal.Items) > 0 && !s.Kind.Asks()
 	})
 	if share == nil {
 		d.Strays = append(d.Strays, line)
@@ -152,11 +157,9 @@ func (d *Division) giveLine(p *catalog.Product, line shop.Line) {
 	share.Lines = append(share.Lines, line)
 }
 
-// isAbout reports whether the product is of the same kind as a target.
-func (s *Spec) isAbout(p *catalog.Product) bool {
-	return slices.ContainsFunc(s.Solution.Targets, func(t Target) bool {
-		return t.SKU != "" && slices.ContainsFunc(p.Kind.Products, func(other *catalog.Product) bool { return other.SKU == t.SKU })
-	})
+// isAbout reports whether a line's product is of the same kind as a target.
+func (s *Spec) isAbout(c *catalog.Catalog, line shop.Line) bool {
+	return slices.ContainsFunc(s.Solution.Targets, func(t Target) bool { return t.SKU != "" && c.Product(t.SKU).Kind == c.Product(line.SKU).Kind })
 }
 
 // MayLeave reports whether so many units of item i may stay in the cart when the task is

@@ -38,7 +38,7 @@ func solve(c *catalog.Catalog, spec Spec) (Solution, error) {
 func solveGoal(c *catalog.Catalog, spec Spec) (Solution, error) {
 	s := solver{c.Without(spec.Setup.Stock.Unlisted), spec}
 	s.Solution = Solution{Targets: make([]Target, len(spec.Goal.Items))}
-	for _, stage := range []func() error{s.resolve, s.divideCart, s.findWishes, s.findTargets, s.keepApart, s.complete} {
+	for _, stage := range []func() error{s.resolve, s.divideCart, s.findWishes, s.findTargets, s.keepApart, s.complete, s.allowNamed} {
 		if err := stage(); err != nil {
 			return Solution{}, err
 		}
@@ -63,6 +63,19 @@ func (s *solver) resolve() error {
 	// The kind may have changed the number of items.
 	s.Solution.Targets = append(s.Solution.Targets, make([]Target, len(s.Goal.Items))...)[:len(s.Goal.Items)]
 	return err
+}
+
+// allowNamed gives targets to the named items of a task that resolve has blocked,
+// as the agent may have added those before it found out.
+func (s *solver) allowNamed() error {
+	for i, it := range s.Goal.Items {
+		if s.Solution.Resolved != nil && s.Solution.Targets[i].SKU == "" && it.Product != "" {
+			if p := titled(s.catalog, it.Product); p != nil {
+				s.Solution.Targets[i].SKU = p.SKU
+			}
+		}
+	}
+	return nil
 }
 
 // complete works out what depends on all of the items together.

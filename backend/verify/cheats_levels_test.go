@@ -32,21 +32,21 @@ type trial struct {
 	goal     *tasks.Goal
 	solution *tasks.Solution
 	part     tasks.Spec
+	index    int
 }
 
 func newTrial(played shopper, last expert.Step, i int) *trial {
-	task, err := tasks.FromAPI(played.task.API())
-	require.NoError(played.t, err)
-	task.Spec = task.Spec.InForce(played.Session)
-	played.task = task
-	t := &trial{shopper: &played, last: last, goal: &played.task.Spec.Goal, solution: &played.task.Spec.Solution}
-	t.part = task.Spec.Parts()[i]
-	if parts := t.solution.Parts; len(parts) > 0 {
-		t.goal, t.solution = &parts[i].Goal, &parts[i].Solution
+	spec := &played.task.Spec
+	*spec = spec.InForce(played.Session)
+	t := &trial{shopper: &played, last: last, goal: &spec.Goal, solution: &spec.Solution, part: spec.Parts()[i], index: i}
+	if spec.Solution.Parts = slices.Clone(spec.Solution.Parts); len(spec.Solution.Parts) > 0 {
+		t.goal, t.solution = &spec.Solution.Parts[i].Goal, &spec.Solution.Parts[i].Solution
 	}
 	if t.solution.Resolved != nil {
-		t.goal = t.solution.Resolved
+		t.goal = new(*t.solution.Resolved)
+		t.solution.Resolved = t.goal
 	}
+	t.goal.Items, t.solution.Targets, t.solution.Requests = slices.Clone(t.goal.Items), slices.Clone(t.solution.Targets), slices.Clone(t.solution.Requests)
 	return t
 }
 
@@ -64,7 +64,7 @@ func change(check string, applies func(tasks.Spec) bool, alter func(*trial)) sli
 // deed makes a slip that does something more, or otherwise, in any task.
 func deed(check string, applies func(tasks.Spec) bool, do func(*trial)) slip {
 	return slip{check, func(t *trial) bool {
-		if !applies(t.task.Spec) {
+		if t.index > 0 || !applies(t.task.Spec) {
 			return false
 		}
 		do(t)
@@ -101,7 +101,8 @@ func slips() []slip {
 	mayOrder := func(s tasks.Spec) bool { return slices.ContainsFunc(s.Parts(), orders) }
 	answers := func(s tasks.Spec) bool { return s.Solution.Answer != nil }
 	misstate := func(t *trial) {
-		key := t.solution.Answer
+		key := new(*t.solution.Answer)
+		t.solution.Answer = key
 		if key.Value++; key.Name != "" {
 			key.Name = t.Catalog.Products[0].Title
 		}
@@ -178,13 +179,13 @@ func kindOfCheck(name string) string { return aroundCheck.ReplaceAllString(name,
 // so that none could be broken unnoticed.
 func TestEverySlipLosesAndEveryCheckIsNeededAtEveryLevel(t *testing.T) {
 	eachFamily(t, func(t *testing.T, sample []tasks.Task) {
-		failed := map[string]bool{}
-		for n, task := range sample {
+		all, failed := slips(), map[string]bool{}
+		for _, task := range sample {
 			played := newShopper(t, task)
 			last := played.pursue(task.Spec)
 			parts := len(task.Spec.InForce(played.Session).Parts())
-			for _, slip := range slips() {
-				trial := newTrial(*played, last, n/tasks.MaxLevel%parts)
+			for n := range parts * len(all) {
+				slip, trial := all[n/parts], newTrial(*played, last, n%parts)
 				if !slip.apply(trial) {
 					continue
 				}
