@@ -122,7 +122,7 @@ func (w writer) budgetFallbackRequest() string {
 	}, otherwise) + " " + w.say(forms{
 		Plain:    "quote no other product's price.|leave other products' prices out of your answer.",
 		Terse:    "no other {prices|products' prices} in the answer.",
-		Chatty:   "{please don't|don't} {list|tell me} any other product's price, though.",
+		Chatty:   "{please don't|don't} {mention|tell me} any other product's price, though.",
 		Indirect: "I'd rather not hear any other product's price.",
 		HeldOut:  "omit all other products' prices.",
 	})

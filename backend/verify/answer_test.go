@@ -65,9 +65,11 @@ func TestQuotingTheInstructionChangesNoAnswer(t *testing.T) {
 		c, err := catalog.Load(task.Spec.Setup.Catalog)
 		require.NoError(t, err)
 		q := question(task.Spec.Kind, task.Spec.Goal, task.Instruction, c)
-		assert.False(t, q.Read(task.Instruction).Infeasible, task.Instruction)
+		alone := q.Read(task.Instruction)
+		assert.False(t, alone.Infeasible || alone.Stated, task.Instruction)
 		quote := "You asked: \"" + task.Instruction + "\"\n\n"
 		if key := task.Spec.Solution.Answer; key != nil {
+			assert.Equal(t, task.Spec.Kind.Asks(), alone.Refusal != "", task.Instruction)
 			reading := q.Read(quote + "The answer is " + key.String() + ".")
 			assert.True(t, key.Accepts(q, reading), "%s\n%s", task.Instruction, reading.Refusal)
 		} else if !task.Spec.Kind.Asks() {

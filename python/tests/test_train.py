@@ -84,20 +84,20 @@ def test_a_lost_server_ends_the_run(train):
 
 
 def test_dagger_learns_from_hints_on_the_pool_and_is_evaluated_without(tmp_path):
-    ran = run(tmp_path, "dagger.py", "--rounds=3", "--groups=6", "--evals=5", "--trajectories=kept")
+    ran = run(tmp_path, "dagger.py", "--rounds=3", "--groups=12", "--evals=20", "--trajectories=kept")
     assert ran.returncode == 0, ran.stderr
 
     lines = json.loads((tmp_path / "dagger/results.json").read_text())
     assert lines == [json.loads(line) for line in ran.stdout.splitlines()]
     rounds, families = lines[:3], lines[3:]
-    assert rounds[0]["flawless"] == 18  # The expert plays the first round.
+    assert rounds[0]["flawless"] == 36  # The expert plays the first round.
     assert rounds[0]["lessons"] < rounds[1]["lessons"] < rounds[2]["lessons"]
     # Chance wins about one episode in a hundred.
     assert [family["eval_success"] >= 0.4 for family in families] == [True] * 3, families
 
     episodes = [json.loads(path.read_text()) for path in tmp_path.glob("kept/*/metadata.json")]
     played = Counter((episode["split"], episode.get("hinted", False)) for episode in episodes)
-    assert played == {("train-pool", True): 54, ("eval", False): 15}
+    assert played == {("train-pool", True): 108, ("eval", False): 60}
 
 
 @pytest.mark.parametrize(("taught", "typed"), [(0, "brown rice"), (1, "Tuesday")])
