@@ -41,6 +41,7 @@ func TestRegistersAndHeldOutForms(t *testing.T) {
 	assert.Equal(t, []string{"held", "terse"}, texts(Voice{Register: Terse, HeldOut: true}, say))
 }
 
+//nolint:misspell // The slip is meant.
 func TestSlipsAndLowerCaseSpareTheArguments(t *testing.T) {
 	assert.Equal(t, []string{"i want Just the answer", "i wnat Just the answer"},
 		texts(Voice{Lower: true, Misspells: true}, func(v *Voice) string { return v.Expand("I want %1", "Just the answer") }))

@@ -10,6 +10,8 @@ import (
 // slips are listed, not made by rule, so that none is another word. No word that
 // carries a bound, a value or the name of a condition has one. Nor has "should", by
 // which an answer that quotes the instruction is known not to be giving up.
+//
+//nolint:misspell // They are meant.
 var slips = map[string]string{
 	"about": "abuot", "actually": "actualy", "already": "allready", "and": "adn", "another": "anohter",
 	"answer": "anwser", "anything": "anythign", "appreciate": "apreciate", "because": "becuase", "before": "befor", "change": "chnage",
