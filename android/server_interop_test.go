@@ -110,3 +110,36 @@ func TestInteropLogcatIsStartedAgainAndEndsWithTheServer(t *testing.T) {
 		return len(command) == 0
 	}, 20*time.Second, 20*time.Millisecond)
 }
+
+// runScripts prints, for each script, whether it ran and what its two streams gave.
+const runScripts = `
+import com.cartproof.server.ChildShell;
+import java.io.ByteArrayOutputStream;
+
+public class RunScripts {
+  public static void main(String[] scripts) throws Exception {
+    ChildShell shell = new ChildShell();
+    for (String script : scripts) {
+      if (script.startsWith("exec ")) {
+        shell.start(script);
+        continue;
+      }
+      ByteArrayOutputStream out = new ByteArrayOutputStream(), err = new ByteArrayOutputStream();
+      boolean ran = shell.run(script + "; echo MARK; echo MARK >&2\n", "MARK", script.equals("read never; read never") ? 100 : 60000, out, err);
+      System.out.println(ran + " " + (out.size() > 99 ? out.size() : out) + " " + err);
+    }
+  }
+}`
+
+func TestInteropTheServersShellIsKeptUntilItFails(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "RunScripts.java"), []byte(runScripts), 0o644))
+	said, err := run(t, "javac", "-proc:none", "-classpath", folderFrom(t, "./fetch.sh")+"/build/android-26.jar",
+		"-sourcepath", "server", "-d", dir, filepath.Join(dir, "RunScripts.java"))
+	require.NoError(t, err, said)
+	said, err = run(t, "java", "-classpath", dir, "RunScripts", ":",
+		"exec mksh", "a=1", "printf $a; printf 2 >&2", "head -c 3000000 /dev/zero", "read never; read never", ":",
+		"exec mksh", "cat /dev/zero", "exec mksh", "exit", "exec false", ":")
+	require.NoError(t, err, said)
+	assert.Equal(t, "false  \ntrue  \ntrue 1 2\ntrue 3000000 \n"+strings.Repeat("false  \n", 5), said)
+}

@@ -47,19 +47,6 @@ func (r *replica) askCopy(s *script) {
 	r.askGuard(s)
 }
 
-func (r *replica) copyAfresh(ctx context.Context) (image, error) {
-	s := r.script()
-	s.readStart(stepIndex, r.files.index, indexHeaderSize)
-	s.list(stepList)
-	r.askCopy(s)
-	sent := time.Now()
-	rep, err := r.run(ctx, s)
-	if err != nil {
-		return image{}, err
-	}
-	return r.copyFrom(ctx, rep, sent)
-}
-
 // copyFrom copies the main file block by block, and reads the log after each round trip. However
 // checkpoints tear the main file meanwhile, each page that they write is in the log, which wins.
 func (r *replica) copyFrom(ctx context.Context, rep reply, sent time.Time) (image, error) {

@@ -55,6 +55,10 @@ func (r *remote) script() *script {
 	return s
 }
 
+func (r *remote) setup() []string {
+	return []string{r.ways[r.way].setup, variables(r.mark, r.files), functions}
+}
+
 // run makes one round trip, unless it has to look for a way in.
 func (r *remote) run(ctx context.Context, s *script) (reply, error) {
 	if r.shell != nil {
@@ -64,7 +68,7 @@ func (r *remote) run(ctx context.Context, s *script) (reply, error) {
 	}
 	var refusal error
 	for range r.ways {
-		r.shell = r.device.NewSession(r.ways[r.way].under, r.ways[r.way].setup, variables(r.mark, r.files), functions)
+		r.shell = r.device.NewSession(r.ways[r.way].under, r.setup()...)
 		rep, err := r.try(ctx, s)
 		if r.shell != nil {
 			return rep, err
@@ -80,7 +84,7 @@ func (r *remote) run(ctx context.Context, s *script) (reply, error) {
 // try runs a script in the open shell. If it could not start there, try leaves that shell.
 func (r *remote) try(ctx context.Context, s *script) (reply, error) {
 	const killed = 128
-	out, err := r.send(ctx, fmt.Sprintf("enter && { %secho $mark %s 0; }", s.text, stepEnd), s.most)
+	out, err := r.send(ctx, s.command(), s.most)
 	r.stats.RoundTrips++
 	r.stats.Bytes += int64(len(out.Stdout) + len(out.Stderr))
 	exit, exited := errors.AsType[*adb.ExitError](err)

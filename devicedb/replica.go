@@ -2,7 +2,6 @@ package devicedb
 
 import (
 	"context"
-	"time"
 
 	"github.com/cartproof/cartproof/adb"
 )
@@ -49,14 +48,13 @@ type replica struct {
 func (r *replica) small() bool { return r.image.size() <= smallSize }
 
 // refresh returns a state that the database had since the call. The next call may change the image.
-func (r *replica) refresh(ctx context.Context) (image, error) {
-	if r.state == unproven {
-		return r.copyAfresh(ctx)
-	}
-	sent := time.Now()
-	rep, err := r.run(ctx, r.askWhatIsNew())
+func (r *replica) refresh(ctx context.Context, planned *plannedReply) (image, error) {
+	rep, sent, err := r.begin(ctx, planned)
 	if err != nil {
 		return image{}, err
+	}
+	if r.state == unproven {
+		return r.copyFrom(ctx, rep, sent)
 	}
 	if !rep.has(stepList) {
 		rep.sections[stepList] = section{data: rep.stderr}
@@ -77,11 +75,15 @@ func (r *replica) refresh(ctx context.Context) (image, error) {
 	return r.image, err
 }
 
-// askWhatIsNew is the one round trip of a usual snapshot.
-func (r *replica) askWhatIsNew() *script {
+// opening is the first script of an attempt, and the only one of a usual snapshot.
+func (r *replica) opening() *script {
 	s := r.script()
 	frames, again := func() { r.askNewFrames(s, "frames") }, func() { r.askCopy(s) }
 	switch {
+	case r.state == unproven:
+		s.readStart(stepIndex, r.files.index, indexHeaderSize)
+		s.list(stepList)
+		again()
 	case r.state == resting:
 		s.listAndBranch(adb.Quote(r.listed), func() { r.askAtRest(s) }, again)
 	case !r.small():

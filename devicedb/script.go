@@ -66,6 +66,11 @@ type script struct {
 	most int64 // bytes that its steps may read
 }
 
+// command is the whole script, as the shell gets it.
+func (s *script) command() string {
+	return "enter && { " + string(s.text) + "echo $mark " + string(stepEnd) + " 0; }"
+}
+
 func (s *script) raw(text string) { s.text = append(s.text, text...) }
 
 // call adds a command. A file's name among its words must be quoted.

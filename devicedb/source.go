@@ -29,6 +29,7 @@ type Source struct {
 	replica replica
 	last    image
 	seq     uint64
+	plan    *Plan   // nil once the replica may have moved on
 	engine  *engine // nil once closed
 }
 
@@ -65,7 +66,9 @@ func isPackageName(pkg string) bool {
 }
 
 // Snapshot returns a state that the database had at some moment during the call. Close it after use.
-func (s *Source) Snapshot(ctx context.Context) (*Snapshot, error) {
+func (s *Source) Snapshot(ctx context.Context) (*Snapshot, error) { return s.snapshot(ctx, nil) }
+
+func (s *Source) snapshot(ctx context.Context, planned *plannedReply) (*Snapshot, error) {
 	if s.invalid != nil {
 		return nil, s.invalid
 	}
@@ -78,7 +81,11 @@ func (s *Source) Snapshot(ctx context.Context) (*Snapshot, error) {
 	if s.engine == nil {
 		return nil, ErrClosed
 	}
-	im, err := s.read(ctx)
+	if planned != nil && (s.plan == nil || planned.plan != s.plan) {
+		planned = nil
+	}
+	s.plan = nil
+	im, err := s.read(ctx, planned)
 	if err == nil {
 		err = im.check()
 	}
@@ -93,12 +100,13 @@ func (s *Source) Snapshot(ctx context.Context) (*Snapshot, error) {
 }
 
 // read tries until an attempt passes its checks. It never waits: each attempt is a round trip.
-func (s *Source) read(ctx context.Context) (image, error) {
+func (s *Source) read(ctx context.Context, planned *plannedReply) (image, error) {
 	r := &s.replica
 	r.stats, r.stride = Stats{}, maxStride
 	for failures := 0; ; r.stats.Retries++ {
 		copying := r.state == unproven
-		im, err := r.refresh(ctx)
+		im, err := r.refresh(ctx, planned)
+		planned = nil
 		if err == nil {
 			return im, nil
 		}
@@ -136,7 +144,7 @@ func (s *Source) read(ctx context.Context) (image, error) {
 func (s *Source) Forget() {
 	s.turn <- struct{}{}
 	defer func() { <-s.turn }()
-	s.replica.state = unproven
+	s.replica.state, s.plan = unproven, nil
 	s.replica.leave()
 }
 

@@ -307,3 +307,26 @@ func TestTheAppIsStoppedBeforeItsTunnelGoes(t *testing.T) {
 	assert.Error(t, err)
 	assert.Zero(t, s.tunnel)
 }
+
+func TestTextThatAFieldRefusesIsAnInvalidAction(t *testing.T) {
+	s := newShopper(t, phone.Spec{}, shopApp{})
+	s.choice, s.options.ServerJar = driver.BuiltinName, android.Server()
+	s.begin()
+	g, err := action.Resolve(action.Action{Type: action.InputText, Index: new(s.index("Address")), Text: new("Zürich")}, s.view, action.Space{})
+	require.NoError(t, err)
+	invalid, err := s.Perform(t.Context(), g)
+	require.NoError(t, err)
+	assert.Contains(t, invalid, "only plain ASCII")
+	s.settle()
+	s.do(action.Click, "Basket")
+	assert.Equal(t, "Basket", s.last())
+}
+
+func TestTheKeyboardIsFoundInTheRoundTripOfTheDump(t *testing.T) {
+	s := newShopper(t, phone.Spec{}, shopApp{}).begin()
+	s.do(action.Click, "Address")
+	before := s.device.Stats().RoundTrips
+	s.settle()
+	assert.False(t, s.view.Keyboard.Empty())
+	assert.EqualValues(t, 1, s.device.Stats().RoundTrips-before)
+}

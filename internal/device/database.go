@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/devicedb"
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/device/driver"
@@ -13,14 +14,17 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/settle"
 )
 
-// Records runs the profile's queries on a fresh snapshot of the app's database.
+// Records runs the profile's queries on a snapshot of the app's database that is newer than the last screen.
 func (b *Bridge) Records(ctx context.Context) (settle.Records, error) {
 	if now := b.device.Stats().Reconnects; now != b.database.reconnects {
 		// A restored emulator may come back with another history whose write-ahead log has the same salts.
 		b.database.reconnects = now
 		b.database.forget()
 	}
-	records, err := b.database.read(ctx)
+	output := b.server.output
+	b.server.output = nil
+	records, err := b.database.read(ctx, b.server.plan, output)
+	records.WithScreen = output != nil
 	records.Reconnected = b.device.Stats().Reconnects != b.harmlessReconnects
 	if err != nil || b.profile.Database.Outbox != "" {
 		return records, err
@@ -71,8 +75,16 @@ func (d *database) close() {
 	}
 }
 
-func (d *database) read(ctx context.Context) (settle.Records, error) {
-	snapshot, err := d.source.Snapshot(ctx)
+// snapshot starts from the output of the plan's script, if there is any.
+func (d *database) snapshot(ctx context.Context, plan *devicedb.Plan, output *adb.Output) (*devicedb.Snapshot, error) {
+	if output == nil {
+		return d.source.Snapshot(ctx)
+	}
+	return d.source.SnapshotFrom(ctx, plan, *output)
+}
+
+func (d *database) read(ctx context.Context, plan *devicedb.Plan, output *adb.Output) (settle.Records, error) {
+	snapshot, err := d.snapshot(ctx, plan, output)
 	if err != nil {
 		return settle.Records{}, failedRead(fault.DatabaseUnreadable, err)
 	}

@@ -26,6 +26,10 @@ func (b *Bridge) readFrames(ctx context.Context, front *uitree.Tree) error {
 		return nil
 	}
 	now := outline{front.Rotation, front.Roots[0].Bounds, content(front)}
+	if stock, ok := b.driver.(*driver.Stock); ok && stock.FramesOfTree() != nil {
+		b.frames, b.framed = *stock.FramesOfTree(), now
+		return nil
+	}
 	typing := front.First(uitree.Selector{Where: func(n *uitree.Node) bool { return n.Focused && n.Editable() }}) != nil
 	if now == b.framed && !typing && b.frames.Keyboard.Empty() {
 		return nil

@@ -176,7 +176,8 @@ func (b *Bridge) checkInApp(seen screenState) error {
 	}
 }
 
-// unchangedLooks is how often, at least, the builtin driver reads a screen that an action has left as it was.
+// unchangedLooks is how often, at least, the builtin driver reads a screen that may be an old one: one
+// that an action has left as it was, or the first after a launch, which the last process may have drawn.
 const unchangedLooks = 5
 
 // checkUnchanging is the weaker test for an app that counts no inputs: the screen must
@@ -195,7 +196,7 @@ func (b *Bridge) checkUnchanging(seen screenState) error {
 	stood, watched := time.Since(want.since), true
 	if _, quick := b.driver.(*driver.Builtin); quick {
 		// Time in which the host was stalled, and did not look, proves nothing.
-		stood, watched = seen.asked.Sub(want.since), want.before == "" || want.looks >= unchangedLooks
+		stood, watched = seen.asked.Sub(want.since), (want.before == "" && !want.launched) || want.looks >= unchangedLooks
 	}
 	if stood < needed || !watched {
 		return settle.Watch(rules.Quiet/2, "the screen keeps changing")

@@ -51,6 +51,10 @@ func (b *Bridge) checkProcess(ctx context.Context) error {
 	if err != nil {
 		return failedRead(fault.DeviceLost, err)
 	}
+	if pid == "" && b.expected.fresh {
+		// The launch was lost, and the screen is left from the last process.
+		return cmp.Or(b.mustRunOrRelaunch(ctx), settle.Lag("the app has only just started"))
+	}
 	if b.firstPID = cmp.Or(b.firstPID, pid); pid != b.firstPID || pid == "" {
 		return fault.New(fault.AppStopped, "the app's process has ended or was replaced, so its last input may have been lost")
 	}

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/cartproof/cartproof/adb"
+	"github.com/cartproof/cartproof/devicedb"
 	"github.com/cartproof/cartproof/internal/device/driver"
 	"github.com/cartproof/cartproof/internal/device/driver/protocol"
 	"github.com/cartproof/cartproof/internal/rollout/action"
@@ -19,6 +21,7 @@ const (
 	// markerQuiet also covers a request to the backend, during which no event comes.
 	markerQuiet = 400 * time.Millisecond
 	waitLimit   = time.Second
+	scriptLimit = 5 * time.Second
 )
 
 // serverState is what the bridge keeps for the builtin driver.
@@ -30,6 +33,10 @@ type serverState struct {
 	// noCrash is whether the reply that Look has just accepted showed a clean crash log.
 	// It answers one call of Crashes, so that a second reads the log afresh.
 	noCrash bool
+	// plan is that of the script which the last request carried. output is what it printed, if
+	// it followed the tree that Look has just accepted. That too answers one call, of Records.
+	plan   *devicedb.Plan
+	output *adb.Output
 }
 
 // ExpectScreenshots says how the next episode's screenshots are served, or with nil that it
@@ -66,6 +73,20 @@ func (b *Bridge) plan(input bool, events int) (protocol.Wait, protocol.Picture) 
 		wait.Pieces = awaitedPieces(b.server.marker, b.server.description, want)
 	}
 	return wait, b.server.picture
+}
+
+// script has the server read the database as soon as the screen has settled. That is of use only if the
+// marker tells the server when that is, and the outbox tells us that the copy was not taken too soon.
+func (b *Bridge) script() *driver.Script {
+	b.server.plan, b.server.output = nil, nil
+	if b.prepared == b.profile && b.profile.CountsInputs() && hasOutbox(b.profile) {
+		b.server.plan = b.database.source.Plan()
+	}
+	plan := b.server.plan
+	if plan == nil {
+		return nil
+	}
+	return &driver.Script{Under: plan.Under, Setup: plan.Setup, Text: plan.Script, Limit: min(scriptLimit, b.profile.Settle.Deadline/4)}
 }
 
 // awaitedPieces rewrites an earlier description of the marker as the awaited one, and
@@ -105,6 +126,9 @@ func (b *Bridge) noteAccepted(seen screenState) {
 	if server, ok := b.driver.(*driver.Builtin); ok {
 		b.noteMarker(seen)
 		b.server.noCrash = !server.MayHaveCrashed()
+		if output, ran := server.ScriptOutput(); ran {
+			b.server.output = &output
+		}
 	}
 }
 
@@ -117,6 +141,6 @@ func (b *Bridge) startServer(ctx context.Context) error {
 }
 
 func (b *Bridge) useServer(server *driver.Builtin) {
-	server.Plan = b.plan
+	server.Plan, server.Script = b.plan, b.script
 	b.driver, b.choice = server, driver.BuiltinName
 }

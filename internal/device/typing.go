@@ -2,6 +2,7 @@ package device
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"unicode/utf16"
 
@@ -59,7 +60,12 @@ func (b *Bridge) typeText(ctx context.Context, g action.Gesture) (invalid string
 		// Such text is set whole, and the tree hides what the field holds.
 		return "text beyond ASCII cannot be added to a password; set clear_text, and send all of it", nil
 	}
-	return "", b.send(ctx, expectation{place: inApp}, func(ctx context.Context) (int, error) {
-		return b.driver.Type(ctx, driver.Typing{Text: g.Text, Existing: field.Text, Clear: g.Clear, Enter: g.Enter})
+	err = b.send(ctx, expectation{place: inApp}, func(ctx context.Context) (int, error) {
+		events, err := b.driver.Type(ctx, driver.Typing{Text: g.Text, Existing: field.Text, Clear: g.Clear, Enter: g.Enter})
+		if errors.Is(err, driver.ErrTextRefused) {
+			invalid, err = "this field takes only plain ASCII, so nothing was typed", nil
+		}
+		return events, err
 	})
+	return invalid, err
 }

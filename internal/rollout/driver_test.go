@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -52,7 +53,7 @@ func newWatchedStage(t *testing.T) (s *stage, beforeScript *func(string)) {
 	return newStage(t, env.Options{WrapShell: func(sh adb.Runner) adb.Runner { return watchedShell{sh, beforeScript} }}), beforeScript
 }
 
-func TestAStepTakesTwoRoundTripsAndStartsNoJava(t *testing.T) {
+func TestAStepTakesOneRoundTripAndStartsNoJava(t *testing.T) {
 	s, beforeScript := newWatchedStage(t)
 	s.reset(rollout.Request{Mode: action.Both, Picture: action.Picture{MaxSide: 400, JPEGQuality: 60}})
 	device := s.env.Phones()[0].Device
@@ -72,7 +73,7 @@ func TestAStepTakesTwoRoundTripsAndStartsNoJava(t *testing.T) {
 		// Typing is two inputs where the field must first be tapped.
 		if step.Cost.Tries == 1 && step.Cost.SnapshotRetries == 0 && (step.Gesture == nil || step.Gesture.Type != action.InputText) {
 			settledAtOnce++
-			assert.EqualValues(t, 2, after.RoundTrips-before.RoundTrips, "step %d", step.Number)
+			assert.EqualValues(t, 1, after.RoundTrips-before.RoundTrips, "step %d", step.Number)
 		}
 	}
 	assert.Greater(t, settledAtOnce, 2)
@@ -90,13 +91,40 @@ func TestATapOnDeadSpaceIsNoFaultAndALostOneIs(t *testing.T) {
 
 func TestACrashAfterTheServersReplyStillExplainsADifference(t *testing.T) {
 	s, beforeScript := newWatchedStage(t)
-	*beforeScript = func(string) {
+	require.NoError(t, s.phone.Exec(wire.Package, "DELETE FROM outbox; DELETE FROM checkout"))
+	*beforeScript = func(script string) {
+		if !strings.Contains(script, "enter && ") {
+			return
+		}
 		*beforeScript = nil
-		require.NoError(t, s.phone.Exec(wire.Package, "DELETE FROM outbox; DELETE FROM checkout"))
 		require.NoError(t, s.phone.CrashApp(wire.Package))
 	}
 	_, err := s.episode.Step(t.Context(), []byte(deadSpace))
 	assert.True(t, fault.Is(err, fault.AppCrashed), err)
+}
+
+func TestADifferenceCountsOnlyInASnapshotBetweenTheBackendsStates(t *testing.T) {
+	s, beforeScript := newWatchedStage(t)
+	require.NoError(t, s.phone.Exec(wire.Package, "CREATE TABLE app.kept AS SELECT * FROM checkout; DELETE FROM checkout"))
+	*beforeScript = func(script string) {
+		if strings.Contains(script, "enter && ") {
+			*beforeScript = nil
+			require.NoError(t, s.phone.Exec(wire.Package, "INSERT INTO checkout SELECT * FROM kept"))
+		}
+	}
+	assert.False(t, s.step(deadSpace).Done)
+	assert.Nil(t, *beforeScript)
+}
+
+func TestADatabaseThatTheServerMayNotReadIsReadByItsOwnShell(t *testing.T) {
+	s := newStage(t, env.Options{})
+	s.step(complete)
+	s.phone.Inject(failures.RunAsUnknown, 1)
+	s.reset(rollout.Request{})
+	device := s.env.Phones()[0].Device
+	before := device.Stats().RoundTrips
+	assert.False(t, s.step(deadSpace).Done)
+	assert.EqualValues(t, 2, device.Stats().RoundTrips-before)
 }
 
 func TestAutoFallsBackAndSaysWhy(t *testing.T) {

@@ -62,7 +62,7 @@ func TestAFaultIsNeverANumber(t *testing.T) {
 		"an unreadable database": {inject(failures.UnreadableDatabase), []fault.Code{fault.DatabaseUnreadable}, ""},
 		"no run-as, once its shell has ended": {
 			func(s *stage) error {
-				s.phone.Transport().CutNext(adbd.Cut{Match: wire.Database})
+				s.phone.Transport().CutNext(adbd.Cut{Match: wire.Database, After: 20}) // It spares the outcome of an input.
 				return inject(failures.RunAsUnknown)(s)
 			},
 			[]fault.Code{fault.DatabaseUnreadable}, "",

@@ -77,6 +77,13 @@ func TestWithoutTheSnapshotGuardAnHonestAgentLosesItsReward(t *testing.T) {
 			}
 			return shell.Run(ctx, script)
 		}),
+		// A difference in a copy that came with the screen is read again, which would mostly hide the breakage.
+		WrapServer: func(exchange driver.Exchange) driver.Exchange {
+			return func(ctx context.Context, request protocol.Request) (driver.Reply, error) {
+				request.Script = protocol.Script{}
+				return exchange(ctx, request)
+			}
+		},
 	})
 	assert.Contains(t, found.Struck, "checkpoint-mid-copy")
 }

@@ -64,12 +64,15 @@ func TestEachEpisodeGetsWhatItEarnedOrIsVoid(t *testing.T) {
 }
 
 func TestEachEpisodeOfTheGrocerGetsWhatItEarnedOrIsVoid(t *testing.T) {
-	// stale-dump sometimes shows this app's agent another first screen, as docs/chaos.md
-	// says. The other three do not apply to it.
-	failures := slices.DeleteFunc(chaos.Failures(), func(f chaos.Failure) bool {
-		return slices.Contains([]string{"stale-dump", "adb-restart", "repeated-request", "replayed-request"}, f.Name)
-	})
-	checkMixedRun(t, play(t, chaos.Options{Episodes: 120, Selection: api.Selection{Seed: 1}, Grocer: true, Failures: failures}))
+	checkMixedRun(t, play(t, chaos.Options{Episodes: 120, Selection: api.Selection{Seed: 1}, Grocer: true}))
+}
+
+func TestTheGrocersLastScreenIsNeverTakenForItsFirst(t *testing.T) {
+	for seed, episode := range map[int64]int{2: 157, 3: 677} { // The second's launch is lost, too.
+		report := play(t, chaos.Options{Episodes: 6, Only: episode, Phones: 2, Selection: api.Selection{Seed: seed}, Grocer: true})
+		requireSound(t, report)
+		assert.Zero(t, report.Total.Void)
+	}
 }
 
 func TestTheGrocerShowsADriverWithoutProofOfDelivery(t *testing.T) {

@@ -55,10 +55,21 @@ func onPhone(most int, kinds ...failures.Kind) func(*injector, *rand.Rand) func(
 		struck := rises(func() int { return in.phone.Fired(kind) })
 		in.phone.Inject(kind, times)
 		if kind == failures.RunAsUnknown { // It is asked only when the database's shell is opened again.
-			in.phone.Transport().CutNext(adbd.Cut{Match: in.testPhone.profile.Database.Name, Before: true})
+			cut := in.databaseCut()
+			cut.Before = cut.After == 0
+			in.phone.Transport().CutNext(cut)
 		}
 		return struck
 	}
+}
+
+// databaseCut is the earliest cut of a reading of the database. One that comes with an input spares the input's outcome.
+func (in *injector) databaseCut() adbd.Cut {
+	cut := adbd.Cut{Match: in.testPhone.profile.Database.Name}
+	if in.testPhone.builtin && !in.testPhone.run.Grocer {
+		cut.After = doneSize
+	}
+	return cut
 }
 
 // onDump spoils up to so many readings of the screen.
@@ -111,6 +122,8 @@ func linkFailures() []Failure {
 				cut.After, cut.Drop = rng.IntN(cut.After), rng.IntN(2) == 0
 				if cut.Match == protocol.TagInput {
 					cut.After += doneSize
+				} else if database := in.databaseCut(); cut.Match == database.Match {
+					cut.After += database.After
 				}
 				return in.cut(cut)
 			}},

@@ -53,7 +53,7 @@ func (s *scenario) judge(e *episode) Result {
 	slices.Sort(result.Struck)
 	result.Struck = slices.Compact(result.Struck)
 
-	difference := e.differsFrom(s.baseline, s.moves != nil)
+	difference := e.differsFrom(s.baseline)
 	result.Wrong = cmp.Or(e.performedTwice(), s.wrongReward(e, difference == ""), e.missedFatal())
 	// The agent may leave the app, and come back to a new process that has lost its place.
 	if !slices.ContainsFunc(e.struck, func(d activeFailure) bool { return d.endsProcess }) {
@@ -77,19 +77,13 @@ func (s *scenario) wrongReward(e *episode, asBaseline bool) string {
 
 // differsFrom compares each settled step with the baseline's. The agents choose by
 // what they are shown, so the same screens mean the same actions.
-func (e *episode) differsFrom(baseline *episode, grocer bool) string {
-	// A reset may launch the app again, and the grocer's app asks for its page at each
-	// launch. No action has been taken by then. The store's launch sends no operation.
-	relaunches := 0
-	if grocer && len(e.steps) > 0 && e.steps[0].Fault == nil && len(baseline.steps) > 0 {
-		relaunches = max(0, e.steps[0].operations()-baseline.steps[0].operations())
-	}
+func (e *episode) differsFrom(baseline *episode) string {
 	for i, got := range e.steps {
 		switch {
 		case got.Fault != nil:
 		case i >= len(baseline.steps):
 			return fmt.Sprintf("wrong state: it went on to step %d, and with no fault had ended", i)
-		case got.operations()-relaunches != baseline.steps[i].operations():
+		case got.operations() != baseline.steps[i].operations():
 			return fmt.Sprintf("wrong state: the store had %d requests after step %d, and with no fault %d", got.operations(), i, baseline.steps[i].operations())
 		case !reflect.DeepEqual(got.Observation, baseline.steps[i].Observation):
 			return fmt.Sprintf("wrong screen: step %d showed the agent another than it did with no fault", i)

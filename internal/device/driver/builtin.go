@@ -17,6 +17,9 @@ import (
 // no window got it.
 var ErrUndelivered = errors.New("the input was not delivered")
 
+// ErrTextRefused means that a field takes no text through accessibility, and holds what it did before.
+var ErrTextRefused = errors.New("the field refused the text")
+
 // ErrNoScreenshot means that Android gave the device server no picture.
 var ErrNoScreenshot = errors.New("the device server got no screenshot")
 
@@ -27,6 +30,8 @@ type Builtin struct {
 	// Plan, if set, says what a request waits for and which screenshot it brings back.
 	// For an input it is told how many events the app will count.
 	Plan func(input bool, events int) (protocol.Wait, protocol.Picture)
+	// Script, if set, returns the script that a request for a tree carries, or nil.
+	Script func() *Script
 
 	device   *adb.Device
 	process  *builtinProcess
@@ -35,9 +40,11 @@ type Builtin struct {
 	// unread came with the last input, when the device had reconnected so many times.
 	unread     *protocol.Seen
 	reconnects int64
-	// display and picture came with the last tree.
+	// display, picture and output came with the last tree.
 	display protocol.Display
 	picture []byte
+	output  protocol.Output
+	shell   serverShell
 	// asked is how the last request wanted its picture.
 	asked protocol.Picture
 	// pkg is the app whose crashes are watched, and logged whether the log may have a new one.
@@ -69,7 +76,9 @@ func (b *Builtin) Close() error {
 }
 
 // Begin starts an episode of an app: it forgets all that has been read.
-func (b *Builtin) Begin(pkg string) { b.pkg, b.unread, b.picture = pkg, nil, nil }
+func (b *Builtin) Begin(pkg string) {
+	b.pkg, b.unread, b.picture, b.shell = pkg, nil, nil, serverShell{}
+}
 
 // Tree returns the tree that came with the last input, once, and otherwise reads one.
 func (b *Builtin) Tree(ctx context.Context) (*uitree.Tree, error) {
@@ -83,7 +92,7 @@ func (b *Builtin) Tree(ctx context.Context) (*uitree.Tree, error) {
 	if len(seen.Tree) == 0 {
 		return nil, fmt.Errorf("%w: %.300s", uitree.ErrNoTree, seen.Problem)
 	}
-	b.display, b.picture = seen.Display, seen.Picture
+	b.display, b.picture, b.output = seen.Display, seen.Picture, seen.Script
 	return protocol.ParseTree(seen.Tree, seen.Display.Rotation)
 }
 
@@ -130,7 +139,10 @@ func (b *Builtin) planned(inputs []protocol.Input, events int) protocol.Request 
 	if b.Plan != nil {
 		request.Wait, request.Picture = b.Plan(len(inputs) > 0, events)
 	}
-	b.asked = request.Picture
+	if b.Script != nil {
+		request.Script = b.shell.request(b.Script())
+	}
+	b.asked, b.output = request.Picture, protocol.Output{}
 	return request
 }
 
@@ -144,11 +156,12 @@ func (b *Builtin) look(ctx context.Context, request protocol.Request) (*protocol
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the screen: %w", err)
 	}
-	b.noteLog(reply.Seen)
+	b.note(reply.Seen)
 	return reply.Seen, nil
 }
 
-func (b *Builtin) noteLog(seen *protocol.Seen) {
+func (b *Builtin) note(seen *protocol.Seen) {
+	b.shell.note(seen.Script.Status)
 	// A native crash's first line has only the thread's name, which is the end of the package's.
 	const threadName = 15
 	name := b.pkg[max(0, len(b.pkg)-threadName):]
@@ -161,13 +174,15 @@ func (b *Builtin) inject(ctx context.Context, events int, inputs ...protocol.Inp
 	defer cancel()
 	reply, err := b.exchange(ctx, b.planned(inputs, events))
 	if reply.Seen != nil {
-		b.noteLog(reply.Seen)
+		b.note(reply.Seen)
 	}
 	switch {
 	case !reply.Sent:
 		return 0, notSent(err)
 	case reply.Done == nil:
 		return 0, outcomeUnknown(err)
+	case reply.Done.Refused:
+		return 0, notSent(ErrTextRefused)
 	case reply.Done.Undelivered != "":
 		return 0, outcomeUnknown(fmt.Errorf("%w: %.300s", ErrUndelivered, reply.Done.Undelivered))
 	}

@@ -23,6 +23,9 @@ const (
 // inputComplaint matches what "input" prints when it fails with exit status 0.
 var inputComplaint = regexp.MustCompile(`(?m)^(Error|Exception occurred|Usage: input|.*(Security|NullPointer|IllegalArgument)Exception).*`)
 
+// focusedField matches a dump's node that has the focus, and that [uitree.Node.Editable] would accept.
+const focusedField = `class="[^"]*(EditText|AutoComplete)[^>]* focused="true"`
+
 // Stock drives a device with its own uiautomator and input commands. Each call
 // is one round trip.
 type Stock struct {
@@ -32,6 +35,8 @@ type Stock struct {
 	failures int
 	// littered is whether a dump that failed may have left its file.
 	littered bool
+	// frames came with the last tree, unless they are nil.
+	frames *Frames
 }
 
 // NewStock returns a driver that runs its commands through sh.
@@ -65,13 +70,18 @@ func (s *Stock) Tree(ctx context.Context) (*uitree.Tree, error) {
 	defer cancel()
 	file := fmt.Sprintf("%s%d.xml", s.prefix, s.failures)
 	// A hang-up reaches only this shell, and a dumper that outlived it would block the next.
-	script := "trap 'kill $!' HUP; uiautomator dump " + file + " >&2 & wait $! && cat " + file + " && rm -f " + file
+	script := "trap 'kill $!' HUP; uiautomator dump " + file + " >&2 & wait $! && cat " + file + " && " + s.findKeyboard(file) + " && rm -f " + file
+	s.frames = nil
 	if s.littered {
 		script = s.sweep() + "; " + script
 	}
 	out, err := s.sh.Run(ctx, script)
 	if s.littered = err != nil; err == nil {
-		return uitree.Parse(out.Stdout)
+		dump, windows, found := bytes.Cut(out.Stdout, []byte(windowsFollow))
+		if found {
+			s.frames = new(parseFrames(string(windows)))
+		}
+		return uitree.Parse(dump)
 	}
 	s.failures++
 	if _, exited := errors.AsType[*adb.ExitError](err); exited {
@@ -79,6 +89,21 @@ func (s *Stock) Tree(ctx context.Context) (*uitree.Tree, error) {
 	}
 	return nil, fmt.Errorf("cannot dump the screen: %w", err)
 }
+
+// windowsFollow stands between a dump and the window manager's words. A label's < is escaped, so none can forge it.
+const windowsFollow = "<window-manager>"
+
+// findKeyboard asks the window manager only while the keyboard may be shown.
+func (s *Stock) findKeyboard(dump string) string {
+	const ask = "{ echo '" + windowsFollow + "'; dumpsys window; }"
+	if s.frames != nil && !s.frames.Keyboard.Empty() {
+		return ask
+	}
+	return "{ ! " + adb.Quote("grep", "-Eq", focusedField, dump) + " || " + ask + "; }"
+}
+
+// FramesOfTree returns the frames that came with the last tree, as they do while a field has the focus.
+func (s *Stock) FramesOfTree() *Frames { return s.frames }
 
 // explainDump reads only stderr, because a label on the screen can say anything.
 func explainDump(out adb.Output) error {

@@ -43,6 +43,9 @@ type Records struct {
 	// Reconnected is set when the device has been out of reach, and has not since
 	// shown the process that began the episode. It may have come back with older data.
 	Reconnected bool
+	// WithScreen is set when the snapshot came with the screen, and so may be older than
+	// the call. The next call takes another.
+	WithScreen bool
 	// Bytes and Retries are what the snapshot cost.
 	Bytes   int64
 	Retries int

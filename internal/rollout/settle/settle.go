@@ -83,6 +83,8 @@ type attempt struct {
 	mismatch                 string
 	mismatchFrom, mismatchTo time.Time
 	restarted, reconnected   bool
+	// withScreen is whether the last snapshot was taken before the backend was first read.
+	withScreen bool
 }
 
 func (r *attempt) try(ctx context.Context, count int) error {
@@ -117,6 +119,11 @@ func (r *attempt) read(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	return r.readAfter(ctx, screen, previous)
+}
+
+// readAfter makes the rest of a pass.
+func (r *attempt) readAfter(ctx context.Context, screen Screen, previous string) error {
 	before, witnesses, err := r.readWitnesses(ctx, screen)
 	if err != nil {
 		return err
@@ -132,7 +139,15 @@ func (r *attempt) read(ctx context.Context) error {
 	if witnesses == nil {
 		return nil
 	}
-	return r.compare(ctx, *witnesses, previous)
+	row, err := hybrid.CheckDatabase(*witnesses)
+	if err != nil {
+		return fault.New(fault.ProfileMismatch, "%w", err)
+	}
+	if r.withScreen && row.Status != hybrid.Pass {
+		// The backend may have changed since that snapshot. Only one between two equal states can contradict it.
+		return r.readAfter(ctx, screen, previous)
+	}
+	return r.compare(ctx, *witnesses, row, previous)
 }
 
 func (r *attempt) look(ctx context.Context) (Screen, error) {
@@ -195,6 +210,7 @@ func (r *attempt) readDatabase(ctx context.Context, screen Screen, state api.Bac
 	r.reading.Cost.SnapshotBytes += records.Bytes
 	r.reading.Cost.SnapshotRetries += records.Retries
 	r.restarted, r.reconnected = r.restarted || records.Restarted, records.Reconnected
+	r.withScreen = records.WithScreen
 	switch {
 	case err != nil:
 		return nil, err
@@ -228,11 +244,7 @@ func (r *attempt) noteCrashes(crashes []string) error {
 
 // compare accepts a difference at once when an outbox shows that nothing is on
 // its way. Without one, only time can tell lag from disagreement.
-func (r *attempt) compare(ctx context.Context, witnesses hybrid.Witnesses, previous string) error {
-	row, err := hybrid.CheckDatabase(witnesses)
-	if err != nil {
-		return fault.New(fault.ProfileMismatch, "%w", err)
-	}
+func (r *attempt) compare(ctx context.Context, witnesses hybrid.Witnesses, row hybrid.Result, previous string) error {
 	r.reading.Database = &row
 	switch {
 	case witnesses.HasOutbox && row.Status == hybrid.Fail && r.reconnected:

@@ -11,17 +11,32 @@ import (
 )
 
 // perform stops at the first input that is not delivered, and names it.
-func perform(ctx context.Context, os *phone.Phone, inputs []protocol.Input) (undelivered string) {
+func perform(ctx context.Context, os *phone.Phone, inputs []protocol.Input) (undelivered string, refused bool) {
 	names := []string{"touch", "press", "type", "set_text", "append_text", "pause"}
 	for _, input := range inputs {
 		if int(input.Kind) >= len(names) {
-			return "its kind is unknown"
+			return "its kind is unknown", false
 		}
-		if !deliver(ctx, os, input) {
-			return "no window took its " + names[input.Kind]
+		var delivered bool
+		if input.Kind == protocol.SetText || input.Kind == protocol.AppendText {
+			delivered, refused = setText(ctx, os, input)
+		} else {
+			delivered = deliver(ctx, os, input)
+		}
+		if !delivered {
+			return "no window took its " + names[input.Kind], refused
 		}
 	}
-	return ""
+	return "", false
+}
+
+func setText(ctx context.Context, os *phone.Phone, input protocol.Input) (edited, refused bool) {
+	return os.EditFocused(ctx, func(held string) string {
+		if input.Kind == protocol.AppendText {
+			return held + input.Text
+		}
+		return input.Text
+	})
 }
 
 // deliver simulates the time of a gesture, as "input" does.
@@ -40,10 +55,6 @@ func deliver(ctx context.Context, os *phone.Phone, input protocol.Input) bool {
 	case protocol.Type:
 		events, hasKeys := phone.Typing(input.Text)
 		return hasKeys && os.Deliver(ctx, func() { os.Keys(events...) })
-	case protocol.SetText:
-		return os.EditFocused(ctx, func(string) string { return input.Text })
-	case protocol.AppendText:
-		return os.EditFocused(ctx, func(held string) string { return held + input.Text })
 	default:
 		return true
 	}

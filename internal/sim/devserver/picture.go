@@ -10,8 +10,8 @@ import (
 	"github.com/cartproof/cartproof/internal/sim/phone"
 )
 
-// screenshot draws at the size wanted, which costs less than the full size, where shrinking costs more.
-func screenshot(ctx context.Context, os *phone.Phone, wanted protocol.Picture) []byte {
+// appendScreenshot draws at the size wanted, which costs less than the full size, where shrinking costs more.
+func appendScreenshot(ctx context.Context, file []byte, os *phone.Phone, wanted protocol.Picture) []byte {
 	size := os.Screen().Size()
 	switch longer := max(size.X, size.Y); {
 	case wanted.Exact.X > 0 && wanted.Exact.Y > 0:
@@ -20,7 +20,6 @@ func screenshot(ctx context.Context, os *phone.Phone, wanted protocol.Picture) [
 		shrink := func(side int) int { return max(1, (side*wanted.MaxSide+longer/2)/longer) }
 		size = image.Pt(shrink(size.X), shrink(size.Y))
 	}
-	file := make([]byte, 0, 128<<10)
 	os.ScreenshotAt(ctx, size, func(frame *image.RGBA) {
 		if wanted.JPEGQuality == 0 {
 			file = fastpng.Append(file, frame)

@@ -3,10 +3,12 @@
 package devserver
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"sync"
 	"time"
 
 	"github.com/cartproof/cartproof/internal/device/driver/protocol"
@@ -48,21 +50,30 @@ func Main(os *phone.Phone, serve Serve) shell.Program {
 var errKilled = errors.New("killed")
 
 type server struct {
-	os     *phone.Phone
-	stdout io.Writer
-	log    func() []byte
-	lastID int
+	process *shell.Process
+	os      *phone.Phone
+	child   *Shell
+	log     func() []byte
+	lastID  int
 	// logFollowed is false until logcat has been started, at the first reply.
 	logFollowed bool
 	// window is the last one read, and tree its encoding.
 	window hierarchy.Window
 	tree   []byte
-	out    []byte
 }
+
+// scratch is the room for one reply, which an idle phone need not keep.
+type scratch struct {
+	reply, picture []byte
+	stdout, stderr bytes.Buffer
+}
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 // Twin serves requests in Go.
 func Twin(p *shell.Process, os *phone.Phone) (err error) {
-	s := &server{os: os, stdout: p.Stdout}
+	s := &server{process: p, os: os}
+	defer func() { s.child.Stop() }()
 	if s.log, err = FollowLog(p, os); err != nil {
 		return err
 	}
@@ -91,21 +102,20 @@ func FollowLog(p *shell.Process, os *phone.Phone) (next func() []byte, err error
 }
 
 func (s *server) answer(ctx context.Context, request protocol.Request) error {
+	stdout, room := s.process.Stdout, scratches.Get().(*scratch)
+	defer scratches.Put(room)
 	if len(request.Inputs) > 0 {
 		done := protocol.Done{ID: request.ID, Undelivered: "its id has been used"}
 		if request.ID > s.lastID {
-			done.Undelivered = perform(ctx, s.os, request.Inputs)
+			done.Undelivered, done.Refused = perform(ctx, s.os, request.Inputs)
 		}
-		if _, err := s.stdout.Write(done.Append(s.out[:0])); err != nil {
+		if _, err := stdout.Write(done.Append(room.reply[:0])); err != nil {
 			return err
 		}
 	}
 	s.lastID = max(s.lastID, request.ID)
-	seen := s.look(ctx, request)
-	reply := seen.Append(s.out[:0])
-	if len(seen.Picture) == 0 {
-		s.out = reply // One with a picture is too large for an idle phone to keep.
-	}
+	reply := s.look(ctx, request, room).Append(room.reply[:0])
+	room.reply = reply
 	switch board := &s.os.Failures; {
 	case !request.Tree:
 	case board.Fires(failures.DumpCrash):
@@ -113,17 +123,17 @@ func (s *server) answer(ctx context.Context, request protocol.Request) error {
 	case board.Fires(failures.DumpTaken):
 		return errors.New("java.lang.Error: the UiAutomation connection is lost")
 	case board.Fires(failures.DumpKilled):
-		_, _ = s.stdout.Write(reply[:len(reply)/2])
+		_, _ = stdout.Write(reply[:len(reply)/2])
 		return errKilled
 	case board.Fires(failures.DumpErrorText):
 		reply = append([]byte("WARNING: linker: unused DT entry\n"), reply...)
 	}
-	_, err := s.stdout.Write(reply)
+	_, err := stdout.Write(reply)
 	return err
 }
 
 // look passes no time in which nothing could change: the quiet of an idle app is simulated.
-func (s *server) look(ctx context.Context, request protocol.Request) *protocol.Seen {
+func (s *server) look(ctx context.Context, request protocol.Request, room *scratch) *protocol.Seen {
 	board, wait := &s.os.Failures, request.Wait
 	if quiet := min(wait.Quiet, wait.Limit); quiet > 0 {
 		if board.Delays().Write > 0 {
@@ -138,12 +148,31 @@ func (s *server) look(ctx context.Context, request protocol.Request) *protocol.S
 	if request.Tree {
 		seen.Tree, seen.Problem = s.readTree(ctx)
 	}
-	if request.Picture.Wanted && s.isAsAwaited(wait) {
-		seen.Picture = screenshot(ctx, s.os, request.Picture)
+	asAwaited := s.isAsAwaited(wait)
+	if request.Script.Text != "" && asAwaited {
+		seen.Script = s.run(request.Script, room)
+	}
+	if request.Picture.Wanted && asAwaited {
+		room.picture = appendScreenshot(ctx, room.picture[:0], s.os, request.Picture)
+		seen.Picture = room.picture
 	}
 	seen.Log, seen.LogGap = s.log(), !s.logFollowed || board.Armed(failures.UnreadableLog)
 	s.logFollowed = true
 	return seen
+}
+
+func (s *server) run(script protocol.Script, room *scratch) protocol.Output {
+	if script.Shell != "" {
+		s.child.Stop()
+		s.child = StartShell(s.process, script.Shell)
+	}
+	room.stdout.Reset()
+	room.stderr.Reset()
+	input := script.Setup + "{ " + script.Text + "\n} </dev/null; echo " + script.Mark + "; echo " + script.Mark + " >&2\n"
+	if !s.child.Run(input, script.Mark, script.Limit, &room.stdout, &room.stderr) {
+		return protocol.Output{Status: protocol.Failed}
+	}
+	return protocol.Output{Status: protocol.Ran, Stdout: room.stdout.Bytes(), Stderr: room.stderr.Bytes()}
 }
 
 // Display describes a phone's screen.

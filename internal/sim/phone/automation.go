@@ -33,16 +33,16 @@ func (p *Phone) Deliver(ctx context.Context, inject func()) bool {
 }
 
 // EditFocused replaces the text of the field that has the focus, as accessibility can,
-// and reports whether one took it. An empty field holds "", whatever its hint.
-func (p *Phone) EditFocused(ctx context.Context, edit func(held string) string) (edited bool) {
+// and reports whether one took it or refused it. An empty field holds "", whatever its hint.
+func (p *Phone) EditFocused(ctx context.Context, edit func(held string) string) (edited, refused bool) {
 	front, dialog := p.top()
 	if dialog != nil || p.Failures.Fires(failures.LostInput) || app.Sleep(ctx, p.Failures.Delays().Input) != nil {
-		return false
+		return false, false
 	}
 	err := front.call(ctx, func() error {
 		editor, isEditor := front.app.(app.Editor)
 		root, err := front.app.Tree()
-		if err != nil || root == nil || !isEditor {
+		if err != nil || root == nil {
 			return err
 		}
 		for view := range root.All() {
@@ -51,13 +51,15 @@ func (p *Phone) EditFocused(ctx context.Context, edit func(held string) string) 
 				if held == view.Hint {
 					held = ""
 				}
-				edited = true
+				if edited, refused = isEditor, !isEditor; refused {
+					return nil
+				}
 				return editor.SetText(view, edit(held))
 			}
 		}
 		return nil
 	})
-	return err == nil && edited
+	return err == nil && edited, err == nil && refused
 }
 
 // ReadWindow is ActiveWindow for a client that stays connected, with the failures of a

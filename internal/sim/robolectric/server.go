@@ -1,6 +1,7 @@
 package robolectric
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"image"
@@ -25,13 +26,13 @@ type Server struct {
 
 // question is what android/host's PhoneDevice asks.
 type question struct {
-	Op     string
-	Data   []byte
-	Text   string
-	Action int
-	X, Y   float64
-	Code   app.KeyCode
-	Meta   app.Meta
+	Op             string
+	Data           []byte
+	Text, Mark     string
+	Action, Millis int
+	X, Y           float64
+	Code           app.KeyCode
+	Meta           app.Meta
 }
 
 // StartServer starts a JVM with the framework of an API level, and waits until it answers.
@@ -51,6 +52,7 @@ func (s *Server) Serve(p *shell.Process, os *phone.Phone) (err error) {
 	s.serving.Lock()
 	defer s.serving.Unlock()
 	life := &serverLife{process: p, os: os}
+	defer func() { life.child.Stop() }()
 	if life.log, err = devserver.FollowLog(p, os); err != nil {
 		return err
 	}
@@ -72,6 +74,7 @@ type serverLife struct {
 	log         func() []byte
 	logFollowed bool
 	window      hierarchy.Window
+	child       *devserver.Shell
 	// down is when the finger went down. Robolectric's own clock stands still.
 	down time.Time
 }
@@ -105,7 +108,14 @@ func (l *serverLife) answer(q question) (answer call, err error) {
 	case "keys":
 		answer["keys"], _ = phone.Typing(q.Text)
 	case "setText":
-		answer["ok"] = os.EditFocused(ctx, func(string) string { return q.Text })
+		answer["ok"], _ = os.EditFocused(ctx, func(string) string { return q.Text })
+	case "shell":
+		l.child.Stop()
+		l.child = devserver.StartShell(l.process, q.Text)
+	case "script":
+		var stdout, stderr bytes.Buffer
+		answer["ok"] = l.child.Run(q.Text, q.Mark, time.Duration(q.Millis)*time.Millisecond, &stdout, &stderr)
+		answer["data"], answer["stderr"] = stdout.Bytes(), stderr.String()
 	default:
 		err = errors.New("the device server asks the unknown question " + q.Op)
 	}

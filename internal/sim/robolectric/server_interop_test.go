@@ -46,7 +46,7 @@ func converse(t *testing.T, serve devserver.Serve) (said []any) {
 			seen, err := protocol.ReadSeen(stdout, request.ID)
 			require.NoError(t, err)
 			config, format, _ := image.DecodeConfig(bytes.NewReader(seen.Picture))
-			said = append(said, []any{seen.Display, string(seen.Tree), seen.Problem, len(seen.Log) > 0, seen.LogGap, format, config.Width, config.Height})
+			said = append(said, []any{seen.Display, string(seen.Tree), seen.Problem, len(seen.Log) > 0, seen.LogGap, format, config.Width, config.Height, seen.Script})
 			return nil
 		}))
 	}
@@ -68,7 +68,11 @@ func converse(t *testing.T, serve devserver.Serve) (said []any) {
 	}
 	for _, pieces := range [][]string{nil, {"never"}} {
 		wait := protocol.Wait{Marker: drivertest.Package + ":id/root", Pieces: pieces, Quiet: 20 * time.Millisecond, Limit: time.Minute}
-		ask(protocol.Request{ID: 22, Wait: wait, Picture: protocol.Picture{Wanted: true, MaxSide: 100}})
+		script := protocol.Script{Shell: "exec sh", Setup: "a=1\n", Text: "echo $a; echo 2 >&2", Mark: "MARK", Limit: time.Minute}
+		ask(protocol.Request{ID: 22, Wait: wait, Picture: protocol.Picture{Wanted: true, MaxSide: 100}, Script: script})
+	}
+	for _, text := range []string{"printf $a; cat", "exit", "echo gone"} {
+		ask(protocol.Request{ID: 22, Script: protocol.Script{Text: text, Mark: "MARK", Limit: time.Minute}})
 	}
 	phone.Inject(failures.DumpNullRoot, 1)
 	ask(protocol.Request{ID: 23})

@@ -115,7 +115,6 @@ func measureSteps(t testing.TB, s size) table {
 
 	ours := &near.builtin
 	java := slices.Concat(ours.java, far.builtin.java, pictured.java)
-	plain := tally{atOnce: slices.Concat(near.stock.plain, far.stock.plain), connections: near.stock.connections + far.stock.connections}
 	resetCost := ours.resets.wall.mean() / ours.steps.wall.mean()
 	return slices.Concat(near.steps("Step"), table{
 		near.speedUp("Speed-up over", ours, processes, 15),
@@ -126,8 +125,7 @@ func measureSteps(t testing.TB, s size) table {
 		near.speedUp("Speed-up of the stock driver over", &near.stock, tuned, 3),
 		roundTrips("Round trips in a step that settles at once, screenshot included", 2, &pictured).onAnyMachine(),
 		roundTrips("The same with no screenshot", 2, ours, &far.builtin).onAnyMachine(),
-		roundTrips("The same on the stock driver", 4, &near.stock, &far.stock),
-		roundTrips("The same, of its steps that do not look for the keyboard", 4, &plain).onAnyMachine(),
+		roundTrips("The same on the stock driver", 4, &near.stock, &far.stock).onAnyMachine(),
 		figure("Round trips, over all steps", "mean %.2f; %.2f on the stock driver", ours.trips.mean(), near.stock.trips.mean()),
 		figure("Java processes started in a step", "at most %.0f (n = %d)", slices.Max(java), len(java)).
 			against("0", slices.Max(java) == 0).onAnyMachine(),

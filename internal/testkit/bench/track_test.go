@@ -34,7 +34,7 @@ type track struct {
 	// common is what baselines need to play on it.
 	common job
 	// The phone counts these as it starts the programs.
-	javaStarts, windowReads atomic.Int64
+	javaStarts atomic.Int64
 }
 
 // isJava is true of the commands that start a Java process on some API level from 26 up.
@@ -49,8 +49,6 @@ func newTrack(tb testing.TB, server *adbtest.Server, options env.Options) *track
 	t.phone, err = sim.Start(context.WithoutCancel(t.Context()), sim.Options{APK: android.APK(), AllowRoot: true, OnExec: func(program string) {
 		if isJava(program) {
 			t.javaStarts.Add(1)
-		} else if program == "dumpsys" {
-			t.windowReads.Add(1)
 		}
 	}})
 	require.NoError(t, err)
@@ -75,23 +73,18 @@ type tally struct {
 	steps, resets meter
 	// trips and java are of every step, and atOnce of those with one input that settled at the first try.
 	trips, java, atOnce times
-	// plain are those of atOnce that did not ask where the keyboard and the system bars are.
-	plain       times
-	connections int64
+	connections         int64
 }
 
 func (t *track) play(request rollout.Request, into *tally) {
 	solveRequest(t, t.worker, request, into.resets.time, func(step func()) {
-		before, java, windowReads := t.device.Stats(), t.javaStarts.Load(), t.windowReads.Load()
+		before, java := t.device.Stats(), t.javaStarts.Load()
 		into.steps.time(step)
 		after := t.device.Stats()
 		trips := float64(after.RoundTrips - before.RoundTrips)
 		into.trips, into.java = append(into.trips, trips), append(into.java, float64(t.javaStarts.Load()-java))
 		if last := t.recorder.last; last.Cost.Tries == 1 && last.Gesture != nil && last.Gesture.Text == "" {
 			into.atOnce = append(into.atOnce, trips)
-			if t.windowReads.Load() == windowReads {
-				into.plain = append(into.plain, trips)
-			}
 			into.connections += after.Streams - before.Streams
 		}
 	})

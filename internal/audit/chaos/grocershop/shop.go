@@ -158,7 +158,10 @@ func (s *session) do(verb, sku string) grocerapp.Page {
 		s.receipts = append(s.receipts, hybrid.Row{"number": reply.Order.Number, "cents": reply.Order.Cents})
 		s.orders, s.basket = append(s.orders, s.basket), map[string]int{}
 	}
-	s.operations, reply.Basket = append(s.operations, fmt.Sprint(len(s.operations))), s.basket
+	if verb != "open" { // Each launch asks for the page, which changes nothing.
+		s.operations = append(s.operations, fmt.Sprint(len(s.operations)))
+	}
+	reply.Basket = s.basket
 	return reply
 }
 

@@ -24,7 +24,8 @@ func sampleTree() []byte {
 }
 
 func sampleSeen() *Seen {
-	return &Seen{ID: 300, Display: Display{720, 1600, 1, 2, 3, 4, 5, 6}, Tree: sampleTree(), Problem: "p", Log: []byte("l\n"), LogGap: true, Picture: []byte{0, 1}}
+	return &Seen{ID: 300, Display: Display{720, 1600, 1, 2, 3, 4, 5, 6}, Tree: sampleTree(), Problem: "p", Log: []byte("l\n"), LogGap: true, Picture: []byte{0, 1},
+		Script: Output{Ran, []byte("out"), []byte("err")}}
 }
 
 func sampleRequest() Request {
@@ -32,12 +33,13 @@ func sampleRequest() Request {
 		ID: 7, Tree: true, Picture: Picture{true, 800, image.Pt(728, 1596), 70},
 		Inputs: []Input{{Kind: Touch, From: image.Pt(1, 200), To: image.Pt(3, 4), Duration: time.Second}, {Kind: SetText, Text: "😀"}},
 		Wait:   Wait{"app:id/root", []string{"idle", "inputs=3"}, time.Millisecond, time.Minute},
+		Script: Script{"sh", "a=1", "echo $a", "MARK", time.Second},
 	}
 }
 
 func TestFramesAreReadAsWrittenAndNeverWhenCut(t *testing.T) {
 	request := sampleRequest()
-	stream := sampleSeen().Append(Done{300, "lost"}.Append(request.Append(AppendHello(nil))))
+	stream := sampleSeen().Append(Done{300, "lost", true}.Append(request.Append(AppendHello(nil))))
 	readAll := func(r io.Reader) (got []any, err error) {
 		if err = ReadHello(r); err != nil {
 			return nil, err
@@ -49,7 +51,7 @@ func TestFramesAreReadAsWrittenAndNeverWhenCut(t *testing.T) {
 	}
 	got, err := readAll(bytes.NewReader(stream))
 	require.NoError(t, err)
-	assert.Equal(t, []any{request, nil, Done{300, "lost"}, nil, sampleSeen()}, got)
+	assert.Equal(t, []any{request, nil, Done{300, "lost", true}, nil, sampleSeen()}, got)
 	for size := range len(stream) {
 		_, err := readAll(bytes.NewReader(stream[:size]))
 		assert.Error(t, err, "%d bytes", size)
@@ -84,7 +86,7 @@ func TestATreePastTheLimitsIsRefused(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	request := sampleRequest()
-	for _, seed := range [][]byte{sampleSeen().Append(nil), Done{300, "x"}.Append(nil), request.Append(nil), sampleTree()} {
+	for _, seed := range [][]byte{sampleSeen().Append(nil), Done{300, "x", false}.Append(nil), request.Append(nil), sampleTree()} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

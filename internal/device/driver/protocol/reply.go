@@ -11,11 +11,13 @@ type Done struct {
 	// Undelivered is empty if a window has handled every input, to any effect or none.
 	// Otherwise it says which one did not arrive.
 	Undelivered string
+	// Refused says that it was text to be set, and that the field, read again since, still holds what it did.
+	Refused bool
 }
 
 // Append adds the frame.
 func (d Done) Append(out []byte) []byte {
-	return endFrame(appendText(appendNumbers(beginFrame(out, TagDone), d.ID), d.Undelivered), len(out))
+	return endFrame(appendBool(appendText(appendNumbers(beginFrame(out, TagDone), d.ID), d.Undelivered), d.Refused), len(out))
 }
 
 // ReadDone reads the outcome of the request with that ID.
@@ -24,7 +26,7 @@ func ReadDone(from io.Reader, id int) (Done, error) {
 	if err != nil {
 		return Done{}, err
 	}
-	d := Done{ID: f.number(), Undelivered: f.text()}
+	d := Done{ID: f.number(), Undelivered: f.text(), Refused: f.bool()}
 	return d, f.answers(id, d.ID)
 }
 
@@ -51,14 +53,32 @@ type Seen struct {
 	LogGap bool
 	// Picture is an image file, or empty.
 	Picture []byte
+	Script  Output
 }
+
+// Output is what became of a request's script.
+type Output struct {
+	Status         Status
+	Stdout, Stderr []byte
+}
+
+// Status says whether a script was run.
+type Status int
+
+// The statuses. After Failed the server has no shell.
+const (
+	Skipped Status = iota
+	Ran
+	Failed
+)
 
 // Append adds the frame.
 func (s *Seen) Append(out []byte) []byte {
 	start, d := len(out), s.Display
 	out = appendNumbers(beginFrame(out, TagSeen), s.ID, d.Width, d.Height, d.Rotation, d.Left, d.Top, d.Right, d.Bottom, d.KeyboardTop)
 	out = appendText(appendText(appendText(out, s.Tree), s.Problem), s.Log)
-	return endFrame(appendText(appendBool(out, s.LogGap), s.Picture), start)
+	out = appendNumbers(appendText(appendBool(out, s.LogGap), s.Picture), int(s.Script.Status))
+	return endFrame(appendText(appendText(out, s.Script.Stdout), s.Script.Stderr), start)
 }
 
 // ReadSeen reads the reply to the request with that ID.
@@ -74,6 +94,7 @@ func ReadSeen(from io.Reader, id int) (*Seen, error) {
 			Left: f.number(), Top: f.number(), Right: f.number(), Bottom: f.number(), KeyboardTop: f.number(),
 		},
 		Tree: f.bytes(), Problem: f.text(), Log: f.bytes(), LogGap: f.bool(), Picture: f.bytes(),
+		Script: Output{Status: Status(f.number()), Stdout: f.bytes(), Stderr: f.bytes()},
 	}
 	if err := f.answers(id, s.ID); err != nil {
 		return nil, err

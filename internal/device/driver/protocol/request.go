@@ -16,6 +16,7 @@ type Request struct {
 	// Tree asks for the active window's tree.
 	Tree    bool
 	Picture Picture
+	Script  Script
 }
 
 // Kind says which fields of an [Input] count.
@@ -81,6 +82,18 @@ type Picture struct {
 	JPEGQuality int
 }
 
+// Script is run after the tree has been read, unless Text is empty or a marker was awaited in vain. It runs
+// in a shell that the server keeps as its child, and that is given up if the script does not end within Limit.
+type Script struct {
+	// Shell, unless it is empty, is a command for "sh -c" that starts a new shell in place of the kept one.
+	// Setup is then that shell's first input.
+	Shell, Setup string
+	Text         string
+	// Mark is a word that no output holds. The shell prints it on both its streams when Text has ended.
+	Mark  string
+	Limit time.Duration
+}
+
 // Append adds the request's frame.
 func (r *Request) Append(out []byte) []byte {
 	start, tag := len(out), TagLook
@@ -98,7 +111,11 @@ func (r *Request) Append(out []byte) []byte {
 	}
 	out = appendNumbers(out, millis(r.Wait.Quiet), millis(r.Wait.Limit))
 	out = appendBool(appendBool(out, r.Tree), r.Picture.Wanted)
-	return endFrame(appendNumbers(out, r.Picture.MaxSide, r.Picture.Exact.X, r.Picture.Exact.Y, r.Picture.JPEGQuality), start)
+	out = appendNumbers(out, r.Picture.MaxSide, r.Picture.Exact.X, r.Picture.Exact.Y, r.Picture.JPEGQuality)
+	for _, text := range []string{r.Script.Shell, r.Script.Setup, r.Script.Text, r.Script.Mark} {
+		out = appendText(out, text)
+	}
+	return endFrame(appendNumbers(out, millis(r.Script.Limit)), start)
 }
 
 // ReadRequest returns [io.EOF] when there are no more.
@@ -120,5 +137,6 @@ func ReadRequest(from io.Reader) (Request, error) {
 	}
 	r.Wait.Quiet, r.Wait.Limit, r.Tree = f.duration(), f.duration(), f.bool()
 	r.Picture = Picture{Wanted: f.bool(), MaxSide: f.number(), Exact: image.Pt(f.number(), f.number()), JPEGQuality: f.number()}
+	r.Script = Script{Shell: f.text(), Setup: f.text(), Text: f.text(), Mark: f.text(), Limit: f.duration()}
 	return r, f.err()
 }

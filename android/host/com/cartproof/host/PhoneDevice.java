@@ -12,6 +12,7 @@ import com.cartproof.server.Device;
 import com.cartproof.server.Server;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.IdentityHashMap;
 import java.util.Map;
@@ -21,7 +22,7 @@ import org.json.JSONObject;
 import org.robolectric.RuntimeEnvironment;
 
 /** The simulated phone in the place of Android's system server, which Robolectric lacks. */
-final class PhoneDevice implements Device, Server.Log {
+final class PhoneDevice implements Device, Server.Log, Server.Shell {
   private final Channel channel = new Channel();
   /** Android names a child by its view, though no view is in this process. */
   private final View anyView = new View(RuntimeEnvironment.getApplication());
@@ -55,6 +56,21 @@ final class PhoneDevice implements Device, Server.Log {
   public boolean drainTo(ByteArrayOutputStream lines) {
     JSONObject answer = ask("log");
     lines.writeBytes(data(answer));
+    return answer.optBoolean("ok");
+  }
+
+  @Override
+  public void start(String command) {
+    ask("shell", "Text", command);
+  }
+
+  @Override
+  public boolean run(String input, String mark, int limitMillis, ByteArrayOutputStream stdout, ByteArrayOutputStream stderr) {
+    JSONObject answer = ask("script", "Text", input, "Mark", mark, "Millis", limitMillis);
+    if (answer.optBoolean("ok")) {
+      stdout.writeBytes(data(answer));
+      stderr.writeBytes(answer.optString("stderr").getBytes(StandardCharsets.UTF_8));
+    }
     return answer.optBoolean("ok");
   }
 

@@ -33,7 +33,7 @@ public final class ServerProcess {
     };
     while (true) {
       phone.ask("start");
-      new Server(phone, phone).serve(stdin(phone), stdout);
+      new Server(phone, phone, phone).serve(stdin(phone), stdout);
     }
   }
 

@@ -19,6 +19,7 @@ final class Injector {
 
   private final Device device;
   private final Nodes nodes;
+  private boolean refused;
 
   Injector(Device device, Nodes nodes) {
     this.device = device;
@@ -27,6 +28,7 @@ final class Injector {
 
   /** Stops at the first input that is not delivered, and names it. Otherwise it returns "". */
   String perform(List<Request.Input> inputs) throws InterruptedException {
+    refused = false;
     for (Request.Input input : inputs) {
       String name = input.kind.name().toLowerCase(Locale.ROOT);
       try {
@@ -38,6 +40,11 @@ final class Injector {
       }
     }
     return "";
+  }
+
+  /** Whether the last inputs stopped at text that a field refused, and that left it as it was. */
+  boolean wasRefused() {
+    return refused;
   }
 
   private boolean perform(Request.Input input) throws InterruptedException {
@@ -119,8 +126,11 @@ final class Injector {
     if (field == null) {
       return false;
     }
-    String wanted = (append ? held(field) : "") + text;
+    String before = held(field);
+    String wanted = (append ? before : "") + text;
     if (!device.setText(field, wanted)) {
+      // The action also fails if the app is too slow to answer. Its main thread takes this read after it, though.
+      refused = device.refresh(field) && held(field).equals(before);
       return false;
     }
     // No marker counts this edit, so nothing else would show that the screen has caught up with it.

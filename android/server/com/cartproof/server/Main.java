@@ -29,7 +29,7 @@ public final class Main {
       public void run() {
         try {
           try (Automation device = new Automation()) {
-            new Server(device, new Logcat(logcat))
+            new Server(device, new Logcat(logcat), new ChildShell())
                 .serve(new FileInputStream(FileDescriptor.in), new FileOutputStream(FileDescriptor.out));
           }
           System.exit(0);

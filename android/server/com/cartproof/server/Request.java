@@ -32,6 +32,8 @@ final class Request {
   final int quietMillis, limitMillis;
   final boolean wantsTree, wantsPicture;
   final int maxSide, exactWidth, exactHeight, jpegQuality;
+  final String shell, setup, script, mark;
+  final int scriptMillis;
 
   private Request(ByteBuffer body) {
     this.body = body;
@@ -51,6 +53,11 @@ final class Request {
     exactWidth = number();
     exactHeight = number();
     jpegQuality = number();
+    shell = text();
+    setup = text();
+    script = text();
+    mark = text();
+    scriptMillis = number();
   }
 
   /** Returns null when the host has gone. */

@@ -20,6 +20,21 @@ public final class Server {
     boolean drainTo(ByteArrayOutputStream lines);
   }
 
+  /** The shell that the server keeps for the host's scripts. */
+  public interface Shell {
+    /** Ends any earlier shell, and runs a command that becomes the new one. */
+    void start(String command);
+
+    /**
+     * Types input, and returns whether both streams came to end in a line with the mark. They get
+     * what came before it. After a failure there is no shell.
+     */
+    boolean run(String input, String mark, int limitMillis, ByteArrayOutputStream stdout, ByteArrayOutputStream stderr)
+        throws InterruptedException;
+  }
+
+  private enum Status { SKIPPED, RAN, FAILED }
+
   /** Android sends at most ten events a second for changed content, so the marker is polled. */
   static final long POLL_MS = 8;
   /** What an app has drawn takes up to three frames to reach the display, and nothing tells when it has. */
@@ -28,15 +43,17 @@ public final class Server {
 
   private final Device device;
   private final Log log;
+  private final Shell shell;
   private final Nodes nodes;
   private final Injector injector;
   private int lastId;
   /** Kept between requests, as finding it takes many calls into the app and reading it again takes one. */
   private AccessibilityNodeInfo marker;
 
-  public Server(Device device, Log log) {
+  public Server(Device device, Log log, Shell shell) {
     this.device = device;
     this.log = log;
+    this.shell = shell;
     nodes = new Nodes(device);
     injector = new Injector(device, nodes);
   }
@@ -47,8 +64,9 @@ public final class Server {
     new Frame().send("HELO", stdout);
     for (Request request; (request = Request.read(requests)) != null; ) {
       if (!request.inputs.isEmpty()) {
-        String undelivered = request.id > lastId ? injector.perform(request.inputs) : "its id has been used";
-        new Frame().numbers(request.id).text(undelivered).send("DONE", stdout);
+        boolean isNew = request.id > lastId;
+        String undelivered = isNew ? injector.perform(request.inputs) : "its id has been used";
+        new Frame().numbers(request.id).text(undelivered).numbers(isNew && injector.wasRefused() ? 1 : 0).send("DONE", stdout);
       }
       lastId = Math.max(lastId, request.id);
       look(request).send("SEEN", stdout);
@@ -60,6 +78,9 @@ public final class Server {
     byte[] tree = NONE;
     byte[] picture = NONE;
     String problem = "";
+    Status status = Status.SKIPPED;
+    ByteArrayOutputStream stdout = new ByteArrayOutputStream();
+    ByteArrayOutputStream stderr = new ByteArrayOutputStream();
     try {
       boolean asAwaited = await(request, request.marker);
       long shown = System.nanoTime() + MILLISECONDS.toNanos(DISPLAY_LAG_MS);
@@ -75,6 +96,9 @@ public final class Server {
         }
         problem = tree.length == 0 ? "no window is active; the screen may be off, or changing, or its app hung" : "";
       }
+      if (!request.script.isEmpty() && asAwaited) {
+        status = runScript(request, stdout, stderr) ? Status.RAN : Status.FAILED;
+      }
       if (request.wantsPicture && asAwaited) {
         NANOSECONDS.sleep(shown - System.nanoTime());
         picture = Pictures.encode(device.screenshot(), request);
@@ -88,7 +112,16 @@ public final class Server {
     return new Frame()
         .numbers(request.id, screen.size.x, screen.size.y, screen.rotation)
         .numbers(insets.left, insets.top, insets.right, insets.bottom, screen.keyboardTop)
-        .bytes(tree).text(problem).bytes(lines.toByteArray()).numbers(whole ? 0 : 1).bytes(picture);
+        .bytes(tree).text(problem).bytes(lines.toByteArray()).numbers(whole ? 0 : 1).bytes(picture)
+        .numbers(status.ordinal()).bytes(stdout.toByteArray()).bytes(stderr.toByteArray());
+  }
+
+  private boolean runScript(Request request, ByteArrayOutputStream stdout, ByteArrayOutputStream stderr) throws InterruptedException {
+    if (!request.shell.isEmpty()) {
+      shell.start(request.shell);
+    }
+    String input = request.setup + "{ " + request.script + "\n} </dev/null; echo " + request.mark + "; echo " + request.mark + " >&2\n";
+    return shell.run(input, request.mark, request.scriptMillis, stdout, stderr);
   }
 
   /** Returns false if a marker was awaited in vain. With no id, it waits only for quiet. */
