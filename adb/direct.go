@@ -31,11 +31,20 @@ func DirectVia(serial string, dial func(context.Context) (net.Conn, error)) *Dev
 	return d
 }
 
+// ServeInProcess ends the tunnels to one port of the host in this process: serve gets each of their
+// connections, and may keep it after it returns. Only a device of [Direct] or [DirectVia] heeds it.
+func (d *Device) ServeInProcess(hostPort int, serve func(net.Conn)) {
+	if l, ok := d.link.(*directLink); ok {
+		l.inProcess.Store(hostPort, serve)
+	}
+}
+
 type directLink struct {
-	dial    func(context.Context) (net.Conn, error)
-	device  *Device
-	dialing chan struct{} // a lock that a context can give up on
-	running sync.WaitGroup
+	dial      func(context.Context) (net.Conn, error)
+	device    *Device
+	dialing   chan struct{} // a lock that a context can give up on
+	running   sync.WaitGroup
+	inProcess sync.Map // a func(net.Conn) for each port of the host that is not dialled
 
 	mu        sync.Mutex
 	current   connection
@@ -146,6 +155,12 @@ func (l *directLink) features(ctx context.Context) ([]string, error) {
 func (l *directLink) serveReverse(service string, s *transport.Stream) {
 	port, ok := l.device.tunnels.hostPort(service)
 	if !ok {
+		return
+	}
+	if serve, ok := l.inProcess.Load(port); ok {
+		s.Accept()
+		serve.(func(net.Conn))(s)
+		<-s.Context().Done()
 		return
 	}
 	target, err := new(net.Dialer).DialContext(s.Context(), "tcp", loopback(port))

@@ -57,6 +57,8 @@ type Config struct {
 type Server struct {
 	ledger              *ledger.Ledger
 	storefront, private net.Listener
+	local               *localListener
+	privateHandler      http.Handler
 	servers             []*http.Server
 	serving             errgroup.Group
 }
@@ -87,14 +89,17 @@ func Start(ctx context.Context, config Config) (*Server, error) {
 	httpapi.MountPlay(storefront, s.ledger, config.Key, config.Log)
 	web.Mount(storefront)
 	s.serve(config, s.storefront, storefront)
-	s.serve(config, s.private, httpapi.Private{
+	s.local = newLocalListener(s.storefront.Addr())
+	s.serve(config, s.local, storefront)
+	s.privateHandler = httpapi.Private{
 		Key: config.Key, Ledger: s.ledger, Tasks: config.Tasks, Log: config.Log, CheckSpace: config.CheckSpace,
 		Storefront: s.storefront.Addr().(*net.TCPAddr),
 		Versions: map[string]string{
 			"catalog": catalog.Version, "shop": shop.Version, "screens": screens.Version,
 			"generator": tasks.Version, "verifiers": verify.Version,
 		},
-	}.Handler())
+	}.Handler()
+	s.serve(config, s.private, s.privateHandler)
 	return s, nil
 }
 

@@ -52,7 +52,7 @@ func (r *replica) askCopy(s *script) {
 func (r *replica) copyFrom(ctx context.Context, rep reply, sent time.Time) (image, error) {
 	r.state, r.logged = unproven, map[int]bool{}
 	defer func() { r.logged = nil }()
-	r.lineage++
+	r.copies++
 	todo, err := r.beginCopy(rep)
 	if err != nil {
 		return image{}, err

@@ -13,7 +13,7 @@ import (
 	"github.com/cartproof/cartproof/internal/tempdir"
 )
 
-// engine runs the queries of all the snapshots of one Source. It keeps one connection on one private
+// engine runs the queries of all the snapshots of one Source or Querier. It keeps one connection on one private
 // file and patches in only the pages that differ, so a query after a small commit neither rewrites
 // the whole database nor parses the schema and the statement again.
 type engine struct {
@@ -24,8 +24,14 @@ type engine struct {
 	folder  *tempdir.Dir // where the system cannot delete open files: what is left to remove
 	session *session
 	loaded  image
-	lineage uint64
+	lineage lineage
 	writes  uint32
+}
+
+// lineage names one copy that one Source made. Within it, the image changes only by commits.
+type lineage struct {
+	source string
+	copies uint64
 }
 
 func newEngine() *engine {

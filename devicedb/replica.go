@@ -29,9 +29,9 @@ const (
 // replica keeps an image in step with a database on a device.
 type replica struct {
 	remote
-	image   image
-	state   syncState
-	lineage uint64 // rises with each copy; within one, the image changes only by commits
+	image  image
+	state  syncState
+	copies uint64
 
 	main   observedStamp
 	listed string // the listing when the image was last up to date

@@ -104,6 +104,6 @@ func (r *replica) undoUnfinished(ctx context.Context) (image, error) {
 		return image{}, moved("the journal changed while it was read")
 	}
 	r.state = resting
-	r.lineage++ // The result is no descendant of the image.
+	r.copies++ // The result is no descendant of the image.
 	return rollBack(r.image, journal)
 }

@@ -17,7 +17,7 @@ type Snapshot struct {
 	Stats Stats
 
 	image   image
-	lineage uint64
+	lineage lineage
 	engine  *engine
 	closed  atomic.Bool
 }

@@ -96,7 +96,7 @@ func (s *Source) snapshot(ctx context.Context, planned *plannedReply) (*Snapshot
 		s.last = im.clone()
 		s.seq++
 	}
-	return &Snapshot{Seq: s.seq, Stats: s.replica.stats, image: s.last, lineage: s.replica.lineage, engine: s.engine.retain()}, nil
+	return &Snapshot{Seq: s.seq, Stats: s.replica.stats, image: s.last, lineage: lineage{s.replica.mark, s.replica.copies}, engine: s.engine.retain()}, nil
 }
 
 // read tries until an attempt passes its checks. It never waits: each attempt is a round trip.

@@ -1,12 +1,13 @@
 package hybrid
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
+	"strings"
+
+	fastjson "github.com/segmentio/encoding/json"
 )
 
 // Row maps column names to values, each an int64, a string or nil. Floats are
@@ -18,10 +19,8 @@ type Tables map[string][]Row
 
 // UnmarshalJSON keeps integers exact and refuses every other kind of value.
 func (r *Row) UnmarshalJSON(data []byte) error {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	var columns map[string]any
-	if err := decoder.Decode(&columns); err != nil {
+	columns := map[string]any{} // The parser would make room for 64.
+	if _, err := fastjson.Parse(data, &columns, fastjson.UseNumber); err != nil {
 		return err
 	}
 	for name, value := range columns {
@@ -50,22 +49,37 @@ func (r Row) Validate() error {
 // String returns the row with its columns in order. Two valid rows have the same
 // text only if they are equal.
 func (r Row) String() string {
-	text := []byte{'{'}
-	for i, name := range slices.Sorted(maps.Keys(r)) {
+	names := make([]string, 0, 16)
+	for name := range r {
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	text := append(make([]byte, 0, 256), '{')
+	for i, name := range names {
 		if i > 0 {
 			text = append(text, ',')
 		}
-		text = append(strconv.AppendQuote(text, name), ':')
+		text = append(appendQuoted(text, name), ':')
 		switch value := r[name].(type) {
 		case nil:
 			text = append(text, "null"...)
 		case string:
-			text = strconv.AppendQuote(text, value)
+			text = appendQuoted(text, value)
+		case int64:
+			text = strconv.AppendInt(text, value, 10)
 		default:
 			text = fmt.Append(text, value)
 		}
 	}
 	return string(append(text, '}'))
+}
+
+// appendQuoted is strconv.AppendQuote, which is slow for the usual text that needs no escape.
+func appendQuoted(text []byte, s string) []byte {
+	if strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
+		return strconv.AppendQuote(text, s)
+	}
+	return append(append(append(text, '"'), s...), '"')
 }
 
 // Difference compares two tables as multisets. It returns the rows that both have, and

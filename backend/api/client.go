@@ -15,6 +15,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	fastjson "github.com/segmentio/encoding/json"
 )
 
 const (
@@ -29,6 +31,8 @@ type Client struct {
 	base string
 	auth string
 	http *http.Client
+	// local, if set, is called in place of the network.
+	local http.Handler
 }
 
 // NewClient makes a client for the backend at baseURL.
@@ -152,7 +156,7 @@ func (c *Client) StateReader(sid string) func(context.Context) (BackendState, er
 			return BackendState{}, err
 		}
 		if lastReply == nil || !bytes.Equal(reply, lastReply) {
-			state, err := decode[BackendState](http.MethodGet, path, reply)
+			state, err := decode[BackendState](c, http.MethodGet, path, reply)
 			if err != nil {
 				return state, err
 			}
@@ -172,19 +176,21 @@ func call[Reply any](ctx context.Context, c *Client, method, path string, body a
 	if err != nil {
 		return *new(Reply), err
 	}
-	return decode[Reply](method, path, data)
+	return decode[Reply](c, method, path, data)
 }
 
-func decode[Reply any](method, path string, data []byte) (reply Reply, err error) {
-	if err := json.Unmarshal(data, &reply); err != nil {
+func decode[Reply any](c *Client, method, path string, data []byte) (reply Reply, err error) {
+	unmarshal := json.Unmarshal
+	if c.local != nil {
+		unmarshal = fastjson.Unmarshal // Our own store's replies need no helpful errors.
+	}
+	if err := unmarshal(data, &reply); err != nil {
 		return reply, fmt.Errorf("the backend's reply to %s %s: %w", method, path, err)
 	}
 	return reply, nil
 }
 
 func (c *Client) exchange(ctx context.Context, method, path string, body any) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
-	defer cancel()
 	var payload []byte
 	if body != nil {
 		var err error
@@ -198,22 +204,35 @@ func (c *Client) exchange(ctx context.Context, method, path string, body any) ([
 	}
 	request.Header.Set("Authorization", c.auth)
 	request.Header.Set("Content-Type", "application/json")
-	// Every call may be repeated. This unsent header lets net/http do so when a
-	// kept connection turns out to be closed.
-	request.Header["Idempotency-Key"] = nil
-	response, err := c.http.Do(request)
+	send := c.send
+	if c.local != nil {
+		send = c.sendLocally
+	}
+	status, data, err := send(request)
 	if err != nil {
 		return nil, err
 	}
-	defer response.Body.Close()
-	data, err := io.ReadAll(http.MaxBytesReader(nil, response.Body, maxReplySize))
-	if err != nil {
-		return nil, fmt.Errorf("reading the backend's reply to %s %s: %w", method, path, err)
-	}
-	if response.StatusCode != http.StatusOK {
+	if status != http.StatusOK {
 		var failure ErrorBody
 		_ = json.Unmarshal(data, &failure) // The status says enough when a proxy wrote the body.
-		return nil, &StatusError{Status: response.StatusCode, ErrorDetail: failure.Error}
+		return nil, &StatusError{Status: status, ErrorDetail: failure.Error}
 	}
 	return data, nil
+}
+
+func (c *Client) send(request *http.Request) (status int, body []byte, err error) {
+	ctx, cancel := context.WithTimeout(request.Context(), callTimeout)
+	defer cancel()
+	// Every call may be repeated. This unsent header lets net/http do so when a
+	// kept connection turns out to be closed.
+	request.Header["Idempotency-Key"] = nil
+	response, err := c.http.Do(request.WithContext(ctx))
+	if err != nil {
+		return 0, nil, err
+	}
+	defer response.Body.Close()
+	if body, err = io.ReadAll(http.MaxBytesReader(nil, response.Body, maxReplySize)); err != nil {
+		return 0, nil, fmt.Errorf("reading the backend's reply to %s %s: %w", request.Method, request.URL.Path, err)
+	}
+	return response.StatusCode, body, nil
 }

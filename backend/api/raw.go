@@ -12,5 +12,5 @@ func (c *Client) Raw(ctx context.Context, method, path string, body any) (json.R
 
 // WithKey returns a client for the same backend that sends another key.
 func (c *Client) WithKey(key string) *Client {
-	return &Client{base: c.base, auth: "Bearer " + key, http: c.http}
+	return &Client{base: c.base, auth: "Bearer " + key, http: c.http, local: c.local}
 }

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
+	fastjson "github.com/segmentio/encoding/json"
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/shop"
@@ -182,7 +183,7 @@ func (l *Ledger) State(sid string) (json.RawMessage, error) {
 		}
 		var err error
 		if s.encodedState == nil {
-			s.encodedState, err = json.Marshal(s.backendState())
+			s.encodedState, err = fastjson.Marshal(s.backendState())
 		}
 		return s.encodedState, err
 	})

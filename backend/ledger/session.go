@@ -34,9 +34,9 @@ type key struct {
 	isToken bool
 }
 
-// cacheSize, in keys, bounds memory even if no session is ever closed. A session
-// that was evicted is read from the file again.
-const cacheSize = 4096
+// cacheSize, in keys, of which a session has two, bounds memory even if no session is ever closed.
+// A session that was evicted is read from the file again.
+const cacheSize = 12 << 10
 
 // with runs use on an up-to-date session, and again if another writer added an
 // entry before use could write its own.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/cartproof/cartproof/adb"
+	"github.com/cartproof/cartproof/devicedb"
 	"github.com/cartproof/cartproof/internal/device/driver"
 	"github.com/cartproof/cartproof/internal/device/logcat"
 	"github.com/cartproof/cartproof/internal/rollout/action"
@@ -51,6 +52,8 @@ type Options struct {
 	// KillDelay is how long after a stop API 34 may kill the app's next process. The
 	// default is Android's second.
 	KillDelay time.Duration
+	// Querier, if set, runs the queries of the database, as it may for other bridges.
+	Querier *devicedb.Querier
 	// WrapShell, if set, stands between the bridge and each of its shells on the device.
 	WrapShell func(adb.Runner) adb.Runner
 	// WrapServer does the same for the device server.

@@ -50,11 +50,15 @@ type database struct {
 	knownSchema bool
 }
 
-func newDatabase(device devicedb.Device, p *profile.Profile) *database {
+func newDatabase(device devicedb.Device, p *profile.Profile, querier *devicedb.Querier) *database {
 	if p.Database == nil {
 		return nil
 	}
-	return &database{profile: p.Database, source: devicedb.NewSource(device, p.App.Package, p.Database.Name)}
+	newSource := devicedb.NewSource
+	if querier != nil {
+		newSource = querier.NewSource
+	}
+	return &database{profile: p.Database, source: newSource(device, p.App.Package, p.Database.Name)}
 }
 
 func (d *database) forget() {

@@ -112,7 +112,7 @@ func (b *Bridge) prepare(ctx context.Context, p *profile.Profile) (err error) {
 		return err
 	}
 	b.database.close()
-	b.database = newDatabase(b.shells, p)
+	b.database = newDatabase(b.shells, p, b.options.Querier)
 	if err := b.closeTunnel(ctx); err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/cartproof/cartproof/devicedb"
 	"github.com/cartproof/cartproof/internal/device/driver"
 	"github.com/cartproof/cartproof/internal/sim/devserver"
 
@@ -88,7 +89,8 @@ type Env struct {
 	apk, serverJar []byte
 	// skipped has the notices that Notify has had.
 	skipped sync.Map
-	// browsers do not change after the start.
+	// queriers and browsers do not change after the start.
+	queriers []*devicedb.Querier
 	browsers []*rollout.Worker
 	mu       sync.Mutex
 	phones   []*Phone

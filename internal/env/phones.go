@@ -11,6 +11,7 @@ import (
 
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/backend/wire"
+	"github.com/cartproof/cartproof/devicedb"
 	"github.com/cartproof/cartproof/internal/device"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
@@ -67,7 +68,7 @@ func (e *Env) ExecSQL(worker *rollout.Worker, appPackage, statement string) erro
 }
 
 func (e *Env) attach(serial string) *Phone {
-	return e.add(&Phone{Device: e.options.ADB.Device(serial)}, serial)
+	return e.add(&Phone{Device: e.options.ADB.Device(serial)}, serial, nil)
 }
 
 // simQueue is nil if a profile settles by the clock, as its steps mostly wait.
@@ -87,15 +88,32 @@ func (e *Env) startSim(ctx context.Context, number int, queue *rollout.Queue) er
 		return fmt.Errorf("starting simulated phone %d: %w", number, err)
 	}
 	name := fmt.Sprintf("sim-%d", number)
-	e.add(&Phone{Device: adb.DirectVia(name, phone.Connect), Sim: phone}, name).Worker.Queue = queue
+	link := adb.DirectVia(name, phone.Connect)
+	if e.Store != nil {
+		link.ServeInProcess(e.Store.StorefrontPort(), e.Store.ServeStorefront)
+	}
+	e.add(&Phone{Device: link, Sim: phone}, name, e.querier(number)).Worker.Queue = queue
 	return nil
 }
 
-func (e *Env) add(phone *Phone, name string) *Phone {
+// querier returns the one that a simulated phone shares with others of a large fleet. Few of
+// them are in a step at once, and their databases are small and alike.
+func (e *Env) querier(number int) *devicedb.Querier {
+	const queriersPerCore = 16
+	if len(e.queriers) < queriersPerCore*runtime.GOMAXPROCS(0) {
+		querier := devicedb.NewQuerier()
+		e.queriers = append(e.queriers, querier)
+		e.atClose(func(context.Context) error { return querier.Close() })
+	}
+	return e.queriers[number%len(e.queriers)]
+}
+
+func (e *Env) add(phone *Phone, name string, querier *devicedb.Querier) *Phone {
 	phone.bridge = device.New(phone.Device, device.Options{
 		Name: name, BuiltinAPK: e.apk, UIAutomator2Jar: e.options.UIAutomator2Jar, WrapShell: e.options.WrapShell,
 		KillDelay: e.options.SimSpec.KillDelay, Driver: e.options.Driver, ServerJar: e.serverJar, Notify: e.options.Notify,
 		OldestVersions: map[string]int{wire.Package: wire.AppVersion},
+		Querier:        querier,
 	})
 	phone.Worker = e.NewWorker(phone.bridge)
 	e.mu.Lock()

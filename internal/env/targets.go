@@ -49,7 +49,10 @@ func (e *Env) connect(ctx context.Context, b profile.Backend) (*api.Client, erro
 		if err := e.startStore(ctx); err != nil {
 			return nil, err
 		}
-		return api.NewClient(e.Store.PrivateURL(), e.options.Key), nil
+		if e.options.WrapBackend != nil { // Its failures are those of a network.
+			return api.NewClient(e.Store.PrivateURL(), e.options.Key), nil
+		}
+		return api.NewLocalClient(e.Store.PrivateHandler(), e.Store.PrivateURL(), e.options.Key), nil
 	case b.KeyEnv == "":
 		key, _, err := authkey.Load()
 		return api.NewClient(b.URL, key), err

@@ -2,10 +2,15 @@ package server
 
 import (
 	"context"
+	"encoding/json"
+	"io"
 	"reflect"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
@@ -23,6 +28,8 @@ func (s *Server) mountAPI(mux router) {
 	config := huma.DefaultConfig("cartproof control port", "1")
 	// The default pages load scripts from elsewhere, and the hook adds a field to each reply.
 	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
+	format := huma.Format{Marshal: writeReply, Unmarshal: json.Unmarshal}
+	config.Formats = map[string]huma.Format{"application/json": format, "json": format}
 	config.RejectUnknownQueryParameters = true
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer"}}
 	config.Security = []map[string][]string{{"key": {}}}
@@ -51,6 +58,14 @@ func (s *Server) mountAPI(mux router) {
 	route(routes, "GET /ready", "ready", "Say whether episodes can be started", s.ready)
 	mux.HandleFunc("GET "+stream.Path, s.serveStream)
 	finishDocument(config.OpenAPI)
+}
+
+// writeReply takes the quick way for the one reply that is both large and frequent.
+func writeReply(w io.Writer, body any) error {
+	if step, ok := body.(rollout.Reply); ok && step.Observation != nil && step.Observation.Elements != nil {
+		return trajectory.WriteLines(w, &step)
+	}
+	return huma.DefaultJSONFormat.Marshal(w, body)
 }
 
 // reply is a 200 with a JSON body.

@@ -102,7 +102,11 @@ func (w *Writer) Append(step Step) error {
 	if err != nil {
 		return err
 	}
-	return newEncoder(w.steps, "").Encode(step) // It writes the whole line at once, or nothing.
+	// Either writes the whole line at once, or nothing.
+	if step.Observation != nil && step.Observation.Elements != nil {
+		return WriteLines(w.steps, &step)
+	}
+	return newEncoder(w.steps, "").Encode(step)
 }
 
 // Finish records the backend's evidence, and then how the episode ended. It may
@@ -144,15 +148,11 @@ func (w *Writer) writeParts(step Step) (Step, error) {
 		step.Observation = new(*shown)
 		step.Observation.Screenshot = nil
 	}
-	var lines bytes.Buffer
-	encoder := newEncoder(&lines, "")
-	for _, row := range step.Verifiers {
-		if err := encoder.Encode(resultLine{step.Number, row}); err != nil {
-			return step, err
-		}
+	lines := make([]any, len(step.Verifiers))
+	for i, row := range step.Verifiers {
+		lines[i] = &resultLine{step.Number, row}
 	}
-	_, err := w.results.Write(lines.Bytes())
-	return step, err
+	return step, WriteLines(w.results, lines...)
 }
 
 // writePicture stores a picture that the episode has already as a hard link to that file.

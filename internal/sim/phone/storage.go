@@ -40,13 +40,14 @@ func (p *Phone) readingHook(inst *installation) func(string, vfs.File, int64) (v
 		if path.Dir(name) != "databases" {
 			return file, nil
 		}
-		if inst.checkFiles() != nil {
+		isIndex := strings.HasSuffix(name, "-shm") // It holds no data.
+		if !isIndex && inst.checkFiles() != nil {
 			return nil, syscall.EIO
 		}
 		if p.Failures.Fires(failures.UnreadableDatabase) {
 			return nil, syscall.EACCES
 		}
-		if strings.HasSuffix(name, "-shm") {
+		if isIndex {
 			return file, nil
 		}
 		if p.Failures.Armed(failures.ShortRead) {

@@ -3,7 +3,6 @@ package shell
 import (
 	"maps"
 
-	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/cartproof/cartproof/internal/sim/vfs"
@@ -12,7 +11,7 @@ import (
 // call runs a simple command.
 func (r *runner) call(call *syntax.CallExpr) int {
 	r.substituted = 0
-	args, err := expand.Fields(r.config(), call.Args...)
+	args, err := r.fields(call.Args)
 	if err != nil {
 		return r.fatal(err)
 	}

@@ -15,7 +15,8 @@ import (
 )
 
 const (
-	shellPath = Bin + "/sh"
+	shellPath  = Bin + "/sh"
+	defaultIFS = " \t\n"
 	// maxStatement bounds one statement that is read from standard input.
 	maxStatement = 16 << 20
 )
@@ -72,7 +73,7 @@ func newRunner(p *Process, args []string) *runner {
 	r := &runner{Process: *p, name: args[0], params: args[1:], pid: p.Machine.NewPID(), ownsVars: true}
 	r.vars = maps.Clone(p.vars)
 	maps.DeleteFunc(r.vars, func(_ string, v expand.Variable) bool { return !v.Exported })
-	r.vars["IFS"] = text(" \t\n", false)
+	r.vars["IFS"] = text(defaultIFS, false)
 	return r
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/android"
+	"github.com/cartproof/cartproof/internal/device/driver"
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/sim"
@@ -59,7 +60,10 @@ func newTrack(tb testing.TB, server *adbtest.Server, options env.Options) *track
 	server.Reconnect(t, t.phone.Addr())
 
 	options.Devices, options.ADB, options.Out, options.Key = []string{serial}, server.Client(), t.TempDir(), rand.Text()
-	options.WrapShell, options.WrapBackend, options.Listen = t.recorder.wrapShell, t.recorder.wrapBackend, t.recorder.listen
+	options.Listen = t.recorder.listen
+	if options.Driver == driver.StockName { // The baselines repeat what is recorded there.
+		options.WrapShell, options.WrapBackend = t.recorder.wrapShell, t.recorder.wrapBackend
+	}
 	t.env = envtest.Start(t, options)
 	t.device, t.worker = t.env.Phones()[0].Device, t.env.Workers()[0]
 	backend, err := url.Parse(t.env.Store.PrivateURL())
