@@ -22,7 +22,9 @@ type Catalog struct {
 	Series, Editions []string
 
 	bySKU map[string]*Product
-	// postings holds, for each word, the ascending indices of its products.
+	// ranked holds the products' indices, the most reviewed first. A product's rank is its place there.
+	ranked []int32
+	// postings holds, for each word, the ascending ranks of its products.
 	postings map[string][]int32
 	// unlisted holds the SKUs that Search does not find.
 	unlisted []string
@@ -63,6 +65,8 @@ func (c *Catalog) Without(skus []string) *Catalog {
 	return &view
 }
 
-func (c *Catalog) isUnlisted(index int32) bool {
-	return len(c.unlisted) > 0 && slices.Contains(c.unlisted, c.Products[index].SKU)
+func (c *Catalog) at(rank int32) *Product { return c.Products[c.ranked[rank]] }
+
+func (c *Catalog) isUnlisted(rank int32) bool {
+	return len(c.unlisted) > 0 && slices.Contains(c.unlisted, c.at(rank).SKU)
 }

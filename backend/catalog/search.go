@@ -57,51 +57,56 @@ func (c *Catalog) Search(q Query) Results {
 	if !exact {
 		matches = c.withMost(words)
 	}
-	var products []*Product
-	var named *Product
-	for _, index := range matches {
-		if p := c.Products[index]; q.Filter.Admits(p) {
-			products = append(products, p)
+	matches = slices.DeleteFunc(matches, func(rank int32) bool { return !q.Filter.Admits(c.at(rank)) })
+	if len(matches) == 0 {
+		return Results{Exact: exact}
+	}
+	if len(matches) <= modelsPerSeries {
+		if i := slices.Index(matches, c.closest(matches, words)); i > 0 {
+			matches = slices.Concat(matches[i:i+1], matches[:i], matches[i+1:])
 		}
 	}
-	if len(products) <= modelsPerSeries {
-		named = closest(products, words)
-	}
-	slices.SortFunc(products, func(a, b *Product) int {
-		if order := q.Sort.compare(a, b); order != 0 {
-			return order
-		}
-		switch named {
-		case a:
-			return -1
-		case b:
-			return 1
-		}
-		return cmp.Or(cmp.Compare(b.Reviews, a.Reviews), cmp.Compare(a.SKU, b.SKU))
-	})
-	return Results{Products: products, Exact: exact}
+	return Results{Products: c.sorted(matches, q.Sort), Exact: exact}
 }
 
-// closest finds the product whose whole model was typed, if there is one.
-func closest(products []*Product, words []string) *Product {
-	for _, p := range products {
-		if !slices.ContainsFunc(Words(p.Model), func(word string) bool { return !slices.Contains(words, word) }) {
-			return p
-		}
+// sorted returns the products in an order. Ties stay as they are.
+func (c *Catalog) sorted(ranks []int32, order Sort) []*Product {
+	// Whole numbers sort much faster than products: each has the key above the place.
+	keys := make([]int64, len(ranks))
+	for i, rank := range ranks {
+		keys[i] = int64(order.key(c.at(rank)))<<32 | int64(i)
 	}
-	return nil
+	slices.Sort(keys)
+	products := make([]*Product, len(ranks))
+	for i, key := range keys {
+		products[i] = c.at(ranks[uint32(key)])
+	}
+	return products
 }
 
-func (s Sort) compare(a, b *Product) int {
+// closest returns the rank of the catalog's first product whose whole model was typed, or -1.
+func (c *Catalog) closest(ranks []int32, words []string) int32 {
+	found := int32(-1)
+	for _, rank := range ranks {
+		isTyped := !slices.ContainsFunc(Words(c.at(rank).Model), func(word string) bool { return !slices.Contains(words, word) })
+		if isTyped && (found < 0 || c.ranked[rank] < c.ranked[found]) {
+			found = rank
+		}
+	}
+	return found
+}
+
+// key is lower for a product that comes earlier.
+func (s Sort) key(p *Product) int {
 	switch s {
 	case PriceLow:
-		return cmp.Compare(a.Price, b.Price)
+		return int(p.Price)
 	case PriceHigh:
-		return cmp.Compare(b.Price, a.Price)
+		return -int(p.Price)
 	case TopRated:
-		return cmp.Compare(b.Rating, a.Rating)
+		return -int(p.Rating)
 	case MostReviews:
-		return cmp.Compare(b.Reviews, a.Reviews)
+		return -p.Reviews
 	default:
 		return 0
 	}
@@ -118,29 +123,36 @@ func (c *Catalog) withAll(words []string) []int32 {
 		lists[i] = c.postings[word]
 	}
 	slices.SortFunc(lists, func(a, b []int32) int { return len(a) - len(b) })
-	return slices.DeleteFunc(slices.Clone(lists[0]), func(index int32) bool {
-		return slices.ContainsFunc(lists[1:], func(list []int32) bool {
-			_, found := slices.BinarySearch(list, index)
-			return !found
-		}) || c.isUnlisted(index)
-	})
+	matches := slices.Clone(lists[0])
+	for _, list := range lists[1:] {
+		matches = slices.DeleteFunc(matches, func(rank int32) bool {
+			// Both lists ascend, so what has been passed is not looked at again.
+			for len(list) > 16 && list[16] < rank {
+				list = list[16:]
+			}
+			for len(list) > 0 && list[0] < rank {
+				list = list[1:]
+			}
+			return len(list) == 0 || list[0] != rank
+		})
+	}
+	return slices.DeleteFunc(matches, c.isUnlisted)
 }
 
 func (c *Catalog) withMost(words []string) []int32 {
 	counts := make([]uint16, len(c.Products))
 	var most uint16
 	for _, word := range words {
-		for _, index := range c.postings[word] {
-			if !c.isUnlisted(index) {
-				counts[index]++
-				most = max(most, counts[index])
+		for _, rank := range c.postings[word] {
+			if counts[rank]++; counts[rank] > most && !c.isUnlisted(rank) {
+				most = counts[rank]
 			}
 		}
 	}
 	var matches []int32
-	for index, count := range counts {
-		if count == most && most > 0 {
-			matches = append(matches, int32(index))
+	for rank, count := range counts {
+		if count == most && most > 0 && !c.isUnlisted(int32(rank)) {
+			matches = append(matches, int32(rank))
 		}
 	}
 	return matches
@@ -179,7 +191,16 @@ func singular(word string) string {
 func (c *Catalog) index() {
 	c.bySKU = make(map[string]*Product, len(c.Products))
 	c.postings = make(map[string][]int32)
-	for i, p := range c.Products {
+	c.ranked = make([]int32, len(c.Products))
+	for i := range c.ranked {
+		c.ranked[i] = int32(i)
+	}
+	slices.SortFunc(c.ranked, func(i, j int32) int {
+		a, b := c.Products[i], c.Products[j]
+		return cmp.Or(cmp.Compare(b.Reviews, a.Reviews), cmp.Compare(a.SKU, b.SKU))
+	})
+	for i := range c.ranked {
+		p := c.at(int32(i))
 		c.bySKU[p.SKU] = p
 		for _, word := range Words(p.Title + " " + p.Kind.Plural + " " + p.Kind.Category) {
 			c.postings[word] = append(c.postings[word], int32(i))

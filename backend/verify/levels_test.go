@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/expert"
+	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/hybrid"
 )
@@ -183,5 +185,33 @@ func TestTheExpertWinsEveryLevelFromAnyState(t *testing.T) {
 			won++
 		}
 		require.Greater(t, won, len(sample)/4)
+	})
+}
+
+// A state's key has the shop's state and the task's Memory. So where wiping one screen from
+// the history leaves that the same, it must leave the verdict and the expert's aims the same too.
+func TestMemoryHoldsAllThatMattersAtEveryLevel(t *testing.T) {
+	eachFamily(t, func(t *testing.T, sample []tasks.Task) {
+		rng := rand.New(rand.NewPCG(22, 0))
+		for _, task := range sample {
+			s := newShopper(t, task)
+			route := s.route()
+			s.replay(route[:1+rng.IntN(len(route)-1)]...)
+			future := func(session shop.Session) string {
+				row, winnable := Assess(task, session)
+				step, _ := (&expert.Position{Session: session}).Next(task.Spec.Aims)
+				return fmt.Sprint(winnable, *row.Progress, step.Move, step.Op, Judge(task, session.Turn(api.TurnInfeasible, "")).Status)
+			}
+			for range 4 {
+				other := s.Session
+				other.Events = slices.Clone(s.Events)
+				if len(other.Events) > 0 {
+					other.Events[rng.IntN(len(other.Events))].Served = shop.Served{}
+				}
+				if task.Spec.Memory(other) == task.Spec.Memory(s.Session) {
+					require.Equal(t, future(s.Session), future(other), task.ID)
+				}
+			}
+		}
 	})
 }
