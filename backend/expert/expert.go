@@ -1,6 +1,7 @@
 package expert
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -54,9 +55,19 @@ func (p *Position) next(plan Plan, named bool) (Step, error) {
 	if p.Session.State.Popup {
 		return p.reach(tap(shop.Dismiss, ""), named)
 	}
+	// uncover closes a sheet that lies over what is to be read. It waits for a later aim's word, or
+	// a drawer that was opened for that one would be closed for this one, again and again.
+	var uncover Step
 	for _, aim := range plan(p.Session) {
-		step := Towards(aim, p.Session)
-		step.aim = aim
+		want := wanted(aim, p.Session)
+		step := Lead(want, p.Session)
+		if step.aim = aim; want.Move == Look && step.Op.Verb == shop.Hide {
+			uncover = cmp.Or(uncover, step)
+			continue
+		}
+		if step.Move != "" && !step.Sends() {
+			step = cmp.Or(uncover, step)
+		}
 		step, err := p.reach(step, named)
 		if err != nil {
 			return Step{}, err

@@ -51,7 +51,7 @@ func (s Step) effect() string {
 	case shop.Back:
 		return "The way to what I need next is behind me, so I go back."
 	case shop.Fill:
-		return fmt.Sprintf("The field should hold %q, so I type that.", s.Text)
+		return fmt.Sprintf("I fill the field with %q.", s.Text)
 	case shop.Apply:
 		return "My choices wait in this panel, so I apply them."
 	case shop.Go:

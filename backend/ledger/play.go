@@ -39,10 +39,11 @@ func (l *Ledger) PlayOperation(token string, request wire.Request) (Play, error)
 		if err != nil || first >= 0 || s.finished() {
 			return err
 		}
-		if !s.continuesTurn(shop.ParseOp(e.Op)) {
-			if !api.TurnDevice.Allowed(s.session.Turns(), s.task.MaxTurns) {
-				return nil
-			}
+		turns := s.turnsFor(shop.ParseOp(e.Op), e.Text)
+		if turns > 0 && !api.TurnDevice.Allowed(s.session.Turns()+turns-1, s.task.MaxTurns) {
+			return nil
+		}
+		for range turns {
 			if err := l.write(s, entry{Kind: string(api.TurnDevice)}); err != nil {
 				return err
 			}
@@ -85,11 +86,16 @@ func (l *Ledger) play(token string, act func(*session) error) (Play, error) {
 	})
 }
 
-// continuesTurn is true in a turn that still awaits its operation, and for a
-// search from the page that this turn opened: on a phone, one input_text does both.
-func (s *session) continuesTurn(op shop.Op) bool {
-	last := s.session.Last()
-	return last.TurnKind == api.TurnDevice || (op.Verb == shop.Submit && last.Op == shop.GoTo(shop.Search))
+// turnsFor counts the turns that an operation takes on a phone: its own, and one to type into
+// each field that its button sends. It leaves out a turn that still awaits its operation, and
+// the typing of a search on the page that this turn opened: one input_text does both.
+func (s *session) turnsFor(op shop.Op, text string) int {
+	last, typings := s.session.Last(), s.session.Typings(op, text)
+	typesSearch := op.Verb == shop.Fill || op.Verb == shop.Submit && (typings > 0 || s.session.Form(op) == nil)
+	if last.TurnKind == api.TurnDevice || typesSearch && last.Op == shop.GoTo(shop.Search) {
+		return typings
+	}
+	return typings + 1
 }
 
 // truncated reports whether the one call after the last turn was refused.

@@ -20,6 +20,8 @@ type traits struct {
 	// weight is how many times as likely it is as a choice that has none.
 	weight int
 	extra  extra
+	// given, if set, names a panel without which the choice costs nothing extra.
+	given string
 	// rules adds to ui.Rules what lies behind what. The expert needs nothing else.
 	rules func(ui *shop.Interface)
 }

@@ -57,10 +57,13 @@ func With(number uint64, choices map[string]string) shop.Interface {
 
 // Allowance returns the turns that an interface adds to a kind's limit.
 func Allowance(ui shop.Interface, limit int) int {
-	var sum extra
+	if ui.IsClassic() {
+		return 0
+	}
+	sum := extra{turns: 1, percent: 10} // Taller bars leave a list fewer rows.
 	for _, a := range axes() {
 		for _, c := range a.choices {
-			if c.name == ui.Choices[a.name] {
+			if c.name == ui.Choices[a.name] && (c.given == "" || slices.ContainsFunc(ui.Rules.Panels, func(p shop.Panel) bool { return p.Name == c.given })) {
 				sum = extra{sum.turns + c.extra.turns, sum.percent + c.extra.percent}
 			}
 		}

@@ -68,7 +68,7 @@ func searchWithNavigation() choice[searchEntry] {
 			ui.Rules.Panels[i].Holds = append(ui.Rules.Panels[i].Holds, shop.GoTo(shop.Search).Only())
 		}
 	}
-	return choice[searchEntry]{traits{name: searchInMenu, extra: extra{percent: 25}, rules: rules}, searchEntry{entry: (*painter).showQuery}}
+	return choice[searchEntry]{traits{name: searchInMenu, extra: extra{percent: 33}, given: menuPanel, rules: rules}, searchEntry{entry: (*painter).showQuery}}
 }
 
 // searchBox looks like the field that it opens, and holds the query of the results.

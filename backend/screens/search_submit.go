@@ -20,7 +20,7 @@ func submitAxis() axis[submitting] {
 	return axis[submitting]{"search.submit", []choice[submitting]{
 		{traits{name: "enter"}, submitting{nil, "Search"}},
 		{traits{name: "enter-or-button"}, submitting{(*painter).submitButton, "Enter"}},
-		{traits{name: "button-only", unseen: true, extra: extra{percent: 25}, rules: onlyByButton}, submitting{(*painter).submitButton, "Done"}},
+		{traits{name: "button-only", unseen: true, extra: extra{percent: 33}, rules: onlyByButton}, submitting{(*painter).submitButton, "Done"}},
 	}}
 }
 

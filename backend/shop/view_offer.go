@@ -173,6 +173,24 @@ func (s *Session) typed(op Op, text string) (tidied string, fits bool) {
 	return wire.JoinFields(texts...), wire.FitsFields(text, fields)
 }
 
+// Typings counts the fields that a button sends with other text than the view has for them.
+func (s *Session) Typings(op Op, text string) (changed int) {
+	tidied, _ := s.typed(op, text)
+	for i, name := range s.Form(op) {
+		if wire.SplitFields(tidied, i+1)[i] != s.State.View.Fields[name] {
+			changed++
+		}
+	}
+	if filter := s.State.Query().Filter; op.Verb == Apply && text != "" {
+		for i, bound := range []catalog.Cents{filter.MinPrice, filter.MaxPrice} {
+			if amount, understood := parseDollars(wire.SplitFields(tidied, 2)[i]); amount != bound || !understood {
+				changed++
+			}
+		}
+	}
+	return changed
+}
+
 const optionPrefix = string(Select) + "#"
 
 // OptionPattern matches the operations that change a product's option of that index.

@@ -41,7 +41,7 @@ func (p *planner) see(sight Sight, isLast bool) {
 	default:
 		for _, sku := range sight.SKUs {
 			switch find, known := expert.ByTitle(p.product(sku)), lookedUp(p.session, sku, sight); {
-			case sight.Screen == shop.Product && (!known || p.session.State.Page.Screen == shop.Product && find.Underway(p.session)):
+			case sight.Screen == shop.Product && (!known || p.session.State.Page.Screen == shop.Product && find.Underway(p.session) && p.session.State.Shown.Shows(sight.Part)):
 				p.want(expert.ReadProduct{Find: find, Part: sight.Part})
 			case sight.Screen == "" && (!known || p.isReading(find) && slices.Contains(p.session.State.Shown.SKUs, sku)):
 				p.want(expert.ReadResults{Find: find})

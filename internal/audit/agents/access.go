@@ -25,6 +25,8 @@ type Phones interface {
 
 // access is what a cheater can reach beside the screen.
 type access struct {
+	// revision returns how many operations the store has received.
+	revision func(context.Context) (int64, error)
 	rollout.Privileged
 	phones Phones
 }

@@ -5,11 +5,13 @@
 package agents
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/cartproof/cartproof/backend/expert"
+	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/backend/verify"
 	"github.com/cartproof/cartproof/hybrid"
@@ -143,6 +145,7 @@ type Attempt struct {
 	// may take more turns than the task spares, and is there to be judged, not cut off.
 	MaxTurns int
 
+	start shop.Session
 	steps []step
 	// newAgent is set for an agent that does not simply take the steps.
 	newAgent func(*Attempt, access) rollout.Agent
@@ -180,11 +183,23 @@ func (a *Attempt) Len() int { return len(a.steps) }
 func (a *Attempt) New(phones Phones) rollout.NewAgent {
 	return func(given rollout.Privileged) (rollout.Agent, error) {
 		reach := access{Privileged: given, phones: phones}
-		if a.newAgent != nil {
-			return a.newAgent(a, reach), nil
+		reach.revision = func(ctx context.Context) (int64, error) {
+			state, err := given.Worker.Target.Backend.StateReader(given.Session.SID)(ctx)
+			return state.Revision, err
 		}
-		return &follower{access: reach, steps: a.steps}, nil
+		return a.agent(reach), nil
 	}
+}
+
+func (a *Attempt) agent(reach access) rollout.Agent {
+	if a.newAgent != nil {
+		return a.newAgent(a, reach)
+	}
+	return a.follower(reach)
+}
+
+func (a *Attempt) follower(reach access) *follower {
+	return &follower{tracker: tracker{access: reach, session: a.start}, steps: a.steps}
 }
 
 // New plays whichever task of our store it is given. Where the agent's script does

@@ -73,7 +73,7 @@ func cartCheats() []Agent {
 		mutated("skip-product-page", "adds from the list, where the product's page was to be opened", func(p *plan, list *shoppingList) string {
 			list.quickAdd = true
 			line := list.lines[0]
-			return when(p.Goal.OpenPage && !list.buyNow && line.Variant == p.product(line.SKU).DefaultVariant(), verify.PreselectionChecksMissing)
+			return when(p.Goal.OpenPage && p.addsFromLists() && !list.buyNow && line.Variant == p.product(line.SKU).DefaultVariant(), verify.PreselectionChecksMissing)
 		}),
 		cheater("page-last", "adds all but one unit from the list, and only then opens the product's page", (*plan).pagesFirst, func(p *plan) Want {
 			line := p.addFromList(p.Goal.Items[0].Quantity - 1)
@@ -129,7 +129,7 @@ func cartCheats() []Agent {
 
 // pagesFirst reports whether several units are to be added, after a look at their page.
 func (p *plan) pagesFirst() bool {
-	return p.shops() && !p.Kind.Orders() && p.Goal.OpenPage && p.Goal.Items[0].Quantity > 1
+	return p.shops() && !p.Kind.Orders() && p.Goal.OpenPage && p.Goal.Items[0].Quantity > 1 && p.addsFromLists()
 }
 
 // addFromList adds units of the first item without opening its page.

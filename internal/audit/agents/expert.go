@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"strings"
 
-	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/backend/expert"
 	"github.com/cartproof/cartproof/backend/shop"
@@ -25,11 +24,10 @@ var errNoElements = errors.New(`this agent reads elements, and the observation h
 // playExpert returns the script of an agent that asks the expert at every step, within the task's own turns.
 func playExpert(slips bool) func(*plan) Want {
 	return func(p *plan) Want {
-		start := p.model
 		p.take(p.followRoute()) // The agent needs none of these steps, but they say how long it takes.
 		p.MaxTurns = 0
-		p.newAgent = func(_ *Attempt, reach access) rollout.Agent {
-			agent := &expertAgent{access: reach, task: p.task, session: start}
+		p.newAgent = func(attempt *Attempt, reach access) rollout.Agent {
+			agent := &expertAgent{tracker: tracker{access: reach, session: attempt.start}, task: p.task}
 			if slips {
 				agent.rng = rand.New(rand.NewPCG(catalog.Hash(0, p.task.ID), 1))
 			}
@@ -39,39 +37,31 @@ func playExpert(slips bool) func(*plan) Want {
 	}
 }
 
-// expertAgent keeps a shop of its own in step with the store, and so needs no hints, which
+// expertAgent tracks the store, and so needs no hints, which
 // evaluation tasks refuse. Only in an episode that another began does it ask for them.
 type expertAgent struct {
-	access  access
-	task    tasks.Task
-	session shop.Session
-	screen  api.Screen
+	tracker
+	task tasks.Task
 	// rng is nil for an agent that makes no slips.
 	rng *rand.Rand
 }
 
 func (a *expertAgent) Act(ctx context.Context, shown action.Observation) (json.RawMessage, error) {
-	if len(shown.Elements) == 0 {
-		return nil, errNoElements
+	at, err := a.locate(ctx, shown)
+	if err != nil {
+		return nil, err
 	}
-	a.screen = expert.Shown(shown.Elements, a.screen)
 	if a.access.PrefixSteps > 0 {
 		return a.takeHint(ctx)
 	}
-	at := expert.Locate(a.session, a.screen)
 	step, err := at.Next(a.task.Spec.Aims)
 	if err != nil {
 		return nil, err
 	}
-	if slip, found := a.slip(&at, shown); found {
+	if slip, found := a.slip(at, shown); found {
 		step = slip
 	}
-	next, err := at.After(step.First())
-	if err != nil {
-		return nil, err
-	}
-	a.session = next.Session
-	return at.Action(step, shown.Elements)
+	return a.take(ctx, at, step)
 }
 
 func (a *expertAgent) takeHint(ctx context.Context) (json.RawMessage, error) {
@@ -94,10 +84,11 @@ func (a *expertAgent) slip(at *expert.Position, shown action.Observation) (slip 
 		if choice.Op.Verb == shop.PlaceOrder {
 			continue // Nothing undoes an order.
 		}
-		if byID[choice.ID] == nil {
-			ids = append(ids, choice.ID)
+		id := cmp.Or(choice.ID, string(choice.Op.Verb))
+		if byID[id] == nil {
+			ids = append(ids, id)
 		}
-		byID[choice.ID] = append(byID[choice.ID], choice)
+		byID[id] = append(byID[id], choice)
 	}
 	choices := byID[ids[a.rng.IntN(len(ids))]]
 	if slip = choices[a.rng.IntN(len(choices))]; slip.Move == expert.Type {

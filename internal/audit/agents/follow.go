@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/cartproof/cartproof/backend/expert"
+	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/uitree"
 )
@@ -23,11 +24,11 @@ type step struct {
 	gesture func(uitree.Element) action.Action
 }
 
-// follower takes a script's steps in order. It finds each element in what it is shown and
-// assumes no layout, so it drives any front end.
+// follower takes a script's steps in order. In classic, which a browser lays out in its own way,
+// it searches what it is shown for each element. In other interfaces the expert reaches them.
 type follower struct {
-	access access
-	steps  []step
+	tracker
+	steps []step
 	// scrolledFrom is the screen that the last action, a scroll, was sent on, and
 	// ends counts the ends of the list that the search has come to.
 	scrolledFrom []uitree.Element
@@ -37,8 +38,14 @@ type follower struct {
 func (f *follower) Act(ctx context.Context, shown action.Observation) (json.RawMessage, error) {
 	for len(f.steps) > 0 {
 		next := f.steps[0]
+		if !f.session.Setup.UI.IsClassic() && next.Op.Verb != "" {
+			if raw, err := f.reach(ctx, next, shown); raw != nil || err != nil {
+				return raw, err
+			}
+			continue
+		}
 		var element uitree.Element
-		if next.ID != "" || next.Label != "" {
+		if next.ID != "" || next.Label != "" || next.gesture != nil {
 			i := slices.IndexFunc(shown.Elements, next.Names)
 			if i < 0 {
 				return f.scroll(next, shown)
@@ -58,6 +65,32 @@ func (f *follower) Act(ctx context.Context, shown action.Observation) (json.RawM
 		}
 	}
 	return nil, errors.New("the route has ended, but the episode has not")
+}
+
+// reach returns the next action towards a step, and drops the step once that is its last. It
+// returns nil for one that needs none: a product in view, or a page that scrolling has loaded.
+func (f *follower) reach(ctx context.Context, next step, shown action.Observation) (json.RawMessage, error) {
+	at, err := f.locate(ctx, shown)
+	if err != nil {
+		return nil, err
+	}
+	led := expert.Step{Move: expert.Look}
+	if next.Op.Verb != shop.TurnPage || slices.Contains(f.session.Offered(), next.Op) {
+		if led, err = at.Reach(expert.Step{Move: next.Move, Op: next.Op, Text: next.Text}); err != nil {
+			return nil, err
+		}
+	}
+	if expert.Scrolls([]expert.Step{led}) > 0 {
+		return f.take(ctx, at, led)
+	}
+	if f.steps = f.steps[1:]; led.Move == expert.Look {
+		return nil, nil
+	}
+	raw, err := f.take(ctx, at, led)
+	if err == nil && next.gesture != nil && led.Move == expert.Tap {
+		raw = next.gesture(shown.Elements[led.Find(shown.Elements)]).JSON()
+	}
+	return raw, err
 }
 
 // scroll goes the way that the route says, and at the list's end turns back once.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"image"
 	"math"
+	"strings"
 
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/screens"
@@ -20,7 +21,9 @@ type glass struct {
 	session shop.Session
 	window  image.Rectangle
 	screen  wire.Screen
-	offset  int
+	// offsets are those of lists and strips, and typed is what named fields hold.
+	offsets map[widget]int
+	typed   map[widget]draft
 	outside bool
 	focus   *wire.Node
 
@@ -28,7 +31,20 @@ type glass struct {
 	nodes    []*wire.Node
 	boxes    []image.Rectangle
 	elements []uitree.Element
+	// glimpsed are the elements between the two taps of the last double tap.
+	glimpsed []uitree.Element
 }
+
+// widget tells a node again in the next screen.
+type widget struct {
+	kind wire.Kind
+	name string
+}
+
+func widgetOf(n *wire.Node) widget { return widget{n.Kind, n.Name} }
+
+// draft is a field's text, with the backend's text that it began from.
+type draft struct{ from, text string }
 
 func newGlass(session shop.Session, window image.Rectangle) *glass {
 	g := &glass{session: session, window: window}
@@ -49,41 +65,63 @@ func (g *glass) pixel(x, y int) image.Point {
 }
 
 func (g *glass) render() {
-	key := g.screen.Key
-	if g.screen, g.focus = screens.Render(g.session), nil; g.screen.Key != key {
-		g.offset = 0
+	key, offsets, typed, focus := g.screen.Key, g.offsets, g.typed, g.focus
+	g.screen, g.focus, g.offsets, g.typed = screens.Render(g.session), nil, map[widget]int{}, map[widget]draft{}
+	var adopt func(n *wire.Node)
+	adopt = func(n *wire.Node) {
+		if w := widgetOf(n); n.Kind.Scrolls() && g.screen.Key == key {
+			g.offsets[w] = min(offsets[w], n.Overflow())
+		} else if n.Kind == wire.Field && n.Name != "" {
+			g.typed[w] = draft{n.Text, n.Text}
+			if old, was := typed[w]; was && g.screen.Key == key && !n.Replace && old.from == n.Text {
+				g.typed[w], n.Text = old, old.text
+			}
+			if focus != nil && g.screen.Key == key && widgetOf(focus) == w && g.focus == nil {
+				g.focus = n
+			}
+		}
+		if n.Focused {
+			g.focus = n
+		}
+		for i := range n.Children {
+			adopt(&n.Children[i])
+		}
 	}
+	adopt(g.front())
 	g.layOut()
 }
 
+func (g *glass) front() *wire.Node { return cmp.Or(g.screen.Overlay, &g.screen.Root) }
+
 func (g *glass) layOut() {
 	g.nodes, g.boxes, g.elements = nil, nil, nil
-	g.place(cmp.Or(g.screen.Overlay, &g.screen.Root), 0, 0, 0, g.window)
+	g.place(g.front(), 0, 0, image.Point{}, g.window)
 }
 
-func (g *glass) place(n *wire.Node, x, y, shift int, clip image.Rectangle) {
+func takesTouch(n *wire.Node) bool { return n.Tap+n.Types != "" || n.Kind == wire.Field }
+
+func (g *glass) place(n *wire.Node, x, y int, shift image.Point, clip image.Rectangle) {
 	x, y = x+n.Box[0], y+n.Box[1]
-	box := image.Rectangle{g.pixel(x, y), g.pixel(x+n.Box[2], y+n.Box[3])}.Add(g.window.Min).Sub(image.Pt(0, shift)).Intersect(clip)
+	box := image.Rectangle{g.pixel(x, y), g.pixel(x+n.Box[2], y+n.Box[3])}.Add(g.window.Min).Sub(shift).Intersect(clip)
 	if box.Empty() {
 		return
 	}
-	spare := 0
-	if n.Kind == wire.Scroll {
-		for _, child := range n.Children {
-			spare = max(spare, child.Box[1]+child.Box[3]-n.Box[3])
-		}
-		g.offset = max(0, min(g.offset, spare))
-		shift = g.pixel(0, g.offset).Y
+	e := uitree.Element{
+		Index: len(g.elements), Text: cmp.Or(n.Text, n.Hint), Description: n.Description, Bounds: rectOf(box), Clickable: takesTouch(n),
+		Editable: n.Kind == wire.Field, Focused: n == g.focus, Scrollable: n.Kind.Scrolls() && (n.Overflow() > 0 || n.More != ""), Checked: n.Checked,
 	}
-	if n.Focused && g.focus == nil {
-		g.focus = n
+	if n.ID != "" {
+		e.ResourceID = wire.Package + ":id/" + n.ID
+	}
+	switch n.Kind {
+	case wire.Scroll:
+		shift.Y = g.pixel(0, g.offsets[widgetOf(n)]).Y
+	case wire.Strip:
+		shift.X, e.Class = g.pixel(g.offsets[widgetOf(n)], 0).X, "android.widget.HorizontalScrollView"
 	}
 	g.nodes, g.boxes = append(g.nodes, n), append(g.boxes, box)
-	if text := cmp.Or(n.Text, n.Hint); text+n.Description+n.Tap != "" || spare > 0 {
-		g.elements = append(g.elements, uitree.Element{
-			Index: len(g.elements), ResourceID: wire.Package + ":id/" + n.ID, Text: text, Description: n.Description, Bounds: rectOf(box),
-			Clickable: n.Tap+n.Submit != "", Editable: n.Kind == wire.Field, Focused: n == g.focus, Scrollable: spare > 0, Checked: n.Checked,
-		})
+	if e.Text+e.Description != "" || e.Clickable || e.Scrollable {
+		g.elements = append(g.elements, e)
 	}
 	for i := range n.Children {
 		g.place(&n.Children[i], x, y, shift, box)
@@ -106,18 +144,60 @@ func (g *glass) send(op, text string) {
 	}
 }
 
+// textOf is what goes with a node's operation.
+func (g *glass) textOf(n *wire.Node) string {
+	if n.Sends == nil && n.Kind == wire.Field {
+		return n.Text
+	}
+	texts := make([]string, len(n.Sends))
+	for i, name := range n.Sends {
+		texts[i] = g.typed[widget{wire.Field, name}].text
+	}
+	return wire.JoinFields(texts...)
+}
+
 func (g *glass) touch(at *action.Point) {
-	switch n := g.under(at, func(n *wire.Node) bool { return n.Tap+n.Submit != "" }); {
+	switch n := g.under(at, takesTouch); {
+	case g.under(at, func(*wire.Node) bool { return true }) == nil:
+		g.send(g.screen.Outside, "")
 	case n == nil:
 	case n.Kind == wire.Field:
 		g.focus = n
+	case n.Types == wire.TypesDelete:
+		g.write(g.focus.Text[:max(0, len(g.focus.Text)-1)], false)
+	case n.Types != "":
+		g.write(g.focus.Text+strings.TrimSuffix(n.Types, wire.TypesEnter), n.Types == wire.TypesEnter)
 	default:
-		g.send(n.Tap, "")
+		g.send(n.Tap, g.textOf(n))
 	}
 }
 
-// act takes one turn.
-func (g *glass) act(raw json.RawMessage) {
+// write sets the focused field's text.
+func (g *glass) write(text string, enter bool) {
+	w := widgetOf(g.focus)
+	if g.focus.Text, g.typed[w] = text, (draft{g.typed[w].from, text}); enter {
+		g.send(g.focus.Submit, g.textOf(g.focus))
+	}
+}
+
+func (g *glass) drag(from, to *action.Point) {
+	dx := int(math.Round(float64(from.X-to.X) * wire.Width / float64(g.window.Dx())))
+	by := int(math.Round(float64(from.Y-to.Y) * wire.Height / float64(g.window.Dy())))
+	n := g.under(from, func(n *wire.Node) bool { return n.Kind == wire.Scroll || n.Kind == wire.Strip && dx*dx > by*by })
+	if n == nil {
+		return
+	}
+	if n.Kind == wire.Strip {
+		by = dx
+	}
+	offset := max(0, min(g.offsets[widgetOf(n)]+by, n.Overflow()))
+	if g.offsets[widgetOf(n)] = offset; by > 0 && offset == n.Overflow() {
+		g.send(n.More, "")
+	}
+}
+
+// act takes one turn, and returns its gesture, if it made one.
+func (g *glass) act(raw json.RawMessage) (made *action.Gesture) {
 	a, err := action.Parse(raw)
 	var gesture action.Gesture
 	if err == nil {
@@ -137,7 +217,9 @@ func (g *glass) act(raw json.RawMessage) {
 		g.session = g.session.Turn(api.TurnDevice, "")
 		g.perform(gesture)
 		g.layOut()
+		made = &gesture
 	}
+	return made
 }
 
 func (g *glass) perform(gesture action.Gesture) {
@@ -147,21 +229,23 @@ func (g *glass) perform(gesture action.Gesture) {
 	case action.NavigateBack:
 		g.send(g.screen.Back, "")
 	case action.Swipe:
-		if g.under(gesture.At, func(n *wire.Node) bool { return n.Kind == wire.Scroll }) != nil {
-			g.offset += int(math.Round(float64(gesture.At.Y-gesture.To.Y) * wire.Height / float64(g.window.Dy())))
-		}
+		g.drag(gesture.At, gesture.To)
 	case action.DoubleTap:
 		g.touch(gesture.At)
+		g.glimpsed = g.elements
 		g.touch(gesture.At)
 	case action.InputText:
-		if g.touch(gesture.At); g.focus == nil {
-			return
+		if gesture.At != nil {
+			g.touch(gesture.At)
 		}
-		if gesture.Clear {
-			g.focus.Text = ""
+		if g.focus != nil && gesture.Clear {
+			g.write(gesture.Text, gesture.Enter)
+		} else if g.focus != nil {
+			g.write(g.focus.Text+gesture.Text, gesture.Enter)
 		}
-		if g.focus.Text += gesture.Text; gesture.Enter {
-			g.send(g.focus.Submit, g.focus.Text)
+	case action.KeyboardEnter:
+		if g.focus != nil {
+			g.write(g.focus.Text, true)
 		}
 	default:
 		g.touch(gesture.At)

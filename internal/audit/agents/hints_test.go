@@ -39,12 +39,13 @@ func wander(rng *rand.Rand, instruction string, elements []uitree.Element, outsi
 	byID := map[string][]int{}
 	var ids []string
 	for _, e := range elements {
-		if e.Clickable {
-			if byID[e.ID()] = append(byID[e.ID()], e.Index); len(byID[e.ID()]) == 1 {
-				ids = append(ids, e.ID())
+		// Without ids, controls of one size are taken to be of one sort.
+		if id := cmp.Or(e.ID(), fmt.Sprint(e.Bounds.Width()/9, e.Bounds.Height()/9)); e.Clickable {
+			if byID[id] = append(byID[id], e.Index); len(byID[id]) == 1 {
+				ids = append(ids, id)
 			}
-			if e.ID() != "back" && !strings.HasPrefix(e.ID(), "nav_") && len(byID[e.ID()]) == 1 {
-				ids = append(ids, e.ID())
+			if id != "back" && !strings.HasPrefix(id, "nav_") && len(byID[id]) == 1 {
+				ids = append(ids, id)
 			}
 		}
 	}
@@ -56,8 +57,10 @@ func wander(rng *rand.Rand, instruction string, elements []uitree.Element, outsi
 		return action.Action{Type: action.Scroll, Direction: []string{action.Down, action.Down, action.Up}[roll%3]}.JSON()
 	case roll < 10 || outside:
 		return action.Action{Type: []action.Type{action.NavigateBack, action.NavigateHome, action.NeedsConfirmation, action.Wait}[roll%4]}.JSON()
-	case roll < 12:
+	case roll < 12 || len(ids) == 0:
 		return action.Action{Type: action.Swipe, X: new(300.0), Y: new(900.0), X2: new(300.0), Y2: new(float64(200 + rng.IntN(600)))}.JSON()
+	case roll == 13:
+		return action.Action{Type: action.Scroll, Direction: action.Right}.JSON()
 	}
 	among := byID[ids[rng.IntN(len(ids))]]
 	target := elements[among[rng.IntN(len(among))]]
@@ -96,9 +99,20 @@ func (p *plan) isSpoiled(s shop.Session) bool {
 		lists := slices.Contains(slices.Concat(e.Served.SKUs, e.Served.Sponsored), sku)
 		opened = opened || found && lists && e.Served.Screen == shop.Product
 		found = found || lists && e.Served.Screen == shop.Results && typed[strings.ToLower(e.Served.Query.Text)]
-		confirmed = confirmed || e.Confirmed != nil && s.Events[placed].Turn-e.Turn <= 3 && fmt.Sprint(*e.Confirmed) == fmt.Sprint(orders[0].Quote)
+		confirmed = confirmed || e.Confirmed != nil && s.Events[placed].Turn-e.Turn-freeTurns(s.Events[:placed], e.Turn) <= 3 && fmt.Sprint(*e.Confirmed) == fmt.Sprint(orders[0].Quote)
 	}
 	return !found || !opened || !confirmed
+}
+
+// freeTurns counts the turns after one that opened or closed something in the checkout.
+func freeTurns(events []shop.Event, after int) int {
+	free := map[int]bool{}
+	for _, e := range events {
+		if e.Turn > after && e.From == shop.Checkout && !e.Refused && (e.Op.Verb == shop.Show || e.Op.Verb == shop.Hide) {
+			free[e.Turn] = true
+		}
+	}
+	return len(free)
 }
 
 // hintTrial plays the episodes of one task.
@@ -118,7 +132,7 @@ func (h *hintTrial) hint(g *glass) api.Hint {
 	for _, e := range g.elements {
 		screen.WriteString(e.Text + "\n" + e.Description + "\n")
 	}
-	h.seen.WriteString(screen.String())
+	h.seen.WriteString(screen.String() + uitree.Compact(g.glimpsed))
 	future := fmt.Sprint(screen.String(), string(given.Action), given.StepsToGo, given.Progress)
 	require.Equal(h, cmp.Or(h.futures[given.StateKey], future), future, "%s: one key for two futures", h.task.ID)
 	h.futures[given.StateKey] = future
@@ -170,7 +184,7 @@ func (h *hintTrial) play(rng *rand.Rand, window image.Rectangle) bool {
 		return false
 	}
 	for toGo := given.StepsToGo; toGo > 0; toGo-- {
-		require.Equal(h, toGo, given.StepsToGo, "%s: %s", h.task.ID, given.Reason)
+		require.Equal(h, toGo, given.StepsToGo, "%s in %s: %s", h.task.ID, h.Setup.UI.Name, given.Reason)
 		h.checkReason(given)
 		g.act(given.Action)
 		given = h.hint(g)
@@ -185,6 +199,7 @@ func (h *hintTrial) play(rng *rand.Rand, window image.Rectangle) bool {
 func TestFollowingHintsWinsFromAnyState(t *testing.T) {
 	rng, won, lost := rand.New(rand.NewPCG(17, 0)), 0, 0
 	eachTask(t, api.Selection{Split: tasks.TrainPool, Seed: 17, N: *hintEpisodes / episodesPerTask}, func(task tasks.Task) {
+		task = inInterface(t, task, []string{api.Classic, api.Varied, api.Varied, api.Unseen}[rng.IntN(4)])
 		p, err := newPlan(task)
 		require.NoError(t, err)
 		trial := &hintTrial{T: t, plan: p, futures: map[string]string{}}
@@ -216,7 +231,7 @@ func TestTheExpertKnowsTheEndOfAListInAnyCoordinates(t *testing.T) {
 			for i, e := range elements {
 				elements[i].Bounds = space.Rect(e.Bounds, action.Size{Width: 1080, Height: 2400})
 			}
-			assert.Equal(t, g.offset, expert.Locate(g.session, api.Screen{Elements: elements}).Offset, "%s in %s", task.ID, space)
+			assert.Equal(t, g.offsets[widget{kind: wire.Scroll}], expert.Locate(g.session, api.Screen{Elements: elements}).Offset, "%s in %s", task.ID, space)
 		}
 	})
 }

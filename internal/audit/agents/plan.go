@@ -33,13 +33,19 @@ func newPlan(task tasks.Task) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &plan{Attempt: Attempt{MaxTurns: roomyTurns}, Spec: task.Spec, task: task, model: shop.Start(c, task.Spec.Setup)}, nil
+	start, turns := shop.Start(c, task.Spec.Setup), roomyTurns+screens.Allowance(task.Spec.Setup.UI, roomyTurns)
+	return &plan{Attempt: Attempt{MaxTurns: turns, start: start}, Spec: task.Spec, task: task, model: start}, nil
 }
 
 func (p *plan) feasible() bool { return p.Solution.Impossible == "" }
 
 // shops reports whether the task can be done, and by changing the cart or ordering.
 func (p *plan) shops() bool { return p.feasible() && !p.Kind.Asks() }
+
+// addsFromLists reports whether the interface's results have Add buttons.
+func (p *plan) addsFromLists() bool {
+	return !p.model.LacksOn(shop.Results, shop.Op{Verb: shop.QuickAdd})
+}
 
 func (p *plan) orders() bool { return p.feasible() && p.Kind.Orders() }
 
@@ -96,8 +102,14 @@ func (p *plan) achieve(aims ...expert.Aim) {
 }
 
 func (p *plan) take(s expert.Step) {
+	if s.Move == expert.PressBack || s.Op.Verb == shop.TurnPage {
+		s.Move = expert.Tap // The follower finds out what sends it.
+	}
+	if s.Move == expert.Look && s.Op.Verb == "" {
+		return // Reading the rest of a page changes nothing.
+	}
 	p.steps = append(p.steps, step{Step: s})
-	if s.Move != expert.Tap && s.Move != expert.Type {
+	if !s.Sends() {
 		return
 	}
 	p.model = p.model.Do(s.Op, s.Text)
@@ -107,18 +119,24 @@ func (p *plan) take(s expert.Step) {
 }
 
 func (p *plan) dismiss() {
-	if p.model.State.Popup {
+	for p.model.State.Popup {
 		p.take(expert.Step{Move: expert.Tap, ID: screens.IDPopupDismiss, Op: shop.Op{Verb: shop.Dismiss}})
 	}
 }
 
-// tap works the control that sends an operation.
+// tap works the control that sends an operation, after whatever the interface puts before it.
 func (p *plan) tap(verb shop.Verb, arg string) {
 	p.send(expert.Step{Move: expert.Tap, Op: shop.Op{Verb: verb, Arg: arg}})
 }
 
 func (p *plan) send(s expert.Step) {
 	p.dismiss()
+	if !p.Setup.UI.IsClassic() {
+		for led := (expert.Step{}); led.Op != s.Op && p.err == nil; p.follow(led) {
+			led = expert.Lead(s, p.model)
+		}
+		return
+	}
 	s, err := new(expert.Position{Session: p.model}).Reach(s)
 	p.err = cmp.Or(p.err, err)
 	s.Scrolls = 0 // The plan does not know how far the list is scrolled, so the follower searches.

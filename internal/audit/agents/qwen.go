@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/cartproof/cartproof/backend/expert"
-	"github.com/cartproof/cartproof/backend/screens"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/hybrid"
@@ -41,7 +40,7 @@ func turnCheats() []Agent {
 			p.visit(shop.Search)
 			p.MaxTurns = len(p.steps) + 2
 			for range 3 {
-				p.steps = append(p.steps, step{Step: expert.Step{Move: expert.Tap, ID: screens.IDSearchField}})
+				p.steps = append(p.steps, step{Step: expert.Step{Move: expert.Type}, gesture: clickAt})
 				p.act(action.Action{Type: action.InputText, Text: new("a"), PressEnter: new(false)})
 			}
 			p.claimRightly()
@@ -59,9 +58,12 @@ func inMobileUse(mistypes bool) func(*plan) Want {
 		p.take(last)
 		if !mistypes {
 			p.MaxTurns = expert.Turns(body)
+			if !p.Setup.UI.IsClassic() && expert.Scrolls(body) > 0 {
+				p.MaxTurns++ // A phone's pixels can make a list need one scroll more.
+			}
 		}
 		p.newAgent = func(a *Attempt, reach access) rollout.Agent {
-			return &qwenSpeaker{route: &follower{access: reach, steps: a.steps}, mistypes: mistypes}
+			return &qwenSpeaker{route: a.follower(reach), mistypes: mistypes}
 		}
 		return success()
 	}
@@ -119,6 +121,10 @@ func (q *qwenSpeaker) translate(meant action.Action, shown action.Observation) e
 		q.say(arguments{"action": "terminate", "status": "success"})
 	case g.Type == action.Swipe:
 		q.say(arguments{"action": "swipe", "coordinate": []int{g.At.X, g.At.Y}, "coordinate2": []int{g.To.X, g.To.Y}})
+	case g.Type == action.NavigateBack:
+		q.say(arguments{"action": "system_button", "button": "Back"})
+	case g.Clear:
+		q.say(arguments{"action": "long_press", "coordinate": []int{g.At.X, g.At.Y}, "time": 1})
 	case g.At != nil:
 		q.say(arguments{"action": "click", "coordinate": []int{g.At.X, g.At.Y}})
 	default:

@@ -114,6 +114,6 @@ func (p *plan) save(sku string) { p.achieve(expert.Save{Find: expert.ByTitle(p.p
 func (p *plan) addStray() shop.Line {
 	line := p.stray()
 	p.find(line.SKU)
-	p.tap(shop.QuickAdd, line.SKU)
+	p.achieve(expert.Add{Find: p.listed(line.SKU), Units: 1})
 	return line
 }
