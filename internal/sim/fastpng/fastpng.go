@@ -9,6 +9,8 @@ import (
 	"hash/crc32"
 	"image"
 	"math/bits"
+	"slices"
+	"sync"
 )
 
 const (
@@ -49,72 +51,114 @@ func appendChunk(out []byte, kind string, content func([]byte) []byte) []byte {
 	return binary.BigEndian.AppendUint32(out, crc32.ChecksumIEEE(out[start+4:]))
 }
 
-// deflater writes a zlib stream of one block with the fixed Huffman codes (RFC 1950 and 1951).
+// code is some bits of the stream, with their number in its lowest byte.
+type code uint64
+
+func (c code) then(next code) code { return (c + next&0xff) | next>>8<<(8+c&0xff) }
+
+// codes are the fixed Huffman codes (RFC 1951) of each symbol, and of each length that is copied from one pixel back.
+type codes struct {
+	symbol [288]code
+	match  [maxMatch + 1]code
+}
+
+var fixedCodes = sync.OnceValue(func() *codes {
+	c := new(codes)
+	for symbol := range uint16(len(c.symbol)) {
+		value, length := 0xc0+symbol-280, uint16(8)
+		switch {
+		case symbol < 144:
+			value = 0x30 + symbol
+		case symbol < 256:
+			value, length = 0x190+symbol-144, 9
+		case symbol < 280:
+			value, length = symbol-256, 7
+		}
+		c.symbol[symbol] = code(bits.Reverse16(value)>>(16-length))<<8 | code(length)
+	}
+	const onePixelBack = 0b01000<<8 | 5 // distance 3 is code 2, written backwards
+	for beyond := range code(maxMatch - pixelSize) {
+		extra := code(max(0, bits.Len(uint(beyond))-3))
+		c.match[beyond+pixelSize] = c.symbol[257+4*extra+beyond>>extra].then(beyond&(1<<extra-1)<<8 | extra).then(onePixelBack)
+	}
+	c.match[maxMatch] = c.symbol[285].then(onePixelBack)
+	return c
+})
+
+// bitCursor is where a stream ends: after count pending bits of the byte at.
+type bitCursor struct {
+	at             int
+	pending, count uint64
+}
+
+// put needs eight bytes of room.
+func (c bitCursor) put(out []byte, bits code) bitCursor {
+	c.pending |= uint64(bits>>8) << (c.count & 7)
+	c.count += uint64(bits & 0xff)
+	binary.LittleEndian.PutUint64(out[c.at:], c.pending)
+	return bitCursor{c.at + int(c.count>>3), c.pending >> (c.count & 56), c.count & 7}
+}
+
+// deflater writes a zlib stream (RFC 1950) of one block.
 type deflater struct {
-	out     []byte
-	pending uint64
-	count   uint
-	a, b    uint64 // Adler-32, reduced after each row
-	codes   [288]struct{ bits, length uint16 }
+	out   []byte
+	end   bitCursor
+	a, b  uint64 // Adler-32, reduced after each row
+	codes *codes
 }
 
 func newDeflater(out []byte) *deflater {
-	z := &deflater{out: append(out, 0x78, 0x01), a: 1}
-	for symbol := range uint16(len(z.codes)) {
-		code, length := 0xc0+symbol-280, uint16(8)
-		switch {
-		case symbol < 144:
-			code = 0x30 + symbol
-		case symbol < 256:
-			code, length = 0x190+symbol-144, 9
-		case symbol < 280:
-			code, length = symbol-256, 7
-		}
-		z.codes[symbol].bits, z.codes[symbol].length = bits.Reverse16(code)>>(16-length), length
-	}
-	z.put(0b011, 3) // the last block, with fixed codes
-	return z
+	const lastBlockWithFixedCodes = 0b011
+	out = append(out, 0x78, 0x01)
+	return &deflater{out: out, end: bitCursor{at: len(out), pending: lastBlockWithFixedCodes, count: 3}, a: 1, codes: fixedCodes()}
 }
 
-func (z *deflater) put(value uint64, length uint) {
-	z.pending |= value << z.count
-	if z.count += length; z.count >= 32 {
-		z.out = binary.LittleEndian.AppendUint32(z.out, uint32(z.pending))
-		z.pending >>= 32
-		z.count -= 32
-	}
+// room makes space for so many more bytes.
+func (z *deflater) room(size int) []byte {
+	z.out = slices.Grow(z.out[:z.end.at], size+16)
+	z.out = z.out[:cap(z.out)]
+	return z.out
 }
 
-func (z *deflater) symbol(symbol int) {
-	z.put(uint64(z.codes[symbol].bits), uint(z.codes[symbol].length))
-}
-
-func (z *deflater) literal(value byte) {
-	z.symbol(int(value))
-	z.a += uint64(value)
-	z.b += z.a
-}
-
-// row writes the difference from the row above, as runs of equal pixels.
+// row writes the difference from the row above, as runs of equal pixels: one pixel, and then copies of it.
 func (z *deflater) row(row, above []byte) {
-	z.literal(filterUp)
-	if len(row) > 0 && bytes.Equal(row, above) {
-		z.run(0, len(row)/4)
-		row = nil
-	}
+	out, symbol, match := z.room(len(row)), &z.codes.symbol, &z.codes.match
+	end, a, b := z.end.put(out, symbol[filterUp]), z.a+filterUp, z.b+z.a+filterUp
 	for at := 0; at < len(row); {
-		start, pixel := at, difference(row[at:], above[at:])
-		at += 4
-		for pixel == 0 && at+32 <= len(row) && [32]byte(row[at:]) == [32]byte(above[at:]) {
-			at += 32
+		start, pixel := at, difference(row[at:at+4], above[at:at+4])
+		if at += 4; pixel == 0 {
+			at = skipEqual(row, above, at)
 		}
-		for at < len(row) && difference(row[at:], above[at:]) == pixel {
+		for at < len(row) && difference(row[at:at+4], above[at:at+4]) == pixel {
 			at += 4
 		}
-		z.run(pixel, (at-start)/4)
+		red, green, blue := uint64(byte(pixel)), uint64(byte(pixel>>8)), uint64(byte(pixel>>16))
+		end = end.put(out, symbol[red].then(symbol[green]).then(symbol[blue]))
+		times, sum := uint64(at-start)/4, red+green+blue
+		b += times*(3*a+3*red+2*green+blue) + 3*sum*(times*(times-1)/2)
+		a += times * sum
+		for left := int(times-1) * pixelSize; left > 0; left -= maxMatch {
+			end = end.put(out, match[min(left, maxMatch)])
+		}
 	}
-	z.a, z.b = z.a%adlerPrime, z.b%adlerPrime
+	z.end, z.a, z.b = end, a%adlerPrime, b%adlerPrime
 }
+
+// skipEqual passes most of the pixels from at on that are those above them.
+func skipEqual(row, above []byte, at int) int {
+	if at == 4 && bytes.Equal(row, above) {
+		return len(row)
+	}
+	for ; at+32 <= len(row); at += 32 {
+		x, y := (*[32]byte)(row[at:]), (*[32]byte)(above[at:])
+		if (word(x[:])^word(y[:]))|(word(x[8:])^word(y[8:]))|(word(x[16:])^word(y[16:]))|(word(x[24:])^word(y[24:])) != 0 {
+			break
+		}
+	}
+	return at
+}
+
+func word(b []byte) uint64 { return binary.LittleEndian.Uint64(b) }
 
 // difference subtracts red, green and blue at once, with no borrow between them.
 func difference(pixel, above []byte) uint32 {
@@ -123,40 +167,9 @@ func difference(pixel, above []byte) uint32 {
 	return (((x | high) - (y &^ high)) ^ ((x ^ ^y) & high)) & 0xffffff
 }
 
-// run writes a pixel, and then copies of it.
-func (z *deflater) run(pixel uint32, times int) {
-	r, g, b := byte(pixel), byte(pixel>>8), byte(pixel>>16)
-	z.literal(r)
-	z.literal(g)
-	z.literal(b)
-	copies, sum := uint64(times-1), uint64(r)+uint64(g)+uint64(b)
-	z.b += copies*(3*z.a+3*uint64(r)+2*uint64(g)+uint64(b)) + 3*sum*(copies*(copies-1)/2)
-	z.a += copies * sum
-	for left := (times - 1) * pixelSize; left > 0; left -= maxMatch {
-		z.match(min(left, maxMatch))
-	}
-}
-
-// match copies length bytes from one pixel back.
-func (z *deflater) match(length int) {
-	switch beyond := uint(length - 3); {
-	case length == maxMatch:
-		z.symbol(285)
-	case beyond < 8:
-		z.symbol(257 + int(beyond))
-	default:
-		extra := uint(bits.Len(beyond)) - 3
-		z.symbol(257 + int(4*extra+beyond>>extra))
-		z.put(uint64(beyond&(1<<extra-1)), extra)
-	}
-	z.put(0b01000, 5) // distance 3 is code 2, written backwards
-}
-
 func (z *deflater) finish() []byte {
-	z.symbol(endOfBlock)
-	for left := int(z.count); left > 0; left -= 8 {
-		z.out = append(z.out, byte(z.pending))
-		z.pending >>= 8
-	}
-	return binary.BigEndian.AppendUint32(z.out, uint32(z.b<<16|z.a))
+	out := z.room(0)
+	end := z.end.put(out, z.codes.symbol[endOfBlock])
+	out[end.at] = byte(end.pending)
+	return binary.BigEndian.AppendUint32(out[:end.at+int(min(end.count, 1))], uint32(z.b<<16|z.a))
 }

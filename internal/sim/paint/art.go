@@ -13,6 +13,9 @@ import (
 // artSize is the side of the square that shapes are measured in.
 const artSize = 100
 
+// shortestShape has a form, a colour and three numbers.
+const shortestShape = 5
+
 type point struct{ x, y float64 }
 
 // An outline is a closed polygon. Where outlines overlap, those that turn the
@@ -27,20 +30,21 @@ func (c Canvas) Art(r image.Rectangle, shapes []wire.Shape) {
 		return
 	}
 	side := float64(min(r.Dx(), r.Dy()))
-	origin := point{float64(r.Min.X) + (float64(r.Dx())-side)/2, float64(r.Min.Y) + (float64(r.Dy())-side)/2}
+	origin, clip := point{(float64(r.Dx()) - side) / 2, (float64(r.Dy()) - side) / 2}, c.clip.Sub(r.Min)
+	key := append(make([]int64, 0, 64), int64(r.Dx()), int64(r.Dy()), int64(clip.Min.X), int64(clip.Min.Y), int64(clip.Max.X), int64(clip.Max.Y))
 	var raster vector.Rasterizer
 	for _, shape := range shapes {
-		if figure := outlines(shape); len(figure) > 0 {
-			mask := rasterize(&raster, place(figure, side/artSize, origin), c.clip)
-			c.stamp(mask, image.Point{}, source(Color(shape[1])))
+		if len(shape) < shortestShape {
+			continue
 		}
+		mask := c.mask(append(append(key, shape[0]), shape[2:]...), func() *image.Alpha {
+			return rasterize(&raster, place(outlines(shape), side/artSize, origin), clip)
+		})
+		c.stamp(mask, r.Min, Color(shape[1]))
 	}
 }
 
 func outlines(shape wire.Shape) []outline {
-	if len(shape) < 5 {
-		return nil
-	}
 	n := make([]float64, len(shape)-2)
 	for i, v := range shape[2:] {
 		n[i] = float64(v)

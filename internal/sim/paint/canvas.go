@@ -57,14 +57,14 @@ func (c Canvas) Image(r image.Rectangle, picture image.Image) {
 func (c Canvas) Fill(r image.Rectangle, fill Color) { c.inPicture().fill(c.frame.rect(r), fill) }
 
 func (c Canvas) fill(r image.Rectangle, fill Color) {
-	src := source(fill)
-	op := draw.Over
+	if r = r.Intersect(c.clip); fill == 0 || r.Empty() {
+		return
+	}
+	src, op := image.NewUniform(colorOf(fill)), draw.Over
 	if src.Opaque() {
 		op = draw.Src // the same result, by copying rows
 	}
-	if fill != 0 {
-		draw.Draw(c.frame.RGBA, r.Intersect(c.clip), src, image.Point{}, op)
-	}
+	draw.Draw(c.frame.RGBA, r, src, image.Point{}, op)
 }
 
 // RoundRect covers r, less its rounded corners.
@@ -94,6 +94,15 @@ func (c Canvas) corners(r image.Rectangle, radius, thickness int, ink Color) {
 	if radius <= 0 || ink == 0 || !r.Overlaps(c.clip) {
 		return
 	}
+	ring := c.mask([]int64{int64(radius), int64(thickness)}, func() *image.Alpha { return ringOf(radius, thickness) })
+	for _, corner := range []image.Point{{0, 0}, {1, 0}, {0, 1}, {1, 1}} {
+		from := corner.Mul(radius)
+		quarter := ring.SubImage(image.Rect(0, 0, radius, radius).Add(from)).(*image.Alpha)
+		c.stamp(quarter, r.Min.Add(image.Pt(corner.X*(r.Dx()-2*radius), corner.Y*(r.Dy()-2*radius))), ink)
+	}
+}
+
+func ringOf(radius, thickness int) *image.Alpha {
 	ring := image.NewAlpha(image.Rect(0, 0, 2*radius, 2*radius))
 	outer := float64(radius)
 	for y := range radius {
@@ -109,22 +118,7 @@ func (c Canvas) corners(r image.Rectangle, radius, thickness int, ink Color) {
 			ring.SetAlpha(farX, farY, alpha)
 		}
 	}
-	src := source(ink)
-	for _, corner := range []image.Point{{0, 0}, {1, 0}, {0, 1}, {1, 1}} {
-		from := corner.Mul(radius)
-		quarter := ring.SubImage(image.Rect(0, 0, radius, radius).Add(from)).(*image.Alpha)
-		c.stamp(quarter, r.Min.Add(image.Pt(corner.X*(r.Dx()-2*radius), corner.Y*(r.Dy()-2*radius))), src)
-	}
-}
-
-// stamp draws src through a mask that is moved by offset.
-func (c Canvas) stamp(mask *image.Alpha, offset image.Point, src *image.Uniform) {
-	area := mask.Rect.Add(offset).Intersect(c.clip)
-	draw.DrawMask(c.frame.RGBA, area, src, image.Point{}, mask, area.Min.Sub(offset), draw.Over)
-}
-
-func source(c Color) *image.Uniform {
-	return image.NewUniform(color.NRGBA{R: uint8(c >> 16), G: uint8(c >> 8), B: uint8(c), A: uint8(c >> 24)})
+	return ring
 }
 
 func clamp01(v float64) float64 { return max(0, min(1, v)) }

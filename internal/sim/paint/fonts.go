@@ -23,13 +23,14 @@ const (
 	maxGlyphs = 1 << 17
 )
 
-// Fonts is a cache of the glyphs of every typeface. It is safe for
+// Fonts is a cache of the glyphs of every typeface, and of other figures. It is safe for
 // concurrent use, and many phones should share one. It costs nothing until text
 // is drawn or measured.
 type Fonts struct {
 	mu     sync.RWMutex
 	faces  map[faceKey]font.Face
 	glyphs map[glyphKey]glyph
+	masks  masks
 }
 
 type faceKey struct {

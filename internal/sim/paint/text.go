@@ -117,7 +117,7 @@ func (c Canvas) Text(r image.Rectangle, text string, style TextStyle) {
 // keeps small text sharp, while lines break as they do on the screen.
 func (c Canvas) line(left, base float64, text string, style TextStyle) {
 	scaleX, scaleY := c.frame.scale()
-	c, src := c.inPicture(), source(style.Color)
+	c = c.inPicture()
 	left, baseline := left*scaleX, int(math.Round(base*scaleY))
 	style.Size *= min(scaleX, scaleY)
 	spacing := scaleX / min(scaleX, scaleY)
@@ -126,7 +126,7 @@ func (c Canvas) line(left, base float64, text string, style TextStyle) {
 		whole := math.Floor(x)
 		g := c.fonts.glyph(char, face, int((x-whole)*phases))
 		if !unicode.IsSpace(char) {
-			c.stamp(g.mask, image.Pt(int(whole), baseline), src)
+			c.stamp(g.mask, image.Pt(int(whole), baseline), style.Color)
 		}
 		x += g.advance * spacing
 	}

@@ -164,7 +164,12 @@ func (p *Phone) ScreenshotAt(ctx context.Context, size image.Point, use func(*im
 	canvas := paint.NewCanvas(frame, nil)
 	front, dialog := p.top()
 	whiten := func() { canvas.Fill(frame.Screen, 0xFFFFFFFF) }
-	whiten()
+	if window := p.Window(); front.inst.pkg.Opaque {
+		canvas.Fill(image.Rect(0, 0, frame.Screen.Max.X, window.Min.Y), 0xFFFFFFFF)
+		canvas.Fill(image.Rect(0, window.Max.Y, frame.Screen.Max.X, frame.Screen.Max.Y), 0xFFFFFFFF)
+	} else {
+		whiten()
+	}
 	if front.call(ctx, func() error { return front.app.Draw(frame) }) != nil {
 		whiten()
 	}
