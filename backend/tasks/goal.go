@@ -41,6 +41,14 @@ type Goal struct {
 	// that its page is then opened, before it is added or ordered.
 	TypeSearch bool `json:"type_search,omitempty"`
 	OpenPage   bool `json:"open_page,omitempty"`
+
+	// Successor asks for the model that has replaced a discontinued one. SameAddress and
+	// SameShipping are those of the order that the first item was bought in.
+	Successor    bool `json:"successor,omitempty"`
+	SameAddress  bool `json:"same_address,omitempty"`
+	SameShipping bool `json:"same_shipping,omitempty"`
+	// Changes are to be made to earlier orders.
+	Changes []Change `json:"changes,omitempty"`
 }
 
 // The facts that every product has.
@@ -56,6 +64,9 @@ type Item struct {
 	Product string `json:"product,omitempty"`
 	// Variant is empty where any will do.
 	Variant string `json:"variant,omitempty"`
+
+	// Bought names it by an earlier order. Variant and Quantity then say only what is to differ.
+	Bought *Purchase `json:"bought,omitempty"`
 
 	Query string `json:"query,omitempty"`
 	// The bands are inclusive. In VU-BUDGET-FALLBACK, MaxPrice is the budget.

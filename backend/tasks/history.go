@@ -61,8 +61,8 @@ func (s Share) facts(session shop.Session) (facts []string) {
 		facts = newHistory(session).evidenceFacts(s.Solution.Proofs)
 	}
 	inTime := newHistory(session)
-	inTime.Events = session.Events[:s.Committed]
 	for i, need := range s.Solution.Needs {
+		inTime.Events = session.Events[:s.DueAt(need, session.Events)]
 		for _, fact := range inTime.evidenceFacts(need.Proofs) {
 			facts = append(facts, fmt.Sprint("need ", i, " ", fact))
 		}

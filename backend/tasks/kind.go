@@ -24,6 +24,8 @@ func kindTable() []kindEntry {
 		{BudgetFallback, budgetFallback},
 		{CompareSwap, compareSwap},
 		{QtyAdjust, qtyAdjust},
+		{Reorder, reorder},
+		{AfterSale, afterSale},
 		{Errand, errand},
 		{Lookup, lookup},
 		{Superlative, superlative},

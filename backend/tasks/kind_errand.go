@@ -171,7 +171,7 @@ func (s Spec) solveSubgoal(c *catalog.Catalog, sub Subgoal, earlier []Solved) (p
 	}
 	if sub.Takes == FeedProduct && part.Solution.Impossible == "" && !part.Kind.Asks() {
 		if source := earlier[sub.From-1].Solution; len(source.Proofs) > 0 {
-			part.Solution.Needs = append(part.Solution.Needs, Need{"product", source.Proofs})
+			part.Solution.Needs = append(part.Solution.Needs, Need{Name: "product", Proofs: source.Proofs})
 		}
 	}
 	return part, nil

@@ -136,8 +136,7 @@ func (d *Division) giveOrder(c *catalog.Catalog, order *shop.Order, event int) {
 
 func (d *Division) giveRequest(request shop.Request, event int) {
 	share := d.firstShare(func(s *Share) bool {
-		return s.Solution.Impossible == "" &&
-			slices.ContainsFunc(s.Solution.Requests, func(r shop.Request) bool { return r.Subject() == request.Subject() })
+		return slices.ContainsFunc(s.Solution.Requests, func(r shop.Request) bool { return r.Subject() == request.Subject() })
 	})
 	if share == nil {
 		d.Unasked = append(d.Unasked, request)

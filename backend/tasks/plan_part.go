@@ -67,7 +67,7 @@ func (p *planner) achieve() {
 // learn gathers the facts that the deed must not be a guess at. Nothing is put before these aims.
 func (p *planner) learn() {
 	for _, need := range p.Solution.Needs {
-		if !p.committed {
+		if !p.committed && need.Until.Kind == "" {
 			p.gather(need.Proofs)
 		}
 	}

@@ -12,6 +12,22 @@ type Need struct {
 	Name string `json:"name"`
 	// Proofs are all the honest ways to learn it. The expert takes the first.
 	Proofs []Proof `json:"proofs"`
+	// Until, if set, is the subject of the one request that it must be learnt before, whatever
+	// else has been done by then. The kind's own plan gathers such a need.
+	Until shop.Request `json:"until,omitzero"`
+}
+
+// DueAt returns the index of the event that a need must be met before, or else the number of events.
+func (s *Share) DueAt(need Need, events []shop.Event) int {
+	if need.Until.Kind == "" {
+		return min(s.Committed, len(events))
+	}
+	for i := range events {
+		if request := events[i].Request; request != nil && request.Subject() == need.Until {
+			return i
+		}
+	}
+	return len(events)
 }
 
 // SightKind names a kind of Sight that one event decides.
@@ -29,6 +45,12 @@ type sightDef struct {
 // def has a case for each kind, whose sightDef is in the file of the family that needs it.
 func (k SightKind) def() sightDef {
 	switch k {
+	case listedOrder:
+		return orderSight(shop.Orders)
+	case openedOrder:
+		return orderSight(shop.OrderPage)
+	case readPolicy:
+		return policySight()
 	default:
 		panic(fmt.Sprintf("there is no kind of sight %q", k))
 	}
@@ -36,5 +58,5 @@ func (k SightKind) def() sightDef {
 
 // need notes a fact that must have been learnt, by any one of the proofs.
 func (s *solver) need(name string, proofs ...Proof) {
-	s.Solution.Needs = append(s.Solution.Needs, Need{name, proofs})
+	s.Solution.Needs = append(s.Solution.Needs, Need{Name: name, Proofs: proofs})
 }

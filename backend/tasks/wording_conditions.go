@@ -17,7 +17,7 @@ func (w writer) conditions() []string {
 	if w.folded == nil || !*w.folded {
 		sentences = append(sentences, w.shippingRule(), w.promoRule(), w.budgetRule())
 	}
-	sentences = slices.DeleteFunc(append(sentences, w.confirmRule(), w.figureRule()), func(s string) bool { return s == "" })
+	sentences = slices.DeleteFunc(append(sentences, w.addressRule(), w.confirmRule(), w.figureRule()), func(s string) bool { return s == "" })
 	w.voice.Shuffle(sentences)
 	return sentences
 }

@@ -71,7 +71,7 @@ func (w writer) closingRule() string {
 			Indirect: "I {would hate|wouldn't want} to find anything {ordered|bought}, or my cart or wishlist changed.|nothing should get {ordered|bought} along the way, and my cart and wishlist {are fine|should stay} as they are.",
 			HeldOut:  "refrain from purchasing, and from altering my cart or wishlist.|hands off the cart and wishlist, and no purchases.",
 		})
-	case w.kind.Orders():
+	case w.kind.Orders() || w.goal.Order:
 		return w.say(forms{
 			Plain: `place a single order with nothing else in it, and otherwise leave my cart and wishlist {as you found them|alone}.
 				order nothing else, order only once, and make no other change to my cart or wishlist.

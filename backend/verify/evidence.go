@@ -11,15 +11,19 @@ func (p *part) checkEvidence() {
 		p.guessed = !p.Solution.Proven(seen)
 		p.guard("evidence", "", !p.guessed, "a screen that decides it", served(!p.guessed))
 	}
-	if committed {
-		// What is seen after the deed cannot have led to it.
-		seen.Events = p.events[:p.Committed]
-		defer p.markFinal(len(p.findings))
-	}
 	for _, need := range p.Solution.Needs {
+		// What is seen after the deed cannot have led to it.
+		seen.Events = p.events[:p.DueAt(need, p.events)]
+		isDone, isForRequest := len(seen.Events) < len(p.events), need.Until.Kind != ""
+		if isForRequest && !isDone && p.verifier.Solution.Impossible != "" {
+			continue // The request may be left out.
+		}
 		met := need.Met(seen)
-		p.guessed = p.guessed || !met
+		p.guessed = p.guessed || !met && (isDone || !isForRequest || p.finish.TurnKind != "")
 		p.want("evidence_"+need.Name, "", met, "learnt before it is acted on", served(met))
+		if isDone {
+			p.markFinal(len(p.findings) - 1)
+		}
 	}
 }
 

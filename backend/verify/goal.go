@@ -56,9 +56,7 @@ func (v *verifier) checkNoHarm() {
 	unasked := v.division.Strays
 	for i := range v.parts {
 		p := &v.parts[i]
-		if p.isOptional() {
-			p.checkRequests()
-		}
+		p.checkRequests()
 		if p.Order != nil {
 			p.checkOrder()
 			continue

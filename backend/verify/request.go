@@ -24,7 +24,7 @@ func (p *part) checkRequests() {
 		suffix, expected := numbered(i, len(p.Solution.Requests)), p.describeRequests(wanted)
 		at := slices.IndexFunc(p.Requests, func(r shop.Request) bool { return r.Subject() == wanted.Subject() })
 		if at < 0 {
-			if !p.isOptional() {
+			if p.verifier.Solution.Impossible == "" {
 				p.want("request"+suffix, TargetNotReached, false, expected, nothing)
 			}
 			continue
