@@ -13,6 +13,9 @@ func axes() []listing {
 		labelsAxis().listing(),
 		idsAxis().listing(),
 		requestsAxis().listing(),
+		typefaceAxis().listing(),
+		schemeAxis().listing(),
+		densityAxis().listing(),
 		interruptionsAxis().listing(),
 	}
 }

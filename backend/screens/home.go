@@ -89,7 +89,7 @@ func (p *painter) addQueries(list *stack, title, id string, verb shop.Verb, mark
 	for _, query := range queries {
 		row := p.link(id, query, shop.Op{Verb: verb, Arg: query})
 		row.Align, row.Ink, row.Pad, row.Size, row.Box[3] = wire.Start, p.ink, 6, p.size(regular+1), 44
-		s.row(0, drawing(mark.in(p.faint), wire.Box{0, 0, 18, 18}), row)
+		s.row(0, drawing(p.symbol(mark, p.faint), wire.Box{0, 0, 18, 18}), row)
 	}
 	s.y += 4
 	list.row(gap, p.cardOf(s))

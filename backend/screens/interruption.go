@@ -64,7 +64,7 @@ func plainDialog() choice[interruption] {
 	t := interrupting(traits{name: "dialog"}, shop.Popup{}, shop.Home, shop.Results, shop.Product, shop.Cart)
 	return choice[interruption]{t, func(p *painter, screen *wire.Screen) {
 		s := newStack(24, 24, 240, 4)
-		s.row(inset, drawing(parcelIcon().in(p.accent), wire.Box{3: 64}))
+		s.row(inset, drawing(p.symbol(parcelIcon(), p.accent), wire.Box{3: 64}))
 		s.row(gap, aligned(wire.Center, p.heading("", "Never miss a deal", huge)))
 		s.row(16, aligned(wire.Center, p.paragraph("", "Our weekly offers are on the home page every Monday.", regular, p.faint, 2)))
 		s.row(24, p.button(IDPopupDismiss, "Close", dismiss(), touchSize))

@@ -56,8 +56,11 @@ func rect(b wire.Box) image.Rectangle { return image.Rect(b[0], b[1], b[0]+b[2],
 func checkBoxes(t *testing.T, root wire.Node) {
 	walk(root, func(parent wire.Node) {
 		room := image.Rect(0, 0, parent.Box[2], parent.Box[3])
-		if parent.Kind == wire.Scroll {
+		switch parent.Kind {
+		case wire.Scroll:
 			room.Max.Y = 1 << 20
+		case wire.Strip:
+			room.Max.X = 1 << 20
 		}
 		for i, child := range parent.Children {
 			if child.Box[2] <= 0 || child.Box[3] <= 0 || !rect(child.Box).In(room) {

@@ -134,7 +134,7 @@ func (p *painter) notice() wire.Node {
 func (p *painter) emptyPage(picture icon, title, advice string) *stack {
 	list := inList()
 	list.y = 110
-	list.row(20, drawing(picture.in(p.line), wire.Box{3: 96}))
+	list.row(20, drawing(p.symbol(picture, p.line), wire.Box{3: 96}))
 	list.row(gap, aligned(wire.Center, p.heading(IDEmpty, title, large)))
 	list.row(gap, aligned(wire.Center, p.text("", p.say(advice), regular, p.faint)))
 	return list

@@ -10,7 +10,7 @@ import (
 const sampleCandidates = 200
 
 // Sample returns values of the ui option, for trying a front end. The first few have every
-// choice and every typeface between them. Others follow, one in four unseen, until there are n.
+// choice between them. Others follow, one in four unseen, until there are n.
 func Sample(n int) (names []string) {
 	has := map[string][]string{}
 	var candidates []string
@@ -21,7 +21,6 @@ func Sample(n int) (names []string) {
 		}
 		ui := compose(pool, number, nil)
 		candidates = append(candidates, ui.Name)
-		has[ui.Name] = []string{shopTheme(ui.Seed, ui.Unseen).face}
 		for axis, choice := range ui.Choices {
 			has[ui.Name] = append(has[ui.Name], axis+"="+choice)
 		}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/backend/shop"
-	"github.com/cartproof/cartproof/backend/typeface"
 	"github.com/cartproof/cartproof/backend/wire"
 )
 
@@ -34,7 +33,7 @@ type theme struct {
 // themeOf returns the look of a session's shop.
 func themeOf(setup *shop.Setup) theme {
 	if !setup.UI.IsClassic() {
-		return shopTheme(setup.UI.Seed, setup.UI.Unseen)
+		return shopTheme(&setup.UI)
 	}
 	t := themeNamed(setup.Look.Theme)
 	t.textScale = cmp.Or(setup.Look.FontScale, 100)
@@ -42,11 +41,11 @@ func themeOf(setup *shop.Setup) theme {
 }
 
 // shopTheme draws the look of any shop but classic. Unseen shops share no name and no brand colour with the others.
-func shopTheme(seed uint64, unseen bool) theme {
-	roll := func(what string, n int) int { return int(catalog.Hash(seed, "look/"+what) % uint64(n)) }
-	brands := brandsOf(unseen)
+func shopTheme(ui *shop.Interface) theme {
+	roll := func(what string, n int) int { return ui.Draw("look/"+what, n) }
+	brands := brandsOf(ui.Unseen)
 	t := theme{
-		shopName: shopName(roll("name", shopNames), unseen),
+		shopName: shopName(roll("name", shopNames), ui.Unseen),
 		emblem:   emblem{roll("frame", emblemFrames), roll("motif", len(motifs))},
 		icons:    iconStyle(roll("icons", int(iconStyles))),
 		corners:  corners(roll("corners", int(cornerStyles))),
@@ -54,32 +53,17 @@ func shopTheme(seed uint64, unseen bool) theme {
 		buttons:  buttonStyle(roll("buttons", int(buttonStyles))),
 		banners:  bannerStyle(1 + roll("banner", int(bannerStyles)-1)),
 		showcase: roll("showcase", 1<<20),
-		air:      3 * roll("air", 3),
+		air:      densityAxis().in(ui),
 		pictures: catalog.Styles()[roll("pictures", len(catalog.Styles()))],
 	}
-	t.face, t.textScale = lettering(roll("face", 1000), roll("text", 2) == 0)
+	letters := typefaceAxis().in(ui)
+	t.face, t.textScale = letters.face, letters.scale+5*roll("text", 2)
 	t.pills = t.corners == roundCorners || t.corners != squareCorners && roll("pills", 2) == 0
 	t.palette = brands[roll("brand", len(brands))].palette(scheme{
-		dark: roll("dark", 5) == 0, bar: barStyle(roll("bar", int(barStyles))),
+		dark: schemeAxis().in(ui), bar: barStyle(roll("bar", int(barStyles))),
 		plainPage: t.cards != filledCards, oneColor: roll("action", 3) == 0,
 	})
 	return t
-}
-
-// lettering picks a typeface, and a size at which it takes about the room that Go does.
-func lettering(n int, larger bool) (face string, scale int) {
-	faces := [...]struct {
-		name  string
-		scale int
-	}{
-		{typeface.Roboto, 100}, {typeface.Roboto, 104}, {typeface.Go, 100}, {typeface.LiberationSans, 100}, {typeface.LiberationSans, 96},
-		{typeface.RobotoCondensed, 106}, {typeface.LatinModernSans, 104}, {typeface.LiberationSerif, 108}, {typeface.DejaVuSerif, 89},
-	}
-	f := faces[n%len(faces)]
-	if larger {
-		return f.name, f.scale + 5
-	}
-	return f.name, f.scale
 }
 
 // symbol draws an icon in the shop's style.

@@ -96,7 +96,10 @@ func (t *theme) separate(list *wire.Node) {
 	if t.air == 0 && t.cards != ruledCards {
 		return
 	}
-	nodes, shift := make([]wire.Node, 0, 2*len(list.Children)), 0
+	nodes, shift := list.Children[:0], 0
+	if t.cards == ruledCards {
+		nodes = make([]wire.Node, 0, 2*len(list.Children))
+	}
 	for i, n := range list.Children {
 		bottom := n.Box[1] + n.Box[3]
 		n.Box[1] += shift
