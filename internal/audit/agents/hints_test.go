@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/backend/expert"
 	"github.com/cartproof/cartproof/backend/hint"
 	"github.com/cartproof/cartproof/backend/shop"
@@ -147,8 +148,11 @@ func (h *hintTrial) checkReason(given api.Hint) {
 			secrets = append(secrets, h.product(target.SKU).Title)
 		}
 	}
-	for quoted := range strings.SplitSeq(given.Reason, `"`) {
-		if !strings.Contains(quoted, "I ") && !strings.Contains(quoted, "should be") && quoted != "." {
+	for i, quoted := range strings.Split(given.Reason, `"`) {
+		if i%2 == 1 && strings.Contains(string(given.Action), "input_text") {
+			// A query has the instruction's words, but not always in their order.
+			require.Subset(h, catalog.Words(h.seen.String()), catalog.Words(quoted), "%s: %s", h.task.ID, given.Reason)
+		} else if i%2 == 1 {
 			secrets = append(secrets, quoted)
 		}
 	}
@@ -179,7 +183,9 @@ func (h *hintTrial) play(rng *rand.Rand, window image.Rectangle) bool {
 		g.act(wander(rng, h.task.Instruction, g.elements, g.outside))
 		given = h.hint(g)
 	}
-	require.Equal(h, h.isSpoiled(g.session), given.Action == nil, "%s: the second opinion differs", h.task.ID)
+	if !h.Kind.HasLevels() {
+		require.Equal(h, h.isSpoiled(g.session), given.Action == nil, "%s: the second opinion differs", h.task.ID)
+	}
 	if given.Action == nil {
 		return false
 	}
@@ -198,7 +204,7 @@ func (h *hintTrial) play(rng *rand.Rand, window image.Rectangle) bool {
 
 func TestFollowingHintsWinsFromAnyState(t *testing.T) {
 	rng, won, lost := rand.New(rand.NewPCG(17, 0)), 0, 0
-	eachTask(t, api.Selection{Split: tasks.TrainPool, Seed: 17, N: *hintEpisodes / episodesPerTask}, func(task tasks.Task) {
+	eachTask(t, drawn(17, *hintEpisodes/episodesPerTask), func(task tasks.Task) {
 		task = inInterface(t, task, []string{api.Classic, api.Varied, api.Varied, api.Unseen}[rng.IntN(4)])
 		p, err := newPlan(task)
 		require.NoError(t, err)

@@ -28,7 +28,7 @@ var (
 	scatterEpisodes = flag.Int("scatter-episodes", 130, "how many episodes TestCoordinatesAreNotWorthLearning plays")
 	expertPairs     = flag.Int("expert-pairs", 260, "how many pairs of task and interface TestTheAllowanceIsEnough plays")
 	agentPairs      = flag.Int("agent-pairs", 13, "how many pairs of task and interface TestAgentsEarnWhatTheySayInAnyInterface plays")
-	pairFamilies    = flag.String("pair-families", "", "the families that those two tests draw from, in place of all")
+	pairFamilies    = flag.String("pair-families", "", "the families that the tests over interfaces draw from, in place of all")
 )
 
 func phoneWindow() image.Rectangle { return image.Rect(0, 63, 1080, 2337) }
@@ -41,13 +41,19 @@ func inInterface(t testing.TB, task tasks.Task, ui string) tasks.Task {
 	return task
 }
 
-// eachPair visits tasks in interfaces of their own, every fourth an unseen one.
-func eachPair(t *testing.T, n int, visit func(task tasks.Task, name string)) {
-	selection, i := api.Selection{Split: tasks.TrainPool, Seed: 19, N: n}, 0
+// drawn selects tasks of the train pool, of all kinds or of those that the flag names.
+func drawn(seed int64, n int) api.Selection {
+	selection := api.Selection{Split: tasks.TrainPool, Seed: seed, N: n}
 	if *pairFamilies != "" {
 		selection.Families = strings.Split(*pairFamilies, ",")
 	}
-	eachTask(t, selection, func(task tasks.Task) {
+	return selection
+}
+
+// eachPair visits tasks in interfaces of their own, every fourth an unseen one.
+func eachPair(t *testing.T, n int, visit func(task tasks.Task, name string)) {
+	i := 0
+	eachTask(t, drawn(19, n), func(task tasks.Task) {
 		task, i = inInterface(t, task, []string{api.Varied, api.Varied, api.Varied, api.Unseen}[i%4]), i+1
 		visit(task, task.ID+" in "+task.Spec.Setup.UI.Name)
 	})
