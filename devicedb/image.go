@@ -60,6 +60,13 @@ func (im *image) put(index int, page []byte) bool {
 	if im.pages[index] == string(page) {
 		return false
 	}
+	// Empty tables and indexes lie side by side, and are most of a small database.
+	for _, near := range im.pages[index+1 : min(index+4, len(im.pages))] {
+		if near == string(page) {
+			im.pages[index] = near
+			return true
+		}
+	}
 	im.pages[index] = string(page)
 	return true
 }

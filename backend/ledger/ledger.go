@@ -107,7 +107,10 @@ func (l *Ledger) Bootstrap(token string) (wire.Reply, error) {
 // Operate applies a front end's request. A repeat of its id gets the first reply.
 func (l *Ledger) Operate(token string, request wire.Request) (wire.Reply, error) {
 	e := entry{Kind: kindOperation, ID: request.ID, Op: request.Op, Text: request.Text}
-	return withOpen(l, token, func(s *session) (none wire.Reply, err error) {
+	return adding(l, key{token, true}, func(s *session) (none wire.Reply, err error) {
+		if err := s.checkOpen(); err != nil {
+			return none, err
+		}
 		first, err := s.checkOperation(e)
 		if err != nil {
 			return none, err
@@ -142,7 +145,7 @@ func (l *Ledger) NoteTurn(sid string, turn api.Turn) (api.TurnReply, error) {
 	if !(entry{Kind: string(turn.Kind)}).isTurn() {
 		return api.TurnReply{}, fmt.Errorf("%w: a turn's kind is device, wait, mistake, needs_confirmation, ask_user, complete or infeasible", ErrInvalid)
 	}
-	return with(l, key{value: sid}, func(s *session) (api.TurnReply, error) { return l.note(s, turn) })
+	return adding(l, key{value: sid}, func(s *session) (api.TurnReply, error) { return l.note(s, turn) })
 }
 
 func (l *Ledger) note(s *session, turn api.Turn) (none api.TurnReply, err error) {

@@ -59,6 +59,32 @@ func with[T any](l *Ledger, k key, use func(*session) (T, error)) (result T, err
 	return result, err
 }
 
+// adding is with for a use that nearly always writes an entry. Its number can be written only if the
+// session was up to date, so the file need not be read first. Any other outcome is worked out again.
+func adding[T any](l *Ledger, k key, use func(*session) (T, error)) (T, error) {
+	if s, cached := l.cache.Get(k); cached {
+		if result, added, err := tryAdding(l, s, use); added {
+			return result, err
+		}
+	}
+	return with(l, k, use)
+}
+
+func tryAdding[T any](l *Ledger, s *session, use func(*session) (T, error)) (result T, added bool, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if l.isIdle(s) {
+		return result, false, nil
+	}
+	before := len(s.entries)
+	result, err = use(s)
+	return result, len(s.entries) > before, err
+}
+
+func (l *Ledger) isIdle(s *session) bool {
+	return l.options.Now().Sub(s.lastEntry) > l.options.IdleTimeout
+}
+
 // withOpen is with for a front end's token, which works only until its session ends.
 func withOpen[T any](l *Ledger, token string, use func(*session) (T, error)) (T, error) {
 	return with(l, key{token, true}, func(s *session) (none T, err error) {
@@ -106,7 +132,7 @@ func (l *Ledger) catchUp(s *session) error {
 	for _, e := range entries {
 		s.take(e, newest)
 	}
-	if s.ended == "" && l.options.Now().Sub(s.lastEntry) > l.options.IdleTimeout {
+	if s.ended == "" && l.isIdle(s) {
 		return l.write(s, entry{Kind: kindExpired})
 	}
 	return nil

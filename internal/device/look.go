@@ -125,6 +125,7 @@ func (b *Bridge) Look(ctx context.Context) (settle.Screen, error) {
 		next = b.expected.ofMarker()
 	}
 	next.still, next.since, next.looks = b.expected.still, b.expected.since, b.expected.looks
+	seen.front, seen.markerNode = nil, nil // Between steps, a large fleet's trees would be much of its memory.
 	b.shown, b.expected = seen, next
 	return screen, nil
 }

@@ -1,7 +1,6 @@
 package trajectory
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -51,7 +50,8 @@ func TestAnEpisodeRunsOnlyWhileItsWriterLives(t *testing.T) {
 	assert.Equal(t, 1, episode.Metadata.Steps)
 
 	// The system does this when the process dies.
-	require.NoError(t, errors.Join(w.close(), w.lock.Close()))
+	require.NoError(t, w.close())
+	w.unlock()
 	episode, err = Read(filepath.Join(out, id))
 	require.NoError(t, err)
 	assert.False(t, episode.Metadata.Running())

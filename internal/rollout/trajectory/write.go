@@ -11,8 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/gofrs/flock"
+	"sync"
 
 	"github.com/cartproof/cartproof/internal/atomicfile"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
@@ -28,8 +27,9 @@ const (
 // absent or readable, and shows a reward only if the episode earned one.
 type Writer struct {
 	dir            string
-	lock           *flock.Flock
-	steps, results *os.File
+	unlock         func()
+	crowded        bool
+	steps, results *appender
 	// pictures has the file of each screenshot so far, by its digest.
 	pictures map[[sha256.Size]byte]string
 	// packer is nil unless the episode is Compact.
@@ -39,6 +39,11 @@ type Writer struct {
 // Create makes the episode's folder under out, and never reuses one. Until
 // Finish, its metadata calls the episode void.
 func Create(out string, meta Metadata, start Start) (*Writer, error) {
+	return (*Crowd)(nil).Create(out, meta, start)
+}
+
+// Create is the function [Create], for one episode of the crowd.
+func (c *Crowd) Create(out string, meta Metadata, start Start) (*Writer, error) {
 	w := &Writer{dir: filepath.Join(out, "."+meta.EpisodeID), pictures: map[[sha256.Size]byte]string{}}
 	if meta.Record == Compact {
 		w.packer = &packer{task: start.Task}
@@ -49,8 +54,7 @@ func Create(out string, meta Metadata, start Start) (*Writer, error) {
 	if err := os.Mkdir(w.dir, folderMode); err != nil {
 		return nil, err
 	}
-	w.lock = folderLock(w.dir)
-	_ = w.lock.Lock() // On a file system without locks, others see the episode as void until it ends.
+	w.unlock = sync.OnceFunc(c.lock(w))
 	// The folder gets its name only when it is whole.
 	final := filepath.Join(out, meta.EpisodeID)
 	err := w.begin(meta, start)
@@ -58,18 +62,16 @@ func Create(out string, meta Metadata, start Start) (*Writer, error) {
 		err = os.Rename(w.dir, final)
 	}
 	if err != nil {
-		return nil, errors.Join(err, w.close(), w.lock.Close(), os.RemoveAll(w.dir))
+		w.unlock()
+		return nil, errors.Join(err, w.close(), os.RemoveAll(w.dir))
 	}
 	w.dir = final
 	return w, nil
 }
 
 func (w *Writer) begin(meta Metadata, start Start) (err error) {
-	const flags = os.O_WRONLY | os.O_CREATE | os.O_EXCL | os.O_APPEND
-	if w.steps, err = os.OpenFile(filepath.Join(w.dir, StepsFile), flags, fileMode); err != nil {
-		return err
-	}
-	if w.results, err = os.OpenFile(filepath.Join(w.dir, ResultsFile), flags, fileMode); err != nil {
+	w.steps, w.results = &appender{writer: w, name: StepsFile}, &appender{writer: w, name: ResultsFile}
+	if err := errors.Join(w.steps.create(), w.results.create()); err != nil {
 		return err
 	}
 	if start.Step, err = w.writeParts(start.Step); err != nil {
@@ -112,7 +114,7 @@ func (w *Writer) Append(step Step) error {
 // Finish records the backend's evidence, and then how the episode ended. It may
 // be called again, to record that the first call failed.
 func (w *Writer) Finish(meta Metadata, evidence json.RawMessage) error {
-	defer w.lock.Close()
+	defer w.unlock()
 	if err := w.close(); err != nil {
 		return err
 	}
@@ -173,16 +175,7 @@ func (w *Writer) writeJSON(name string, value any, indent string) error {
 	return os.WriteFile(filepath.Join(w.dir, name), data, fileMode)
 }
 
-func (w *Writer) close() error {
-	var err error
-	for _, file := range []*os.File{w.steps, w.results} {
-		if file != nil {
-			err = errors.Join(err, file.Close())
-		}
-	}
-	w.steps, w.results = nil, nil
-	return err
-}
+func (w *Writer) close() error { return errors.Join(w.steps.close(), w.results.close()) }
 
 func newEncoder(w io.Writer, indent string) *json.Encoder {
 	encoder := json.NewEncoder(w)

@@ -2,15 +2,13 @@ package storeapp
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
+	"sync"
 	"time"
-
-	fastjson "github.com/segmentio/encoding/json"
 
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/internal/sim/app"
@@ -29,6 +27,8 @@ type storefront struct {
 	transport *http.Transport
 	log       func(priority byte, tag, message string)
 }
+
+var contents = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // reply keeps the screen as it came too, for the database.
 type reply struct {
@@ -73,8 +73,9 @@ func (s *storefront) try(ctx context.Context, path, token string, body []byte) (
 		return reply{}, err
 	}
 	defer response.Body.Close()
-	var content bytes.Buffer
-	content.Grow(int(min(max(response.ContentLength, 0), maxReplyBytes)) + bytes.MinRead)
+	content := contents.Get().(*bytes.Buffer)
+	defer contents.Put(content) // What is decoded from it has its own bytes.
+	content.Reset()
 	if _, err := content.ReadFrom(io.LimitReader(response.Body, maxReplyBytes)); err != nil {
 		return reply{}, err
 	}
@@ -82,22 +83,4 @@ func (s *storefront) try(ctx context.Context, path, token string, body []byte) (
 		return reply{}, errors.New(response.Status)
 	}
 	return decodeReply(content.Bytes())
-}
-
-// decodeReply keeps the screen's text too. This codec takes 70 µs of CPU for a screen, and
-// encoding/json 190, by BenchmarkCodec in backend/httpapi.
-func decodeReply(content []byte) (reply, error) {
-	var sent struct {
-		wire.Reply
-		Screen fastjson.RawMessage `json:"screen"`
-	}
-	rest, err := fastjson.Parse(content, &sent, fastjson.UseNumber|fastjson.DontCopyRawMessage)
-	if err != nil || len(rest) > 0 {
-		return reply{}, cmp.Or(err, errors.New("the reply goes on after its end"))
-	}
-	r := reply{Reply: sent.Reply, screenJSON: string(sent.Screen)}
-	if err := fastjson.Unmarshal(sent.Screen, &r.Screen); err != nil || r.Screen.Root.Kind == "" {
-		return r, cmp.Or(err, errors.New("the reply has no screen"))
-	}
-	return r, nil
 }
