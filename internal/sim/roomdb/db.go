@@ -78,10 +78,12 @@ func (db *DB) configure() error {
 	}
 	switch version := rows[0][0]; version {
 	case int64(0):
-		return db.Write(func(tx *Tx) error {
+		err := db.Write(func(tx *Tx) error {
 			return tx.script(`CREATE TABLE IF NOT EXISTS app.android_metadata (locale TEXT);
 				INSERT INTO android_metadata VALUES ('en_US');` + db.opener.create)
 		})
+		// Most of the new pages are of tables that will stay empty.
+		return errors.Join(err, db.Exec("PRAGMA shrink_memory"))
 	case int64(schema.Version):
 		return db.checkIdentity(schema.IdentityHash)
 	default:

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -82,32 +83,31 @@ func newParser() *syntax.Parser { return syntax.NewParser(syntax.Variant(syntax.
 // longScript is the length from which a script's tree is worth sharing.
 const longScript = 1 << 10
 
-// scriptParser returns the same tree again for its last long script. Phones that are all sent
-// the same functions would otherwise each keep a copy, for the garbage collector to go through.
-type scriptParser struct {
-	*syntax.Parser
-	long string
-	tree *syntax.File
-}
+// longTrees has those of the latest long scripts. Phones that are all sent the same functions
+// would otherwise each keep a copy, for the garbage collector to go through.
+var longTrees, _ = lru.New[string, *syntax.File](8) // It fails only for a size below 1.
 
-func (p *scriptParser) parse(script string) (*syntax.File, error) {
-	if p.tree != nil && script == p.long {
-		return p.tree, nil
+var parsers = sync.Pool{New: func() any { return newParser() }}
+
+func parse(script string) (*syntax.File, error) {
+	shared := len(script) >= longScript && len(script) <= 16*longScript
+	if shared {
+		if tree, found := longTrees.Get(script); found {
+			return tree, nil
+		}
 	}
-	tree, err := p.Parse(strings.NewReader(script), "")
-	if err == nil && len(script) >= longScript {
-		p.long, p.tree = script, tree
+	parser := parsers.Get().(*syntax.Parser)
+	defer parsers.Put(parser)
+	tree, err := parser.Parse(strings.NewReader(script), "")
+	if err == nil && shared {
+		longTrees.Add(script, tree)
 	}
 	return tree, err
 }
 
-var parsers = sync.Pool{New: func() any { return &scriptParser{Parser: newParser()} }}
-
 // eval runs a script in this shell.
 func (r *runner) eval(script string) int {
-	parser := parsers.Get().(*scriptParser)
-	file, err := parser.parse(script)
-	parsers.Put(parser)
+	file, err := parse(script)
 	if err != nil {
 		return r.fatal(fmt.Errorf("syntax error: %w", err))
 	}
