@@ -127,7 +127,8 @@ func (c classic) history(page int) Step {
 	if c.State.Page.Screen == shop.Orders {
 		return c.turnTo(page)
 	}
-	if trail := c.State.Trail; page > 0 && len(trail) > 0 && trail[len(trail)-1].Screen == shop.Orders {
+	// Going back is shorter unless the page that it leads to is further off than the first.
+	if trail := c.State.Trail; len(trail) > 0 && trail[len(trail)-1].Screen == shop.Orders && trail[len(trail)-1].Number <= 2*page {
 		return tap(shop.Back, "")
 	}
 	return c.visit(shop.Orders)

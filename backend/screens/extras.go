@@ -30,9 +30,13 @@ func (p *painter) extraPage() (body, bool) {
 	}
 }
 
-// prose is text with as many lines as it needs at that width, even in bold.
+// prose is text with as many lines as it needs at that width.
 func (p *painter) prose(id, text string, base int, ink wire.Color, width int) wire.Node {
-	return p.paragraph(id, text, base, ink, typeface.Lines(p.face, text, p.size(base), true, width))
+	return p.paragraph(id, text, base, ink, typeface.Lines(p.face, text, p.size(base), false, width))
+}
+
+func (p *painter) boldProse(id, text string, base int, ink wire.Color, width int) wire.Node {
+	return bold(p.paragraph(id, text, base, ink, typeface.Lines(p.face, text, p.size(base), true, width)))
 }
 
 func (p *painter) today() wire.Node {

@@ -10,7 +10,7 @@ import (
 	"github.com/cartproof/cartproof/backend/wire"
 )
 
-// historyPage has no pictures of products: they would show a colour, which only an order's page tells.
+// historyPage has no pictures or totals: they would hint at the colours and quantities, which only an order's page tells.
 func (p *painter) historyPage() body {
 	list := p.titled("Your orders")
 	if len(p.State.Orders) == 0 {
@@ -40,7 +40,7 @@ func (p *painter) historyCard(order shop.Order) wire.Node {
 		s.row(2, p.prose(IDOrderLine, p.product(line.SKU).Title, regular, p.ink, s.width))
 	}
 	details := described(DetailsLabel(order.ID), aligned(wire.End, p.link(IDOrderDetails, "View order", op)))
-	s.row(2, p.text(IDOrderID, "No. "+order.ID+", total "+order.Total.String(), regular-1, p.faint), p.fitted(1, details))
+	s.row(2, p.text(IDOrderID, "Order "+order.ID, regular-1, p.faint), p.fitted(1, details))
 	card := p.cardOf(s)
 	card.Tap = op.String()
 	return card
@@ -102,7 +102,7 @@ func (p *painter) lineFacts(line shop.Line) *stack {
 	const picture = 60
 	product, s := p.product(line.SKU), newStack(inset+picture+10, 10, innerWidth-picture-10, 8)
 	s.nodes = append(s.nodes, p.picture(product, line.Variant, wire.Box{inset, 10, picture, picture}))
-	s.row(2, bold(p.prose(IDTitle, product.Title, regular, p.ink, s.width)))
+	s.row(2, p.boldProse(IDTitle, product.Title, regular, p.ink, s.width))
 	choices := "Quantity: " + strconv.Itoa(line.Quantity)
 	for i, value := range slices.Backward(catalog.VariantValues(line.Variant)) {
 		choices = product.Options[i].Name + ": " + value + ", " + choices
@@ -125,7 +125,7 @@ func (p *painter) orderLine(order shop.Order, line shop.Line, possible []shop.Re
 		if request.Kind == shop.Return {
 			outcome = fmt.Sprintf("Return requested: %s. Refund: %s, %s", request.Reason.Label(), request.Refund.Label(), p.Refunded(request))
 		}
-		s.row(4, bold(p.prose(IDLineFact, outcome, regular-1, p.good, s.width)))
+		s.row(4, p.boldProse(IDLineFact, outcome, regular-1, p.good, s.width))
 	}
 	var buttons []wire.Node
 	for _, request := range possible {

@@ -49,9 +49,9 @@ func (p *painter) withProductExtras(b body) body {
 func (p *painter) discontinued(successor string) wire.Node {
 	s := inPanel()
 	if successor == "" {
-		s.row(gap, bold(p.prose(IDDiscontinued, "Discontinued. No model replaces it.", regular, p.warn, s.width)))
+		s.row(gap, p.boldProse(IDDiscontinued, "Discontinued. No model replaces it.", regular, p.warn, s.width))
 	} else {
-		s.row(0, bold(p.prose(IDDiscontinued, "Discontinued. It is replaced by:", regular, p.warn, s.width)))
+		s.row(0, p.boldProse(IDDiscontinued, "Discontinued. It is replaced by:", regular, p.warn, s.width))
 		link := p.onwardRow(IDSuccessor, p.product(successor).Title, shop.Op{Verb: shop.Open, Arg: successor})
 		link.Ink, link.Lines = p.accent, 2
 		s.row(2, link)
@@ -97,7 +97,7 @@ func (p *painter) questionsPage() body {
 	list.y += 4
 	for _, question := range p.Setup.QuestionsOf(product) {
 		s := inCard()
-		s.row(4, bold(p.prose(IDQuestion, question.Text, regular, p.ink, s.width)))
+		s.row(4, p.boldProse(IDQuestion, question.Text, regular, p.ink, s.width))
 		s.row(inset, p.prose(IDAnswer, "Seller: "+question.Answer, regular, p.ink, s.width))
 		list.row(6, p.cardOf(s))
 	}

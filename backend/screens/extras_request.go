@@ -71,7 +71,7 @@ func (p *painter) requestPage() body {
 	case p.Setup.Stock.InStock(form.SKU):
 		p.addExchangeChoices(s, form)
 	default:
-		s.row(4, bold(p.prose(IDStock, "This item is out of stock, so it cannot be exchanged.", regular, p.warn, s.width)))
+		s.row(4, p.boldProse(IDStock, "This item is out of stock, so it cannot be exchanged.", regular, p.warn, s.width))
 		send = p.disabled(send)
 	}
 	s.y += 6

@@ -146,8 +146,11 @@ func (d *draft) plant(p *catalog.Product, products []*catalog.Product, age, n in
 	for _, c := range clues {
 		d.addOrder(t.nearMiss(c))
 	}
+	if t.Which != "" && d.percent(50) {
+		d.addOrder(t.nearMiss(byRank)) // or else the purchase would always be next to the far end
+	}
 	if n > 1 && d.percent(50) {
-		undone := t.lookalike(t.Which != Earliest)
+		undone := t.lookalike(t.tempting())
 		if undone.Status = shop.Cancelled; age >= arrivedAge && d.percent(50) {
 			undone.Status = shop.Returned
 		}
@@ -182,17 +185,21 @@ func (t *planting) give(c clue, products []*catalog.Product) {
 	}
 }
 
-// lookalike is an order of another model of the series, newer or older, that fits every clue.
+// lookalike is an order from the same series, newer or older, that fits every clue.
 func (t *planting) lookalike(newer bool) shop.PastOrder {
 	const apart = 24
 	own := t.order
-	line := t.lineOf(pick(t.dice, siblings(t.catalog, t.product)...))
+	line := t.lineOf(pick(t.dice, append(siblings(t.catalog, t.product), t.product)...))
 	if t.Color != "" {
 		line.Variant = catalog.Variant(append([]string{t.Color}, catalog.VariantValues(line.Variant)[1:]...)...)
 	}
 	order := t.orderOf(0, line)
-	if order.Placed = max(t.from, own.Placed-shop.Date(t.between(1, apart))); newer {
-		order.Placed = min(t.to, own.Placed+shop.Date(t.between(1, apart)))
+	room, direction := own.Placed-t.from, -1
+	if newer {
+		room, direction = t.to-own.Placed, 1
+	}
+	if order.Placed = own.Placed; room > 0 {
+		order.Placed += shop.Date(direction * t.between(1, min(int(room), apart)))
 	}
 	for _, companion := range own.Lines[1:] {
 		order.Lines = append(order.Lines, t.lineOf(pick(t.dice, t.catalog.Product(companion.SKU).Kind.Products...)))
@@ -206,9 +213,13 @@ func (t *planting) lookalike(newer bool) shop.PastOrder {
 	return order
 }
 
-// nearMiss fits every clue but one. Where it can, it lies where a reader of the history meets it first.
+// tempting reports whether a near miss should be newer than the purchase: on the side that a
+// superlative favours, and without one on either, so that the purchase's place says nothing.
+func (t *planting) tempting() bool { return t.Which == Latest || t.Which == "" && t.percent(55) }
+
+// nearMiss fits every clue but one.
 func (t *planting) nearMiss(c clue) shop.PastOrder {
-	newer := t.Which != Earliest
+	newer := t.tempting()
 	order, today := t.lookalike(newer != (c == byRank)), t.Setup.Today
 	switch c {
 	case byMonth:
