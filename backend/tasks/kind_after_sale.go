@@ -174,6 +174,7 @@ func (s *solver) resolveChange(i int, found bought) error {
 	var request shop.Request
 	var rules Proof
 	var why string
+	var weighed []shop.Request
 	for j, remedy := range change.remedies() {
 		tried, err := remedy.request(&s.Setup, found, remedyField(i, j))
 		if err != nil {
@@ -183,7 +184,7 @@ func (s *solver) resolveChange(i int, found bought) error {
 			break
 		}
 		var isClear bool
-		request = tried
+		request, weighed = tried, append(weighed, tried)
 		if why, isClear = ruling(s.catalog, &s.Setup, found.order, request); !isClear {
 			return reject(remedyField(i, j), "a window of the policy ends within a day of today, so counting days would decide it; move one or the other")
 		}
@@ -193,6 +194,9 @@ func (s *solver) resolveChange(i int, found bought) error {
 		}
 	}
 	proofs := change.Bought.proofs(found)
+	if suspects := change.Bought.suspects(found); why != "" && s.areRuledOutByHistory(suspects, weighed) {
+		proofs = append(proofs, inHistory(suspects))
+	}
 	switch {
 	case why == "":
 		s.Solution.Requests = append(s.Solution.Requests, request)
@@ -205,6 +209,21 @@ func (s *solver) resolveChange(i int, found bought) error {
 	}
 	s.Solution.Needs = append(s.Solution.Needs, Need{Name: numbered("order", i, len(s.Goal.Changes)), Proofs: proofs, Until: request.Subject()})
 	return nil
+}
+
+// areRuledOutByHistory reports whether the policy forbids the requests for all of the orders, whatever
+// only their own pages say: with the latest delivery that is usual, the plainest shipping and no final sale.
+func (s *solver) areRuledOutByHistory(orders []int, requests []shop.Request) bool {
+	kindest := s.Setup
+	kindest.Listings = nil
+	for _, i := range orders {
+		order := s.Setup.PastOrder(s.catalog, i)
+		order.Shipping, order.Arrives = shop.Standard, max(order.Arrives, order.Placed+shop.Date(shop.Standard.Days()))
+		if slices.ContainsFunc(requests, func(r shop.Request) bool { return kindest.Forbids(s.catalog, order, r) == "" }) {
+			return false
+		}
+	}
+	return true
 }
 
 // changeOrders reads the policy once, and then deals with one order after another.

@@ -93,18 +93,27 @@ func (s *solver) resolveAgain(i int) error {
 		s.Goal.Shipping = found.order.Shipping
 	}
 
+	// The history alone may tell which model is meant, though none of its order's details.
 	proofs := it.Bought.proofs(found)
+	ofModel := proofs
+	if suspects := it.Bought.suspects(found); len(suspects) == 1 {
+		ofModel = append(slices.Clip(proofs), inHistory(suspects))
+	}
+	statesVariant := len(catalog.VariantValues(it.Variant)) == len(p.Options)
+	if statesVariant && it.Quantity > 0 && (i > 0 || !s.Goal.SameAddress && !s.Goal.SameShipping) {
+		proofs = ofModel
+	}
 	s.need(numbered("order", i, len(s.Goal.Items)), proofs...)
 	if len(notices) > 0 {
 		s.need(numbered("successor", i, len(s.Goal.Items)), notices)
 	}
-	proofs = eachWith(proofs, notices...)
-	onPage := eachWith(proofs, Sight{SKUs: skus(p), Screen: shop.Product})
+	proofs, ofModel = eachWith(proofs, notices...), eachWith(ofModel, notices...)
+	onPage := eachWith(ofModel, Sight{SKUs: skus(p), Screen: shop.Product})
 	switch {
 	case !s.inStock(p) && s.Goal.Successor: // Only its page says that nothing replaces it.
 		s.block(p.Title+" is out of stock, and nothing replaces it", onPage...)
 	case !s.inStock(p):
-		s.block(p.Title+" is out of stock", append(onPage, eachWith(proofs, Sight{SKUs: skus(p)})...)...)
+		s.block(p.Title+" is out of stock", append(onPage, eachWith(ofModel, Sight{SKUs: skus(p)})...)...)
 	case !p.HasVariant(variant):
 		s.block(fmt.Sprintf("%s does not come in %s; %s", p.Title, variant, optionsOf(p)), eachWith(proofs, lacking(p, variant))...)
 	}

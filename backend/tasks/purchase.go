@@ -143,7 +143,7 @@ func (b *Purchase) proofs(found bought) []Proof {
 		slices.Reverse(rivals)
 	}
 	for _, i := range rivals {
-		if (i < found.index) == (b.Which == Earliest) && b.Color+b.SentTo+string(b.Shipping) != "" {
+		if (i < found.index) == (b.Which == Earliest) && b.needsPages() {
 			thorough = append(thorough, Sight{Of: openedOrder, Arg: shop.OrderID(i)})
 		}
 	}
@@ -152,6 +152,25 @@ func (b *Purchase) proofs(found bought) []Proof {
 		return []Proof{append(thorough, own)}
 	}
 	return []Proof{append(thorough, own), {own}}
+}
+
+// needsPages reports whether some clue is only on the orders' own pages.
+func (b *Purchase) needsPages() bool { return b.Color != "" || b.SentTo != "" || b.Shipping != "" }
+
+// suspects are the indices of the orders that the purchase may be in, to one who has read only the history.
+func (b *Purchase) suspects(found bought) []int {
+	if !b.needsPages() {
+		return []int{found.index}
+	}
+	return append([]int{found.index}, found.rivals...)
+}
+
+// inHistory is the sight of orders in the history.
+func inHistory(indices []int) (proof Proof) {
+	for _, i := range indices {
+		proof = append(proof, Sight{Of: listedOrder, Arg: shop.OrderID(i)})
+	}
+	return proof
 }
 
 // withValues returns a variant with some of its values replaced, such as "red" in "blue/M".
@@ -188,7 +207,7 @@ func (g *Goal) historyTerms() (terms []string) {
 	}
 	for _, change := range g.Changes {
 		for _, remedy := range change.remedies() {
-			terms = append(terms, "policy", remedy.Variant, remedy.Address)
+			terms = append(terms, "policy", string(remedy.Refund), remedy.Variant, remedy.Address)
 		}
 	}
 	if g.Successor {

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
@@ -115,4 +116,34 @@ func TestAWrongReorderStaysWrongOnceCancelled(t *testing.T) {
 		played++
 	})
 	assert.NotZero(t, played)
+}
+
+func TestTheHistoryAloneIsEvidenceOnlyWhereItDecides(t *testing.T) {
+	library, err := tasks.NewLibrary(tasks.Options{})
+	require.NoError(t, err)
+	const (
+		lines   = `"lines": [{"sku": "CP-416002", "variant": "navy", "quantity": 1}]`
+		cancel  = `"family": "VU-AFTER-SALE", "changes": [{"bought": {"what": "kettle"}, "do": "cancel"}]`
+		giveUp  = `"family": "VU-AFTER-SALE", "changes": [{"bought": {"what": "kettle"}, "do": "return", "reason": "too_late", "refund": "card"}]`
+		reorder = `"family": "VU-REORDER", "items": [{"bought": {"what": "kettle"}}]`
+	)
+	for _, c := range []struct {
+		goal, order, more string
+		want              hybrid.Status
+	}{
+		{cancel, `"placed": "2027-03-29", "status": "shipped"`, ``, hybrid.Pass},
+		{giveUp, `"placed": "2027-01-10"`, ``, hybrid.Pass},
+		{giveUp, `"placed": "2027-02-26", "shipping": "overnight"`, ``, hybrid.InProgress},
+		{giveUp, `"placed": "2027-03-20"`, `, "listings": {"CP-416002": {"final_sale": true}}`, hybrid.InProgress},
+		{reorder, `"placed": "2027-03-20"`, `, "stock": {"out": ["CP-416002"]}`, hybrid.Pass},
+	} {
+		task, err := library.Define(fmt.Appendf(nil, `{%s, "impossible": true, "setup": {"today": "2027-03-31", "policy": {"return_days": 30}, "orders": [{%s, %s}]%s}}`,
+			c.goal, c.order, lines, c.more))
+		require.NoError(t, err, c)
+		s := newShopper(t, task)
+		s.achieve(expert.ReadPolicy{Kind: shop.Return})
+		s.search(s.Catalog.Product("CP-416002").Title)
+		s.turn(api.TurnInfeasible, "")
+		assert.Equal(t, c.want, s.judge().Status, c)
+	}
 }
