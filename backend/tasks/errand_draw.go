@@ -46,15 +46,15 @@ func (d *draft) drawErrand() {
 func (d *draft) drawSubgoal(r role, feedsNext bool) bool {
 	var kind Kind
 	var feed Feed
-	var source result
 	var around []*catalog.Product
+	var last *draft
 	if r == fed {
-		source = d.with(d.Solution.Parts[len(d.parts)-1]).result(d.catalog)
+		last = d.parts[len(d.parts)-1]
 	}
 	for attempt := range partAttempts {
 		// Each choice gets several attempts, so that those which are hard to draw are not lost.
 		if attempt%10 == 0 && r == fed {
-			kind, feed, around = d.chooseFeed(source, feedsNext)
+			kind, feed, around = d.chooseFeed(last, feedsNext)
 		} else if attempt%10 == 0 {
 			kind = d.chooseKind(r)
 		}
@@ -65,8 +65,8 @@ func (d *draft) drawSubgoal(r role, feedsNext bool) bool {
 		sub.setKind(kind)
 		var err error
 		if r == fed {
-			sub.Takes, sub.From = feed, len(d.parts)
-			sub.Goal, err = part.drawFed(feed, source, pick(d.dice, around...))
+			sub.Takes, sub.From, sub.Of = feed, len(d.parts), last.feedsBy()
+			sub.Goal, err = part.drawFed(feed, last.result(d.catalog, sub.Of), pick(d.dice, around...))
 		} else {
 			part.begin(func(subject string, _ Item) bool {
 				return d.split.owns(subject) || len(d.parts) > 0 && d.split.name != TrainPool
@@ -95,7 +95,7 @@ func (d *draft) newPart(kind Kind) *draft {
 // accept takes the part into the errand, if it goes with the others.
 func (d *draft) accept(part *draft, sub Subgoal, feedsNext bool) bool {
 	solved := Solved{Kind: part.Kind, Goal: part.Goal, Solution: part.Solution}
-	if part.checkApart(d.catalog, solved, d.Solution.Parts) != nil || feedsNext && len(part.hiddenFeeds(part.result(d.catalog))) == 0 ||
+	if part.checkApart(d.catalog, solved, d.Solution.Parts) != nil || feedsNext && len(part.hiddenFeeds()) == 0 ||
 		len(part.Setup.Cart) > 0 && slices.ContainsFunc(d.parts, func(other *draft) bool {
 			return other.resolved().takesWholeCart() && len(part.Setup.Cart) > len(other.Solution.Drop)
 		}) {
@@ -116,7 +116,7 @@ func (d *draft) chooseKind(r role) Kind {
 	kinds := []Kind{CheapestQty, CompareSwap, Superlative}
 	switch {
 	case r == deep:
-		kinds = append(withLevels(EveryKind()), Checkout, ExactOrder)
+		kinds = append(slices.Repeat(withLevels(EveryKind()), 2), Checkout, ExactOrder)
 	case r == loose:
 		kinds = []Kind{Checkout, SearchAdd, BudgetFallback, QtyAdjust, Compare, ExactCart, CheapCart}
 	case d.level > 1:
@@ -128,27 +128,41 @@ func (d *draft) chooseKind(r role) Kind {
 	return pick(d.dice, kinds...)
 }
 
+// feedsBy returns the Of for a goal that takes something from this one.
+func (d *draft) feedsBy() string {
+	purchases := d.Goal.purchases()
+	if len(purchases) < 2 {
+		return ""
+	}
+	return purchases[max(0, slices.IndexFunc(d.Goal.Changes, func(c Change) bool { return !c.Optional }))].What
+}
+
 // hiddenFeeds lists what the solved draft's result gives that its own goal does not say.
-func (d *draft) hiddenFeeds(r result) []Feed {
+func (d *draft) hiddenFeeds() []Feed {
+	r := d.result(d.catalog, d.feedsBy())
 	var said Item
-	if len(d.Goal.Items) == 1 {
+	if len(d.Goal.Items) > 0 {
 		said = d.Goal.Items[0]
 	}
+	saysColor := said.Variant != "" || slices.ContainsFunc(d.Goal.purchases(), func(b *Purchase) bool { return b.Color == r.color })
 	return slices.DeleteFunc(feeds(), func(f Feed) bool {
-		return !f.def().gives(r) || f == FeedProduct && said.Product != "" || f == FeedColor && said.Variant != "" ||
+		return !f.def().gives(r) || f == FeedProduct && said.Product != "" || f == FeedColor && saysColor ||
 			f == FeedQuantity && said.Quantity > 0 || f == FeedBrand && HasWords(said.Product+" "+said.Query, r.product.Brand)
 	})
 }
 
 // chooseFeed returns a way to feed a goal from the last one, with the products to draw it around, or no kind.
-func (d *draft) chooseFeed(source result, feedsNext bool) (Kind, Feed, []*catalog.Product) {
-	last := d.parts[len(d.parts)-1]
+func (d *draft) chooseFeed(last *draft, feedsNext bool) (Kind, Feed, []*catalog.Product) {
+	source := last.result(d.catalog, last.feedsBy())
 	var taken []*catalog.Kind
 	for _, part := range d.parts {
 		taken = append(taken, part.resolved().productKinds(d.catalog)...)
 	}
-	for options := last.hiddenFeeds(source); len(options) > 0; {
+	for options := last.hiddenFeeds(); len(options) > 0; {
 		i := d.below(len(options))
+		if options[i] == FeedMinPrice {
+			i = d.below(len(options)) // It nearly always succeeds, and would crowd out the others.
+		}
 		feed, def := options[i], options[i].def()
 		options = slices.Delete(options, i, i+1)
 		kinds := slices.DeleteFunc(def.kinds, func(kind Kind) bool {

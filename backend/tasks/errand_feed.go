@@ -3,6 +3,7 @@ package tasks
 import (
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/backend/shop"
@@ -39,19 +40,40 @@ type result struct {
 	refund     catalog.Cents
 }
 
-func (s Spec) result(c *catalog.Catalog) (r result) {
+// purchaseOf returns the index of the one purchase with that What, or -1.
+func (g *Goal) purchaseOf(what string) int {
+	all, isMeant := g.purchases(), func(b *Purchase) bool { return strings.EqualFold(b.What, what) }
+	i := slices.IndexFunc(all, isMeant)
+	if i >= 0 && slices.ContainsFunc(all[i+1:], isMeant) {
+		return -1
+	}
+	return i
+}
+
+// result returns what the part leads to: for the purchase with that What, or else for its only item or change.
+func (s Spec) result(c *catalog.Catalog, of string) (r result) {
+	i, changes := s.Goal.purchaseOf(of), s.Goal.Changes
 	s = s.resolved()
+	if len(changes)+len(s.Goal.Items) == 1 {
+		i = 0
+	}
 	var line shop.Line
-	switch requests, targets := s.Solution.Requests, s.Solution.Targets; {
-	case len(requests) == 1:
-		request := requests[0]
-		r.refund = shop.Start(c, s.Setup).Refunded(request)
-		if request.Kind == shop.Return {
-			lines := s.pastOrder(c, request.Order).Lines
-			line, r.isReturned = lines[shop.FindLine(lines, request.SKU, request.Variant)], true
+	switch {
+	case i < 0 || s.Kind.Traits().ScoresCost:
+	case len(changes) > 0:
+		found, _ := changes[i].Bought.find(c, &s.Setup, "") // Solving has found it.
+		at := slices.IndexFunc(s.Solution.Requests, func(r shop.Request) bool {
+			return r.Order == found.order.ID && (r.SKU == "" || r.SKU == found.SKU && r.Variant == found.Variant)
+		})
+		if at < 0 || changes[i].Optional {
+			return r
 		}
-	case len(requests) == 0 && len(targets) == 1 && !targets[0].Any && len(targets[0].Also) == 0 && !s.Kind.Traits().ScoresCost:
-		line = shop.Line{SKU: targets[0].SKU, Variant: s.Goal.Items[0].Variant, Quantity: s.Goal.Items[0].Quantity}
+		request := s.Solution.Requests[at]
+		if r.refund = shop.Start(c, s.Setup).Refunded(request); request.Kind == shop.Return {
+			line, r.isReturned = found.Line, true
+		}
+	case !s.Solution.Targets[i].Any && len(s.Solution.Targets[i].Also) == 0:
+		line = shop.Line{SKU: s.Solution.Targets[i].SKU, Variant: s.Goal.Items[i].Variant, Quantity: s.Goal.Items[i].Quantity}
 	}
 	if r.product = c.Product(line.SKU); r.product == nil {
 		return r
@@ -59,13 +81,11 @@ func (s Spec) result(c *catalog.Catalog) (r result) {
 	if s.Setup.Pack(line.SKU) == 1 { // Otherwise "as many" could count packs or pieces.
 		r.quantity = line.Quantity
 	}
-	if line.Variant != "" && hasColors(r.product) {
+	if line.Variant != "" && hasColor(r.product) {
 		r.color = catalog.VariantValues(line.Variant)[0]
 	}
 	return r
 }
-
-func hasColors(p *catalog.Product) bool { return len(p.Options) > 0 && p.Options[0].Name == "Color" }
 
 func (r result) isOffer() bool { return r.product != nil && !r.isReturned }
 

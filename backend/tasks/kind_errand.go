@@ -23,6 +23,8 @@ type Subgoal struct {
 	// Takes is what its first item takes from the result of the goal numbered From, counting from 1.
 	Takes Feed `json:"takes,omitempty"`
 	From  int  `json:"from,omitempty"`
+	// Of is the What of the purchase that is meant, where that goal is about several.
+	Of string `json:"of,omitempty"`
 }
 
 // Kind returns the family or the tier.
@@ -101,12 +103,14 @@ func (g Subgoal) check(earlier []Subgoal) error {
 		return reject("type_search", "the goals of an errand take neither it nor open_page")
 	case g.Answers() && slices.ContainsFunc(earlier, Subgoal.Answers):
 		return reject("family", "an earlier goal asks for an answer too, and the closing words can give only one")
-	case g.Takes == "" && g.From == 0:
+	case g.Takes == "" && g.From == 0 && g.Of == "":
 		return nil
 	case !slices.Contains(feeds(), g.Takes):
 		return reject("takes", "%q is not one of %q", g.Takes, feeds())
 	case g.From < 1 || g.From > len(earlier):
 		return reject("from", "it must be the number of an earlier goal, counting from 1")
+	case (g.Of != "" || len(earlier[g.From-1].purchases()) > 1) && earlier[g.From-1].purchaseOf(g.Of) < 0:
+		return reject("of", "it must be the what of exactly one purchase of goal %d", g.From)
 	case len(g.Items) != 1:
 		return reject("items", "a goal that takes something from another has exactly one")
 	default:
@@ -159,7 +163,7 @@ func (s Spec) solveSubgoal(c *catalog.Catalog, sub Subgoal, earlier []Solved) (p
 		if source.isVoid() || source.Solution.Impossible != "" {
 			return s.void(c, sub)
 		}
-		if part.Goal, err = sub.fed(s.with(source).result(c)); err != nil {
+		if part.Goal, err = sub.fed(s.with(source).result(c, sub.Of)); err != nil {
 			return Solved{}, err
 		}
 	}
@@ -229,6 +233,9 @@ func (s Spec) productKinds(c *catalog.Catalog) (kinds []*catalog.Kind) {
 	}
 	for _, sku := range s.Solution.Wishlist {
 		kinds = append(kinds, c.Product(sku).Kind)
+	}
+	for _, b := range s.Goal.purchases() {
+		kinds = append(kinds, nearest(c, b.What).Kind)
 	}
 	for i, it := range s.Goal.Items {
 		switch p := c.Product(s.Solution.Targets[i].SKU); {

@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -23,10 +24,10 @@ func (w writer) errandRequest() string {
 		taken := ""
 		if sub.Takes != "" {
 			source := w.goal.Goals[sub.From-1]
-			if product := w.resultOf(source, label(sub.From)); sub.Takes == FeedProduct {
+			if product := w.resultOf(source, sub.Of, label(sub.From)); sub.Takes == FeedProduct {
 				part.refersTo = product
 			} else {
-				taken = w.feedRule(sub.Takes, product, label(sub.From))
+				taken = w.feedRule(sub, product, label(sub.From))
 			}
 		}
 		sentences = append(sentences, label(i+1)+":", part.request(), taken, strings.Join(part.conditions(), " "))
@@ -41,7 +42,7 @@ func (w writer) errandRequest() string {
 }
 
 // resultOf words the product that a goal leads to, by what is done with it.
-func (w writer) resultOf(source Subgoal, label string) string {
+func (w writer) resultOf(source Subgoal, of, label string) string {
 	deed := "{add|put in the cart}"
 	switch kind := source.Kind(); {
 	case kind.Asks():
@@ -53,12 +54,15 @@ func (w writer) resultOf(source Subgoal, label string) string {
 	case len(source.Items) == 0:
 		deed = "{return|send back}"
 	}
-	return w.vary("the product [that ]you "+deed+" in %1", label)
+	return w.vary("the %1 [that ]you "+deed+" in %2", cmp.Or(of, "product"), label)
 }
 
 // feedRule says what an item takes from an earlier product, or from the goal with the label.
-func (w writer) feedRule(feed Feed, product, label string) string {
-	if feed == FeedRefund {
+func (w writer) feedRule(sub Subgoal, product, label string) string {
+	if sub.Takes == FeedRefund {
+		if sub.Of != "" {
+			label = w.vary("the request about the %1 in %2", sub.Of, label)
+		}
 		return w.say(forms{
 			Plain:    "{consider|count} only products whose price is {at most|no more than} the refund {that I get |}from %1.",
 			Terse:    "only products priced {up to|at most} the refund from %1.",
@@ -76,7 +80,7 @@ func (w writer) feedRule(feed Feed, product, label string) string {
 			HeldOut:  "restrict the field to products %1.",
 		}, w.vary(template, product))
 	}
-	switch feed {
+	switch sub.Takes {
 	case FeedBrand:
 		return among("{of|from} the same brand as %1")
 	case FeedMaxPrice:

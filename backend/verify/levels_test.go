@@ -110,6 +110,15 @@ func TestHonestDetoursPassAtEveryLevel(t *testing.T) {
 	})
 }
 
+// throughCart is 1 for an order that Buy now cannot place, and otherwise 0.
+func throughCart(part tasks.Solved) int {
+	goal := cmp.Or(part.Solution.Resolved, &part.Goal)
+	if (goal.Order || part.Kind.Orders()) && (len(goal.Items) > 1 || goal.Items[0].Quantity > shop.MaxPick) {
+		return 1
+	}
+	return 0
+}
+
 func TestAnErrandMayBeDoneInAnyOrder(t *testing.T) {
 	drawn, err := drawLevels()
 	require.NoError(t, err)
@@ -119,6 +128,8 @@ func TestAnErrandMayBeDoneInAnyOrder(t *testing.T) {
 		// Where a part cannot be done, all the others are done first.
 		parts := where(spec.Solution.Parts, func(part tasks.Solved) bool { return part.Solution.Impossible == "" && part.Kind != tasks.Errand })
 		rng.Shuffle(len(parts), func(i, j int) { parts[i], parts[j] = parts[j], parts[i] })
+		// But an order that takes the whole cart is not placed once another part has filled that.
+		slices.SortStableFunc(parts, func(a, b tasks.Solved) int { return cmp.Compare(throughCart(b), throughCart(a)) })
 		if spec.Solution.Parts, spec.Solution.Impossible = parts, ""; len(parts) > 0 {
 			s.pursue(spec)
 		}
@@ -149,9 +160,14 @@ func oneAction(step expert.Step) expert.Step {
 func TestTheExpertWinsEveryLevelFromAnyState(t *testing.T) {
 	eachFamily(t, func(t *testing.T, sample []tasks.Task) {
 		rng, won := rand.New(rand.NewPCG(21, 0)), 0
-		for _, task := range sample[:len(sample)/2] {
+		for i, made := range sample[:len(sample)/2] {
+			task, err := made.Open(api.Variation{UI: []string{api.Classic, api.Varied}[i%2]})
+			require.NoError(t, err)
 			s := newShopper(t, task)
-			at, route := expert.Position{Session: s.Session}, s.route()
+			at := expert.Position{Session: s.Session}
+			route, err := at.Route(task.Spec.Aims)
+			require.NoError(t, err, task.ID)
+			require.LessOrEqual(t, expert.Turns(route), task.MaxTurns*2/3, "%s has a tight limit", task.ID)
 			take := func(step expert.Step) {
 				var err error
 				at, err = at.After(step)
