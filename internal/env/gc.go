@@ -9,7 +9,7 @@ import (
 
 // The garbage that may gather between two collections: a share of the live heap, and a fixed amount.
 const (
-	garbagePercent = 70
+	garbagePercent = 40
 	garbageBytes   = 32 << 20
 )
 

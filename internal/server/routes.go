@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cartproof/cartproof/internal/rollout/action"
+
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 
@@ -62,10 +64,22 @@ func (s *Server) mountAPI(mux router) {
 
 // writeReply takes the quick way for the one reply that is both large and frequent.
 func writeReply(w io.Writer, body any) error {
-	if step, ok := body.(rollout.Reply); ok && step.Observation != nil && step.Observation.Elements != nil {
+	step, isStep := body.(rollout.Reply)
+	switch {
+	case !isStep || step.Observation == nil:
+		return huma.DefaultJSONFormat.Marshal(w, body)
+	case step.Observation.Elements != nil:
 		return trajectory.WriteLines(w, &step)
 	}
-	return huma.DefaultJSONFormat.Marshal(w, body)
+	// In mode cua, these fields take the place of the one that is tagged omitzero.
+	type pictureOnly struct {
+		action.Observation
+		Elements []uitree.Element `json:"elements,omitempty"`
+	}
+	return trajectory.WriteLines(w, &struct {
+		Observation pictureOnly `json:"observation"`
+		rollout.Reply
+	}{pictureOnly{Observation: *step.Observation}, step})
 }
 
 // reply is a 200 with a JSON body.

@@ -60,11 +60,21 @@ type server struct {
 	// window is the last one read, and tree its encoding.
 	window hierarchy.Window
 	tree   []byte
+	// picture is the last one taken, of pictured.
+	picture  []byte
+	pictured subject
+}
+
+// subject is all that a picture depends on.
+type subject struct {
+	window  hierarchy.Window
+	display protocol.Display
+	wanted  protocol.Picture
 }
 
 // scratch is the room for one reply, which an idle phone need not keep.
 type scratch struct {
-	reply, picture []byte
+	reply          []byte
 	stdout, stderr bytes.Buffer
 }
 
@@ -153,8 +163,15 @@ func (s *server) look(ctx context.Context, request protocol.Request, room *scrat
 		seen.Script = s.run(request.Script, room)
 	}
 	if request.Picture.Wanted && asAwaited {
-		room.picture = appendScreenshot(ctx, room.picture[:0], s.os, request.Picture)
-		seen.Picture = room.picture
+		// An app gives the same window again only while nothing in it has changed.
+		now := subject{s.window, seen.Display, request.Picture}
+		if seen.Tree == nil || now != s.pictured {
+			s.picture = appendScreenshot(ctx, s.picture[:0], s.os, request.Picture)
+		}
+		seen.Picture, s.pictured = s.picture, now
+		if seen.Tree == nil {
+			s.pictured = subject{}
+		}
 	}
 	seen.Log, seen.LogGap = s.log(), !s.logFollowed || board.Armed(failures.UnreadableLog)
 	s.logFollowed = true
