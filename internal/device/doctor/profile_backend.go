@@ -207,7 +207,10 @@ func (c *ProfileChecks) checkVerify(ctx context.Context) (_ string, err error) {
 	}
 	names := slices.Sorted(maps.Keys(c.start.Mirror))
 	if database := c.Profile.Database; database != nil {
-		if queried := slices.Sorted(maps.Keys(database.Mirrors)); !slices.Equal(names, queried) {
+		queried := slices.DeleteFunc(slices.Sorted(maps.Keys(database.Mirrors)), func(name string) bool {
+			return database.Mirrors[name].Optional && !slices.Contains(names, name)
+		})
+		if !slices.Equal(names, queried) {
 			return "", fmt.Errorf("the backend mirrors %.60q, but database.mirrors has %q", names, queried)
 		}
 	}
