@@ -88,8 +88,9 @@ func (c classic) list(f Find) Step {
 	if listed && f.Query == (catalog.Query{Text: f.Query.Text}) {
 		return Step{} // No filter or order decides the choice, so stray ones may stay.
 	}
-	if step := refine(shown.Query, f.Query); step.Move != "" && c.State.View.Staging() {
-		return cmp.Or(refine(c.State.Query(), f.Query), tap(shop.Apply, ""))
+	f.Query.Filter = shown.Enclosing(f.Query.Filter)
+	if step := c.refine(shown.Query, f.Query); step.Move != "" && c.State.View.Staging() {
+		return cmp.Or(c.refine(c.State.Query(), f.Query), tap(shop.Apply, ""))
 	} else if step.Move != "" || listed {
 		return step
 	}
@@ -103,7 +104,7 @@ func (c classic) list(f Find) Step {
 }
 
 // refine changes one filter, or else the order. Tapping a toggle that is on turns it off.
-func refine(current, wanted catalog.Query) Step {
+func (c classic) refine(current, wanted catalog.Query) Step {
 	have, want := current.Filter, wanted.Filter
 	var floor catalog.Rating
 	for _, offered := range shop.RatingFloors() {
@@ -119,16 +120,19 @@ func refine(current, wanted catalog.Query) Step {
 	case have.MinRating != floor:
 		return tapNumber(shop.FilterRating, int(cmp.Or(floor, have.MinRating)))
 	case have.MinPrice != want.MinPrice:
-		return enter(shop.FilterMin, typedAmount(want.MinPrice))
+		return c.bound(shop.FilterMin, want.MinPrice)
 	case have.MaxPrice != want.MaxPrice:
-		return enter(shop.FilterMax, typedAmount(want.MaxPrice))
+		return c.bound(shop.FilterMax, want.MaxPrice)
 	default:
 		return unless(current.Sort == wanted.Sort, tap(shop.SortBy, string(cmp.Or(wanted.Sort, current.Sort))))
 	}
 }
 
-func typedAmount(amount catalog.Cents) string {
-	return strings.TrimSuffix(strings.TrimPrefix(amount.String(), "$"), ".00")
+func (c classic) bound(verb shop.Verb, amount catalog.Cents) Step {
+	if c.Setup.UI.Rules.PriceBands {
+		return tapNumber(verb, int(amount))
+	}
+	return enter(verb, strings.TrimSuffix(strings.TrimPrefix(amount.String(), "$"), ".00"))
 }
 
 // readTo looks at a product of the current list or, with none, at its last.
@@ -188,6 +192,9 @@ func (c classic) setQuantity(line shop.Line) Step {
 	i := shop.FindLine(c.State.Cart, line.SKU, line.Variant)
 	if i < 0 || c.State.Cart[i].Quantity == line.Quantity {
 		return Step{}
+	}
+	if counter := c.Setup.UI.Rules.Counter; counter.Recounts() && line.Quantity > 0 {
+		return cmp.Or(c.visit(shop.Cart), recount(line, counter))
 	}
 	verb := shop.Increase
 	if line.Quantity == 0 {

@@ -1,6 +1,7 @@
 package expert
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/cartproof/cartproof/backend/shop"
@@ -71,7 +72,9 @@ func (s Step) effect() string {
 	case shop.Select:
 		return fmt.Sprintf("The option should be %q, so I choose it.", s.Label)
 	case shop.Quantity:
-		return "The quantity is not the one that I need, so I choose " + s.Op.Arg + "."
+		return fmt.Sprintf("The quantity is not the one that I need, so I choose %s.", cmp.Or(s.Op.Arg, s.Text))
+	case shop.Recount:
+		return "This line has the wrong number of units, so I change it."
 	case shop.QuickAdd:
 		return "This is the product, and one unit will do, so I add it from the list."
 	case shop.Add:

@@ -65,7 +65,11 @@ func newPainter(session shop.Session) *painter {
 // offset. A sheet is part of it: the page beneath is in no UI tree, so an offset that it kept could not be seen.
 func Key(session *shop.Session) string {
 	page, view := &session.State.Page, &session.State.View
-	identity := fmt.Sprintf("%+v %d %s%s", page.Query, page.Number, page.Pick.SKU, page.Order)
+	number := page.Number
+	if page.Screen == shop.Results && session.Setup.UI.Rules.Paging == shop.Growing {
+		number = 0
+	}
+	identity := fmt.Sprintf("%+v %d %s%s", page.Query, number, page.Pick.SKU, page.Order)
 	for _, name := range view.Open {
 		if kind := view.Panel(name).Kind; kind == shop.Sheet || kind == shop.Step {
 			identity += " " + name

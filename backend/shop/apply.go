@@ -15,6 +15,9 @@ const maxTrail = 16
 // apply carries out an operation that is on offer, so its argument is sound.
 func (s *Session) apply(event *Event) {
 	state, arg := &s.State, event.Op.Arg
+	if (event.Op.Verb == Add || event.Op.Verb == BuyNow) && !state.pickQuantity(event.Text) {
+		return
+	}
 	switch event.Op.Verb {
 	case Dismiss:
 		s.dismiss(event.Op)
@@ -35,7 +38,7 @@ func (s *Session) apply(event *Event) {
 	case Select:
 		state.Page.Pick.Variant = arg
 	case Quantity:
-		state.Page.Pick.Quantity = number(arg)
+		state.pickQuantity(cmp.Or(arg, event.Text))
 	case QuickAdd:
 		event.Added = state.add(s.one(arg))
 	case Add:
@@ -50,6 +53,8 @@ func (s *Session) apply(event *Event) {
 		state.changeQuantity(state.lineAt(arg), 1)
 	case Decrease:
 		state.changeQuantity(state.lineAt(arg), -1)
+	case Recount:
+		event.Recounted = state.recount(event.Op, event.Text)
 	case Remove:
 		state.Cart, state.Notice = without(state.Cart, state.lineAt(arg)), Notice{Text: "Removed from your cart"}
 	case StartCheckout:

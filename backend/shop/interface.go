@@ -31,9 +31,15 @@ type Rules struct {
 	// Panels that hold the same operation nest, the first outermost.
 	Panels []Panel `json:"panels,omitempty"`
 	// Absent operations have no control on their screen.
-	Absent []Absence `json:"absent,omitempty"`
-	Forms  []Form    `json:"forms,omitempty"`
-	Popup  Popup     `json:"popup,omitzero"`
+	Absent  []Absence `json:"absent,omitempty"`
+	Forms   []Form    `json:"forms,omitempty"`
+	Popup   Popup     `json:"popup,omitzero"`
+	Counter Counter   `json:"counter,omitempty"`
+	Paging  Paging    `json:"paging,omitempty"`
+	// PriceBands means that a price is chosen among Served.PriceSteps, and not typed.
+	PriceBands bool `json:"price_bands,omitempty"`
+	// Carousel means that the advertisements among results stand in one row.
+	Carousel bool `json:"carousel,omitempty"`
 }
 
 // Pattern matches operations: a verb all of its own, "verb:arg" one, and the result
@@ -47,6 +53,8 @@ type Part string
 const (
 	// Specs are a product's specifications.
 	Specs Part = "specs"
+	// Overview is what a product's first tab says. No task depends on it.
+	Overview Part = "overview"
 	// Totals are the checkout's costs.
 	Totals Part = "totals"
 	// Offers, Deliveries and each OptionPart lie wherever their controls do.
@@ -88,6 +96,8 @@ type Panel struct {
 	Closes []Pattern `json:"closes,omitempty"`
 	// Stages means that a sort or filter chosen in it waits for Apply.
 	Stages bool `json:"stages,omitempty"`
+	// EachLine stands for a panel for each line of the cart, which holds its Recounts: see LinePanel.
+	EachLine bool `json:"each_line,omitempty"`
 }
 
 // Absence takes controls off a screen or, if On is empty, off all.

@@ -75,15 +75,14 @@ func (s Session) offerListed(ops []Op) []Op {
 }
 
 func (s Session) offerRefinements(ops []Op) []Op {
-	ops = append(offerEach(ops, SortBy, Sorts()), Op{Verb: FilterPrime}, Op{Verb: FilterMin}, Op{Verb: FilterMax})
+	ops = s.offerPrices(append(offerEach(ops, SortBy, Sorts()), Op{Verb: FilterPrime}))
 	for _, floor := range RatingFloors() {
 		ops = append(ops, Numbered(FilterRating, int(floor)))
 	}
-	shown := s.State.Shown
 	if s.State.Query().Filter != (catalog.Filter{}) {
 		ops = append(ops, Op{Verb: ClearFilters})
 	}
-	return shown.offerPages(ops)
+	return s.offerResultPages(ops)
 }
 
 func (s Session) offerProduct(ops []Op) []Op {
@@ -97,10 +96,7 @@ func (s Session) offerProduct(ops []Op) []Op {
 	if !s.Setup.Stock.InStock(pick.SKU) {
 		return ops
 	}
-	for n := 1; n <= MaxPick; n++ {
-		ops = append(ops, Numbered(Quantity, n))
-	}
-	return append(ops, Op{Verb: Add}, Op{Verb: BuyNow})
+	return append(s.offerQuantities(ops), Op{Verb: Add}, Op{Verb: BuyNow})
 }
 
 // Choose is the operation that changes one option of a product page's selection.
@@ -112,14 +108,7 @@ func (l Line) Choose(option int, value string) Op {
 
 func (s Session) offerCart(ops []Op) []Op {
 	for _, line := range s.State.Cart {
-		key := LineKey(line)
-		ops = append(ops, Op{Open, line.SKU}, Op{Remove, key})
-		if line.Quantity < MaxQuantity {
-			ops = append(ops, Op{Increase, key})
-		}
-		if line.Quantity > 1 {
-			ops = append(ops, Op{Decrease, key})
-		}
+		ops = s.offerLineQuantities(append(ops, Op{Open, line.SKU}, Op{Remove, LineKey(line)}), line)
 	}
 	if len(s.State.Cart) > 0 {
 		ops = append(ops, Op{Verb: StartCheckout})

@@ -20,21 +20,22 @@ const (
 	SortBy       Verb = "sort"   // a catalog.Sort; the current one again returns to relevance
 	FilterPrime  Verb = "prime"  // toggles
 	FilterRating Verb = "rating" // tenths; the current one again clears it
-	FilterMin    Verb = "min"    // dollars, as typed text
-	FilterMax    Verb = "max"    // dollars, as typed text
+	FilterMin    Verb = "min"    // dollars, as typed text; or the cents of a band, which toggles
+	FilterMax    Verb = "max"    // as FilterMin
 	ClearFilters Verb = "clear"
 	TurnPage     Verb = "page" // its number, from 0
 
 	Open     Verb = "open"  // a SKU
 	QuickAdd Verb = "quick" // a SKU: one of its default variant, from a list
 	Select   Verb = "pick"  // the whole variant that results
-	Quantity Verb = "qty"   // 1 to MaxPick
+	Quantity Verb = "qty"   // 1 to MaxPick; with none, the typed text
 	Add      Verb = "add"   // the product page's selection
 	BuyNow   Verb = "buy"   // checks out that selection, and leaves the cart alone
 	Wish     Verb = "wish"  // a SKU; toggles
 
 	Increase Verb = "more"   // a LineKey
 	Decrease Verb = "less"   // a LineKey
+	Recount  Verb = "count"  // see RecountTo
 	Remove   Verb = "remove" // a LineKey
 
 	StartCheckout Verb = "checkout"
@@ -60,7 +61,7 @@ func (o Op) String() string {
 
 // takesText reports whether the operation comes from a field.
 func (o Op) takesText() bool {
-	return o.Verb == Submit || o.Verb == FilterMin || o.Verb == FilterMax || o == Op{Verb: ApplyPromo}
+	return o.Verb == Submit || o.Arg == "" && (o.Verb == FilterMin || o.Verb == FilterMax || o.Verb == ApplyPromo)
 }
 
 // ParseOp undoes String.

@@ -20,9 +20,9 @@ func (st *State) refine(op Op, text string) {
 	case FilterRating:
 		filter.MinRating = toggle(filter.MinRating, catalog.Rating(number(op.Arg)))
 	case FilterMin:
-		filter.MinPrice, understood = parseDollars(text)
+		filter.MinPrice, understood = bound(filter.MinPrice, op, text)
 	case FilterMax:
-		filter.MaxPrice, understood = parseDollars(text)
+		filter.MaxPrice, understood = bound(filter.MaxPrice, op, text)
 	default:
 		*filter = catalog.Filter{}
 	}

@@ -83,12 +83,20 @@ func (s Session) results() Served {
 	page := s.State.Page
 	found := s.Catalog.Search(page.Query)
 	shown := Served{Screen: Results, Query: page.Query, Number: page.Number, Total: len(found.Products), Exact: found.Exact}
-	listed := found.Products[page.Number*PageSize : min(shown.Total, (page.Number+1)*PageSize)]
+	rules, first := &s.Setup.UI.Rules, page.Number
+	if rules.Paging == Growing {
+		first = 0
+	}
+	listed := found.Products[first*PageSize : min(shown.Total, (page.Number+1)*PageSize)]
 	for _, p := range listed {
 		shown.SKUs = append(shown.SKUs, p.SKU)
 	}
 	if len(listed) > 0 {
-		shown.Sponsored = s.advertise(listed[0].Kind, shown)
+		// A list that grows keeps the advertisements of its first page, so that nothing in it moves.
+		shown.Sponsored = s.advertise(listed[0].Kind, Served{Number: first, SKUs: shown.SKUs[:min(len(listed), PageSize)]})
+	}
+	if rules.PriceBands {
+		shown.PriceSteps = s.priceSteps(page.Query, found.Products)
 	}
 	return shown
 }
@@ -96,6 +104,9 @@ func (s Session) results() Served {
 // advertise picks products of the same kind that are not on the page already.
 // Like real advertisements, they ignore the query's other words and its filters.
 func (s Session) advertise(kind *catalog.Kind, shown Served) []string {
+	if s.Setup.UI.Rules.Carousel {
+		return s.carousel(kind, shown)
+	}
 	slot := kind.Name + strconv.Itoa(shown.Number)
 	want := min(s.draw("ads "+slot, maxAds+1), len(shown.SKUs))
 	first := s.draw("first ad "+slot, len(kind.Products))

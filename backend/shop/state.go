@@ -7,9 +7,9 @@ import (
 
 // The shop's limits.
 const (
-	// MaxQuantity is the most of one line. The cart reaches it by steps of one.
+	// MaxQuantity is the most of one line.
 	MaxQuantity = 10
-	// MaxPick is the largest quantity that the product page offers in one tap.
+	// MaxPick is the largest quantity that the product page offers.
 	MaxPick = 5
 	// MaxLines is the most lines in a cart.
 	MaxLines = 30
@@ -120,6 +120,8 @@ type Event struct {
 	From Screen
 	// Added is what went into the cart, or to the checkout by Buy Now.
 	Added *Line
+	// Recounted is a line of the cart as a Recount left it.
+	Recounted *Line
 	// Order is the order that was placed.
 	Order *Order
 	// Request is the request that was sent.
@@ -143,6 +145,8 @@ type Served struct {
 	Number int
 	Total  int
 	Exact  bool
+	// PriceSteps are the prices, rising, that the bands of Results begin and end at.
+	PriceSteps []catalog.Cents
 	// Orders has the ids that a history with dates lists, or the one of OrderPage or RequestForm.
 	// That history and Reviews also have a Number and a Total.
 	Orders []string

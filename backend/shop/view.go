@@ -176,8 +176,8 @@ func (s *Setup) Popup() Popup {
 
 // layOut finds the page's panels, opens its first tab or step, and notes what stays hidden.
 func (s *Session) layOut() {
-	view, all := &s.State.View, s.Setup.UI.Rules.Panels
-	if len(all) == 0 {
+	view, all := &s.State.View, s.panels()
+	if len(s.Setup.UI.Rules.Panels) == 0 {
 		return
 	}
 	view.panels = nil
@@ -206,7 +206,7 @@ func (s *Session) layOut() {
 func (s *Session) Parts() []Part {
 	switch s.State.Page.Screen {
 	case Product:
-		parts := []Part{Specs}
+		parts := []Part{Specs, Overview}
 		for i := range s.Catalog.Product(s.State.Page.Pick.SKU).Options {
 			parts = append(parts, OptionPart(i))
 		}

@@ -161,7 +161,7 @@ func (s *Session) typed(op Op, text string) (tidied string, fits bool) {
 		fields = 2
 	}
 	if fields == 0 {
-		if op.takesText() || op.Verb == Fill {
+		if op.takesText() || op.Verb == Fill || s.takesQuantity(op) {
 			tidied = tidy(text)
 		}
 		return tidied, len(utf16.Encode([]rune(text))) <= wire.MaxFieldLength
@@ -202,7 +202,8 @@ func (o Op) Only() Pattern { return Pattern(string(o.Verb) + ":" + o.Arg) }
 func (s *Session) matchesAny(patterns []Pattern, op Op) bool {
 	for _, pattern := range patterns {
 		rest, sameVerb := strings.CutPrefix(string(pattern), string(op.Verb))
-		if sameVerb && (rest == "" || rest[0] == ':' && rest[1:] == op.Arg || rest[0] == '#' && pattern == s.optionOf(op)) {
+		if sameVerb && (rest == "" || rest[0] == ':' && rest[1:] == op.Arg || rest[0] == '#' && pattern == s.optionOf(op) ||
+			rest[0] == '@' && rest[1:] == op.recounted()) {
 			return true
 		}
 	}

@@ -73,6 +73,8 @@ func unitsAfter(e *shop.Event, line shop.Line, held int) int {
 	switch key := shop.LineKey(line); {
 	case e.Added != nil && e.Op.Verb != shop.BuyNow && shop.LineKey(*e.Added) == key:
 		return held + e.Added.Quantity
+	case e.Recounted != nil && shop.LineKey(*e.Recounted) == key:
+		return e.Recounted.Quantity
 	case e.Op == shop.Op{Verb: shop.Increase, Arg: key}:
 		return held + 1
 	case e.Op == shop.Op{Verb: shop.Decrease, Arg: key}:
