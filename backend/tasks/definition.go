@@ -202,7 +202,7 @@ func unsaid(instruction string, spec Spec) string {
 			return term
 		}
 	}
-	terms := slices.Concat(g.Remove, g.Wishlist, []string{g.Promo, g.Ask}, g.historyTerms())
+	terms := slices.Concat(g.Remove, g.Wishlist, []string{g.Promo, g.Ask}, g.historyTerms(), g.researchTerms(), g.dealTerms())
 	require := func(when bool, term string) {
 		if when {
 			terms = append(terms, term)

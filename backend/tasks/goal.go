@@ -49,6 +49,15 @@ type Goal struct {
 	SameShipping bool `json:"same_shipping,omitempty"`
 	// Changes are to be made to earlier orders.
 	Changes []Change `json:"changes,omitempty"`
+
+	// The item must work with what the shopper Owns, lie within the bounds of Specs, have its Claim
+	// confirmed by the seller, and have no review that reports NoDefect.
+	Owns     *Owned      `json:"works_with,omitempty"`
+	Specs    []SpecBound `json:"specs,omitempty"`
+	Claim    shop.Claim  `json:"claim,omitempty"`
+	NoDefect shop.Defect `json:"no_defect,omitempty"`
+	// Pieces is the least that the item's packs must hold together.
+	Pieces int `json:"pieces,omitempty"`
 }
 
 // The facts that every product has.

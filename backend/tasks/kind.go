@@ -25,6 +25,8 @@ func kindTable() []kindEntry {
 		{CompareSwap, compareSwap},
 		{QtyAdjust, qtyAdjust},
 		{Reorder, reorder},
+		{Research, research},
+		{BestDeal, bestDeal},
 		{AfterSale, afterSale},
 		{Errand, errand},
 		{Lookup, lookup},

@@ -20,7 +20,7 @@ func TestEveryKindHasEveryPart(t *testing.T) {
 		} {
 			assert.NotZero(t, value, "%s lacks %s", kind, part)
 		}
-		assert.False(t, (def.Asks || def.Orders || def.ScoresCost || def.SoftBudget) && def.solve == nil, "%s lacks solve", kind)
+		assert.False(t, (def.Asks || def.Orders || def.ScoresCost || def.SoftBudget) && def.solve == nil && def.resolve == nil, "%s lacks solve", kind)
 	}
 }
 

@@ -143,14 +143,20 @@ func (p *planner) order() {
 
 // checkOut leads to a checkout of the items, with their code tried.
 func (p *planner) checkOut() {
+	p.openCheckout()
+	if code := p.Solution.Via.Promo; code != "" {
+		p.want(expert.ApplyListed{Code: code})
+	} else if p.Goal.Promo != "" {
+		p.want(expert.EnterPromo{Code: p.Goal.Promo})
+	}
+}
+
+func (p *planner) openCheckout() {
 	if it := p.Goal.Items[0]; p.buysNow() {
 		p.prepare(false)
 		p.want(expert.BuyNow{Find: p.find(0, p.Solution.Targets[0].SKU), Variant: it.Variant, Units: it.Quantity})
 	} else {
 		p.fill()
 		p.want(expert.CheckOut{})
-	}
-	if code := cmp.Or(p.Goal.Promo, p.Solution.Via.Promo); code != "" {
-		p.want(expert.EnterPromo{Code: code})
 	}
 }

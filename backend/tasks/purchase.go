@@ -197,6 +197,9 @@ func (g *Goal) purchases() (all []*Purchase) {
 	for i := range g.Changes {
 		all = append(all, &g.Changes[i].Bought)
 	}
+	if g.Owns != nil && g.Owns.Bought != nil {
+		all = append(all, g.Owns.Bought)
+	}
 	return all
 }
 

@@ -31,12 +31,17 @@ const (
 	byShipping
 )
 
-// startHistory gives the store dates and addresses, unless it has them.
-func (d *draft) startHistory() {
+// startDates gives the store dates, unless it has them.
+func (d *draft) startDates() {
 	d.Setup.PastOrders = nil
 	if d.Setup.Today == 0 {
 		d.Setup.Today = shop.DateOf(2027, 1, 1+d.below(730))
 	}
+}
+
+// startHistory gives the store dates and addresses, unless it has them.
+func (d *draft) startHistory() {
+	d.startDates()
 	if len(d.Setup.Addresses) > 1 {
 		return
 	}

@@ -51,6 +51,10 @@ func (k SightKind) def() sightDef {
 		return orderSight(shop.OrderPage)
 	case readPolicy:
 		return policySight()
+	case aboutProduct:
+		return productSight()
+	case listedCodes, triedCode:
+		return codeSight()
 	default:
 		panic(fmt.Sprintf("there is no kind of sight %q", k))
 	}

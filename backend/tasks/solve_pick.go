@@ -27,14 +27,23 @@ func candidates(c *catalog.Catalog, it Item) []*catalog.Product {
 	return c.Search(catalog.Query{Text: it.Query, Filter: it.Filter(), Sort: it.Best}).Products
 }
 
-func (s *solver) findDescribed(i int, it Item) error {
+// search returns what the query of item i finds, which must be of one kind.
+func (s *solver) search(i int, it Item) ([]*catalog.Product, error) {
 	found := s.catalog.Search(catalog.Query{Text: it.Query})
 	if !found.Exact {
-		return reject(itemField(i, "query"), "no product has every word of %q; see 'cartproof tasks products'", it.Query)
+		return nil, reject(itemField(i, "query"), "no product has every word of %q; see 'cartproof tasks products'", it.Query)
 	}
 	kind := found.Products[0].Kind
 	if other := first(found.Products, func(p *catalog.Product) bool { return p.Kind != kind }); other != nil {
-		return reject(itemField(i, "query"), "%q finds both %s and %s; name one kind of product", it.Query, kind.Plural, other.Kind.Plural)
+		return nil, reject(itemField(i, "query"), "%q finds both %s and %s; name one kind of product", it.Query, kind.Plural, other.Kind.Plural)
+	}
+	return found.Products, nil
+}
+
+func (s *solver) findDescribed(i int, it Item) error {
+	found, err := s.search(i, it)
+	if err != nil {
+		return err
 	}
 	criteria := s.criteria(s.catalog, it)
 	fitting := candidates(s.catalog, criteria)
@@ -53,7 +62,7 @@ func (s *solver) findDescribed(i int, it Item) error {
 	if !target.Any {
 		return s.checkLead(i, criteria, offers)
 	}
-	for _, list := range [][]*catalog.Product{found.Products, kind.Products} {
+	for _, list := range [][]*catalog.Product{found, found[0].Kind.Products} {
 		if miss := first(list, func(p *catalog.Product) bool { return s.inStock(p) && !s.Admits(i, p) }); miss != nil {
 			target.RunnerUp = miss.SKU
 			break

@@ -76,7 +76,7 @@ type Solution struct {
 	Needs []Need `json:"needs,omitempty"`
 }
 
-// Terms are choices at checkout.
+// Terms are choices at checkout. The code is one that the checkout lists.
 type Terms struct {
 	Shipping shop.Shipping `json:"shipping,omitempty"`
 	Promo    string        `json:"promo,omitempty"`
