@@ -90,5 +90,15 @@ func TestInteropRealServerAnswersAsItsTwinDoes(t *testing.T) {
 		for i := range want {
 			assert.Equal(t, want[i], got[i], "reply %d", i)
 		}
+
+		// To the real server, an edit that the phone drops is an action that fails and leaves the field as it was.
+		phone := drivertest.Start(t, sim.Options{DeviceServer: server.Serve})
+		builtin := driver.NewBuiltin(phone.Device, android.Server(), nil)
+		defer builtin.Close()
+		phone.Inject(failures.LostInput, 2)
+		_, err := builtin.Type(t.Context(), driver.Typing{Text: "é"})
+		assert.ErrorIs(t, err, driver.ErrTextRefused)
+		_, err = builtin.Tap(t.Context(), 100, 200)
+		assert.ErrorIs(t, err, driver.ErrUndelivered)
 	})
 }
