@@ -1,7 +1,7 @@
 package screens
 
 import (
-	"strconv"
+	"slices"
 
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/wire"
@@ -18,40 +18,62 @@ func (p *painter) cartPage() body {
 	for _, line := range cart {
 		list.row(6, p.cartLine(line))
 	}
-	s := inPanel()
-	s.row(gap,
-		p.text("", "Subtotal ("+count(shop.Units(cart), "item")+")", regular+1, p.ink),
-		wide(150, aligned(wire.End, bold(p.text(IDSubtotal, shop.Subtotal(p.Catalog, cart).String(), huge-2, p.ink)))))
-	s.row(gap, p.button(IDCheckout, "Proceed to checkout", shop.Op{Verb: shop.StartCheckout}, mainButtonHeight))
+	subtotal := bold(p.text(IDSubtotal, shop.Subtotal(p.Catalog, cart).String(), huge-2, p.ink))
+	caption := p.text("", "Subtotal ("+count(shop.Units(cart), "item")+")", regular+1, p.ink)
+	s, checkOut := inPanel(), p.button(IDCheckout, "Proceed to checkout", shop.Op{Verb: shop.StartCheckout}, p.mainHeight())
+	if p.vary("cart foot", 2) == 1 {
+		p.addSumBeside(s, caption, subtotal, checkOut)
+	} else {
+		s.row(gap, caption, wide(150, aligned(wire.End, subtotal)))
+		s.row(gap, checkOut)
+	}
+	if p.squeeze(s); p.vary("cart button place", 4) == 1 {
+		return body{list: list, above: p.panel(s)}
+	}
 	return body{list: list, below: p.footer(s)}
 }
 
+// mainHeight is that of the button that leads on from a page.
+func (p *painter) mainHeight() int { return mainButtonHeight + 2*p.vary("main height", 4) }
+
+// addSumBeside adds a button, and beside it an amount under its caption.
+func (p *painter) addSumBeside(s *stack, caption, amount, button wire.Node) {
+	sum := newStack(0, 0, 124+8*p.draw("sum width", 4), 2)
+	caption.Size, caption.Ink = p.size(regular-1), p.faint
+	row := p.mirrored("main button side", wire.Node{}, button)
+	i := slices.IndexFunc(row, func(n wire.Node) bool { return n.Kind == "" })
+	align := [...]wire.Align{wire.Start, wire.End}[i]
+	sum.row(0, aligned(align, caption))
+	sum.row(0, aligned(align, amount))
+	row[i] = group(0, wire.Box{0, 0, sum.width, sum.y}, p.squeeze(sum).nodes...)
+	s.row(gap, row...)
+}
+
 func (p *painter) cartLine(line shop.Line) wire.Node {
-	product, key := p.product(line.SKU), shop.LineKey(line)
-	step := func(id, sign, description string, verb shop.Verb, possible bool) wire.Node {
-		n := wide(36, described(description, p.outlined(p.button(id, sign, shop.Op{Verb: verb, Arg: key}, chipHeight))))
-		n.Size, n.Radius = large, gap
-		if !possible {
-			return p.disabled(n)
-		}
-		return n
-	}
-	s := besidePicture()
-	s.row(0, p.title(product, 2))
+	product, s := p.product(line.SKU), p.besidePicture()
+	s.row(0, p.title(product, 2, s.width))
 	facts := []wire.Node{p.price(product.Price, large-1)}
 	if line.Variant != "" {
-		facts = append(facts, wide(130, aligned(wire.End, p.text(IDVariant, line.Variant, regular-1, p.faint))))
+		facts = append(facts, wide(min(130, s.width-96), aligned(wire.End, p.text(IDVariant, line.Variant, regular-1, p.faint))))
 	}
 	s.row(4, facts...)
 	p.addPack(s, product)
-	quantity := aligned(wire.Center, bold(p.text(IDLineQuantity, strconv.Itoa(line.Quantity), regular+1, p.ink)))
-	s.row(gap,
-		step(IDDecrease, "−", DecreaseLabel(product.Title, line.Variant), shop.Decrease, line.Quantity > 1),
-		wide(28, described("Quantity "+quantity.Text, quantity)),
-		step(IDIncrease, "+", IncreaseLabel(product.Title, line.Variant), shop.Increase, line.Quantity < shop.MaxQuantity),
-		p.remove(RemoveLabel(product.Title, line.Variant), shop.Op{Verb: shop.Remove, Arg: key}))
+	c := p.lineCounter(line, innerWidth)
+	controls, remove := quantityAxis().of(p)(p, c), p.remove(RemoveLabel(product.Title, line.Variant), shop.Op{Verb: shop.Remove, Arg: shop.LineKey(line)})
+	if p.isClassic() {
+		s.row(gap, append(controls, remove)...)
+		p.addPicture(product, line.Variant, s)
+	} else {
+		s.y += 4
+		p.addPicture(product, line.Variant, s)
+		s.x, s.width = gap, cardWidth-2*gap
+		ends := [][]wire.Node{controls, {p.orIcon(binIcon(), wide(72, aligned(wire.Center, remove)))}}
+		side := p.draw("counter side", 2)
+		s.apart(gap, ends[side], ends[1-side])
+		p.addCounterMenu(s, c)
+	}
 	// A tap that misses a small control must not leave the cart.
-	n := p.pictured(product, line.Variant, s)
+	n := p.item(product, s)
 	n.Tap = ""
 	return n
 }

@@ -2,53 +2,81 @@ package screens
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/cartproof/cartproof/backend/catalog"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/wire"
 )
 
-func (p *painter) checkoutPage() body {
-	quote := p.Quote()
-	list := p.titled("Checkout")
-	list.row(6, p.shippingCard(quote))
-	list.row(6, p.promoCard(quote))
-	p.sections(list, p.addressSection()...)
-	items := inCard()
-	items.row(6, p.heading("", "Your order", regular+1))
-	p.addLines(items, quote.Lines, false)
-	items.y += 6
-	list.row(6, p.cardOf(items))
-
-	s := inPanel()
-	p.addTotals(s, quote)
-	s.row(gap, p.button(IDPlaceOrder, "Place order", shop.Op{Verb: shop.PlaceOrder}, mainButtonHeight))
-	return body{list: list, below: p.footer(s)}
+func checkoutAxis() axis[func(*painter) body] {
+	return axis[func(*painter) body]{"checkout", []choice[func(*painter) body]{onePageCheckout(), wizardCheckout(), foldedCheckout()}}
 }
 
-func (p *painter) shippingCard(quote shop.Quote) wire.Node {
-	ways := []struct {
-		id  string
-		way shop.Shipping
-	}{{IDShipStandard, shop.Standard}, {IDShipExpress, shop.Express}, {IDShipOvernight, shop.Overnight}}
+func (p *painter) checkoutPage() body { return checkoutAxis().of(p)(p) }
+
+// checkoutPanels hide the sections, each of which is named by its verb.
+func checkoutPanels(kind shop.PanelKind) []shop.Panel {
+	return []shop.Panel{
+		{Name: string(shop.ApplyPromo), Kind: kind, On: shop.Checkout, Holds: verbs(shop.ApplyPromo, shop.RemovePromo)},
+		{Name: string(shop.DeliverTo), Kind: kind, On: shop.Checkout, Holds: verbs(shop.DeliverTo)},
+		{Name: string(shop.Ship), Kind: kind, On: shop.Checkout, Holds: verbs(shop.Ship)},
+	}
+}
+
+func (p *painter) itemsCard() wire.Node {
 	s := inCard()
-	s.row(6, p.heading("", "Shipping", regular+1))
-	if p.Setup.Today != 0 {
-		s.row(6, p.today())
-	}
-	for _, w := range ways {
-		text := fmt.Sprintf("%s (%s): %s", capitalized(string(w.way)), p.when(w.way), orFree(w.way.Cost(quote.Subtotal)))
-		chip := aligned(wire.Start, p.chip(w.id, text, shop.Op{Verb: shop.Ship, Arg: string(w.way)}, quote.Shipping == w.way))
-		chip.Pad, chip.Size, chip.Box[3] = inset, p.size(regular), 34
-		s.row(4, chip)
-	}
-	s.y += gap
+	s.row(6, p.heading("", "Your order", regular+1))
+	p.addLines(s, p.Quote().Lines, false)
+	s.y += 6
 	return p.cardOf(s)
 }
 
-func (p *painter) promoCard(quote shop.Quote) wire.Node {
-	s := inCard()
-	s.row(4, described("Promo code", p.field(IDPromoField, "Promo code, then Enter", shop.Op{Verb: shop.ApplyPromo}, 38)))
+// orderFooter keeps Place order in view, so that no scroll uses up a confirmation. The costs are with it, or end the list.
+func (p *painter) orderFooter(list *stack) wire.Node {
+	s, quote := inPanel(), p.Quote()
+	place := p.button(IDPlaceOrder, "Place order", shop.Op{Verb: shop.PlaceOrder}, p.mainHeight())
+	if p.vary("checkout foot", 3) > 0 {
+		list.row(gap, p.boxed("Summary", func(costs *stack) { p.addTotals(costs, quote) }))
+		p.addSumBeside(s, p.text("", "Total", regular, p.ink), bold(p.text(IDTotal, quote.Total.String(), huge-2, p.ink)), place)
+	} else {
+		p.addTotals(s, quote)
+		s.row(gap, place)
+	}
+	return p.footer(p.squeeze(s))
+}
+
+func (p *painter) shippingSection() section {
+	return section{name: string(shop.Ship), title: p.say("Shipping"), summary: capitalized(string(p.State.Shipping)), draw: func(s *stack) {
+		if p.Setup.Today != 0 {
+			s.row(6, p.today())
+		}
+		quote, ids := p.Quote(), map[shop.Shipping]string{shop.Standard: IDShipStandard, shop.Express: IDShipExpress, shop.Overnight: IDShipOvernight}
+		var ways []option
+		for _, way := range shop.Shippings() {
+			text := fmt.Sprintf("%s (%s): %s", capitalized(string(way)), p.when(way), orFree(way.Cost(quote.Subtotal)))
+			ways = append(ways, option{id: ids[way], text: text, op: shop.Op{Verb: shop.Ship, Arg: string(way)}, on: quote.Shipping == way})
+		}
+		if p.vary("fastest first", 3) == 1 {
+			slices.Reverse(ways)
+		}
+		pickersAxis().of(p)(p, s, ways)
+		p.squeeze(s)
+	}}
+}
+
+func (p *painter) promoSection() section {
+	return section{name: string(shop.ApplyPromo), title: "Promo code", summary: p.State.Promo, draw: p.addPromos}
+}
+
+func (p *painter) addPromos(s *stack) {
+	quote, try := p.Quote(), shop.Op{Verb: shop.ApplyPromo}
+	if p.vary("promo button", 3) == 0 {
+		s.row(4, described("Promo code", p.field(IDPromoField, "Promo code, then Enter", try, 38)))
+	} else {
+		field := described("Promo code", p.formField(IDPromoField, string(try.Verb), "Enter a code", try, 40))
+		s.row(4, field, p.fitted(16, sending(p.minor(p.button(IDPromoSubmit, "Apply", try, 40)), field.Name)))
+	}
 	if promo, chosen := p.Setup.Promo(p.State.Promo); chosen {
 		status := p.paragraph(IDPromoApplied, promo.Code+" applied", regular-1, p.good, 2)
 		// The cart may have changed since the code was taken.
@@ -61,8 +89,6 @@ func (p *painter) promoCard(quote shop.Quote) wire.Node {
 		apply := p.outlined(p.button(IDPromoApply, "Apply", shop.Op{Verb: shop.ApplyPromo, Arg: promo.Code}, chipHeight))
 		s.row(2, p.paragraph(IDPromoOffer, promo.Code+": "+promo.Terms(), regular-1, p.ink, 2), wide(68, described(ApplyLabel(promo.Code), apply)))
 	}
-	s.y += gap
-	return p.cardOf(s)
 }
 
 // addLines lists what an order holds. Linked lines open their product.

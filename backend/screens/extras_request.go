@@ -65,7 +65,7 @@ func (p *painter) requestPage() body {
 		p.addLines(s, order.Lines, false)
 	case form.Kind == shop.Redirect:
 		s.row(2, p.heading("", "Deliver to", regular+1))
-		p.addAddresses(s, form.Address)
+		p.pickAddress(s, form.Address)
 	case form.Kind == shop.Return:
 		p.addReturnChoices(s, form)
 	case p.Setup.Stock.InStock(form.SKU):
@@ -127,7 +127,7 @@ func (p *painter) addressSection() []section {
 	if len(p.Setup.Addresses) == 0 {
 		return nil
 	}
-	return []section{{name: string(shop.DeliverTo), title: "Deliver to", summary: p.State.Address, draw: func(s *stack) { p.addAddresses(s, p.State.Address) }}}
+	return []section{{name: string(shop.DeliverTo), title: "Deliver to", summary: p.State.Address, draw: func(s *stack) { p.pickAddress(s, p.State.Address) }}}
 }
 
 // when says how soon a way of shipping brings the checkout's order.

@@ -128,7 +128,7 @@ func TestEveryProductFitsAtTheLargestFont(t *testing.T) {
 			requireInView(t, screen, IDOption, IDQuantity, IDSpec, IDStock, IDPrice)
 			order := inCard()
 			p.addLines(order, []shop.Line{line}, false)
-			for _, n := range []wire.Node{find(screen.Root, IDList)[0], p.itemRow(product, true), p.itemTile(product, true), p.cartLine(line), p.cardOf(order)} {
+			for _, n := range []wire.Node{find(screen.Root, IDList)[0], p.itemRow(product, true), p.tiles([]string{product.SKU}, []bool{true}, tileWidth, 96)[0], p.cartLine(line), p.cardOf(order)} {
 				checkText(t, fonts, n)
 			}
 		}

@@ -1,8 +1,8 @@
 package screens
 
 import (
+	"cmp"
 	"slices"
-	"strconv"
 
 	"github.com/cartproof/cartproof/backend/typeface"
 
@@ -11,35 +11,65 @@ import (
 	"github.com/cartproof/cartproof/backend/wire"
 )
 
+// buyBox is where a product's page has its buttons.
+type buyBox struct {
+	// picture is the least height of the product's picture.
+	picture int
+	// add puts the buttons around the list, or after the choices.
+	add func(p *painter, b *body, choices *stack)
+}
+
+func buyBoxAxis() axis[buyBox] {
+	return axis[buyBox]{"product.buy", []choice[buyBox]{pinnedBuyBox(), inlineBuyBox()}}
+}
+
 func (p *painter) productPage() body {
 	pick := p.State.Page.Pick
 	product := p.product(pick.SKU)
-	inStock := p.Setup.Stock.InStock(pick.SKU)
-	actions, choices, specs := p.productActions(inStock), p.choices(product, inStock), p.specs(product)
-
-	top := newStack(inset, inset, innerWidth, 7+len(choices.nodes))
-	title := p.paragraph(IDProductTitle, product.Title, large, p.ink, 2)
-	title.Bold, title.Heading = true, true
-	top.row(0, title)
-	top.row(6, p.rating(product), p.stock(product, inStock))
-	p.addPack(top, product)
-	// The picture takes the room that is left, even under a notice, so that no
-	// fact or choice needs a turn of scrolling.
-	price := p.priceRow(product)
-	room := p.room() - noticeHeight - actions.Box[3] - 3*gap
-	room -= top.y + 6 + p.height(huge+2, 1) + 6 + choices.y + specs.Box[3]
-	top.row(6, p.picture(product, pick.Variant, wire.Box{3: min(room, 260)}))
-	top.row(6, price...)
-	for _, n := range choices.nodes {
-		n.Box[1] += top.y
-		top.nodes = append(top.nodes, n)
+	if p.isClassic() {
+		return p.classicProductPage(product)
 	}
-	top.y += choices.y
+	b, box, top := body{list: inList()}, buyBoxAxis().of(p), newStack(inset, inset, innerWidth, 8)
+	addTitle := func() { p.addProductTitle(top, product) }
+	addPicture := func() {
+		top.row(gap, p.picture(product, pick.Variant, wire.Box{3: box.picture + 14*p.draw("picture height", 6)}))
+	}
+	addPrice := func() { top.row(6, p.priceRow(product)...) }
+	for _, add := range [...][3]func(){{addTitle, addPicture, addPrice}, {addPicture, addTitle, addPrice}, {addPicture, addPrice, addTitle}}[p.draw("product order", 3)] {
+		add()
+	}
+	top.y += 4
+	b.list.row(gap, p.cardOf(p.squeeze(top)))
 
-	list := inList()
-	list.row(gap, p.cardOf(top))
-	list.row(gap, specs)
-	return body{list: list, below: actions}
+	detailsFirst := p.draw("details first", 3) == 0
+	if detailsFirst {
+		p.addDetails(b.list, product)
+	}
+	choices := newStack(inset, gap, innerWidth, 20)
+	if p.State.View.Panel(buyPanel) != nil {
+		p.addBuySheet(choices, product)
+	} else {
+		p.addChoices(choices, product)
+	}
+	if box.add(p, &b, choices); len(choices.nodes) > 0 {
+		choices.y += 4
+		b.list.row(gap, p.cardOf(p.squeeze(choices)))
+	}
+	if !detailsFirst {
+		p.addDetails(b.list, product)
+	}
+	return b
+}
+
+func (p *painter) addProductTitle(s *stack, product *catalog.Product) {
+	title := p.paragraph(IDProductTitle, product.Title, large, p.ink, 2)
+	if !p.isClassic() {
+		title = p.prose(IDProductTitle, product.Title, large+p.draw("title size", 3), p.ink, s.width)
+	}
+	title.Bold, title.Heading = true, true
+	s.row(0, title)
+	s.row(6, p.rating(product), p.stock(product, p.Setup.Stock.InStock(product.SKU)))
+	p.addPack(s, product)
 }
 
 func (p *painter) priceRow(product *catalog.Product) []wire.Node {
@@ -72,43 +102,7 @@ func (p *painter) figuresWidth(n wire.Node) int {
 	return typeface.Width(p.face, n.Text, n.Size, n.Bold)
 }
 
-func (p *painter) choices(product *catalog.Product, inStock bool) *stack {
-	pick := p.State.Page.Pick
-	s := newStack(inset, 0, innerWidth, 16)
-	label := func(name string) []wire.Node { return []wire.Node{wide(70, p.text("", name, regular-1, p.faint))} }
-	for i, option := range product.Options {
-		row := label(option.Name)
-		for _, value := range option.Values {
-			chip := p.chip(IDOption, value, pick.Choose(i, value), catalog.VariantValues(pick.Variant)[i] == value)
-			row = append(row, wide(min(68, (innerWidth-70)/len(option.Values)-6), chip))
-		}
-		s.row(6, row...)
-	}
-	if inStock {
-		row := label("Quantity")
-		for n := 1; n <= shop.MaxPick; n++ {
-			chip := p.chip(IDQuantity, strconv.Itoa(n), shop.Numbered(shop.Quantity, n), pick.Quantity == n)
-			row = append(row, described("Quantity "+chip.Text, chip))
-		}
-		s.row(6, row...)
-	}
-	s.y += 6
-	return s
-}
-
-func (p *painter) specs(product *catalog.Product) wire.Node {
-	s := inCard()
-	s.y = gap
-	s.row(2, p.heading("", "Specifications", regular))
-	for _, spec := range product.Specs {
-		s.row(0, p.text(IDSpec, spec.Name+": "+spec.Text(), regular, p.ink))
-	}
-	s.y += gap
-	return p.cardOf(s)
-}
-
-func (p *painter) productActions(inStock bool) wire.Node {
-	const height = 42
+func (p *painter) wishButton(height int) wire.Node {
 	sku := p.State.Page.Pick.SKU
 	saved := slices.Contains(p.State.Wishlist, sku)
 	wish := described("Save to wishlist", p.chip(IDWish, "Save", shop.Op{Verb: shop.Wish, Arg: sku}, saved))
@@ -117,13 +111,33 @@ func (p *painter) productActions(inStock bool) wire.Node {
 		wish.Text, wish.Description = "Saved", "Saved to wishlist"
 		wish.Fill, wish.Border, wish.Ink = p.tint, p.accent, p.accent
 	}
-	add := p.button(IDAddToCart, "Add to cart", shop.Op{Verb: shop.Add}, height)
-	buy := p.button(IDBuyNow, "Buy now", shop.Op{Verb: shop.BuyNow}, height)
-	buy.Fill, buy.Ink = p.accent, p.onAccent
-	if !inStock {
-		add, buy = p.disabled(add), p.disabled(buy)
+	return p.orIcon(heartIcon(), wish)
+}
+
+// pageBuyButtons are Add and Buy. Where the choices are in a sheet, both only open that.
+func (p *painter) pageBuyButtons(height int) []wire.Node {
+	if p.State.View.Panel(buyPanel) != nil {
+		return p.buyButtons(show(buyPanel), height)
 	}
-	s := inPanel()
-	s.row(gap, wish, add, buy)
-	return p.footer(s)
+	return p.buyButtons(shop.Op{}, height)
+}
+
+// buyButtons send instead, unless that is the zero Op.
+func (p *painter) buyButtons(instead shop.Op, height int) []wire.Node {
+	buttons := []wire.Node{
+		p.button(IDAddToCart, "Add to cart", cmp.Or(instead, shop.Op{Verb: shop.Add}), height),
+		p.button(IDBuyNow, "Buy now", cmp.Or(instead, shop.Op{Verb: shop.BuyNow}), height),
+	}
+	buttons[1].Fill, buttons[1].Ink = p.accent, p.onAccent
+	if !p.isClassic() && p.accent == p.action {
+		buttons[1].Fill, buttons[1].Border, buttons[1].Ink = p.card, p.accent, p.accent
+	}
+	for i, button := range buttons {
+		if !p.Setup.Stock.InStock(p.State.Page.Pick.SKU) {
+			buttons[i] = p.disabled(button)
+		} else if p.Setup.UI.Rules.Counter == shop.Typed && instead == (shop.Op{}) {
+			buttons[i] = sending(button, quantityPanel)
+		}
+	}
+	return buttons
 }

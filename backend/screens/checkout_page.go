@@ -1,0 +1,17 @@
+package screens
+
+// onePageCheckout has every section in the open.
+func onePageCheckout() choice[func(*painter) body] {
+	return choice[func(*painter) body]{traits{name: "one-page", extra: extra{percent: 10}}, func(p *painter) body {
+		list, promo := p.titled("Checkout"), p.promoSection()
+		if p.isClassic() {
+			promo.title = ""
+		}
+		for _, sec := range inOwnOrder(&p.Setup.UI, "checkout sections", p.shippingSection(), promo) {
+			list.row(6, p.boxed(sec.title, sec.draw))
+		}
+		p.sections(list, p.addressSection()...)
+		list.row(6, p.itemsCard())
+		return body{list: list, below: p.orderFooter(list)}
+	}}
+}
