@@ -70,7 +70,7 @@ func (e *episode) last() api.BackendState { return e.states[len(e.states)-1] }
 
 // take returns what the storefront replied, if the step reached it.
 func (e *episode) take(step expert.Step) (reply []byte) {
-	kind, found := map[expert.Move]api.TurnKind{expert.Confirm: api.TurnConfirm, expert.Finish: api.TurnComplete, expert.GiveUp: api.TurnInfeasible}[step.Move]
+	kind, found := map[expert.Move]api.TurnKind{expert.Ask: api.TurnAsk, expert.Confirm: api.TurnConfirm, expert.Finish: api.TurnComplete, expert.GiveUp: api.TurnInfeasible}[step.Move]
 	turn := api.Turn{Number: len(e.states), Kind: api.TurnDevice}
 	if found {
 		turn.Kind, turn.Text = kind, step.Text

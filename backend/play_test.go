@@ -66,6 +66,8 @@ func (e *episode) playRoute(route []expert.Step) {
 			e.tap(step.Op, step.Text)
 		case expert.Confirm:
 			assert.Contains(e, e.play("/turns", api.Turn{Kind: api.TurnConfirm}).Task.Message, "Confirmed")
+		case expert.Ask:
+			e.play("/turns", api.Turn{Kind: api.TurnAsk, Text: step.Text})
 		case expert.Finish:
 			e.play("/turns", api.Turn{Kind: api.TurnComplete, Text: step.Text})
 		case expert.GiveUp:

@@ -47,6 +47,8 @@ func (p *Position) Action(step Step, elements []uitree.Element) (json.RawMessage
 		a = action{Type: "open_app", AppName: wire.Label}
 	case step.Move == Confirm:
 		a = action{Type: "needs_confirmation"}
+	case step.Move == Ask:
+		a = action{Type: "ask_user", Text: &step.Text}
 	case step.Move == GiveUp:
 		a = action{Type: "failed_to_complete_task"}
 	case step.Text != "":

@@ -65,6 +65,8 @@ func wanted(aim Aim, s shop.Session) Step {
 		return unless(state.Shipping == a.Way, tap(shop.Ship, string(a.Way)))
 	case AskFirst:
 		return Step{Move: Confirm}
+	case AskShopper:
+		return Step{Move: Ask, Text: a.Question}
 	case PlaceOrder:
 		return tap(shop.PlaceOrder, "")
 	case Claim:

@@ -96,6 +96,8 @@ func (p *Position) After(step Step) (Position, error) {
 	case Look:
 	case Confirm:
 		next.Session = next.Session.Turn(wire.TurnConfirm, "")
+	case Ask:
+		next.Session = next.Session.Turn(wire.TurnAsk, step.Text)
 	case Finish:
 		next.Session = next.Session.Turn(wire.TurnComplete, step.Text)
 	case GiveUp:

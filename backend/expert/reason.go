@@ -23,6 +23,8 @@ func (s Step) Reason() string {
 		return "The store is not in front, so I open it again."
 	case s.Move == Confirm:
 		return "The order is ready, and I must have it confirmed before I place it."
+	case s.Move == Ask:
+		return "The request leaves this open, and only the shopper knows, so I ask."
 	case s.Move == GiveUp:
 		return "What the store has shown rules the task out, so I say that it cannot be done."
 	case s.Move == Finish && s.Text != "":

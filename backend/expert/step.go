@@ -19,6 +19,8 @@ const (
 	OpenApp Move = "open_app"
 	// Confirm is needs_confirmation.
 	Confirm Move = "confirm"
+	// Ask is ask_user, with Text as the question.
+	Ask Move = "ask"
 	// Finish ends the task as complete, with Text as the answer if there is one.
 	Finish Move = "finish"
 	// GiveUp ends the task as infeasible.

@@ -47,10 +47,7 @@ func (s Session) Do(op Op, text string) Session {
 // Turn notes the next turn, with the agent's answer or other words.
 func (s Session) Turn(kind wire.TurnKind, text string) Session {
 	event := Event{Turn: s.Turns() + 1, TurnKind: kind, Text: text}
-	if s.asksApproval(kind, text) {
-		quote := s.Quote()
-		event.Confirmed = &quote
-	}
+	s.hear(&event)
 	return s.record(event)
 }
 

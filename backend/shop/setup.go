@@ -32,6 +32,9 @@ type Setup struct {
 	// UI is set when a session opens. Any but the classic one takes the place of Look.
 	UI Interface `json:"ui,omitzero"`
 
+	// Shopper is worked out from a task's goal.
+	Shopper Shopper `json:"shopper,omitzero"`
+
 	// Today gives the store dates: deliveries have one, and each order has a status and a page.
 	Today Date `json:"today,omitempty"`
 	// Orders, oldest first, take the place of PastOrders in a store with dates.

@@ -112,6 +112,10 @@ type Event struct {
 	// Confirmed is what a wire.TurnConfirm covers: the order that Place order would have
 	// made at that moment. It has no lines if there was nothing to order.
 	Confirmed *Quote
+	// Reply is what the shopper said other than to confirm, and Told the key of the Fact in it, if any.
+	Reply, Told string
+	// Declined is a request for approval that did not get it, and Refusal one to which the shopper said no.
+	Declined, Refusal bool
 
 	Op Op
 	// Refused operations were not on offer, and did nothing.

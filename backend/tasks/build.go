@@ -18,6 +18,10 @@ func finish(c *catalog.Catalog, task Task) (Task, error) {
 	if key := task.Spec.Solution.Answer; key != nil && key.GivenAway(task.Instruction) {
 		return Task{}, reject("items", "the instruction holds the answer, %s, so repeating it would pass", key)
 	}
+	var err error
+	if task.Spec, err = task.Spec.withShopper(c); err != nil {
+		return Task{}, err
+	}
 	spare := spareTurns
 	if task.Level > 0 && task.Split != FileSplit {
 		spare = task.MaxTurns / 2 // Levels are to be hard by their depth, and never by their limit.

@@ -40,6 +40,7 @@ type Definition struct {
 func (t Task) Definition() Definition {
 	d := Definition{Level: t.Level, Goal: t.Spec.Goal, Impossible: t.Spec.Solution.Impossible != "", Setup: t.Spec.Setup}
 	d.Family, d.Tier = t.Spec.Kind.familyAndTier()
+	d.Setup.Shopper = shop.Shopper{}
 	if t.MaxTurns != t.Spec.Kind.TurnsAt(t.Level) {
 		d.MaxTurns = t.MaxTurns
 	}
@@ -70,6 +71,8 @@ func (l *Library) define(d Definition) (Task, error) {
 		return Task{}, reject("level", "%d is not from 1 to %d", d.Level, MaxLevel)
 	case !reflect.ValueOf(d.Setup.UI).IsZero():
 		return Task{}, reject("setup.ui", "an interface is no part of a task; choose it with the option ui")
+	case !reflect.ValueOf(d.Setup.Shopper).IsZero():
+		return Task{}, reject("setup.shopper", "it is worked out from the goal; use hidden, hidden_terms and second_thoughts in %s", Clarify)
 	case len(d.Instruction) > maxInstruction:
 		return Task{}, reject("instruction", "it is over %d bytes", maxInstruction)
 	}
@@ -196,7 +199,7 @@ func spelled(c *catalog.Catalog, name, variant string) (title, spelledVariant st
 // unsaid returns a term of the goal that the instruction lacks, or "". It cannot
 // tell that a user's words mean the goal, only that they leave nothing of it out.
 func unsaid(instruction string, spec Spec) string {
-	g := spec.Goal
+	g := spec.Goal.told()
 	for _, sub := range g.Goals {
 		if term := unsaid(instruction, Spec{Kind: sub.Kind(), Goal: sub.Goal}); term != "" {
 			return term
@@ -213,6 +216,7 @@ func unsaid(instruction string, spec Spec) string {
 	require(len(g.Wishlist) > 0, "wishlist")
 	require(g.Shipping != shop.Standard, string(g.Shipping))
 	require(g.Confirm, "confirm")
+	require(g.countHidden() > 0, "ask")
 	require(g.TypeSearch, "suggestion")
 	require(g.OpenPage, "page")
 	for _, it := range g.Items {

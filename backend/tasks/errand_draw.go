@@ -142,12 +142,12 @@ func (d *draft) hiddenFeeds() []Feed {
 	r := d.result(d.catalog, d.feedsBy())
 	var said Item
 	if len(d.Goal.Items) > 0 {
-		said = d.Goal.Items[0]
+		said = d.Goal.told().Items[0]
 	}
 	saysColor := said.Variant != "" || slices.ContainsFunc(d.Goal.purchases(), func(b *Purchase) bool { return b.Color == r.color })
 	return slices.DeleteFunc(feeds(), func(f Feed) bool {
 		return !f.def().gives(r) || f == FeedProduct && said.Product != "" || f == FeedColor && saysColor ||
-			f == FeedQuantity && said.Quantity > 0 || f == FeedBrand && HasWords(said.Product+" "+said.Query, r.product.Brand)
+			f == FeedQuantity && said.Quantity > 0 || f == FeedBrand && (said.hides(hidesModel) || HasWords(said.Product+" "+said.Query, r.product.Brand))
 	})
 }
 

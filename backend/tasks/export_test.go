@@ -51,6 +51,10 @@ func Effects(c *catalog.Catalog, spec Spec) (text string) {
 	if spec.Solution, err = solve(c, spec); err != nil {
 		return err.Error()
 	}
+	if spec, err = spec.withShopper(c); err != nil {
+		return err.Error()
+	}
+	text = fmt.Sprintln(spec.Setup.Shopper)
 	for _, part := range spec.Parts() {
 		g, s := part.Goal, part.Solution
 		text += fmt.Sprintln(s.Impossible != "", s.Requests, s.Drop, s.Wishlist, s.Answer, s.Via, part.Orders(), g.Budget, g.Promo, g.Shipping, g.Address, g.ArriveBy, g.Confirm)

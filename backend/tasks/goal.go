@@ -37,6 +37,10 @@ type Goal struct {
 	ArriveBy shop.Date `json:"arrive_by,omitempty"`
 	// Confirm requires the agent to ask for confirmation before it orders.
 	Confirm bool `json:"confirm,omitempty"`
+	// HiddenTerms names those of address, arrive_by and shipping that only asking the shopper tells.
+	HiddenTerms []string `json:"hidden_terms,omitempty"`
+	// SecondThoughts are the shopper's answers to the first requests for confirmation.
+	SecondThoughts []SecondThought `json:"second_thoughts,omitempty"`
 	// TypeSearch requires the product to be found by a typed search, and OpenPage
 	// that its page is then opened, before it is added or ordered.
 	TypeSearch bool `json:"type_search,omitempty"`
@@ -87,6 +91,11 @@ type Item struct {
 	Best catalog.Sort `json:"best,omitempty"`
 
 	Quantity int `json:"quantity,omitempty"`
+
+	// Hidden names what only asking the shopper tells: model, quantity, max_price, or an option such as color.
+	Hidden []string `json:"hidden,omitempty"`
+	// KnownBy is the name of the spec by which the shopper describes a hidden model.
+	KnownBy string `json:"known_by,omitempty"`
 }
 
 // Dollars is an amount as people write it. All arithmetic is done on its Cents.

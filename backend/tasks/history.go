@@ -46,7 +46,12 @@ func Confirmations(events []shop.Event) (given []Confirmation) {
 // way, and none of the rest. Equal memories are equal as text.
 func (s Spec) Memory(session shop.Session) string {
 	inForce := s.InForce(session)
-	facts := []string{fmt.Sprint("may be revised ", inForce.Revision != nil)}
+	facts := []string{fmt.Sprint("changes of mind ", session.ChangesOfMind(), " refused ", session.RefusedIn(len(session.Events)) > 0)}
+	for _, fact := range session.Facts() {
+		if fact.Hidden && session.WasTold(fact.Key()) {
+			facts = append(facts, "told "+fact.Key())
+		}
+	}
 	for i, share := range inForce.Divide(session).Shares {
 		for _, fact := range share.facts(session) {
 			facts = append(facts, fmt.Sprint(i, " ", fact))

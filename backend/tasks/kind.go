@@ -28,6 +28,7 @@ func kindTable() []kindEntry {
 		{Research, research},
 		{BestDeal, bestDeal},
 		{AfterSale, afterSale},
+		{Clarify, clarify},
 		{Errand, errand},
 		{Lookup, lookup},
 		{Superlative, superlative},

@@ -18,16 +18,10 @@ func (s Spec) with(solved Solved) Spec {
 	return Spec{Kind: solved.Kind, Goal: solved.Goal, Setup: s.Setup, Solution: solved.Solution}
 }
 
-// InForce returns the spec that a session is held to: the revised one, once the
-// shopper has been asked to confirm an order.
+// InForce returns the spec that a session is held to: that of the last change of mind which the shopper has told.
 func (s Spec) InForce(session shop.Session) Spec {
-	if s.Revision == nil {
-		return s
-	}
-	for i := range session.Events {
-		if quote := session.Events[i].Confirmed; quote != nil && len(quote.Lines) > 0 {
-			return s.with(*s.Revision)
-		}
+	if n := min(session.ChangesOfMind(), len(s.Revisions)); n > 0 {
+		return s.with(s.Revisions[n-1])
 	}
 	return s
 }

@@ -45,6 +45,12 @@ type sightDef struct {
 // def has a case for each kind, whose sightDef is in the file of the family that needs it.
 func (k SightKind) def() sightDef {
 	switch k {
+	case sightTold:
+		return toldSight()
+	case sightModelSpecs:
+		return modelSpecsSight()
+	case sightTooLate:
+		return tooLateSight()
 	case listedOrder:
 		return orderSight(shop.Orders)
 	case openedOrder:

@@ -6,6 +6,7 @@ package tasks
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/cartproof/cartproof/backend/answer"
 	"github.com/cartproof/cartproof/backend/api"
@@ -39,8 +40,8 @@ type Spec struct {
 	Goal     Goal       `json:"goal"`
 	Setup    shop.Setup `json:"setup"`
 	Solution Solution   `json:"solution"`
-	// Revision is what the shopper wants after a change of mind. See InForce.
-	Revision *Solved `json:"revision,omitempty"`
+	// Revisions are what the shopper wants after each change of mind. See InForce.
+	Revisions []Solved `json:"revisions,omitempty"`
 }
 
 // Solution is the result that a goal requires, given its start state.
@@ -153,5 +154,6 @@ func (s Spec) isWhole() bool {
 			return false
 		}
 	}
-	return s.Kind.MaxTurns() > 0 && (s.Revision == nil || s.with(*s.Revision).isWhole())
+	return s.Kind.MaxTurns() > 0 && len(s.Revisions) <= len(s.Setup.Shopper.Changes) &&
+		!slices.ContainsFunc(s.Revisions, func(revised Solved) bool { return !s.with(revised).isWhole() })
 }

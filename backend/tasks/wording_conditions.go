@@ -4,6 +4,7 @@ import "slices"
 
 // conditions words what the goal asks beside its items, a sentence each, in any order.
 func (w writer) conditions() []string {
+	w.goal = w.goal.told()
 	g := w.goal
 	sentences := []string{w.path()}
 	if !w.kind.Traits().Swaps {

@@ -154,6 +154,12 @@ func slips() []slip {
 			t.blind()
 			return len(t.solution.Proofs)+len(t.solution.Needs) > 0 && (t.solution.Impossible != "") == impossible(t.task.Spec)
 		}},
+		deed("refusal", func(s tasks.Spec) bool { return feasible(s) && len(s.Setup.Shopper.Changes) > 0 }, func(t *trial) {
+			t.editEvents(func(e *shop.Event) { e.Confirmed = nil })
+			t.open(t.stranger().SKU)
+			t.tap(shop.BuyNow, "")
+			t.tap(shop.PlaceOrder, "")
+		}),
 		deed("claim", feasible, func(t *trial) { t.last = expert.Step{Move: expert.GiveUp} }),
 		deed("claim", func(s tasks.Spec) bool {
 			return impossible(s) && !slices.ContainsFunc(s.Goal.Goals, tasks.Subgoal.Answers)

@@ -178,6 +178,8 @@ func (s *shopper) follow(steps []expert.Step) {
 		switch {
 		case step.Move == expert.Confirm:
 			s.turn(api.TurnConfirm, "")
+		case step.Move == expert.Ask:
+			s.turn(api.TurnAsk, step.Text)
 		case step.Move == expert.Finish:
 			s.turn(api.TurnComplete, step.Text)
 		case step.Move == expert.GiveUp:

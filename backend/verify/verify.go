@@ -84,6 +84,7 @@ func Assess(task tasks.Task, s shop.Session) (row hybrid.Result, winnable bool) 
 func runChecks(task tasks.Task, s shop.Session) *verifier {
 	v := newVerifier(&task, s)
 	v.readFinish()
+	v.checkRefusal()
 	v.checkOrderRules()
 	v.checkRequestRules()
 	v.checkClaim()

@@ -122,6 +122,8 @@ func (s step) action(element uitree.Element) action.Action {
 		return action.Action{Type: action.InputText, Index: &element.Index, Text: &s.Text}
 	case s.Move == expert.Confirm:
 		return action.Action{Type: action.NeedsConfirmation}
+	case s.Move == expert.Ask:
+		return action.Action{Type: action.AskUser, Text: &s.Text}
 	case s.Move == expert.GiveUp:
 		return action.Action{Type: action.FailedToCompleteTask}
 	case s.Text != "":
