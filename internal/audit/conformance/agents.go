@@ -69,7 +69,9 @@ func (s *suite) playInterfaces(ctx context.Context) error {
 	return err
 }
 
-func (s *suite) task(index int) api.Selection { return api.Selection{Seed: s.Seed, Offset: index, N: 1} }
+func (s *suite) task(index int) api.Selection {
+	return api.Selection{Seed: s.Seed, Offset: index, N: 1}
+}
 
 func (s *suite) playAgent(ctx context.Context, agent agents.Agent, task api.Selection, shop api.Variation) error {
 	var trial audit.Trial
@@ -77,7 +79,7 @@ func (s *suite) playAgent(ctx context.Context, agent agents.Agent, task api.Sele
 		_, err := audit.Audit{
 			Env: side.env, Library: s.library, Agents: []agents.Agent{agent},
 			Variation: shop, Selection: task,
-			Progress:  func(t audit.Trial) { trial = t },
+			Progress: func(t audit.Trial) { trial = t },
 		}.Run(ctx)
 		if err != nil {
 			return err

@@ -18,10 +18,10 @@ import (
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/internal/env"
-	"github.com/cartproof/cartproof/internal/testkit/envtest"
 	"github.com/cartproof/cartproof/internal/sim/app"
 	"github.com/cartproof/cartproof/internal/sim/robolectric"
 	"github.com/cartproof/cartproof/internal/sim/storeapp"
+	"github.com/cartproof/cartproof/internal/testkit/envtest"
 )
 
 var monkeyInputs = flag.Int("inputs", 150, "how many random inputs both apps get at each API level")
