@@ -2,8 +2,11 @@ package screens
 
 // onePageCheckout has every section in the open.
 func onePageCheckout() choice[func(*painter) body] {
-	return choice[func(*painter) body]{traits{name: "one-page", extra: extra{percent: 10}}, func(p *painter) body {
-		list, promo := p.titled("Checkout"), p.promoSection()
+	return choice[func(*painter) body]{traits{name: "one-page", extra: extra{percent: 5}}, func(p *painter) body {
+		list, promo, itemsFirst := p.titled("Checkout"), p.promoSection(), p.vary("items first", 2) == 1
+		if itemsFirst {
+			list.row(6, p.itemsCard())
+		}
 		if p.isClassic() {
 			promo.title = ""
 		}
@@ -11,7 +14,9 @@ func onePageCheckout() choice[func(*painter) body] {
 			list.row(6, p.boxed(sec.title, sec.draw))
 		}
 		p.sections(list, p.addressSection()...)
-		list.row(6, p.itemsCard())
+		if !itemsFirst {
+			list.row(6, p.itemsCard())
+		}
 		return body{list: list, below: p.orderFooter(list)}
 	}}
 }

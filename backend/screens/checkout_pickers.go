@@ -21,7 +21,7 @@ func pickersAxis() axis[func(*painter, *stack, []option)] {
 	}
 	pick := func(p *painter, s *stack, ways []option) { p.picker(s, shippingMenu, "Shipping", ways) }
 	return axis[func(*painter, *stack, []option)]{"checkout.pickers", []choice[func(*painter, *stack, []option)]{
-		{traits{name: "buttons"}, (*painter).addWideChips}, {traits{name: "radios"}, pick}, {traits{name: "drop-downs", extra: extra{percent: 10}, rules: menus}, pick},
+		{traits{name: "buttons"}, (*painter).addWideChips}, {traits{name: "radios"}, pick}, {traits{name: "drop-downs", extra: extra{percent: 5}, rules: menus}, pick},
 	}}
 }
 

@@ -16,7 +16,7 @@ func wizardCheckout() choice[func(*painter) body] {
 		review := shop.Panel{Name: reviewPanel, Kind: shop.Step, On: shop.Checkout, Holds: verbs(shop.PlaceOrder), Shows: []shop.Part{shop.Totals}}
 		ui.Rules.Panels = append(append(ui.Rules.Panels, checkoutPanels(shop.Step)...), review)
 	}
-	return choice[func(*painter) body]{traits{name: "wizard", extra: extra{1, 20}, rules: rules}, func(p *painter) body {
+	return choice[func(*painter) body]{traits{name: "wizard", extra: extra{percent: 15}, rules: rules}, func(p *painter) body {
 		steps := slices.Concat([]section{p.promoSection()}, p.addressSection(), []section{p.shippingSection(), {name: reviewPanel}})
 		current := slices.IndexFunc(steps, func(sec section) bool { return p.State.View.IsOpen(sec.name) })
 		b := body{above: p.stepHeader(steps, current), list: inList()}

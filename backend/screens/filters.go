@@ -132,7 +132,9 @@ func (p *painter) addGroup(s *stack, name string, asChips bool) {
 		prime.text, prime.description = prime.description, ""
 		s.row(4, p.checkBox(prime))
 	default:
-		p.addRadios(s, p.exclusive(name, shop.Op{}))
+		for _, o := range p.exclusive(name, shop.Op{}) {
+			s.row(2*p.draw("radio air", 5), p.radio(o))
+		}
 	}
 }
 

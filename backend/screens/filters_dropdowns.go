@@ -10,7 +10,7 @@ func filterDropDowns() choice[func(*painter, *body)] {
 	rules := func(ui *shop.Interface) {
 		ui.Rules.Panels = append(ui.Rules.Panels, groupPanel(sortPanel, shop.Menu), groupPanel(ratingPanel, shop.Menu), groupPanel(pricePanel, shop.Sheet))
 	}
-	return choice[func(*painter, *body)]{traits{name: "drop-downs", extra: extra{3, 15}, rules: rules}, func(p *painter, b *body) {
+	return choice[func(*painter, *body)]{traits{name: "drop-downs", extra: extra{turns: 2, percent: 10}, rules: rules}, func(p *painter, b *body) {
 		s := inPanel()
 		addMenu := func(name string) { p.addOpenMenu(s, name, func() []option { return p.exclusive(name, hide(name)) }) }
 		addSort := func() {

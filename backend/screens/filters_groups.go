@@ -7,7 +7,7 @@ import (
 
 // filterGroups has a sheet in which each group must be unfolded.
 func filterGroups() choice[func(*painter, *body)] {
-	return choice[func(*painter, *body)]{traits{name: "groups", extra: extra{4, 25}, rules: inFilterSheet(shop.Fold)}, func(p *painter, b *body) {
+	return choice[func(*painter, *body)]{traits{name: "groups", extra: extra{turns: 3, percent: 10}, rules: inFilterSheet(shop.Fold)}, func(p *painter, b *body) {
 		p.addFilterButton(b)
 		p.sheet(filtersPanel, "Filters", [...]placement{fromLeft, fromRight, fullScreen}[p.draw("filters sheet", 3)], func(content, foot *stack) {
 			air := 2 * p.draw("group air", 5)

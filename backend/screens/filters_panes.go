@@ -7,10 +7,10 @@ import (
 
 // filterPanes is a page of two panes: the groups in one, and the controls of the open group in the other.
 func filterPanes() choice[func(*painter, *body)] {
-	return choice[func(*painter, *body)]{traits{name: "two-panes", unseen: true, extra: extra{3, 25}, rules: inFilterSheet(shop.Tab)}, func(p *painter, b *body) {
+	return choice[func(*painter, *body)]{traits{name: "two-panes", unseen: true, extra: extra{turns: 3, percent: 10}, rules: inFilterSheet(shop.Tab)}, func(p *painter, b *body) {
 		p.addFilterButton(b)
 		p.sheet(filtersPanel, "Filters", fullScreen, func(content, foot *stack) {
-			const rail, height = 104, 520
+			const rail, height = 104, 600
 			tabs, pane := newStack(0, 0, rail, 4), newStack(gap, gap, content.width-rail-6-gap, 12)
 			for _, name := range groupNames(&p.Setup.UI) {
 				tab := aligned(wire.Start, p.link(IDTab, groupTitle(name), show(name)))

@@ -10,7 +10,7 @@ func filterStrip() choice[func(*painter, *body)] {
 	rules := func(ui *shop.Interface) {
 		ui.Rules.Panels = append(ui.Rules.Panels, groupPanel(pricePanel, shop.Sheet))
 	}
-	return choice[func(*painter, *body)]{traits{name: "strip", unseen: true, extra: extra{4, 25}, rules: rules}, func(p *painter, b *body) {
+	return choice[func(*painter, *body)]{traits{name: "strip", unseen: true, extra: extra{turns: 2, percent: 10}, rules: rules}, func(p *painter, b *body) {
 		var chips []wire.Node
 		for _, name := range groupNames(&p.Setup.UI) {
 			if name == pricePanel {

@@ -8,6 +8,7 @@ const (
 	IDFilterBand    = "filter_price_band"
 	IDSortRelevance = "sort_relevance"
 	IDFilterAny     = "filter_any_rating"
+	IDView          = "view_product"
 	IDShowMore      = "show_more"
 	IDPageLink      = "page_link"
 	IDQuantityField = "quantity_field"

@@ -18,17 +18,6 @@ func layoutAxis() axis[itemLayout] {
 	return axis[itemLayout]{"lists", []choice[itemLayout]{itemRows(), itemGrid()}}
 }
 
-// quickAddAxis tells whether results and the home page have Add buttons.
-func quickAddAxis() axis[struct{}] {
-	none := func(ui *shop.Interface) {
-		adding := []shop.Pattern{shop.Pattern(shop.QuickAdd)}
-		ui.Rules.Absent = append(ui.Rules.Absent, shop.Absence{On: shop.Results, Ops: adding}, shop.Absence{On: shop.Home, Ops: adding})
-	}
-	return axis[struct{}]{"lists.add", []choice[struct{}]{
-		{traits: traits{name: "button"}}, {traits: traits{name: "none", extra: extra{percent: 10}, rules: none}},
-	}}
-}
-
 // addItems lists products. An advertised one may come again further down, as a result.
 func (p *painter) addItems(list *stack, skus, ads []string) {
 	list.nodes = slices.Grow(list.nodes, len(skus)+3) // a pager may follow
@@ -84,25 +73,4 @@ func (p *painter) withPrime(product *catalog.Product, n wire.Node) []wire.Node {
 		return []wire.Node{n, p.primeMark()}
 	}
 	return []wire.Node{n}
-}
-
-// quickAdd returns a list's Add button or says that there is no stock. It is empty in a list without such buttons.
-func (p *painter) quickAdd(product *catalog.Product) []wire.Node {
-	height, op := 30+2*p.vary("add height", 3), shop.Op{Verb: shop.QuickAdd, Arg: product.SKU}
-	switch lacks := p.Lacks(op); {
-	case !p.Setup.Stock.InStock(product.SKU):
-		n := wide(100, aligned(wire.End, bold(p.text(IDStock, LabelOutOfStock, regular-1, p.warn))))
-		if !lacks {
-			n.Box[3] = height
-		}
-		return []wire.Node{n}
-	case lacks:
-		return nil
-	}
-	add := wide(100, described(AddLabel(product.Title), p.minor(p.button(IDQuickAdd, "Add to cart", op, height))))
-	if add.Size = p.size(regular - 1); !p.isClassic() {
-		add.Text = [...]string{add.Text, add.Text, "Add"}[p.draw("add label", 3)]
-		add = p.orIcon(p.cartIcon(), p.fitted(inset, add))
-	}
-	return []wire.Node{add}
 }

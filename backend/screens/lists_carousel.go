@@ -2,7 +2,7 @@ package screens
 
 import "github.com/cartproof/cartproof/backend/shop"
 
-// carouselBetween breaks a list of results with a row of advertisements that scrolls sideways.
+// carouselBetween heads or breaks a list of results with a row of advertisements that scrolls sideways.
 func carouselBetween() choice[func(*painter, *stack)] {
 	rules := func(ui *shop.Interface) { ui.Rules.Carousel = true }
 	return choice[func(*painter, *stack)]{traits{name: "carousel", extra: extra{percent: 5}, rules: rules}, func(p *painter, list *stack) {
@@ -11,7 +11,7 @@ func carouselBetween() choice[func(*painter, *stack)] {
 			p.addItems(list, shown.SKUs, nil)
 			return
 		}
-		before := 2 + 2*p.draw("carousel place", shop.CarouselAfter/2-1)
+		before := 2 * p.draw("carousel place", shop.CarouselAfter/2)
 		p.addItems(list, shown.SKUs[:before], nil)
 		list.y += 4
 		title := [...]string{"You may also like", "More to consider", "Related products"}[p.draw("carousel title", 3)]

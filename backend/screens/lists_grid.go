@@ -32,7 +32,7 @@ func (p *painter) tiles(skus []string, isAd []bool, width, pictureHeight int) []
 		s.row(0, p.titleOf(product, lines))
 		s.row(0, p.rating(product))
 		s.row(4, p.withPrime(product, p.price(product.Price, large))...)
-		for _, add := range p.quickAdd(product) {
+		for _, add := range p.itemAction(product) {
 			s.row(gap, aligned(wire.Center, stretched(add)))
 		}
 		tiles[i] = wide(width, p.item(product, s))

@@ -24,7 +24,7 @@ func (p *painter) itemRow(product *catalog.Product, sponsored bool, controls ...
 	s.row(0, p.title(product, 2, s.width))
 	s.row(0, p.withPrime(product, p.rating(product))...)
 	p.addPack(s, product)
-	s.row(gap, append([]wire.Node{p.price(product.Price, large+1)}, p.quickAdd(product)...)...)
+	s.row(gap, append([]wire.Node{p.price(product.Price, large+1)}, p.itemAction(product)...)...)
 	if len(controls) > 0 {
 		s.y -= gap
 		s.row(2, controls...)

@@ -32,7 +32,7 @@ func (p *painter) productPage() body {
 	b, box, top := body{list: inList()}, buyBoxAxis().of(p), newStack(inset, inset, innerWidth, 8)
 	addTitle := func() { p.addProductTitle(top, product) }
 	addPicture := func() {
-		top.row(gap, p.picture(product, pick.Variant, wire.Box{3: box.picture + 14*p.draw("picture height", 6)}))
+		top.row(gap, p.picture(product, pick.Variant, wire.Box{3: box.picture + 16*p.draw("picture height", 6)}))
 	}
 	addPrice := func() { top.row(6, p.priceRow(product)...) }
 	for _, add := range [...][3]func(){{addTitle, addPicture, addPrice}, {addPicture, addTitle, addPrice}, {addPicture, addPrice, addTitle}}[p.draw("product order", 3)] {
@@ -41,7 +41,7 @@ func (p *painter) productPage() body {
 	top.y += 4
 	b.list.row(gap, p.cardOf(p.squeeze(top)))
 
-	detailsFirst := p.draw("details first", 3) == 0
+	detailsFirst := p.draw("details first", 2) == 0
 	if detailsFirst {
 		p.addDetails(b.list, product)
 	}
@@ -114,6 +114,16 @@ func (p *painter) wishButton(height int) wire.Node {
 	return p.orIcon(heartIcon(), wish)
 }
 
+// areAlike reports whether two buttons of these colours would be hard to tell apart.
+func areAlike(a, b wire.Color) bool {
+	distance := 0
+	for shift := 0; shift < 24; shift += 8 {
+		difference := int(a>>shift&0xFF) - int(b>>shift&0xFF)
+		distance += max(difference, -difference)
+	}
+	return distance < 90
+}
+
 // pageBuyButtons are Add and Buy. Where the choices are in a sheet, both only open that.
 func (p *painter) pageBuyButtons(height int) []wire.Node {
 	if p.State.View.Panel(buyPanel) != nil {
@@ -129,7 +139,7 @@ func (p *painter) buyButtons(instead shop.Op, height int) []wire.Node {
 		p.button(IDBuyNow, "Buy now", cmp.Or(instead, shop.Op{Verb: shop.BuyNow}), height),
 	}
 	buttons[1].Fill, buttons[1].Ink = p.accent, p.onAccent
-	if !p.isClassic() && p.accent == p.action {
+	if !p.isClassic() && areAlike(p.accent, p.action) {
 		buttons[1].Fill, buttons[1].Border, buttons[1].Ink = p.card, p.accent, p.accent
 	}
 	for i, button := range buttons {

@@ -2,7 +2,7 @@ package screens
 
 // inlineBuyBox has the buttons after the choices, where a large picture pushes them below the fold.
 func inlineBuyBox() choice[buyBox] {
-	return choice[buyBox]{traits{name: "below-the-fold", extra: extra{2, 20}}, buyBox{picture: 260, add: func(p *painter, _ *body, s *stack) {
+	return choice[buyBox]{traits{name: "below-the-fold", extra: extra{turns: 1, percent: 10}}, buyBox{picture: 320, add: func(p *painter, _ *body, s *stack) {
 		height := 42 + 2*p.draw("buy height", 5)
 		buttons := p.mirrored("buy order", p.pageBuyButtons(height)...)
 		s.y += 4

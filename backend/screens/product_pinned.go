@@ -4,7 +4,7 @@ import "github.com/cartproof/cartproof/backend/wire"
 
 // pinnedBuyBox keeps the buttons under the list.
 func pinnedBuyBox() choice[buyBox] {
-	return choice[buyBox]{traits{name: "pinned", extra: extra{1, 10}}, buyBox{picture: 140, add: func(p *painter, b *body, _ *stack) {
+	return choice[buyBox]{traits{name: "pinned", extra: extra{percent: 5}}, buyBox{picture: 230, add: func(p *painter, b *body, _ *stack) {
 		height := 42 + 2*p.vary("buy height", 5)
 		s, buttons := inPanel(), p.mirrored("buy order", p.pageBuyButtons(height)...)
 		switch p.vary("buy rows", 4) {

@@ -23,8 +23,8 @@ func specsAxis() axis[struct{}] {
 	}
 	return axis[struct{}]{"product.specs", []choice[struct{}]{
 		{traits: traits{name: "inline"}},
-		{traits: traits{name: "folded", extra: extra{2, 10}, rules: within(shop.Fold)}},
-		{traits: traits{name: "tab", extra: extra{2, 10}, rules: within(shop.Tab)}},
+		{traits: traits{name: "folded", extra: extra{turns: 2}, rules: within(shop.Fold)}},
+		{traits: traits{name: "tab", extra: extra{turns: 2}, rules: within(shop.Tab)}},
 	}}
 }
 

@@ -9,7 +9,7 @@ import (
 
 // quantityDial has the quantities on a band that scrolls sideways.
 func quantityDial() choice[func(*painter, counter) []wire.Node] {
-	t := traits{name: "dial", unseen: true, extra: extra{1, 15}, rules: countedBy(shop.Listed, "")}
+	t := traits{name: "dial", unseen: true, extra: extra{percent: 5}, rules: countedBy(shop.Listed, "")}
 	return choice[func(*painter, counter) []wire.Node]{t, func(p *painter, c counter) []wire.Node {
 		const size = 42
 		var marks []wire.Node

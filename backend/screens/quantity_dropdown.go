@@ -6,6 +6,6 @@ import (
 )
 
 func quantityDropDown() choice[func(*painter, counter) []wire.Node] {
-	t := traits{name: "drop-down", extra: extra{1, 15}, rules: countedBy(shop.Listed, shop.Menu)}
+	t := traits{name: "drop-down", extra: extra{percent: 10}, rules: countedBy(shop.Listed, shop.Menu)}
 	return choice[func(*painter, counter) []wire.Node]{t, func(p *painter, c counter) []wire.Node { return []wire.Node{p.counterOpener(c)} }}
 }

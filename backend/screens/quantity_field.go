@@ -10,7 +10,7 @@ import (
 // quantityField stays empty and has the quantity as its hint, since many agents have no way to clear a field.
 // Enter sends it, as does the button that comes next: Update in the cart, and Add or Buy on a product's page.
 func quantityField() choice[func(*painter, counter) []wire.Node] {
-	t := traits{name: "field", extra: extra{percent: 10}, rules: countedBy(shop.Typed, "")}
+	t := traits{name: "field", extra: extra{percent: 5}, rules: countedBy(shop.Typed, "")}
 	return choice[func(*painter, counter) []wire.Node]{t, func(p *painter, c counter) []wire.Node {
 		field := described("Quantity"+c.of, p.formField(IDQuantityField, c.name, strconv.Itoa(c.value), c.to(0), 38))
 		field.Box[2], field.Size = 56+8*p.draw("quantity width", 4), p.size(large-1)

@@ -9,7 +9,7 @@ import (
 
 // quantityPad raises a pad with a key for each quantity.
 func quantityPad() choice[func(*painter, counter) []wire.Node] {
-	t := traits{name: "pad", unseen: true, extra: extra{1, 20}, rules: countedBy(shop.Listed, shop.Sheet)}
+	t := traits{name: "pad", unseen: true, extra: extra{percent: 10}, rules: countedBy(shop.Listed, shop.Sheet)}
 	return choice[func(*painter, counter) []wire.Node]{t, func(p *painter, c counter) []wire.Node {
 		p.sheet(c.name, "How many?", [...]placement{fromBottom, centred}[p.draw("pad place", 2)], func(content, _ *stack) {
 			across := 3 + p.draw("pad columns", 3)

@@ -8,7 +8,7 @@ import (
 )
 
 func quantityStepper() choice[func(*painter, counter) []wire.Node] {
-	return choice[func(*painter, counter) []wire.Node]{traits{name: "stepper", extra: extra{2, 20}, rules: countedBy(shop.Stepped, "")}, (*painter).stepper}
+	return choice[func(*painter, counter) []wire.Node]{traits{name: "stepper", extra: extra{percent: 15}, rules: countedBy(shop.Stepped, "")}, (*painter).stepper}
 }
 
 func (p *painter) stepper(c counter) []wire.Node {

@@ -9,7 +9,7 @@ import (
 
 // variantPages lists each option's values on a page of its own, with a picture of each.
 func variantPages() choice[func(*painter, *stack, productOption)] {
-	t := traits{name: "pages", unseen: true, extra: extra{2, 30}, rules: optionsIn(shop.Sheet)}
+	t := traits{name: "pages", unseen: true, extra: extra{turns: 1, percent: 20}, rules: optionsIn(shop.Sheet)}
 	return choice[func(*painter, *stack, productOption)]{t, func(p *painter, s *stack, o productOption) {
 		s.row(2, p.foldRow(o.panel, o.Name, o.chosen))
 		p.sheet(o.panel, "Select "+strings.ToLower(o.Name), fullScreen, func(content, _ *stack) {

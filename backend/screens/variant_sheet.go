@@ -16,7 +16,7 @@ func variantSheet() choice[func(*painter, *stack, productOption)] {
 			Name: buyPanel, Kind: shop.Sheet, On: shop.Product, Holds: verbs(shop.Select, shop.Quantity, shop.Add, shop.BuyNow), Closes: verbs(shop.Add),
 		})
 	}
-	return choice[func(*painter, *stack, productOption)]{traits{name: "sheet", extra: extra{1, 10}, rules: rules}, (*painter).addValueChips}
+	return choice[func(*painter, *stack, productOption)]{traits{name: "sheet", extra: extra{percent: 5}, rules: rules}, (*painter).addValueChips}
 }
 
 // addBuySheet draws the sheet, and adds the row that stands for its choices on the page.

@@ -4,7 +4,7 @@ import "github.com/cartproof/cartproof/backend/wire"
 
 // variantSwatches shows colours without their names, but for the chosen one. Its allowance is for trying them.
 func variantSwatches() choice[func(*painter, *stack, productOption)] {
-	return choice[func(*painter, *stack, productOption)]{traits{name: "swatches", extra: extra{turns: 3}}, func(p *painter, s *stack, o productOption) {
+	return choice[func(*painter, *stack, productOption)]{traits{name: "swatches", extra: extra{percent: 10}}, func(p *painter, s *stack, o productOption) {
 		var swatches []wire.Node
 		for _, value := range o.values {
 			color, isColor := o.Swatch(value.text)
