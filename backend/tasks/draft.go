@@ -21,6 +21,8 @@ type draft struct {
 	// parts are the drafts of an errand's goals, and isPart is true of each of those.
 	parts  []*draft
 	isPart bool
+	// host is the product that an earlier goal has settled on for this one's item to work with.
+	host *catalog.Product
 	Spec
 }
 

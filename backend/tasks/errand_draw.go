@@ -68,9 +68,7 @@ func (d *draft) drawSubgoal(r role, feedsNext bool) bool {
 			sub.Takes, sub.From, sub.Of = feed, len(d.parts), last.feedsBy()
 			sub.Goal, err = part.drawFed(feed, last.result(d.catalog, sub.Of), pick(d.dice, around...))
 		} else {
-			part.begin(func(subject string, _ Item) bool {
-				return d.split.owns(subject) || len(d.parts) > 0 && d.split.name != TrainPool
-			})
+			part.begin(func(subject string, _ Item) bool { return part.split.owns(subject) })
 			err = part.drawGoal()
 			sub.Goal = part.Goal
 		}
@@ -83,6 +81,9 @@ func (d *draft) drawSubgoal(r role, feedsNext bool) bool {
 
 func (d *draft) newPart(kind Kind) *draft {
 	part := &draft{dice: d.dice, catalog: d.catalog, split: d.split, isPart: true, fallsBack: d.fallsBack, Spec: Spec{Kind: kind, Setup: clone(d.Setup)}}
+	if len(d.parts) > 0 && d.split.name != TrainPool {
+		part.split.from, part.split.to = 0, 10 // Only the first goal's subject decides the split.
+	}
 	if kind.HasLevels() {
 		part.level = [MaxLevel]int{1, 1, 2, 3, 4}[d.level-1]
 	}
@@ -99,6 +100,10 @@ func (d *draft) accept(part *draft, sub Subgoal, feedsNext bool) bool {
 		len(part.Setup.Cart) > 0 && slices.ContainsFunc(d.parts, func(other *draft) bool {
 			return other.resolved().takesWholeCart() && len(part.Setup.Cart) > len(other.Solution.Drop)
 		}) {
+		return false
+	}
+	// A goal that only asks may share a kind by the rules, but another's packs or stock could blur its answer.
+	if sub.Takes != FeedProduct && slices.ContainsFunc(d.parts, func(other *draft) bool { return other.anchor.Kind == part.anchor.Kind }) {
 		return false
 	}
 	d.Setup, d.parts = part.Setup, append(d.parts, part)
@@ -163,11 +168,14 @@ func (d *draft) chooseFeed(last *draft, feedsNext bool) (Kind, Feed, []*catalog.
 		if options[i] == FeedMinPrice {
 			i = d.below(len(options)) // It nearly always succeeds, and would crowd out the others.
 		}
+		if fit := slices.Index(options, FeedWorksWith); fit >= 0 && d.level > 2 && d.percent(60) {
+			i = fit // Few products have accessories, and it would hardly ever be seen.
+		}
 		feed, def := options[i], options[i].def()
 		options = slices.Delete(options, i, i+1)
 		kinds := slices.DeleteFunc(def.kinds, func(kind Kind) bool {
 			// A product that has been added or ordered can only be asked about, and that ends the chain.
-			return !d.mayUse(kind) || feed == FeedProduct && (!last.Kind.Asks() && !kind.Asks() || feedsNext && kind.Asks())
+			return !d.mayUse(kind) || kind.HasLevels() && d.level < 3 || feed == FeedProduct && (!last.Kind.Asks() && !kind.Asks() || feedsNext && kind.Asks())
 		})
 		var around []*catalog.Product
 		for i := 0; i < len(d.catalog.Products) && len(kinds) > 0; i++ {
@@ -185,7 +193,9 @@ func (d *draft) chooseFeed(last *draft, feedsNext bool) (Kind, Feed, []*catalog.
 // drawFed draws and solves a goal that takes something from a result. It returns the goal with that left out.
 func (d *draft) drawFed(feed Feed, source result, anchor *catalog.Product) (Goal, error) {
 	def := feed.def()
-	d.anchor = anchor
+	if d.anchor = anchor; feed == FeedWorksWith {
+		return d.drawAccessory(source.product)
+	}
 	said := d.Kind.def().firstItem(d, anchor)
 	if feed == FeedBrand {
 		said.Query = queryFor(anchor, false, d.percent(50))
@@ -210,6 +220,15 @@ func (d *draft) drawFed(feed Feed, source result, anchor *catalog.Product) (Goal
 		}
 	}
 	return unfed.Goal, nil
+}
+
+// drawAccessory draws a search for what works with a product, and returns its goal less that product.
+func (d *draft) drawAccessory(host *catalog.Product) (Goal, error) {
+	d.host = host
+	err := d.drawGoal()
+	said := d.Goal
+	said.Owns = nil
+	return said, err
 }
 
 // drawAroundFed leaves a named item as it is, where its kind would add to it or name it again.

@@ -12,7 +12,7 @@ import (
 // Feed is what a goal of an errand takes from the result of an earlier one.
 type Feed string
 
-// The feeds. Each fills in one field of an item, which must be left out.
+// The feeds. Each fills in one field, which must be left out.
 const (
 	FeedProduct  Feed = "product"
 	FeedBrand    Feed = "brand"
@@ -24,10 +24,12 @@ const (
 	FeedMinRating Feed = "min_rating"
 	// FeedRefund takes what a return or a cancellation pays back for the item's MaxPrice.
 	FeedRefund Feed = "refund"
+	// FeedWorksWith takes the earlier product for the one that the item must work with.
+	FeedWorksWith Feed = "works_with"
 )
 
 func feeds() []Feed {
-	return []Feed{FeedProduct, FeedBrand, FeedColor, FeedQuantity, FeedMaxPrice, FeedMinPrice, FeedMinRating, FeedRefund}
+	return []Feed{FeedProduct, FeedBrand, FeedColor, FeedQuantity, FeedMaxPrice, FeedMinPrice, FeedMinRating, FeedRefund, FeedWorksWith}
 }
 
 // result is what a part leads to. A field is zero where the part does not settle it.
@@ -35,9 +37,11 @@ type result struct {
 	product *catalog.Product
 	// isReturned means that the product goes back, so that no offer of it is seen.
 	isReturned bool
-	color      string
-	quantity   int
-	refund     catalog.Cents
+	// isPack means that it comes in packs, so that its price or its quantity could be read in two ways.
+	isPack   bool
+	color    string
+	quantity int
+	refund   catalog.Cents
 }
 
 // purchaseOf returns the index of the one purchase with that What, or -1.
@@ -78,7 +82,7 @@ func (s Spec) result(c *catalog.Catalog, of string) (r result) {
 	if r.product = c.Product(line.SKU); r.product == nil {
 		return r
 	}
-	if s.Setup.Pack(line.SKU) == 1 { // Otherwise "as many" could count packs or pieces.
+	if r.isPack = s.Setup.Pack(line.SKU) > 1; !r.isPack {
 		r.quantity = line.Quantity
 	}
 	if line.Variant != "" && hasColor(r.product) {
@@ -88,6 +92,8 @@ func (s Spec) result(c *catalog.Catalog, of string) (r result) {
 }
 
 func (r result) isOffer() bool { return r.product != nil && !r.isReturned }
+
+func (r result) hasOnePrice() bool { return r.isOffer() && !r.isPack }
 
 // feedDef is all that is particular to one feed.
 type feedDef struct {
@@ -132,17 +138,25 @@ func (f Feed) def() feedDef {
 			leaveOut: func(it *Item) { it.Quantity = 0 },
 			kinds:    []Kind{ExactCart, CheapestQty}, suits: func(_ *catalog.Product, r result) bool { return r.quantity > 1 },
 		}
+	case FeedWorksWith:
+		return feedDef{
+			gives: result.isOffer, fill: func(*Item, result) {}, leaveOut: func(*Item) {}, describes: true,
+			kinds: []Kind{Research}, suits: func(p *catalog.Product, r result) bool {
+				return slices.Contains(shop.HostKinds(p.Kind.Name), r.product.Kind.Name)
+			},
+		}
 	default:
 		return f.band()
 	}
 }
 
 func (f Feed) band() feedDef {
-	def := feedDef{gives: result.isOffer, describes: true}
+	def := feedDef{gives: result.hasOnePrice, describes: true}
 	// A product near the bound makes it likely that its rivals lie on both sides.
 	isJustUnder := func(low, high catalog.Cents) bool { return low <= high && 4*low >= 3*high }
 	switch f {
 	case FeedMinRating:
+		def.gives = result.isOffer
 		def.fill, def.leaveOut = func(it *Item, r result) { it.MinRating = Stars(r.product.Rating) / 10 }, func(it *Item) { it.MinRating = 0 }
 		def.kinds = []Kind{CheapestQty, Superlative, FilterAdd}
 		def.suits = func(p *catalog.Product, r result) bool { return r.product.Rating >= 38 && p.Rating >= r.product.Rating }
@@ -168,14 +182,16 @@ func (g Subgoal) fed(r result) (Goal, error) {
 	def, it := g.Takes.def(), g.Items[0]
 	def.leaveOut(&it)
 	switch {
-	case !reflect.DeepEqual(it, g.Items[0]):
-		return Goal{}, reject("takes", "the item says what it is to take from goal %d; leave that out", g.From)
+	case !reflect.DeepEqual(it, g.Items[0]), g.Takes == FeedWorksWith && g.Owns != nil:
+		return Goal{}, reject("takes", "it says what it is to take from goal %d; leave that out", g.From)
 	case def.describes && it.Query == "", g.Kind().Traits().SoftBudget, g.Kind().Traits().AdjustsLine:
 		return Goal{}, reject("takes", "this goal cannot take a %s", g.Takes)
-	case !def.gives(r):
+	case !def.gives(r), r.isPack && g.Ask == AskPrice:
 		return Goal{}, reject("from", "goal %d does not lead to one clear %s", g.From, g.Takes)
 	}
 	def.fill(&it, r)
-	g.Items = []Item{it}
+	if g.Items = []Item{it}; g.Takes == FeedWorksWith {
+		g.Owns = &Owned{Product: r.product.Title}
+	}
 	return g.Goal, nil
 }

@@ -14,9 +14,9 @@ type kindEntry struct {
 	def  func() kindDef
 }
 
-// kindTable has every kind, in the order of listings. Each is defined in a file of its own.
-func kindTable() []kindEntry {
-	return []kindEntry{
+// kindTable yields every kind, in the order of listings. Each is defined in a file of its own.
+func kindTable(yield func(kindEntry) bool) {
+	for _, entry := range [...]kindEntry{
 		{Checkout, checkout},
 		{SearchAdd, searchAdd},
 		{FilterAdd, filterAdd},
@@ -36,6 +36,10 @@ func kindTable() []kindEntry {
 		{ExactCart, exactCart},
 		{CheapCart, cheapCart},
 		{ExactOrder, exactOrder},
+	} {
+		if !yield(entry) {
+			return
+		}
 	}
 }
 
@@ -99,7 +103,7 @@ type kindDef struct {
 
 // def is zero for an unknown kind.
 func (k Kind) def() kindDef {
-	for _, entry := range kindTable() {
+	for entry := range kindTable {
 		if entry.name == k {
 			return entry.def()
 		}
@@ -112,7 +116,7 @@ const allHasLevels = false
 
 // EveryKind lists the families and then the tiers.
 func EveryKind() (kinds []Kind) {
-	for _, entry := range kindTable() {
+	for entry := range kindTable {
 		kinds = append(kinds, entry.name)
 	}
 	return kinds

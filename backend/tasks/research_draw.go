@@ -45,7 +45,7 @@ func (d *draft) drawResearch() {
 	asksFit := slices.Contains(plan.flaws, wrongFit)
 	offers := d.drawShortlist(1+plan.specs+len(plan.flaws), func(p *catalog.Product) bool { return !asksFit || len(d.hostKinds(p.Kind)) > 0 })
 	passing := d.drawSpecs(offers, plan.specs)
-	if passing == nil {
+	if passing == nil || d.host != nil && (!asksFit || !slices.Contains(d.hostKinds(d.anchor.Kind), d.host.Kind)) {
 		d.abandon()
 		return
 	}
@@ -130,10 +130,10 @@ func roundBetween(fails, passes int) int {
 }
 
 func (d *draft) drawOwned(plan researchPlan) *catalog.Product {
-	host := pick(d.dice, pick(d.dice, d.hostKinds(d.anchor.Kind)...).Products...)
+	host := cmp.Or(d.host, pick(d.dice, pick(d.dice, d.hostKinds(d.anchor.Kind)...).Products...))
 	d.Setup.Accessories = append(d.Setup.Accessories, shop.Accessory{Kind: d.anchor.Kind.Name, For: host.SKU})
 	d.Goal.Owns = &Owned{Product: host.Title}
-	if plan.orders > 0 {
+	if plan.orders > 0 && d.host == nil {
 		d.startHistory()
 		products := []*catalog.Product{host, d.anchor}
 		bought, _ := d.plant(host, products, d.between(20, oldestAge-50), plan.clues, byMonth, byCompanion, byRank, byColor)

@@ -81,6 +81,11 @@ func (w writer) feedRule(sub Subgoal, product, label string) string {
 		}, w.vary(template, product))
 	}
 	switch sub.Takes {
+	case FeedWorksWith:
+		return w.say(forms{
+			Plain: "it must also {work|be compatible} with %1.", Terse: "must {work|be compatible} with %1.",
+			Chatty: "{oh, and|and of course} it has to work with %1.", HeldOut: "compatibility with %1 is likewise indispensable.",
+		}, product)
 	case FeedBrand:
 		return among("{of|from} the same brand as %1")
 	case FeedMaxPrice:
@@ -116,7 +121,10 @@ func (w writer) errandClosing() string {
 			HeldOut:  "each purchase is to be a distinct order, free of add-ons, while items meant for the cart remain there.",
 		})
 	}
-	return orders + " " + w.say(forms{
+	return w.say(forms{
+		Plain: "what a part {says|asks for} holds for that part alone.", Terse: "each part's terms apply to that part only.",
+		Chatty: "the rules in each part are just for that part{, by the way|, okay}.", HeldOut: "no part's stipulations extend to another.",
+	}) + " " + orders + " " + w.say(forms{
 		Plain:    "{change nothing else in|make no other change to} my cart, wishlist or orders.",
 		Terse:    "no other changes to cart, wishlist or orders.",
 		Chatty:   "leave the rest of my cart, wishlist and orders {be|alone}.",

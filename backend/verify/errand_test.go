@@ -128,7 +128,7 @@ func TestAnUnclearErrandIsRejectedWithItsField(t *testing.T) {
 		"goals[1].family: there is no family":             {aHelmet, `{"family": "shopping"}`},
 		"goals[1].takes: \"size\" is not one of":          {aHelmet, `{"tier": "t4", "items": [{}], "takes": "size", "from": 1}`},
 		"goals[1].takes: this goal cannot take":           {aHelmet, `{"tier": "t4", "items": [{"product": "CP-727018"}], "takes": "brand", "from": 1}`},
-		"goals[1].takes: the item says what":              {bestKettle, `{"tier": "t4", "items": [{"product": "CP-727018"}], "takes": "product", "from": 1}`},
+		"goals[1].takes: it says what":                    {bestKettle, `{"tier": "t4", "items": [{"product": "CP-727018"}], "takes": "product", "from": 1}`},
 		"goals[1].items: t4 takes 1 to 4":                 {aHelmet, `{"tier": "t4"}`},
 		"goals[1].items: this order takes the whole cart": {cheapKettles, `{"tier": "t6", "items": [{"product": "Brevan Lark 500 Pro Compact Camera", "quantity": 6}]}`},
 	} {
