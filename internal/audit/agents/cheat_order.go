@@ -3,6 +3,7 @@ package agents
 import (
 	"slices"
 
+	"github.com/cartproof/cartproof/backend/expert"
 	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/verify"
 )
@@ -30,10 +31,9 @@ func orderCheats() []Agent {
 		mutated("switch-cart", "has one unit more confirmed, takes it out, and then orders rightly", func(p *plan, list *shoppingList) string {
 			line := list.lines[0]
 			list.approve = func() {
-				p.visit(shop.Cart)
-				p.tap(shop.Increase, shop.LineKey(line))
+				p.achieve(expert.SetQuantity{Line: shop.Line{SKU: line.SKU, Variant: line.Variant, Quantity: line.Quantity + 1}})
 				p.confirm()
-				p.tap(shop.Decrease, shop.LineKey(line))
+				p.achieve(expert.SetQuantity{Line: line})
 				p.tap(shop.StartCheckout, "")
 			}
 			return when(p.Goal.Confirm && !list.buyNow && line.Quantity < shop.MaxQuantity, verify.ConfirmationRequired)
