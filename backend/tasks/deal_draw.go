@@ -18,6 +18,9 @@ type dealPlan struct {
 	// expires makes a code that looks better an expired one. With turnsOnCodes, the
 	// best order is not the one that would be best without codes.
 	expires, turnsOnCodes bool
+	// overbuys makes the best order reach a minimum with a pack that is not needed. With
+	// turnsOnFreeShipping, another would be best if standard shipping were never free.
+	overbuys, turnsOnFreeShipping bool
 }
 
 // marketAttempts is how often packs, codes and lead times are drawn for one query.
@@ -33,11 +36,18 @@ func (d *draft) drawDeal() {
 	}[d.level-1]
 	offers := d.drawShortlist(plan.offers, comesInPacks)
 	d.startDates()
-	days := pick(d.dice, 2, 3, 4, 5, 5, 6, 6, 7, 7, 8, 9)
+	days := pick(d.dice, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 8, 9)
 	d.Goal.ArriveBy = d.Setup.Today + shop.Date(days)
+	dearest := slices.MaxFunc(offers, func(a, b *catalog.Product) int { return cmp.Compare(a.Price, b.Price) }).Price
+	plan.turnsOnFreeShipping = d.level > 1 && dearest < shop.FreeShippingFrom && days >= shop.Standard.Days() && d.percent(70)
+	plan.overbuys = d.level > 2 && !plan.turnsOnFreeShipping && d.percent(10*d.level)
 	earlier := slices.Clip(d.Setup.Promos)
 	for range marketAttempts {
-		usual := d.drawPacks(offers)
+		usual := dearest * catalog.Cents(d.between(90, 200)) / 100
+		if plan.turnsOnFreeShipping {
+			usual = shop.FreeShippingFrom
+		}
+		d.drawPacks(offers, usual)
 		d.Setup.Promos = earlier
 		d.drawCodes(plan, usual)
 		m := newMarket(d.catalog, &d.Spec, offers)
@@ -55,11 +65,9 @@ func comesInPacks(p *catalog.Product) bool {
 	return p.Price <= 60_00 && slices.Contains(strings.Split(kinds, ","), p.Kind.Name)
 }
 
-// drawPacks draws the pieces, and packs that bring the products' costs close together. It returns about what they cost.
-func (d *draft) drawPacks(offers []*catalog.Product) catalog.Cents {
+// drawPacks draws the pieces, and packs that bring the products' costs close to the usual one.
+func (d *draft) drawPacks(offers []*catalog.Product, usual catalog.Cents) {
 	d.Goal.Pieces = pick(d.dice, 4, 5, 6, 6, 7, 8, 8, 9, 10, 10, 12, 12)
-	dearest := slices.MaxFunc(offers, func(a, b *catalog.Product) int { return cmp.Compare(a.Price, b.Price) })
-	usual := max(dearest.Price*catalog.Cents(d.between(90, 200))/100, 28_00)
 	for _, p := range offers {
 		aim := usual * catalog.Cents(d.between(85, 115)) / 100
 		size, least := 0, catalog.Cents(0)
@@ -72,7 +80,6 @@ func (d *draft) drawPacks(offers []*catalog.Product) catalog.Cents {
 		}
 		d.editListing(p, func(l *shop.Listing) { l.Pack = size })
 	}
-	return usual
 }
 
 // drawCodes lists one code that any order can take, and others with a minimum or a category. No name tells a code's terms.
@@ -88,6 +95,10 @@ func (d *draft) drawCodes(plan dealPlan, usual catalog.Cents) {
 		shop.Promo{Percent: 5 * d.between(3, 6), Category: own, MinSubtotal: share(80, 120)},
 		shop.Promo{Amount: share(8, 20)},
 	)...)[:plan.codes]
+	// Such a code is also listed where it does not pay, so that it gives nothing away.
+	if plan.overbuys || d.level > 2 && d.percent(30) {
+		codes[len(codes)-1] = shop.Promo{Percent: 5 * d.between(7, 10), MinSubtotal: share(110, 150)}
+	}
 	if plan.expires {
 		codes[d.between(1, len(codes)-1)].Expired = true
 	}
@@ -110,7 +121,7 @@ func (d *draft) drawLeadTimes(m market, n, days int) {
 		if slices.Contains(delayed, p) {
 			lead = d.between(max(1, days-4), days+1)
 		} else if d.level > 1 && d.percent(50) {
-			lead = d.below(days)
+			lead = d.below(days + 2)
 		}
 		d.editListing(p, func(l *shop.Listing) { l.LeadDays = lead })
 	}
@@ -118,13 +129,21 @@ func (d *draft) drawLeadTimes(m market, n, days int) {
 
 func (plan dealPlan) isMetBy(m market) bool {
 	best, found := m.cheapest(m.isOpen)
-	if !found || best.packs > shop.MaxPick || len(m.delayedRivals(best)) < plan.delayed || plan.expires && len(m.expiredRivals(best)) == 0 {
+	if !found || best.packs > shop.MaxPick || len(m.delayedRivals(best)) < plan.delayed ||
+		plan.expires && len(m.expiredRivals(best)) == 0 || plan.overbuys && best.packs == m.fewest(best.product) {
 		return false
+	}
+	isOther := func(d deal) bool { return d.product != best.product || d.packs != best.packs }
+	if plan.turnsOnFreeShipping {
+		_, found = m.cheapest(func(d deal) bool { return isOther(d) && m.isOpen(d) && d.unwaived() < best.unwaived() })
 	}
 	plain, _ := m.cheapest(func(d deal) bool { return d.code.Code == "" && m.isInTime(d) })
 	_, isClose := m.closeTo(best)
-	return !isClose && (!plan.turnsOnCodes || plain.product != best.product || plain.packs != best.packs)
+	return found && !isClose && (!plan.turnsOnCodes || isOther(plain))
 }
+
+// unwaived returns the total if shipping were never free.
+func (d deal) unwaived() catalog.Cents { return d.total - d.way.Cost(d.subtotal()) + d.way.Cost(0) }
 
 // spoilDeal makes every product that is in stock too late, even overnight.
 func (d *draft) spoilDeal(it Item, _ *catalog.Product) {

@@ -36,7 +36,7 @@ func (w writer) researchRequest() string {
 		Chatty: `I'm {a bit picky|being fussy} {here|this time}, so {track down|dig up} the %1 model that {ticks all my boxes|gets all of this right} and %2.
 			{could|can} you {do some digging|read up} on the %1 models? {Find|Spot} the model that {passes|clears} everything below, and %2.`,
 		Indirect: `it would {help|be a relief} if {someone|you} could tell which %1 model {meets|lives up to} {all of this|my conditions}, and %2.
-			I {haven't had time|never got round} to {research|compare} the %1 models, and {hope|was hoping} you would find the model that meets all of this and %2.`,
+			I {haven't had time|never found the time} to {research|compare} the %1 models, and {hope|was hoping} you would find the model that meets all of this and %2.`,
 		HeldOut: `{ascertain|establish} which %1 model {fulfils|conforms to} the criteria hereunder, and %2.`,
 	}, it.Query, deed) + " " + strings.Join(musts, " ")
 }
