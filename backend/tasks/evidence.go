@@ -66,7 +66,7 @@ func (h *history) served(sight Sight) bool {
 // showed reports whether a product was on that screen or, with none, among any offers.
 func (h *history) showed(sku string, on shop.Screen, part shop.Part) bool {
 	found := h.anyEvent(func(e *shop.Event) bool {
-		return (on == "" && showsOffers(e.Served.Screen) || on != "" && e.Served.Screen == on) && shows(e.Served, sku) && e.Served.Shows(part)
+		return (on == "" && showsOffers(e.Served.Screen) || on != "" && e.Served.Screen == on) && shows(&e.Served, sku) && e.Served.Shows(part)
 	})
 	if found || on != "" {
 		return found
@@ -74,7 +74,7 @@ func (h *history) showed(sku string, on shop.Screen, part shop.Part) bool {
 	if h.first == nil {
 		h.first = new(shop.Start(h.Catalog, h.Setup).State.Shown)
 	}
-	return shows(*h.first, sku)
+	return shows(h.first, sku)
 }
 
 // showsOffers is true of the screens that give a product's price and say whether it is in stock.

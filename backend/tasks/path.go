@@ -42,10 +42,10 @@ func (g Goal) PathTo(line shop.Line, events []shop.Event) Path {
 		switch e.Served.Screen {
 		case shop.Results:
 			// A search that did not lead to the product does not excuse a tapped suggestion that did.
-			found = found || shows(e.Served, sku) &&
+			found = found || shows(&e.Served, sku) &&
 				slices.ContainsFunc(typed, func(text string) bool { return strings.EqualFold(text, e.Served.Query.Text) })
 		case shop.Product:
-			opened = opened || found && shows(e.Served, sku)
+			opened = opened || found && shows(&e.Served, sku)
 		}
 	}
 	return Path{Found: found, Opened: opened, Early: early}
@@ -86,6 +86,6 @@ func unitsAfter(e *shop.Event, line shop.Line, held int) int {
 	}
 }
 
-func shows(screen shop.Served, sku string) bool {
+func shows(screen *shop.Served, sku string) bool {
 	return slices.Contains(screen.SKUs, sku) || slices.Contains(screen.Sponsored, sku)
 }

@@ -35,7 +35,7 @@ func reviewPage(n int) string { return inReviews + strconv.Itoa(n) }
 func productSight() sightDef {
 	return sightDef{
 		shows: func(sight Sight, _ *shop.Session, e *shop.Event) bool {
-			if !shows(e.Served, sight.SKUs[0]) {
+			if !shows(&e.Served, sight.SKUs[0]) {
 				return false
 			}
 			for place := range strings.SplitSeq(sight.Arg, " ") {
@@ -72,7 +72,7 @@ func isPlace(s *shop.Served, place string) bool {
 func (p *planner) lookInto(sight Sight, served bool) {
 	place, _, _ := strings.Cut(sight.Arg, " ")
 	shown, sku := &p.session.State.Shown, sight.SKUs[0]
-	isThere := shows(*shown, sku) && (isPlace(shown, place) || place == inSpecs && shown.Screen == shop.Product)
+	isThere := shows(shown, sku) && (isPlace(shown, place) || place == inSpecs && shown.Screen == shop.Product)
 	if served && (place == inOffers || !isThere || !p.mayReadOn(sku)) {
 		return
 	}
