@@ -12,6 +12,7 @@ import (
 	"github.com/cartproof/cartproof/devicedb"
 	"github.com/cartproof/cartproof/internal/device/driver"
 	"github.com/cartproof/cartproof/internal/sim/devserver"
+	"github.com/cartproof/cartproof/internal/tempdir"
 
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/android"
@@ -90,12 +91,13 @@ type Env struct {
 	crowd          trajectory.Crowd
 	// skipped has the notices that Notify has had.
 	skipped sync.Map
-	// queriers and browsers do not change after the start.
-	queriers []*devicedb.Querier
-	browsers []*rollout.Worker
-	mu       sync.Mutex
-	phones   []*Phone
-	closers  []func(context.Context) error
+	// These three do not change after the start.
+	simStorage *tempdir.Dir
+	queriers   []*devicedb.Querier
+	browsers   []*rollout.Worker
+	mu         sync.Mutex
+	phones     []*Phone
+	closers    []func(context.Context) error
 }
 
 // Start starts everything, or nothing.

@@ -16,6 +16,7 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 	"github.com/cartproof/cartproof/internal/sim"
+	"github.com/cartproof/cartproof/internal/tempdir"
 )
 
 // AllEmulators, among Options.Devices, names every attached virtual device. A physical
@@ -80,9 +81,16 @@ func simQueue(profiles []*profile.Profile) *rollout.Queue {
 	return rollout.NewQueue(placesPerCore*runtime.GOMAXPROCS(0), stay)
 }
 
-func (e *Env) startSim(ctx context.Context, number int, queue *rollout.Queue) error {
+func (e *Env) startSim(ctx context.Context, number int, queue *rollout.Queue) (err error) {
+	if e.simStorage == nil {
+		if e.simStorage, err = tempdir.New(tempdir.Phone); err != nil {
+			return fmt.Errorf("making the simulated phones' storage: %w", err)
+		}
+		e.atClose(func(context.Context) error { return e.simStorage.Remove() })
+	}
 	phone, err := sim.Start(context.WithoutCancel(ctx), sim.Options{
 		Spec: e.options.SimSpec, Apps: e.options.SimApps, NoListener: !e.options.SimListens, DeviceServer: e.options.SimServer,
+		Storage: e.simStorage,
 	})
 	if err != nil {
 		return fmt.Errorf("starting simulated phone %d: %w", number, err)

@@ -62,7 +62,7 @@ func TestOnlyTheDocumentedPortsAreOpenAndNoneServesAStranger(t *testing.T) {
 
 	phones, err := filepath.Glob(filepath.Join(temp, "cartproof-phone-*"))
 	require.NoError(t, err)
-	require.Len(t, phones, 3)
+	require.Len(t, phones, 1, "they share one")
 	for _, dir := range phones {
 		info, err := os.Stat(dir)
 		require.NoError(t, err)

@@ -19,6 +19,7 @@ import (
 	"github.com/cartproof/cartproof/internal/sim/storeapp"
 	"github.com/cartproof/cartproof/internal/sim/tools"
 	"github.com/cartproof/cartproof/internal/sim/toybox"
+	"github.com/cartproof/cartproof/internal/tempdir"
 )
 
 // Options describe a phone. The zero value has the store app, on a free loopback port.
@@ -32,6 +33,8 @@ type Options struct {
 	// Apps are installed beside the launcher and Settings; nil is the store app.
 	// Phones that share an App share its caches.
 	Apps []app.App
+	// Storage, if set, is a folder that the phone shares with others, and that outlives it.
+	Storage *tempdir.Dir
 	// APK is the file of the default store app, so that it need not be installed.
 	APK []byte
 	// DeviceServer, if set, runs in place of the device server's twin.
@@ -62,7 +65,7 @@ func Start(ctx context.Context, opts Options) (*Phone, error) {
 	started := make(chan struct{})
 	defer close(started)
 	var err error
-	p.Phone, err = phone.Boot(phone.Config{Spec: opts.Spec, Apps: opts.Apps, Tunnel: func(ctx context.Context, port int) (net.Conn, error) {
+	p.Phone, err = phone.Boot(phone.Config{Spec: opts.Spec, Apps: opts.Apps, Storage: opts.Storage, Tunnel: func(ctx context.Context, port int) (net.Conn, error) {
 		<-started
 		return p.daemon.DialReverse(ctx, port)
 	}})

@@ -80,7 +80,7 @@ func (p *Phone) add(program app.App, system bool) error {
 	}
 	inst := &installation{
 		pkg: Package{manifest, vfs.User{ID: 10000 + id, Name: fmt.Sprintf("u0_a%d", id)}, system},
-		app: program, storage: p.dir, dataDir: filepath.Join(p.dir.Path, manifest.Package),
+		app: program, storage: p.storage, dataDir: filepath.Join(p.dir, manifest.Package),
 	}
 	p.packages[manifest.Package] = inst
 	if len(manifest.APK) == 0 {
@@ -90,7 +90,7 @@ func (p *Phone) add(program app.App, system bool) error {
 	if system {
 		return nil // it keeps no files
 	}
-	return os.Mkdir(inst.dataDir, 0o700)
+	return os.MkdirAll(inst.dataDir, 0o700)
 }
 
 // place makes the app's files appear, and then the app.
@@ -207,7 +207,7 @@ func (inst *installation) wipe() error {
 	}
 	entries, err := os.ReadDir(inst.dataDir)
 	if errors.Is(err, fs.ErrNotExist) {
-		return os.Mkdir(inst.dataDir, 0o700)
+		return os.MkdirAll(inst.dataDir, 0o700)
 	}
 	for _, entry := range entries {
 		err = errors.Join(err, os.RemoveAll(filepath.Join(inst.dataDir, entry.Name())))

@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"io/fs"
 	"net"
+	"os"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -40,6 +42,8 @@ type Config struct {
 	Spec Spec
 	// Apps are installed, and are the only ones that can be installed again.
 	Apps []app.App
+	// Storage, if set, has the phone's folder, and may have many others. Otherwise it makes one of its own.
+	Storage *tempdir.Dir
 	// Tunnel connects to the host through a port's reverse tunnel.
 	Tunnel func(ctx context.Context, port int) (net.Conn, error)
 }
@@ -50,10 +54,13 @@ type Phone struct {
 	Log      logd.Log
 	Failures failures.Board
 
-	spec   Spec
-	life   context.Context
-	end    context.CancelFunc
-	dir    *tempdir.Dir
+	spec        Spec
+	life        context.Context
+	end         context.CancelFunc
+	storage     *tempdir.Dir
+	ownsStorage bool
+	// dir is the phone's folder in storage.
+	dir    string
 	tunnel func(ctx context.Context, port int) (net.Conn, error)
 	bars   []app.Process
 	// packages has every app that the phone can run. The map never changes.
@@ -85,12 +92,16 @@ func Boot(cfg Config) (*Phone, error) {
 	if err := cfg.Spec.Check(); err != nil {
 		return nil, err
 	}
-	dir, err := tempdir.New(tempdir.Phone)
-	if err != nil {
-		return nil, fmt.Errorf("make the simulated phone's storage: %w", err)
+	storage := cfg.Storage
+	if storage == nil {
+		var err error
+		if storage, err = tempdir.New(tempdir.Phone); err != nil {
+			return nil, fmt.Errorf("make the simulated phone's storage: %w", err)
+		}
 	}
 	p := &Phone{
-		dir: dir, tunnel: cfg.Tunnel, spec: cfg.Spec.withDefaults(), scales: map[string]string{},
+		storage: storage, ownsStorage: cfg.Storage == nil, dir: filepath.Join(storage.Path, rand.Text()),
+		tunnel: cfg.Tunnel, spec: cfg.Spec.withDefaults(), scales: map[string]string{},
 		packages: map[string]*installation{}, settings: defaultSettings(), listeners: map[int]*listener{},
 	}
 	p.bars = sysui.Bars(p.Screen(), p.Window())
@@ -118,7 +129,10 @@ func (p *Phone) Close() error {
 	for _, inst := range p.packages {
 		_ = p.whileStopped(inst, "shutdown", nil) // no work, so no error
 	}
-	return p.dir.Remove()
+	if p.ownsStorage {
+		return p.storage.Remove()
+	}
+	return os.RemoveAll(p.dir)
 }
 
 func systemUser() vfs.User { return vfs.User{ID: 1000, Name: "system"} }
