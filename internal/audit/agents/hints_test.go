@@ -205,7 +205,7 @@ func (h *hintTrial) play(rng *rand.Rand, window image.Rectangle) bool {
 func TestFollowingHintsWinsFromAnyState(t *testing.T) {
 	rng, won, lost := rand.New(rand.NewPCG(17, 0)), 0, 0
 	eachTask(t, drawn(17, *hintEpisodes/episodesPerTask), func(task tasks.Task) {
-		task = inInterface(t, task, []string{api.Classic, api.Varied, api.Varied, api.Unseen}[rng.IntN(4)])
+		task = inInterface(t, task, []string{api.Classic, api.Classic, api.Varied, api.Varied, api.Unseen}[rng.IntN(5)])
 		p, err := newPlan(task)
 		require.NoError(t, err)
 		trial := &hintTrial{T: t, plan: p, futures: map[string]string{}}
