@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"sync/atomic"
@@ -135,7 +136,12 @@ func (s *side) appliedOnce(ctx context.Context, sid string) error {
 	if err != nil {
 		return err
 	}
-	store := hybrid.Account{Tables: state.Mirror, Operations: state.Operations}
+	// An optional mirror that the backend leaves out must be empty on the device.
+	store := hybrid.Account{Tables: hybrid.Tables{}, Operations: state.Operations}
+	for name := range records.Account.Tables {
+		store.Tables[name] = nil
+	}
+	maps.Copy(store.Tables, state.Mirror)
 	if state.Revision != 1 || records.Revision != 1 || store.Canonical() != records.Account.Canonical() {
 		return fmt.Errorf("after one tap the store is at revision %d with the requests %q, and the app at %d with %q",
 			state.Revision, store.Operations, records.Revision, records.Account.Operations)
