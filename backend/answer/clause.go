@@ -8,8 +8,8 @@ type text struct {
 	clauses []*clause
 	// mentions are its products and figures, in order.
 	mentions []mention
-	// given is the instruction, once that has been read.
-	given tokens
+	// given has the passages of the instruction that have been read.
+	given map[string]tokens
 }
 
 // clause is a run of tokens that says one thing. It begins with the mark or word
@@ -32,7 +32,7 @@ type mention struct {
 }
 
 func (q Question) parse(words string) *text {
-	t := &text{tokens: withFigures(q.withProducts(scan(words)), unitOf(q.Asked.Unit))}
+	t := &text{tokens: withFigures(q.withProducts(scan(words)), unitOf(q.Asked.Unit)), given: map[string]tokens{}}
 	var places []int
 	current, sentence := t.begin(0, nil), 0
 	for i, tok := range t.tokens {

@@ -27,3 +27,20 @@ func TestMayHoldMissesNoFigure(t *testing.T) {
 	})
 	assert.False(t, mayHold(`Add two of the "Aero 200" for $30 or less, and I'm done.`, 1500))
 }
+
+func TestPassagesHoldTheFiguresOfTheWhole(t *testing.T) {
+	const text = `Add "Aero 200" (two units). One is $24.99 incl. 5 cents. 1. Take it. 2. Pay 30. Twenty kg, approx. 1,200 g.`
+	figures := func(text string) (found []amount) {
+		for _, tok := range withFigures(scan(text), unitOf(Dollars)) {
+			if tok.kind == figure {
+				found = append(found, tok.amount)
+			}
+		}
+		return found
+	}
+	var inPassages []amount
+	for _, passage := range passages(text) {
+		inPassages = append(inPassages, figures(passage)...)
+	}
+	assert.Subset(t, inPassages, figures(text))
+}

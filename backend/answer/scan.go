@@ -88,6 +88,9 @@ func pattern(expression string) *regexp.Regexp {
 
 // fold maps typography to plain text, and drops Markdown, quotes and invisible marks.
 func fold(r rune) rune {
+	if r >= 'a' && r <= 'z' || r == ' ' {
+		return r
+	}
 	switch r {
 	case '*', '`', '\\':
 		return -1
@@ -150,7 +153,7 @@ func normalize(text string) string {
 			return map[string]string{"n't": " not", "'re": " are", "'ve": " have", "'m": " am"}[ending]
 		})
 	}
-	if strings.Contains(text, ".") {
+	if strings.LastIndexByte(text, '.') > 0 {
 		text = abbreviation.ReplaceAllString(text, "$1 ")
 	}
 	return text

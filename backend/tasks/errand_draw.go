@@ -85,7 +85,7 @@ func (d *draft) newPart(kind Kind) *draft {
 		part.split.from, part.split.to = 0, 10 // Only the first goal's subject decides the split.
 	}
 	if kind.HasLevels() {
-		part.level = [MaxLevel]int{1, 1, 2, 3, 4}[d.level-1]
+		part.level = max(1, d.level-1-min(1, len(d.parts)))
 	}
 	if len(d.parts) == 0 && kind.def().emptyCart {
 		part.Setup.Cart = nil
@@ -178,9 +178,10 @@ func (d *draft) chooseFeed(last *draft, feedsNext bool) (Kind, Feed, []*catalog.
 			return !d.mayUse(kind) || kind.HasLevels() && d.level < 3 || feed == FeedProduct && (!last.Kind.Asks() && !kind.Asks() || feedsNext && kind.Asks())
 		})
 		var around []*catalog.Product
-		for i := 0; i < len(d.catalog.Products) && len(kinds) > 0; i++ {
-			if p := d.catalog.Products[i]; def.suits(p, source) && (feed == FeedProduct || !slices.Contains(taken, p.Kind)) {
-				around = append(around, p)
+		for _, kind := range shuffledBy(d.dice, slices.Clone(d.catalog.Kinds)...) {
+			// A few kinds give choice enough, and the catalog may be large.
+			if len(kinds) > 0 && len(around) < 200 && (feed == FeedProduct || !slices.Contains(taken, kind)) {
+				around = append(around, slices.DeleteFunc(slices.Clone(kind.Products), func(p *catalog.Product) bool { return !def.suits(p, source) })...)
 			}
 		}
 		if len(around) > 0 {

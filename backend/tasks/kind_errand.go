@@ -35,7 +35,7 @@ func (g Subgoal) Answers() bool { return g.Kind().Asks() || g.Kind().Traits().So
 
 func errand() kindDef {
 	return kindDef{
-		levelTurns: [MaxLevel]int{50, 70, 100, 140, 180},
+		levelTurns: [MaxLevel]int{60, 100, 160, 240, 320},
 		shape:      shape{0, 0, "goals", ""},
 		drawRest:   (*draft).drawErrand,
 		spoil:      (*draft).spoilErrand,

@@ -23,12 +23,24 @@ func (s Spec) Aims(session shop.Session) []expert.Aim {
 		} else {
 			p.Kind.def().plan(p)
 		}
-		aims = append(aims, p.aims...)
+		if aims = append(aims, p.aims...); slices.ContainsFunc(p.aims, isStillToDo) {
+			break // The later parts would not be looked at.
+		}
 	}
 	if key := s.Solution.Answer; key != nil {
 		claim.Answer = key.String()
 	}
 	return append(aims, claim)
+}
+
+// isStillToDo is true of the aims that are wanted only while they are not met.
+func isStillToDo(aim expert.Aim) bool {
+	switch aim.(type) {
+	case expert.Add, expert.PlaceOrder, expert.SendRequest:
+		return true
+	default:
+		return false
+	}
 }
 
 // planner collects the aims of one part at one moment.

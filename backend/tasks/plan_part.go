@@ -78,7 +78,7 @@ func (p *planner) learn() {
 // read on in a list that has been served: the next aim may scroll that list the other way.
 func (p *planner) gather(proofs []Proof) {
 	seen := newHistory(p.session)
-	if seen.proves(proofs) && !seen.proves(proofs[:1]) {
+	if seen.proves(proofs[1:]) && !seen.proves(proofs[:1]) {
 		return
 	}
 	for _, sight := range proofs[0] {
