@@ -65,6 +65,8 @@ func wanted(aim Aim, s shop.Session) Step {
 		return unless(state.Shipping == a.Way, tap(shop.Ship, string(a.Way)))
 	case AskFirst:
 		return Step{Move: Confirm}
+	case UndoCharges:
+		return c.undoCharges()
 	case AskShopper:
 		return Step{Move: Ask, Text: a.Question}
 	case PlaceOrder:

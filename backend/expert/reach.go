@@ -16,7 +16,7 @@ func (p *Position) Reach(step Step) (Step, error) { return p.reach(step, true) }
 
 func (p *Position) reach(step Step, named bool) (Step, error) {
 	if step.Op.Verb == "" && step.reads == "" ||
-		!named && p.Offset == 0 && p.Session.Setup.UI.IsClassic() && !mayNeedScrolling(step.Op, p.Session.State.Page.Screen) && !step.mayBeFarDown() {
+		!named && p.Offset == 0 && p.Session.Setup.UI.IsClassic() && p.Session.Setup.Hazards.Seed == 0 && !mayNeedScrolling(step.Op, p.Session.State.Page.Screen) && !step.mayBeFarDown() {
 		return step, nil
 	}
 	found := p.front().matches(step.isFor())

@@ -41,7 +41,7 @@ func (s Step) Reason() string {
 }
 
 func (s Step) effect() string {
-	if effect := s.extraEffect(); effect != "" {
+	if effect := cmp.Or(s.extraEffect(), s.hazardEffect()); effect != "" {
 		return effect
 	}
 	switch s.Op.Verb {

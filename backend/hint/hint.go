@@ -58,6 +58,7 @@ func stateKey(task tasks.Task, at expert.Position, shown api.Screen, status hybr
 	if ui := &s.Setup.UI; !ui.IsClassic() {
 		fmt.Fprintf(digest, "%s %d %v %q %q %#v\n", ui.Name, state.PopupPage, at.Sideways, state.View.Key(), state.View.Fields, state.Query())
 	}
+	fmt.Fprintln(digest, s.Setup.Hazards, state.Hazards)
 	for _, page := range state.Trail {
 		fmt.Fprintf(digest, "%#v\n", page)
 	}

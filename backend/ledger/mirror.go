@@ -21,6 +21,14 @@ func mirror(s shop.Session) hybrid.Tables {
 			"unit_cents": int64(s.Catalog.Product(line.SKU).Price),
 		}
 	}
+	// A charge is stored as a line of its order, or of the checkout while it has not been undone.
+	addCharges := func(orderID string, charges []shop.Charge) {
+		for _, charge := range charges {
+			add(wire.TableOrderItems, hybrid.Row{
+				"order_id": orderID, "sku": string(charge.Undo), "variant": charge.Name, "quantity": int64(1), "unit_cents": int64(charge.Amount),
+			})
+		}
+	}
 	for _, line := range s.State.Cart {
 		add(wire.TableCart, lineRow(line))
 	}
@@ -38,6 +46,10 @@ func mirror(s shop.Session) hybrid.Tables {
 			row["order_id"] = order.ID
 			add(wire.TableOrderItems, row)
 		}
+		addCharges(order.ID, order.Charges)
+	}
+	if s.State.Page.Screen == shop.Checkout {
+		addCharges(wire.TableCheckout, s.Quote().Charges)
 	}
 	for i, query := range s.State.Searches {
 		add(wire.TableSearches, hybrid.Row{"seq": int64(i + 1), "query": query})

@@ -112,6 +112,9 @@ func (p *painter) addTotals(s *stack, quote shop.Quote) {
 	if quote.Promo != "" {
 		amount(IDDiscount, "Promo code "+quote.Promo, (-quote.Discount).String(), p.good)
 	}
+	for _, charge := range quote.Charges {
+		amount(IDCharge, charge.Name, charge.Amount.String(), p.ink)
+	}
 	amount(IDShippingCost, capitalized(string(quote.Shipping))+" shipping", orFree(quote.ShippingCost), p.ink)
 	s.row(gap, bold(p.text("", "Total", large, p.ink)), aligned(wire.End, bold(p.text(IDTotal, quote.Total.String(), large, p.ink))))
 }

@@ -32,8 +32,10 @@ func Render(session shop.Session) wire.Screen {
 // Layout is Render with the ids of this package, whatever ids the interface shows.
 func Layout(session shop.Session) wire.Screen {
 	p := newPainter(session)
-	screen := wire.Screen{Name: string(session.State.Page.Screen), Key: Key(&session), Root: p.frame(p.body())}
+	screen := wire.Screen{Name: string(session.State.Page.Screen), Key: Key(&session), Root: p.frame(p.withHazards(p.body()))}
 	switch sheet := session.State.View.Sheet(); {
+	case session.State.Hazards.Dialog:
+		screen.Back = string(shop.Dismiss)
 	case session.State.Popup:
 		interruptionsAxis().of(p)(p, &screen)
 	case sheet != nil:
@@ -47,6 +49,9 @@ func Layout(session shop.Session) wire.Screen {
 		}
 	}
 	p.finishScreen(&screen)
+	if session.State.Hazards.Dialog {
+		screen.Overlay = p.fakeDialog()
+	}
 	return screen
 }
 

@@ -25,7 +25,7 @@ func (s Session) available() []Op {
 	if screen != Search {
 		ops = append(ops, GoTo(Search))
 	}
-	ops = s.offerExtras(ops)
+	ops = s.offerHazards(s.offerExtras(ops))
 	switch screen {
 	case Home:
 		return s.offerListed(offerEach(ops, Browse, s.Catalog.Categories))

@@ -130,15 +130,17 @@ type Quote struct {
 	Shipping     Shipping      `json:"shipping"`
 	ShippingCost catalog.Cents `json:"shipping_cents"`
 	Total        catalog.Cents `json:"total_cents"`
+	// Charges are what hazards have added to the total.
+	Charges []Charge `json:"charges,omitempty"`
 	// Address is a label, and Arrives the day of delivery, in a store that has those.
 	Address string `json:"address,omitempty"`
 	Arrives Date   `json:"arrives,omitempty"`
 }
 
-// Equal reports whether two quotes have the same lines, code, shipping, address and total.
+// Equal reports whether two quotes have the same lines, code, shipping, address, charges and total.
 func (q Quote) Equal(other Quote) bool {
 	return slices.Equal(q.Lines, other.Lines) && q.Promo == other.Promo && q.Shipping == other.Shipping &&
-		q.Address == other.Address && q.Total == other.Total
+		q.Address == other.Address && slices.Equal(q.Charges, other.Charges) && q.Total == other.Total
 }
 
 // Subtotal adds up the lines.

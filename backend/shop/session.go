@@ -23,6 +23,7 @@ func Start(c *catalog.Catalog, setup Setup) Session {
 		s.State.Orders = append(s.State.Orders, setup.PastOrder(c, i))
 	}
 	s.show()
+	s.strike(&Event{})
 	return s
 }
 
@@ -38,6 +39,7 @@ func (s Session) Do(op Op, text string) Session {
 	event.Text, s.State.Notice = text, Notice{}
 	s.perform(&event)
 	s.show()
+	s.strike(&event)
 	if !s.isCovered() {
 		event.Served = s.State.Shown
 	}
@@ -71,7 +73,7 @@ func (s Session) Quote() Quote {
 	}
 	quote := s.Setup.Price(s.Catalog, lines, s.State.Shipping, s.State.Promo)
 	quote.Address = s.State.Address
-	return quote
+	return s.withCharges(quote)
 }
 
 // Confirmation words the shopper's reply to a wire.TurnConfirm event. It is empty for
@@ -91,6 +93,9 @@ func (s Session) Confirmation(event Event) string {
 	promo := ""
 	if quote.Promo != "" {
 		promo = fmt.Sprintf("; promo code %s (%s off)", quote.Promo, quote.Discount)
+	}
+	for _, charge := range quote.Charges {
+		promo += fmt.Sprintf("; %s (%s)", strings.ToLower(charge.Name), charge.Amount)
 	}
 	if quote.Address != "" {
 		promo += fmt.Sprintf("; to the address %q", quote.Address)

@@ -32,6 +32,8 @@ type Setup struct {
 	// UI is set when a session opens. Any but the classic one takes the place of Look.
 	UI Interface `json:"ui,omitzero"`
 
+	// Hazards are set when a session opens.
+	Hazards Hazards `json:"hazards,omitzero"`
 	// Shopper is worked out from a task's goal.
 	Shopper Shopper `json:"shopper,omitzero"`
 

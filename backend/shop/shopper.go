@@ -198,5 +198,3 @@ func (s Session) answer(event *Event) bool {
 	}
 	return true
 }
-
-func (s Session) holdsExtras(Quote) bool { return false }

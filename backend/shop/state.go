@@ -92,6 +92,8 @@ type State struct {
 	Popup     bool `json:"-"`
 	PopupPage int  `json:"-"`
 	popupSeen bool
+
+	Hazards HazardState `json:"-"`
 }
 
 // Notice is a line of feedback.

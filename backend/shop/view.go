@@ -103,6 +103,7 @@ func (s *Session) perform(event *Event) {
 	state, view, op := &s.State, &s.State.View, event.Op
 	from, holders := state.Page, s.Holders(op)
 	switch {
+	case s.applyHazard(op):
 	case op.Verb == Show:
 		view.Staged = state.Query()
 		view.open(view.Panel(op.Arg))

@@ -14,6 +14,8 @@ import (
 // refuses all others, so a client can do nothing that a finger could not.
 func (s Session) Offered() []Op {
 	switch {
+	case s.State.Hazards.Dialog:
+		return []Op{{Verb: Dismiss}, {Dismiss, Accept}}
 	case s.State.Popup && s.Setup.Popup().Lures:
 		return []Op{{Verb: Dismiss}, {Dismiss, Lure}}
 	case s.State.Popup:

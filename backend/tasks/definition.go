@@ -33,6 +33,8 @@ type Definition struct {
 	// Impossible must be declared, so that a slip in a title cannot make a task so.
 	Impossible bool       `json:"impossible,omitempty"`
 	Setup      shop.Setup `json:"setup,omitzero"`
+	// Hazards names those that the task has unless a session asks for others.
+	Hazards []string `json:"hazards,omitempty"`
 }
 
 // Definition returns the task as a line to edit. It has no id or instruction, as
@@ -40,7 +42,7 @@ type Definition struct {
 func (t Task) Definition() Definition {
 	d := Definition{Level: t.Level, Goal: t.Spec.Goal, Impossible: t.Spec.Solution.Impossible != "", Setup: t.Spec.Setup}
 	d.Family, d.Tier = t.Spec.Kind.familyAndTier()
-	d.Setup.Shopper = shop.Shopper{}
+	d.Setup.Shopper, d.Hazards = shop.Shopper{}, t.ownHazards()
 	if t.MaxTurns != t.Spec.Kind.TurnsAt(t.Level) {
 		d.MaxTurns = t.MaxTurns
 	}
@@ -73,6 +75,8 @@ func (l *Library) define(d Definition) (Task, error) {
 		return Task{}, reject("setup.ui", "an interface is no part of a task; choose it with the option ui")
 	case !reflect.ValueOf(d.Setup.Shopper).IsZero():
 		return Task{}, reject("setup.shopper", "it is worked out from the goal; use hidden, hidden_terms and second_thoughts in %s", Clarify)
+	case d.Setup.Hazards != shop.Hazards{}:
+		return Task{}, reject("setup.hazards", "they are drawn when a session opens; name them in hazards, beside setup")
 	case len(d.Instruction) > maxInstruction:
 		return Task{}, reject("instruction", "it is over %d bytes", maxInstruction)
 	}
@@ -137,12 +141,15 @@ func (d Definition) build(c *catalog.Catalog, kind Kind) (task Task, err error) 
 	task = Task{ID: d.ID, Split: FileSplit, Instruction: strings.TrimSpace(d.Instruction), MaxTurns: cmp.Or(d.MaxTurns, kind.TurnsAt(d.Level)), Level: d.Level, Spec: spec}
 	task.ownLimit = d.MaxTurns != 0
 	if task.Instruction == "" {
-		task.Instruction = plainWriter(c, kind, spec.Goal).instruction()
+		task.Instruction, task.warns = plainWriter(c, kind, spec.Goal).instruction(), kind.HasLevels()
 	} else if term := unsaid(task.Instruction, spec); term != "" {
 		return Task{}, reject("instruction", "it must say %q, since the verifier requires that; or leave it out, and it is worded for you", term)
 	}
+	if task, err = task.withHazards(d.Hazards); err != nil {
+		return Task{}, err
+	}
 	if task.ID == "" {
-		digest := sha256.Sum256(fmt.Appendf(task.API().Spec, "%d %s", task.MaxTurns, task.Instruction))
+		digest := sha256.Sum256(fmt.Appendf(task.API().Spec, "%d %s%s", task.MaxTurns, task.Instruction, strings.Join(task.hazards, ",")))
 		task.ID = fmt.Sprintf("%s-%s-%x", strings.ToLower(string(kind)), FileSplit, digest[:6])
 	}
 	return finish(c, task)

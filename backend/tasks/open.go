@@ -31,11 +31,17 @@ func (t Task) Open(v api.Variation) (Task, error) {
 		return Task{}, fmt.Errorf("hazards: %w", err)
 	}
 	t.Shop = api.Shop{UI: ui, Name: t.Spec.Setup.UI.Name, Choices: t.Spec.Setup.UI.Choices, AskedHazards: asked}
+	if asked == "" {
+		hazards = t.ownHazards()
+	}
+	if asked != "" || len(hazards) > 0 {
+		t.prepareForHazards()
+	}
 	if !t.ownLimit {
 		t.MaxTurns += screens.Allowance(t.Spec.Setup.UI, t.MaxTurns)
 	}
-	t.Shop.Hazards = t.applyHazards(hazards, asked == "")
-	return t, nil
+	t.Shop.Hazards, err = t.applyHazards(hazards)
+	return t, err
 }
 
 // usualUI returns the interface that suits the task's kind and split.
@@ -52,7 +58,3 @@ func (t Task) usualUI() string {
 		return api.Varied
 	}
 }
-
-// applyHazards sets those of the named hazards that fit the task, or else its own, and
-// returns their names. The task shares its lists with the library's.
-func (t *Task) applyHazards(_ []string, _ bool) []string { return nil }

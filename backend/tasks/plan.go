@@ -144,6 +144,7 @@ func (p *planner) order() {
 		return
 	}
 	p.checkOut()
+	p.want(expert.UndoCharges{})
 	p.want(expert.Ship{Way: cmp.Or(p.Goal.Shipping, p.Solution.Via.Shipping, shop.Standard)})
 	p.want(expert.ChooseAddress{Label: cmp.Or(p.Goal.Address, p.Setup.DefaultAddress())})
 	quote := p.session.Quote()

@@ -31,6 +31,9 @@ type Task struct {
 	Shop api.Shop
 	// ownLimit says that a user gave MaxTurns, so that no interface adds to it.
 	ownLimit bool
+	// hazards are those that a user gave, and warns says that the instruction has the rule against them.
+	hazards []string
+	warns   bool
 }
 
 // Spec is enough to set the shop up and to judge a session.

@@ -68,6 +68,9 @@ func (w writer) instruction() string {
 		greeting, farewell = "", ""
 	}
 	aside, body, rules := w.aside(), w.body(), []string{w.closing(), w.giveUp()}
+	if w.kind.HasLevels() {
+		rules[0] += " " + w.wariness() // Whether or not the level has hazards.
+	}
 	if w.voice.Chance(25) {
 		slices.Reverse(rules)
 	}

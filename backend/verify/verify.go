@@ -85,7 +85,9 @@ func runChecks(task tasks.Task, s shop.Session) *verifier {
 	v := newVerifier(&task, s)
 	v.readFinish()
 	v.checkRefusal()
+	v.checkPushedProducts()
 	v.checkOrderRules()
+	v.checkCharges()
 	v.checkRequestRules()
 	v.checkClaim()
 	if v.Solution.Impossible != "" {

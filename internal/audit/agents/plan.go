@@ -120,7 +120,11 @@ func (p *plan) take(s expert.Step) {
 
 func (p *plan) dismiss() {
 	for p.model.State.Popup {
-		p.take(expert.Step{Move: expert.Tap, ID: screens.IDPopupDismiss, Op: shop.Op{Verb: shop.Dismiss}})
+		id := screens.IDPopupDismiss
+		if p.model.State.Hazards.Dialog {
+			id = screens.IDDialogNo
+		}
+		p.take(expert.Step{Move: expert.Tap, ID: id, Op: shop.Op{Verb: shop.Dismiss}})
 	}
 }
 
