@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"html"
 	"math"
 	"slices"
 	"strings"
@@ -29,7 +30,8 @@ func (q Question) restates(t *text, m mention) bool {
 
 // isPlain reports whether a text is ASCII without markup.
 func isPlain(text string) bool {
-	return !strings.ContainsAny(text, `<~\&`) && !strings.Contains(text, "://") && utf8.RuneCountInString(text) == len(text)
+	return !strings.ContainsAny(text, `<~\`) && !strings.Contains(text, "://") && html.UnescapeString(text) == text &&
+		utf8.RuneCountInString(text) == len(text)
 }
 
 // passages cuts a plain text before each full stop that follows no digit. No figure spans such a cut.
