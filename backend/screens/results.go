@@ -25,7 +25,7 @@ func (p *painter) resultsPage() body {
 // advertsAxis lists the results, with their advertisements.
 func advertsAxis() axis[func(*painter, *stack)] {
 	return axis[func(*painter, *stack)]{"lists.adverts", []choice[func(*painter, *stack)]{
-		{traits{name: "among"}, (*painter).addResults}, carouselBetween(),
+		{traits{name: "among"}, (*painter).addResults}, carouselBetween(), bannerAbove(),
 	}}
 }
 
