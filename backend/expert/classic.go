@@ -180,7 +180,7 @@ func (c classic) choose(f Find, variant string, units int) Step {
 		}
 	}
 	units = min(units, shop.MaxPick)
-	return unless(pick.Quantity == units, tapNumber(shop.Quantity, units))
+	return unless(pick.Quantity == units, c.pickQuantity(units))
 }
 
 func (c classic) add(a Add) Step {

@@ -15,7 +15,6 @@ func Towards(aim Aim, s shop.Session) Step { return Lead(wanted(aim, s), s) }
 // Lead returns a step if its control is on the screen, and otherwise the step that the
 // interface puts before it: opening a panel, closing a sheet, filling in a form.
 func Lead(step Step, s shop.Session) Step {
-	step = byCounter(step, s)
 	view := &s.State.View
 	way := step.Op
 	switch {
