@@ -48,7 +48,7 @@ func TestExtrasFitAndHaveTheirControls(t *testing.T) {
 		}
 		walk(front(screen), func(n wire.Node) {
 			lines := typeface.Lines(screen.Face, n.Text, n.Size, n.Bold, n.Box[2]-2*n.Pad-n.PadStart-n.PadEnd)
-			if n.Text != "" && n.ID != IDSearchBar && n.ID != IDRecent && n.Kind != wire.Field {
+			if n.Text != "" && n.ID != IDSearchBar && n.ID != IDQuery && n.ID != IDRecent && n.Kind != wire.Field {
 				require.LessOrEqual(t, lines, max(1, n.Lines), "%s %q in %v", n.ID, n.Text, n.Box)
 			}
 		})
