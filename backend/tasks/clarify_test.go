@@ -44,7 +44,7 @@ func TestTheInstructionKeepsBackWhatIsHiddenAndEachFactCanBeAskedFor(t *testing.
 }
 
 func TestAnOwnClarifyTaskIsCheckedByField(t *testing.T) {
-	const line = `{"family": "VU-CLARIFY", "order": true, "confirm": true, "items": [{"query": "cordless kettle", "best": "rating", ` +
+	const line = `{"family": "VU-CLARIFY", "order": true, "confirm": true, "items": [{"query": "cordless kettle", "best": "reviews", ` +
 		`"max_price": 60, "quantity": 2, "hidden": ["max_price", "Quantity"]}], "second_thoughts": [{"item": 1, "quantity": 3}]}`
 	library := newLibrary(t, tasks.Options{})
 	task, err := library.Define([]byte(line))
