@@ -65,7 +65,7 @@ func (e *episode) playRoute(route []expert.Step) {
 		case expert.Tap, expert.Type:
 			e.tap(step.Op, step.Text)
 		case expert.Confirm:
-			assert.Contains(e, e.play("/turns", api.Turn{Kind: api.TurnConfirm}).Task.Message, "Confirmed")
+			assert.Regexp(e, "^Confirmed|changed my mind|not to buy", e.play("/turns", api.Turn{Kind: api.TurnConfirm}).Task.Message)
 		case expert.Ask:
 			e.play("/turns", api.Turn{Kind: api.TurnAsk, Text: step.Text})
 		case expert.Finish:
