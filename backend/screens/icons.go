@@ -87,10 +87,6 @@ func heartIcon() icon {
 
 func bookmarkIcon() icon { return closed(24, 13, 76, 13, 76, 87, 50, 67, 24, 87, 24, 13) }
 
-func starIcon() icon {
-	return closed(50, 12, 62, 38, 89, 41, 69, 60, 74, 87, 50, 74, 26, 87, 31, 60, 11, 41, 38, 38, 50, 12)
-}
-
 func filterIcon() icon { return closed(13, 18, 87, 18, 59, 53, 59, 86, 41, 76, 41, 53, 13, 18) }
 
 func parcelIcon() icon {
@@ -115,11 +111,6 @@ func basketIcon() icon {
 	return icon{paths{basket, left, right, {41, 58, 42, 71}, {59, 58, 58, 71}}, paths{basket}, paths{basket, left, right}}
 }
 
-func accountIcon() icon {
-	head, shoulders := ring(50, 30, 17), []int64{16, 87, 19, 74, 31, 65, 50, 62, 69, 65, 81, 74, 84, 87, 16, 87}
-	return icon{paths{head, shoulders}, paths{ring(50, 30, 21), shoulders}, paths{shoulders}}
-}
-
 func binIcon() icon {
 	can, lid := []int64{23, 28, 28, 88, 72, 88, 77, 28}, paths{{14, 27, 86, 27}, {37, 26, 40, 12, 60, 12, 63, 26}}
 	return icon{append(paths{can, {42, 45, 43, 71}, {58, 45, 57, 71}}, lid...), paths{{21, 38, 79, 38, 74, 92, 26, 92}}, lid}
@@ -140,11 +131,6 @@ func tagIcon() icon {
 	}
 }
 
-func pinIcon() icon {
-	pin := []int64{50, 91, 26, 59, 20, 40, 25, 23, 37, 13, 50, 10, 63, 13, 75, 23, 80, 40, 74, 59, 50, 91}
-	return strokes(pin, ring(50, 40, 9))
-}
-
 func searchIcon() icon {
 	return strokes([]int64{63, 63, 43, 71, 23, 63, 15, 43, 23, 23, 43, 15, 63, 23, 71, 43, 63, 63, 86, 86})
 }
@@ -158,23 +144,13 @@ func historyIcon() icon {
 
 func menuIcon() icon { return icon{lines: paths{{14, 25, 86, 25}, {14, 50, 86, 50}, {14, 75, 86, 75}}} }
 
-func sortIcon() icon {
-	return icon{lines: paths{{31, 84, 31, 17}, {14, 33, 31, 16, 48, 33}, {69, 16, 69, 83}, {52, 67, 69, 84, 86, 67}}}
-}
-
 func slidersIcon() icon {
 	return icon{lines: paths{{12, 30, 88, 30}, {66, 16, 66, 44}, {12, 70, 88, 70}, {34, 56, 34, 84}}}
 }
 
-func moreIcon() icon { return icon{lines: paths{ring(50, 20, 3), ring(50, 50, 3), ring(50, 80, 3)}} }
-
 func arrowLeftIcon() icon { return icon{lines: paths{{46, 20, 16, 50, 46, 80}, {17, 50, 85, 50}}} }
 
 func closeIcon() icon { return icon{lines: paths{{22, 22, 78, 78}, {78, 22, 22, 78}}} }
-
-func plusIcon() icon { return icon{lines: paths{{18, 50, 82, 50}, {50, 18, 50, 82}}} }
-
-func minusIcon() icon { return icon{lines: paths{{18, 50, 82, 50}}} }
 
 func checkIcon() icon { return icon{lines: paths{{16, 53, 39, 76, 85, 27}}} }
 
