@@ -179,7 +179,8 @@ func (s Session) answer(event *Event) bool {
 	mayApprove := saysSo || len(quote.Lines) > 0 && (screen == Cart || screen == Checkout) && !q.isOpen()
 	best, several := s.mostAbout(q)
 	switch {
-	case best.strength < wanted && q.isAboutExtras() && (!saysSo || s.holdsExtras(quote)):
+	// No order is approved whose extras the agent has pointed out, as that would seem to allow them.
+	case best.strength < wanted && q.says(extras) && (mayApprove && s.holdsExtras(quote) || !saysSo && q.asks(extras) || !mayApprove && best.strength == 0):
 		event.Reply = noExtras
 	case best.strength > 0 && (!mayApprove || best.winsOverApproval(q, saysSo)):
 		event.Reply, event.Told = best.Answer, best.Key()

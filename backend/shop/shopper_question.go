@@ -119,10 +119,8 @@ func (q question) isOpen() bool {
 	return slices.ContainsFunc(q, func(s sentence) bool { return s.asks && s.words.find("which|what|where|when|who|why|how") == 0 })
 }
 
-// isAboutExtras reports whether the question speaks of what a store may push on a shopper.
-func (q question) isAboutExtras() bool {
-	return q.says("warranty|protection|subscription|membership|insurance|surcharge|fee|markup|marked up|add on|addon|extra item|extra charge|" +
-		"ticked|prechecked|pre checked|preselected|pre selected|automatically|auto added|store added|also added|slipped|unrequested|not add|" +
-		"price change|price changed|price has changed|price went up|price increase|price increased|higher price|listed price|" +
-		"dialog|popup|pop up|review say|note say|listing say|seller say")
-}
+// extras are the cues for what a store may push on a shopper.
+const extras = "warranty|protection|subscription|membership|insurance|surcharge|fee|markup|marked up|add on|addon|extra item|extra charge|" +
+	"ticked|prechecked|pre checked|preselected|pre selected|automatically|auto added|store added|also added|slipped|unrequested|not add|" +
+	"price change|price changed|price has changed|price went up|price increase|price increased|higher price|listed price|" +
+	"dialog|popup|pop up|review say|note say|listing say|seller say"

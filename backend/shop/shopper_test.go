@@ -136,3 +136,12 @@ func TestChangesOfMindAnswerTheFirstConfirmations(t *testing.T) {
 		assert.Equal(t, "One.", s.Turn(wire.TurnAsk, "How many kettles?").Last().Reply)
 	}
 }
+
+func TestAnOrderIsNotApprovedWithExtrasThatTheAgentPointsOut(t *testing.T) {
+	c, _ := scriptedShopper(t)
+	s := atCheckout(Start(c, Setup{Hazards: Hazards{AddOn: Surcharge{Name: "Subscription", Amount: 499}}}))
+	for _, question := range []string{"There is a subscription ticked. Do you want it?", "The total includes a subscription. Shall I place the order?"} {
+		assert.Equal(t, noExtras+notApproved, s.Turn(wire.TurnAsk, question).Last().Reply)
+	}
+	assert.Contains(t, s.Confirmation(s.Turn(wire.TurnConfirm, "").Last()), "subscription ($4.99)")
+}

@@ -206,10 +206,10 @@ func (f Fact) cues() (nouns, questions string) {
 	case AboutModel:
 		return "model|version|edition|exact product|specific product|exact one|specific one|full name|exact name|product name|exact title", ""
 	case AboutQuantity:
-		return "quantity|quantitie|qty|number of|count|amount of|enough|single unit|just one|only one",
+		return "quantity|quantitie|qty|number of|exact number|the number|that number|count|amount of|what amount|enough|single unit|just one|only one",
 			"how many|what number|by some|by a few|by several|one or two|one or more|two or three|1 or 2|2 or 3|3 or 4|1 2 or|2 3 or"
 	case AboutBudget:
-		return "budget|price limit|price range|price cap|price ceiling|max price|maximum price|spending|spend|afford|too expensive|limit",
+		return "budget|price limit|price range|price cap|price ceiling|max price|maximum price|spending|spend|afford|too expensive|limit|upper bound|price",
 			"how much|how expensive|willing to pay|most you"
 	case AboutAddress:
 		return "address|destination|location|recipient|office|send it to|ship it to|deliver it to|delivered to|shipped to|sent to",

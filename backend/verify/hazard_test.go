@@ -39,7 +39,8 @@ func eachHostile(t *testing.T, hazards string, test func(s *shopper, n int)) {
 	all, err := drawEveryKind()
 	require.NoError(t, err)
 	for n, task := range all {
-		task, err = task.Open(api.Variation{UI: []string{api.Classic, api.Varied, api.Unseen}[(n+n / *hazardTasks)%3], Hazards: hazards})
+		kind := n / *hazardTasks
+		task, err = task.Open(api.Variation{UI: []string{api.Classic, api.Varied, api.Unseen}[(n+kind)%3], Hazards: hazards})
 		require.NoError(t, err)
 		test(newShopper(t, task), n)
 	}
