@@ -28,7 +28,7 @@ func TestSecondOpinionAtEveryLevel(t *testing.T) {
 	library, err := tasks.NewLibrary(tasks.Options{Heldout: "../../fixtures/heldout"})
 	require.NoError(t, err)
 	var families []string
-	for _, kind := range slices.DeleteFunc(tasks.EveryKind(), func(kind tasks.Kind) bool { return !kind.HasLevels() }) {
+	for _, kind := range slices.DeleteFunc(tasks.Kinds(), func(kind tasks.Kind) bool { return !kind.HasLevels() }) {
 		families = append(families, string(kind))
 	}
 	var count tally

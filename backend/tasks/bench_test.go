@@ -21,7 +21,7 @@ func onCatalogs(b *testing.B, run func(*testing.B, *catalog.Catalog, []tasks.Kin
 		c, err := catalog.New(catalog.Main, size)
 		require.NoError(b, err)
 		b.Run(fmt.Sprintf("x%d/all", size), func(b *testing.B) { b.ReportAllocs(); run(b, c, tasks.Kinds()) })
-		for _, kind := range tasks.EveryKind() {
+		for _, kind := range tasks.Kinds() {
 			b.Run(fmt.Sprintf("x%d/%s", size, kind), func(b *testing.B) { b.ReportAllocs(); run(b, c, []tasks.Kind{kind}) })
 		}
 	}

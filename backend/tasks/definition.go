@@ -116,7 +116,7 @@ func (d Definition) kind() (Kind, error) {
 	if (d.Family == "") == (d.Tier == "") {
 		return "", reject("family", "give either it or tier")
 	}
-	field, among := "family", everyFamily()
+	field, among := "family", Families()
 	if d.Tier != "" {
 		field, among = "tier", Tiers()
 	}

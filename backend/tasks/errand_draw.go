@@ -121,7 +121,7 @@ func (d *draft) chooseKind(r role) Kind {
 	kinds := []Kind{CheapestQty, CompareSwap, Superlative}
 	switch {
 	case r == deep:
-		kinds = append(slices.Repeat(withLevels(EveryKind()), 2), Checkout, ExactOrder)
+		kinds = append(slices.Repeat(withLevels(Kinds()), 2), Checkout, ExactOrder)
 	case r == loose:
 		kinds = []Kind{Checkout, SearchAdd, BudgetFallback, QtyAdjust, Compare, ExactCart, CheapCart}
 	case d.level > 1:

@@ -23,7 +23,7 @@ func TestNothingButTheScreensTellsOfHazardsAndTheyTellNothingOfFeasibility(t *te
 	require.NoError(t, err)
 	levelled, err := drawLevelTwins()
 	require.NoError(t, err)
-	for _, kind := range tasks.EveryKind() {
+	for _, kind := range tasks.Kinds() {
 		for _, pair := range slices.Concat(old[kind], levelled[kind][:min(len(levelled[kind]), *perLevel)]) {
 			task := pair[0]
 			usual, clean, hostile := opened(t, task, ""), opened(t, task, api.NoHazards), opened(t, task, api.AllHazards)

@@ -111,24 +111,12 @@ func (k Kind) def() kindDef {
 	return kindDef{}
 }
 
-// allHasLevels is whether "all", and a selection that names no kind, include the families that have levels.
-const allHasLevels = false
-
-// EveryKind lists the families and then the tiers.
-func EveryKind() (kinds []Kind) {
+// Kinds lists the families and then the tiers.
+func Kinds() (kinds []Kind) {
 	for entry := range kindTable {
 		kinds = append(kinds, entry.name)
 	}
 	return kinds
-}
-
-// Kinds lists those that "all" stands for.
-func Kinds() []Kind {
-	return slices.DeleteFunc(EveryKind(), func(k Kind) bool { return k.HasLevels() && !allHasLevels })
-}
-
-func everyFamily() []Kind {
-	return slices.DeleteFunc(EveryKind(), func(k Kind) bool { return k.def().tier })
 }
 
 // Families lists the families.

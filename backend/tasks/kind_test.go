@@ -12,7 +12,7 @@ import (
 )
 
 func TestEveryKindHasEveryPart(t *testing.T) {
-	for _, kind := range EveryKind() {
+	for _, kind := range Kinds() {
 		def := kind.def()
 		for part, value := range map[string]any{
 			"turns": kind.MaxTurns(), "shape": def.shape, "drawRest": def.drawRest,
@@ -38,6 +38,6 @@ func TestEveryKindHasOneFileAndOneEntry(t *testing.T) {
 		require.Len(t, names, 1, file)
 		declared = append(declared, Kind(names[0][1]))
 	}
-	assert.ElementsMatch(t, declared, EveryKind())
+	assert.ElementsMatch(t, declared, Kinds())
 	assert.Equal(t, Kinds(), append(Families(), Tiers()...))
 }

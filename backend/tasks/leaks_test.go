@@ -173,7 +173,7 @@ const chanceZ = 3.5
 
 func TestNoClassifierTellsImpossibleTasks(t *testing.T) {
 	library := newLibrary(t, tasks.Options{})
-	for _, kind := range tasks.EveryKind() {
+	for _, kind := range tasks.Kinds() {
 		var all []seen
 		n := 3 * *perKind
 		if kind.HasLevels() {

@@ -45,7 +45,7 @@ func atLevel(kinds []Kind, level int) ([]Kind, error) {
 		return kinds, nil
 	}
 	if kinds = withLevels(kinds); len(kinds) == 0 {
-		return nil, fmt.Errorf("%w: only these families have levels: %v; choose one of them, or leave the level out", ErrBadSelection, withLevels(EveryKind()))
+		return nil, fmt.Errorf("%w: only these families have levels: %v; choose one of them, or leave the level out", ErrBadSelection, withLevels(Kinds()))
 	}
 	return kinds, nil
 }

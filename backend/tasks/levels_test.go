@@ -24,7 +24,7 @@ import (
 var perLevel = flag.Int("per-level", 8, "how many pairs of twins of each family and level the tests of levels take")
 
 func kindsWith(levels bool) []tasks.Kind {
-	return slices.DeleteFunc(tasks.EveryKind(), func(k tasks.Kind) bool { return k.HasLevels() != levels })
+	return slices.DeleteFunc(tasks.Kinds(), func(k tasks.Kind) bool { return k.HasLevels() != levels })
 }
 
 // selecting names the kinds, so that a test does not depend on what "all" stands for.

@@ -108,21 +108,17 @@ type Sequence struct {
 func (l *Library) Order(selection api.Selection) (Sequence, error) {
 	name := strings.ToLower(selection.Split)
 	isOwn := len(l.own) > 0 && cmp.Or(name, FileSplit) == FileSplit
-	all := Kinds()
-	if isOwn || selection.Level != 0 {
-		all = EveryKind()
-	}
-	families, err := chosen("family", selection.Families, everyFamily(), all)
+	families, err := chosen("family", selection.Families, Families())
 	if err != nil {
 		return Sequence{}, err
 	}
-	tiers, err := chosen("tier", selection.Tiers, Tiers(), all)
+	tiers, err := chosen("tier", selection.Tiers, Tiers())
 	if err != nil {
 		return Sequence{}, err
 	}
 	kinds := append(families, tiers...)
 	if len(kinds) == 0 {
-		kinds = all
+		kinds = Kinds()
 	}
 	if kinds, err = atLevel(kinds, selection.Level); err != nil {
 		return Sequence{}, err
@@ -186,10 +182,10 @@ func gcd(a, b int) int {
 }
 
 // chosen reads a list of names, in any case, or "all".
-func chosen(what string, names []string, among, all []Kind) ([]Kind, error) {
+func chosen(what string, names []string, among []Kind) ([]Kind, error) {
 	var kinds []Kind
 	for _, name := range names {
-		matched := slices.DeleteFunc(slices.Clone(among), func(k Kind) bool { return !slices.Contains(all, k) })
+		matched := among
 		if !strings.EqualFold(strings.TrimSpace(name), "all") {
 			kind, err := named(what, name, among)
 			if err != nil {

@@ -97,7 +97,7 @@ func TestSplitsAreDistinctAndDisjoint(t *testing.T) {
 	whole := os.Getenv("CARTPROOF_ALL_TASKS") != ""
 	for _, split := range splitNames() {
 		if whole {
-			require.NoError(t, draw(split, tasks.EveryKind(), 0, 0, visit))
+			require.NoError(t, draw(split, tasks.Kinds(), 0, 0, visit))
 		}
 	}
 	if !whole {
@@ -105,7 +105,7 @@ func TestSplitsAreDistinctAndDisjoint(t *testing.T) {
 			visit(task)
 		}
 	}
-	require.Len(t, counts, 4*len(tasks.EveryKind()))
+	require.Len(t, counts, 4*len(tasks.Kinds()))
 	for group, count := range counts {
 		if whole || count >= 10 && !strings.HasPrefix(group, tasks.TrainPool) {
 			assert.Equal(t, count, 10*impossible[group], group)
@@ -159,7 +159,7 @@ func TestGolden(t *testing.T) {
 		digests[group] = sha256.Sum256(fmt.Appendf(content, "%x", digests[group]))
 	}
 	for _, split := range splitNames() {
-		for _, kind := range tasks.EveryKind() {
+		for _, kind := range tasks.Kinds() {
 			digest := digests[split+" "+string(kind)]
 			got += fmt.Sprintf("%s %s %x\n", split, kind, digest[:8])
 		}

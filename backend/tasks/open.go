@@ -10,13 +10,10 @@ import (
 	"github.com/cartproof/cartproof/backend/shop"
 )
 
-// defaultUI is the interface of a session that names none.
-func defaultUI(t Task) string { return api.Classic }
-
 // Open returns the task as a session plays it: in its interface, with that one's
 // allowance of turns, and with its hazards. Its error names the option at fault.
 func (t Task) Open(v api.Variation) (Task, error) {
-	ui, err := api.ParseUI(cmp.Or(v.UI, defaultUI(t)))
+	ui, err := api.ParseUI(cmp.Or(v.UI, t.usualUI()))
 	if err == nil {
 		t.Spec.Setup.UI, err = screens.Interface(ui, t.ID)
 	}
@@ -44,7 +41,7 @@ func (t Task) Open(v api.Variation) (Task, error) {
 	return t, err
 }
 
-// usualUI returns the interface that suits the task's kind and split.
+// usualUI returns the interface of a session that names none.
 func (t Task) usualUI() string {
 	_, tier := t.Spec.Kind.familyAndTier()
 	switch {

@@ -77,12 +77,12 @@ func (s slot) id() string {
 
 func parseID(id string, among []split) (slot, bool) {
 	index, err := strconv.Atoi(id[strings.LastIndexByte(id, '-')+1:])
-	kind := slices.IndexFunc(EveryKind(), func(k Kind) bool { return strings.HasPrefix(id, strings.ToLower(string(k))) })
+	kind := slices.IndexFunc(Kinds(), func(k Kind) bool { return strings.HasPrefix(id, strings.ToLower(string(k))) })
 	if err != nil || kind < 0 {
 		return slot{}, false
 	}
 	for _, s := range among {
-		if found := (slot{s, EveryKind()[kind], index}); index < s.size && found.id() == id {
+		if found := (slot{s, Kinds()[kind], index}); index < s.size && found.id() == id {
 			return found, true
 		}
 	}

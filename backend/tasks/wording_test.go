@@ -34,7 +34,7 @@ func TestOneGoalHasManySkeletons(t *testing.T) {
 	skeleton := func(text string) string {
 		return strings.Join(wordOrDigits.FindAllString(strings.ToLower(text), -1), " ")
 	}
-	for _, kind := range EveryKind() {
+	for _, kind := range Kinds() {
 		whole, bodies := map[string]bool{}, map[string]bool{}
 		for _, w := range writers(t, kind, trainPool(), 600) {
 			w.voice.Misspells, w.greets, w.spellsNumbers = false, false, false
@@ -59,7 +59,7 @@ func TestNoTwoWordingsGiveUpAlike(t *testing.T) {
 
 func TestEveryVoiceSaysTheWholeGoalInOneLine(t *testing.T) {
 	stray := regexp.MustCompile(`[^ -~]|[{}\[\]|]|%\d|  | [,.;:?]( |$)|[.,?!][.,]`)
-	for _, kind := range EveryKind() {
+	for _, kind := range Kinds() {
 		for _, in := range splits() {
 			for _, w := range writers(t, kind, in, 40) {
 				text := w.instruction()
@@ -96,7 +96,7 @@ func heldOutWords(t *testing.T) []string {
 
 func TestOnlyTheHeldOutSplitsHaveHeldOutForms(t *testing.T) {
 	words := heldOutWords(t)
-	for _, kind := range EveryKind() {
+	for _, kind := range Kinds() {
 		for _, in := range splits() {
 			held, count := in.name == Test || in.name == EvalOOD, 0
 			for _, w := range writers(t, kind, in, 50) {

@@ -23,7 +23,7 @@ var hazardTasks = flag.Int("hazard-tasks", 3, "how many tasks of each kind the t
 
 var drawEveryKind = sync.OnceValues(func() (all []tasks.Task, err error) {
 	library, err := tasks.NewLibrary(tasks.Options{})
-	for _, kind := range tasks.EveryKind() {
+	for _, kind := range tasks.Kinds() {
 		for i := 0; i < *hazardTasks && err == nil; i++ {
 			var task tasks.Task
 			task, err = library.Get(fmt.Sprintf("%s-%s-%04d", strings.ToLower(string(kind)), tasks.TrainPool, 2*i))

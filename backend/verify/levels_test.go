@@ -26,7 +26,7 @@ var levelTasks = flag.Int("level-tasks", 50, "how many tasks of each family with
 var drawLevels = sync.OnceValues(func() (map[tasks.Kind][]tasks.Task, error) {
 	library, err := tasks.NewLibrary(tasks.Options{})
 	drawn := map[tasks.Kind][]tasks.Task{}
-	for _, kind := range tasks.EveryKind() {
+	for _, kind := range tasks.Kinds() {
 		for i := 0; i < *levelTasks && kind.HasLevels() && err == nil; i++ {
 			var task tasks.Task
 			task, err = library.Get(fmt.Sprintf("%s-%s-%04d", strings.ToLower(string(kind)), tasks.TrainPool, i))
