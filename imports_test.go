@@ -42,7 +42,7 @@ func mayImport(from, to string) bool {
 	case under(from, "backend"):
 		return under(to, "backend", "hybrid", "uitree")
 	case under(from, "internal/sim"):
-		return under(to, "internal/sim", "internal/rollout/fastjpeg", "backend/wire", "backend/typeface", "adb", "android", "devicedb/roomschema", "internal/device/driver/protocol")
+		return under(to, "internal/sim", "internal/rollout/fastjpeg", "internal/rollout/fastpng", "backend/wire", "backend/typeface", "adb", "android", "devicedb/roomschema", "internal/device/driver/protocol")
 	case under(from, "internal/rollout"):
 		return under(to, "internal/rollout", "hybrid", "uitree") || to == "backend/api"
 	case under(from, "internal/device/browser"):

@@ -1,6 +1,7 @@
 package uitree
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -82,6 +83,10 @@ func (r Rect) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON reads [left, top, right, bottom].
 func (r *Rect) UnmarshalJSON(data []byte) error {
+	if read, ok := parseSides(data); ok {
+		*r = read
+		return nil
+	}
 	var sides []int
 	if err := json.Unmarshal(data, &sides); err != nil || sides == nil {
 		return err
@@ -91,6 +96,17 @@ func (r *Rect) UnmarshalJSON(data []byte) error {
 	}
 	*r = Rect{sides[0], sides[1], sides[2], sides[3]}
 	return nil
+}
+
+// parseSides reads just what MarshalJSON writes, far more quickly than a parser of any JSON.
+func parseSides(data []byte) (r Rect, ok bool) {
+	rest, ok := bytes.CutPrefix(data, []byte("["))
+	for i, side := range [...]*int{&r.Left, &r.Top, &r.Right, &r.Bottom} {
+		number, after, ended := bytes.Cut(rest, []byte(",,,]"[i:i+1]))
+		value, err := strconv.Atoi(string(number))
+		*side, rest, ok = value, after, ok && ended && err == nil
+	}
+	return r, ok && len(rest) == 0
 }
 
 // parseRect reads [left,top][right,bottom].

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cartproof/cartproof/internal/eval/rescore"
-	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 )
 
 func newRescoreCommand() *cobra.Command {
@@ -33,11 +32,7 @@ does or if an episode cannot be read.`,
 
 func rescoreFolder(cmd *cobra.Command, folder string, asJSON bool) error {
 	out, total, counts := cmd.OutOrStdout(), 0, map[rescore.Status]int{}
-	err := trajectory.Walk(cmd.Context(), folder, func(dir string, _ trajectory.Metadata, _ error) error {
-		finding := rescore.Episode(dir)
-		if finding.Status == rescore.Unreadable && trajectory.IsGone(dir) {
-			return nil
-		}
+	err := rescore.Folder(cmd.Context(), folder, func(finding rescore.Finding) error {
 		counts[finding.Status]++
 		total++
 		if asJSON {

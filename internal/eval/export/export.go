@@ -6,7 +6,6 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -77,45 +76,37 @@ func (c Counts) LeftOut() string {
 	return strings.Join(parts, "; ")
 }
 
-// Write exports the episodes under dir, one at a time. It fails on one that cannot be
+// Write exports the episodes under dir, in order. It fails on one that cannot be
 // read, and if there is nothing to write.
 func Write(ctx context.Context, w io.Writer, dir string, options Options) (Counts, error) {
 	var counts Counts
 	buffered := bufio.NewWriterSize(w, 64<<10)
-	encoder := json.NewEncoder(buffered)
-	encoder.SetEscapeHTML(false)
 	lines := formatter{format: options.Format, images: imageFolder(options.ImageDir)}
-	err := trajectory.Walk(ctx, dir, func(folder string, meta trajectory.Metadata, err error) error {
-		if err == nil && !options.takes(meta, &counts) {
-			return nil
-		}
+	err := trajectory.WalkInParallel(ctx, dir, func(folder string, meta trajectory.Metadata, err error) func() error {
+		var leftOut *int
 		var examples []Example
 		if err == nil {
-			examples, err = options.read(folder)
+			leftOut = options.leftOut(meta, &counts)
 		}
-		if errors.Is(err, errEvaluation) {
-			counts.LikeEvaluation++
+		if err == nil && leftOut == nil {
+			examples, err = options.read(folder, meta)
+		}
+		episode := lines.begin(examples)
+		return func() error {
+			switch {
+			case leftOut != nil:
+				*leftOut++
+			case err == nil:
+				return episode.writeTo(buffered, &counts)
+			case errors.Is(err, errEvaluation):
+				counts.LikeEvaluation++
+			case trajectory.IsGone(folder):
+				counts.Deleted++
+			default:
+				return fmt.Errorf("cannot export %s: %w; move that folder away to export the rest", folder, err)
+			}
 			return nil
 		}
-		if err != nil && trajectory.IsGone(folder) {
-			counts.Deleted++
-			return nil
-		} else if err != nil {
-			return fmt.Errorf("cannot export %s: %w; move that folder away to export the rest", folder, err)
-		}
-		counts.Episodes++
-		for _, example := range examples {
-			line, err := lines.line(example)
-			if err != nil {
-				return err
-			}
-			counts.Examples++
-			counts.Images = lines.withImages
-			if err := encoder.Encode(line); err != nil {
-				return err
-			}
-		}
-		return nil
 	})
 	// Flushed after a failure too, so that a pipe ends on a whole line.
 	err = cmp.Or(err, buffered.Flush())
@@ -132,8 +123,8 @@ func Write(ctx context.Context, w io.Writer, dir string, options Options) (Count
 }
 
 // read returns all of an episode's examples, so that one that is deleted meanwhile is not half written.
-func (o Options) read(folder string) (examples []Example, err error) {
-	episode, err := trajectory.Read(folder)
+func (o Options) read(folder string, meta trajectory.Metadata) (examples []Example, err error) {
+	episode, err := trajectory.ReadRest(folder, meta, trajectory.ToPrompt)
 	if err != nil {
 		return nil, err
 	}
@@ -144,30 +135,32 @@ func (o Options) read(folder string) (examples []Example, err error) {
 		examples = append(examples, example)
 		return nil
 	})
-	return examples, err
+	if err != nil {
+		return nil, err
+	}
+	return examples, nil
 }
 
-// takes goes by the metadata alone, which lacks the task's content.
-func (o Options) takes(meta trajectory.Metadata, counts *Counts) bool {
+// leftOut returns the count of the reason to leave an episode out, or nil. It goes by the metadata
+// alone, which lacks the task's content.
+func (o Options) leftOut(meta trajectory.Metadata, counts *Counts) *int {
 	switch {
 	case meta.Running():
-		counts.Running++
+		return &counts.Running
 	case meta.Fault != nil:
-		counts.Void++
+		return &counts.Void
 	case meta.Record == trajectory.Compact:
-		counts.Compact++
+		return &counts.Compact
 	case !o.ByHand && eval.PlayedByHand(meta):
-		counts.ByHand++
+		return &counts.ByHand
 	case api.IsUnseen(meta.Shop.UI):
-		counts.Unseen++
+		return &counts.Unseen
 	case !o.AllowEval && tasks.IsEvaluation(api.Task{TaskSummary: meta.TaskSummary}):
-		counts.Evaluation++
+		return &counts.Evaluation
 	case !o.AllRewards && *meta.TerminalReward < 1:
-		counts.Unrewarded++
+		return &counts.Unrewarded
 	case o.Mode != "" && o.Mode != meta.Mode && meta.Mode != action.Both:
-		counts.OtherMode++
-	default:
-		return true
+		return &counts.OtherMode
 	}
-	return false
+	return nil
 }

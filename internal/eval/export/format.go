@@ -2,7 +2,6 @@ package export
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -82,13 +81,12 @@ type shareGPTMessage struct {
 type formatter struct {
 	format Format
 	images imageFolder
-	// withImages is decided by the first line.
-	begun, withImages bool
 }
 
-func (f *formatter) line(example Example) (any, error) {
+// line also reports whether the line names image files.
+func (f formatter) line(example Example) (line any, withImages bool, err error) {
 	if f.format != TRL && f.format != LlamaFactory {
-		return example, nil
+		return example, false, nil
 	}
 	var files []string
 	for _, message := range example.Messages {
@@ -98,23 +96,16 @@ func (f *formatter) line(example Example) (any, error) {
 			}
 			file, err := f.images.save(part.Image.URL)
 			if err != nil {
-				return nil, err
+				return nil, false, err
 			}
 			files = append(files, file)
 		}
 	}
-	if !f.begun {
-		f.begun, f.withImages = true, len(files) > 0
-	}
-	// These trainers load a file as a table, with one type for each column.
-	if f.withImages != (len(files) > 0) {
-		return nil, errors.New("some episodes have screenshots and some have none, which this format cannot mix; give --mode dom, cua or both")
-	}
 	from := source{EpisodeID: example.EpisodeID, TaskID: example.TaskID, Step: example.Step}
 	if f.format == TRL {
-		return forTRL(example.Messages, files, from), nil
+		return forTRL(example.Messages, files, from), len(files) > 0, nil
 	}
-	return forLlamaFactory(example.Messages, files, from), nil
+	return forLlamaFactory(example.Messages, files, from), len(files) > 0, nil
 }
 
 func partsOf(message prompt.Message) []prompt.Part {

@@ -3,6 +3,7 @@
 package rescore
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -53,8 +54,29 @@ type Difference struct {
 
 // Episode judges the episode in a folder.
 func Episode(dir string) Finding {
+	meta, err := trajectory.ReadMetadata(dir)
+	return judge(dir, meta, err)
+}
+
+// Folder judges the episodes under out on all cores, and reports each in order.
+func Folder(ctx context.Context, out string, report func(Finding) error) error {
+	return trajectory.WalkInParallel(ctx, out, func(dir string, meta trajectory.Metadata, unreadable error) func() error {
+		finding := judge(dir, meta, unreadable)
+		return func() error {
+			if finding.Status == Unreadable && trajectory.IsGone(dir) {
+				return nil
+			}
+			return report(finding)
+		}
+	})
+}
+
+func judge(dir string, meta trajectory.Metadata, err error) Finding {
 	finding := Finding{EpisodeID: filepath.Base(dir)}
-	stored, err := trajectory.Read(dir)
+	var stored *trajectory.Episode
+	if err == nil {
+		stored, err = trajectory.ReadRest(dir, meta, trajectory.ToJudge)
+	}
 	if err == nil {
 		finding.TaskID = stored.Metadata.ID
 		finding.Status, finding.Differences, err = replay(stored)
@@ -107,8 +129,11 @@ func replay(stored *trajectory.Episode) (status Status, differences []Difference
 // isOurs also goes by the profile's name, so that a damaged task is reported and
 // does not pass for another backend's.
 func isOurs(stored *trajectory.Episode) bool {
+	if stored.Metadata.EnvID == "store" {
+		return true
+	}
 	_, err := tasks.FromAPI(stored.Task)
-	return err == nil || stored.Metadata.EnvID == "store"
+	return err == nil
 }
 
 func (r *replayer) judgeStep(number int) error {

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/image/draw"
 
 	"github.com/cartproof/cartproof/internal/rollout/fastjpeg"
+	"github.com/cartproof/cartproof/internal/rollout/fastpng"
 )
 
 // Picture says how screenshots are served. The zero value leaves the device's PNG as it is.
@@ -62,10 +63,14 @@ func (p Picture) Convert(original []byte, view View) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	picture := image.NewRGBA(image.Rect(0, 0, size.Width, size.Height))
-	if size == given {
+	picture, isRGBA := decoded.(*image.RGBA)
+	if !isRGBA || size != given {
+		picture = image.NewRGBA(image.Rect(0, 0, size.Width, size.Height))
+	}
+	switch {
+	case size == given && !isRGBA:
 		draw.Draw(picture, picture.Rect, decoded, image.Point{}, draw.Src)
-	} else {
+	case size != given:
 		// The full kernel, as the faster scalers skip pixels and break up small text.
 		draw.BiLinear.Scale(picture, picture.Rect, decoded, decoded.Bounds(), draw.Src, nil)
 	}
@@ -76,6 +81,10 @@ func (p Picture) Convert(original []byte, view View) ([]byte, error) {
 	}
 	if p.JPEGQuality > 0 {
 		return fastjpeg.Append(nil, picture, p.JPEGQuality), nil
+	}
+	if p.Marks {
+		// Every device's picture is encoded again for these, so speed counts for more than size.
+		return fastpng.Append(nil, picture), nil
 	}
 	var file bytes.Buffer
 	err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, picture)

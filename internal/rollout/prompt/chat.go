@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/cartproof/cartproof/internal/rollout/action"
 )
@@ -44,7 +45,8 @@ type Chat struct {
 type exchange struct {
 	shown action.Observation
 	link  string
-	reply json.RawMessage
+	// reply returns it as it is recalled, which every later prompt needs. It is nil until there is one.
+	reply func() string
 }
 
 // NewChat starts a chat.
@@ -63,7 +65,8 @@ func (c *Chat) Show(shown action.Observation, link string) {
 // Answer adds the reply to the latest observation, as a trajectory stores it.
 func (c *Chat) Answer(stored json.RawMessage) {
 	// Only earlier turns' replies are read, so a copy does not see this.
-	c.turns[len(c.turns)-1].reply = stored
+	dialect := c.settings.Dialect
+	c.turns[len(c.turns)-1].reply = sync.OnceValue(func() string { return recall(dialect, stored) })
 }
 
 // Messages returns the prompt for this turn, made shorter so many times, or nil if there is
@@ -87,7 +90,7 @@ func (c Chat) Messages(shorten int) []Message {
 // messages has none for an empty reply: some servers refuse an empty one, and a
 // stand-in would put our words in the model's mouth. Roles still alternate.
 func (c Chat) messages(turns []exchange, screens int) []Message {
-	messages := []Message{{Role: "system", Content: cmp.Or(c.settings.System, System(c.settings))}}
+	messages := append(make([]Message, 0, 2*len(turns)+1), Message{Role: "system", Content: cmp.Or(c.settings.System, System(c.settings))})
 	text := "Task: " + c.task + "\n\n"
 	var parts []Part
 	for i := range turns {
@@ -101,7 +104,10 @@ func (c Chat) messages(turns []exchange, screens int) []Message {
 		}
 		var reply string
 		if age > 0 {
-			if reply = c.recall(turn.reply); reply == "" {
+			if turn.reply != nil {
+				reply = turn.reply()
+			}
+			if reply == "" {
 				text += "\n\n"
 				continue
 			}
@@ -162,8 +168,8 @@ func (c Chat) screen(shown action.Observation) string {
 }
 
 // recall leaves out a reply's reasoning, as models' own chat templates do.
-func (c Chat) recall(stored json.RawMessage) string {
-	text := c.settings.Dialect.WithoutReasoning(ReplyText(stored))
+func recall(dialect action.Dialect, stored json.RawMessage) string {
+	text := dialect.WithoutReasoning(ReplyText(stored))
 	// The action comes last, so it is the end that is kept.
 	if runes := []rune(text); len(runes) > maxRecalled {
 		text = string(runes[len(runes)-maxRecalled:])

@@ -10,12 +10,17 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // window is how many names a walk holds. A larger folder is listed again for each window.
 const window = 50_000
+
+// aheadPerCore keeps the cores busy beside a long episode, and bounds the memory of a walk.
+const aheadPerCore = 4
 
 // Visit is told of one episode's folder, with its summary or why that cannot be read.
 type Visit func(dir string, meta Metadata, unreadable error) error
@@ -23,19 +28,58 @@ type Visit func(dir string, meta Metadata, unreadable error) error
 // Walk visits the episodes under out, with their summaries, as Folders lists them.
 // It stops at visit's first error.
 func Walk(ctx context.Context, out string, visit Visit) error {
-	for dir, err := range Folders(out) {
-		if err := cmp.Or(err, context.Cause(ctx)); err != nil {
-			return err
+	return WalkInParallel(ctx, out, func(dir string, meta Metadata, unreadable error) func() error {
+		return func() error { return visit(dir, meta, unreadable) }
+	})
+}
+
+// WalkInParallel is Walk in two halves. It calls prepare on all cores, at most a few episodes for each
+// core ahead, and what that returns one at a time, in order. Nothing runs once it has returned.
+func WalkInParallel(ctx context.Context, out string, prepare func(dir string, meta Metadata, unreadable error) (finish func() error)) error {
+	type job struct {
+		dir    string
+		finish chan func() error
+	}
+	cores := runtime.GOMAXPROCS(0)
+	jobs := make(chan job, aheadPerCore*cores)
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	defer close(jobs)
+	for range cores {
+		workers.Go(func() {
+			for job := range jobs {
+				if meta, err := ReadMetadata(job.dir); err != nil && IsGone(job.dir) {
+					job.finish <- func() error { return nil } // It was deleted after it was listed.
+				} else {
+					job.finish <- prepare(job.dir, meta, err)
+				}
+			}
+		})
+	}
+	var pending []job
+	finishAllBut := func(most int) error {
+		for ; len(pending) > most; pending = pending[1:] {
+			if err := context.Cause(ctx); err != nil {
+				return err
+			}
+			if err := (<-pending[0].finish)(); err != nil {
+				return err
+			}
 		}
-		meta, err := ReadMetadata(dir)
-		if err != nil && IsGone(dir) {
-			continue // It was deleted after it was listed.
+		return nil
+	}
+	for dir, unlisted := range Folders(out) {
+		if unlisted != nil {
+			return cmp.Or(finishAllBut(0), unlisted)
 		}
-		if err := visit(dir, meta, err); err != nil {
+		next := job{dir, make(chan func() error, 1)}
+		pending = append(pending, next)
+		jobs <- next
+		if err := finishAllBut(cap(jobs) - 1); err != nil {
 			return err
 		}
 	}
-	return nil
+	return finishAllBut(0)
 }
 
 // Folders yields the folders of the episodes under out, oldest first, or out itself if

@@ -10,8 +10,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 )
 
@@ -66,10 +68,15 @@ func Read(dir string) (*Episode, error) {
 	if err != nil {
 		return nil, err
 	}
+	return ReadRest(dir, meta, Everything)
+}
+
+// ReadRest reads an episode whose summary has been read.
+func ReadRest(dir string, meta Metadata, detail Detail) (*Episode, error) {
 	if meta.FormatVersion == compactVersion {
 		return readCompact(dir, meta)
 	}
-	episode, err := readFull(dir, meta)
+	episode, err := readFull(dir, meta, detail)
 	if err != nil && meta.Record == Compact {
 		// It may have ended meanwhile, and lost these files.
 		if ended, _ := readMetadataFile(dir); ended.FormatVersion == compactVersion {
@@ -79,12 +86,19 @@ func Read(dir string) (*Episode, error) {
 	return episode, err
 }
 
-func readFull(dir string, meta Metadata) (*Episode, error) {
-	var start Start
+func readFull(dir string, meta Metadata, detail Detail) (*Episode, error) {
+	decoder := stepDecoder{detail: detail, tables: map[string]hybrid.Tables{}}
+	var start struct {
+		Start
+		Reset json.RawMessage `json:"reset"`
+	}
 	if err := readJSON(filepath.Join(dir, StartFile), &start); err != nil {
 		return nil, err
 	}
-	steps, err := readLines[Step](filepath.Join(dir, StepsFile))
+	if err := decoder.decode(start.Reset, &start.Step); err != nil {
+		return nil, fmt.Errorf("%s: %w", filepath.Join(dir, StartFile), err)
+	}
+	steps, err := readLines(filepath.Join(dir, StepsFile), decoder.decode)
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +121,13 @@ func readFull(dir string, meta Metadata) (*Episode, error) {
 		return nil, fmt.Errorf("%s has %d of its %d steps", filepath.Join(dir, StepsFile), len(steps), meta.Steps)
 	}
 	episode := &Episode{Dir: dir, Metadata: meta, Task: start.Task, SystemPrompt: start.SystemPrompt, Steps: append([]Step{start.Step}, steps...)}
-	results, err := readLines[resultLine](filepath.Join(dir, ResultsFile))
+	if episode.Evidence, err = os.ReadFile(filepath.Join(dir, EvidenceFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	if detail == ToPrompt {
+		return episode, nil
+	}
+	results, err := readLines(filepath.Join(dir, ResultsFile), func(line []byte, row *resultLine) error { return unmarshal(line, row) })
 	if err != nil {
 		return nil, err
 	}
@@ -116,9 +136,6 @@ func readFull(dir string, meta Metadata) (*Episode, error) {
 		if line.Step >= 0 && line.Step < len(episode.Steps) {
 			episode.Steps[line.Step].Verifiers = append(episode.Steps[line.Step].Verifiers, line.Result)
 		}
-	}
-	if episode.Evidence, err = os.ReadFile(filepath.Join(dir, EvidenceFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
 	}
 	return episode, nil
 }
@@ -162,32 +179,46 @@ func (e *Episode) Screenshot(step int) ([]byte, error) {
 	return root.ReadFile(e.Steps[step].ScreenshotFile)
 }
 
-func readJSON(path string, value any) error {
-	data, err := os.ReadFile(path)
+var fileBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// withFile lends a file's bytes to use, which must keep none of them.
+func withFile(path string, use func(data []byte) error) error {
+	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
-	if err := json.Unmarshal(data, value); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+	defer file.Close()
+	buffer := fileBuffers.Get().(*bytes.Buffer)
+	defer fileBuffers.Put(buffer)
+	buffer.Reset()
+	if _, err := buffer.ReadFrom(file); err != nil {
+		return err
 	}
-	return nil
+	return use(buffer.Bytes())
 }
 
-func readLines[T any](path string) ([]T, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	var values []T
-	for line := range bytes.Lines(data) {
-		var value T
-		if err := json.Unmarshal(line, &value); err != nil {
-			if !bytes.HasSuffix(line, []byte("\n")) {
-				break // The write is still going on, or a full disk cut it.
-			}
-			return nil, fmt.Errorf("%s, line %d: %w", path, len(values)+1, err)
+func readJSON(path string, value any) error {
+	return withFile(path, func(data []byte) error {
+		if err := unmarshal(data, value); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
 		}
-		values = append(values, value)
-	}
-	return values, nil
+		return nil
+	})
+}
+
+func readLines[T any](path string, decode func([]byte, *T) error) (values []T, err error) {
+	err = withFile(path, func(data []byte) error {
+		for line := range bytes.Lines(data) {
+			var value T
+			if err := decode(line, &value); err != nil {
+				if !bytes.HasSuffix(line, []byte("\n")) {
+					break // The write is still going on, or a full disk cut it.
+				}
+				return fmt.Errorf("%s, line %d: %w", path, len(values)+1, err)
+			}
+			values = append(values, value)
+		}
+		return nil
+	})
+	return values, err
 }

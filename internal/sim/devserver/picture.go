@@ -6,7 +6,7 @@ import (
 
 	"github.com/cartproof/cartproof/internal/device/driver/protocol"
 	"github.com/cartproof/cartproof/internal/rollout/fastjpeg"
-	"github.com/cartproof/cartproof/internal/sim/fastpng"
+	"github.com/cartproof/cartproof/internal/rollout/fastpng"
 	"github.com/cartproof/cartproof/internal/sim/phone"
 )
 

@@ -8,9 +8,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/cartproof/cartproof/internal/rollout/fastpng"
 	"github.com/cartproof/cartproof/internal/sim/app"
 	"github.com/cartproof/cartproof/internal/sim/devserver"
-	"github.com/cartproof/cartproof/internal/sim/fastpng"
 	"github.com/cartproof/cartproof/internal/sim/hierarchy"
 	"github.com/cartproof/cartproof/internal/sim/phone"
 	"github.com/cartproof/cartproof/internal/sim/shell"

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cartproof/cartproof/internal/rollout/fastpng"
 	"github.com/cartproof/cartproof/internal/sim/failures"
-	"github.com/cartproof/cartproof/internal/sim/fastpng"
 	"github.com/cartproof/cartproof/internal/sim/hierarchy"
 	"github.com/cartproof/cartproof/internal/sim/phone"
 	"github.com/cartproof/cartproof/internal/sim/shell"

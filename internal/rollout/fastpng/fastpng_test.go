@@ -12,7 +12,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/cartproof/cartproof/internal/sim/fastpng"
+	"github.com/cartproof/cartproof/internal/rollout/fastpng"
 )
 
 // boxes makes an opaque picture of flat rectangles, and of specks as text has.
