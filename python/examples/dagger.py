@@ -7,13 +7,14 @@ It sees only observations and its own actions (questions.py), and is evaluated w
 import json
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 from features import ANYWHERE, Choice, Json
-from questions import Memory, which_action, which_text
-from runs import drop, endings, main, success
+from questions import Memory, named_by_label, which_action, which_text
+from runs import drop, endings, flags, main, success
 from scorer import Lesson, Question, Scorer
 
 import cartproof
@@ -35,6 +36,7 @@ class Policy:
         self.question = Question([], [])
 
     def look(self, observation: cartproof.Observation) -> None:
+        observation = named_by_label(observation)
         self.instruction = observation.instruction
         self.choices, self.question = which_action(observation, self.memory)
         self.memory.screen = observation.elements
@@ -101,20 +103,29 @@ def play(scorer: Scorer, episode: cartproof.Episode) -> cartproof.Step:
 
 
 def each(
-    client: cartproof.Client, tasks: list[cartproof.Task], run: Callable[[cartproof.Episode], T]
+    client: cartproof.Client, tasks: list[cartproof.Task], ui: str, run: Callable[[cartproof.Episode], T]
 ) -> list[T]:
     """Run an episode of each task, and return the results of those that met no fault."""
     results = []
     for task in tasks:
         try:
-            with client.reset(task_id=task.task_id, ui="classic") as episode:
+            with client.reset(task_id=task.task_id, ui=ui) as episode:
                 results.append(run(episode))
         except cartproof.Fault as fault:
             drop(fault)
     return results
 
 
-def train(client: cartproof.Client, out: Path, rounds: int, groups: int, evals: int, seed: int) -> None:
+def train(
+    client: cartproof.Client,
+    out: Path,
+    rounds: int,
+    groups: int,
+    evals: int,
+    seed: int,
+    ui: str,
+    also: list[str],
+) -> None:
     """Let the expert play the first round and the policy the others, then evaluate once."""
     scorer = Scorer(np.random.default_rng(seed))
     pools = [client.tasks(rounds * groups, family=f, split="train-pool", seed=seed) for f in FAMILIES]
@@ -128,18 +139,21 @@ def train(client: cartproof.Client, out: Path, rounds: int, groups: int, evals: 
 
     for n in range(rounds):
         tasks = [task for pool in pools for task in pool[n * groups : (n + 1) * groups]]
-        slips = each(client, tasks, partial(practise, scorer, lessons=lessons, expert_acts=n == 0))
+        slips = each(client, tasks, ui, partial(practise, scorer, lessons=lessons, expert_acts=n == 0))
         scorer.fit(lessons, EPOCHS)
         scorer.save(out / "weights.npz")
         void = len(tasks) - len(slips)
         report(round=n + 1, episodes=len(slips), flawless=slips.count(0), void=void, lessons=len(lessons))
 
-    for family in FAMILIES:
+    for shop, family in product([ui, *also], FAMILIES):
         tasks = client.tasks(evals, family=family, split="eval")
-        ends = each(client, tasks, partial(play, scorer))
+        ends = each(client, tasks, shop, partial(play, scorer))
         void = len(tasks) - len(ends)
-        report(family=family, eval_success=success(ends), eval_void=void, eval_endings=endings(ends))
+        report(ui=shop, family=family, eval_success=success(ends), eval_void=void, eval_endings=endings(ends))
 
 
 if __name__ == "__main__":
-    main(train, __doc__, out="dagger", rounds=4, groups=30, phones=1)
+    parser = flags(__doc__, out="dagger", rounds=4, groups=30)
+    parser.add_argument("--ui", default="classic", help="the interface to train and evaluate in")
+    parser.add_argument("--also", nargs="+", default=[], metavar="UI", help="more interfaces to evaluate in")
+    main(train, parser, phones=1)

@@ -13,7 +13,7 @@ from cartproof import Element, Observation
 Json = dict[str, Any]
 
 _QUOTED = re.compile(r'"(.+?)"')
-_BARE_TITLE = re.compile(r'(?<!")\b[A-Z][a-z]+ [A-Z][a-z]+ \d{3}(?: [A-Z][a-z]+)+')
+TITLE = re.compile(r'(?<!")\b[A-Z][a-z]+ [A-Z][a-z]+ \d{3}(?: [A-Z][a-z]+)+')
 _NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _NUMBER = re.compile(rf"\b(?:{'|'.join(_NUMBERS)})\b", re.IGNORECASE)
 ANYWHERE: dict[str, Json] = {
@@ -88,7 +88,7 @@ def compare(controls: list[Element], observation: Observation) -> list[list[str]
 
 def tidy(instruction: str) -> str:
     """Put titles in quotes and numbers in digits, however they were written."""
-    quoted = _BARE_TITLE.sub(r'"\g<0>"', instruction)
+    quoted = TITLE.sub(r'"\g<0>"', instruction)
     return _NUMBER.sub(lambda number: str(_NUMBERS.index(number[0].lower()) + 1), quoted)
 
 

@@ -5,10 +5,10 @@ As in features.py, nothing here names a control, a product or a wording of an in
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from features import ANYWHERE, Choice, compare, is_control, short_id, tidy, words
+from features import ANYWHERE, TITLE, Choice, compare, is_control, short_id, tidy, words
 from scorer import Question
 
 from cartproof import Element, Observation
@@ -25,6 +25,20 @@ class Memory:
     kinds: list[str] = field(default_factory=list)
     typed: list[str] = field(default_factory=list)
     screen: list[Element] = field(default_factory=list)
+
+
+def named_by_label(observation: Observation) -> Observation:
+    """Put the start of each element's label in place of its resource id, which differs from shop to shop."""
+
+    def name(element: Element) -> str:
+        label = (
+            element["description"] or element.get("hint") or ("" if element["editable"] else element["text"])
+        )
+        masked = re.sub(r"\d[\d.,]*", "0", TITLE.sub("product", label))
+        return " ".join(re.findall(r"\w+", masked.lower())[:3]) or "unlabelled"
+
+    elements = [element | {"resource_id": name(element)} for element in observation.elements]
+    return replace(observation, elements=elements)
 
 
 def which_action(observation: Observation, memory: Memory) -> tuple[list[Choice], Question]:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import cartproof
 
-Trainer = Callable[[cartproof.Client, Path, int, int, int, int], None]
-"""Takes a client, then the flags --out, --rounds, --groups, --evals and --seed."""
+Trainer = Callable[..., None]
+"""Takes a client, then each flag but --trajectories by its name."""
 
 
 def drop(fault: cartproof.Fault) -> None:
@@ -26,7 +26,7 @@ def endings(ends: list[cartproof.Step]) -> dict[str, int]:
     return dict(Counter(str(end.failure_code or end.outcome) for end in ends))
 
 
-def main(train: Trainer, about: str | None, *, out: str, rounds: int, groups: int, phones: int) -> None:
+def flags(about: str | None, *, out: str, rounds: int, groups: int) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         description=about, formatter_class=argparse.ArgumentDefaultsHelpFormatter
     )
@@ -36,12 +36,16 @@ def main(train: Trainer, about: str | None, *, out: str, rounds: int, groups: in
     parser.add_argument("--evals", type=int, default=100, help="tasks of each family in an evaluation")
     parser.add_argument("--seed", type=int, default=0, help="for the order of tasks and the policy's dice")
     parser.add_argument("--trajectories", type=Path, help="folder in which to keep every episode")
+    return parser
+
+
+def main(train: Trainer, parser: argparse.ArgumentParser, *, phones: int) -> None:
     args = parser.parse_args()
     if min(args.rounds, args.groups, args.evals) < 1 or args.seed < 0:
         parser.error("--rounds, --groups and --evals must be 1 or more, and --seed 0 or more")
     try:
         args.out.mkdir(parents=True, exist_ok=True)
-        with cartproof.Client(sim=phones, out=args.trajectories) as client:
-            train(client, args.out, args.rounds, args.groups, args.evals, args.seed)
+        with cartproof.Client(sim=phones, out=vars(args).pop("trajectories")) as client:
+            train(client, **vars(args))
     except (cartproof.CartproofError, OSError) as error:
         sys.exit(f"{parser.prog}: {error}")

@@ -15,7 +15,7 @@ from features import Choice, choices
 from matplotlib.figure import Figure
 from numpy.random import Generator
 from numpy.typing import NDArray
-from runs import drop, endings, main, success
+from runs import drop, endings, flags, main, success
 
 import cartproof
 
@@ -179,4 +179,4 @@ def train(client: cartproof.Client, out: Path, rounds: int, groups: int, evals: 
 
 
 if __name__ == "__main__":
-    main(train, __doc__, out="training", rounds=8, groups=100, phones=2 * GROUP_SIZE)
+    main(train, flags(__doc__, out="training", rounds=8, groups=100), phones=2 * GROUP_SIZE)

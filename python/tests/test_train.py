@@ -123,5 +123,5 @@ def test_dagger_drops_an_episode_with_a_fault_and_no_other(dagger, client, capsy
         dagger.play(scorer, episode)
         return episode.task_id
 
-    assert dagger.each(client, tasks, play) == [tasks[0].task_id, tasks[2].task_id]
+    assert dagger.each(client, tasks, "classic", play) == [tasks[0].task_id, tasks[2].task_id]
     assert "RELEASED" in capsys.readouterr().err
