@@ -111,7 +111,11 @@ func (p *painter) wishButton(height int) wire.Node {
 		wish.Text, wish.Description = "Saved", "Saved to wishlist"
 		wish.Fill, wish.Border, wish.Ink = p.tint, p.accent, p.accent
 	}
-	return p.orIcon(heartIcon(), wish)
+	wish = p.orIcon(heartIcon(), wish)
+	if wish.Art != nil && !saved {
+		wish.Art = heartIcon().in(wish.Ink) // A filled heart would say that it is saved.
+	}
+	return wish
 }
 
 // areAlike reports whether two buttons of these colours would be hard to tell apart.

@@ -35,7 +35,7 @@ func (p *painter) addDetails(list *stack, product *catalog.Product) {
 		return
 	}
 	p.sections(list, section{name: overviewPanel, title: "Overview", draw: func(s *stack) {
-		text := fmt.Sprintf("From %s, in our %s range. Sold and shipped by %s.", product.Brand, product.Kind.Category, p.shopName)
+		text := fmt.Sprintf("%s sells and ships this from the %s range of %s.", p.shopName, product.Kind.Category, product.Brand)
 		s.row(3, p.prose("", text, regular, p.ink, s.width))
 	}}, specs)
 }

@@ -120,7 +120,8 @@ func (p *painter) searchBars(b *bars) {
 		cancel.Ink, cancel.Box[3] = p.onBar, touchSize
 		b.below = append(b.below, p.barRow(row[0], cancel))
 	default:
-		b.below = append(b.below, p.barRow(slices.Insert(row, 0, p.backButton())...))
+		end := group(0, wire.Box{0, 0, 2, 1}) // A bar's margin is for icons, which bring room of their own.
+		b.below = append(b.below, p.barRow(slices.Concat([]wire.Node{p.backButton()}, row, []wire.Node{end})...))
 	}
 	if atFoot {
 		row[0].Border = p.accent
