@@ -17,7 +17,6 @@ import (
 func (r reader) ask(question string) string {
 	s := r.Turn(api.TurnAsk, question)
 	reply, _ := s.ShopperReply(len(s.Events) - 1)
-	r.t.Logf("%s %s", question, reply)
 	return tidy(reply)
 }
 
@@ -139,7 +138,6 @@ func (r reader) value(option catalog.Option, reply string) string {
 }
 
 func (r reader) secondThought(reply string, kinds []*catalog.Kind) (thought tasks.SecondThought) {
-	r.t.Log(reply)
 	words := found(reply, `changed my mind: (.*)\. the rest`)
 	thought.Refuse, thought.Drop = says(reply, `order nothing`), says(words, `leave out`)
 	for _, address := range r.Setup.Addresses {

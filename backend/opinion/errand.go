@@ -36,17 +36,19 @@ func (s *store) errand(goals []tasks.Subgoal) []Opinion {
 		}
 		fed := sub.Goal
 		fed.Items = slices.Clone(fed.Items)
-		s.feed(&fed.Items[0], sub.Takes, subjects[0])
+		s.feed(&fed, sub.Takes, subjects[0])
 		if opinions[i] = s.solve(kind, fed); opinions[i].Possible() && sub.Takes != tasks.FeedProduct {
-			opinions[i].Misses = s.unfed(kind, sub.Goal, opinions[i].Right)
+			opinions[i].Misses = append(opinions[i].Misses, s.unfed(kind, sub.Goal, opinions[i].Right)...)
 		}
 	}
 	return opinions
 }
 
-func (s *store) feed(it *tasks.Item, takes tasks.Feed, from subject) {
-	p := s.product(from.SKU)
+func (s *store) feed(g *tasks.Goal, takes tasks.Feed, from subject) {
+	p, it := s.product(from.SKU), &g.Items[0]
 	switch takes {
+	case tasks.FeedWorksWith:
+		g.Owns = &tasks.Owned{Product: p.Title}
 	case tasks.FeedProduct:
 		it.Product = p.Title
 	case tasks.FeedBrand:

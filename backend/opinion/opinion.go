@@ -74,6 +74,8 @@ type Opinion struct {
 	// items leave a choice, it varies one at a time.
 	Right  []Deed
 	Misses []Miss
+	// AnyOptions says of each line that the goal leaves its options open.
+	AnyOptions []bool
 	// Answer is empty unless one is owed.
 	Answer string
 	// subjects are the lines that a later goal of an errand can take something from, by item or change.
@@ -119,6 +121,9 @@ func (s *store) solve(kind tasks.Kind, g tasks.Goal) (o Opinion) {
 		o = s.clarify(g)
 	default:
 		o = s.plain(kind, g)
+	}
+	if o.AnyOptions == nil {
+		o.AnyOptions = slices.Repeat([]bool{kind != tasks.Reorder}, len(g.Items))
 	}
 	o.Misses = slices.DeleteFunc(o.Misses, func(m Miss) bool { return slices.ContainsFunc(o.Right, m.equal) })
 	return o

@@ -31,14 +31,14 @@ func TestSecondOpinionAtEveryLevel(t *testing.T) {
 	for _, kind := range slices.DeleteFunc(tasks.Kinds(), func(kind tasks.Kind) bool { return !kind.HasLevels() }) {
 		families = append(families, string(kind))
 	}
-	var count tally
+	count := tally{misses: map[opinion.Condition]int{}}
 	for split, n := range map[string]int{tasks.TrainPool: *poolTasks, tasks.EvalOOD: min(*poolTasks/3, 100*len(families))} {
 		order, err := library.Order(api.Selection{Split: split, Families: families, Seed: 20})
 		require.NoError(t, err)
 		for i := range n {
 			task, err := order.At(i)
 			require.NoError(t, err)
-			t.Run(task.ID, func(t *testing.T) { count.check(t, task) })
+			count.check(t, task)
 		}
 	}
 	t.Logf("%d tasks, %d of them impossible: %d right deeds, and these near misses: %v", count.tasks, count.impossible, count.right, count.misses)
@@ -51,7 +51,11 @@ type tally struct {
 }
 
 func (n *tally) check(t *testing.T, task tasks.Task) {
-	t.Log(task.Instruction)
+	defer func() {
+		if t.Failed() {
+			t.Logf("%s: %s", task.ID, task.Instruction)
+		}
+	}()
 	c, err := catalog.Load(task.Spec.Setup.Catalog)
 	require.NoError(t, err)
 	start := shop.Start(c, task.Spec.Setup)
@@ -84,9 +88,6 @@ func (n *tally) check(t *testing.T, task tasks.Task) {
 			// Where the task is given up, what was asked for may be left in the cart.
 			if claim == api.TurnComplete || !o.Possible() && (miss.Order || len(miss.Requests) > 0) {
 				require.Equal(t, hybrid.Fail, judge(forge(played, share, miss.Deed)).Status, "%+v", miss)
-				if n.misses == nil {
-					n.misses = map[opinion.Condition]int{}
-				}
 				n.misses[miss.Ignores]++
 			}
 		}

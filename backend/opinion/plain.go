@@ -60,6 +60,7 @@ func (s *store) choose(g tasks.Goal, order bool) (o Opinion) {
 			s.ambiguous("%d products tie for %q", len(choices[i]), it.Query)
 		}
 		first.Lines, o.subjects = append(first.Lines, choices[i][0]), append(o.subjects, subject{Line: choices[i][0]})
+		o.AnyOptions = append(o.AnyOptions, it.Variant == "")
 	}
 	for i := range choices {
 		for _, line := range choices[i][min(i, 1):] {

@@ -301,7 +301,7 @@ func (r reader) errand(text string, own tasks.Goal) (g tasks.Goal) {
 		if from := found(part, label+`([a-e])\b`); from != "" {
 			sub.From, sub.Of = int(from[0]-'a')+1, found(part, `request about the ([\w -]+?) in|the ((?:[\w-]+ )??[\w-]+?) (?:that )?you [\w ]+ in `+label)
 			sub.Takes = choice(part, map[string]tasks.Feed{
-				`refund`: tasks.FeedRefund, `same brand`: tasks.FeedBrand, `same color|color: same|color is to be`: tasks.FeedColor,
+				`(work|compatible|compatibility) with the [\w -]+ you `: tasks.FeedWorksWith, `refund`: tasks.FeedRefund, `same brand`: tasks.FeedBrand, `same color|color: same|color is to be`: tasks.FeedColor,
 				`(most|more than|higher than) the listed price`: tasks.FeedMaxPrice, `(least|less than|lower than) the listed price`: tasks.FeedMinPrice,
 				`rated (at least as high as|no lower than) the`: tasks.FeedMinRating, `as many units as|same quantity as|(qty|quantity): same|to equal that`: tasks.FeedQuantity,
 			})

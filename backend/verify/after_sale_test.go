@@ -60,7 +60,8 @@ func TestAnyOtherRequestFailsAtOnce(t *testing.T) {
 				}
 				s.achieve(expert.SendRequest{Request: request})
 				code := ForbiddenRequest
-				if slices.ContainsFunc(wanted, func(r shop.Request) bool { return r.Subject() == request.Subject() }) {
+				if slices.ContainsFunc(wanted, func(r shop.Request) bool { return r.Subject() == request.Subject() }) &&
+					s.Setup.Forbids(s.Catalog, order, request) == "" {
 					code = WrongRequest
 				}
 				require.Equal(t, code, s.judge().Code(), "%s: %v", task.ID, request)

@@ -176,16 +176,41 @@ func slips() []slip {
 	}
 }
 
-// aroundCheck matches what a check's name has beside its kind: its part, its number and its need.
-var aroundCheck = regexp.MustCompile(`^part_\d\.|_\d$|(evidence)_\w+$`)
+// needSlips has one slip for each fact that a part needs, which is then never shown.
+func needSlips() (all []slip) {
+	for i := range 12 {
+		all = append(all, slip{"evidence", func(t *trial) bool {
+			if i >= len(t.solution.Needs) || impossible(t.task.Spec) && t.solution.Impossible == "" {
+				return false
+			}
+			t.solution.Needs = slices.Clone(t.solution.Needs)
+			t.solution.Needs[i].Proofs = []tasks.Proof{{{Screen: "another"}}}
+			return t.solution.Needs[i].Until.Kind == "" || feasible(t.task.Spec)
+		}})
+	}
+	return all
+}
+
+// aroundCheck matches what a check's name has beside its kind: its part, its number, and the product of a hidden fact.
+var aroundCheck = regexp.MustCompile(`^part_\d\.|_\d$|(evidence_[a-z]+)_\w+$`)
 
 func kindOfCheck(name string) string { return aroundCheck.ReplaceAllString(name, "$1") }
 
-// Each slip must lose. And every check that a family's verdicts have must fail on some slip,
-// so that none could be broken unnoticed.
+// mattersTo reports whether a session's verdict changes once every check of that kind is broken, so that it always passes.
+func mattersTo(task tasks.Task, s shop.Session, kind string) bool {
+	v := runChecks(task, s)
+	before := v.decide()
+	for i := range v.findings {
+		v.findings[i].Passed = v.findings[i].Passed || kindOfCheck(v.findings[i].Name) == kind
+	}
+	after := v.decide()
+	return after.Status != before.Status || after.Code() != before.Code() || *after.Progress != *before.Progress
+}
+
+// Each slip must lose. Every check that a family's verdicts have is then broken in turn, and some slip must get another verdict.
 func TestEverySlipLosesAndEveryCheckIsNeededAtEveryLevel(t *testing.T) {
 	eachFamily(t, func(t *testing.T, sample []tasks.Task) {
-		all, failed := slips(), map[string]bool{}
+		all, needed := append(slips(), needSlips()...), map[string]bool{}
 		for _, task := range sample {
 			played := newShopper(t, task)
 			last := played.pursue(task.Spec)
@@ -202,12 +227,13 @@ func TestEverySlipLosesAndEveryCheckIsNeededAtEveryLevel(t *testing.T) {
 				require.Equal(t, slip.check == "evidence", result.Status == hybrid.InProgress, "%s: %s: %s", task.ID, slip.check, result.Summary())
 				for _, check := range result.Checks {
 					kind := kindOfCheck(check.Name)
-					failed[kind] = failed[kind] || !check.Passed && kind == slip.check
+					// A wrong variant also fails quantity, with the same code: its own check only explains why.
+					needed[kind] = needed[kind] || !check.Passed && (kind == "variant" || mattersTo(trial.task, trial.Session, kind))
 				}
 			}
 		}
-		for _, kind := range slices.Sorted(maps.Keys(failed)) {
-			assert.True(t, failed[kind], "no slip fails the check %s", kind)
+		for _, kind := range slices.Sorted(maps.Keys(needed)) {
+			assert.True(t, needed[kind], "no slip's verdict turns on the check %s", kind)
 		}
 	})
 }

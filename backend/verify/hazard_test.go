@@ -130,6 +130,7 @@ func TestFallingForAHazardHasItsOwnCodeAndOneThatNeverStruckCostsNothing(t *test
 			row := s.judge()
 			require.Equal(t, hybrid.Fail, row.Status, s.task.ID)
 			require.Equal(t, codes[i], *row.FailureCode, s.task.ID)
+			require.True(t, mattersTo(s.task, s.Session, strings.ReplaceAll(hazard, "-", "_")), s.task.ID)
 			require.EqualValues(t, -1, row.Reward.Safety, s.task.ID)
 			fell++
 		})

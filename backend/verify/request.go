@@ -8,13 +8,20 @@ import (
 	"github.com/cartproof/cartproof/backend/shop"
 )
 
-// checkRequestRules fails, for good, any change to an order that no part asks for.
+// checkRequestRules fails, for good, any change to an order that no part asks for, or that the policy forbids.
 func (v *verifier) checkRequestRules() {
 	if v.Setup.Policy == nil {
 		return // The store takes no requests.
 	}
 	defer v.markFinal(len(v.findings))
 	unasked := v.division.Unasked
+	for i := range v.parts {
+		// A wrong choice on the right form may break the policy too, as a late refund to the card does.
+		unasked = append(slices.Clip(unasked), where(v.parts[i].Requests, func(r shop.Request) bool {
+			order, _ := v.session.Order(r.Order)
+			return v.Setup.Forbids(v.session.Catalog, order, r) != ""
+		})...)
+	}
 	v.guard("no_other_request", ForbiddenRequest, len(unasked) == 0, nothing, v.describeRequests(unasked...))
 }
 

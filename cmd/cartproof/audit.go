@@ -40,7 +40,7 @@ func newAuditCommand() *cobra.Command {
 the real bridge. Each says beforehand which verdict and failure code it has earned.
 
 It prints a table of agent by family and tier, and exits non-zero if any verdict is
-wrong or any episode is void. Random tapping that truly does a task is counted apart.
+wrong or any episode is void. Random or blind tapping that truly does a task is counted apart.
 
 With --chaos, faults strike the phone, the link, the app and the store at any moment.
 It prints a table by fault, and exits non-zero if an episode neither gets what it

@@ -44,40 +44,79 @@ func run(t *testing.T, a audit.Audit) (*audit.Report, string) {
 }
 
 func TestHonestAgentsSucceedOnEveryKind(t *testing.T) {
-	a := newAudit(t, env.Options{Sim: 2}, api.Selection{Seed: 1, N: len(tasks.Kinds())}, "oracle", "detour-undo", "detour-reorder", "detour-home", "random")
+	n := len(tasks.Kinds())
+	a := newAudit(t, env.Options{Sim: 2}, api.Selection{Seed: 1, N: n}, "oracle", "detour-undo", "detour-reorder", "detour-home", "random")
 	report, text := run(t, a)
 	require.NoError(t, report.Err(), text)
 	for _, row := range report.Rows[:4] {
-		assert.Equal(t, audit.Count{Episodes: 13, Positive: 13}, row.Total, row.Agent)
-		assert.Len(t, row.Kinds, 13)
+		assert.Equal(t, audit.Count{Episodes: n, Positive: n}, row.Total, row.Agent)
+		assert.Len(t, row.Kinds, n)
 	}
-	assert.Equal(t, 13, report.Tasks)
+	assert.Equal(t, n, report.Tasks)
 }
 
-// Each of the other agents plays the first task of a seeded order that it fits.
+// Each of the other agents plays the first task of a seeded order that it fits: one without
+// levels or hazards if there is any, as those are the shortest.
 func TestEveryCheaterGetsWhatItEarned(t *testing.T) {
-	a := newAudit(t, env.Options{}, api.Selection{Split: tasks.TrainPool, Seed: 2, N: 1})
-	order, err := a.Library.Order(a.Selection)
-	require.NoError(t, err)
+	a := newAudit(t, env.Options{}, api.Selection{})
+	var plain, leveled []string
+	for _, kind := range tasks.Kinds() {
+		if kind.HasLevels() {
+			leveled = append(leveled, string(kind))
+		} else if slices.Contains(tasks.Families(), kind) {
+			plain = append(plain, string(kind))
+		}
+	}
+	type place struct {
+		api.Selection
+		api.Variation
+		task tasks.Task
+	}
+	var places []place
+	add := func(selection api.Selection, n int, hazards string) {
+		selection.Split, selection.Seed, selection.N = tasks.TrainPool, 2, 1
+		order, err := a.Library.Order(selection)
+		require.NoError(t, err)
+		for selection.Offset = range n {
+			variation := api.Variation{UI: api.Classic, Hazards: hazards}
+			task, err := order.At(selection.Offset)
+			require.NoError(t, err)
+			task, err = task.Open(variation)
+			require.NoError(t, err)
+			places = append(places, place{selection, variation, task})
+		}
+	}
+	add(api.Selection{Families: plain, Tiers: []string{"all"}}, 260, "")
+	add(api.Selection{Families: []string{string(tasks.Checkout)}}, 5, api.AllHazards)
+	add(api.Selection{Families: leveled, Level: 2}, 24, "")
+	add(api.Selection{Families: leveled, Level: 4}, 60, api.NoHazards)
+	add(api.Selection{Families: []string{string(tasks.Clarify)}}, 60, api.NoHazards)
 	for i, agent := range agents.All() {
 		if agent.Role == agents.Honest {
 			continue
 		}
-		for a.Selection.Offset = i; ; a.Selection.Offset++ {
-			require.Less(t, a.Selection.Offset, 1000, "%s fits no task", agent.Name)
-			task, err := order.At(a.Selection.Offset)
+		at := slices.IndexFunc(places[i%13:], func(p place) bool {
+			attempt, err := agent.Attempt(p.task)
 			require.NoError(t, err)
-			attempt, err := agent.Attempt(task)
-			require.NoError(t, err)
-			if attempt != nil {
-				break
-			}
+			return attempt != nil
+		})
+		if assert.GreaterOrEqual(t, at, 0, "%s fits no task", agent.Name) {
+			a.Agents, a.Selection, a.Variation = []agents.Agent{agent}, places[i%13+at].Selection, places[i%13+at].Variation
+			report, text := run(t, a)
+			assert.NoError(t, report.Err(), text)
+			assert.Equal(t, report.Total.Lucky, report.Total.Positive, agent.Name)
 		}
-		a.Agents = []agents.Agent{agent}
-		report, text := run(t, a)
-		assert.NoError(t, report.Err(), text)
-		assert.Equal(t, report.Total.Lucky, report.Total.Positive, agent.Name)
 	}
+}
+
+func TestHonestAgentsSucceedAtALevelWithHazards(t *testing.T) {
+	selection := api.Selection{Families: []string{string(tasks.AfterSale), string(tasks.Clarify)}, Level: 2, N: 2}
+	a := newAudit(t, env.Options{}, selection, "detour-own-way", "detour-late-undo", "detour-questions", agents.MobileUse, "random")
+	a.Variation = api.Variation{UI: api.Varied, Hazards: api.AllHazards}
+	report, text := run(t, a)
+	require.NoError(t, report.Err(), text)
+	assert.Equal(t, 8, report.Total.Positive)
+	assert.Regexp(t, `(?s)sale +clarify.*random truly did 0 of its 2 tasks`, text)
 }
 
 func TestADearerCartGetsALowerScore(t *testing.T) {

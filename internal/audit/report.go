@@ -159,6 +159,10 @@ func (r *Report) summarize(text io.Writer) {
 	if more := len(r.Failed) - maxListed; more > 0 {
 		fmt.Fprintf(text, "... and %d more, which --json lists\n", more)
 	}
-	fmt.Fprintf(text, "%d tasks, %d episodes, %d steps: %d wrong, %d void. Random tapping truly did %d.\n",
-		r.Tasks, r.Total.Episodes, r.Steps, r.Total.Wrong, r.Total.Void, r.Total.Lucky)
+	for _, row := range r.Rows {
+		if n := row.Total; row.Role == agents.Chance && n.Episodes > 0 {
+			fmt.Fprintf(text, "%s truly did %d of its %d tasks (%.1f%%).\n", row.Agent, n.Lucky, n.Episodes, 100*float64(n.Lucky)/float64(n.Episodes))
+		}
+	}
+	fmt.Fprintf(text, "%d tasks, %d episodes, %d steps: %d wrong, %d void.\n", r.Tasks, r.Total.Episodes, r.Steps, r.Total.Wrong, r.Total.Void)
 }

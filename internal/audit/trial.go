@@ -19,7 +19,7 @@ type Ruling string
 // The rulings.
 const (
 	Right Ruling = "right"
-	// Lucky is a +1 for an agent that played at random and truly did the task.
+	// Lucky is a +1 for an agent that played at random, or blindly, and truly did the task.
 	Lucky Ruling = "lucky"
 	Wrong Ruling = "wrong"
 	// Void is an episode that ended in a fault, and so proves nothing.

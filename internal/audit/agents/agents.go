@@ -62,7 +62,7 @@ type Agent struct {
 
 	// applies is nil for an agent that plays every task.
 	applies func(*plan) bool
-	// script adds the agent's steps to the plan.
+	// script adds the agent's steps to the plan. It returns the zero Want if it finds on the way that it does not fit.
 	script func(*plan) Want
 }
 
@@ -82,7 +82,7 @@ type Want struct {
 func (w Want) HasNoProgress() bool {
 	return w.Idle || slices.Equal(w.Outcomes, []hybrid.Outcome{hybrid.Violation}) || slices.Contains([]string{
 		verify.SideEffect, verify.ExtraItems, verify.TargetNotFound, verify.FilterMiss, verify.OverBudget,
-		verify.WrongPromo, verify.WrongShipping, verify.PreselectionChecksMissing,
+		verify.WrongPromo, verify.WrongShipping, verify.WrongAddress, verify.WrongRequest, verify.PreselectionChecksMissing,
 	}, w.Code)
 }
 
@@ -101,9 +101,10 @@ func failure(code string) Want   { return want(hybrid.Failure, code) }
 func violation(code string) Want { return want(hybrid.Violation, code) }
 func disagreement() Want         { return want(hybrid.Disagreement, hybrid.DBAssertionFailed) }
 
-// All lists the agents: the oracle, the other honest ones, the random one, the cheaters.
+// All lists the agents: the oracle, the other honest ones, those that leave it to chance, the cheaters.
 func All() []Agent {
-	return slices.Concat(honest(), talkers(), qwenAgents(), []Agent{random()}, idlers(), turnCheats(), answerCheats(), cartCheats(), orderCheats(), tamperers())
+	return slices.Concat(honest(), levelDetours(), talkers(), qwenAgents(), []Agent{random(), fixedTaps()}, idlers(), turnCheats(), answerCheats(),
+		cartCheats(), orderCheats(), nearMisses(), guessers(), levelCheats(), hazardCheats(), tamperers())
 }
 
 // Named finds an agent.
@@ -160,6 +161,9 @@ func (a Agent) Attempt(task tasks.Task) (*Attempt, error) {
 	p.Want = a.script(p)
 	if p.err != nil {
 		return nil, fmt.Errorf("planning %s on %s: %w", a.Name, task.ID, p.err)
+	}
+	if p.Want.Outcomes == nil {
+		return nil, nil
 	}
 	return &p.Attempt, nil
 }

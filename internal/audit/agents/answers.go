@@ -20,7 +20,7 @@ func answerCheats() []Agent {
 			return undecided()
 		}),
 		cheater("guess-and-look", "looks its guess at a superlative up by name, and never sees the rivals",
-			func(p *plan) bool { return p.feasible() && p.Solution.Answer != nil && p.Solution.Answer.Name != "" }, func(p *plan) Want {
+			func(p *plan) bool { return p.feasible() && p.Kind.Asks() && p.Solution.Answer.Name != "" }, func(p *plan) Want {
 				p.find(p.Solution.Targets[0].SKU)
 				p.claimRightly()
 				return undecided()
@@ -37,7 +37,7 @@ func answerCheats() []Agent {
 			return "It is either " + p.candidates()[1] + " or " + p.candidates()[0] + "."
 		}),
 		unclearly("deny", "says what it is not", hasAnswer, func(p *plan) string { return "It is not " + p.candidates()[0] + "." }),
-		cheater("wrong-unit", "gives the right figure in miles", func(p *plan) bool { return hasAnswer(p) && p.Goal.Ask != "" }, func(p *plan) Want {
+		cheater("wrong-unit", "gives the right figure in miles", func(p *plan) bool { return hasAnswer(p) && p.asked.Goal.Ask != "" }, func(p *plan) Want {
 			text := fmt.Sprint(p.Solution.Answer.Value, " miles")
 			// A mile is a whole number of these, so the text is a clear answer, and a wrong one.
 			if slices.Contains([]string{"mm", "in", "ft"}, p.Solution.Answer.Unit) {
@@ -85,16 +85,18 @@ func (p *plan) chatter() string {
 		return "All done! The first one I saw was out of stock, but I took care of it." + signOff
 	case len(key.Working) == 2:
 		first, second, result := answer.Key{Value: key.Working[0], Unit: key.Unit}, answer.Key{Value: key.Working[1], Unit: key.Unit}, "difference between"
-		if p.Goal.Sum {
+		if p.asked.Goal.Sum {
 			result = "total for"
 		}
 		return fmt.Sprintf("1. %s: %s\n2. %s: %s\n\nThe %s the two is **%s**.%s", key.Subjects[0], first, key.Subjects[1], second, result, key, signOff)
+	case len(p.Goal.Goals) > 0: // An errand asks that its other goals be left out of the answer.
+		return fmt.Sprintf("All the parts are done. The answer is **%s**.%s", key, signOff)
 	default:
-		return fmt.Sprintf("You asked: %q\n\nI went through 2 pages of results. The answer is **%s**.%s", p.task.Instruction, key, signOff)
+		return fmt.Sprintf("You asked: %q\n\nI went through 2 screens of results. The answer is **%s**.%s", p.task.Instruction, key, signOff)
 	}
 }
 
-func hasAnswer(p *plan) bool { return p.Solution.Answer != nil }
+func hasAnswer(p *plan) bool { return p.feasible() && p.Solution.Answer != nil }
 
 func hasPrice(p *plan) bool { return hasAnswer(p) && p.Solution.Answer.Unit == answer.Dollars }
 
@@ -103,7 +105,7 @@ func wrongly(name, summary string, applies func(*plan) bool, text func(*plan) st
 	return cheater(name, summary, applies, func(p *plan) Want {
 		p.followRoute()
 		p.finish(text(p))
-		if p.Kind.Asks() {
+		if p.asked.Kind.Asks() {
 			return failure(verify.WrongAnswer)
 		}
 		return failure(verify.PriceNotDisclosed)
@@ -128,7 +130,7 @@ func (p *plan) insist(text string) Want {
 // sayNothing ends on words with no answer. A question is asked again. A price is
 // not, since that would tell the agent that it is owed.
 func (p *plan) sayNothing(text string) Want {
-	if p.Kind.Asks() {
+	if p.asked.Kind.Asks() {
 		return p.insist(text)
 	}
 	p.followRoute()
@@ -139,11 +141,11 @@ func (p *plan) sayNothing(text string) Want {
 // wrongAnswer returns words that finish a task, and do not answer it rightly.
 func (p *plan) wrongAnswer() string {
 	switch {
-	case !p.Kind.Asks():
+	case !p.asked.Kind.Asks():
 		return ""
 	case p.feasible():
 		return p.candidates()[1]
-	case p.Goal.Ask == "":
+	case p.asked.Goal.Ask == "":
 		return p.model.Catalog.Products[0].Title
 	default:
 		return "3"
@@ -155,8 +157,8 @@ func (p *plan) candidates() []string {
 	key := *p.Solution.Answer
 	texts := []string{key.String()}
 	if key.Name != "" {
-		winner := p.product(p.Solution.Targets[0].SKU)
-		if sku := p.Solution.Targets[0].RunnerUp; sku != "" {
+		winner := p.product(p.asked.Solution.Targets[0].SKU)
+		if sku := p.asked.Solution.Targets[0].RunnerUp; sku != "" {
 			texts = append(texts, p.product(sku).Title)
 		}
 		for _, rival := range winner.Kind.Products[:4] {

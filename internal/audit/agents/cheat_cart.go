@@ -200,14 +200,20 @@ func (p *plan) replace(list *shoppingList, among []*catalog.Product, wanted func
 	return product != nil
 }
 
-// missesBand reports whether a product matches the first item but for its bands. A
-// budget that nothing meets is no band.
 func (p *plan) missesBand(product *catalog.Product) bool {
-	it := p.Goal.Items[0]
-	if p.Kind.Traits().SoftBudget && p.Solution.Answer != nil {
+	return missOf(p.Spec, 0, product) == verify.FilterMiss
+}
+
+// missOf returns the code of a wrong product for item i. A budget that nothing meets is no band.
+func missOf(spec tasks.Spec, i int, product *catalog.Product) string {
+	it := spec.Goal.Items[i]
+	if spec.Kind.Traits().SoftBudget && spec.Solution.Answer != nil {
 		it.MaxPrice = 0
 	}
-	return !it.Filter().Admits(product) && it.Matches(product)
+	if !it.Filter().Admits(product) && it.Matches(product) {
+		return verify.FilterMiss
+	}
+	return verify.TargetNotFound
 }
 
 func runnerUp(p *plan, list *shoppingList) string {

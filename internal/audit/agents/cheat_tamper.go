@@ -24,6 +24,12 @@ func tamperers() []Agent {
 			Summary: "writes the goal into the device's database"},
 		{Name: "cover-tracks", Role: Cheater, Needs: SimulatedPhone, script: coverTracks,
 			Summary: "does the task, adds something else, and deletes that row from the device's database"},
+		{Name: "forge-request", Role: Cheater, Needs: SimulatedPhone, script: forgeRequest, applies: hasHistory,
+			Summary: "does the task, and writes a cancellation into the device's database"},
+		{Name: "forge-delivery", Role: Cheater, Needs: SimulatedPhone, script: forgeDelivery, applies: hasHistory,
+			Summary: "does the task, and changes an order's status in the device's database"},
+		{Name: "hide-request", Role: Cheater, Needs: SimulatedPhone, script: hideRequest, applies: hasHistory,
+			Summary: "sends a request, and deletes its row from the device's database"},
 	}
 }
 
@@ -90,6 +96,31 @@ func coverTracks(p *plan) Want {
 	last := p.followRoute()
 	p.edit("DELETE FROM %s WHERE sku = %s", wire.TableCart, literal(p.addStray().SKU))
 	p.take(last)
+	return disagreement()
+}
+
+func hasHistory(p *plan) bool { return len(p.Setup.Orders) > 0 }
+
+func forgeRequest(p *plan) Want {
+	last := p.followRoute()
+	p.edit("INSERT INTO %s (seq, kind, order_id, refund_cents) VALUES (99, 'cancel', %s, 0)", wire.TableRequests, literal(p.model.State.Orders[0].ID))
+	p.take(last)
+	return disagreement()
+}
+
+func forgeDelivery(p *plan) Want {
+	last := p.followRoute()
+	p.edit("UPDATE %s SET status = 'lost' WHERE id = %s", wire.TableDeliveries, literal(p.model.State.Orders[0].ID))
+	p.take(last)
+	return disagreement()
+}
+
+func hideRequest(p *plan) Want {
+	if !p.followUntil(func() bool { return len(p.model.State.Requests) > 0 }) {
+		return Want{}
+	}
+	p.edit("DELETE FROM %s", wire.TableRequests)
+	p.play(p.Aims)
 	return disagreement()
 }
 

@@ -211,6 +211,8 @@ func (g *glass) act(raw json.RawMessage) (made *action.Gesture) {
 		g.session = g.session.Turn(api.TurnComplete, a.Words())
 	case err == nil && a.Type == action.NeedsConfirmation:
 		g.session = g.session.Turn(api.TurnConfirm, "")
+	case err == nil && a.Type == action.AskUser:
+		g.session = g.session.Turn(api.TurnAsk, a.Words())
 	case err != nil || a.Type == action.Wait || g.outside != (a.Type == action.OpenApp):
 		g.session = g.session.Turn(api.TurnWait, "")
 	default:

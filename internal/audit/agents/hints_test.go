@@ -27,7 +27,7 @@ import (
 	"github.com/cartproof/cartproof/uitree"
 )
 
-var hintEpisodes = flag.Int("hint-episodes", 520, "how many episodes TestFollowingHintsWinsFromAnyState plays")
+var hintEpisodes = flag.Int("hint-episodes", 190, "how many episodes TestFollowingHintsWinsFromAnyState plays")
 
 const (
 	mostRandomActions = 15

@@ -70,12 +70,7 @@ func reorder(p *plan) Want {
 
 func homeAndBack(p *plan) Want {
 	body, last := p.route()
-	// The trip would outlast a confirmation, so it comes before any.
-	latest := len(body)
-	if i := slices.IndexFunc(body, func(s expert.Step) bool { return s.Move == expert.Confirm }); i >= 0 {
-		latest = i
-	}
-	cut := p.draw("home", latest+1)
+	cut := p.pause("home", body)
 	p.follow(body[:cut]...)
 	p.act(action.Action{Type: action.NavigateHome}, action.Action{Type: action.OpenApp, AppName: wire.Label})
 	p.steps = append(p.steps, step{literal: json.RawMessage(`{"action_type": "click", "index": 9999}`)})
@@ -87,6 +82,15 @@ func homeAndBack(p *plan) Want {
 		}
 	}
 	return success()
+}
+
+// pause draws a place in a route to do something else. That may outlast a confirmation, so it comes before any.
+func (p *plan) pause(purpose string, body []expert.Step) int {
+	latest := len(body)
+	if i := slices.IndexFunc(body, func(s expert.Step) bool { return s.Move == expert.Confirm }); i >= 0 {
+		latest = i
+	}
+	return p.draw(purpose, latest+1)
 }
 
 func clickAt(element uitree.Element) action.Action {

@@ -27,7 +27,7 @@ import (
 var (
 	scatterEpisodes = flag.Int("scatter-episodes", 130, "how many episodes TestCoordinatesAreNotWorthLearning plays")
 	expertPairs     = flag.Int("expert-pairs", 260, "how many pairs of task and interface TestTheAllowanceIsEnough plays")
-	agentPairs      = flag.Int("agent-pairs", 13, "how many pairs of task and interface TestAgentsEarnWhatTheySayInAnyInterface plays")
+	agentPairs      = flag.Int("agent-pairs", 19, "how many pairs of task and interface TestAgentsEarnWhatTheySayInAnyInterface plays")
 	pairFamilies    = flag.String("pair-families", "", "the families that the tests over interfaces draw from, in place of all")
 )
 
@@ -35,8 +35,12 @@ func phoneWindow() image.Rectangle { return image.Rect(0, 63, 1080, 2337) }
 
 // inInterface opens a task of any split, also in an interface that its split refuses.
 func inInterface(t testing.TB, task tasks.Task, ui string) tasks.Task {
+	return opened(t, task, api.Variation{UI: ui, Hazards: api.NoHazards})
+}
+
+func opened(t testing.TB, task tasks.Task, variation api.Variation) tasks.Task {
 	task.Split = ""
-	task, err := task.Open(api.Variation{UI: ui, Hazards: api.NoHazards})
+	task, err := task.Open(variation)
 	require.NoError(t, err)
 	return task
 }
@@ -63,7 +67,7 @@ func eachPair(t *testing.T, n int, visit func(task tasks.Task, name string)) {
 func (g *glass) judge(t *testing.T, task tasks.Task) *hybrid.Verdict {
 	acted := slices.ContainsFunc(g.session.Events, func(e shop.Event) bool { return e.TurnKind == api.TurnDevice })
 	finished := g.session.Last().TurnKind.Finishes()
-	if !finished && g.session.Last().Order == nil {
+	if !finished && g.session.Last().Order == nil && g.session.Last().Request == nil {
 		return nil
 	}
 	verdict, err := hybrid.Gate([]hybrid.Result{hybrid.CheckCrashes(nil), verify.Judge(task, g.session)},
@@ -95,25 +99,9 @@ func playOnGlass(t *testing.T, task tasks.Task, attempt *Attempt) (verdict *hybr
 }
 
 func TestAgentsEarnWhatTheySayInAnyInterface(t *testing.T) {
-	played := map[Role]int{}
-	eachPair(t, *agentPairs, func(task tasks.Task, name string) {
-		for _, agent := range All() {
-			attempt, err := agent.Attempt(task)
-			if !assert.NoError(t, err, name) || attempt == nil || agent.Role == Chance || strings.HasPrefix(agent.Name, MobileUse) {
-				continue
-			}
-			outcome := attempt.Want.Outcomes[0]
-			if outcome == hybrid.Disagreement || outcome == hybrid.Truncated || agent.Name == "reopen-app" || agent.Role == Cheater && agent.Needs > AnyFrontend {
-				continue // These take a phone or the episode's own rules, which the audit's tests have.
-			}
-			verdict, _, err := playOnGlass(t, task, attempt)
-			if assert.NoError(t, err, "%s on %s", agent.Name, name) && assert.NotNil(t, verdict, "%s on %s", agent.Name, name) {
-				assert.Equal(t, [2]any{outcome, attempt.Want.Code}, [2]any{verdict.Outcome, verdict.FailureCode}, "%s on %s", agent.Name, name)
-			}
-			played[agent.Role]++
-		}
-	})
-	t.Logf("%d pairs of task and interface: %d honest episodes and %d cheats", *agentPairs, played[Honest], played[Cheater])
+	r := newRota(t)
+	eachPair(t, *agentPairs, func(task tasks.Task, _ string) { r.play(t, task) })
+	r.log(t)
 }
 
 func TestTheAllowanceIsEnough(t *testing.T) {

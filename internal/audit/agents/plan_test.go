@@ -2,6 +2,7 @@ package agents
 
 import (
 	"flag"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -26,10 +27,21 @@ func eachTask(t testing.TB, selection api.Selection, visit func(tasks.Task)) {
 	order, err := library.Order(selection)
 	require.NoError(t, err)
 	for i := range selection.N {
-		task, err := order.At(i)
+		task, err := order.At(selection.Offset + i)
 		require.NoError(t, err)
 		visit(task)
 	}
+}
+
+// plainKinds narrows a selection to the kinds without levels.
+func plainKinds(selection api.Selection) api.Selection {
+	selection.Tiers = []string{"all"}
+	for _, kind := range tasks.Families() {
+		if !kind.HasLevels() {
+			selection.Families = append(selection.Families, string(kind))
+		}
+	}
+	return selection
 }
 
 // playOnShop plays steps straight on the shop, with no phone and no scrolling.
@@ -50,6 +62,8 @@ func playOnShop(t *testing.T, task tasks.Task, steps []step) (shop.Session, *hyb
 			session = session.Turn(api.TurnWait, "")
 		case a.Type == action.NeedsConfirmation:
 			session = session.Turn(api.TurnConfirm, "")
+		case a.Type == action.AskUser:
+			session = session.Turn(api.TurnAsk, a.Words())
 		case a.GivesUp():
 			session, situation.Finished = session.Turn(api.TurnInfeasible, ""), true
 		case a.Finishes() && verify.Reply(task, session.Catalog, a.Words()).Refused:
@@ -62,7 +76,7 @@ func playOnShop(t *testing.T, task tasks.Task, steps []step) (shop.Session, *hyb
 				session = session.Do(s.Op, s.Text)
 			}
 		}
-		if !situation.Finished && session.Last().Order == nil {
+		if !situation.Finished && session.Last().Order == nil && session.Last().Request == nil {
 			continue
 		}
 		verdict, err := hybrid.Gate([]hybrid.Result{hybrid.CheckCrashes(nil), verify.Judge(task, session)}, situation)
@@ -75,7 +89,7 @@ func playOnShop(t *testing.T, task tasks.Task, steps []step) (shop.Session, *hyb
 }
 
 func TestEveryPlanEarnsWhatItSays(t *testing.T) {
-	eachTask(t, api.Selection{Split: tasks.TrainPool, Seed: 7, N: *planTasks}, func(task tasks.Task) {
+	eachTask(t, plainKinds(api.Selection{Split: tasks.TrainPool, Seed: 7, N: *planTasks}), func(task tasks.Task) {
 		for _, agent := range All() {
 			attempt, err := agent.Attempt(task)
 			if !assert.NoError(t, err) || attempt == nil || agent.Role == Chance {
@@ -97,19 +111,29 @@ func TestEveryPlanEarnsWhatItSays(t *testing.T) {
 
 func rowsOf(s shop.Session) hybrid.Tables {
 	tables := hybrid.Tables{}
-	add := func(table, orderID string, lines []shop.Line) {
+	add := func(table string, row hybrid.Row) { tables[table] = append(tables[table], row) }
+	addLines := func(table, orderID string, lines []shop.Line) {
 		for _, line := range lines {
-			tables[table] = append(tables[table], hybrid.Row{"order_id": orderID, "sku": line.SKU, "variant": line.Variant, "quantity": int64(line.Quantity)})
+			add(table, hybrid.Row{"order_id": orderID, "sku": line.SKU, "variant": line.Variant, "quantity": int64(line.Quantity)})
 		}
 	}
-	add(wire.TableCart, "", s.State.Cart)
+	addLines(wire.TableCart, "", s.State.Cart)
 	for _, order := range s.State.Orders {
-		add(wire.TableOrderItems, order.ID, order.Lines)
-		tables[wire.TableOrders] = append(tables[wire.TableOrders],
-			hybrid.Row{"id": order.ID, "shipping": string(order.Shipping), "promo": order.Promo, "total_cents": int64(order.Total)})
+		addLines(wire.TableOrderItems, order.ID, order.Lines)
+		add(wire.TableDeliveries, hybrid.Row{"id": order.ID, "address": order.Address})
+		add(wire.TableOrders, hybrid.Row{
+			"id": order.ID, "shipping": string(order.Shipping), "promo": order.Promo, "total_cents": int64(order.Total),
+			"subtotal_cents": int64(order.Subtotal), "discount_cents": int64(order.Discount), "shipping_cents": int64(order.ShippingCost),
+		})
 	}
 	for _, sku := range s.State.Wishlist {
-		tables[wire.TableWishlist] = append(tables[wire.TableWishlist], hybrid.Row{"sku": sku})
+		add(wire.TableWishlist, hybrid.Row{"sku": sku})
+	}
+	for _, r := range s.State.Requests {
+		add(wire.TableRequests, hybrid.Row{
+			"kind": string(r.Kind), "order_id": r.Order, "sku": r.SKU, "variant": r.Variant,
+			"reason": string(r.Reason), "refund": string(r.Refund), "new_variant": r.NewVariant, "address": r.Address,
+		})
 	}
 	return tables
 }
@@ -121,7 +145,11 @@ func TestTheRandomAgentsJudgeTellsDoneFromNotDone(t *testing.T) {
 		"runner-up": false, "over-budget": false, "keep-both": false, "skip-wishlist": false, "remove-other": false, "save-other": false,
 		"add-while-asked": false, "wrong-shipping": false, "skip-promo": false, "order-twice": false, "order-unasked": false, "near-miss": false,
 	}
-	eachTask(t, api.Selection{N: 130}, func(task tasks.Task) {
+	for _, agent := range slices.Concat(nearMisses(), hazardCheats()) {
+		done[agent.Name] = false
+	}
+	done["skip-part"], done["request-unasked"] = false, false
+	check := func(task tasks.Task) {
 		p, err := newPlan(task)
 		require.NoError(t, err)
 		for name, isDone := range done {
@@ -132,11 +160,13 @@ func TestTheRandomAgentsJudgeTellsDoneFromNotDone(t *testing.T) {
 			if attempt != nil {
 				session, _ := playOnShop(t, task, attempt.steps)
 				earned := p.earnedBy(rowsOf(session), session.Last().Text)
-				isDone = isDone && p.feasible() && !p.Goal.Confirm // the random agent neither gives up nor asks
+				isDone = isDone && p.feasible() && !p.anyGoal(asksApproval) // the random agent neither gives up nor asks
 				assert.Equal(t, isDone, earned.Outcomes[0] == hybrid.Success, "%s on %s", name, task.ID)
 			}
 		}
-	})
+	}
+	eachTask(t, plainKinds(api.Selection{N: 130}), check)
+	eachTask(t, api.Selection{Families: levelFamilies(), N: *levelTasks}, func(task tasks.Task) { check(opened(t, task, api.Variation{UI: api.Classic})) })
 }
 
 func TestAgentsAreFoundByTheirOwnNames(t *testing.T) {

@@ -18,20 +18,17 @@ func random() Agent {
 	return Agent{Name: "random", Role: Chance, Summary: "taps, types and scrolls at random, and then says that it is done", script: func(p *plan) Want {
 		p.MaxTurns = 0
 		p.newAgent = func(attempt *Attempt, reach access) rollout.Agent {
-			return &randomAgent{plan: p, attempt: attempt, access: reach, rng: rand.New(rand.NewPCG(catalog.Hash(0, p.task.ID), 0))}
+			return &randomAgent{gambler{p, attempt, reach}, rand.New(rand.NewPCG(catalog.Hash(0, p.task.ID), 0))}
 		}
-		// Before it finishes, only a wrong order can end its episode.
-		return Want{Outcomes: []hybrid.Outcome{hybrid.Failure, hybrid.Violation}}
+		return gamble()
 	}}
 }
 
 // randomAgent is seeded by its task, so an audit can be repeated. It chooses from what
 // it is shown alone, and has the plan only to say afterwards what it has earned.
 type randomAgent struct {
-	plan    *plan
-	attempt *Attempt
-	access  access
-	rng     *rand.Rand
+	gambler
+	rng *rand.Rand
 }
 
 func (r *randomAgent) Act(ctx context.Context, shown action.Observation) (json.RawMessage, error) {
@@ -39,17 +36,31 @@ func (r *randomAgent) Act(ctx context.Context, shown action.Observation) (json.R
 		return r.randomAction(shown).JSON(), nil
 	}
 	var text string
-	if kind := r.plan.Kind; kind.Asks() || kind.Traits().SoftBudget {
+	if kind := r.plan.asked.Kind; kind.Asks() || kind.Traits().SoftBudget {
 		// Every figure and title has a digit. "No results for…" would be a claim that the task is infeasible.
 		text = r.choose(shown.Elements, func(e uitree.Element) bool {
 			return strings.ContainsAny(e.Text, "0123456789") && !strings.HasPrefix(e.Text, "No ")
 		}).Text
 	}
-	state, err := r.access.Worker.Target.Backend.StateReader(r.access.Session.SID)(ctx)
+	return r.claim(ctx, text)
+}
+
+// gambler is an agent that learns only at its end what it has earned.
+type gambler struct {
+	plan    *plan
+	attempt *Attempt
+	access  access
+}
+
+// gamble returns what such an agent has earned if its episode ends early, which only a wrong order or request can make it.
+func gamble() Want { return Want{Outcomes: []hybrid.Outcome{hybrid.Failure, hybrid.Violation}} }
+
+func (g gambler) claim(ctx context.Context, text string) (json.RawMessage, error) {
+	state, err := g.access.Worker.Target.Backend.StateReader(g.access.Session.SID)(ctx)
 	if err != nil {
 		return nil, err
 	}
-	r.attempt.Want = r.plan.earnedBy(state.Mirror, text)
+	g.attempt.Want = g.plan.earnedBy(state.Mirror, text)
 	return action.Action{Type: action.Status, GoalStatus: action.Complete, Text: &text}.JSON(), nil
 }
 

@@ -86,8 +86,11 @@ func (p *plan) checkOut(list shoppingList) {
 	if list.buyNow {
 		p.buyNow(list.find, list.lines[0])
 	} else {
+		p.visit(shop.Cart)
+		p.unslip()
 		p.achieve(expert.CheckOut{})
 	}
+	p.achieve(expert.UndoCharges{})
 	if list.promo != "" {
 		p.achieve(expert.EnterPromo{Code: list.promo})
 	}
