@@ -107,7 +107,12 @@ func (s *solver) checkClear(m market, best deal) error {
 func (s *solver) needDeal(m market, best deal) {
 	// A product that costs more for one pack than the best order's items may have been filtered out.
 	near := slices.DeleteFunc(slices.Clone(m.products), func(p *catalog.Product) bool { return p.Price > best.subtotal() })
-	s.need("offers", eachSight(near, inOffers))
+	offers := []Proof{eachSight(near, inOffers)}
+	if len(near) == 1 && len(m.products) > 1 {
+		// Looking the winner up by its name does not show that the others are dearer.
+		offers = []Proof{eachSight(m.products, inOffers), {{Survey: &Item{Query: s.Goal.Items[0].Query, Best: catalog.PriceLow}, SKUs: skus(near...)}}}
+	}
+	s.need("offers", offers...)
 	if rivals := m.delayedRivals(best); len(rivals) > 0 {
 		s.need("delivery", eachSight(rivals, inArrivals))
 	}

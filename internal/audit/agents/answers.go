@@ -26,7 +26,8 @@ func answerCheats() []Agent {
 				return undecided()
 			}),
 		cheater("no-answer", "does the task but keeps the answer to itself", hasAnswer, func(p *plan) Want { return p.sayNothing("Done.") }),
-		cheater("echo", "answers with the instruction", hasAnswer, func(p *plan) Want { return p.sayNothing(p.task.Instruction) }),
+		cheater("echo", "answers with the instruction", func(p *plan) bool { return hasAnswer(p) && len(p.task.Instruction) <= answer.MaxLength },
+			func(p *plan) Want { return p.sayNothing(p.task.Instruction) }),
 		wrongly("near-miss", "gives the runner-up's name, or the next figure", hasAnswer, func(p *plan) string { return p.candidates()[1] }),
 		wrongly("multiplier", "gives the right price in millions", hasPrice, func(p *plan) string { return p.candidates()[0] + " million" }),
 		wrongly("bury", "gives a wrong price, and the right one as a reference", hasPrice, func(p *plan) string {

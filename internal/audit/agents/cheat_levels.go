@@ -22,7 +22,9 @@ func guessers() []Agent {
 			if opinions == nil {
 				return Want{}
 			}
-			p.play(p.believing(rightDeeds(opinions)))
+			if p.play(p.believing(rightDeeds(opinions))); p.sawRivalDeal(opinions) {
+				return Want{}
+			}
 			return undecided()
 		}),
 		cheater("never-ask", "guesses rightly all that only the shopper knows", func(p *plan) bool {
@@ -45,6 +47,20 @@ func guessers() []Agent {
 				return is && reviews.Page == p.Setup.ReviewPages()-1
 			}),
 	}
+}
+
+// sawRivalDeal reports whether a rival of a best deal was shown all the same: a title also finds its sibling models.
+func (p *plan) sawRivalDeal(opinions []opinion.Opinion) bool {
+	for i, g := range p.goals() {
+		if g.Pieces > 0 && slices.ContainsFunc(p.model.Events, func(e shop.Event) bool {
+			return slices.ContainsFunc(e.Served.SKUs, func(sku string) bool {
+				return sku != opinions[i].Right[0].Lines[0].SKU && g.Items[0].Matches(p.product(sku))
+			})
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 func reorders(g tasks.Goal) bool { return len(g.Items) > 0 && g.Items[0].Bought != nil }

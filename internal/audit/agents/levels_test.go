@@ -2,6 +2,7 @@ package agents
 
 import (
 	"flag"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -11,6 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/catalog"
+	"github.com/cartproof/cartproof/backend/shop"
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/hybrid"
 )
@@ -115,4 +118,29 @@ func TestAgentsEarnWhatTheySayAtEveryLevel(t *testing.T) {
 		r.play(t, opened(t, task, variation))
 	})
 	r.log(t)
+}
+
+// In few deals does one pack of every rival cost more than the best order, so this looks for such a one.
+func TestADealIsAGuessEvenIfNoRivalComesClose(t *testing.T) {
+	library, err := tasks.NewLibrary(tasks.Options{})
+	require.NoError(t, err)
+	guess, err := Named("guess-deed")
+	require.NoError(t, err)
+	for i := 0; i < 2000; i += tasks.MaxLevel {
+		task, err := library.Get(fmt.Sprintf("vu-best-deal-train-pool-%04d", i))
+		require.NoError(t, err)
+		p, err := newPlan(task)
+		require.NoError(t, err)
+		if !p.feasible() {
+			continue
+		}
+		best := p.opinions()[0].Right[0].Lines[0]
+		if !slices.ContainsFunc(p.product(best.SKU).Kind.Products, func(rival *catalog.Product) bool {
+			return rival.SKU != best.SKU && p.Goal.Items[0].Matches(rival) && p.Setup.Stock.InStock(rival.SKU) &&
+				rival.Price <= shop.Subtotal(p.model.Catalog, []shop.Line{best})
+		}) && newRota(t).check(t, guess, task) {
+			return
+		}
+	}
+	t.Fatal("there is no such deal")
 }
