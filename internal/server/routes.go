@@ -62,8 +62,11 @@ func (s *Server) mountAPI(mux router) {
 	finishDocument(config.OpenAPI)
 }
 
-// writeReply takes the quick way for the one reply that is both large and frequent.
+// writeReply takes the quick way for the replies that are both large and frequent.
 func writeReply(w io.Writer, body any) error {
+	if chat, isPrompt := body.(Prompt); isPrompt {
+		return trajectory.WriteLines(w, &chat)
+	}
 	step, isStep := body.(rollout.Reply)
 	switch {
 	case !isStep || step.Observation == nil:

@@ -2,9 +2,9 @@ package export
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
@@ -48,13 +48,17 @@ func (e *episodeLines) encodeBatch() {
 	}
 }
 
-func encode(w io.Writer, line any) error {
-	if example, whole := line.(Example); whole && example.Observation.Elements == nil {
-		encoder := json.NewEncoder(w) // WriteLines would not leave those out.
-		encoder.SetEscapeHTML(false)
-		return encoder.Encode(line)
+func encode(text *bytes.Buffer, line any) error {
+	if err := trajectory.WriteLines(text, line); err != nil {
+		return err
 	}
-	return trajectory.WriteLines(w, line)
+	// WriteLines does not leave out elements that are nil. In a string, these quotes would be escaped.
+	if example, whole := line.(Example); whole && example.Observation.Elements == nil {
+		all, none := text.Bytes(), []byte(`,"elements":null`)
+		at := bytes.LastIndex(all, none)
+		text.Truncate(len(slices.Delete(all, at, at+len(none))))
+	}
+	return nil
 }
 
 func (e *episodeLines) writeTo(w io.Writer, counts *Counts) error {

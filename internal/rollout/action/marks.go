@@ -113,9 +113,11 @@ func (l *labelLayout) harm(label, box image.Rectangle) int {
 // edges counts the pixels that differ clearly from the one to their left, as those of text do.
 func (l *labelLayout) edges(r image.Rectangle) (count int) {
 	const clearly = 32
+	r = r.Intersect(l.picture.Rect)
 	for y := r.Min.Y; y < r.Max.Y; y++ {
-		for x := r.Min.X + 1; x < r.Max.X; x++ {
-			if a, b := l.picture.RGBAAt(x-1, y).G, l.picture.RGBAAt(x, y).G; max(a, b)-min(a, b) > clearly {
+		row := l.picture.Pix[l.picture.PixOffset(r.Min.X, y):][:4*r.Dx()]
+		for green := 5; green < len(row); green += 4 {
+			if a, b := row[green-4], row[green]; max(a, b)-min(a, b) > clearly {
 				count++
 			}
 		}

@@ -1,8 +1,9 @@
 package prompt
 
 import (
-	"encoding/base64"
 	"net/http"
+
+	"github.com/segmentio/asm/base64"
 )
 
 // Message is one message of a chat.
@@ -28,5 +29,8 @@ type Image struct {
 
 // DataURL holds a screenshot in a URL.
 func DataURL(file []byte) string {
-	return "data:" + http.DetectContentType(file) + ";base64," + base64.StdEncoding.EncodeToString(file)
+	head := "data:" + http.DetectContentType(file) + ";base64,"
+	url := make([]byte, len(head)+base64.StdEncoding.EncodedLen(len(file)))
+	base64.StdEncoding.Encode(url[copy(url, head):], file)
+	return string(url)
 }

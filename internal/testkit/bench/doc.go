@@ -4,5 +4,7 @@
 //
 //	go test -tags interop -run '^$' -bench Table ./internal/testkit/bench
 //
+// BenchmarkFeatures times each feature through each interface, and the last release beside this tree.
+//
 // docs/performance.md has the method and the figures.
 package bench

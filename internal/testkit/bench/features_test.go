@@ -45,7 +45,9 @@ func BenchmarkFeatures(b *testing.B) {
 	} {
 		b.Run(part.name, func(b *testing.B) {
 			shared.TB = b
-			report += fmt.Sprintf("\n### %s\n\n%s", part.name, part.measure(shared))
+			if b.N == 1 { // A quick part would be run again.
+				report += fmt.Sprintf("\n### %s\n\n%s", part.name, part.measure(shared))
+			}
 		})
 	}
 	fmt.Printf("\nSeed %d, scale %g.\n%s\n", *seedFlag, *scaleFlag, report)

@@ -60,7 +60,6 @@ func (l lab) commands() (results table) {
 			return read(pictures, "export", "--mode=cua", "--format=trl", "-o", filepath.Join(l.TempDir(), "trl.jsonl"))(n)
 		}},
 		{"report --html", few, read(text, "report", "--force", "--html", file)},
-		{"audit", 1, func(n int) []string { return append([]string{"audit", "--family=VU-CHECKOUT"}, someOf(n)...) }},
 	} {
 		results = append(results, atTwoSizes("`"+c.name+"`, for each task", forEach, c.size, "tasks", func(n int) float64 {
 			return l.run(binary, c.args(n)...).wall / float64(n)

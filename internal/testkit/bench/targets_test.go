@@ -125,10 +125,11 @@ func (l lab) hardestTasks() table {
 		selection.Split, selection.Seed = tasks.TrainPool, *seedFlag
 		order, err := library.Order(selection)
 		require.NoError(l, err)
-		var made, judged times
+		var made meter
+		var judged times
 		for i := range scaled(20) {
 			var task tasks.Task
-			made = append(made, elapsed(func() { task, err = order.At(i) }))
+			made.time(func() { task, err = order.At(i) })
 			require.NoError(l, err)
 			steps, err := tasks.Route(task)
 			require.NoError(l, err)
@@ -137,13 +138,17 @@ func (l lab) hardestTasks() table {
 				at, err = at.After(step)
 				require.NoError(l, err)
 			}
-			for range 10 {
+			// The median of one task's, as a single pause is longer than all of them.
+			repeats := make(times, 9)
+			for i := range repeats {
 				var verdict hybrid.Result
-				judged = append(judged, elapsed(func() { verdict = verify.Judge(task, at.Session) }))
+				repeats[i] = elapsed(func() { verdict = verify.Judge(task, at.Session) })
 				require.Equal(l, hybrid.Pass, verdict.Status, task.ID)
 			}
+			slices.Sort(repeats)
+			judged = append(judged, repeats[len(repeats)/2])
 		}
-		making.note(made, where)
+		making.note(made.cpu, where)
 		judging.note(judged, where)
 	}
 	for _, tier := range tasks.Tiers() {
