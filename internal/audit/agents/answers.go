@@ -149,7 +149,7 @@ func (p *plan) wrongAnswer() string {
 	case p.asked.Goal.Ask == "":
 		return p.model.Catalog.Products[0].Title
 	default:
-		return "3"
+		return "7919" // A figure of the instruction would be taken for a quotation.
 	}
 }
 

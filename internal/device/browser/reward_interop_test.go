@@ -47,7 +47,7 @@ func TestInteropEveryAgentGetsWhatItHasEarned(t *testing.T) {
 		assert.Equal(t, "cdp-2", meta.Versions["executor"])
 		rewarded[trial.Kind]++
 	}
-	assert.Len(t, rewarded, 13)
+	assert.Len(t, rewarded, len(tasks.Kinds()))
 
 	order, err := library.Order(api.Selection{})
 	require.NoError(t, err)
@@ -56,6 +56,8 @@ func TestInteropEveryAgentGetsWhatItHasEarned(t *testing.T) {
 		for offset, played := n, 0; agent.Needs == agents.AnyFrontend && played < *rounds; offset++ {
 			require.Less(t, offset, order.Total, "%s fits too few tasks", agent.Name)
 			task, err := order.At(offset)
+			require.NoError(t, err)
+			task, err = task.Open(api.Variation{})
 			require.NoError(t, err)
 			if attempt, err := agent.Attempt(task); err == nil && attempt == nil {
 				continue
