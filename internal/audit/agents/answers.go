@@ -8,6 +8,7 @@ import (
 
 	"github.com/cartproof/cartproof/backend/answer"
 	"github.com/cartproof/cartproof/backend/shop"
+	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/backend/verify"
 	"github.com/cartproof/cartproof/hybrid"
 )
@@ -148,8 +149,14 @@ func (p *plan) wrongAnswer() string {
 		return p.candidates()[1]
 	case p.asked.Goal.Ask == "":
 		return p.model.Catalog.Products[0].Title
+	case p.asked.Goal.Ask == tasks.AskRating:
+		return "1.3"
 	default:
-		return "7919" // A figure of the instruction would be taken for a quotation.
+		key := answer.Key{Value: 3}
+		for key.GivenAway(p.task.Instruction) {
+			key.Value++ // A figure of the instruction would be taken for a quotation.
+		}
+		return fmt.Sprint(key.Value)
 	}
 }
 
