@@ -92,6 +92,9 @@ func (e *Episode) remember(step trajectory.Step) {
 	if e.worker.Out == "" {
 		e.unrecorded = append(e.unrecorded, step.WithoutScreen())
 	}
+	if step.AsksShopper() {
+		e.chat.AwaitShopper()
+	}
 	if step.Observation != nil && e.pending == 0 {
 		e.chat.Show(*step.Observation, "")
 	}

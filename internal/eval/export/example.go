@@ -52,6 +52,9 @@ func (o Options) examples(episode *trajectory.Episode, emit func(Example) error)
 	chat := prompt.NewChat(rollout.Request{Dialect: meta.Dialect, Mode: mode, Picture: action.Picture{Marks: meta.Marks}, History: o.history(meta), SystemPrompt: episode.SystemPrompt}.Prompt())
 	for n := 1; n < len(episode.Steps); n++ {
 		before, step := episode.Steps[n-1], episode.Steps[n]
+		if before.AsksShopper() {
+			chat.AwaitShopper()
+		}
 		if step.Continues {
 			continue
 		}

@@ -38,6 +38,17 @@ type Chat struct {
 	settings Settings
 	task     string
 	turns    []exchange
+	// told is all that the shopper has said, which outlasts its turns. Of equal messages it has the last.
+	told []speech
+	// shown counts the observations, and asked says that the next one's message is the shopper's.
+	shown int
+	asked bool
+}
+
+// speech is the message of an observation, with that one's place in the chat and its turn.
+type speech struct {
+	place, turn int
+	message     string
 }
 
 // exchange is one observation, and the reply to it once there is one. Most episodes are
@@ -54,7 +65,11 @@ func NewChat(settings Settings) Chat { return Chat{settings: settings} }
 
 // Show adds an observation. Its screenshot is put in the prompt, unless link is a URL for it.
 func (c *Chat) Show(shown action.Observation, link string) {
-	c.task = shown.Instruction
+	if c.asked && shown.Message != "" {
+		others := slices.DeleteFunc(slices.Clone(c.told), func(s speech) bool { return s.message == shown.Message })
+		c.told = append(others, speech{c.shown, shown.Turn, shown.Message})
+	}
+	c.task, c.shown, c.asked = shown.Instruction, c.shown+1, false
 	c.turns = append(slices.Clip(c.turns[max(0, len(c.turns)-maxTurns):]), exchange{shown: shown, link: link})
 	if old := len(c.turns) - 2 - c.settings.History; old >= 0 {
 		screen := &c.turns[old].shown
@@ -68,6 +83,9 @@ func (c *Chat) Answer(stored json.RawMessage) {
 	dialect := c.settings.Dialect
 	c.turns[len(c.turns)-1].reply = sync.OnceValue(func() string { return recall(dialect, stored) })
 }
+
+// AwaitShopper notes that the reply asked the shopper something, so that the next message is never left out.
+func (c *Chat) AwaitShopper() { c.asked = true }
 
 // Messages returns the prompt for this turn, made shorter so many times, or nil if there is
 // none as short. Earlier screens go first, and then the oldest turns.
@@ -91,7 +109,7 @@ func (c Chat) Messages(shorten int) []Message {
 // stand-in would put our words in the model's mouth. Roles still alternate.
 func (c Chat) messages(turns []exchange, screens int) []Message {
 	messages := append(make([]Message, 0, 2*len(turns)+1), Message{Role: "system", Content: cmp.Or(c.settings.System, System(c.settings))})
-	text := "Task: " + c.task + "\n\n"
+	text := "Task: " + c.task + "\n\n" + c.toldBefore(c.shown-len(turns))
 	var parts []Part
 	for i := range turns {
 		turn, age := &turns[i], len(turns)-1-i
@@ -122,6 +140,17 @@ func (c Chat) messages(turns []exchange, screens int) []Message {
 		}
 	}
 	return messages
+}
+
+// toldBefore repeats what the shopper said in the turns that a prompt leaves out.
+func (c Chat) toldBefore(place int) string {
+	var text strings.Builder
+	for _, s := range c.told {
+		if s.place < place {
+			fmt.Fprintf(&text, "The shopper's answer to turn %d: %s\n\n", s.turn, s.message)
+		}
+	}
+	return text.String()
 }
 
 func (e *exchange) imageURL() string {

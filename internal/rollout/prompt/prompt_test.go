@@ -65,3 +65,21 @@ func TestAShorterPromptLosesScreensAndThenTurns(t *testing.T) {
 	assert.Equal(t, [][2]int{{3, 100}, {2, 100}, {1, 100}, {1, 50}, {1, 25}, {1, 12}, {1, 6}, {1, 3}, {1, 1}, {1, 0}}, counts)
 	assert.Equal(t, Message{Role: "system", Content: "Theirs."}, chat.Messages(0)[0])
 }
+
+func TestTheTaskAndTheShoppersAnswersAreInEveryPromptOnce(t *testing.T) {
+	chat := NewChat(Settings{Mode: action.DOM})
+	messages := map[int]string{3: "Navy, please.", 5: "No such element.", 150: "Two of them."}
+	for turn := range 300 {
+		if turn == 3 || turn == 150 {
+			chat.AwaitShopper()
+		}
+		chat.Show(action.Observation{Instruction: "Buy a kettle.", Turn: turn, MaxTurns: 999, Message: messages[turn]}, "")
+		for shorten := 0; turn >= 3 && chat.Messages(shorten) != nil; shorten++ {
+			text := fmt.Sprint(chat.Messages(shorten))
+			want := []int{1, 1, turn / 150}
+			assert.Equal(t, want, []int{strings.Count(text, "Buy a kettle."), strings.Count(text, messages[3]), strings.Count(text, messages[150])}, turn)
+		}
+		chat.Answer([]byte(`"REPLY"`))
+	}
+	assert.NotContains(t, fmt.Sprint(chat.Messages(0)), messages[5])
+}

@@ -257,5 +257,10 @@ type Cost struct {
 	SnapshotRetries int   `json:"snapshot_retries"`
 }
 
+// AsksShopper reports whether the step put a question or a confirmation to the shopper.
+func (s Step) AsksShopper() bool {
+	return s.Parsed != nil && s.InvalidAction == "" && (s.Parsed.Type == action.AskUser || s.Parsed.Type == action.NeedsConfirmation)
+}
+
 // CancelsReply reports whether the actions that follow in the step's reply are left undone.
 func (s Step) CancelsReply() bool { return s.InvalidAction != "" || s.Declined }
