@@ -5,7 +5,7 @@ package screens
 import "github.com/cartproof/cartproof/backend/shop"
 
 // Version changes whenever a screen's elements or their places do.
-const Version = "1"
+const Version = "2"
 
 // Resource ids. Rows of a list share theirs; where a control belongs to a
 // product, its description is given by one of the functions below.

@@ -50,6 +50,9 @@ func (ch SecondThought) apply(c *catalog.Catalog, before Goal) (g Goal, words st
 		return g, "", nil
 	case ch.Address != "":
 		g.Address, g.HiddenTerms = ch.Address, slices.DeleteFunc(g.HiddenTerms, func(term string) bool { return term == hidesAddress })
+		if len(g.HiddenTerms) == 0 {
+			g.HiddenTerms = nil // As it is read back.
+		}
 		return g, fmt.Sprintf("send it to the address %q", ch.Address), nil
 	case ch.Item < 1 || ch.Item > len(g.Items) || ch.Drop && len(g.Items) == 1:
 		return g, "", reject("second_thoughts", "item must be the number of an item, counting from 1, and the last one cannot be dropped")

@@ -50,7 +50,7 @@ func (t Task) Definition() Definition {
 }
 
 const (
-	maxOwnTurns    = 200
+	maxOwnTurns    = 1000
 	maxInstruction = 4000
 )
 
@@ -139,9 +139,9 @@ func (d Definition) build(c *catalog.Catalog, kind Kind) (task Task, err error) 
 		return Task{}, reject("impossible", "the task can be done")
 	}
 	task = Task{ID: d.ID, Split: FileSplit, Instruction: strings.TrimSpace(d.Instruction), MaxTurns: cmp.Or(d.MaxTurns, kind.TurnsAt(d.Level)), Level: d.Level, Spec: spec}
-	task.ownLimit = d.MaxTurns != 0
+	task.ownLimit, task.ownWords = d.MaxTurns != 0, task.Instruction != ""
 	if task.Instruction == "" {
-		task.Instruction, task.warns = plainWriter(c, kind, spec.Goal).instruction(), kind.HasLevels()
+		task.Instruction = plainWriter(c, kind, spec.Goal).instruction()
 	} else if term := unsaid(task.Instruction, spec); term != "" {
 		return Task{}, reject("instruction", "it must say %q, since the verifier requires that; or leave it out, and it is worded for you", term)
 	}

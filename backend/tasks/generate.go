@@ -112,7 +112,7 @@ func (d *draft) complete(at slot) (Task, error) {
 	}
 	d.suggest()
 	instruction := at.writer(d.catalog, d.Goal).instruction()
-	return finish(d.catalog, Task{ID: at.id(), Split: at.split.name, Instruction: instruction, MaxTurns: d.Kind.TurnsAt(d.level), Level: d.level, Spec: d.Spec, warns: d.level > 0})
+	return finish(d.catalog, Task{ID: at.id(), Split: at.split.name, Instruction: instruction, MaxTurns: d.Kind.TurnsAt(d.level), Level: d.level, Spec: d.Spec})
 }
 
 // drawGoal draws and solves all that follows the first item.

@@ -77,7 +77,7 @@ func (t *Task) prepareForHazards() {
 	if !t.ownLimit && t.Level < hazardousFrom {
 		t.MaxTurns += hazardTurns
 	}
-	if !t.warns {
+	if t.ownWords || !t.Spec.Kind.HasLevels() {
 		w := plainWriter(nil, t.Spec.Kind, Goal{})
 		t.Instruction += " " + w.voice.Join(w.wariness())
 	}

@@ -31,9 +31,10 @@ type Task struct {
 	Shop api.Shop
 	// ownLimit says that a user gave MaxTurns, so that no interface adds to it.
 	ownLimit bool
-	// hazards are those that a user gave, and warns says that the instruction has the rule against them.
+	// ownWords says that a user gave the instruction, which may then lack the rule against hazards.
+	ownWords bool
+	// hazards are those that a user gave.
 	hazards []string
-	warns   bool
 }
 
 // Spec is enough to set the shop up and to judge a session.
