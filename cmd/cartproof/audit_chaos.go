@@ -35,12 +35,12 @@ func (f *chaosFlags) register(cmd *cobra.Command) {
 func (f *chaosFlags) check(flags *pflag.FlagSet) error {
 	foreign, why := []string{"adb", "episode", "fault", "grocer"}, "--%s needs --chaos"
 	if f.on {
-		foreign, why = []string{"device", "browser", "chromium", "spread", "ui", "hazards"}, "--chaos draws its own agents and plays on simulated phones, in the classic shop; leave out --%s"
+		foreign, why = []string{"device", "browser", "chromium", "spread"}, "--chaos draws its own agents and plays on simulated phones; leave out --%s"
 	}
 	if i := slices.IndexFunc(foreign, flags.Changed); i >= 0 {
 		return fmt.Errorf(why, foreign[i])
 	}
-	ofTheStore := []string{"agent", "family", "tier", "split", "level", "heldout", "tasks"}
+	ofTheStore := []string{"agent", "family", "tier", "split", "level", "ui", "hazards", "heldout", "tasks"}
 	if i := slices.IndexFunc(ofTheStore, flags.Changed); i >= 0 && f.grocer {
 		return fmt.Errorf("--grocer has tasks and agents of its own; leave out --%s", ofTheStore[i])
 	}
@@ -56,7 +56,7 @@ func (o *auditOptions) runChaos(cmd *cobra.Command) error {
 		return err
 	}
 	options := chaos.Options{
-		Library: a.Library, Selection: a.Selection, Agents: a.Agents,
+		Library: a.Library, Selection: a.Selection, Variation: a.Variation, Agents: a.Agents,
 		Episodes: cmp.Or(o.tasks.selection.N, chaos.DefaultEpisodes(o.chaos.episode)), Only: o.chaos.episode,
 		Phones: o.env.Sim, Driver: o.env.Driver, ADB: o.chaos.adb, Grocer: o.chaos.grocer, Out: o.env.Out, KeepIn: "chaos-failures",
 	}

@@ -45,7 +45,7 @@ func firstFailure(t *testing.T, words string, options chaos.Options) (found chao
 			cancel()
 		}
 	}
-	report, err := chaos.Run(ctx, options)
+	report, err := chaos.Run(ctx, short(options))
 	require.ErrorIs(t, err, context.Canceled, "no episode of the %s driver failed with %q", options.Driver, words)
 	require.Error(t, report.Err())
 	return found

@@ -40,6 +40,8 @@ type Options struct {
 	Library *tasks.Library
 	// Selection picks the tasks. Its Seed also draws the agents and the failures.
 	Selection api.Selection
+	// Variation is the interface and the hazards, which by default are each task's own.
+	Variation api.Variation
 	// Episodes is how many to play. They are numbered from 1.
 	Episodes int
 	// Only, unless it is zero, is the number of the one episode to play so many times.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cartproof/cartproof/internal/device/driver"
 	"github.com/cartproof/cartproof/internal/device/driver/protocol"
+	"github.com/cartproof/cartproof/internal/testkit/envtest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -23,10 +24,21 @@ import (
 func play(t *testing.T, options chaos.Options) *chaos.Report {
 	t.Helper()
 	options.Library, options.KeepIn = library(t), t.TempDir()
-	report, err := chaos.Run(t.Context(), options)
+	report, err := chaos.Run(t.Context(), short(options))
 	require.NoError(t, err)
 	require.Equal(t, options.Episodes, report.Total.Episodes)
 	return report
+}
+
+// short keeps to the classic shop and the kinds without levels, unless the options name others.
+func short(options chaos.Options) chaos.Options {
+	if options.Variation == (api.Variation{}) {
+		options.Variation.UI = api.Classic
+	}
+	if len(options.Selection.Families)+len(options.Selection.Tiers)+options.Selection.Level == 0 {
+		options.Selection = envtest.WithoutLevels(options.Selection)
+	}
+	return options
 }
 
 func library(t *testing.T) *tasks.Library {
@@ -61,6 +73,12 @@ func TestEachEpisodeGetsWhatItEarnedOrIsVoid(t *testing.T) {
 			checkMixedRun(t, play(t, chaos.Options{Episodes: 70, Selection: api.Selection{Seed: 1}, Driver: name}))
 		})
 	}
+}
+
+func TestEachEpisodeWithLevelsAndHazardsInVariedShopsGetsWhatItEarnedOrIsVoid(t *testing.T) {
+	checkMixedRun(t, play(t, chaos.Options{
+		Episodes: 70, Selection: api.Selection{Seed: 1, Level: 2}, Variation: api.Variation{UI: api.Varied, Hazards: api.AllHazards},
+	}))
 }
 
 func TestEachEpisodeOfTheGrocerGetsWhatItEarnedOrIsVoid(t *testing.T) {

@@ -70,6 +70,9 @@ func (r *run) drawCandidate(queue []agents.Agent, rng *rand.Rand) (*scenario, er
 	first := rng.IntN(r.order.Total)
 	for position := first; position < first+mostTasksTried; position++ {
 		task, err := r.order.At(position)
+		if err == nil {
+			task, err = task.Open(r.Variation)
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -164,6 +164,10 @@ func (tp *testPhone) rest(ctx context.Context) error {
 		err = tp.playBaseline(ctx, s)
 	}
 	if err == nil {
+		// The bridge keeps one shell for reads that come with no screen, which it opens when it first needs it.
+		_, err = tp.bridge.Records(ctx)
+	}
+	if err == nil {
 		err = tp.phone.Sim.KillApp(tp.profile.App.Package)
 	}
 	if err == nil {

@@ -76,7 +76,7 @@ func (tp *testPhone) playEpisode(ctx context.Context, s *scenario, in *injector)
 	tp.episode = e
 	request := fleet.ResetRequest{N: 1, TTL: waitLimit, Wait: waitLimit, Request: rollout.Request{TaskID: s.task.ID, Agent: s.agent.Name, MaxTurns: s.attempt.MaxTurns}}
 	if !tp.run.Grocer {
-		request.Variation.UI = api.Classic
+		request.Variation = tp.run.Variation
 	}
 	if in != nil && slices.ContainsFunc(in.waiting, func(due scheduledFailure) bool { return due.Name == silentTrainer }) {
 		request.TTL = shortLease

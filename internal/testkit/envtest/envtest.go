@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
@@ -39,12 +40,23 @@ func Impatient(deadline time.Duration) []*profile.Profile {
 // Tasks lists the default backend's tasks for a selection.
 func Tasks(t testing.TB, r *env.Env, selection api.Selection) []api.TaskSummary {
 	t.Helper()
-	var tasks []api.TaskSummary
+	var listed []api.TaskSummary
 	for task, err := range api.EachTask(t.Context(), r.Targets[0].Backend, selection) {
 		require.NoError(t, err)
-		tasks = append(tasks, task)
+		listed = append(listed, task)
 	}
-	return tasks
+	return listed
+}
+
+// WithoutLevels makes a selection one of the thirteen kinds that have no levels.
+func WithoutLevels(selection api.Selection) api.Selection {
+	selection.Tiers = []string{"all"}
+	for _, family := range tasks.Families() {
+		if !family.HasLevels() {
+			selection.Families = append(selection.Families, string(family))
+		}
+	}
+	return selection
 }
 
 // Classic returns a request for a task in the classic shop, whose ids, coordinates and turns tests know.
