@@ -62,7 +62,7 @@ func (e *episode) tap(op shop.Op, text string) ledger.Play {
 func (e *episode) playRoute(route []expert.Step) {
 	for _, step := range route {
 		switch step.Move {
-		case expert.Tap, expert.Type:
+		case expert.Tap, expert.Type, expert.PressBack:
 			e.tap(step.Op, step.Text)
 		case expert.Confirm:
 			assert.Regexp(e, "^Confirmed|changed my mind|not to buy", e.play("/turns", api.Turn{Kind: api.TurnConfirm}).Task.Message)
@@ -82,7 +82,8 @@ func TestEveryKindCanBePlayedWithOnlyItsURL(t *testing.T) {
 	for summary, err := range api.EachTask(t.Context(), client, api.Selection{N: 3 * len(tasks.Kinds())}) {
 		require.NoError(t, err)
 		e, route := open(t, client, summary.ID)
-		require.Equal(t, ledger.TaskStatus{Instruction: summary.Instruction, MaxTurns: summary.MaxTurns}, e.play("/bootstrap", nil).Task)
+		require.Equal(t, ledger.TaskStatus{Instruction: summary.Instruction, MaxTurns: e.Task.MaxTurns}, e.play("/bootstrap", nil).Task)
+		require.GreaterOrEqual(t, e.Task.MaxTurns, summary.MaxTurns, "an interface only adds turns")
 		e.playRoute(route)
 		require.Equal(t, hybrid.Pass, e.last().Verifiers[0].Status, summary.ID)
 		assert.Contains(t, string(e.last().State), `"finished":true`)

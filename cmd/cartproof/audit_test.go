@@ -43,7 +43,7 @@ func TestAuditReportsAsJSONAndListsItsAgents(t *testing.T) {
 func TestAuditAndRescoreRefuseBadFlagsInOneLine(t *testing.T) {
 	mustRefuse(t, cartproofCommand(t, "audit", "--agent", "nobody"), `"nobody"`, "oracle")
 	mustRefuse(t, cartproofCommand(t, "audit", "--family", "VU-NOPE"), "VU-NOPE", "VU-CHECKOUT")
-	mustRefuse(t, cartproofCommand(t, "audit", "-n", "5000"), "has 1300 tasks", "train-pool")
+	mustRefuse(t, cartproofCommand(t, "audit", "-n", "5000"), "has 1900 tasks", "train-pool")
 	mustRefuse(t, cartproofCommand(t, "audit", "--spread", "-1"), "negative")
 	mustRefuse(t, cartproofCommand(t, "rescore"), "one folder")
 	mustRefuse(t, cartproofCommand(t, "rescore", "missing"), "missing", "--out")

@@ -31,7 +31,7 @@ func TestAssistedRunsAreCountedApartAndReplayed(t *testing.T) {
 		return text
 	}
 	run := []string{"run", "--out", out, "-n", "2"}
-	must(append(run, "--split", "train-pool", "--family", "VU-CHECKOUT")...)
+	must(append(run, "--split", "train-pool", "--family", "VU-CHECKOUT", "--ui", "classic")...)
 	parents, err := trajectory.List(out)
 	require.NoError(t, err)
 	parent := filepath.Base(parents[0])

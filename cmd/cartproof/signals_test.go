@@ -51,7 +51,7 @@ func TestTheNextCommandSweepsWhatAKilledServerLeft(t *testing.T) {
 		require.NoError(t, err)
 		return left
 	}
-	assert.Len(t, leftAfterACommand(), 2)
+	assert.Len(t, leftAfterACommand(), 1, "the phones share one folder")
 	require.NoError(t, process.Process.Kill())
 	require.Error(t, process.Wait())
 	assert.Empty(t, leftAfterACommand())

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/action"
@@ -28,7 +29,7 @@ func TestForksStandWhereTheirParentsStood(t *testing.T) {
 func TestEpisodesReplayOnAnotherScreen(t *testing.T) {
 	here := envtest.Start(t, env.Options{Out: t.TempDir()})
 	there := envtest.Start(t, env.Options{SimSpec: phone.Spec{Width: 1080, Height: 2340, Cutout: 110}})
-	for i, task := range envtest.Tasks(t, here, api.Selection{Split: api.TrainPool, N: 13}) {
+	for i, task := range envtest.Tasks(t, here, api.Selection{Split: api.TrainPool, N: len(tasks.Kinds())}) {
 		parent := forktest.Play(t, here, task.ID, rollout.Options{Mode: []string{"dom", "cua"}[i%2], ScreenshotMaxSide: 200 * (i % 2), CoordSpace: "norm1000"}, uint64(i))
 		difference, err := there.Workers()[0].Replay(t.Context(), parent)
 		require.NoError(t, err)

@@ -2,6 +2,7 @@ package rollout_test
 
 import (
 	"bytes"
+	"flag"
 	"fmt"
 	"image"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/rollout"
@@ -18,6 +20,8 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
 )
+
+var dialectLevel = flag.Int("dialect-level", 1, "the level at which the expert plays the families with levels in each dialect")
 
 func requestFor(t testing.TB, options rollout.Options) rollout.Request {
 	request, err := options.Request()
@@ -30,10 +34,10 @@ func TestTheExpertWinsEveryKindInEveryDialect(t *testing.T) {
 	e := envtest.Start(t, env.Options{})
 	for i, d := range action.Dialects()[1:] {
 		kinds := map[string]bool{}
-		for _, task := range envtest.Tasks(t, e, api.Selection{Families: []string{"all"}, Tiers: []string{"all"}, Seed: int64(i + 1), N: 200}) {
-			if kinds[task.Family+task.Tier] {
-				continue
-			}
+		for _, task := range slices.Concat(
+			envtest.Tasks(t, e, envtest.WithoutLevels(api.Selection{Seed: int64(i + 1), N: 13})),
+			envtest.Tasks(t, e, api.Selection{Level: *dialectLevel, Seed: int64(i + 1), N: 6}),
+		) {
 			options := rollout.Options{Dialect: string(d), Mode: "dom"}
 			if len(kinds) == 0 {
 				options.Mode = ""
@@ -47,7 +51,7 @@ func TestTheExpertWinsEveryKindInEveryDialect(t *testing.T) {
 			assert.Equal(t, 1.0, *meta.TerminalReward, "%s on %s: %s", d, task.ID, *meta.Outcome)
 			assert.Zero(t, meta.Shaping.Format, "%s on %s", d, task.ID)
 		}
-		assert.GreaterOrEqual(t, len(kinds), 13)
+		assert.Len(t, kinds, len(tasks.Kinds()))
 	}
 }
 

@@ -131,7 +131,7 @@ func TestAnAgentsBadActionIsNeverAnError(t *testing.T) {
 
 func TestScreenshotsAndCoordinates(t *testing.T) {
 	s := withPhones(t, 1)
-	started := s.Reset(checkout(servertest.Object{"mode": "both", "screenshot_format": "jpeg", "screenshot_max_side": 800}))
+	started := s.Reset(checkout(servertest.Object{"ui": "classic", "mode": "both", "screenshot_format": "jpeg", "screenshot_max_side": 800}))
 	config, format, err := image.DecodeConfig(bytes.NewReader(started.Observation.Screenshot))
 	require.NoError(t, err)
 	assert.Equal(t, []any{"jpeg", 360, 800}, []any{format, config.Width, config.Height})

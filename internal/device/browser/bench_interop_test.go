@@ -27,7 +27,7 @@ import (
 // whole verified steps and its resets.
 func BenchmarkBrowserStep(b *testing.B) {
 	r := envtest.Start(b, env.Options{Browsers: 1, Chromium: os.Getenv(browser.Variable), Out: b.TempDir()})
-	list := envtest.Tasks(b, r, api.Selection{N: 13})
+	list := envtest.Tasks(b, r, envtest.WithoutLevels(api.Selection{N: 13}))
 	for _, mode := range []action.Mode{action.DOM, action.Both} {
 		b.Run(string(mode), func(b *testing.B) {
 			var steps, resets []time.Duration

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
@@ -14,7 +15,7 @@ import (
 
 func TestTheFirstStepOffTheExpertsWayIsFound(t *testing.T) {
 	e := envtest.Start(t, env.Options{Out: t.TempDir()})
-	for i, task := range envtest.Tasks(t, e, api.Selection{Split: api.TrainPool, N: 13}) {
+	for i, task := range envtest.Tasks(t, e, api.Selection{Split: api.TrainPool, N: len(tasks.Kinds())}) {
 		for _, slipAt := range []int{0, 2} {
 			request, err := rollout.Options{Dialect: []string{"", "qwen3-vl"}[i%2], ScreenshotMaxSide: 64, CoordSpace: "norm1000", Mode: []string{"dom", "cua"}[i%2]}.Request()
 			require.NoError(t, err)

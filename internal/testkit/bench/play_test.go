@@ -52,9 +52,9 @@ func cpuTime() time.Duration {
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
-// someTasks are the first of the evaluation split, which takes the kinds in turn.
+// someTasks are the first of the evaluation split, in which the kinds without levels take turns.
 func someTasks(t testing.TB, r *env.Env, n int) (ids []string) {
-	for _, task := range envtest.Tasks(t, r, api.Selection{N: n}) {
+	for _, task := range envtest.Tasks(t, r, envtest.WithoutLevels(api.Selection{N: n})) {
 		ids = append(ids, task.ID)
 	}
 	return ids
