@@ -49,10 +49,7 @@ func (ch SecondThought) apply(c *catalog.Catalog, before Goal) (g Goal, words st
 		g.Order, g.Shipping, g.Address, g.ArriveBy, g.HiddenTerms = false, "", "", 0, nil
 		return g, "", nil
 	case ch.Address != "":
-		g.Address, g.HiddenTerms = ch.Address, slices.DeleteFunc(g.HiddenTerms, func(term string) bool { return term == hidesAddress })
-		if len(g.HiddenTerms) == 0 {
-			g.HiddenTerms = nil // As it is read back.
-		}
+		g.Address, g.HiddenTerms = ch.Address, stillHidden(g.HiddenTerms, hidesAddress)
 		return g, fmt.Sprintf("send it to the address %q", ch.Address), nil
 	case ch.Item < 1 || ch.Item > len(g.Items) || ch.Drop && len(g.Items) == 1:
 		return g, "", reject("second_thoughts", "item must be the number of an item, counting from 1, and the last one cannot be dropped")
@@ -64,11 +61,19 @@ func (ch SecondThought) apply(c *catalog.Catalog, before Goal) (g Goal, words st
 	return g, words, err
 }
 
+// stillHidden returns the facts but the one that was told. It is nil if there are none, as when a task is read back.
+func stillHidden(facts []string, told string) (rest []string) {
+	for _, fact := range facts {
+		if fact != told {
+			rest = append(rest, fact)
+		}
+	}
+	return rest
+}
+
 func (ch SecondThought) applyTo(c *catalog.Catalog, it *Item) (words string, err error) {
 	p := likeItem(c, *it)
-	tell := func(fact string) {
-		it.Hidden = slices.DeleteFunc(it.Hidden, func(name string) bool { return name == fact })
-	}
+	tell := func(fact string) { it.Hidden = stillHidden(it.Hidden, fact) }
 	switch {
 	case ch.Quantity > 0 && ch.Quantity <= shop.MaxQuantity && ch.Quantity != it.Quantity:
 		tell(hidesQuantity)
