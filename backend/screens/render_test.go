@@ -68,7 +68,7 @@ func TestSameSeedSameScreens(t *testing.T) {
 		require.Less(t, len(data), 32<<10, "a screen is sent, stored and drawn at every step")
 		digest.Write(data)
 	})
-	assert.Equal(t, "1 405a9cc4b69221ae", fmt.Sprintf("%s %x", Version, digest.Sum(nil)[:8]), "screens changed: raise Version, then pin again")
+	assert.Equal(t, "2 405a9cc4b69221ae", fmt.Sprintf("%s %x", Version, digest.Sum(nil)[:8]), "screens changed: raise Version, then pin again")
 }
 
 // luminance is as WCAG 2 defines it.
