@@ -47,3 +47,20 @@ func TestSlipsStayInTheHistoryAndAreNotTaught(t *testing.T) {
 	assert.Len(t, lastStep, 7, "every demonstration earns +1")
 	assert.Positive(t, slips)
 }
+
+func TestADemonstrationInADialectTeachesTheExpertsGestures(t *testing.T) {
+	play := func(flags ...string) string {
+		out := t.TempDir()
+		mustSucceed(t, append([]string{"run", "--split", "train-pool", "--level", "1", "-n", "5", "--sim", "1", "--out", out}, flags...)...)
+		return out
+	}
+	examples := func(args ...string) int {
+		return strings.Count(mustSucceed(t, append([]string{"export"}, args...)...), "\n")
+	}
+	oracle := play("--dialect", "qwen3-vl", "--mode", "dom")
+	assert.Equal(t, examples(oracle), examples(oracle, "--reasons"), "every step of the oracle's has its reason")
+	assert.GreaterOrEqual(t, examples(play("--agent", "demonstrator", "--dialect", "qwen3-vl", "--mode", "dom")), examples(oracle))
+
+	_, err := printed(t, "export", play("--agent", "demonstrator", "--dialect", "qwen3-vl", "--screenshot-max-side", "64", "-n", "1"))
+	assert.ErrorContains(t, err, "--mode both")
+}

@@ -2,6 +2,7 @@ package export
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -16,11 +17,15 @@ import (
 type teacher struct {
 	// hints are the expert's, by the step that they follow. With none, every action that was accepted is taught.
 	hints []api.Hint
+	steps []trajectory.Step
 }
 
 func (o Options) teacher(episode *trajectory.Episode) (teacher, error) {
 	if !o.Reasons && episode.Metadata.Agent != expert.Demonstrator {
 		return teacher{}, nil
+	}
+	if episode.Metadata.Mode == action.CUA {
+		return teacher{}, errors.New("the expert needs the screens' elements to tell its own actions from others, and mode cua keeps none; play with --mode both, and export with --mode cua")
 	}
 	var screens []api.Screen
 	var shown api.Screen
@@ -34,7 +39,7 @@ func (o Options) teacher(episode *trajectory.Episode) (teacher, error) {
 	if err != nil {
 		return teacher{}, fmt.Errorf("asking the built-in store's expert: %w", err)
 	}
-	return teacher{hints}, nil
+	return teacher{hints, episode.Steps}, nil
 }
 
 // teaches reports whether a step's action is to be learnt, with the expert's reason if that was asked.
@@ -47,7 +52,35 @@ func (t teacher) teaches(step trajectory.Step) (reason string, taught bool) {
 	}
 	hint := t.hints[min(step.Number, len(t.hints))-1]
 	hinted, err := action.Parse(hint.Action)
-	return hint.Reason, err == nil && bytes.Equal(hinted.JSON(), step.Parsed.JSON())
+	if err == nil && bytes.Equal(hinted.JSON(), step.Parsed.JSON()) {
+		return hint.Reason, true
+	}
+	return t.teachesGesture(step.Number)
+}
+
+// teachesGesture is for a step that names no index, as in a dialect. It must be aimed where the expert
+// aims, and bring the goal nearer. A tap, the typing and the Enter are one of the expert's steps.
+func (t teacher) teachesGesture(n int) (reason string, taught bool) {
+	first, last := n, n
+	for t.steps[first].Refunded {
+		first--
+	}
+	for last+1 < len(t.steps) && t.steps[last+1].Refunded {
+		last++
+	}
+	taken := t.steps[first].Parsed
+	if last >= len(t.hints) || taken == nil || taken.Index != nil {
+		return "", false
+	}
+	before, after, shown := t.hints[first-1], t.hints[last], t.steps[first-1].Observation.Elements
+	hinted, err := action.Parse(before.Action)
+	if err != nil || after.Action == nil || after.StepsToGo >= before.StepsToGo {
+		return "", false
+	}
+	if hinted.Type != action.Scroll && hinted.Index != nil && taken.X != nil && taken.Y != nil {
+		return before.Reason, *hinted.Index < len(shown) && shown[*hinted.Index].Bounds.Contains(int(*taken.X), int(*taken.Y))
+	}
+	return before.Reason, true
 }
 
 // explain puts a reason before the action, in the tags that chat templates and our parser know as reasoning.
