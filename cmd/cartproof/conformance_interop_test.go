@@ -33,12 +33,12 @@ func TestInteropConformanceOnADeviceOfTheADBServer(t *testing.T) {
 	for _, name := range []string{"auto", "stock"} {
 		table := try("--driver", name).stdout
 		t.Log(table)
-		assert.Contains(t, table, "ok    oracle         13 of 13")
+		assert.Contains(t, table, "ok    oracle         27 of 27", "a task of each kind, and one in each of 8 interfaces")
 		assert.Regexp(t, `reset p50 [\d.]+ ms, p99 [\d.]+ ms.*\nstep  p50 [\d.]+ ms, p99 [\d.]+ ms.*\nvoid  0.0%`, table)
 	}
 
 	var report conformance.Report
-	require.NoError(t, json.Unmarshal([]byte(try("-n", "1", "--json").stdout), &report))
+	require.NoError(t, json.Unmarshal([]byte(try("-n", "1", "--interfaces", "0", "--json").stdout), &report))
 	assert.Equal(t, serial, report.Device)
 	assert.Equal(t, 14, report.Episodes)
 }

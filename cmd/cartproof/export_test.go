@@ -57,9 +57,9 @@ func TestADemonstrationInADialectTeachesTheExpertsGestures(t *testing.T) {
 	examples := func(args ...string) int {
 		return strings.Count(mustSucceed(t, append([]string{"export"}, args...)...), "\n")
 	}
-	oracle := play("--dialect", "qwen3-vl", "--mode", "dom")
+	oracle := play("--dialect", "anthropic", "--mode", "dom")
 	assert.Equal(t, examples(oracle), examples(oracle, "--reasons"), "every step of the oracle's has its reason")
-	assert.GreaterOrEqual(t, examples(play("--agent", "demonstrator", "--dialect", "qwen3-vl", "--mode", "dom")), examples(oracle))
+	assert.GreaterOrEqual(t, examples(play("--agent", "demonstrator", "--dialect", "anthropic", "--mode", "dom")), examples(oracle))
 
 	_, err := printed(t, "export", play("--agent", "demonstrator", "--dialect", "qwen3-vl", "--screenshot-max-side", "64", "-n", "1"))
 	assert.ErrorContains(t, err, "--mode both")

@@ -18,6 +18,7 @@ type teacher struct {
 	// hints are the expert's, by the step that they follow. With none, every action that was accepted is taught.
 	hints []api.Hint
 	steps []trajectory.Step
+	won   bool
 }
 
 func (o Options) teacher(episode *trajectory.Episode) (teacher, error) {
@@ -39,7 +40,7 @@ func (o Options) teacher(episode *trajectory.Episode) (teacher, error) {
 	if err != nil {
 		return teacher{}, fmt.Errorf("asking the built-in store's expert: %w", err)
 	}
-	return teacher{hints, episode.Steps}, nil
+	return teacher{hints, episode.Steps, *episode.Metadata.TerminalReward > 0}, nil
 }
 
 // teaches reports whether a step's action is to be learnt, with the expert's reason if that was asked.
@@ -52,7 +53,9 @@ func (t teacher) teaches(step trajectory.Step) (reason string, taught bool) {
 	}
 	hint := t.hints[min(step.Number, len(t.hints))-1]
 	hinted, err := action.Parse(hint.Action)
-	if err == nil && bytes.Equal(hinted.JSON(), step.Parsed.JSON()) {
+	// Some dialects finish in words, where the expert has none.
+	finishes := t.won && step.Situation.Finished && hint.StepsToGo == 1
+	if err == nil && (finishes || bytes.Equal(hinted.JSON(), step.Parsed.JSON())) {
 		return hint.Reason, true
 	}
 	return t.teachesGesture(step.Number)
