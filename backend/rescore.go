@@ -23,7 +23,7 @@ func Rescore(task api.Task, evidence json.RawMessage) (states []api.BackendState
 }
 
 // Hints asks the expert, offline, about each of Rescore's moments for which there is a screen.
-// The episode is over, so evaluation tasks are not refused.
+// The episode is over, so evaluation tasks are not refused. The hints have no StepsToGo.
 func Hints(stored api.Task, evidence json.RawMessage, screens []api.Screen) (hints []api.Hint, err error) {
 	defer survive("expert", stored, &err)
 	task, err := tasks.FromAPI(stored)
@@ -35,7 +35,7 @@ func Hints(stored api.Task, evidence json.RawMessage, screens []api.Screen) (hin
 		return nil, err
 	}
 	for n, session := range sessions[:min(len(sessions), len(screens))] {
-		next, err := hint.For(task, session, screens[n])
+		next, err := hint.Next(task, session, screens[n])
 		if err != nil {
 			return nil, fmt.Errorf("after turn %d: %w", n, err)
 		}

@@ -24,8 +24,21 @@ var ErrEvaluation = errors.New("hints are refused on evaluation tasks; use the s
 // may have hints is for the caller to decide.
 func For(task tasks.Task, session shop.Session, shown api.Screen) (api.Hint, error) {
 	at := expert.Locate(session, shown)
+	hint, err := next(task, &at, session, shown)
+	if err == nil && hint.Action != nil {
+		hint.StepsToGo, err = at.StepsToGo(task.Spec.Aims)
+	}
+	return hint, err
+}
+
+// Next is For without StepsToGo, which costs as much as the whole rest of the episode.
+func Next(task tasks.Task, session shop.Session, shown api.Screen) (api.Hint, error) {
+	return next(task, new(expert.Locate(session, shown)), session, shown)
+}
+
+func next(task tasks.Task, at *expert.Position, session shop.Session, shown api.Screen) (api.Hint, error) {
 	row, winnable := verify.Assess(task, session)
-	hint := api.Hint{Progress: *row.Progress, StateKey: stateKey(task, at, shown, row.Status)}
+	hint := api.Hint{Progress: *row.Progress, StateKey: stateKey(task, *at, shown, row.Status)}
 	if slices.ContainsFunc(session.Events, func(e shop.Event) bool { return e.TurnKind.Finishes() }) {
 		hint.Reason = "The task has been finished."
 		return hint, nil
@@ -42,8 +55,7 @@ func For(task tasks.Task, session shop.Session, shown api.Screen) (api.Hint, err
 		return api.Hint{}, err
 	}
 	hint.Reason = step.Reason()
-	hint.StepsToGo, err = at.StepsToGo(task.Spec.Aims)
-	return hint, err
+	return hint, nil
 }
 
 // stateKey digests all that later screens and the verdict depend on.

@@ -81,6 +81,8 @@ type shareGPTMessage struct {
 type formatter struct {
 	format Format
 	images imageFolder
+	// saved maps one episode's data URLs to their files, as several prompts show each.
+	saved map[string]string
 }
 
 // line also reports whether the line names image files.
@@ -94,11 +96,13 @@ func (f formatter) line(example Example) (line any, withImages bool, err error) 
 			if part.Image == nil {
 				continue
 			}
-			file, err := f.images.save(part.Image.URL)
-			if err != nil {
-				return nil, false, err
+			url := part.Image.URL
+			if f.saved[url] == "" {
+				if f.saved[url], err = f.images.save(url); err != nil {
+					return nil, false, err
+				}
 			}
-			files = append(files, file)
+			files = append(files, f.saved[url])
 		}
 	}
 	from := source{EpisodeID: example.EpisodeID, TaskID: example.TaskID, Step: example.Step}

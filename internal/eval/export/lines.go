@@ -29,6 +29,7 @@ type episodeLines struct {
 
 // begin encodes the first batch, which for most episodes is all.
 func (f formatter) begin(examples []Example) *episodeLines {
+	f.saved = map[string]string{}
 	e := &episodeLines{formatter: f, left: examples, text: batches.Get().(*bytes.Buffer)}
 	e.encodeBatch()
 	return e

@@ -20,7 +20,7 @@ from typing import Any
 # A game returns the milliseconds of a step.
 Games = Iterator[Callable[[int], float]]
 SEED = int(sys.argv[2])
-EPISODES = 3
+EPISODES = 2
 FAMILY = "VU-CHECKOUT"
 
 

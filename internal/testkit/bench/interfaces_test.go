@@ -27,15 +27,15 @@ import (
 	"github.com/cartproof/cartproof/internal/testkit/servertest"
 )
 
-// commands have the default kinds and interfaces, and each figure includes the start of the process.
+// commands play five kinds, short and long, which both sizes have in equal shares.
 func (l lab) commands() (results table) {
-	binary, few := l.current(), scaled(10)
+	binary, few := l.current(), scaled(5)
 	text, pictures := map[int]string{}, map[int]string{}
 	model := modeltest.Start(l, modeltest.InTurn(modeltest.Say(string(cartproof.Scroll("down")))))
 	play := func(outs map[int]string, flags ...string) func(int) []string {
 		return func(n int) []string {
 			outs[n] = l.TempDir()
-			return slices.Concat([]string{"run", "--sim=2", "--out", outs[n]}, someOf(n), flags)
+			return slices.Concat([]string{"run", "--sim=2", "--out", outs[n], "--tier=t1", "--family=VU-CHECKOUT,VU-REORDER,VU-RESEARCH,VU-ERRAND"}, someOf(n), flags)
 		}
 	}
 	read := func(outs map[int]string, command string, flags ...string) func(int) []string {
@@ -47,16 +47,16 @@ func (l lab) commands() (results table) {
 		size int
 		args func(n int) []string
 	}{
-		{"tasks", 4 * few, func(n int) []string { return append([]string{"tasks"}, someOf(n)...) }},
+		{"tasks", scaled(19), func(n int) []string { return append([]string{"tasks"}, someOf(n)...) }},
 		{"run", few, play(text)},
-		{"run --mode both", scaled(2), play(pictures, "--mode=both")},
-		{"run --agent model", scaled(2), play(map[int]string{}, "--agent=model", "--model=mock", "--max-turns=10", "--base-url", model.URL)},
+		{"run --mode both", few, play(pictures, "--mode=both")},
+		{"run --agent model", few, play(map[int]string{}, "--agent=model", "--model=mock", "--max-turns=10", "--base-url", model.URL)},
 		{"replay", few, read(text, "replay", "--sim=2")},
 		{"rescore", few, read(text, "rescore")},
 		{"export", few, read(text, "export")},
 		{"export --reasons", few, read(text, "export", "--reasons")},
-		{"export --mode cua", scaled(2), read(pictures, "export", "--mode=cua")},
-		{"export --mode cua --format trl", scaled(2), func(n int) []string {
+		{"export --mode cua", few, read(pictures, "export", "--mode=cua")},
+		{"export --mode cua --format trl", few, func(n int) []string {
 			return read(pictures, "export", "--mode=cua", "--format=trl", "-o", filepath.Join(l.TempDir(), "trl.jsonl"))(n)
 		}},
 		{"report --html", few, read(text, "report", "--force", "--html", file)},
@@ -298,7 +298,7 @@ func (l lab) adapters() (results table) {
 }
 
 func (l lab) peer() table {
-	text, picture := l.inPython("miniwob", scaled(3)), l.inPython("miniwob_screenshot", scaled(3))
+	text, picture := l.inPython("miniwob", scaled(2)), l.inPython("miniwob_screenshot", scaled(2))
 	const other = "MiniWoB++ on Chromium, which does other work: a step "
 	return table{figure(other+"in text", "%.0f ms", text.Large), figure(other+"with a screenshot", "%.0f ms", picture.Large)}
 }

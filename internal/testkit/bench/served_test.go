@@ -40,7 +40,7 @@ func (l lab) record(binary, ui string, episodes int) (scripts []script, out stri
 	if l.scripts[out] != nil {
 		return l.scripts[out], out
 	}
-	args := append(someOf(episodes), "--sim=1", "--out", out, "--tier=all",
+	args := append(someOf(episodes), "--sim=2", "--out", out, "--tier=all",
 		"--family=VU-CHECKOUT,VU-SEARCH-ADD,VU-FILTER-ADD,VU-CHEAPEST-QTY,VU-BUDGET-FALLBACK,VU-COMPARE-SWAP,VU-QTY-ADJUST")
 	if ui != "" {
 		args = append(args, "--ui", ui, "--hazards=none")

@@ -27,7 +27,7 @@ func (l lab) besideRelease() (results table) {
 	for _, mode := range []struct {
 		name  string
 		steps int
-	}{{"dom", 2900}, {"cua", 1500}} {
+	}{{"dom", 2000}, {"cua", 1000}} {
 		options := object{"mode": mode.name}
 		current, old := l.startLoad(l.current(), 8, ours, options), l.startLoad(l.released(), 8, theirs, options)
 		inTurns(scaled(mode.steps), current, old)
@@ -72,7 +72,7 @@ func (l lab) manyPhones() table {
 	require.Less(l, each*float64(many), *capFlag, "%d phones would not fit under -memory-cap\n%s", many, results)
 
 	small, large := l.startLoad(l.current(), smallFleet, ours, nil), l.startLoad(l.current(), many, ours, nil)
-	inTurns(2*many, small, large)
+	inTurns(many, small, large)
 	for _, d := range []*load{small, large} {
 		slices.Sort(d.steps)
 		results = append(results, figure(fmt.Sprintf("%d phones over HTTP", cap(d.waiting)), "%v; step p50 %.1f ms, p99 %.1f ms; peak %.0f MB",
@@ -85,12 +85,13 @@ func (l lab) manyPhones() table {
 // varied leaves resets out, as its longer episodes would make them seem cheaper.
 func (l lab) varied() (results table) {
 	classic, _ := l.record(l.current(), api.Classic, scaled(recorded))
-	varied, _ := l.record(l.current(), "varied", scaled(78))
+	varied, _ := l.record(l.current(), "varied", scaled(52))
 	s := l.serve(l.current(), 1)
 	for _, mode := range []string{"dom", "cua"} {
 		var cpu [2]times
-		for i := range varied {
-			for side, played := range []script{varied[i], classic[i]} {
+		for _, one := range varied {
+			same := slices.IndexFunc(classic, func(other script) bool { return other.task == one.task })
+			for side, played := range []script{one, classic[same]} {
 				for e := s.reset(played, object{"mode": mode}); len(e.actions) > 0; {
 					before := s.cpu()
 					s.step(e)
