@@ -1,5 +1,3 @@
-// Package android embeds the store's Android app, which build.sh makes from the
-// sources in this folder.
 package android
 
 import _ "embed"

@@ -13,7 +13,7 @@ import (
 
 // Version is a whole number that rises whenever the shop gains a behaviour. Stored
 // sessions are replayed by later versions, so a field of Setup must switch the new
-// behaviour on, and its zero value must keep the old. See docs/store.md.
+// behaviour on, and its zero value must keep the old. See docs/architecture.md.
 const Version = "2"
 
 // Setup is a task's start state. Its zero value is an empty, fully stocked shop.

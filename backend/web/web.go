@@ -2,6 +2,12 @@
 // wire.Screen as HTML. Its files are the same for every session, and hold no shop
 // rule. What a session shows comes from the storefront's calls, and is only ever
 // set as text.
+//
+// The content security policy allows only the page's own files, and forbids setting markup at all.
+// The credential is in the URL's fragment, so it is in no request line or referrer, and there are
+// no cookies. A player's credential is a ticket: the session's token, encrypted with the store's
+// key. It gives that session's screens and instruction, but no verdict, no task id and no way round
+// the count of turns.
 package web
 
 import (

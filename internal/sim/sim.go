@@ -1,6 +1,3 @@
-// Package sim starts simulated Android phones. To a bridge one is just a phone:
-// it speaks the ADB wire protocol, on a TCP port or in memory, runs a shell, and
-// keeps its apps' real SQLite files. Its failures can be switched on while it runs.
 package sim
 
 import (

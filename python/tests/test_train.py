@@ -1,4 +1,4 @@
-"""The training examples, in seconds. docs/training.md has the full runs."""
+"""The training examples, in seconds. docs/measurements.md has the full runs."""
 
 import importlib
 import json

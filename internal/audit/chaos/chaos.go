@@ -1,5 +1,3 @@
-// Package chaos plays honest and cheating agents while it injects failures drawn from a
-// seed, and checks that each episode either gets the reward that it earned or is void.
 package chaos
 
 import (

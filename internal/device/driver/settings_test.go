@@ -50,7 +50,7 @@ func TestAnOverrideThatBrokeOffCanBeUndone(t *testing.T) {
 }
 
 func TestTheManualListsEverySetting(t *testing.T) {
-	manual := string(must(os.ReadFile("../../../docs/devices.md")))
+	manual := string(must(os.ReadFile("../../../docs/emulators.md")))
 	for _, setting := range Overrides() {
 		assert.Contains(t, manual, "| `"+setting.Namespace+" "+setting.Key+"` | "+setting.Value+" |")
 	}

@@ -1,5 +1,18 @@
 // Package dashboard serves the pages in which a person follows a fleet and reads
-// its rollouts. docs/dashboard.md describes them.
+// its rollouts. docs/fleet.md describes them.
+//
+// The page is joined at start from web: css/*.css and js/*.js in the order of their names, then
+// start.js. The scripts share one scope. The calls under /dashboard/ serve only this page, and may
+// change.
+//
+// Trajectories hold each task's answer, so every call needs the key. A request for / without it
+// gets status 401, whose body is the page: it holds no data, and asks for the key. The tab keeps
+// the key in sessionStorage, and sends it as a bearer header and as a websocket subprotocol. It is
+// never in a URL or a cookie. Cookies ignore ports, so the storefront would be sent them too.
+//
+// Text from agents and apps only ever becomes text nodes. The page's Content-Security-Policy allows
+// its one script and one style sheet by hash, connections to its own origin alone, and no string as
+// markup.
 package dashboard
 
 import (

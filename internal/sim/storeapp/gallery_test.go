@@ -29,7 +29,7 @@ import (
 	"github.com/cartproof/cartproof/uitree"
 )
 
-var galleryFile = flag.String("gallery", "", "write the screens side by side to this `file`, as for docs/images/store.png")
+var galleryFile = flag.String("gallery", "", "write the screens side by side to this `file`")
 
 // shot is the last screen with an element that the oracle sees in a task of some look.
 type shot struct {

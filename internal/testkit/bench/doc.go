@@ -6,5 +6,5 @@
 //
 // BenchmarkFeatures times each feature through each interface, and the last release beside this tree.
 //
-// docs/performance.md has the method and the figures.
+// docs/measurements.md has the method and the figures.
 package bench
