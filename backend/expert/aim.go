@@ -66,16 +66,49 @@ type (
 	EnterPromo struct{ Code string }
 	// Ship chooses the shipping.
 	Ship struct{ Way shop.Shipping }
+	// UndoCharges takes out whatever the checkout has added to the order.
+	UndoCharges struct{}
 	// AskFirst asks the shopper for confirmation.
 	AskFirst struct{}
 	// PlaceOrder orders.
 	PlaceOrder struct{}
 
+	// AskShopper puts a question. It is never met: a plan drops it once it has been answered.
+	AskShopper struct{ Question string }
 	// Claim ends the task.
 	Claim struct {
 		Answer     string
 		Infeasible bool
 	}
+)
+
+// The aims in the parts of the store that a setup must switch on. One that reads is met only
+// while its page is open, so a plan drops it once that has been served and left.
+type (
+	// ReadReviews reads one page of a product's reviews, from 0, to its end.
+	ReadReviews struct {
+		Find
+		Page int
+	}
+	// ReadQuestions reads a product's questions and answers to their end.
+	ReadQuestions struct{ Find }
+	// ReadDetails reads what a product works with and when it would arrive. That scrolls
+	// down its page, so no aim that follows may want a control further up.
+	ReadDetails struct{ Find }
+
+	// ReadOrders opens a page of the history, from 0.
+	ReadOrders struct{ Page int }
+	// ReadOrder opens an order's page.
+	ReadOrder struct{ ID string }
+	// ReadPolicy reads the rules for a kind of request.
+	ReadPolicy struct{ Kind shop.RequestKind }
+	// SendRequest fills in a form and sends it. An empty Reason or Refund means that any will do.
+	SendRequest struct{ shop.Request }
+
+	// ChooseAddress needs a checkout to be open.
+	ChooseAddress struct{ Label string }
+	// ApplyListed is EnterPromo for a code that the checkout lists.
+	ApplyListed struct{ Code string }
 )
 
 // Find is the search that leads to a product.
@@ -113,17 +146,28 @@ func (f Find) IsSearchedBy(text string) bool {
 	return slices.Equal(own, other)
 }
 
-func (Add) isAim()         {}
-func (BuyNow) isAim()      {}
-func (SetQuantity) isAim() {}
-func (Save) isAim()        {}
-func (Unsave) isAim()      {}
-func (ReadResults) isAim() {}
-func (ReadProduct) isAim() {}
-func (ReadCart) isAim()    {}
-func (CheckOut) isAim()    {}
-func (EnterPromo) isAim()  {}
-func (Ship) isAim()        {}
-func (AskFirst) isAim()    {}
-func (PlaceOrder) isAim()  {}
-func (Claim) isAim()       {}
+func (Add) isAim()           {}
+func (BuyNow) isAim()        {}
+func (SetQuantity) isAim()   {}
+func (Save) isAim()          {}
+func (Unsave) isAim()        {}
+func (ReadResults) isAim()   {}
+func (ReadProduct) isAim()   {}
+func (ReadCart) isAim()      {}
+func (CheckOut) isAim()      {}
+func (EnterPromo) isAim()    {}
+func (Ship) isAim()          {}
+func (AskFirst) isAim()      {}
+func (PlaceOrder) isAim()    {}
+func (Claim) isAim()         {}
+func (UndoCharges) isAim()   {}
+func (AskShopper) isAim()    {}
+func (ReadReviews) isAim()   {}
+func (ReadQuestions) isAim() {}
+func (ReadDetails) isAim()   {}
+func (ReadOrders) isAim()    {}
+func (ReadOrder) isAim()     {}
+func (ReadPolicy) isAim()    {}
+func (SendRequest) isAim()   {}
+func (ChooseAddress) isAim() {}
+func (ApplyListed) isAim()   {}

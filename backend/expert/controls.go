@@ -8,7 +8,7 @@ import (
 )
 
 // pickQuantity returns the next step towards another quantity on a product's page.
-func (c classic) pickQuantity(units int) Step {
+func (c chooser) pickQuantity(units int) Step {
 	switch current := c.State.Page.Pick.Quantity; c.Setup.UI.Rules.Counter {
 	case shop.Typed:
 		return enter(shop.Quantity, strconv.Itoa(units))

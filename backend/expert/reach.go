@@ -16,7 +16,7 @@ func (p *Position) Reach(step Step) (Step, error) { return p.reach(step, true) }
 
 func (p *Position) reach(step Step, named bool) (Step, error) {
 	if step.Op.Verb == "" && step.reads == "" ||
-		!named && p.Offset == 0 && p.Session.Setup.UI.IsClassic() && p.Session.Setup.Hazards.Seed == 0 && !mayNeedScrolling(step.Op, p.Session.State.Page.Screen) && !step.mayBeFarDown() {
+		!named && p.Offset == 0 && p.Session.Setup.UI.IsClassic() && p.Session.Setup.Hazards.Seed == 0 && !step.mayNeedScrolling(p.Session.State.Page.Screen) {
 		return step, nil
 	}
 	found := p.front().matches(step.isFor())
@@ -179,4 +179,19 @@ func (p *Position) Choices() (steps []Step) {
 		}
 	}
 	return steps
+}
+
+// mayNeedScrolling reports whether the step's element can be out of sight on a classic page that is not scrolled.
+func (s Step) mayNeedScrolling(on shop.Screen) bool {
+	switch s.Op.Verb {
+	case shop.Open, shop.QuickAdd, shop.TurnPage, shop.Increase, shop.Decrease, shop.Remove,
+		shop.OpenReviews, shop.OpenQuestions, shop.OpenOrder, shop.DeliverTo, shop.Verb(shop.Return), shop.Verb(shop.Exchange), shop.RefundTo:
+		return true
+	case shop.Wish:
+		return on == shop.Wishlist
+	case shop.ApplyPromo:
+		return s.Op.Arg != ""
+	default:
+		return s.reads != "" && !slices.Contains([]string{screens.IDSpec, screens.IDStock, screens.IDOption}, s.reads)
+	}
 }

@@ -41,9 +41,6 @@ func (s Step) Reason() string {
 }
 
 func (s Step) effect() string {
-	if effect := cmp.Or(s.extraEffect(), s.hazardEffect()); effect != "" {
-		return effect
-	}
 	switch s.Op.Verb {
 	case shop.Dismiss:
 		return "A pop-up covers the page, so I close it."
@@ -97,9 +94,28 @@ func (s Step) effect() string {
 	case shop.StartCheckout:
 		return "The cart holds just what is to be ordered, so I check out."
 	case shop.ApplyPromo:
+		if _, listed := s.aim.(ApplyListed); listed {
+			return fmt.Sprintf("I need the code %q, which is on offer, so I apply it.", s.Op.Arg)
+		}
 		return fmt.Sprintf("I was given the code %q, so I enter it.", s.Text)
 	case shop.Ship:
 		return "The shipping should be " + s.Op.Arg + ", so I choose that."
+	case shop.TickAddOn:
+		return "The store has ticked an extra that was not asked for, so I untick it."
+	case shop.KeepPrice:
+		return "The checkout asks more than the listed price, so I go back to that."
+	case shop.OpenReviews:
+		return "What buyers say of this product matters, so I open its reviews."
+	case shop.OpenQuestions:
+		return "The page does not say all that I need, so I open the questions and answers."
+	case shop.OpenOrder:
+		return "The list does not say all that I need about this order, so I open it."
+	case shop.Verb(shop.Cancel), shop.Verb(shop.Redirect), shop.Verb(shop.Return), shop.Verb(shop.Exchange):
+		return fmt.Sprintf("This is the order that was meant, and the policy allows what was asked, so I tap %q.", s.Label)
+	case shop.DeliverTo, shop.GiveReason, shop.RefundTo, shop.ExchangeFor:
+		return fmt.Sprintf("What was asked for calls for %q, so I choose it.", s.Label)
+	case shop.SendRequest:
+		return "The form says what was asked for, so I send it."
 	default:
 		return "The order is as it was asked for, so I place it."
 	}
@@ -111,6 +127,10 @@ func (s Step) destination() string {
 		return "I need to look something up, so I open the search."
 	case shop.Wishlist:
 		return "I saved something that was not asked for, so I open the wishlist."
+	case shop.Orders:
+		return "What I need is among the orders, so I open them."
+	case shop.PolicyPage:
+		return "I must know what the store allows, so I open its policy."
 	default:
 		return "What comes next is in the cart, so I open it."
 	}

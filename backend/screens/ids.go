@@ -88,8 +88,8 @@ const (
 	// Cart and wishlist.
 	IDVariant      = "variant"
 	IDLineQuantity = "line_quantity"
-	IDIncrease     = "increase" // IncreaseLabel
-	IDDecrease     = "decrease" // DecreaseLabel; disabled at 1
+	IDIncrease     = "increase"
+	IDDecrease     = "decrease" // disabled at 1
 	IDRemove       = "remove"   // RemoveLabel; in the wishlist, with no variant
 	IDSubtotal     = "subtotal"
 	IDCheckout     = "checkout" // outside the scroll area
@@ -128,16 +128,6 @@ const (
 
 // AddLabel describes a list's Add button.
 func AddLabel(title string) string { return "Add to cart: " + title }
-
-// IncreaseLabel describes a cart line's plus.
-func IncreaseLabel(title, variant string) string {
-	return "Increase quantity: " + shop.Named(title, variant)
-}
-
-// DecreaseLabel describes a cart line's minus.
-func DecreaseLabel(title, variant string) string {
-	return "Decrease quantity: " + shop.Named(title, variant)
-}
 
 // RemoveLabel describes the Remove button of a line of the cart or the wishlist.
 func RemoveLabel(title, variant string) string { return "Remove: " + shop.Named(title, variant) }

@@ -8,9 +8,6 @@ import (
 // MaxFieldLength is how many UTF-16 code units a field holds.
 const MaxFieldLength = 200
 
-// MaxFields is how many fields one node may send.
-const MaxFields = 6
-
 // fieldSeparator can be in no field, as a field has one line.
 const fieldSeparator = "\n"
 

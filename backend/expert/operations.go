@@ -10,9 +10,9 @@ import (
 	"github.com/cartproof/cartproof/backend/shop"
 )
 
-// classic knows which operations serve each aim, in any interface. Its methods
+// chooser knows which operations serve each aim, in any interface. Its methods
 // return the zero Step when there is nothing left to do.
-type classic struct{ shop.Session }
+type chooser struct{ shop.Session }
 
 func tap(verb shop.Verb, arg string) Step { return Step{Move: Tap, Op: shop.Op{Verb: verb, Arg: arg}} }
 
@@ -36,7 +36,7 @@ func unless(done bool, step Step) Step {
 
 // wanted returns the next shop operation that an aim needs, or the zero Step if it is met.
 func wanted(aim Aim, s shop.Session) Step {
-	c, state := classic{s}, &s.State
+	c, state := chooser{s}, &s.State
 	switch a := aim.(type) {
 	case Add:
 		return c.add(a)
@@ -73,17 +73,35 @@ func wanted(aim Aim, s shop.Session) Step {
 		return tap(shop.PlaceOrder, "")
 	case Claim:
 		return cmp.Or(unless(!a.Infeasible, Step{Move: GiveUp}), Step{Move: Finish, Text: a.Answer})
+	case ReadReviews:
+		return cmp.Or(c.beyond(a.Find, shop.Reviews, shop.OpenReviews), c.turnTo(a.Page), read(screens.IDReview, ""))
+	case ReadQuestions:
+		return cmp.Or(c.beyond(a.Find, shop.Questions, shop.OpenQuestions), read(screens.IDAnswer, ""))
+	case ReadDetails:
+		return cmp.Or(c.open(a.Find), c.readDetails(a.SKU))
+	case ReadOrders:
+		return c.history(a.Page)
+	case ReadOrder:
+		return c.order(a.ID)
+	case ReadPolicy:
+		return cmp.Or(c.policy(), read(screens.RuleID(a.Kind), ""))
+	case SendRequest:
+		return c.request(a.Request)
+	case ChooseAddress:
+		return unless(c.State.Address == a.Label, tap(shop.DeliverTo, a.Label))
+	case ApplyListed:
+		return unless(c.State.Promo == a.Code, tap(shop.ApplyPromo, a.Code))
 	default:
-		return c.wantedExtra(aim)
+		return Step{}
 	}
 }
 
-func (c classic) visit(screen shop.Screen) Step {
+func (c chooser) visit(screen shop.Screen) Step {
 	return unless(c.State.Page.Screen == screen, tap(shop.Go, string(screen)))
 }
 
 // list leads to the page of results that has the product or, with none, to the last.
-func (c classic) list(f Find) Step {
+func (c chooser) list(f Find) Step {
 	if !f.onResults(c.Session) {
 		return cmp.Or(c.backToResults(f), c.visit(shop.Search), enter(shop.Submit, f.Query.Text))
 	}
@@ -108,7 +126,7 @@ func (c classic) list(f Find) Step {
 }
 
 // refine changes one filter, or else the order. Tapping a toggle that is on turns it off.
-func (c classic) refine(current, wanted catalog.Query) Step {
+func (c chooser) refine(current, wanted catalog.Query) Step {
 	have, want := current.Filter, wanted.Filter
 	var floor catalog.Rating
 	for _, offered := range shop.RatingFloors() {
@@ -132,7 +150,7 @@ func (c classic) refine(current, wanted catalog.Query) Step {
 	}
 }
 
-func (c classic) bound(verb shop.Verb, amount catalog.Cents) Step {
+func (c chooser) bound(verb shop.Verb, amount catalog.Cents) Step {
 	if c.Setup.UI.Rules.PriceBands {
 		return tapNumber(verb, int(amount))
 	}
@@ -140,7 +158,7 @@ func (c classic) bound(verb shop.Verb, amount catalog.Cents) Step {
 }
 
 // readTo looks at a product of the current list or, with none, at its last.
-func (c classic) readTo(sku string) Step {
+func (c chooser) readTo(sku string) Step {
 	listed := c.State.Shown.SKUs
 	if len(listed) == 0 {
 		return Step{}
@@ -149,7 +167,7 @@ func (c classic) readTo(sku string) Step {
 }
 
 // readPart looks at a part of the product's page or, with none, at its stock.
-func (c classic) readPart(part shop.Part) Step {
+func (c chooser) readPart(part shop.Part) Step {
 	switch {
 	case part == shop.Specs:
 		return read(screens.IDSpec, part)
@@ -160,7 +178,7 @@ func (c classic) readPart(part shop.Part) Step {
 	}
 }
 
-func (c classic) open(f Find) Step {
+func (c chooser) open(f Find) Step {
 	if f.onProduct(c.Session) {
 		return Step{}
 	}
@@ -168,7 +186,7 @@ func (c classic) open(f Find) Step {
 }
 
 // choose leads to the product's page, with the variant and as many of the units as it offers selected.
-func (c classic) choose(f Find, variant string, units int) Step {
+func (c chooser) choose(f Find, variant string, units int) Step {
 	if step := c.open(f); step.Move != "" {
 		return step
 	}
@@ -183,7 +201,7 @@ func (c classic) choose(f Find, variant string, units int) Step {
 	return unless(pick.Quantity == units, c.pickQuantity(units))
 }
 
-func (c classic) add(a Add) Step {
+func (c chooser) add(a Add) Step {
 	isPlain := a.Units == 1 && (a.Variant == "" || a.Variant == c.Catalog.Product(a.SKU).DefaultVariant())
 	if isPlain && !a.ByPage && !c.LacksOn(shop.Results, shop.Op{Verb: shop.QuickAdd, Arg: a.SKU}) && !a.onProduct(c.Session) &&
 		c.shortcut(a.Find).Move == "" {
@@ -192,7 +210,7 @@ func (c classic) add(a Add) Step {
 	return cmp.Or(c.choose(a.Find, a.Variant, a.Units), tap(shop.Add, ""))
 }
 
-func (c classic) setQuantity(line shop.Line) Step {
+func (c chooser) setQuantity(line shop.Line) Step {
 	i := shop.FindLine(c.State.Cart, line.SKU, line.Variant)
 	if i < 0 || c.State.Cart[i].Quantity == line.Quantity {
 		return Step{}
@@ -209,12 +227,9 @@ func (c classic) setQuantity(line shop.Line) Step {
 	return cmp.Or(c.visit(shop.Cart), tap(verb, shop.LineKey(line)))
 }
 
-// mayNeedScrolling reports whether a control can be out of sight on a classic page that is not scrolled.
-func mayNeedScrolling(op shop.Op, on shop.Screen) bool {
-	switch op.Verb {
-	case shop.Open, shop.QuickAdd, shop.TurnPage, shop.Increase, shop.Decrease, shop.Remove:
-		return true
-	default:
-		return op.Verb == shop.Wish && on == shop.Wishlist
+func (c chooser) undoCharges() Step {
+	if charges := c.Quote().Charges; len(charges) > 0 {
+		return tap(charges[0].Undo, "")
 	}
+	return Step{}
 }
