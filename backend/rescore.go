@@ -22,28 +22,6 @@ func Rescore(task api.Task, evidence json.RawMessage) (states []api.BackendState
 	return ledger.Replay(task, evidence, readTask)
 }
 
-// Hints asks the expert, offline, about each of Rescore's moments for which there is a screen.
-// The episode is over, so evaluation tasks are not refused. The hints have no StepsToGo.
-func Hints(stored api.Task, evidence json.RawMessage, screens []api.Screen) (hints []api.Hint, err error) {
-	defer survive("expert", stored, &err)
-	task, err := tasks.FromAPI(stored)
-	if err != nil {
-		return nil, err
-	}
-	sessions, err := ledger.Sessions(stored, evidence, readTask)
-	if err != nil {
-		return nil, err
-	}
-	for n, session := range sessions[:min(len(sessions), len(screens))] {
-		next, err := hint.Next(task, session, screens[n])
-		if err != nil {
-			return nil, fmt.Errorf("after turn %d: %w", n, err)
-		}
-		hints = append(hints, next)
-	}
-	return hints, nil
-}
-
 // survive turns a panic into an error: a stored task may have been edited into one that no generator would make.
 func survive(who string, task api.Task, err *error) {
 	if cause := recover(); cause != nil {

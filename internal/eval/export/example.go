@@ -76,8 +76,12 @@ func (o Options) examples(episode *trajectory.Episode, emit func(Example) error)
 		}
 		chat.Show(example.Observation, imageURL)
 		reply := step.Action
+		reason, taught, err := teacher.teaches(step)
+		if err != nil {
+			return fmt.Errorf("asking the expert about step %d: %w", n, err)
+		}
 		// An invalid action, a slip or a prefix stays in later prompts, as it was in the agent's, but is not taught.
-		if reason, taught := teacher.teaches(step); taught && !step.Prefix && accepted(episode.Steps[n:]) {
+		if taught && !step.Prefix && accepted(episode.Steps[n:]) {
 			example.Action = *step.Parsed
 			if reply, err = example.aim(step, meta, space, before.Pixels); err != nil {
 				return err

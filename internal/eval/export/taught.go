@@ -16,7 +16,7 @@ import (
 // teacher says which of an episode's actions are taught.
 type teacher struct {
 	// hints are the expert's, by the step that they follow. With none, every action that was accepted is taught.
-	hints []api.Hint
+	hints []backend.Hint
 	steps []trajectory.Step
 	won   bool
 }
@@ -44,26 +44,26 @@ func (o Options) teacher(episode *trajectory.Episode) (teacher, error) {
 }
 
 // teaches reports whether a step's action is to be learnt, with the expert's reason if that was asked.
-func (t teacher) teaches(step trajectory.Step) (reason string, taught bool) {
+func (t teacher) teaches(step trajectory.Step) (reason string, taught bool, err error) {
 	switch {
 	case step.Parsed == nil:
-		return "", false
+		return "", false, nil
 	case t.hints == nil:
-		return "", true
+		return "", true, nil
 	}
 	hint := t.hints[min(step.Number, len(t.hints))-1]
 	hinted, err := action.Parse(hint.Action)
 	// Some dialects finish in words, where the expert has none.
-	finishes := t.won && step.Situation.Finished && hint.StepsToGo == 1
+	finishes := t.won && step.Situation.Finished && hinted.Finishes()
 	if err == nil && (finishes || bytes.Equal(hinted.JSON(), step.Parsed.JSON())) {
-		return hint.Reason, true
+		return hint.Reason, true, nil
 	}
 	return t.teachesGesture(step.Number)
 }
 
 // teachesGesture is for a step that names no index, as in a dialect. It must be aimed where the expert
 // aims, and bring the goal nearer. A tap, the typing and the Enter are one of the expert's steps.
-func (t teacher) teachesGesture(n int) (reason string, taught bool) {
+func (t teacher) teachesGesture(n int) (reason string, taught bool, err error) {
 	first, last := n, n
 	for t.steps[first].Refunded {
 		first--
@@ -73,17 +73,20 @@ func (t teacher) teachesGesture(n int) (reason string, taught bool) {
 	}
 	taken := t.steps[first].Parsed
 	if last >= len(t.hints) || taken == nil || taken.Index != nil {
-		return "", false
+		return "", false, nil
 	}
 	before, after, shown := t.hints[first-1], t.hints[last], t.steps[first-1].Observation.Elements
+	if nearer, err := after.NearerThan(before); !nearer {
+		return "", false, err
+	}
 	hinted, err := action.Parse(before.Action)
-	if err != nil || after.Action == nil || after.StepsToGo >= before.StepsToGo {
-		return "", false
+	if err != nil {
+		return "", false, err
 	}
 	if hinted.Type != action.Scroll && hinted.Index != nil && taken.X != nil && taken.Y != nil {
-		return before.Reason, *hinted.Index < len(shown) && shown[*hinted.Index].Bounds.Contains(int(*taken.X), int(*taken.Y))
+		return before.Reason, *hinted.Index < len(shown) && shown[*hinted.Index].Bounds.Contains(int(*taken.X), int(*taken.Y)), nil
 	}
-	return before.Reason, true
+	return before.Reason, true, nil
 }
 
 // explain puts a reason before the action, in the tags that chat templates and our parser know as reasoning.

@@ -37,7 +37,12 @@ func askExpert(episode *trajectory.Episode) *ExpertView {
 		for episode.Steps[n].Gesture != nil && last+1 < len(hints) && episode.Steps[last+1].Refunded {
 			last++
 		}
-		if before := hints[n-1]; before.Action != nil && !advances(episode, last, before, hints[last]) {
+		before := hints[n-1]
+		advanced, err := advances(episode, last, before, hints[last])
+		if err != nil {
+			return nil
+		}
+		if before.Action != nil && !advanced {
 			return &ExpertView{LeftAt: n, Reason: before.Reason}
 		}
 		n = last
@@ -48,16 +53,16 @@ func askExpert(episode *trajectory.Episode) *ExpertView {
 	return &ExpertView{}
 }
 
-func advances(episode *trajectory.Episode, n int, before, after api.Hint) bool {
+func advances(episode *trajectory.Episode, n int, before, after backend.Hint) (bool, error) {
 	step, meta := episode.Steps[n], episode.Metadata
 	switch {
 	case after.Action == nil:
-		return meta.TerminalReward != nil && *meta.TerminalReward > 0
+		return meta.TerminalReward != nil && *meta.TerminalReward > 0, nil
 	case step.Observation.Elements == nil && step.Gesture != nil && step.Gesture.Type == action.Swipe:
 		// Without elements the expert cannot see how far a list has moved.
 		wanted, err := action.Parse(before.Action)
-		return err == nil && wanted.Type == action.Scroll
+		return err == nil && wanted.Type == action.Scroll, nil
 	default:
-		return after.StepsToGo < before.StepsToGo
+		return after.NearerThan(before)
 	}
 }
