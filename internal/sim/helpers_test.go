@@ -113,7 +113,7 @@ func (n *notes) Tree() (*app.View, error) {
 }
 
 func (n *notes) Draw(dst paint.Frame) error {
-	copy(dst.Pix[dst.PixOffset(20, 100):], []byte{1, 2, 3, 255})
+	paint.NewCanvas(dst, nil).Fill(image.Rect(20, 100, 21, 101), 0xFF010203)
 	return nil
 }
 

@@ -6,7 +6,9 @@ package fastjpeg
 import (
 	"encoding/binary"
 	"image"
+	"iter"
 	"math/bits"
+	"slices"
 )
 
 const (
@@ -33,8 +35,22 @@ type encoder struct {
 
 // Append adds img to out, without alpha. The quality is from 1 to 100.
 func Append(out []byte, img *image.RGBA, quality int) []byte {
+	return AppendBands(out, img.Rect.Size(), slices.Values([]*image.RGBA{img}), quality)
+}
+
+// AppendBands is Append for a picture that comes in bands of its full width, from the top down.
+// The height of all but the last is a multiple of 16.
+func AppendBands(out []byte, size image.Point, bands iter.Seq[*image.RGBA], quality int) []byte {
 	e := &encoder{out: out, zigzag: zigzag()}
-	e.writeHeader(img.Rect.Size(), quality)
+	e.writeHeader(size, quality)
+	for band := range bands {
+		e.band(band)
+	}
+	e.put(0x7f, 7) // fills the last byte
+	return append(e.out, 0xff, 0xd9)
+}
+
+func (e *encoder) band(img *image.RGBA) {
 	var u unit
 	flat, same := false, e.sameFlatUnit()
 	for top := 0; top < img.Rect.Dy(); top += side {
@@ -48,8 +64,6 @@ func Append(out []byte, img *image.RGBA, quality int) []byte {
 			e.unit(&u, flat)
 		}
 	}
-	e.put(0x7f, 7) // fills the last byte
-	return append(e.out, 0xff, 0xd9)
 }
 
 // load repeats the last row and column where the picture ends.

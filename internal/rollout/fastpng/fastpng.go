@@ -8,6 +8,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"image"
+	"iter"
 	"math/bits"
 	"slices"
 	"sync"
@@ -25,19 +26,28 @@ const (
 
 // Append adds img to out as a PNG without alpha.
 func Append(out []byte, img *image.RGBA) []byte {
-	width, height := img.Rect.Dx(), img.Rect.Dy()
+	return AppendBands(out, img.Rect.Size(), slices.Values([]*image.RGBA{img}))
+}
+
+// AppendBands is Append for a picture that comes in bands of its full width, from the top down.
+func AppendBands(out []byte, size image.Point, bands iter.Seq[*image.RGBA]) []byte {
+	width, height := size.X, size.Y
 	out = appendChunk(append(out, signature...), "IHDR", func(out []byte) []byte {
 		out = binary.BigEndian.AppendUint32(out, uint32(width))
 		out = binary.BigEndian.AppendUint32(out, uint32(height))
 		return append(out, 8, trueColor, 0, 0, 0)
 	})
 	out = appendChunk(out, "IDAT", func(out []byte) []byte {
-		z := newDeflater(out)
-		above := make([]byte, 4*width)
-		for y := range height {
-			row := img.Pix[y*img.Stride:][:4*width]
-			z.row(row, above)
-			above = row
+		z := newDeflater(out, width)
+		last := make([]byte, 4*width)
+		for band := range bands {
+			above := last
+			for y := range band.Rect.Dy() {
+				row := band.Pix[y*band.Stride:][:4*width]
+				z.row(row, above)
+				above = row
+			}
+			copy(last, above) // The next band may overwrite this one.
 		}
 		return z.finish()
 	})
@@ -54,7 +64,7 @@ func appendChunk(out []byte, kind string, content func([]byte) []byte) []byte {
 // code is some bits of the stream, with their number in its lowest byte.
 type code uint64
 
-func (c code) then(next code) code { return (c + next&0xff) | next>>8<<(8+c&0xff) }
+func (c code) then(next code) code { return (c + next&0xff) | next>>8<<((8+c)&63) }
 
 // codes are the fixed Huffman codes (RFC 1951) of each symbol, and of each length that is copied from one pixel back.
 type codes struct {
@@ -105,12 +115,16 @@ type deflater struct {
 	end   bitCursor
 	a, b  uint64 // Adler-32, reduced after each row
 	codes *codes
+	runs  []run
 }
 
-func newDeflater(out []byte) *deflater {
+// run is pixels that differ alike from those above them, as far as the start of the next.
+type run struct{ start, difference uint32 }
+
+func newDeflater(out []byte, width int) *deflater {
 	const lastBlockWithFixedCodes = 0b011
 	out = append(out, 0x78, 0x01)
-	return &deflater{out: out, end: bitCursor{at: len(out), pending: lastBlockWithFixedCodes, count: 3}, a: 1, codes: fixedCodes()}
+	return &deflater{out: out, end: bitCursor{at: len(out), pending: lastBlockWithFixedCodes, count: 3}, a: 1, codes: fixedCodes(), runs: make([]run, width+2)}
 }
 
 // room makes space for so many more bytes.
@@ -124,33 +138,61 @@ func (z *deflater) room(size int) []byte {
 func (z *deflater) row(row, above []byte) {
 	out, symbol, match := z.room(len(row)), &z.codes.symbol, &z.codes.match
 	end, a, b := z.end.put(out, symbol[filterUp]), z.a+filterUp, z.b+z.a+filterUp
-	for at := 0; at < len(row); {
-		start, pixel := at, difference(row[at:at+4], above[at:at+4])
-		if at += 4; pixel == 0 {
-			at = skipEqual(row, above, at)
-		}
-		for at < len(row) && difference(row[at:at+4], above[at:at+4]) == pixel {
-			at += 4
-		}
+	runs := findRuns(z.runs, row, above)
+	for i, next := range runs[1:] {
+		pixel, times := runs[i].difference, uint64(next.start-runs[i].start)
 		red, green, blue := uint64(byte(pixel)), uint64(byte(pixel>>8)), uint64(byte(pixel>>16))
-		end = end.put(out, symbol[red].then(symbol[green]).then(symbol[blue]))
-		times, sum := uint64(at-start)/4, red+green+blue
-		b += times*(3*a+3*red+2*green+blue) + 3*sum*(times*(times-1)/2)
-		a += times * sum
-		for left := int(times-1) * pixelSize; left > 0; left -= maxMatch {
-			end = end.put(out, match[min(left, maxMatch)])
+		copies := (times - 1) * pixelSize
+		end = end.put(out, symbol[red].then(symbol[green]).then(symbol[blue]).then(match[min(copies, maxMatch)]))
+		for ; copies > maxMatch; copies -= maxMatch {
+			end = end.put(out, match[min(copies-maxMatch, maxMatch)])
 		}
+		sum := red + green + blue
+		b += times*(3*a+3*red+2*green+blue) + sum*(3*times*(times-1)/2)
+		a += times * sum
 	}
 	z.end, z.a, z.b = end, a%adlerPrime, b%adlerPrime
 }
 
+// findRuns ends with an empty run. In text, whether a run goes on cannot be predicted,
+// so neither this nor its caller branches on it.
+func findRuns(runs []run, row, above []byte) []run {
+	const stride = 32
+	count, last, at := 0, uint32(1<<24), 0
+	note := func(at int, pixel uint64) {
+		next := uint32(pixel) & 0xffffff
+		runs[count] = run{uint32(at / 4), next}
+		count, last = count+int(-(next^last)>>31), next
+	}
+	if bytes.Equal(row, above) {
+		note(0, 0)
+		at = len(row)
+	}
+	for ; at+stride <= len(row); at += stride {
+		if last == 0 {
+			if at = skipEqual(row, above, at); at+stride > len(row) {
+				break
+			}
+		}
+		x, y := (*[stride]byte)(row[at:]), (*[stride]byte)(above[at:])
+		for i := 0; i <= stride-8; i += 8 {
+			pair := difference(word(x[i:]), word(y[i:]))
+			note(at+i, pair)
+			note(at+i+4, pair>>32)
+		}
+	}
+	for ; at < len(row); at += 4 {
+		note(at, difference(uint64(binary.LittleEndian.Uint32(row[at:])), uint64(binary.LittleEndian.Uint32(above[at:]))))
+	}
+	runs[count].start = uint32(len(row) / 4)
+	return runs[:count+1]
+}
+
 // skipEqual passes most of the pixels from at on that are those above them.
 func skipEqual(row, above []byte, at int) int {
-	if at == 4 && bytes.Equal(row, above) {
-		return len(row)
-	}
+	above = above[:len(row)]
 	for ; at+32 <= len(row); at += 32 {
-		x, y := (*[32]byte)(row[at:]), (*[32]byte)(above[at:])
+		x, y := (*[32]byte)(row[at:at+32]), (*[32]byte)(above[at:at+32])
 		if (word(x[:])^word(y[:]))|(word(x[8:])^word(y[8:]))|(word(x[16:])^word(y[16:]))|(word(x[24:])^word(y[24:])) != 0 {
 			break
 		}
@@ -160,11 +202,10 @@ func skipEqual(row, above []byte, at int) int {
 
 func word(b []byte) uint64 { return binary.LittleEndian.Uint64(b) }
 
-// difference subtracts red, green and blue at once, with no borrow between them.
-func difference(pixel, above []byte) uint32 {
-	const high = 0x80808080
-	x, y := binary.LittleEndian.Uint32(pixel), binary.LittleEndian.Uint32(above)
-	return (((x | high) - (y &^ high)) ^ ((x ^ ^y) & high)) & 0xffffff
+// difference subtracts eight bytes at once, with no borrow between them.
+func difference(x, y uint64) uint64 {
+	const high = 0x8080808080808080
+	return ((x | high) - (y &^ high)) ^ ((x ^ ^y) & high)
 }
 
 func (z *deflater) finish() []byte {

@@ -28,9 +28,7 @@ type Manifest struct {
 	Activity string
 	Label    string
 	// Debuggable lets run-as into the app's data folder.
-	Debuggable bool
-	// Opaque says that Draw covers all of the window, so that nothing need be drawn beneath it.
-	Opaque      bool
+	Debuggable  bool
 	VersionCode int
 	VersionName string
 	// Permissions are those that it may be granted, such as "android.permission.CAMERA".

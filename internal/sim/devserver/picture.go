@@ -7,6 +7,7 @@ import (
 	"github.com/cartproof/cartproof/internal/device/driver/protocol"
 	"github.com/cartproof/cartproof/internal/rollout/fastjpeg"
 	"github.com/cartproof/cartproof/internal/rollout/fastpng"
+	"github.com/cartproof/cartproof/internal/sim/paint"
 	"github.com/cartproof/cartproof/internal/sim/phone"
 )
 
@@ -20,11 +21,11 @@ func appendScreenshot(ctx context.Context, file []byte, os *phone.Phone, wanted 
 		shrink := func(side int) int { return max(1, (side*wanted.MaxSide+longer/2)/longer) }
 		size = image.Pt(shrink(size.X), shrink(size.Y))
 	}
-	os.ScreenshotAt(ctx, size, func(frame *image.RGBA) {
+	os.ScreenshotAt(ctx, size, func(frame paint.Frame) {
 		if wanted.JPEGQuality == 0 {
-			file = fastpng.Append(file, frame)
+			file = fastpng.AppendBands(file, frame.Size(), frame.Bands())
 		} else {
-			file = fastjpeg.Append(file, frame, wanted.JPEGQuality)
+			file = fastjpeg.AppendBands(file, frame.Size(), frame.Bands(), wanted.JPEGQuality)
 		}
 	})
 	return file

@@ -16,7 +16,7 @@ import (
 // Color is 0xAARRGGBB, not premultiplied. Zero draws nothing.
 type Color = wire.Color
 
-// Canvas draws over an image, inside a clip rectangle. It is a small value.
+// Canvas draws over a frame, inside a clip rectangle. It is a small value.
 type Canvas struct {
 	frame Frame
 	clip  image.Rectangle
@@ -25,7 +25,7 @@ type Canvas struct {
 
 // NewCanvas draws on all of a frame.
 func NewCanvas(frame Frame, fonts *Fonts) Canvas {
-	return Canvas{frame: frame, clip: frame.Screen, fonts: fonts}
+	return Canvas{frame: frame, clip: frame.screen, fonts: fonts}
 }
 
 // Clip returns a canvas that draws only where c does and inside r.
@@ -43,28 +43,30 @@ func (c Canvas) Fonts() *Fonts { return c.fonts }
 // inPicture returns the same canvas, measured in the pixels of its picture.
 // The unexported methods that draw need such a one.
 func (c Canvas) inPicture() Canvas {
-	c.clip, c.frame = c.frame.rect(c.clip), FullSize(c.frame.RGBA)
+	c.clip = c.frame.rect(c.clip)
+	c.frame.screen = c.frame.bounds
 	return c
 }
 
 // Image covers r with a picture of that size.
 func (c Canvas) Image(r image.Rectangle, picture image.Image) {
-	dst := c.frame.SubImage(c.inPicture().clip).(*image.RGBA)
+	dst := image.NewRGBA(c.frame.rect(r).Intersect(c.inPicture().clip))
 	draw.BiLinear.Scale(dst, c.frame.rect(r), picture, image.Rectangle{Max: r.Size()}, draw.Src, nil)
+	c.frame.add(layer{area: dst.Rect, picture: dst})
 }
 
 // Fill covers r.
 func (c Canvas) Fill(r image.Rectangle, fill Color) { c.inPicture().fill(c.frame.rect(r), fill) }
 
 func (c Canvas) fill(r image.Rectangle, fill Color) {
-	if r = r.Intersect(c.clip); fill == 0 || r.Empty() {
-		return
+	if fill != 0 {
+		c.frame.add(layer{area: r.Intersect(c.clip), ink: fill})
 	}
-	src, op := image.NewUniform(colorOf(fill)), draw.Over
-	if src.Opaque() {
-		op = draw.Src // the same result, by copying rows
-	}
-	draw.Draw(c.frame.RGBA, r, src, image.Point{}, op)
+}
+
+// stamp draws ink through a mask that is moved by offset, and that must not change.
+func (c Canvas) stamp(mask *image.Alpha, offset image.Point, ink Color) {
+	c.frame.add(layer{area: mask.Rect.Add(offset).Intersect(c.clip), ink: ink, mask: mask, offset: offset})
 }
 
 // RoundRect covers r, less its rounded corners.

@@ -16,8 +16,9 @@ const black = 0xFF000000
 
 // inked draws on a clear picture, and returns it with the area that was touched.
 func inked(fonts *paint.Fonts, draw func(paint.Canvas)) (picture *image.RGBA, area image.Rectangle) {
-	picture = image.NewRGBA(image.Rect(0, 0, 200, 100))
-	draw(paint.NewCanvas(paint.FullSize(picture), fonts))
+	frame := paint.NewFrame(image.Pt(200, 100), image.Rect(0, 0, 200, 100))
+	draw(paint.NewCanvas(frame, fonts))
+	picture = frame.Picture()
 	for y := range 100 {
 		for x := range 200 {
 			if picture.RGBAAt(x, y).A > 0 {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"image"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/cartproof/cartproof/internal/sim/app"
@@ -144,37 +143,26 @@ func withLabels(w hierarchy.Window, texts ...string) hierarchy.Window {
 	return hierarchy.Window{Package: w.Package, Root: &root}
 }
 
-// frames are lent for one screenshot each, as one is larger than all the rest of a phone.
-var frames sync.Pool
-
 // Screenshot paints the screen and shows it to use, which must not keep it.
 // An app that gives no answer is a white window.
-func (p *Phone) Screenshot(ctx context.Context, use func(*image.RGBA)) {
+func (p *Phone) Screenshot(ctx context.Context, use func(paint.Frame)) {
 	p.ScreenshotAt(ctx, p.Screen().Size(), use)
 }
 
 // ScreenshotAt is Screenshot, drawn at any size.
-func (p *Phone) ScreenshotAt(ctx context.Context, size image.Point, use func(*image.RGBA)) {
-	picture, _ := frames.Get().(*image.RGBA)
-	if picture == nil || picture.Rect.Size() != size {
-		picture = image.NewRGBA(image.Rectangle{Max: size})
-	}
-	defer frames.Put(picture)
-	frame := paint.Frame{RGBA: picture, Screen: p.Screen()}
+func (p *Phone) ScreenshotAt(ctx context.Context, size image.Point, use func(paint.Frame)) {
+	screen := p.Screen()
+	frame := paint.NewFrame(size, screen)
+	defer frame.Release()
 	canvas := paint.NewCanvas(frame, nil)
 	front, dialog := p.top()
-	whiten := func() { canvas.Fill(frame.Screen, 0xFFFFFFFF) }
-	if window := p.Window(); front.inst.pkg.Opaque {
-		canvas.Fill(image.Rect(0, 0, frame.Screen.Max.X, window.Min.Y), 0xFFFFFFFF)
-		canvas.Fill(image.Rect(0, window.Max.Y, frame.Screen.Max.X, frame.Screen.Max.Y), 0xFFFFFFFF)
-	} else {
-		whiten()
-	}
+	whiten := func() { canvas.Fill(screen, 0xFFFFFFFF) }
+	whiten()
 	if front.call(ctx, func() error { return front.app.Draw(frame) }) != nil {
 		whiten()
 	}
 	if p.hasOrphan() {
-		canvas.Fill(frame.Screen, 0xFF000000)
+		canvas.Fill(screen, 0xFF000000)
 	}
 	for _, overlay := range p.overlays() {
 		canvas.Fill(overlay, 0xFFD0D0D0)
@@ -186,5 +174,5 @@ func (p *Phone) ScreenshotAt(ctx context.Context, size image.Point, use func(*im
 	for _, window := range windows {
 		_ = window.Draw(frame) // the system's own windows never fail
 	}
-	use(picture)
+	use(frame)
 }

@@ -68,9 +68,9 @@ func (h *handset) pictureAfter(taps []string) *image.RGBA {
 		h.tap(find(h.idle(), id))
 	}
 	h.idle()
-	picture := image.NewRGBA(h.sys.Window)
-	require.NoError(h.t, h.process.Draw(paint.FullSize(picture)))
-	return picture
+	frame := paint.NewFrame(h.sys.Window.Size(), h.sys.Window)
+	require.NoError(h.t, h.process.Draw(frame))
+	return frame.Picture()
 }
 
 // distance is the mean difference of the two thumbnails' bytes.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"image"
 	"sync"
 	"time"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/cartproof/cartproof/internal/sim/app"
 	"github.com/cartproof/cartproof/internal/sim/devserver"
 	"github.com/cartproof/cartproof/internal/sim/hierarchy"
+	"github.com/cartproof/cartproof/internal/sim/paint"
 	"github.com/cartproof/cartproof/internal/sim/phone"
 	"github.com/cartproof/cartproof/internal/sim/shell"
 )
@@ -96,7 +96,7 @@ func (l *serverLife) answer(q question) (answer call, err error) {
 		l.window, _ = os.ReadWindow(ctx, l.window) // A failure is a null root.
 		answer["package"], answer["root"] = l.window.Package, l.window.Root
 	case "screenshot":
-		os.Screenshot(ctx, func(frame *image.RGBA) { answer["data"] = fastpng.Append(nil, frame) })
+		os.Screenshot(ctx, func(frame paint.Frame) { answer["data"] = fastpng.Append(nil, frame.Picture()) })
 	case "touch":
 		if app.TouchAction(q.Action) == app.Down {
 			l.down = time.Now()

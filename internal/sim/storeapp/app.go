@@ -30,7 +30,7 @@ func New(apk []byte) app.App {
 func (a *storeApp) Manifest() app.Manifest {
 	return app.Manifest{
 		Package: wire.Package, Activity: wire.Activity, Label: wire.Label,
-		Debuggable: true, Opaque: true, VersionCode: wire.AppVersion, VersionName: "2.0", APK: a.apk, Icon: a.drawIcon,
+		Debuggable: true, VersionCode: wire.AppVersion, VersionName: "2.0", APK: a.apk, Icon: a.drawIcon,
 	}
 }
 

@@ -28,9 +28,7 @@ type painter struct {
 
 func (p *process) Draw(dst paint.Frame) error {
 	canvas := paint.NewCanvas(dst, p.fonts).Clip(p.sys.Window)
-	if !p.coversWindow() {
-		canvas.Fill(p.sys.Window, windowColor)
-	}
+	canvas.Fill(p.sys.Window, windowColor)
 	if p.page == nil {
 		return nil
 	}
@@ -44,15 +42,6 @@ func (p *process) Draw(dst paint.Frame) error {
 		d.node(p.page.front())
 	}
 	return nil
-}
-
-// coversWindow reports whether the page's own background hides the window's.
-func (p *process) coversWindow() bool {
-	if p.page == nil {
-		return false
-	}
-	root := p.page.layer(&p.page.screen.Root)
-	return root.Fill>>24 == 0xFF && root.Radius == 0 && p.sys.Window.In(root.visible)
 }
 
 func (d painter) pixels(units int) int { return round(float64(units) * d.scale) }

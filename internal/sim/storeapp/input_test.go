@@ -11,7 +11,6 @@ import (
 
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/internal/sim/app"
-	"github.com/cartproof/cartproof/internal/sim/paint"
 )
 
 func TestInputDuringARequestIsHandledOnTheNextScreen(t *testing.T) {
@@ -140,14 +139,13 @@ func TestPixelsMatchTheTreesBounds(t *testing.T) {
 		p.drag(100, 1000, 100, 871)
 		p.tap("popup")
 		p.settle()
-		picture := image.NewRGBA(p.sys.Screen)
-		require.NoError(t, p.Draw(paint.FullSize(picture)))
+		picture := p.picture()
 		assert.Equal(t, p.view("dismiss").Bounds, extent(picture, func(c color.RGBA) bool { return c == color.RGBA{G: 255, A: 255} }))
 		assert.Equal(t, window, extent(picture, func(c color.RGBA) bool { return c.A > 0 }))
 
 		p.tap("dismiss")
 		p.settle()
-		require.NoError(t, p.Draw(paint.FullSize(picture)))
+		picture = p.picture()
 		list := p.view("list").Bounds
 		list.Min.X = p.view("row1_off").Bounds.Min.X
 		assert.Equal(t, list, extent(picture, func(c color.RGBA) bool { return c == color.RGBA{R: 255, A: 255} }))
@@ -158,8 +156,7 @@ func TestALongTextShowsItsEndInsideItsField(t *testing.T) {
 	p := opened(t)
 	p.tap("field")
 	p.write(strings.Repeat(" ", 150) + "end")
-	picture := image.NewRGBA(p.sys.Screen)
-	require.NoError(t, p.Draw(paint.FullSize(picture)))
+	picture := p.picture()
 	ink := extent(picture, func(c color.RGBA) bool { return c == color.RGBA{A: 255} })
 	assert.True(t, ink.In(p.view("field").Bounds), ink)
 	assert.Greater(t, ink.Dx(), 30)

@@ -51,19 +51,20 @@ func (p partsPhone) Find(id string) (wiretest.View, bool) {
 	}, true
 }
 
+func (p *phone) picture() *image.RGBA {
+	frame := paint.NewFrame(p.sys.Screen.Size(), p.sys.Screen)
+	require.NoError(p.t, p.Draw(frame))
+	return frame.Picture()
+}
+
 func TestTheScreensFaceAndArtBoxAreDrawn(t *testing.T) {
 	p := newPhoneFor(t, new(wiretest.Storefront))
 	p.launch("one")
 	p.settle()
-	picture := func() *image.RGBA {
-		img := image.NewRGBA(p.sys.Screen)
-		require.NoError(t, p.Draw(paint.FullSize(img)))
-		return img
-	}
-	before := picture()
+	before := p.picture()
 	box := p.view("check").Bounds.Min
 	assert.Equal(t, uint8(wiretest.Accent>>16&0xFF), before.RGBAAt(box.X+24, box.Y+50).R, "the mark is at the start")
 	p.tap("face")
 	p.settle()
-	assert.NotEqual(t, before.Pix, picture().Pix)
+	assert.NotEqual(t, before.Pix, p.picture().Pix)
 }

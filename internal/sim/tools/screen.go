@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"image"
 	"os"
 	"strings"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"github.com/cartproof/cartproof/internal/rollout/fastpng"
 	"github.com/cartproof/cartproof/internal/sim/failures"
 	"github.com/cartproof/cartproof/internal/sim/hierarchy"
+	"github.com/cartproof/cartproof/internal/sim/paint"
 	"github.com/cartproof/cartproof/internal/sim/phone"
 	"github.com/cartproof/cartproof/internal/sim/shell"
 )
@@ -135,16 +135,16 @@ func (t *tools) screencap(p *shell.Process) int {
 		fmt.Fprint(p.Stderr, displaysWarning)
 	}
 	var picture []byte
-	t.phone.Screenshot(p.Ctx, func(frame *image.RGBA) {
+	t.phone.Screenshot(p.Ctx, func(frame paint.Frame) {
 		if asPNG {
-			picture = fastpng.Append(make([]byte, 0, 128<<10), frame)
+			picture = fastpng.AppendBands(make([]byte, 0, 128<<10), frame.Size(), frame.Bands())
 			return
 		}
 		const rgba8888, sRGB = 1, 1
-		for _, word := range []uint32{uint32(frame.Rect.Dx()), uint32(frame.Rect.Dy()), rgba8888, sRGB} {
+		for _, word := range []uint32{uint32(frame.Size().X), uint32(frame.Size().Y), rgba8888, sRGB} {
 			picture = binary.LittleEndian.AppendUint32(picture, word)
 		}
-		picture = append(picture, frame.Pix...)
+		picture = append(picture, frame.Picture().Pix...)
 	})
 	return p.Check(file, writeFile(p, file, picture))
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"image"
 	"image/jpeg"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/cartproof/cartproof/internal/sim/app"
 	"github.com/cartproof/cartproof/internal/sim/failures"
 	"github.com/cartproof/cartproof/internal/sim/hierarchy"
+	"github.com/cartproof/cartproof/internal/sim/paint"
 	"github.com/cartproof/cartproof/internal/sim/phone"
 )
 
@@ -103,7 +103,7 @@ func (s service) screenshot(ctx context.Context, args params) (any, error) {
 		return nil, err
 	}
 	var picture bytes.Buffer
-	s.os.Screenshot(ctx, func(frame *image.RGBA) { err = jpeg.Encode(&picture, frame, &options) })
+	s.os.Screenshot(ctx, func(frame paint.Frame) { err = jpeg.Encode(&picture, frame.Picture(), &options) })
 	return picture.Bytes(), err
 }
 
