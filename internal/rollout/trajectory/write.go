@@ -2,10 +2,10 @@ package trajectory
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"net/http"
 	"os"
@@ -30,8 +30,8 @@ type Writer struct {
 	unlock         func()
 	crowded        bool
 	steps, results *appender
-	// pictures has the file of each screenshot so far, by its digest.
-	pictures map[[sha256.Size]byte]string
+	// pictures has the file of each screenshot so far, by its checksum.
+	pictures map[uint32]string
 	// packer is nil unless the episode is Compact.
 	packer *packer
 }
@@ -44,7 +44,7 @@ func Create(out string, meta Metadata, start Start) (*Writer, error) {
 
 // Create is the function [Create], for one episode of the crowd.
 func (c *Crowd) Create(out string, meta Metadata, start Start) (*Writer, error) {
-	w := &Writer{dir: filepath.Join(out, "."+meta.EpisodeID), pictures: map[[sha256.Size]byte]string{}}
+	w := &Writer{dir: filepath.Join(out, "."+meta.EpisodeID), pictures: map[uint32]string{}}
 	if meta.Record == Compact {
 		w.packer = &packer{task: start.Task}
 	}
@@ -159,12 +159,22 @@ func (w *Writer) writeParts(step Step) (Step, error) {
 
 // writePicture stores a picture that the episode has already as a hard link to that file.
 func (w *Writer) writePicture(name string, picture []byte) error {
-	path, digest := filepath.Join(w.dir, name), sha256.Sum256(picture)
-	if first, seen := w.pictures[digest]; seen && os.Link(filepath.Join(w.dir, first), path) == nil {
+	// A PNG's own checksums would cancel the same polynomial.
+	path, sum := filepath.Join(w.dir, name), crc32.Checksum(picture, crc32.MakeTable(crc32.Castagnoli))
+	if first, seen := w.pictures[sum]; seen && linkIfSame(filepath.Join(w.dir, first), path, picture) == nil {
 		return nil
 	}
-	w.pictures[digest] = name
+	w.pictures[sum] = name
 	return os.WriteFile(path, picture, fileMode)
+}
+
+func linkIfSame(first, path string, picture []byte) error {
+	return withFile(first, func(data []byte) error {
+		if !bytes.Equal(data, picture) {
+			return errors.New("the pictures differ")
+		}
+		return os.Link(first, path)
+	})
 }
 
 func (w *Writer) writeJSON(name string, value any, indent string) error {
