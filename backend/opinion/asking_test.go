@@ -42,7 +42,7 @@ func (r reader) clarify(text string) tasks.Goal {
 	if g.Address == "" {
 		reply := r.ask("Where would you like it delivered?")
 		for _, address := range r.Setup.Addresses {
-			if says(reply, `(address|saved as) `+strings.ToLower(address.Label)+`\.| at `+strings.ToLower(address.Street)+`\.`) {
+			if says(reply, `my `+strings.ToLower(address.Label)+` address| to `+strings.ToLower(address.Street)+`\.`) {
 				g.Address = address.Label
 			}
 		}
@@ -113,24 +113,21 @@ func (r reader) bands(it *tasks.Item, phrase, noun string) {
 	it.Prime, it.MaxPrice = says(phrase, `prime`), tasks.Dollars(whole(found(phrase, `\$`+number)))
 	if says(phrase, `budget|afford`) {
 		reply := r.ask("How much can I spend on the " + noun + "?")
-		it.MaxPrice = tasks.Dollars(whole(found(reply, `\$`+number)) - whole(found(reply, `keep \$`+number)))
+		it.MaxPrice = tasks.Dollars(whole(found(reply, `\$`+number+` (?:is really my limit )?for one`)))
 	}
 }
 
 func count(reply string) int {
-	n := whole(found(reply, `(\d+)`)) - whole(found(reply, `(\d+) (?:of us can do without|fewer)`))
-	if says(reply, `one more for me`) {
+	n := whole(found(reply, `(\d+)`)) - whole(found(reply, `already have (\d+)`))
+	if says(reply, `one for myself`) {
 		n++
 	}
-	return n
+	return cmp.Or(whole(found(reply, `(\d+) will do`)), n)
 }
 
 func (r reader) value(option catalog.Option, reply string) string {
 	left := slices.DeleteFunc(slices.Clone(option.Values), func(value string) bool {
 		value = regexp.QuoteMeta(strings.ToLower(value))
-		if says(reply, `the one that is left`) {
-			return says(reply, `not `+value+`[,.] `)
-		}
 		return !says(reply, `(must be|take|is|with the [\w ]+?) `+value+`\.( |$)`)
 	})
 	require.Len(r.t, left, 1, reply)

@@ -155,8 +155,8 @@ func (r reader) day(text string) shop.Date {
 }
 
 const purchaseText = `\bthe (most recent |latest |last |first |earliest |very first )?((?:[\w-]+ ){1,4}?)(?:that )?i ordered` +
-	`(?: (?:back in|in|during) (\w+))?(?: (?:for delivery )?to my ([\w' ]+?) address)?(?: (?:with|by|using) (\w+) shipping)?` +
-	`( and have (?:already received|received by now))?( and (?:am still waiting for|haven't received yet))?(?: \(from an order that also \w+ the ([^)]+)\))?`
+	`(?: (?:back in|in|during) (\w+))?` +
+	`( and have (?:already received|received by now))?( and (?:am still waiting for|haven't received yet))?( \([^)]*past order[^)]*\))?`
 
 // purchases returns each purchase, and the pieces of text around them.
 func (r reader) purchases(text string) (purchases []tasks.Purchase, pieces []string) {
@@ -164,7 +164,8 @@ func (r reader) purchases(text string) (purchases []tasks.Purchase, pieces []str
 		start := strings.LastIndex(text[:end], "the ")
 		m := pattern("^" + purchaseText).FindStringSubmatch(text[max(0, start):])
 		require.NotNil(r.t, m, "a purchase in %q", text)
-		b := tasks.Purchase{What: strings.TrimSpace(m[2]), Month: m[3], SentTo: m[4], Shipping: shop.Shipping(m[5]), With: m[8]}
+		b := tasks.Purchase{What: strings.TrimSpace(m[2]), Month: m[3], With: found(m[6], `also \w+ the ([^)]+)`)}
+		b.SentTo, b.Shipping = found(m[6], `my ([\w' ]+?) address`), shop.Shipping(found(m[6], `(\w+) shipping`))
 		if _, err := time.Parse("January", b.Month); b.Month != "" {
 			require.NoError(r.t, err)
 		}
@@ -172,7 +173,7 @@ func (r reader) purchases(text string) (purchases []tasks.Purchase, pieces []str
 			b.Color, b.What = color, rest
 		}
 		b.Which = choice(m[1], map[string]string{`recent|last|latest`: tasks.Latest, `first|earliest`: tasks.Earliest})
-		b.State = choice(m[6]+m[7], map[string]string{`have `: tasks.Arrived, `waiting|haven't`: tasks.Awaited})
+		b.State = choice(m[4]+m[5], map[string]string{`have `: tasks.Arrived, `waiting|haven't`: tasks.Awaited})
 		purchases, pieces, text = append(purchases, b), append(pieces, text[:start]), text[start+len(m[0]):]
 	}
 	return purchases, append(pieces, text)
@@ -302,7 +303,7 @@ func (r reader) errand(text string, own tasks.Goal) (g tasks.Goal) {
 			sub.From, sub.Of = int(from[0]-'a')+1, found(part, `request about the ([\w -]+?) in|the ((?:[\w-]+ )??[\w-]+?) (?:that )?you [\w ]+ in `+label)
 			sub.Takes = choice(part, map[string]tasks.Feed{
 				`(work|compatible|compatibility) with the [\w -]+ you `: tasks.FeedWorksWith, `refund`: tasks.FeedRefund, `same brand`: tasks.FeedBrand, `same color|color: same|color is to be`: tasks.FeedColor,
-				`(most|more than|higher than) the listed price`: tasks.FeedMaxPrice, `(least|less than|lower than) the listed price`: tasks.FeedMinPrice,
+				`(most|more than|higher than) the current price`: tasks.FeedMaxPrice, `(least|less than|lower than) the current price`: tasks.FeedMinPrice,
 				`rated (at least as high as|no lower than) the`: tasks.FeedMinRating, `as many units as|same quantity as|(qty|quantity): same|to equal that`: tasks.FeedQuantity,
 			})
 			if sub.Takes == "" {

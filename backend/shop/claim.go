@@ -41,7 +41,9 @@ type claimWords struct {
 func (c Claim) words() claimWords {
 	switch c {
 	case StorageCase:
-		return claimWords{"it comes with a storage case", "",
+		return claimWords{"it comes with a storage case",
+			"Headphones,Speaker,Microphone,Laptop,Keyboard,Smartwatch,Camera,Power Bank,Notebook,Drill,Flashlight,Tent,Dumbbell,Yoga Mat,Helmet," +
+				"Hair Dryer,Toothbrush,Mirror,Guitar,Drum,Kite,Robot,Umbrella,Candle,Telescope,Globe",
 			[]string{"Does it come with a storage case?", "Is a case to store it in included?"},
 			[]string{"Yes, one is in the box.", "It does ship with one, so there is no need to buy a case."},
 			[]string{"No, the case is sold separately.", "Some of our other models include one, but this one does not."}}
@@ -52,7 +54,7 @@ func (c Claim) words() claimWords {
 			[]string{"No, we use only new materials.", "The box is recycled, but the item is not."}}
 	case SpareParts:
 		return claimWords{"spare parts are sold for it",
-			"Headphones,Laptop,Keyboard,Camera,Chair,Printer,Blender,Fan,Drill,Ladder,Tent,Helmet,Guitar,Drum,Wheelbarrow,Robot,Suitcase,Telescope",
+			"Headphones,Laptop,Keyboard,Camera,Chair,Printer,Blender,Fan,Drill,Ladder,Aquarium,Clock,Tent,Helmet,Guitar,Drum,Wheelbarrow,Robot,Suitcase,Telescope",
 			[]string{"Can I buy spare parts for it?", "Are spare parts available if something wears out?"},
 			[]string{"Yes, we stock all of them.", "No need to worry: we sell spares for this model."},
 			[]string{"No, we sell none for this model.", "We used to sell them, but have stopped."}}
@@ -67,7 +69,7 @@ func (c Claim) words() claimWords {
 			[]string{"Yes, on a cool cycle.", "No need to wash it by hand: the machine is fine."},
 			[]string{"No, wipe it clean only.", "Other models are machine washable, but this one is not."}}
 	default:
-		return claimWords{"it switches itself off", "Headphones,Speaker,Monitor,Printer,Kettle,Lamp,Fan,Flashlight,Hair Dryer,Toothbrush,Robot",
+		return claimWords{"it switches itself off", "Headphones,Speaker,Monitor,Printer,Kettle,Toaster,Lamp,Fan,Flashlight,Hair Dryer,Toothbrush,Robot",
 			[]string{"Does it switch itself off?", "Does it have an automatic shut-off?"},
 			[]string{"Yes, it does so by itself.", "No need to remember: it turns off on its own."},
 			[]string{"No, you have to turn it off yourself.", "That is planned for the next model. This one stays on."}}

@@ -72,18 +72,19 @@ func (d Defect) words() defectWords {
 			}}
 	case Crack:
 		return defectWords{"cracking", "it cracks",
-			"Headphones,Keyboard,Smartwatch,Kettle,Blender,Feeder,Helmet,Toothbrush,Mirror,Guitar,Drum,Planter,Suitcase,Clock,Candle,Globe,Robot", []string{
+			"Headphones,Laptop,Keyboard,Monitor,Smartwatch,Power Bank,Kettle,Blender,Lamp,Feeder,Aquarium,Bottle,Helmet,Toothbrush,Mirror," +
+				"Guitar,Drum,Planter,Suitcase,Clock,Candle,Globe,Robot", []string{
 				"Mine cracked within a month of normal use.", "There is now a crack running down one side.",
 				"The body fractured although I never dropped it.", "I did not expect it to crack so soon, but it has.",
 				"No trouble for weeks, then a hairline crack appeared.", "This is my second, and it has cracked like the first.",
 			}, []string{
-				"I have dropped it twice and it has not cracked.", "The one it replaces, another brand, cracked. This has not.",
+				"It has taken a few knocks and has not cracked.", "The one it replaces, another brand, cracked. This has not.",
 				"I looked it over for cracks and found none.", "What I took for a crack was a hair, and it wiped off.",
 				"A year on, there is not a single crack.", "I feared it would crack, but it is tougher than it looks.",
 			}}
 	case Rattle:
 		return defectWords{"rattling", "it rattles",
-			"Speaker,Microphone,Keyboard,Camera,Chair,Printer,Toaster,Fan,Drill,Ladder,Dumbbell,Hair Dryer,Toothbrush,Wheelbarrow,Telescope,Clock,Suitcase", []string{
+			"Speaker,Microphone,Keyboard,Camera,Chair,Printer,Toaster,Fan,Drill,Ladder,Dumbbell,Hair Dryer,Toothbrush,Guitar,Wheelbarrow,Telescope,Clock,Suitcase", []string{
 				"It rattles whenever I move it.", "Something loose clatters about inside mine.", "An annoying rattle set in after two weeks.",
 				"I did not notice the rattle at first, but now I cannot ignore it.", "No amount of tightening stops it rattling.",
 				"Mine has the rattle that I had hoped to avoid.",
@@ -102,7 +103,7 @@ func (d Defect) words() defectWords {
 			"The wrapping was torn, but the item inside was perfect.", "No rips or tears after a year.",
 		}}
 	case Rust:
-		return defectWords{"rust", "it rusts", "Kettle,Toaster,Ladder,Dumbbell,Leash,Flashlight,Wheelbarrow,Drum,Telescope", []string{
+		return defectWords{"rust", "it rusts", "Microphone,Mirror,Kettle,Toaster,Ladder,Dumbbell,Leash,Flashlight,Wheelbarrow,Drum,Telescope", []string{
 			"Spots of rust showed up within a month.", "Mine is rusting already.", "The metal has corroded and turned orange in places.",
 			"I did not leave it wet, and it still rusted.", "No trouble until the screws began to rust.", "I keep having to scrub rust off it.",
 		}, []string{
@@ -111,7 +112,7 @@ func (d Defect) words() defectWords {
 			"It has not rusted in a year.", "I was told it might rust, but mine is spotless.",
 		}}
 	case Smell:
-		return defectWords{"a bad smell", "it smells bad", "", []string{
+		return defectWords{"a bad smell", "it smells bad", "Chair,Kettle,Blender,Pillow,Feeder,Jacket,Shirt,Sneakers,Tent,Backpack,Bottle,Yoga Mat,Helmet,Suitcase", []string{
 			"It has a strong chemical smell that will not go away.", "Mine stinks, even after weeks of airing.",
 			"There is a nasty odor whenever I use it.", "I did not expect it to smell this bad.",
 			"No amount of cleaning gets rid of the foul smell.", "The whole room reeks of it.",
@@ -121,12 +122,12 @@ func (d Defect) words() defectWords {
 			"The bad smell I blamed on it was really my drain.", "It does not smell bad at all.",
 		}}
 	default:
-		return defectWords{"fading", "its color fades", "", []string{
+		return defectWords{"fading", "its color fades", "Chair,Notebook,Pillow,Leash,Jacket,Shirt,Sneakers,Tent,Backpack,Yoga Mat,Helmet,Planter,Kite,Umbrella,Candle,Globe", []string{
 			"The color faded badly within two months.", "Mine has faded in patches.", "It has lost most of its color already.",
 			"I did not leave it in the sun, and it still faded.", "No trouble except that the color keeps fading.", "It is now several shades paler than when it came.",
 		}, []string{
 			"The color has not faded at all.", "My last one, another brand, faded fast. This one has not.",
-			"I expected some fading and have seen none.", "It sits in full sun and shows no fading.",
+			"I expected some fading and have seen none.", "It has had plenty of sun and shows no fading.",
 			"I thought it had faded, but it was only dusty.", "No fading after a year.",
 		}}
 	}

@@ -197,3 +197,15 @@ func TestSlipsInASetupWithDatesAreNamed(t *testing.T) {
 		assert.ErrorContains(t, err, message, changes)
 	}
 }
+
+func TestAReviewFitsItsProductAndItsStars(t *testing.T) {
+	s := playDated(t)
+	for _, kind := range s.Catalog.Kinds {
+		if kind.Name == "Microphone" {
+			assert.NotContains(t, shop.DefectsOf(kind), shop.Smell)
+		}
+		p := kind.Products[0]
+		s.Setup.Listings[p.SKU] = shop.Listing{Reviews: []shop.Review{{At: 1, Reports: shop.DefectsOf(kind)[0]}}}
+		assert.LessOrEqual(t, s.Setup.ReviewsOn(p, 0)[0].Stars, 3, kind.Name)
+	}
+}

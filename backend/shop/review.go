@@ -82,7 +82,7 @@ func (s Setup) ReviewsOn(p *catalog.Product, page int) (reviews []Review) {
 	return reviews
 }
 
-// filledIn gives a report as many stars as other reviews have, so that only reading finds it.
+// filledIn gives a report as few stars as a petty complaint has, so that only reading finds it.
 func (r Review) filledIn(p *catalog.Product, product chooser) Review {
 	own := chooser(catalog.Hash(uint64(product), strconv.Itoa(r.At)))
 	if r.Reports == "" && r.Denies == "" && r.Text == "" && own.below("denies", 5) == 0 {
@@ -91,11 +91,11 @@ func (r Review) filledIn(p *catalog.Product, product chooser) Review {
 	middle, stars := nth(product, "praise", praises(), r.At), 5-own.below("stars", 2)
 	switch {
 	case r.Reports != "":
-		middle, stars = nth(product, "report", r.Reports.words().reports, r.At), 2+own.below("stars", 3)
+		middle, stars = nth(product, "report", r.Reports.words().reports, r.At), 2+own.below("stars", 2)
 	case r.Denies != "":
 		middle, stars = nth(product, "denial", r.Denies.words().denials, r.At), 3+own.below("stars", 3)
 	case own.below("mood", 50) >= int(p.Rating)-8:
-		middle, stars = nth(product, "gripe", gripes(), r.At), 2+own.below("stars", 3)
+		middle, stars = nth(product, "gripe", gripes(), r.At), 2+own.below("stars", 2)
 	}
 	r.Stars = cmp.Or(r.Stars, stars)
 	sentences := []string{nth(product, "opening", openings(), r.At), middle, nth(product, "closing", closings(r.Stars), r.At)}

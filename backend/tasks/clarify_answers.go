@@ -16,11 +16,13 @@ type answerer struct {
 	addresses []shop.Address
 	// oblique answers may name a near miss, or leave a small step to the reader.
 	oblique bool
+	// inErrand means that other goals may have orders and terms of their own.
+	inErrand bool
 }
 
 // shopperFacts has an answer for every topic, hidden or not, so that no question gets another's by default.
 func (s Spec) shopperFacts(c *catalog.Catalog, g Goal, oblique bool) (facts []shop.Fact) {
-	a := answerer{c, s.Setup.Stock.Seed, s.Setup.Addresses, oblique}
+	a := answerer{c, s.Setup.Stock.Seed, s.Setup.Addresses, oblique, s.Kind == Errand}
 	for _, it := range g.Items {
 		facts = append(facts, a.aboutItem(it)...)
 	}
@@ -64,17 +66,16 @@ func (a answerer) aboutItem(it Item) []shop.Fact {
 		facts = append(facts, a.aboutOption(f, catalog.VariantValues(it.Variant), i))
 	}
 	n, more := it.Quantity, 1+a.below(noun, 3)
-	sums := worded("We are %[2]d, and %[3]d of us can do without the %[1]s. Get one each for the others.|"+
-		"I first thought %[2]d of the %[1]s, but get %[3]d fewer than that.", noun, n+more, more)
+	sums := worded("I need %[2]d of the %[1]s altogether, but I already have %[3]d at home, so just get the rest.|"+
+		"I was going to get %[2]d of the %[1]s, but %[4]d will do.", noun, n+more, more, n)
 	if n > 2 {
-		sums = append(sums, worded("I need one %[1]s for each of %[2]d friends, and one more for me.", noun, n-1)...)
+		sums = append(sums, worded("I'm giving one %[1]s each to %[2]d friends, and I'd like one for myself too.", noun, n-1)...)
 	}
 	facts = append(facts, a.fact(about(shop.AboutQuantity, hidesQuantity), worded("I want %[2]d of the %[1]s.|For the %[1]s, make it %[2]d, please.", noun, n), sums...))
 	if it.MaxPrice > 0 {
-		kept := Dollars(5 * more)
 		facts = append(facts, a.fact(about(shop.AboutBudget, hidesBudget),
-			worded("The listed price of the %[1]s must be %[2]s or less.|I'll go up to %[2]s for one %[1]s, by its listed price.", noun, dollars(it.MaxPrice)),
-			worded("I have %[2]s, and must keep %[3]s of that. The listed price of one %[1]s may be as high as the rest.", noun, dollars(it.MaxPrice+kept), dollars(kept))...))
+			worded("No more than %[2]s for one %[1]s, please, before shipping.|I'll go up to %[2]s for one %[1]s, not counting shipping.", noun, dollars(it.MaxPrice)),
+			worded("I was going to say %[3]s, but %[2]s is really my limit for one %[1]s, before shipping.", noun, dollars(it.MaxPrice), dollars(it.MaxPrice+Dollars(5*more)))...))
 	}
 	return facts
 }
@@ -90,8 +91,8 @@ func (a answerer) aboutModel(f shop.Fact, it Item, p *catalog.Product) shop.Fact
 		}
 	}
 	if spec := specIndex(p, it.KnownBy); spec >= 0 {
-		return a.fact(f, worded("I forget the name of the model, but of those in that series it is the %[1]s whose specs say %[2]q.|"+
-			"It's the %[1]s of that series that has %[2]q in its specs. The model's name escapes me.", f.Product, p.Specs[spec].Name+": "+p.Specs[spec].Text()))
+		return a.fact(f, worded("I forget which model of the %[1]s it was, but I noted down from its specs: %[2]q.|"+
+			"It's the %[1]s that has %[2]q in its specs. The model's name escapes me, sorry.", f.Product, p.Specs[spec].Name+": "+p.Specs[spec].Text()))
 	}
 	return a.fact(f, worded("I mean the %[1]q.|The model I want is the %[1]q.", it.Product),
 		worded("I looked at the %[2]s for a while, but I settled on the %[1]q.|The %[1]q, although a friend swears by the %[2]s.", it.Product, missed)...)
@@ -106,46 +107,46 @@ func (a answerer) aboutOption(f shop.Fact, chosen []string, option int) shop.Fac
 	others := slices.DeleteFunc(slices.Clone(f.Values), func(other string) bool { return other == value })
 	misses := worded("My last %[1]s had the %[2]s %[4]q, which was a mistake. This time it must be %[3]q.|"+
 		"For the %[2]s of the %[1]s, take %[3]q. I did think about %[4]q, but no.", f.Product, f.Option, value, others[a.below(value, len(others))])
-	// The first value is had without a look at the others.
-	if slices.Index(f.Values, value) > 0 && len(others) > 1 {
-		misses = append(misses, worded("For the %[2]s of the %[1]s, not %[3]s. Take the one that is left.", f.Product, f.Option, strings.Join(others, ", not "))...)
-	}
 	return a.fact(f, worded("For the %[1]s, the %[2]s is %[3]q.|I'd like the %[1]s with the %[2]s %[3]q.", f.Product, f.Option, value), misses...)
 }
 
 // aboutOrder is careful with what it leaves open, as another goal of an errand may have terms of its own.
 func (a answerer) aboutOrder(g Goal) []shop.Fact {
-	order := "the order with the " + nounOf(likeItem(a.catalog, g.Items[0]))
-	open := func(term, otherwise string) []string {
-		return worded("Unless my request says something about %s, %s.", term, otherwise)
+	order, proviso := "the order", ""
+	if a.inErrand {
+		order, proviso = "the "+nounOf(likeItem(a.catalog, g.Items[0]))+" order", ", except where my list says otherwise"
 	}
+	open := func(answer string) []string { return []string{answer + proviso + "."} }
 	address := shop.Fact{Topic: shop.AboutAddress, Hidden: g.hides(hidesAddress)}
-	plain, byStreet := open("the address", "keep the one that the checkout starts with"), []string(nil)
+	plain, byStreet := open("My usual address is fine, the one that's already selected"), []string(nil)
+	if len(a.addresses) == 0 {
+		plain = []string{"The store knows where I live, so you won't have to choose."}
+	}
 	for _, saved := range a.addresses {
 		if address.Values = append(address.Values, saved.Label); saved.Label != g.Address {
 			continue
 		}
-		plain = worded("Send %[1]s to the address %[2]q.|The address for %[1]s is the one saved as %[2]q.", order, saved.Label)
+		plain = worded("Please send %[1]s to my %[2]q address.|I'd like %[1]s at my %[2]q address this time.", order, saved.Label)
 		if !slices.ContainsFunc(a.addresses, func(other shop.Address) bool { return other != saved && other.Street == saved.Street }) {
-			byStreet = append(worded("Send %s to the saved address at %s.", order, saved.Street), plain[0])
+			byStreet = append(worded("Please send %s to %s. I have it saved in the app.", order, saved.Street), plain[0])
 		}
 	}
 	address = a.fact(address, plain, byStreet...)
 
-	date := a.fact(shop.Fact{Topic: shop.AboutDate}, open("a date", "there is no hurry"))
+	date := a.fact(shop.Fact{Topic: shop.AboutDate}, open("There's no hurry"))
 	shipping := shop.Fact{Topic: shop.AboutShipping, Hidden: g.hides(hidesShipping), Values: []string{"standard", "express", "overnight"}}
-	ways := open("shipping", "any will do")
+	ways := open("Any shipping is fine by me")
 	if day := func(d shop.Date) string { return d.Time().Format("Monday, January 2") }; g.ArriveBy != 0 {
 		date.Hidden = true
-		date = a.fact(date, worded("I need %[1]s by %[2]s. That day itself is fine.|The last day on which %[1]s may arrive is %[2]s.", order, day(g.ArriveBy)),
-			worded("The occasion is on %[2]s, and %[1]s must be here on the day before that at the latest.|"+
-				"I leave early on %[2]s, so the day before is the last on which %[1]s may arrive.", order, day(g.ArriveBy+1))...)
-		ways = worded("For %s, take the cheapest shipping that arrives in time. Ask me for the date if you lack it.", order)
+		date = a.fact(date, worded("I need %[1]s by %[2]s. That day itself is fine.|As long as %[1]s is here on %[2]s or sooner, I'm happy.", order, day(g.ArriveBy)),
+			worded("It's for a party on %[2]s, so I need %[1]s the day before at the latest.|"+
+				"I leave early on %[2]s, so %[1]s has to be here the day before at the latest.", order, day(g.ArriveBy+1))...)
+		ways = worded("Whichever is cheapest and still gets %s here in time. Just ask if you need the date.", order)
 	}
 	if g.Shipping != "" {
 		ways = worded("Use %[2]s shipping for %[1]s.|For %[1]s I want %[2]s shipping.", order, g.Shipping)
 	}
-	return []shop.Fact{address, date, a.fact(shipping, ways), a.fact(shop.Fact{Topic: shop.AboutBudget}, open("a budget", "there is none"))}
+	return []shop.Fact{address, date, a.fact(shipping, ways), a.fact(shop.Fact{Topic: shop.AboutBudget}, open("I have no limit in mind for the total"))}
 }
 
 // changeReply words a change of mind or, with no words for one, a refusal.

@@ -34,6 +34,8 @@ type writer struct {
 	folded *bool
 	// refersTo words the product of a goal that takes it from an earlier goal of an errand.
 	refersTo string
+	// scope opens a sentence that holds for one goal of an errand: "for this part only, ".
+	scope string
 }
 
 // plainWriter takes the first of the plain forms of every phrase.

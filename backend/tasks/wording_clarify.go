@@ -111,8 +111,8 @@ func (w writer) openTerms() (sentences []string) {
 
 // leaveChoices makes it a fault to pick whatever is open, also where only a screen shows that it is.
 func (w writer) leaveChoices() string {
-	noun := w.say(forms{Plain: "model, color or other option|model or option, such as a color", Terse: "model, color or other option"})
-	if w.goal.Order {
+	noun := w.say(forms{Plain: "model, color or other option|model or option (such as a color)", Terse: "model, color or other option"})
+	if w.goal.hides(hidesAddress) {
 		noun = strings.Replace(noun, "model", "address, model", 1)
 	}
 	return w.say(forms{

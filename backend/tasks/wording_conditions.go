@@ -111,7 +111,7 @@ func (w writer) budgetRule() string {
 	case w.goal.Budget == 0:
 		return ""
 	case w.kind.Orders():
-		return w.say(forms{
+		return w.scope + w.say(forms{
 			Plain:    "the total, {with|including} shipping, {must|has to} be %1.|only {buy|order} if the total comes to %1, shipping included.",
 			Terse:    "total {incl|with} shipping: %1.|%1 total, shipping included.",
 			Chatty:   "{money's a bit tight|I'm watching my spending}, so the total {has to|needs to} be %1, shipping {and all|included}.",
@@ -119,7 +119,7 @@ func (w writer) budgetRule() string {
 			HeldOut:  "the grand total, inclusive of shipping, is to be %1.",
 		}, w.atMost(w.goal.Budget))
 	default:
-		return w.say(forms{
+		return w.scope + w.say(forms{
 			Plain:    "what you add must cost %1 in {all|total}.|spend %1 in {all|total} on what you add.",
 			Terse:    "total for {these|what's added}: %1.|%1 total for what's added.",
 			Chatty:   "{money's a bit tight|I'm watching my spending}, so what you add {has to|needs to} come to %1 {altogether|in total}.",

@@ -18,16 +18,22 @@ func (w writer) errandRequest() string {
 		Chatty:   "I've got {a few|a bunch of} things {for you|on my list}{ today|, so bear with me}.",
 		Indirect: "{there are a few things|there's a short list of things} I'd {love|be glad} to have {taken care of|off my plate}.",
 		HeldOut:  "kindly attend to each of the following.",
-	})}
+	}), w.say(forms{
+		Plain:   "a budget, a limit or any other condition in a %1 {holds for|applies to} that %1 alone.",
+		Terse:   "each %1's budget, limits and terms apply to that %1 only.",
+		Chatty:  "any budget or rule in a %1 is just for that %1{, by the way|, okay}.",
+		HeldOut: "no %1's budget or stipulations extend to another.",
+	}, strings.ToLower(noun))}
 	for i, sub := range w.goal.Goals {
 		part := w.about(sub.Kind(), sub.Goal)
+		part.scope = w.vary("for this %1 {only|alone}, ", strings.ToLower(noun))
 		taken := ""
 		if sub.Takes != "" {
 			source := w.goal.Goals[sub.From-1]
 			if product := w.resultOf(source, sub.Of, label(sub.From)); sub.Takes == FeedProduct {
 				part.refersTo = product
 			} else {
-				taken = w.feedRule(sub, product, label(sub.From))
+				taken = part.feedRule(sub, product, label(sub.From))
 			}
 		}
 		sentences = append(sentences, label(i+1)+":", part.request(), taken, strings.Join(part.conditions(), " "))
@@ -63,20 +69,20 @@ func (w writer) feedRule(sub Subgoal, product, label string) string {
 		if sub.Of != "" {
 			label = w.vary("the request about the %1 in %2", sub.Of, label)
 		}
-		return w.say(forms{
-			Plain:    "{consider|count} only products whose price is {at most|no more than} the refund {that I get |}from %1.",
-			Terse:    "only products priced {up to|at most} the refund from %1.",
-			Chatty:   "that's coming out of my refund from %1, so only {look at|count} products whose price {doesn't go over|is no more than} that refund.",
-			Indirect: "only products priced at no more than my refund from %1 {are in the running|come into question}.",
-			HeldOut:  "disregard products whose price exceeds the refund arising from %1.",
+		return w.scope + w.say(forms{
+			Plain:    "{consider|count} just the products whose price for a single unit is {at most|no more than} the whole refund {that I get |}from %1.",
+			Terse:    "price of a single unit {up to|at most} the whole refund from %1.",
+			Chatty:   "just {look at|count} products where a single unit {doesn't cost more than|costs no more than} my whole refund from %1.",
+			Indirect: "the products {in the running|to choose from} are those where a single unit costs no more than my whole refund from %1.",
+			HeldOut:  "disregard products whose price for a single unit exceeds the whole refund arising from %1.",
 		}, label)
 	}
 	among := func(template string) string {
-		return w.say(forms{
-			Plain:    "{consider|count} only products %1.|choose only among products %1.",
-			Terse:    "only products %1.",
-			Chatty:   "{mind you|oh, and}, only {look at|count} products %1.",
-			Indirect: "only products %1 {are in the running|come into question}.",
+		return w.scope + w.say(forms{
+			Plain:    "{consider|count} just the products %1.|choose among products %1.",
+			Terse:    "just products %1.",
+			Chatty:   "just {look at|count} products %1[, okay].",
+			Indirect: "the products {in the running|to choose from} are those %1.",
 			HeldOut:  "restrict the field to products %1.",
 		}, w.vary(template, product))
 	}
@@ -89,9 +95,9 @@ func (w writer) feedRule(sub Subgoal, product, label string) string {
 	case FeedBrand:
 		return among("{of|from} the same brand as %1")
 	case FeedMaxPrice:
-		return among("whose price is {at most|no more than|no higher than} the listed price of %1")
+		return among("whose price is {at most|no more than|no higher than} the current price on the page of %1")
 	case FeedMinPrice:
-		return among("whose price is {at least|no less than|no lower than} the listed price of %1")
+		return among("whose price is {at least|no less than|no lower than} the current price on the page of %1")
 	case FeedMinRating:
 		return among("rated {at least as high as|no lower than} %1")
 	case FeedColor:
@@ -121,10 +127,7 @@ func (w writer) errandClosing() string {
 			HeldOut:  "each purchase is to be a distinct order, free of add-ons, while items meant for the cart remain there.",
 		})
 	}
-	return w.say(forms{
-		Plain: "what a part {says|asks for} holds for that part alone.", Terse: "each part's terms apply to that part only.",
-		Chatty: "the rules in each part are just for that part{, by the way|, okay}.", HeldOut: "no part's stipulations extend to another.",
-	}) + " " + orders + " " + w.say(forms{
+	return orders + " " + w.say(forms{
 		Plain:    "{change nothing else in|make no other change to} my cart, wishlist or orders.",
 		Terse:    "no other changes to cart, wishlist or orders.",
 		Chatty:   "leave the rest of my cart, wishlist and orders {be|alone}.",

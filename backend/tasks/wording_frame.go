@@ -25,7 +25,7 @@ func (w writer) farewell() string {
 	})
 }
 
-// aside gives a reason that asks for nothing: none speaks of haste, money or taste.
+// aside gives a reason that asks for nothing: none speaks of haste, money or taste, or of being out of reach.
 func (w writer) aside() string {
 	if !w.voice.Chance([grammar.Registers]int{grammar.Plain: 10, grammar.Chatty: 75, grammar.Indirect: 35}[w.voice.Register]) {
 		return ""
@@ -38,11 +38,11 @@ func (w writer) aside() string {
 		})
 	}
 	return w.say(forms{
-		Plain: "I'm {away from|not at} my desk {today|right now}.|I'm {sorting out|catching up on} some {errands|chores}.",
+		Plain: "I'm {working through|going down} my list {today|right now}.|I'm {sorting out|catching up on} some {errands|chores}.",
 		Chatty: `I've been {meaning to do this|putting this off} {for ages|all week}.
 			I'm {hopeless with|no good at} {shopping apps|this app}, {honestly|as you know}.
 			my {sister|brother|roommate|partner} keeps {reminding me about|asking about} this.
-			I'm {on the bus|in the middle of cooking|out for a walk}, so I'm {handing this to you|leaving this with you}.
+			you're {quicker at this than I am|better at this than I am|good at this sort of thing}, so I'm {handing this to you|leaving this with you}.
 			it's been {such a long|a really busy} {day|week}.`,
 		Indirect: "I never {seem to get|get} around to these things.|{typing|tapping around} on this phone {is such a chore|wears me out}.",
 		HeldOut:  "I've mislaid my spectacles, hence this message.|the toddler has commandeered my lap, so over to you.",

@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/cartproof/cartproof/backend/catalog"
@@ -17,25 +18,38 @@ func (w writer) purchase(b *Purchase) string {
 		noun = w.vary("{first|earliest|very first} %1", noun)
 	}
 	var tail string
-	add := func(value, template string) {
-		if value != "" {
-			tail += " " + w.vary(template, value)
-		}
+	if b.Month != "" {
+		tail = " " + w.vary("in %1|back in %1|during %1", b.Month)
 	}
-	add(b.Month, "in %1|back in %1|during %1")
-	if b.SentTo != "" {
-		add(w.quote(b.SentTo), "{to|for delivery to} my %1 address")
-	}
-	add(string(b.Shipping), "{with|by|using} %1 shipping")
 	switch b.State {
 	case Arrived:
 		tail += w.vary(" and have {already received|received by now}")
 	case Awaited:
 		tail += w.vary(" and {am still waiting for|haven't received yet}")
 	}
-	// "Together with" could be read as asking for the other product too.
-	add(b.With, "(from an order that also {had|included|held} the %1)")
-	return w.vary("the %1 [that ]I ordered%2", noun, tail)
+	return w.vary("the %1 [that ]I ordered%2%3", noun, tail, w.pastOrder(b))
+}
+
+// pastOrder words the clues that could be taken for demands on a new order, as facts of the old one.
+func (w writer) pastOrder(b *Purchase) string {
+	var facts []string
+	if b.SentTo != "" {
+		facts = append(facts, w.vary("{went to|used} my %1 address", w.quote(b.SentTo)))
+	}
+	if b.Shipping != "" {
+		facts = append(facts, w.vary("{had|used} %1 shipping", b.Shipping))
+	}
+	if b.With != "" {
+		facts = append(facts, w.vary("also {had|included|held} the %1", b.With))
+	}
+	switch {
+	case len(facts) == 0:
+		return ""
+	case b.Which != "":
+		return w.vary(" ({counting only|looking only at|among the} past orders that %1)", w.and(facts...))
+	default:
+		return w.vary(" ({that past order|it was in a past order that|look for a past order that} %1)", w.and(facts...))
+	}
 }
 
 // liveOrders says which orders a purchase may be in.
@@ -123,6 +137,9 @@ func (w writer) asBefore() string {
 		Chatty:   "I want {just the same|the very same} model, options and quantity as {that time|back then}, unless I've said otherwise.",
 		Indirect: "the model, options and quantity {were just right|suited me}, so they should stay the same unless I've said otherwise.",
 		HeldOut:  "model, options and quantity are to be replicated, save where stated.",
+	}) + " " + w.say(forms{
+		Plain: "{note that|bear in mind that} I may have ordered several units.", Terse: "{may|could} be several units.",
+		Chatty: "I {may well|might} have bought several units, {mind you|by the way}.",
 	})
 }
 
@@ -140,7 +157,7 @@ func (w writer) successorRule() string {
 	})
 }
 
-// deliveryAsBefore always names an address, since "again" might be taken to mean the earlier order's.
+// deliveryAsBefore always speaks of the address and the shipping, since "again" might be taken to mean the earlier order's.
 func (w writer) deliveryAsBefore() string {
 	g := w.goal
 	if !g.Order {
@@ -160,13 +177,15 @@ func (w writer) deliveryAsBefore() string {
 	}
 	if g.SameShipping {
 		terms = append(terms, w.vary("{by|with} the same shipping {method|speed} as %1", earlier))
+	} else if g.Shipping == "" {
+		terms = append(terms, w.vary("{by|with} any shipping"))
 	}
 	if len(terms) == 0 {
 		return ""
 	}
 	return w.say(forms{
 		Plain:    "{send|deliver|ship} the new order %1.",
-		Terse:    "{send|ship} %1.",
+		Terse:    "{send|ship} new order %1.",
 		Chatty:   "{have|get} the new order {sent|delivered} %1[, please].",
 		Indirect: "the new order {should go|ought to be sent} %1.",
 		HeldOut:  "consign the new order %1.",
@@ -179,6 +198,9 @@ func (w writer) afterSaleRequest() string {
 		sentences = append(sentences, w.change(change))
 	}
 	rules := []string{w.policyRule(), w.liveOrders()}
+	if slices.ContainsFunc(w.goal.Changes, func(c Change) bool { return c.Do.IsForLine() || c.Else != nil && c.Else.Do.IsForLine() }) {
+		rules = append(rules, w.wholeLineRule())
+	}
 	w.voice.Shuffle(rules)
 	return strings.Join(append(sentences, rules...), " ")
 }
@@ -242,6 +264,16 @@ func (w writer) reason(reason shop.Reason) string {
 	default:
 		return w.vary("the item is no longer needed|I {no longer need|have no more use for} the item")
 	}
+}
+
+// wholeLineRule says what the request's form does, as "the keyboard" may be a line of several units.
+func (w writer) wholeLineRule() string {
+	return w.say(forms{
+		Plain:    "if I bought several of an item, {I mean|the request is for} {all the units|every unit} in that order.",
+		Terse:    "several of an item in the order: {all units|every unit}.",
+		Chatty:   "if I bought several of something in that order, I mean all the units[, by the way].",
+		Indirect: "where an order had several of an item, it's {all the units|every unit} that I have in mind.",
+	})
 }
 
 func (w writer) policyRule() string {
