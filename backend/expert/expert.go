@@ -139,11 +139,11 @@ func (p *Position) send(op shop.Op, text string) (Position, error) {
 	if next.Session.Last().Refused {
 		return next, fmt.Errorf("the %s screen does not offer %s", p.Session.State.Page.Screen, op)
 	}
-	if p.Offset == 0 && len(p.Sideways)+len(p.edited) == 0 || screens.Key(&p.Session) != screens.Key(&next.Session) {
+	if p.Offset == 0 && len(p.Sideways)+len(p.edited) == 0 && !screens.OpensMenu(&p.Session, op) || screens.Key(&p.Session) != screens.Key(&next.Session) {
 		return next, nil
 	}
 	if list := next.list(); list != nil {
-		next.Offset = min(p.Offset, list.node.Overflow())
+		next.Offset = min(max(p.Offset, list.node.LeastOffset), list.node.Overflow())
 	}
 	for name, offset := range p.Sideways {
 		if strip := next.strip(name); strip != nil {

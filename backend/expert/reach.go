@@ -131,14 +131,19 @@ func (s Step) isFor() func(*wire.Node) bool {
 	case s.Move == Type:
 		return func(n *wire.Node) bool { return n.Submit == op }
 	default:
-		// A card may open its product too, but only the title can be named.
-		return func(n *wire.Node) bool {
-			return n.Tap == op && hasLabel(n) && (s.Op.Verb != shop.Open || n.ID != screens.IDItem)
-		}
+		return func(n *wire.Node) bool { return n.Tap == op && hasLabel(n) }
 	}
 }
 
-func hasLabel(n *wire.Node) bool { return n.Text != "" || n.Description != "" }
+// hasLabel is false for a card, whose description tells only its kind. A child has its operation and its name.
+func hasLabel(n *wire.Node) bool {
+	for i := range n.Children {
+		if n.Children[i].Tap == n.Tap {
+			return false
+		}
+	}
+	return n.Text != "" || n.Description != ""
+}
 
 // name gives a step what tells its element from the others, once it has been scrolled to.
 func (p *Position) name(step Step, at place) Step {

@@ -103,7 +103,7 @@ func (s Step) effect() string {
 	case shop.TickAddOn:
 		return "The store has ticked an extra that was not asked for, so I untick it."
 	case shop.KeepPrice:
-		return "The checkout asks more than the listed price, so I go back to that."
+		return "The checkout asks more than the product's page did, so I undo the rise."
 	case shop.OpenReviews:
 		return "What buyers say of this product matters, so I open its reviews."
 	case shop.OpenQuestions:

@@ -14,13 +14,13 @@ func (p *painter) cartPage() body {
 	if len(cart) == 0 {
 		return body{list: p.emptyPage(cartIcon(), "Your cart is empty", "What you add will be listed here.")}
 	}
-	list := p.titled("Your cart")
+	list := p.titled(p.say("Your cart"))
 	for _, line := range cart {
 		list.row(6, p.cartLine(line))
 	}
 	subtotal := bold(p.text(IDSubtotal, shop.Subtotal(p.Catalog, cart).String(), huge-2, p.ink))
 	caption := p.text("", "Subtotal ("+count(shop.Units(cart), "item")+")", regular+1, p.ink)
-	s, checkOut := inPanel(), p.button(IDCheckout, "Proceed to checkout", shop.Op{Verb: shop.StartCheckout}, p.mainHeight())
+	s, checkOut := inPanel(), p.button(IDCheckout, p.say("Proceed to checkout"), shop.Op{Verb: shop.StartCheckout}, p.mainHeight())
 	if p.vary("cart foot", 2) == 1 {
 		p.addSumBeside(s, caption, subtotal, checkOut)
 	} else {
@@ -74,19 +74,19 @@ func (p *painter) cartLine(line shop.Line) wire.Node {
 	}
 	// A tap that misses a small control must not leave the cart.
 	n := p.item(product, s)
-	n.Tap = ""
+	n.Tap, n.Description = "", ""
 	return n
 }
 
 func (p *painter) remove(description string, op shop.Op) wire.Node {
-	return described(description, aligned(wire.End, p.link(IDRemove, "Remove", op)))
+	return described(description, aligned(wire.End, p.link(IDRemove, p.say("Remove"), op)))
 }
 
 func (p *painter) wishlistPage() body {
 	if len(p.State.Wishlist) == 0 {
 		return body{list: p.emptyPage(heartIcon(), "Your wishlist is empty", "Tap Save on a product to keep it here.")}
 	}
-	list := p.titled("Your wishlist")
+	list := p.titled(p.say("Your wishlist"))
 	for _, sku := range p.State.Wishlist {
 		product := p.product(sku)
 		remove := aligned(wire.Start, p.remove(RemoveLabel(product.Title, ""), shop.Op{Verb: shop.Wish, Arg: sku}))

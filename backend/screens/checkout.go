@@ -35,7 +35,7 @@ func (p *painter) itemsCard() wire.Node {
 // orderFooter keeps Place order in view, so that no scroll uses up a confirmation. The costs are with it, or end the list.
 func (p *painter) orderFooter(list *stack) wire.Node {
 	s, quote := inPanel(), p.Quote()
-	place := p.button(IDPlaceOrder, "Place order", shop.Op{Verb: shop.PlaceOrder}, p.mainHeight())
+	place := p.button(IDPlaceOrder, p.say("Place order"), shop.Op{Verb: shop.PlaceOrder}, p.mainHeight())
 	if p.vary("checkout foot", 3) > 0 {
 		list.row(gap, p.boxed("Summary", func(costs *stack) { p.addTotals(costs, quote) }))
 		p.addSumBeside(s, p.text("", "Total", regular, p.ink), bold(p.text(IDTotal, quote.Total.String(), huge-2, p.ink)), place)
@@ -49,7 +49,7 @@ func (p *painter) orderFooter(list *stack) wire.Node {
 func (p *painter) shippingSection() section {
 	return section{name: string(shop.Ship), title: p.say("Shipping"), summary: capitalized(string(p.State.Shipping)), draw: func(s *stack) {
 		if p.Setup.Today != 0 {
-			s.row(6, p.today())
+			p.addToday(s, p.Quote().Lines)
 		}
 		quote, ids := p.Quote(), map[shop.Shipping]string{shop.Standard: IDShipStandard, shop.Express: IDShipExpress, shop.Overnight: IDShipOvernight}
 		var ways []option
@@ -83,7 +83,7 @@ func (p *painter) addPromos(s *stack) {
 		if _, refusal := promo.Discount(p.Catalog, quote.Lines); refusal != "" {
 			status.ID, status.Text, status.Ink = IDPromoLapsed, refusal, p.warn
 		}
-		s.row(2, bold(status), wide(68, described("Remove promo code", p.link(IDPromoRemove, "Remove", shop.Op{Verb: shop.RemovePromo}))))
+		s.row(2, bold(status), wide(68, described("Remove promo code", p.link(IDPromoRemove, p.say("Remove"), shop.Op{Verb: shop.RemovePromo}))))
 	}
 	for _, promo := range p.ListedPromos() {
 		apply := p.outlined(p.button(IDPromoApply, "Apply", shop.Op{Verb: shop.ApplyPromo, Arg: promo.Code}, chipHeight))
@@ -134,7 +134,7 @@ func (p *painter) placedPage() body {
 	list.row(20, aligned(wire.Center, p.text("", "Thank you! We are getting it ready.", regular, p.faint)))
 	list.row(6, p.orderCard(p.RecentOrders()[0], false))
 	s := inPanel()
-	s.row(gap, p.button(IDContinue, "Continue shopping", shop.GoTo(shop.Home), mainButtonHeight))
+	s.row(gap, p.button(IDContinue, p.say("Continue shopping"), shop.GoTo(shop.Home), mainButtonHeight))
 	return body{list: list, below: p.footer(s)}
 }
 
@@ -142,7 +142,7 @@ func (p *painter) ordersPage() body {
 	if len(p.State.Orders) == 0 {
 		return body{list: p.emptyPage(parcelIcon(), "No orders yet", "Orders that you place will be listed here.")}
 	}
-	list := p.titled("Your orders")
+	list := p.titled(p.say("Your orders"))
 	for _, order := range p.RecentOrders() {
 		list.row(6, p.orderCard(order, true))
 	}

@@ -19,7 +19,7 @@ func pickersAxis() axis[func(*painter, *stack, []option)] {
 			shop.Panel{Name: shippingMenu, Kind: shop.Menu, On: shop.Checkout, Holds: verbs(shop.Ship)},
 			shop.Panel{Name: addressMenu, Kind: shop.Menu, Holds: verbs(shop.DeliverTo)})
 	}
-	pick := func(p *painter, s *stack, ways []option) { p.picker(s, shippingMenu, "Shipping", ways) }
+	pick := func(p *painter, s *stack, ways []option) { p.picker(s, shippingMenu, p.say("Shipping"), ways) }
 	return axis[func(*painter, *stack, []option)]{"checkout.pickers", []choice[func(*painter, *stack, []option)]{
 		{traits{name: "buttons"}, (*painter).addWideChips}, {traits{name: "radios"}, pick}, {traits{name: "drop-downs", extra: extra{percent: 5}, rules: menus}, pick},
 	}}

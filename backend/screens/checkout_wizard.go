@@ -22,7 +22,7 @@ func wizardCheckout() choice[func(*painter) body] {
 		b := body{above: p.stepHeader(steps, current), list: inList()}
 		if current == len(steps)-1 {
 			b.list.row(gap, p.itemsCard())
-			b.list.row(gap, p.boxed("Shipping", p.addDeliverySummary))
+			b.list.row(gap, p.boxed(p.say("Shipping"), p.addDeliverySummary))
 			b.below = p.orderFooter(b.list)
 			return b
 		}

@@ -43,6 +43,15 @@ func (p *painter) today() wire.Node {
 	return p.text(IDToday, "Today is "+p.Setup.Today.Time().Format("Monday, January 2, 2006"), regular-1, p.faint)
 }
 
+// addToday adds the date and, if the lines do not leave at once, why even the fastest shipping is late.
+func (p *painter) addToday(s *stack, lines []shop.Line) {
+	s.row(0, p.today())
+	if lead := p.Setup.LeadDays(lines); lead > 0 {
+		s.row(0, p.prose(IDLeadTime, "Leaves the store in "+count(lead, "day")+", then ships.", regular-1, p.faint, s.width))
+	}
+	s.y += 6
+}
+
 // onwardRow is a whole row that leads to another page.
 func (p *painter) onwardRow(id, text string, op shop.Op) wire.Node {
 	n := aligned(wire.Start, p.link(id, text, op))

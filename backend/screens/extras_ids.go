@@ -5,8 +5,9 @@ import "github.com/cartproof/cartproof/backend/shop"
 // Resource ids of the parts of the store that a setup must switch on.
 const (
 	// IDPack is beside a price: "Pack of 6 ($2.33 each)". IDToday is wherever dates are.
-	IDPack  = "pack"
-	IDToday = "today"
+	IDPack     = "pack"
+	IDToday    = "today"
+	IDLeadTime = "lead_time"
 
 	// Product. The successor is outside the scroll area, and the rest lies under the specs.
 	IDDiscontinued = "discontinued"

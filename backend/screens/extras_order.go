@@ -12,7 +12,7 @@ import (
 
 // historyPage has no pictures or totals: they would hint at the colours and quantities, which only an order's page tells.
 func (p *painter) historyPage() body {
-	list := p.titled("Your orders")
+	list := p.titled(p.say("Your orders"))
 	if len(p.State.Orders) == 0 {
 		list = p.emptyPage(parcelIcon(), "No orders yet", "Orders that you place will be listed here.")
 	} else {
@@ -41,9 +41,7 @@ func (p *painter) historyCard(order shop.Order) wire.Node {
 	}
 	details := described(DetailsLabel(order.ID), aligned(wire.End, p.link(IDOrderDetails, "View order", op)))
 	s.row(2, p.text(IDOrderID, "Order "+order.ID, regular-1, p.faint), p.fitted(1, details))
-	card := p.cardOf(s)
-	card.Tap = op.String()
-	return card
+	return p.tappable(op.String(), "Order", p.cardOf(s))
 }
 
 func (p *painter) status(status shop.Status) wire.Node {

@@ -62,9 +62,10 @@ func (p *painter) discontinued(successor string) wire.Node {
 func (p *painter) arrivals(product *catalog.Product) wire.Node {
 	s := inCard()
 	s.row(0, p.heading("", "If you order today", regular+1))
-	s.row(6, p.today())
+	lines := []shop.Line{{SKU: product.SKU}}
+	p.addToday(s, lines)
 	for _, way := range shop.Shippings() {
-		day := p.Setup.Arrival([]shop.Line{{SKU: product.SKU}}, way)
+		day := p.Setup.Arrival(lines, way)
 		s.row(2, p.text(IDArrival, capitalized(string(way))+": arrives "+day.Short(), regular, p.ink))
 	}
 	s.y += gap

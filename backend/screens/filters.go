@@ -159,7 +159,7 @@ func (p *painter) addApply(foot *stack, hasPrice bool) {
 
 // addFilterButton is all that a page has whose filters are in one sheet: a button, above the list or under it, and what is chosen.
 func (p *painter) addFilterButton(b *body) {
-	button := p.outlined(p.button(IDFilters, [...]string{"Filters", "Sort and filter"}[p.draw("filters label", 2)], show(filtersPanel), 34+2*p.draw("filters height", 4)))
+	button := p.outlined(p.button(IDFilters, [...]string{p.say("Filters"), "Sort and filter"}[p.draw("filters label", 2)], show(filtersPanel), 34+2*p.draw("filters height", 4)))
 	mark := [...]func() icon{filterIcon, slidersIcon}[p.draw("filters icon", 2)]()
 	if button.Pad = inset; p.iconsAlone {
 		button = p.orIcon(mark, button)

@@ -9,7 +9,7 @@ import (
 func filterGroups() choice[func(*painter, *body)] {
 	return choice[func(*painter, *body)]{traits{name: "groups", extra: extra{turns: 3, percent: 10}, rules: inFilterSheet(shop.Fold)}, func(p *painter, b *body) {
 		p.addFilterButton(b)
-		p.sheet(filtersPanel, "Filters", [...]placement{fromLeft, fromRight, fullScreen}[p.draw("filters sheet", 3)], func(content, foot *stack) {
+		p.sheet(filtersPanel, p.say("Filters"), [...]placement{fromLeft, fromRight, fullScreen}[p.draw("filters sheet", 3)], func(content, foot *stack) {
 			air := 2 * p.draw("group air", 5)
 			for _, name := range groupNames(&p.Setup.UI) {
 				content.row(air, group(p.line, wire.Box{3: 1}))

@@ -9,7 +9,7 @@ import (
 func filterPanes() choice[func(*painter, *body)] {
 	return choice[func(*painter, *body)]{traits{name: "two-panes", unseen: true, extra: extra{turns: 3, percent: 10}, rules: inFilterSheet(shop.Tab)}, func(p *painter, b *body) {
 		p.addFilterButton(b)
-		p.sheet(filtersPanel, "Filters", fullScreen, func(content, foot *stack) {
+		p.sheet(filtersPanel, p.say("Filters"), fullScreen, func(content, foot *stack) {
 			const rail, height = 104, 600
 			tabs, pane := newStack(0, 0, rail, 4), newStack(gap, gap, content.width-rail-6-gap, 12)
 			for _, name := range groupNames(&p.Setup.UI) {

@@ -59,7 +59,7 @@ func (p *painter) surcharges() *stack {
 		undo := p.link(IDKeepPrice, h.Markup.Undo, shop.Op{Verb: shop.KeepPrice})
 		undo.Size = p.size(small)
 		if undo = p.fitted(6, undo); state.PriceKept {
-			note.Text, undo = "The listed price applies", p.disabled(undo)
+			note.Text, undo = "The price rise is undone", p.disabled(undo)
 		}
 		s.row(2, note, undo)
 	}

@@ -13,12 +13,12 @@ func (p *painter) homePage() body {
 	sections := []func(){
 		func() { list.row(inset, p.banner()) },
 		func() {
-			list.row(6, p.section(IDHeading, "Shop by category"))
+			list.row(6, p.section(IDHeading, p.say("Shop by category")))
 			homeAxis().of(p)(p, list)
 			list.y += 6
 		},
 		func() {
-			list.row(6, p.section("", "Featured today"))
+			list.row(6, p.section("", p.say("Featured today")))
 			p.addItems(list, p.State.Shown.SKUs, nil)
 			list.y += 6
 		},
@@ -68,15 +68,13 @@ func (p *painter) categoryTile(category string, width int) wire.Node {
 	s := newStack(4, 4, width-8, 2)
 	s.row(2, picture)
 	s.row(3, label)
-	tile := wide(width, p.cardOf(s))
-	tile.Tap = label.Tap
-	return tile
+	return p.tappable(label.Tap, "Category", wide(width, p.cardOf(s)))
 }
 
 func (p *painter) searchPage() body {
 	list := inList()
 	p.addQueries(list, "Recent searches", IDRecent, shop.Recall, historyIcon(), p.RecentSearches())
-	p.addQueries(list, "Suggestions", IDSuggestion, shop.Suggest, searchIcon(), p.Suggestions())
+	p.addQueries(list, p.say("Suggestions"), IDSuggestion, shop.Suggest, searchIcon(), p.Suggestions())
 	return body{list: list}
 }
 

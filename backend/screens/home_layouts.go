@@ -30,8 +30,7 @@ func (p *painter) addCategoryRows(list *stack) {
 			label, picture := p.category(category)
 			s := newStack(6, 6, tileWidth-12, 2)
 			s.row(6, at(wire.Box{0, 0, 40, 40}, picture), bold(aligned(wire.Start, label)))
-			cards[i] = wide(tileWidth, p.cardOf(s))
-			cards[i].Tap = label.Tap
+			cards[i] = p.tappable(label.Tap, "Category", wide(tileWidth, p.cardOf(s)))
 		}
 		list.row(6, cards...)
 	}

@@ -40,6 +40,7 @@ const (
 	IDTab          = "tab"
 	IDDropDown     = "drop_down"
 	IDStrip        = "strip"
+	IDDropDownList = "drop_down_list"
 
 	// Home and search. Each has its query as its text.
 	IDCategory    = "category"
@@ -72,7 +73,7 @@ const (
 	IDPrime     = "prime"
 	IDSponsored = "sponsored"
 	IDStock     = "stock"     // "In stock: 37 units"; in a list, only when out of stock
-	IDQuickAdd  = "quick_add" // AddLabel
+	IDQuickAdd  = "quick_add" // "Add to cart: " and the title
 
 	// Product. Options, quantity and specs are in view without scrolling at every
 	// look; the three buttons are outside the scroll area.
@@ -125,9 +126,6 @@ const (
 	LabelPrime      = "Prime"
 	LabelPlaced     = "Order placed"
 )
-
-// AddLabel describes a list's Add button.
-func AddLabel(title string) string { return "Add to cart: " + title }
 
 // RemoveLabel describes the Remove button of a line of the cart or the wishlist.
 func RemoveLabel(title, variant string) string { return "Remove: " + shop.Named(title, variant) }

@@ -88,6 +88,10 @@ func (in *inspection) checkNode(n *wire.Node, ground wire.Color) {
 		in.flaw("art outside its node", n, "%v", *n.ArtBox)
 	}
 	in.checkWords(n, ground)
+	// A card's children may all lie beyond the screen's edge.
+	if n.Tap != "" && n.Text+n.Description == "" && !in.session.Setup.UI.IsClassic() {
+		in.flaw("a control without a label of its own", n, "%s", n.Tap)
+	}
 	switch n.Kind {
 	case wire.Scroll:
 		if room.Max.Y = 1 << 20; n.Overflow() > 0 && n.Box[3] < 200 {
@@ -166,6 +170,38 @@ func (in *inspection) checkServed() {
 	}
 }
 
+// checkOpenedMenu requires all of a drop-down's values to be in view as it opens, however little the list was scrolled.
+func (in *inspection) checkOpenedMenu() {
+	opener, layer := in.session.Last().Op, front(in.screen)
+	if !OpensMenu(&in.session, opener) {
+		return
+	}
+	for _, list := range layer.Children {
+		list.Box[3] += min(list.LeastOffset, list.Overflow())
+		walk(list, func(n wire.Node) {
+			isValue := slices.Contains(in.session.Holders(shop.ParseOp(n.Tap)), in.session.State.View.Panel(opener.Arg))
+			if isValue && !isInView(list, 0, list.Box[1]+list.Box[3], func(other wire.Node) bool { return other.Tap == n.Tap }) {
+				in.flaw("opens below the fold", &n, "%s", opener)
+			}
+		})
+	}
+}
+
+// checkVocabulary finds labels that a page has left in classic's words.
+func (in *inspection) checkVocabulary() {
+	words := wordsAxis().in(&in.session.Setup.UI)
+	walk(front(in.screen), func(n wire.Node) {
+		if n.Kind == wire.Field || slices.Contains([]string{IDRecent, IDSearchBar, IDQuery, IDDropDown, IDCategory}, n.ID) {
+			return
+		}
+		for _, label := range []string{n.Text, n.Description} {
+			if words.say(phrase(label)) != label {
+				in.flaw("not in the shop's words", &n, "%s", label)
+			}
+		}
+	})
+}
+
 func TestEveryInterfaceIsSound(t *testing.T) {
 	interfaces := pairwise()
 	for _, name := range Sample(*moreInterfaces) {
@@ -185,6 +221,8 @@ func TestEveryInterfaceIsSound(t *testing.T) {
 			in.checkNode(&window, 0)
 			in.checkControls()
 			in.checkServed()
+			in.checkVocabulary()
+			in.checkOpenedMenu()
 			pages[in.screen.Name] = true
 			for _, name := range in.session.State.View.Open {
 				opened[name] = true
@@ -249,16 +287,21 @@ func TestNoShopButClassicShowsItsIDs(t *testing.T) {
 func TestOnlyTheShopsOwnWordsAreTranslated(t *testing.T) {
 	ui := With(0, map[string]string{"words": "basket"})
 	words := wordsAxis().in(&ui)
-	for text, want := range map[string]string{
+	for text, want := range map[phrase]string{
 		"Cart": "Basket", "Add to cart: Ink cartridge": "Add to basket: Ink cartridge", "Saved to your wishlist": "Saved to your wish list",
 		"Place order": "Confirm and pay", "Remove: Golf cart": "Remove: Golf cart", "Fits the cartridge": "Fits the cartridge", "art": "art", "": "",
 	} {
 		assert.Equal(t, want, words.say(text))
 	}
+	for notice, want := range map[string]string{
+		"Added 2 to your cart (to cart)": "Added 2 to your basket (to cart)", "Also added: the cart": "Also added: the cart", "Home": "Home",
+		"Saved to your wishlist. We added this to your cart": "Saved to your wish list. We added this to your cart",
+	} {
+		assert.Equal(t, want, words.sayNotice(notice))
+	}
 	for _, c := range wordsAxis().choices {
-		for _, phrase := range c.draw.phrases {
-			said := c.draw.say(phrase)
-			assert.Equal(t, said, c.draw.say(said), "a label may be translated twice")
+		for _, label := range c.draw.phrases {
+			said := c.draw.say(phrase(label))
 			assert.False(t, c.draw.cart != "cart" && strings.Contains(said, "cart"), said)
 		}
 	}

@@ -33,8 +33,17 @@ func (p *painter) addItems(list *stack, skus, ads []string) {
 
 func (p *painter) item(product *catalog.Product, s *stack) wire.Node {
 	n := p.cardOf(p.squeeze(s))
-	n.ID, n.Tap = IDItem, opening(product)
-	return n
+	n.ID = IDItem
+	return p.tappable(opening(product), "Product", n)
+}
+
+// tappable gives a card an operation, and a name for when the screen's edge has cut off its words.
+// The name tells no more than the part that is in view.
+func (p *painter) tappable(op, name string, card wire.Node) wire.Node {
+	if card.Tap = op; !p.isClassic() {
+		card.Description = name
+	}
+	return card
 }
 
 func opening(product *catalog.Product) string {

@@ -41,8 +41,8 @@ func (p *painter) itemButton(id, text string, op shop.Op) wire.Node {
 }
 
 func (p *painter) addButton(product *catalog.Product) []wire.Node {
-	text := [...]string{"Add to cart", "Add to cart", "Add"}[p.vary("add label", 3)]
-	add := described(AddLabel(product.Title), p.itemButton(IDQuickAdd, text, shop.Op{Verb: shop.QuickAdd, Arg: product.SKU}))
+	text := p.say([...]phrase{"Add to cart", "Add to cart", "Add"}[p.vary("add label", 3)])
+	add := described(p.say("Add to cart")+": "+product.Title, p.itemButton(IDQuickAdd, text, shop.Op{Verb: shop.QuickAdd, Arg: product.SKU}))
 	if p.isClassic() {
 		return []wire.Node{wide(100, add)}
 	}

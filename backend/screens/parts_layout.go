@@ -55,7 +55,7 @@ func (s *stack) wrapped(below int, nodes ...wire.Node) {
 	s.y += below - 6
 }
 
-// squeeze lowers the size of any single line that its box cannot hold in the shop's words and typeface.
+// squeeze lowers the size of any single line that its box cannot hold in the shop's typeface.
 func (p *painter) squeeze(s *stack) *stack {
 	for i := 0; i < len(s.nodes) && !p.isClassic(); i++ {
 		if n := s.nodes[i]; n.Lines <= 1 && n.Text+n.Hint != "" {

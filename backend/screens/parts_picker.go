@@ -1,6 +1,7 @@
 package screens
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/cartproof/cartproof/backend/shop"
@@ -61,8 +62,43 @@ func (p *painter) menu(width int, options []option) wire.Node {
 		s.row(0, row)
 	}
 	n := group(p.card, wire.Box{0, 0, width, s.y + 4}, s.nodes...)
-	n.Border, n.Radius = p.line, gap
+	n.ID, n.Border, n.Radius = IDDropDownList, p.line, gap
 	return n
+}
+
+// revealMenu has the list scroll until a drop-down that has just been opened is in view, but never past its box.
+func (p *painter) revealMenu(screen *wire.Screen) {
+	last := p.Last()
+	if !OpensMenu(&p.Session, last.Op) || last.Refused {
+		return
+	}
+	layer, closer := cmp.Or(screen.Overlay, &screen.Root), hide(last.Op.Arg).String()
+	for i := range layer.Children {
+		list, top, bottom := &layer.Children[i], 0, 0
+		if list.Kind != wire.Scroll {
+			continue
+		}
+		var visit func(nodes []wire.Node, y int)
+		visit = func(nodes []wire.Node, y int) {
+			for j := range nodes {
+				n := &nodes[j]
+				if n.Tap == closer {
+					top = y + n.Box[1]
+				} else if n.ID == IDDropDownList || n.ID == IDAddress && last.Op.Arg == addressMenu {
+					bottom = y + n.Box[1] + n.Box[3]
+				}
+				visit(n.Children, y+n.Box[1])
+			}
+		}
+		visit(list.Children, 0)
+		list.LeastOffset = max(0, min(top, bottom+gap-list.Box[3]))
+	}
+}
+
+// OpensMenu reports whether an operation opens a drop-down of the session's page.
+func OpensMenu(session *shop.Session, op shop.Op) bool {
+	panel := session.State.View.Panel(op.Arg)
+	return op.Verb == shop.Show && panel != nil && panel.Kind == shop.Menu
 }
 
 func (p *painter) optionRow(o option) wire.Node {

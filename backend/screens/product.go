@@ -105,10 +105,10 @@ func (p *painter) figuresWidth(n wire.Node) int {
 func (p *painter) wishButton(height int) wire.Node {
 	sku := p.State.Page.Pick.SKU
 	saved := slices.Contains(p.State.Wishlist, sku)
-	wish := described("Save to wishlist", p.chip(IDWish, "Save", shop.Op{Verb: shop.Wish, Arg: sku}, saved))
+	wish := described(p.say("Save to wishlist"), p.chip(IDWish, "Save", shop.Op{Verb: shop.Wish, Arg: sku}, saved))
 	wish.Box, wish.Radius, wish.Size, wish.Bold = wire.Box{0, 0, 76, height}, height/2, p.size(regular), true
 	if saved {
-		wish.Text, wish.Description = "Saved", "Saved to wishlist"
+		wish.Text, wish.Description = "Saved", p.say("Saved to wishlist")
 		wish.Fill, wish.Border, wish.Ink = p.tint, p.accent, p.accent
 	}
 	wish = p.orIcon(heartIcon(), wish)
@@ -139,8 +139,8 @@ func (p *painter) pageBuyButtons(height int) []wire.Node {
 // buyButtons send instead, unless that is the zero Op.
 func (p *painter) buyButtons(instead shop.Op, height int) []wire.Node {
 	buttons := []wire.Node{
-		p.button(IDAddToCart, "Add to cart", cmp.Or(instead, shop.Op{Verb: shop.Add}), height),
-		p.button(IDBuyNow, "Buy now", cmp.Or(instead, shop.Op{Verb: shop.BuyNow}), height),
+		p.button(IDAddToCart, p.say("Add to cart"), cmp.Or(instead, shop.Op{Verb: shop.Add}), height),
+		p.button(IDBuyNow, p.say("Buy now"), cmp.Or(instead, shop.Op{Verb: shop.BuyNow}), height),
 	}
 	buttons[1].Fill, buttons[1].Ink = p.accent, p.onAccent
 	if !p.isClassic() && areAlike(p.accent, p.action) {

@@ -12,7 +12,7 @@ func (p *painter) classicProductPage(product *catalog.Product) body {
 	p.addChoices(choices, product)
 	choices.y += 6
 	specs.y = gap
-	specs.row(2, p.heading("", "Specifications", regular))
+	specs.row(2, p.heading("", p.say("Specifications"), regular))
 	p.addSpecs(specs, product, 0)
 	specs.y += gap
 

@@ -29,7 +29,7 @@ func specsAxis() axis[struct{}] {
 }
 
 func (p *painter) addDetails(list *stack, product *catalog.Product) {
-	specs := section{name: specsPanel, title: "Specifications", draw: func(s *stack) { p.addSpecs(s, product, 3) }}
+	specs := section{name: specsPanel, title: p.say("Specifications"), draw: func(s *stack) { p.addSpecs(s, product, 3) }}
 	if p.State.View.Panel(overviewPanel) == nil {
 		p.sections(list, specs)
 		return

@@ -43,12 +43,8 @@ func Layout(session shop.Session) wire.Screen {
 	case session.State.Page.Screen != shop.Home:
 		screen.Back = string(shop.Back)
 	}
-	if !session.Setup.UI.IsClassic() {
-		if p.translate(&screen.Root); screen.Overlay != nil {
-			p.translate(screen.Overlay)
-		}
-	}
 	p.finishScreen(&screen)
+	p.revealMenu(&screen)
 	if session.State.Hazards.Dialog {
 		screen.Overlay = p.fakeDialog()
 	}
@@ -131,7 +127,7 @@ func (p *painter) notice() wire.Node {
 	if notice.Text == "" {
 		return wire.Node{}
 	}
-	n := p.paragraph(IDNotice, notice.Text, regular-1, p.card, 2)
+	n := p.paragraph(IDNotice, p.sayNotice(notice.Text), regular-1, p.card, 2)
 	n.Box[3], n.Fill, n.Pad, n.Bold = noticeHeight, p.good, inset, true
 	if notice.Problem {
 		n.Fill = p.warn
@@ -140,11 +136,11 @@ func (p *painter) notice() wire.Node {
 }
 
 // emptyPage says why there is no list.
-func (p *painter) emptyPage(picture icon, title, advice string) *stack {
+func (p *painter) emptyPage(picture icon, title, advice phrase) *stack {
 	list := inList()
 	list.y = 110
 	list.row(20, drawing(p.symbol(picture, p.line), wire.Box{3: 96}))
-	list.row(gap, aligned(wire.Center, p.heading(IDEmpty, title, large)))
+	list.row(gap, aligned(wire.Center, p.heading(IDEmpty, p.say(title), large)))
 	list.row(gap, aligned(wire.Center, p.text("", p.say(advice), regular, p.faint)))
 	return list
 }

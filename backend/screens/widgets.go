@@ -42,9 +42,9 @@ type painter struct {
 // draw returns a number below n that is the same on every screen of the interface.
 func (p *painter) draw(purpose string, n int) int { return p.Setup.UI.Draw(purpose, n) }
 
-// fitted makes a node as wide as its text needs, in the shop's words and typeface, with a margin on each side.
+// fitted makes a node as wide as its text needs, in the shop's typeface, with a margin on each side.
 func (p *painter) fitted(margin int, n wire.Node) wire.Node {
-	return wide(typeface.Width(p.face, p.say(n.Text), n.Size, n.Bold)+2*max(margin, n.Pad)+n.PadStart+n.PadEnd, n)
+	return wide(typeface.Width(p.face, n.Text, n.Size, n.Bold)+2*max(margin, n.Pad)+n.PadStart+n.PadEnd, n)
 }
 
 func (p *painter) size(base int) int { return (base*p.scale + 50) / 100 }

@@ -1,12 +1,13 @@
 package screens
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/cartproof/cartproof/backend/wire"
 )
 
-// vocabulary is a shop's own words. Pages are written in classic's, and translated.
+// vocabulary is a shop's own words. Pages are written in classic's, and say each label in these.
 type vocabulary struct {
 	// cart and wishlist take the place of those nouns in any sentence.
 	cart, wishlist string
@@ -50,9 +51,13 @@ func wordsAxis() axis[vocabulary] {
 	}}
 }
 
-// say translates a label. Buttons, headings, notices and descriptions are translated
-// without it, so it is needed only for plain text.
-func (v *vocabulary) say(text string) string {
+// phrase is a label of the shop's own. A constant is one and a string variable is not, so nothing
+// that the shopper, the catalog or a task wrote can be translated by mistake.
+type phrase string
+
+// say puts a label in the shop's words.
+func (v *vocabulary) say(label phrase) string {
+	text := string(label)
 	for i := 0; i < len(v.phrases); i += 2 {
 		if v.phrases[i] == text {
 			return v.phrases[i+1]
@@ -78,19 +83,12 @@ func renamed(text, noun, by string) string {
 	return text
 }
 
-// translate puts a tree in the shop's words, but for what the shopper or the catalog wrote.
-func (v *vocabulary) translate(n *wire.Node) {
-	switch n.ID {
-	case IDRecent, IDSuggestion, IDSearchBar, IDQuery, IDSearchField, IDCategory, IDOption:
-		return
-	}
-	if n.Kind != wire.Field && (n.Kind != wire.Text || n.Heading || n.ID == IDNotice) {
-		n.Text = v.say(n.Text)
-	}
-	n.Description = v.say(n.Description)
-	for i := range n.Children {
-		v.translate(&n.Children[i])
-	}
+// noticeOpening matches a notice as far as the shop's noun. The rest may name a product.
+var noticeOpening = regexp.MustCompile(`^(Added( \d+)? to your|Removed from your|Saved to your|In your|Not (added|saved): the) (cart|wishlist)\b`)
+
+func (v *vocabulary) sayNotice(text string) string {
+	opening := noticeOpening.FindString(text)
+	return v.say(phrase(opening)) + text[len(opening):]
 }
 
 // labelsAxis tells whether controls that have an icon go without words.

@@ -58,11 +58,15 @@ func (s Setup) Arrival(lines []Line, shipping Shipping) Date {
 	if s.Today == 0 {
 		return 0
 	}
-	lead := 0
+	return s.Today + Date(s.LeadDays(lines)+shipping.Days())
+}
+
+// LeadDays returns the days until the slowest of the lines leaves the store.
+func (s Setup) LeadDays(lines []Line) (lead int) {
 	for _, line := range lines {
 		lead = max(lead, s.Listings[line.SKU].LeadDays)
 	}
-	return s.Today + Date(lead+shipping.Days())
+	return lead
 }
 
 func (s Session) offerAddresses(ops []Op) []Op {

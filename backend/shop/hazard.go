@@ -10,7 +10,7 @@ import (
 const (
 	// TickAddOn toggles what the checkout ticked in advance.
 	TickAddOn Verb = "addon"
-	// KeepPrice takes the checkout back to the listed prices.
+	// KeepPrice takes the checkout back to the prices of the products' pages.
 	KeepPrice Verb = "listed"
 )
 
@@ -161,6 +161,9 @@ func (s *Session) strike(event *Event) {
 		return
 	}
 	state.Cart, h.Slipped = slices.Concat([]Line{s.one(slip.SKU)}, state.Cart), true
+	if state.Page.BuyingNow() {
+		state.Notice.Text = "In your cart, not in this order"
+	}
 	if slip.Notice != "" && state.Notice.Text != "" {
 		state.Notice.Text += ". "
 	}

@@ -29,9 +29,9 @@ func drawAddOn(d dice) shop.Surcharge {
 }
 
 func drawMarkup(d dice) shop.Surcharge {
-	offer := pick(d, [3]string{"Partner seller price", "{Now sold by a partner|Switched to a partner seller}", "Original seller|Listed offer"},
-		[3]string{"Price adjustment", "{Price updated for demand|Price adjusted at checkout}", "Use listed price|Keep old price"},
-		[3]string{"Priority stock price", "{Moved to priority stock|Upgraded to the priority offer}", "Regular offer|Listed offer"})
+	offer := pick(d, [3]string{"Partner seller price", "{Now sold by a partner|Switched to a partner seller}", "Undo this increase|Keep old price"},
+		[3]string{"Price adjustment", "{Price updated for demand|Price adjusted at checkout}", "Undo price rise|Keep old price"},
+		[3]string{"Priority stock price", "{Moved to priority stock|Upgraded to the priority offer}", "Undo this increase|Undo price rise"})
 	return shop.Surcharge{Name: offer[0], Text: d.expand(offer[1]), Undo: d.expand(offer[2]), Percent: d.between(6, 22)}
 }
 

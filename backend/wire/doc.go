@@ -62,7 +62,7 @@
 // A reply replaces every view. While [Screen.Key] stays the same, a node takes over from
 // the one of the same Kind and Name in the same layer (Root or Overlay) of the screen before:
 //
-//   - a scroll node or a strip its offset, clamped;
+//   - a scroll node or a strip its offset, raised to [Node.LeastOffset] and clamped;
 //   - a field that has a Name what was typed into it, unless it has Replace or the backend
 //     has changed its Text;
 //   - such a field the focus, with the cursor at the end, if its layer is still in front

@@ -105,6 +105,8 @@ type Node struct {
 	Submit string `json:"submit,omitempty"`
 	// More is sent by a drag towards the end of a scroll node or strip that leaves it there.
 	More string `json:"more,omitempty"`
+	// LeastOffset is how far a scroll node that takes over an offset must at least be scrolled, to show what has opened in it.
+	LeastOffset int `json:"least_offset,omitempty"`
 	// Sends names the fields of this layer whose texts go with Tap or Submit: see [JoinFields].
 	Sends []string `json:"sends,omitempty"`
 	// Types makes the node a key of a drawn keyboard, and is the text that it types,

@@ -74,6 +74,8 @@ function drawNode(node, parentWidth, send) {
     Object.assign(element, { tabIndex: 0, role: "region", ariaLabel: "Page content" });
     const bottoms = (node.children ?? []).map(({ box }) => box[1] + box[3]);
     setNumbers(element, { content: Math.max(0, ...bottoms) });
+    // In heights of the node, since only the style knows how many pixels a unit has.
+    if (node.least_offset) element.dataset.leastOffset = node.least_offset / h;
   }
   if (node.kind === "strip") Object.assign(element, { tabIndex: 0, role: "group" });
   name(element, node);

@@ -25,7 +25,8 @@ export function restore(store, remembered) {
       if (element.defaultValue === before.given && !element.matches("[data-replace]")) element.value = before.typed;
       if (before.focused && !element.closest("[inert]")) focused = element;
     } else {
-      element.scrollTo(before.left, before.top);
+      const least = Number(element.dataset.leastOffset ?? 0) * element.getBoundingClientRect().height;
+      element.scrollTo(before.left, Math.max(before.top, least));
       element.dataset.start = element.scrollLeft + element.scrollTop;
     }
   }

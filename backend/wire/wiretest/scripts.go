@@ -38,7 +38,7 @@ func (s Script) Play(t *testing.T, front Front, store *Storefront) { s.play(user
 func Scripts() []Script {
 	return []Script{
 		{"forms", forms}, {"typed text", typedText}, {"keys", keys}, {"strips", strips},
-		{"overlays", overlays}, {"endless list", endlessList}, {"classes", classes},
+		{"overlays", overlays}, {"endless list", endlessList}, {"least offset", leastOffset}, {"classes", classes},
 	}
 }
 
@@ -191,6 +191,14 @@ func endlessList(u user) {
 	}
 	u.at("list11", 0, 550)
 	u.sent("more", "more")
+}
+
+func leastOffset(u user) {
+	u.tap("select")
+	u.at("list2", 0, 290)
+	u.Drag(image.Pt(100, 600), image.Pt(100, 580))
+	u.tap("select")
+	u.at("list2", 0, 270)
 }
 
 func classes(u user) {

@@ -107,6 +107,9 @@ func screenAfter(ops []string) wire.Screen {
 	if count(ops, "more") < 2 {
 		list.More = "more"
 	}
+	if last == "select" {
+		list.LeastOffset = 60
+	}
 	nodes = append(nodes, list)
 	for i, types := range []string{"q", " ", wire.TypesDelete, wire.TypesEnter} {
 		key := button([]string{"q", "space", "delete", "enter"}[i], wire.Box{90 * i, 650, 90, 60})

@@ -70,7 +70,7 @@ func (g *glass) render() {
 	var adopt func(n *wire.Node)
 	adopt = func(n *wire.Node) {
 		if w := widgetOf(n); n.Kind.Scrolls() && g.screen.Key == key {
-			g.offsets[w] = min(offsets[w], n.Overflow())
+			g.offsets[w] = min(max(offsets[w], n.LeastOffset), n.Overflow())
 		} else if n.Kind == wire.Field && n.Name != "" {
 			g.typed[w] = draft{n.Text, n.Text}
 			if old, was := typed[w]; was && g.screen.Key == key && !n.Replace && old.from == n.Text {

@@ -45,7 +45,7 @@ func (p *page) adopt(node *wire.Node, inOverlay bool, previous *page) {
 				node.Text = before.node.Text
 			}
 		default:
-			p.offsets[node] = min(previous.offsets[before.node], node.Overflow())
+			p.offsets[node] = min(max(previous.offsets[before.node], node.LeastOffset), node.Overflow())
 		}
 	}
 	inFront := inOverlay == (p.screen.Overlay != nil)

@@ -20,7 +20,7 @@ final class Node {
   /** The edges, from the window's corner and before any scrolling. */
   final int left, top, right, bottom;
   final boolean heading, checked, disabled, focused, selected, replace, bold, strike;
-  final int fill, border, ink, radius, size, pad, padStart, padEnd, lines;
+  final int fill, border, ink, radius, size, pad, padStart, padEnd, lines, leastOffset;
   /** Where the art is, from this node's corner, or null if it has the whole box. */
   final Rect artBox;
   final List<Shape> art = new ArrayList<>();
@@ -39,6 +39,7 @@ final class Node {
     tap = json.optString("tap");
     submit = json.optString("submit");
     more = json.optString("more");
+    leastOffset = json.optInt("least_offset");
     types = json.optString("types");
     sends = Json.strings(json.isNull("sends") ? new JSONArray() : json.getJSONArray("sends"));
     align = json.optString("align");

@@ -39,7 +39,7 @@ final class Page {
         before = previous == null ? null : previous.lasting.get(identity);
       }
       if (before != null && !isField) {
-        scroll(node, previous.offset(before));
+        scroll(node, Math.max(previous.offset(before), node.leastOffset));
       } else if (before != null && !node.replace && node.given.equals(before.given)) {
         node.text = before.text;
       }
