@@ -88,7 +88,7 @@ type Env struct {
 	options Options
 	// apk and serverJar are shared by all phones.
 	apk, serverJar []byte
-	crowd          trajectory.Crowd
+	descriptors    trajectory.DescriptorLimit
 	// skipped has the notices that Notify has had.
 	skipped sync.Map
 	// These three do not change after the start.
@@ -147,7 +147,7 @@ func Start(ctx context.Context, options Options) (*Env, error) {
 func (e *Env) NewWorker(frontend rollout.Frontend) *rollout.Worker {
 	return &rollout.Worker{
 		Frontend: frontend, Target: e.Targets[0], Out: e.options.Out, Listen: e.options.Listen,
-		Record: e.options.Record, Origin: e.options.Origin, Crowd: &e.crowd,
+		Record: e.options.Record, Origin: e.options.Origin, Descriptors: &e.descriptors,
 	}
 }
 

@@ -149,7 +149,7 @@ func (e *Episode) closeSession(ctx context.Context) (closed api.Closed, err erro
 func (e *Episode) recordStart(step trajectory.Step) (err error) {
 	defer fault.Recover(&err)
 	if e.worker.Out != "" {
-		e.writer, err = e.worker.Crowd.Create(e.worker.Out, e.meta, trajectory.Start{Task: e.session.Task, SystemPrompt: e.request.SystemPrompt, Step: step})
+		e.writer, err = e.worker.Descriptors.Create(e.worker.Out, e.meta, trajectory.Start{Task: e.session.Task, SystemPrompt: e.request.SystemPrompt, Step: step})
 	}
 	return err
 }

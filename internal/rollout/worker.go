@@ -62,8 +62,8 @@ type Worker struct {
 	Target Target
 	// Out is the folder for trajectories. If it is empty, none is written.
 	Out string
-	// Crowd, if set, is shared by all the workers that write there.
-	Crowd *trajectory.Crowd
+	// Descriptors, if set, is shared by all the workers that write there.
+	Descriptors *trajectory.DescriptorLimit
 	// Record says how much of each episode is kept there, and Origin who wrote it.
 	Record trajectory.Record
 	Origin trajectory.Origin

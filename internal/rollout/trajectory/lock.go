@@ -11,7 +11,7 @@ import (
 // the process ends, so any process can tell a running episode from a dead one.
 func folderLock(dir string) *flock.Flock { return flock.New(dir, flock.SetFlag(os.O_RDONLY)) }
 
-// sharedLockFile stands for the folder's lock, in an episode of a large Crowd.
+// sharedLockFile stands for the folder's lock, in an episode past a DescriptorLimit.
 const sharedLockFile = ".lock"
 
 func lockFolder(dir string) (unlock func()) {

@@ -28,7 +28,7 @@ const (
 type Writer struct {
 	dir            string
 	unlock         func()
-	crowded        bool
+	reopens        bool // Its files are closed between steps.
 	steps, results *appender
 	// pictures has the file of each screenshot so far, by its checksum.
 	pictures map[uint32]string
@@ -39,11 +39,11 @@ type Writer struct {
 // Create makes the episode's folder under out, and never reuses one. Until
 // Finish, its metadata calls the episode void.
 func Create(out string, meta Metadata, start Start) (*Writer, error) {
-	return (*Crowd)(nil).Create(out, meta, start)
+	return (*DescriptorLimit)(nil).Create(out, meta, start)
 }
 
-// Create is the function [Create], for one episode of the crowd.
-func (c *Crowd) Create(out string, meta Metadata, start Start) (*Writer, error) {
+// Create is the function [Create], within the limit.
+func (l *DescriptorLimit) Create(out string, meta Metadata, start Start) (*Writer, error) {
 	w := &Writer{dir: filepath.Join(out, "."+meta.EpisodeID), pictures: map[uint32]string{}}
 	if meta.Record == Compact {
 		w.packer = &packer{task: start.Task}
@@ -54,7 +54,7 @@ func (c *Crowd) Create(out string, meta Metadata, start Start) (*Writer, error) 
 	if err := os.Mkdir(w.dir, folderMode); err != nil {
 		return nil, err
 	}
-	w.unlock = sync.OnceFunc(c.lock(w))
+	w.unlock = sync.OnceFunc(l.lock(w))
 	// The folder gets its name only when it is whole.
 	final := filepath.Join(out, meta.EpisodeID)
 	err := w.begin(meta, start)

@@ -10,16 +10,16 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestCrowdedEpisodesShareALockAndAreWrittenAlike(t *testing.T) {
-	out, crowd := t.TempDir(), &Crowd{roomy: roomyWriters}
+func TestEpisodesPastTheDescriptorLimitShareALockAndAreWrittenAlike(t *testing.T) {
+	out, limit := t.TempDir(), &DescriptorLimit{holding: maxHolding}
 	writers := map[*Writer]Metadata{}
 	for range 2 {
 		meta := Metadata{FormatVersion: FormatVersion, EpisodeID: NewID(time.Now())}
-		w, err := crowd.Create(out, meta, Start{})
+		w, err := limit.Create(out, meta, Start{})
 		require.NoError(t, err)
 		writers[w] = meta
 	}
-	assert.False(t, IsLeftOver(crowd.shared.Path()))
+	assert.False(t, IsLeftOver(limit.shared.Path()))
 	for w, meta := range writers {
 		require.NoError(t, w.Append(Step{Number: 1}))
 		assert.Nil(t, w.steps.file)
