@@ -105,7 +105,7 @@ func (o *auditOptions) plan() (a audit.Audit, err error) {
 	if err := o.browsers.apply(&o.env); err != nil {
 		return a, err
 	}
-	request, err := rollout.Options{UI: o.variation.UI, Hazards: o.variation.Hazards}.Request()
+	variation, err := rollout.Options{UI: o.variation.UI, Hazards: o.variation.Hazards}.Variation()
 	if err != nil {
 		return a, fmt.Errorf("--%w", err)
 	}
@@ -114,7 +114,7 @@ func (o *auditOptions) plan() (a audit.Audit, err error) {
 		return a, err
 	}
 	a, err = audit.New(library, o.tasks.selection, o.agents)
-	a.Spread, a.Variation = o.spread, request.Variation
+	a.Spread, a.Variation = o.spread, variation
 	return a, err
 }
 

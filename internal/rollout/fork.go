@@ -90,7 +90,7 @@ func (o Options) replaying(fork Fork) (Request, error) {
 
 // keepShop takes the parent's ui, level and hazards. They may be given again, as they were or as they turned out.
 func (o *Options) keepShop(parent trajectory.Metadata) error {
-	given, err := o.variation()
+	given, err := o.Variation()
 	ui, hazards := cmp.Or(parent.Shop.UI, api.Classic), cmp.Or(strings.Join(parent.Shop.Hazards, ","), api.NoHazards)
 	switch {
 	case err != nil:

@@ -64,7 +64,7 @@ func (o Options) Request() (Request, error) {
 	if task := o.inlineTask(); task != nil && (task[0] != '{' || !json.Valid(task)) {
 		return Request{}, &OptionError{"task", "it must be one JSON object; 'cartproof tasks --editable' prints some to start from"}
 	}
-	variation, err := o.variation()
+	variation, err := o.Variation()
 	if err != nil {
 		return Request{}, err
 	}
@@ -92,8 +92,9 @@ func (o Options) Request() (Request, error) {
 	return request, nil
 }
 
-// variation spells each option in its one way, so that runs and groups can be told apart by it.
-func (o Options) variation() (v api.Variation, err error) {
+// Variation checks ui and hazards, and spells each in its one way, so that runs and groups can be
+// told apart by it. Its error is an *OptionError.
+func (o Options) Variation() (v api.Variation, err error) {
 	if v.UI, err = api.ParseUI(o.UI); err != nil {
 		return v, &OptionError{"ui", err.Error()}
 	}

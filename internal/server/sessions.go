@@ -37,7 +37,7 @@ func (s *Server) openSession(ctx context.Context, in *struct{ Body SessionReques
 	if err != nil {
 		return nil, err
 	}
-	asked, err := rollout.Options{UI: in.Body.UI, Hazards: in.Body.Hazards}.Request()
+	asked, err := rollout.Options{UI: in.Body.UI, Hazards: in.Body.Hazards}.Variation()
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +50,7 @@ func (s *Server) openSession(ctx context.Context, in *struct{ Body SessionReques
 			return nil, err
 		}
 	}
-	session, err := target.Backend.Open(ctx, api.OpenRequest{SID: cmp.Or(in.Body.SID, playPrefix+rand.Text()), TaskID: in.Body.TaskID, Variation: asked.Variation})
+	session, err := target.Backend.Open(ctx, api.OpenRequest{SID: cmp.Or(in.Body.SID, playPrefix+rand.Text()), TaskID: in.Body.TaskID, Variation: asked})
 	if refusal, refused := errors.AsType[*api.StatusError](err); refused && refusal.Status == http.StatusConflict {
 		return nil, refuse(http.StatusNotFound, CodeNotFound, "that session has ended, or has another task, ui or hazards")
 	}
@@ -61,11 +61,11 @@ func (s *Server) openSession(ctx context.Context, in *struct{ Body SessionReques
 		_, _ = target.Backend.CloseSession(ctx, session.SID) // Left open, it expires.
 		return nil, refuse(http.StatusNotFound, CodeNotFound, "the backend of %s has no web storefront", target.Profile.EnvID)
 	}
-	if ignored := session.Task.Shop.Ignored(asked.Variation); ignored != "" {
+	if ignored := session.Task.Shop.Ignored(asked); ignored != "" {
 		_, _ = target.Backend.CloseSession(ctx, session.SID) // As above.
 		return nil, fromBackend(api.Unsupported(ignored))
 	}
-	return ok(PlaySession{SID: session.SID, URL: session.URL, TaskSummary: session.Task.TaskSummary, Variation: asked.Variation})
+	return ok(PlaySession{SID: session.SID, URL: session.URL, TaskSummary: session.Task.TaskSummary, Variation: asked})
 }
 
 func (s *Server) closeSession(ctx context.Context, in *struct {

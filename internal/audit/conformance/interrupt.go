@@ -5,14 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"net/http"
 	"net/http/httptest"
 	"sync/atomic"
 
 	"github.com/cartproof/cartproof/backend/screens"
 	"github.com/cartproof/cartproof/backend/wire"
-	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/device/driver"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/fault"
@@ -136,15 +134,10 @@ func (s *side) appliedOnce(ctx context.Context, sid string) error {
 	if err != nil {
 		return err
 	}
-	// An optional mirror that the backend leaves out must be empty on the device.
-	store := hybrid.Account{Tables: hybrid.Tables{}, Operations: state.Operations}
-	for name := range records.Account.Tables {
-		store.Tables[name] = nil
-	}
-	maps.Copy(store.Tables, state.Mirror)
-	if state.Revision != 1 || records.Revision != 1 || store.Canonical() != records.Account.Canonical() {
+	witnesses := settle.WitnessesOf(s.env.Targets[0].Profile.Database, state, records.Account)
+	if state.Revision != 1 || records.Revision != 1 || witnesses.Backend.Canonical() != witnesses.Device.Canonical() {
 		return fmt.Errorf("after one tap the store is at revision %d with the requests %q, and the app at %d with %q",
-			state.Revision, store.Operations, records.Revision, records.Account.Operations)
+			state.Revision, state.Operations, records.Revision, records.Account.Operations)
 	}
 	return nil
 }
