@@ -9,10 +9,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mattn/go-sqlite3"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/mattn/go-sqlite3"
 
 	"github.com/cartproof/cartproof/devicedb"
 )

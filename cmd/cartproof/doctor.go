@@ -6,13 +6,12 @@ import (
 	"io"
 	"strings"
 
-	"github.com/cartproof/cartproof/android"
-	"github.com/cartproof/cartproof/internal/device/driver"
-
 	"github.com/spf13/cobra"
 
 	"github.com/cartproof/cartproof/adb"
+	"github.com/cartproof/cartproof/android"
 	"github.com/cartproof/cartproof/internal/device/doctor"
+	"github.com/cartproof/cartproof/internal/device/driver"
 	"github.com/cartproof/cartproof/internal/eval/report"
 )
 

@@ -7,12 +7,11 @@ import (
 	"io"
 	"os"
 
-	"github.com/cartproof/cartproof/android"
-
 	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/cartproof/cartproof/android"
 	"github.com/cartproof/cartproof/internal/device/driver"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 	"github.com/cartproof/cartproof/uitree"

@@ -9,24 +9,23 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/cartproof/cartproof/devicedb"
-	"github.com/cartproof/cartproof/internal/device/driver"
-	"github.com/cartproof/cartproof/internal/sim/devserver"
-	"github.com/cartproof/cartproof/internal/tempdir"
-
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/android"
 	"github.com/cartproof/cartproof/backend"
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/backend/tasks"
+	"github.com/cartproof/cartproof/devicedb"
 	"github.com/cartproof/cartproof/internal/device/browser"
+	"github.com/cartproof/cartproof/internal/device/driver"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/profile"
 	"github.com/cartproof/cartproof/internal/rollout/trajectory"
 	"github.com/cartproof/cartproof/internal/sim/app"
+	"github.com/cartproof/cartproof/internal/sim/devserver"
 	"github.com/cartproof/cartproof/internal/sim/grocerapp"
 	"github.com/cartproof/cartproof/internal/sim/phone"
 	"github.com/cartproof/cartproof/internal/sim/storeapp"
+	"github.com/cartproof/cartproof/internal/tempdir"
 )
 
 // Options say what to start. The zero value starts our store and no phone.

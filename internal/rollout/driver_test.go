@@ -11,13 +11,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/cartproof/cartproof/backend/screens"
-	"github.com/cartproof/cartproof/uitree"
-
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/cartproof/cartproof/adb"
+	"github.com/cartproof/cartproof/backend/screens"
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/hybrid"
 	"github.com/cartproof/cartproof/internal/device/driver"
@@ -30,6 +28,7 @@ import (
 	"github.com/cartproof/cartproof/internal/sim/phone"
 	"github.com/cartproof/cartproof/internal/sim/shell"
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
+	"github.com/cartproof/cartproof/uitree"
 )
 
 // deadSpace is a tap on the title of the store's first screen.

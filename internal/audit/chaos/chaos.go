@@ -15,10 +15,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/cartproof/cartproof/internal/device/driver"
-	"github.com/cartproof/cartproof/internal/sim/app"
-	"github.com/cartproof/cartproof/internal/sim/grocerapp"
-
 	"golang.org/x/sync/errgroup"
 
 	"github.com/cartproof/cartproof/adb"
@@ -26,8 +22,11 @@ import (
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/audit/chaos/grocershop"
+	"github.com/cartproof/cartproof/internal/device/driver"
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/rollout"
+	"github.com/cartproof/cartproof/internal/sim/app"
+	"github.com/cartproof/cartproof/internal/sim/grocerapp"
 )
 
 // phonesPerCPU keeps the processors busy while some phones wait for a deadline.

@@ -7,10 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cartproof/cartproof/internal/device/driver"
-	"github.com/cartproof/cartproof/internal/device/driver/protocol"
-	"github.com/cartproof/cartproof/internal/testkit/envtest"
-
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -18,6 +14,9 @@ import (
 	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/internal/audit/agents"
 	"github.com/cartproof/cartproof/internal/audit/chaos"
+	"github.com/cartproof/cartproof/internal/device/driver"
+	"github.com/cartproof/cartproof/internal/device/driver/protocol"
+	"github.com/cartproof/cartproof/internal/testkit/envtest"
 )
 
 // No test here is parallel: a run counts the whole process's goroutines and files.

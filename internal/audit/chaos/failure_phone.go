@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/cartproof/cartproof/internal/device/driver/protocol"
-
 	"github.com/cartproof/cartproof/internal/sim"
 	"github.com/cartproof/cartproof/internal/sim/adbd"
 	"github.com/cartproof/cartproof/internal/sim/failures"

@@ -9,13 +9,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/cartproof/cartproof/internal/device/driver"
-	"github.com/cartproof/cartproof/internal/device/driver/protocol"
-
 	"github.com/cartproof/cartproof/adb"
 	"github.com/cartproof/cartproof/android"
 	"github.com/cartproof/cartproof/backend/api"
 	"github.com/cartproof/cartproof/internal/device"
+	"github.com/cartproof/cartproof/internal/device/driver"
+	"github.com/cartproof/cartproof/internal/device/driver/protocol"
 	"github.com/cartproof/cartproof/internal/env"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/profile"

@@ -9,10 +9,9 @@ import (
 	"image/png"
 	"slices"
 
-	"github.com/cartproof/cartproof/internal/device/driver"
-
 	"github.com/cartproof/cartproof/backend/screens"
 	"github.com/cartproof/cartproof/backend/wire"
+	"github.com/cartproof/cartproof/internal/device/driver"
 	"github.com/cartproof/cartproof/internal/rollout"
 	"github.com/cartproof/cartproof/internal/rollout/action"
 	"github.com/cartproof/cartproof/uitree"

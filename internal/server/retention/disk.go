@@ -54,7 +54,7 @@ func (p *Pruner) Room(record trajectory.Record) string {
 	if !known {
 		return "unknown on this system"
 	}
-	// The sizes are those of docs/measurements.md, with the ledger's share.
+	// The sizes are those of a usual episode, with its share of the ledger.
 	count := func(bytes, inodes int64) string {
 		n := (d.free - p.limits.MinFree) / bytes
 		if d.countsInodes {
