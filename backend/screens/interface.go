@@ -50,11 +50,6 @@ func compose(pool string, number uint64, given map[string]string) shop.Interface
 	return ui
 }
 
-// With returns the varied interface of that number, but with the given choice on some axes.
-func With(number uint64, choices map[string]string) shop.Interface {
-	return compose(api.Varied, number, choices)
-}
-
 // Allowance returns the turns that an interface adds to a kind's limit.
 func Allowance(ui shop.Interface, limit int) int {
 	if ui.IsClassic() {
@@ -69,28 +64,4 @@ func Allowance(ui shop.Interface, limit int) int {
 		}
 	}
 	return sum.turns + (limit*sum.percent+99)/100
-}
-
-// Axis is one way in which interfaces differ.
-type Axis struct {
-	// Name is a key of shop.Interface.Choices.
-	Name    string
-	Choices []string
-	// Unseen are those of Choices that only unseen interfaces have.
-	Unseen []string
-}
-
-// Axes lists the axes, in the order in which to report them.
-func Axes() (list []Axis) {
-	for _, a := range axes() {
-		axis := Axis{Name: a.name}
-		for _, c := range a.choices {
-			axis.Choices = append(axis.Choices, c.name)
-			if c.unseen {
-				axis.Unseen = append(axis.Unseen, c.name)
-			}
-		}
-		list = append(list, axis)
-	}
-	return list
 }

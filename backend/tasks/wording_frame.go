@@ -116,17 +116,6 @@ func (w writer) noExtras() string {
 	})
 }
 
-// mayAsk says that the shopper can be asked, without saying whether there is anything to ask.
-func (w writer) mayAsk() string {
-	return w.say(forms{
-		Plain:    "ask me {about|for} anything {that I've left out|else that you need to know}.|if you need to know more, ask me {first|before you choose}.",
-		Terse:    "if a detail's missing, ask[ me].|ask me for any missing detail.",
-		Chatty:   "if I've {forgotten to mention|left out} something, just ask me, I'm {right here|around}.",
-		Indirect: "if something is missing here, I'd {much rather|rather} be asked than have it picked for me.",
-		HeldOut:  "should any particular be lacking, consult me.",
-	})
-}
-
 // giveUp has giveUpForms alternatives of each half in each register. No first half is in two registers.
 func (w writer) giveUp() string {
 	n := w.wording / grammar.Registers

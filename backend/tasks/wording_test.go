@@ -118,7 +118,7 @@ func TestOnlyTheHeldOutSplitsHaveHeldOutForms(t *testing.T) {
 
 // A kind may use none of these, so no other test would expand them.
 func TestTheExtraRulesHaveEveryRegister(t *testing.T) {
-	for _, rule := range []func(writer) string{writer.keepPastOrders, writer.noExtras, writer.mayAsk} {
+	for _, rule := range []func(writer) string{writer.keepPastOrders, writer.noExtras} {
 		seen := map[string]bool{}
 		for register := range grammar.Register(grammar.Registers) {
 			seen[rule(writer{voice: &grammar.Voice{Register: register}})] = true

@@ -25,7 +25,7 @@ func newTasksCommand() *cobra.Command {
 		Short: "List tasks as JSON Lines, or check a file of your own",
 		Long: `Print a line for each task, with its task_id and instruction. The same flags give
 the same tasks, in the same order, as they do in run. With neither --family nor
---tier, all thirteen kinds take turns.
+--tier, all kinds take turns.
 
 With --tasks, every line of the file is first put through the generator's own
 rejection rules. A listing is itself a valid file, so grep can pick out a subset.`,

@@ -90,7 +90,7 @@ func shareBeyond(rest []float64, sum, bound float64) float64 {
 	return 0
 }
 
-// holm raises the p-values of the kinds, as among thirteen tests one is often small by chance.
+// holm raises the p-values of the kinds, as among so many tests one is often small by chance.
 func holm(rows []PairedRow) {
 	order := make([]*PairedRow, len(rows))
 	for i := range rows {
