@@ -35,8 +35,10 @@ type Browser struct {
 	profile *profile.Profile
 	page    *page
 	// sent counts the input events that the page must have seen before it is judged.
-	sent  int
-	shown action.View
+	sent int
+	// pointer is where the last click was aimed, in the page's units.
+	pointer [2]float64
+	shown   action.View
 }
 
 // NewBrowser makes a front end, which opens its first context at its first reset.
@@ -94,7 +96,7 @@ func (b *Browser) open(parent context.Context, session api.Session) error {
 	if err != nil {
 		return fault.New(fault.DeviceLost, "%w", err)
 	}
-	b.page, b.sent = newPage(link, relay{b.host.client, session.Storefront, session.Token}), 0
+	b.page, b.sent, b.pointer = newPage(link, relay{b.host.client, session.Storefront, session.Token}), 0, [2]float64{}
 	if err := b.page.open(ctx); err != nil {
 		if b.page.context == "" && ctx.Err() != nil && parent.Err() == nil {
 			link.Close() // It is hung, so the next episode starts another.
@@ -134,6 +136,11 @@ func (b *Browser) Screenshot(ctx context.Context) ([]byte, error) {
 		params["format"], params["quality"] = "jpeg", b.picture.JPEGQuality
 	}
 	err := b.page.call(ctx, "Page.captureScreenshot", params, &shot)
+	if err == nil {
+		// Chromium rescales the page for a screenshot, and replies before the page has undone that.
+		// A click that overtook it would land at half its coordinates.
+		err = b.page.evaluate(ctx, "0", nil)
+	}
 	return shot.Data, b.failedRead(err)
 }
 

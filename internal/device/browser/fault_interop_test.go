@@ -64,6 +64,11 @@ func TestInteropFaultsAreNeverNumbers(t *testing.T) {
 		{name: "input from elsewhere", code: fault.InputUncertain, cause: func(s stage) {
 			require.NoError(s, s.browser.Call(s.Context(), "Input.dispatchKeyEvent", cdp.Params{"type": "keyUp", "key": "a"}, nil))
 		}},
+		{name: "a click that lands elsewhere", code: fault.InputUncertain, cause: func(s stage) {
+			scaled := cdp.Params{"width": wire.Width, "height": wire.Height, "deviceScaleFactor": 2, "mobile": false, "scale": 2}
+			require.NoError(s, s.browser.Call(s.Context(), "Emulation.setDeviceMetricsOverride", scaled, nil))
+			s.evaluate("probe.painted()")
+		}},
 		{name: "input that is lost", code: fault.NotSettled, deadline: 3 * time.Second, cause: func(s stage) {
 			require.NoError(s, s.browser.Call(s.Context(), "Input.setIgnoreInputEvents", cdp.Params{"ignore": true}, nil))
 		}},

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
 
 	"github.com/cartproof/cartproof/backend/wire"
 	"github.com/cartproof/cartproof/internal/rollout/action"
@@ -17,6 +18,8 @@ type probeReply struct {
 	Inputs int    `json:"inputs"`
 	Idle   bool   `json:"idle"`
 	Nodes  []node `json:"nodes"`
+	// Pointer is where the last click landed.
+	Pointer [2]float64 `json:"pointer"`
 }
 
 // node is an element of the page, in the terms of the app's UI tree, so that one
@@ -42,6 +45,8 @@ func (b *Browser) Look(ctx context.Context) (settle.Screen, error) {
 		return settle.Screen{}, fault.New(fault.InputUncertain, "the page has had %d inputs, but only %d were sent", seen.Inputs, b.sent)
 	case seen.Inputs < b.sent:
 		return settle.Screen{}, settle.Lag("the page has had only %d of the %d inputs that were sent", seen.Inputs, b.sent)
+	case math.Hypot(seen.Pointer[0]-b.pointer[0], seen.Pointer[1]-b.pointer[1]) > 1:
+		return settle.Screen{}, fault.New(fault.InputUncertain, "a click at %v landed at %v", b.pointer, seen.Pointer)
 	case !seen.Idle:
 		return settle.Screen{}, settle.Lag("the page says that it is busy")
 	case len(seen.Nodes) == 0:

@@ -74,6 +74,7 @@ func inUnits(at action.Point) (x, y float64) {
 
 func (b *Browser) click(ctx context.Context, at action.Point) error {
 	x, y := inUnits(at)
+	b.pointer = [2]float64{x, y}
 	return b.send(ctx, "Input.dispatchMouseEvent",
 		cdp.Params{"type": "mousePressed", "x": x, "y": y, "button": "left", "clickCount": 1},
 		cdp.Params{"type": "mouseReleased", "x": x, "y": y, "button": "left", "clickCount": 1})

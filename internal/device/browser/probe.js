@@ -15,6 +15,8 @@
   for (const type of ["pointerup", "keyup", "input"]) {
     addEventListener(type, () => { inputs++; setTimeout(() => changed()); }, true);
   }
+  let pointer = [0, 0];
+  addEventListener("pointerup", (event) => { pointer = [event.clientX, event.clientY]; }, true);
   new MutationObserver(() => changed()).observe(document, { subtree: true, attributeFilter: ["aria-busy"] });
 
   // A caret blinks, which would make two screenshots of one screen differ.
@@ -64,7 +66,7 @@
       });
       const front = document.querySelector("[role=dialog]") ?? document.querySelector(".root");
       const viewport = [0, 0, innerWidth * devicePixelRatio, innerHeight * devicePixelRatio];
-      return JSON.stringify({ inputs, idle: idle(), nodes: front ? [read(front, viewport)].flat() : [] });
+      return JSON.stringify({ inputs, pointer, idle: idle(), nodes: front ? [read(front, viewport)].flat() : [] });
     },
 
     /** Waits for a frame to have been drawn: until then, Chromium drops input. */
