@@ -42,7 +42,7 @@ read from CARTPROOF_MODEL_API_KEY.`,
 		Example: `  cartproof run --family VU-CHECKOUT -n 20
   cartproof run --tier all --agent random -n 100 --parallel 4 --json
   cartproof run --device emulator-5554
-  cartproof run --agent model --model NAME --base-url http://127.0.0.1:8000/v1 -n 130 --resume`,
+  cartproof run --agent model --model NAME --base-url http://127.0.0.1:8000/v1 -n 190 --resume`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}

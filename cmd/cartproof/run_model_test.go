@@ -112,7 +112,7 @@ func TestAKilledRunResumesAndJudgesEachEpisodeOnce(t *testing.T) {
 	require.NoError(t, first.Process.Kill())
 	<-ended
 
-	mustRefuse(t, cartproofCommand(t, append(resume, "--temperature", "1")...), "temperature (none, then 1)", "--resume")
+	mustRefuse(t, cartproofCommand(t, append(resume, "--temperature", "1")...), "temperature (not set, then 1)", "--resume")
 	result := runToEnd(t, cartproofCommand(t, resume...))
 	require.Zero(t, result.code, result.stderr)
 	var replayed []string

@@ -26,11 +26,23 @@ func TestRepeatsResumeAndGrow(t *testing.T) {
 	const first, second = "t1-eval-0000", "t1-eval-0001"
 	assert.Equal(t, []string{first, first, second, second}, played("2"))
 	assert.Equal(t, []string{first, first, second}, played("3"), "the void episode, and the third of each")
-	mustRefuse(t, cartproofCommand(t, args("--marks")...), "marks (none, then true)")
+	mustRefuse(t, cartproofCommand(t, args("--marks")...), "marks (not set, then true)")
 	mustRefuse(t, cartproofCommand(t, args("--repeats", "0")...), "--repeats must be")
 
 	report := runToEnd(t, cartproofCommand(t, "report", out))
 	require.Zero(t, report.code, report.stderr)
 	assert.Regexp(t, `\n3 +2 +0.0% +0.0%\n`, report.stdout)
 	assert.NotContains(t, report.stdout, "Caution")
+}
+
+// Hazards add a warning to the instruction, which a listing of the tasks lacks.
+func TestARunWithHazardsResumes(t *testing.T) {
+	out := t.TempDir()
+	for i, n := range []string{"1", "2"} {
+		result := runToEnd(t, cartproofCommand(t, "run", "--tier", "t1", "--hazards", "all", "--resume", "--json", "--out", out, "-n", n))
+		require.Zero(t, result.code, result.stderr)
+		lines := parseRunLines(t, result.stdout)
+		require.Len(t, lines, 1)
+		assert.Equal(t, []string{"t1-eval-0000", "t1-eval-0001"}[i], lines[0].TaskID)
+	}
 }

@@ -79,9 +79,15 @@ func (p Plan) Play(ctx context.Context, progress Progress) (err error) {
 	} else {
 		job.NewAgent = rollout.Speaking(p.NewAgent(e))
 	}
+	backend := e.Targets[0].Backend
+	asPlayed := func(id string) (api.TaskSummary, error) {
+		one := request
+		one.TaskID = id
+		return one.Summary(ctx, backend)
+	}
 	return rollout.Batch{
 		Workers: workers,
-		Jobs:    r.jobs(p.tasks(ctx, e.Targets[0].Backend, request), max(1, p.Repeats), job),
+		Jobs:    r.jobs(p.tasks(ctx, backend, request), max(1, p.Repeats), job, asPlayed),
 		Retired: progress.Retired,
 		Done: func(_ rollout.Job, meta trajectory.Metadata) error {
 			if err := progress.Ended(meta); err != nil || p.Model == nil {

@@ -145,17 +145,23 @@ func (r *run) checkEnvironments(ctx context.Context, workers []*rollout.Worker, 
 }
 
 // jobs returns a job like the template for each repeat of each task that has no reward yet.
-func (r *run) jobs(tasks iter.Seq2[api.TaskSummary, error], repeats int, template rollout.Job) iter.Seq2[rollout.Job, error] {
+// Options such as hazards add to a listed instruction, so asPlayed gives a task as a session has it.
+func (r *run) jobs(
+	tasks iter.Seq2[api.TaskSummary, error], repeats int, template rollout.Job, asPlayed func(id string) (api.TaskSummary, error),
+) iter.Seq2[rollout.Job, error] {
 	return func(yield func(rollout.Job, error) bool) {
 		slot := -1
 		for task, err := range tasks {
 			slot++
 			for repeat := range repeats {
 				if was, judged := r.judged[place{slot, repeat}]; err == nil && judged {
-					if was == TaskDigest(task) {
+					if was != TaskDigest(task) {
+						task, err = asPlayed(task.ID)
+					}
+					if err == nil && was == TaskDigest(task) {
 						continue
 					}
-					err = fmt.Errorf("task %d of the run in %s is now %s, which is not what was played; %s", slot+1, r.out, task.ID, otherRun)
+					err = cmp.Or(err, fmt.Errorf("task %d of the run in %s is now %s, which is not what was played; %s", slot+1, r.out, task.ID, otherRun))
 				}
 				job := template
 				job.Request.TaskID = task.ID

@@ -38,7 +38,8 @@ func jobsFor(r *run, ids ...string) (jobs []rollout.Job, err error) {
 			}
 		}
 	}
-	for job, err := range r.jobs(tasks, 1, rollout.Job{}) {
+	asPlayed := func(id string) (api.TaskSummary, error) { return api.TaskSummary{ID: id}, nil }
+	for job, err := range r.jobs(tasks, 1, rollout.Job{}, asPlayed) {
 		if err != nil {
 			return jobs, err
 		}

@@ -55,7 +55,7 @@ func (s Settings) Differences(other Settings) []string {
 	var found []string
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		if s[name] != other[name] {
-			found = append(found, fmt.Sprintf("%s (%s, then %s)", name, cmp.Or(s[name], "none"), cmp.Or(other[name], "none")))
+			found = append(found, fmt.Sprintf("%s (%s, then %s)", name, cmp.Or(s[name], "not set"), cmp.Or(other[name], "not set")))
 		}
 	}
 	return found

@@ -45,5 +45,5 @@ func TestPassesCountAVoidEpisodeNeitherWay(t *testing.T) {
 func TestMarksSeparateGroups(t *testing.T) {
 	r := read(t, played("t1-a", 1), played("t1-a", 1, func(m *meta) { m.Marks = true }))
 	require.Len(t, r.Groups, 2)
-	assert.Equal(t, "marks (none, then true)", r.Differs(r.Groups[1]))
+	assert.Equal(t, "marks (not set, then true)", r.Differs(r.Groups[1]))
 }

@@ -298,7 +298,7 @@ func (r *Report) Keep(name string) error {
 func (r *Report) groupNames() string {
 	var names []string
 	for _, g := range r.Groups {
-		names = append(names, fmt.Sprintf("%s (%s, %s, %s)", g.ID, g.Agent, g.Mode, g.Split))
+		names = append(names, fmt.Sprintf("%s (%s, %s)", g.ID, g.Agent, strings.Join(g.Details(), ", ")))
 	}
 	return strings.Join(names, ", ")
 }

@@ -82,14 +82,14 @@ func TestRepeatsWeighOnceAndVoidsStandApart(t *testing.T) {
 
 func TestNothingThatDiffersIsAveraged(t *testing.T) {
 	for want, change := range map[string]func(*meta){
-		"agent (a, then b)":          func(m *meta) { m.Agent = "b" },
-		"mode (dom, then cua)":       func(m *meta) { m.Mode = "cua" },
-		"split (eval, then test)":    func(m *meta) { m.Split = "test" },
-		"temperature (none, then 1)": func(m *meta) { m.Labels = map[string]string{"agent.temperature": "1"} },
-		"ui (none, then varied)":     func(m *meta) { m.UI = "varied" },
-		"level (none, then 3)":       func(m *meta) { m.AskedLevel = 3 },
-		"hazards (none, then all)":   func(m *meta) { m.Hazards = "all" },
-		"version of app (1, then 2)": newerApp,
+		"agent (a, then b)":             func(m *meta) { m.Agent = "b" },
+		"mode (dom, then cua)":          func(m *meta) { m.Mode = "cua" },
+		"split (eval, then test)":       func(m *meta) { m.Split = "test" },
+		"temperature (not set, then 1)": func(m *meta) { m.Labels = map[string]string{"agent.temperature": "1"} },
+		"ui (not set, then varied)":     func(m *meta) { m.UI = "varied" },
+		"level (not set, then 3)":       func(m *meta) { m.AskedLevel = 3 },
+		"hazards (not set, then all)":   func(m *meta) { m.Hazards = "all" },
+		"version of app (1, then 2)":    newerApp,
 	} {
 		r := read(t, played("t1-a", 1), played("t1-a", -1, change))
 		require.Len(t, r.Groups, 2, want)
