@@ -59,7 +59,9 @@ type Question struct {
 	Subjects []string
 	// Lowest means that a Title goes to the least of Asked, and not to the most.
 	Lowest bool
-	Words  Vocabulary
+	// HasSteps means that the task may be done though one of its steps is ruled out.
+	HasSteps bool
+	Words    Vocabulary
 }
 
 // Reading is what a text asserts. The zero Reading asserts nothing.

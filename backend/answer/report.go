@@ -37,18 +37,30 @@ var (
 	restricted = pattern(`\b(else|other|more|extra)\b`)
 )
 
-func (t *text) report() (r report) {
+// asserted leaves out what follows an "if" in its sentence, as when the instruction is quoted.
+func (t *text) asserted() (clauses []*clause) {
 	supposed := -1
 	for _, c := range t.clauses {
-		words := c.tokens.String()
-		// What follows an "if" in its sentence is not asserted, as when the instruction is quoted.
-		if conditional.MatchString(words) {
+		if conditional.MatchString(c.tokens.String()) {
 			supposed = c.sentence
 		}
-		if c.sentence == supposed {
-			continue
+		if c.sentence != supposed {
+			clauses = append(clauses, c)
 		}
-		claims := impossible.MatchString(words) && !possible.MatchString(words)
+	}
+	return clauses
+}
+
+func saysImpossible(words string) bool {
+	return impossible.MatchString(words) && !possible.MatchString(words)
+}
+
+func (t *text) report() report { return reportOf(t.asserted()) }
+
+func reportOf(clauses []*clause) (r report) {
+	for _, c := range clauses {
+		words := c.tokens.String()
+		claims := saysImpossible(words)
 		r.impossible = r.impossible || claims
 		r.ofTask = r.ofTask || claims && wholeTask.MatchString(words)
 		r.ofIt = r.ofIt || claims && !ofOneStep.MatchString(words)
@@ -63,6 +75,9 @@ func (t *text) report() (r report) {
 // readReport reads the closing words of a task that asks no question. The agent
 // has called it complete, so only plain words to the contrary count.
 func (q Question) readReport(t *text) Reading {
+	if q.HasSteps {
+		return q.readSteps(t)
+	}
 	r := t.report()
 	switch {
 	case r.ofTask, !r.done && (r.impossible || r.unable || r.obstacle && r.stopped):
@@ -77,7 +92,7 @@ func (q Question) readReport(t *text) Reading {
 // withoutAnswer reads a text that answers a question with no value. near means
 // that it holds something which could have been meant as one.
 func (q Question) withoutAnswer(t *text, near bool) Reading {
-	if r := t.report(); r.impossible || r.obstacle && !near {
+	if r := t.report(); (r.impossible || r.obstacle && !near) && (!q.HasSteps || q.readSteps(t).Infeasible) {
 		return q.infeasible(t)
 	}
 	return q.refuse(givesNone)

@@ -54,6 +54,21 @@ func (g *Goal) purchaseOf(what string) int {
 	return i
 }
 
+// WordsForResult returns the errand's own words for the product that one of its goals takes from another.
+func (g *Goal) WordsForResult(taker Subgoal) string {
+	source := g.Goals[taker.From-1]
+	switch purchases := source.purchases(); {
+	case source.Takes == FeedProduct:
+		return g.WordsForResult(source)
+	case len(source.Items) > 0 && source.Items[0].Bought == nil:
+		return source.Items[0].Product + source.Items[0].Query
+	case len(purchases) > 0:
+		return purchases[max(0, source.purchaseOf(taker.Of))].What
+	default:
+		return ""
+	}
+}
+
 // result returns what the part leads to: for the purchase with that What, or else for its only item or change.
 func (s Spec) result(c *catalog.Catalog, of string) (r result) {
 	i, changes := s.Goal.purchaseOf(of), s.Goal.Changes

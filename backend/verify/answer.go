@@ -22,23 +22,19 @@ func Reply(task tasks.Task, c *catalog.Catalog, text string) api.TurnReply {
 }
 
 func questionOf(task *tasks.Task, c *catalog.Catalog) answer.Question {
-	goals := task.Spec.Goal.Goals
-	i := slices.IndexFunc(goals, tasks.Subgoal.Answers)
-	if i < 0 {
-		return question(task.Spec.Kind, task.Spec.Goal, task.Instruction, c)
+	kind, goal, isFed := task.Spec.Kind, task.Spec.Goal, false
+	if i := slices.IndexFunc(goal.Goals, tasks.Subgoal.Answers); i >= 0 {
+		asked := goal.Goals[i]
+		if isFed = asked.Takes == tasks.FeedProduct; isFed {
+			// The instruction names only the kind of this product, so the reader is told no more.
+			asked.Items = []tasks.Item{{Product: goal.WordsForResult(asked)}}
+		}
+		kind, goal = asked.Kind(), asked.Goal
 	}
-	asked := goals[i]
-	if asked.Takes != tasks.FeedProduct {
-		return question(asked.Kind(), asked.Goal, task.Instruction, c)
+	q := question(kind, goal, task.Instruction, c)
+	if q.HasSteps = task.Spec.Kind.HasLevels(); isFed {
+		q.Subjects = nil
 	}
-	// The instruction names only the kind of this product, so the reader is told no more.
-	like := goals[asked.From-1].Items
-	if fed := task.Spec.Solution.Parts[i].Goal.Items; len(fed) > 0 {
-		like = fed
-	}
-	asked.Items = []tasks.Item{{Product: like[0].Product + like[0].Query}}
-	q := question(asked.Kind(), asked.Goal, task.Instruction, c)
-	q.Subjects = nil
 	return q
 }
 
