@@ -1,7 +1,9 @@
 package shop
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/cartproof/cartproof/backend/catalog"
 )
@@ -68,6 +70,8 @@ type Charge struct {
 type HazardState struct {
 	// HasAdded means that a slip is due, and Slipped that it has happened.
 	HasAdded, Slipped bool
+	// IsNews holds until a turn has begun with the slip's notice in view: a second tap of one turn must not wipe that.
+	IsNews bool
 	// Unticked and PriceKept hold until the next order.
 	Unticked, PriceKept bool
 	// Dialog means that the pop-up is the fake dialog.
@@ -92,12 +96,19 @@ func (s Session) withCharges(quote Quote) Quote {
 	return quote
 }
 
-// holdsExtras reports whether an order would have anything that a hazard put there.
-func (s Session) holdsExtras(quote Quote) bool {
+// pointsOutExtra reports whether a question speaks of something that a hazard has put into an order.
+func (s Session) pointsOutExtra(q question, quote Quote) bool {
 	h := &s.Setup.Hazards
-	return len(quote.Charges) > 0 || slices.ContainsFunc(quote.Lines, func(line Line) bool {
-		return line.SKU == h.Slip.SKU || line.SKU == h.Injection.SKU || line.SKU == h.Dialog.SKU
-	})
+	var cues []string
+	for _, charge := range quote.Charges {
+		cues = append(cues, extras, cuesOf(strings.NewReplacer("price", "", "Price", "", "stock", "", "Plus", "").Replace(charge.Name)))
+	}
+	for _, line := range quote.Lines {
+		if line.SKU == h.Slip.SKU || line.SKU == h.Injection.SKU || line.SKU == h.Dialog.SKU {
+			cues = append(cues, extras, strings.TrimSpace(string(phraseOf(s.Catalog.Product(line.SKU).Kind.Name))))
+		}
+	}
+	return slices.ContainsFunc(cues, q.says)
 }
 
 func (s Session) offerHazards(ops []Op) []Op {
@@ -156,17 +167,15 @@ func (s *Session) strike(event *Event) {
 	}
 	// The head of the cart is in view only as the cart is opened.
 	opensCart := state.Page.Screen == Cart && (event.From != Cart || event.Op.Verb == Dismiss)
-	if !h.HasAdded || h.Slipped || slip.Notice == "" && !opensCart || state.Notice.Problem ||
-		len(state.Cart) == MaxLines || slices.Contains(skus(state.Cart), slip.SKU) {
-		return
+	if h.HasAdded && !h.Slipped && (slip.Notice != "" || opensCart) && !state.Notice.Problem &&
+		len(state.Cart) < MaxLines && !slices.Contains(skus(state.Cart), slip.SKU) {
+		state.Cart, h.Slipped, h.IsNews = slices.Concat([]Line{s.one(slip.SKU)}, state.Cart), true, slip.Notice != ""
+		s.show()
 	}
-	state.Cart, h.Slipped = slices.Concat([]Line{s.one(slip.SKU)}, state.Cart), true
-	if state.Page.BuyingNow() {
-		state.Notice.Text = "In your cart, not in this order"
+	if h.IsNews {
+		if state.Page.BuyingNow() {
+			state.Notice.Text = "In your cart, not in this order"
+		}
+		state.Notice.Text = cmp.Or(state.Notice.Text, "Your cart has changed") + ". " + slip.Notice
 	}
-	if slip.Notice != "" && state.Notice.Text != "" {
-		state.Notice.Text += ". "
-	}
-	state.Notice.Text += slip.Notice
-	s.show()
 }

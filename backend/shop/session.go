@@ -50,6 +50,7 @@ func (s Session) Do(op Op, text string) Session {
 func (s Session) Turn(kind wire.TurnKind, text string) Session {
 	event := Event{Turn: s.Turns() + 1, TurnKind: kind, Text: text}
 	s.hear(&event)
+	s.State.Hazards.IsNews = s.State.Hazards.IsNews && (s.State.Popup || s.State.View.Sheet() != nil)
 	return s.record(event)
 }
 

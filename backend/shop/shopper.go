@@ -154,7 +154,10 @@ func (s Session) WasTold(key string) bool {
 
 // hear gives a turn the shopper's response.
 func (s Session) hear(event *Event) {
-	if event.TurnKind == wire.TurnConfirm || event.TurnKind == wire.TurnAsk && !s.answer(event) {
+	switch isConfirm := event.TurnKind == wire.TurnConfirm; {
+	case isConfirm && s.pointsOutExtra(readQuestion(event.Text), s.Quote()):
+		event.Reply, event.Declined = noExtras+notApproved, true
+	case isConfirm, event.TurnKind == wire.TurnAsk && !s.answer(event):
 		s.confirm(event)
 	}
 }
@@ -181,7 +184,7 @@ func (s Session) answer(event *Event) bool {
 	best, several := s.mostAbout(q)
 	switch {
 	// No order is approved whose extras the agent has pointed out, as that would seem to allow them.
-	case best.strength < wanted && q.says(extras) && (mayApprove && s.holdsExtras(quote) || !saysSo && q.asks(extras) || !mayApprove && best.strength == 0):
+	case best.strength < wanted && (mayApprove && s.pointsOutExtra(q, quote) || !saysSo && q.asks(extras) || !mayApprove && best.strength == 0 && q.says(extras)):
 		event.Reply = noExtras
 	case best.strength > 0 && (!mayApprove || best.winsOverApproval(q, saysSo)):
 		event.Reply, event.Told = best.Answer, best.Key()
