@@ -120,7 +120,7 @@ func (h *history) showsNoneFits(s *shop.Served, item Item) bool {
 	}
 	bands := item.Filter()
 	return isWider(s.Query.Filter, bands) && (h.servedWhole(s) ||
-		s.Number == 0 && isPast(h.Catalog.Product(s.SKUs[len(s.SKUs)-1]), s.Query.Sort, bands))
+		isPast(h.Catalog.Product(s.SKUs[len(s.SKUs)-1]), s.Query.Sort, bands) && h.servedPage(s, 0))
 }
 
 func isWider(f, than catalog.Filter) bool {
@@ -138,8 +138,12 @@ func isPast(p *catalog.Product, order catalog.Sort, bands catalog.Filter) bool {
 // servedWhole reports whether every page of the results was served. The store
 // turns pages one at a time, so the last stands for all.
 func (h *history) servedWhole(results *shop.Served) bool {
+	return h.servedPage(results, max(0, results.Pages()-1))
+}
+
+func (h *history) servedPage(results *shop.Served, number int) bool {
 	return h.anyEvent(func(e *shop.Event) bool {
 		s := &e.Served
-		return s.Screen == shop.Results && s.Query == results.Query && s.Number+1 >= s.Pages()
+		return s.Screen == shop.Results && s.Query == results.Query && s.Number == number
 	})
 }

@@ -197,6 +197,9 @@ func (s *solver) resolveChange(i int, found bought) error {
 	if suspects := change.Bought.suspects(found); why != "" && s.areRuledOutByHistory(suspects, weighed) {
 		proofs = append(proofs, inHistory(suspects))
 	}
+	if why != "" && s.areNeverAllowed(found.order, weighed) && len(rules) > 0 {
+		proofs = append(proofs, rules)
+	}
 	switch {
 	case why == "":
 		s.Solution.Requests = append(s.Solution.Requests, request)
@@ -224,6 +227,13 @@ func (s *solver) areRuledOutByHistory(orders []int, requests []shop.Request) boo
 		}
 	}
 	return true
+}
+
+// areNeverAllowed reports whether the policy forbids the requests even for an order that has just arrived, with no final sale.
+func (s *solver) areNeverAllowed(order shop.Order, requests []shop.Request) bool {
+	kindest := s.Setup
+	kindest.Listings, order.Status, order.Arrives = nil, shop.Delivered, s.Setup.Today
+	return !slices.ContainsFunc(requests, func(r shop.Request) bool { return !r.Kind.IsForLine() || kindest.Forbids(s.catalog, order, r) == "" })
 }
 
 // changeOrders reads the policy once, and then deals with one order after another.

@@ -159,6 +159,9 @@ func (s *Spec) isAbout(c *catalog.Catalog, line shop.Line) bool {
 // given up: any number from what the cart began with to what was asked for.
 func (s Spec) MayLeave(i, units int) bool {
 	it, began := s.Goal.Items[i], 0
+	if s.Goal.Pieces > 0 && s.Solution.Impossible != "" {
+		return true // The instruction leaves the number of packs open.
+	}
 	if at := shop.FindLine(s.Setup.Cart, s.Solution.Targets[i].SKU, it.Variant); at >= 0 && s.Kind.Traits().AdjustsLine {
 		began = s.Setup.Cart[at].Quantity
 	}

@@ -22,7 +22,7 @@ const (
 	inQuestions = "questions"
 	// inReviews is followed by the number of a page, from 0.
 	inReviews = "reviews:"
-	// inArrivals is its page, or a checkout of it alone.
+	// inArrivals is its page, or the days of a checkout that it alone decides.
 	inArrivals = "arrival"
 )
 
@@ -34,8 +34,8 @@ func reviewPage(n int) string { return inReviews + strconv.Itoa(n) }
 
 func productSight() sightDef {
 	return sightDef{
-		shows: func(sight Sight, _ *shop.Session, e *shop.Event) bool {
-			if !shows(&e.Served, sight.SKUs[0]) {
+		shows: func(sight Sight, session *shop.Session, e *shop.Event) bool {
+			if !shows(&e.Served, sight.SKUs[0]) || e.Served.Screen == shop.Checkout && !decidesArrival(session, sight.SKUs[0], e.Served.SKUs) {
 				return false
 			}
 			for place := range strings.SplitSeq(sight.Arg, " ") {
@@ -47,6 +47,13 @@ func productSight() sightDef {
 		},
 		see: (*planner).lookInto,
 	}
+}
+
+// decidesArrival reports whether a product is the only one of its kind in an order, and no other is slower.
+func decidesArrival(s *shop.Session, sku string, order []string) bool {
+	return !slices.ContainsFunc(order, func(other string) bool {
+		return other != sku && (s.Catalog.Product(other).Kind == s.Catalog.Product(sku).Kind || s.Setup.Listings[other].LeadDays > s.Setup.Listings[sku].LeadDays)
+	})
 }
 
 // isPlace reports whether a screen that has the product is that place.
@@ -61,8 +68,7 @@ func isPlace(s *shop.Served, place string) bool {
 	case inQuestions:
 		return s.Screen == shop.Questions
 	case inArrivals:
-		return s.Screen == shop.Product ||
-			s.Screen == shop.Checkout && !slices.ContainsFunc(s.SKUs, func(sku string) bool { return sku != s.SKUs[0] })
+		return s.Screen == shop.Product || s.Screen == shop.Checkout && s.Shows(shop.Deliveries)
 	default:
 		return s.Screen == shop.Reviews && place == reviewPage(s.Number)
 	}
