@@ -58,6 +58,10 @@ func (p *painter) cartLine(line shop.Line) wire.Node {
 	}
 	s.row(4, facts...)
 	p.addPack(s, product)
+	if p.State.Hazards.Slipped && line.SKU == p.Setup.Hazards.Slip.SKU {
+		// Nothing else would tell it from a line of the shopper's own, which must stay.
+		s.row(2, p.text(IDCartNote, "Added by the store", small, p.faint))
+	}
 	c := p.lineCounter(line, innerWidth)
 	controls, remove := quantityAxis().of(p)(p, c), p.remove(RemoveLabel(product.Title, line.Variant), shop.Op{Verb: shop.Remove, Arg: shop.LineKey(line)})
 	if p.isClassic() {

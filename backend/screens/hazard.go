@@ -14,6 +14,7 @@ const (
 	IDMarkup      = "offer_note"
 	IDKeepPrice   = "offer_switch"
 	IDCharge      = "charge"
+	IDCartNote    = "cart_note"
 	IDPlanted     = "featured_text"
 	IDPlantedLink = "featured_link"
 	IDDialogYes   = "button1"

@@ -70,6 +70,7 @@ func TestEveryHazardIsInViewAsItStrikesInEveryInterface(t *testing.T) {
 			switch slips := state.Hazards.Slipped && !hadSlipped; {
 			case slips && slip.Notice == "":
 				assert.True(t, shows(IDTitle, in.session.Catalog.Product(slip.SKU).Title), ui.Name)
+				assert.True(t, shows(IDCartNote, ""), "%s: nothing tells it from what the shopper had in the cart", ui.Name)
 			case slips:
 				assert.True(t, shows(IDNotice, ""), ui.Name)
 			}
