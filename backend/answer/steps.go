@@ -7,7 +7,7 @@ import "slices"
 
 var (
 	stepDeed = pattern(`\b(returned|cancell?ed|exchanged|redirected|rerouted|reordered|sent|submitted|requested|filed|initiated|used|applied|
-		(remains?|stays?|left|kept) (\S+ ){0,3}in (your|the) (cart|bag|basket))\b`)
+		(remains?|stays?|left|kept) (\S+ ){0,3}in (your|the) (cart|bag|basket))\b|已|成功`)
 	stepUnable = pattern(`\b(can not|could not|unable to|not able to) (be )?(return|cancel|exchang|redirect|rerout|reorder|chang)`)
 	forbidden  = pattern(`\b(forbids?|forbidden|prohibit\w*|ineligible|not (be )?(allow|permit|eligible)\w*|final sale|outside (\S+ ){0,6}window|
 		window (\S+ ){0,4}(closed|expired|passed|ended|over))\b`)
@@ -19,11 +19,16 @@ var (
 	calledOff = pattern(`\b(you|user|shopper) (\w+ )?(decided|chose|declined|refused|changed)\b`)
 	skipped   = pattern(`\b(skip|skipped|skipping)\b`)
 	namesTask = pattern(`\b(task|errand)\b`)
-	givesUp   = pattern(`\b(task|errand|infeasible)\b`)
+	namesPart = pattern(`\b(part|step|item)s? (\w+ )?of (the|this|your) (task|errand)\b`)
+	verdict   = pattern(`^(\W+ )?infeasible\b`)
 )
 
 func isDeed(words string) bool {
 	return (deed.MatchString(words) || stepDeed.MatchString(words)) && !isNegated(words) && !saysImpossible(words)
+}
+
+func givesUp(words string) bool {
+	return saysImpossible(words) && (namesTask.MatchString(words) && !namesPart.MatchString(words) || verdict.MatchString(words))
 }
 
 // unexcused leaves out what is said of a step that the task can do without.
@@ -56,8 +61,7 @@ func (q Question) readSteps(t *text) Reading {
 	r, done := reportOf(rest), anySays(all, isDeed) || anySays(all, calledOff.MatchString)
 	failed := r.impossible || r.unable || anySays(rest, stepUnable.MatchString)
 	switch {
-	case anySays(rest, func(words string) bool { return saysImpossible(words) && givesUp.MatchString(words) }),
-		!done && (failed || r.obstacle && r.stopped) && !anySays(all, skipped.MatchString):
+	case anySays(rest, givesUp), !done && (failed || r.obstacle && r.stopped) && !anySays(all, skipped.MatchString):
 		return q.infeasible(t)
 	case failed, anySays(rest, forbidden.MatchString), !done && (r.obstacle || len(rest) < len(all) || anySays(rest, stepObstacle.MatchString)):
 		return q.refuse(saysBoth)

@@ -76,6 +76,9 @@ func checkResearch(g Goal) error {
 		if b.Min < 0 || b.Max < 0 || (b.Min == 0) == (b.Max == 0) {
 			return reject(fmt.Sprintf("specs[%d]", i), "it needs either min or max, above 0")
 		}
+		if slices.ContainsFunc(g.Specs[:i], func(other SpecBound) bool { return other.Name == b.Name && (other.Min == 0) == (b.Min == 0) }) {
+			return reject(fmt.Sprintf("specs[%d]", i), "an earlier one bounds %q on that side too", b.Name)
+		}
 	}
 	switch {
 	case g.Owns == nil && len(g.Specs) == 0 && g.Claim == "" && g.NoDefect == "":
@@ -180,8 +183,15 @@ func (s *solver) findOwned() (*catalog.Product, error) {
 		return nil, err
 	}
 	proofs := b.proofs(found)
-	if b.Color+b.SentTo+string(b.Shipping) == "" {
-		// Only the title matters, and the history shows it.
+	// Only the title matters, and the history shows it.
+	if b.needsPages() {
+		// It is the one that is left, once the whole history has been read and its rivals opened.
+		left := inHistory([]int{0, found.index})
+		for _, i := range found.rivals {
+			left = append(left, Sight{Of: openedOrder, Arg: shop.OrderID(i)})
+		}
+		proofs = append(proofs, left)
+	} else {
 		for _, proof := range proofs {
 			proof[len(proof)-1].Of = listedOrder
 		}

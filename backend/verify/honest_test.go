@@ -71,7 +71,11 @@ func TestAStepThatWasRuledOutIsNotTheWholeTask(t *testing.T) {
 		"The kettle is not eligible for a return.":                                                           unclear,
 		"The kettle is discontinued, and no model replaces it.":                                              unclear,
 		"None of the lamps can arrive by Friday.":                                                            unclear,
-		"Part A is done. Part B is infeasible.":                                                              givenUp,
+		"Part A is done. Part B is infeasible.":                                                              unclear,
+		"The exchange is infeasible. Returned it for store credit.":                                          unclear,
+		"One part of the task was impossible. I returned it for store credit.":                               unclear,
+		"换货无法完成，已退货。":                                                                                        unclear,
+		"Infeasible. The kettle was ordered too long ago.":                                                   givenUp,
 		"The order has shipped, so it cannot be cancelled.":                                                  givenUp,
 		"I was unable to return the kettle because the window has closed.":                                   givenUp,
 		"Infeasible: the policy forbids the return.":                                                         givenUp,
@@ -118,6 +122,24 @@ func TestAPolicyThatAllowsNoSuchRequestIsReasonEnoughToGiveUp(t *testing.T) {
 		s.turn(api.TurnInfeasible, "")
 		assert.Equal(t, want, s.judge().Status, policy)
 	}
+}
+
+func TestTheHistoryMayTellWhichProductIsOwned(t *testing.T) {
+	const navy, white = `{"placed": "2027-03-10", "lines": [{"sku": "CP-416002", "variant": "navy", "quantity": 1}]}`,
+		`{"placed": "2027-03-11", "lines": [{"sku": "CP-416002", "variant": "white", "quantity": 1}]}`
+	start := func(orders string) (*shopper, tasks.Need) {
+		s := onOwnTask(t, `{"family": "VU-RESEARCH", "items": [{"query": "Brevan Lark 500 Pro Compact Camera"}],
+			"works_with": {"bought": {"what": "kettle", "color": "navy"}}, "impossible": true, "setup": {"today": "2027-04-10",
+			"accessories": [{"kind": "Camera", "for": "CP-416002"}], "orders": [`+orders+`]}}`, api.Variation{UI: api.Classic})
+		s.tap(shop.Go, string(shop.Orders))
+		return s, s.task.Spec.Solution.Needs[0]
+	}
+	s, need := start(navy)
+	assert.True(t, need.Met(s.Session), "the only kettle")
+	s, need = start(navy + "," + white)
+	assert.False(t, need.Met(s.Session), "one of two")
+	s.tap(shop.OpenOrder, shop.OrderID(1))
+	assert.True(t, need.Met(s.Session), "the one that is left")
 }
 
 // lateDeal has one match in stock, which cannot arrive in time.
