@@ -222,6 +222,8 @@ func unsaid(instruction string, spec Spec) string {
 	amount(g.Budget)
 	require(len(g.Wishlist) > 0, "wishlist")
 	require(g.Shipping != shop.Standard, string(g.Shipping))
+	require(g.SameAddress, "address")
+	require(g.SameShipping, "shipping")
 	require(g.Confirm, "confirm")
 	require(g.countHidden() > 0, "ask")
 	require(g.TypeSearch, "suggestion")

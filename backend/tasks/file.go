@@ -92,7 +92,10 @@ func decode(line []byte) (Definition, error) {
 	if name, unknown := strings.CutPrefix(err.Error(), "json: unknown field "); unknown {
 		return definition, reject(strings.Trim(name, `"`), "there is no such field here; docs/tasks.md lists them")
 	}
-	return definition, fmt.Errorf("%w: %s", err, layout)
+	if syntax := (*json.SyntaxError)(nil); errors.As(err, &syntax) {
+		return definition, fmt.Errorf("%w: %s", err, layout)
+	}
+	return definition, err
 }
 
 func inWords(t reflect.Type) string {

@@ -183,6 +183,24 @@ func TestRejectionsNameTheLineAndTheField(t *testing.T) {
 	assert.ErrorContains(t, err, "has no tasks")
 }
 
+func TestSlipsInTheFieldsOfFamiliesWithLevels(t *testing.T) {
+	const reorder = `{"family":"VU-REORDER","order":true,"items":[{"bought":{"what":"kettle"},"variant":"WHITE"}],` +
+		`"setup":{"today":"2027-05-02","orders":[{"placed":"2027-03-10","lines":[{"sku":"CP-416002","variant":"navy","quantity":2}]}]}`
+	own, err := load(t, reorder+`}`)
+	require.NoError(t, err)
+	assert.Contains(t, own[0].Instruction, "color WHITE")
+
+	for line, want := range map[string]string{
+		reorder + `,"same_shipping":true,"instruction":"Order my kettle again, in white."}`:                                   `it must say "shipping".*`,
+		`{"family":"VU-BEST-DEAL","arrive_by":"3/12/2027"}`:                                                                   `"3/12/2027" is not a date .* 2027-03-14`,
+		`{"family":"VU-RESEARCH","items":[{"query":"kettle"}],"specs":[{"name":"power","min":9},{"name":"Power","min":900}]}`: `specs\[1\]: an earlier one bounds "power".*`,
+	} {
+		_, err := load(t, line)
+		require.Error(t, err, line)
+		assert.Regexp(t, want+"$", err.Error())
+	}
+}
+
 // Whatever a file holds, it is refused or its tasks can be solved.
 func FuzzFile(f *testing.F) {
 	for line := range strings.Lines(example(f)) {

@@ -102,7 +102,7 @@ func (w writer) named(it Item) string {
 func optionNamed(kind *catalog.Kind, value string) string {
 	for _, p := range kind.Products {
 		for _, option := range p.Options {
-			if slices.Contains(option.Values, value) {
+			if slices.ContainsFunc(option.Values, func(offered string) bool { return strings.EqualFold(offered, value) }) {
 				return option.Name
 			}
 		}
