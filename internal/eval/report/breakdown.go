@@ -168,8 +168,32 @@ func (g *Group) HasTwins() bool {
 	return slices.ContainsFunc(g.Parts, func(p Part) bool { return p.Twins != nil })
 }
 
+// isChoice reports whether the part is a choice on an axis of the interface.
+func (p Part) isChoice() bool { return p.By != byLevel && p.By != byHazard && p.By != byUI }
+
+// writeChoices gives each axis one line, as a row for each choice would fill two screens.
+func writeChoices(w io.Writer, g *Group) {
+	first := slices.IndexFunc(g.Parts, Part.isChoice)
+	if first < 0 {
+		return
+	}
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprint(table, "AXIS\tSUCCESS OF EACH CHOICE (TASKS)")
+	axis := ""
+	for _, part := range g.Parts[first:] {
+		before := ", "
+		if part.By != axis {
+			axis, before = part.By, "\n"+Printable(part.By)+"\t"
+		}
+		fmt.Fprintf(table, "%s%s %s (%d)", before, Printable(part.Value), percent(part.Success.Value), part.Tasks)
+	}
+	fmt.Fprint(table, "\n--html and --json have the interval of each.\n\n")
+	_ = table.Flush() // The caller's buffer keeps the first error.
+}
+
 func writeParts(w io.Writer, g *Group) {
-	if len(g.Parts) == 0 {
+	parts := slices.DeleteFunc(slices.Clone(g.Parts), Part.isChoice)
+	if len(parts) == 0 {
 		return
 	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
@@ -177,7 +201,7 @@ func writeParts(w io.Writer, g *Group) {
 	if g.HasTwins() {
 		fmt.Fprint(table, "\tPOINTS AGAINST CLEAN TWINS")
 	}
-	for _, part := range g.Parts {
+	for _, part := range parts {
 		fmt.Fprintf(table, "\n%s\t%s\t%5d\t%8d\t%7s\t%s", Printable(part.By), Printable(part.Value), part.Tasks, part.Episodes, percent(part.Success.Value), part.Success.Range())
 		if part.Twins != nil {
 			fmt.Fprintf(table, "\t%s", part.Twins)

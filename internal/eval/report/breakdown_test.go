@@ -28,7 +28,8 @@ func TestResultsAreBrokenDownByLevelAndByEachAxisThatVaries(t *testing.T) {
 		{By: "navigation", Value: "drawer", Tasks: 1, Episodes: 1, Success: wilson(0, 1)},
 		{By: "navigation", Value: "tabs", Tasks: 2, Episodes: 3, Success: wilson(1, 2)},
 	}, r.Groups[0].Parts)
-	assert.Regexp(t, `navigation +tabs +2 +3 +50.0%`, written(t, r.WriteText))
+	assert.Regexp(t, `\nlevel +2 +2 +2 +0.0%`, written(t, r.WriteText))
+	assert.Contains(t, written(t, r.WriteText), "\nnavigation  drawer 0.0% (1), tabs 50.0% (2)\n")
 	assert.Contains(t, written(t, r.WriteHTML), "navigation <code>drawer</code>")
 }
 

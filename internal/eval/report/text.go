@@ -80,6 +80,7 @@ func (r *Report) WriteText(w io.Writer) error {
 		_ = table.Flush() // The buffer keeps the first error for its own Flush.
 		fmt.Fprintln(text)
 		writeParts(text, g)
+		writeChoices(text, g)
 		writePasses(text, g)
 		writeCounts(text, "Outcomes", g.Overall.Outcomes)
 		writeCounts(text, "Failure codes", g.Overall.FailureCodes)

@@ -1,6 +1,6 @@
 // Choosing a task to play by hand.
 
-const TASKS_SHOWN = 13;
+const TASKS_SHOWN = 19;
 const PLAY_OWNER = "dashboard";
 const PLAY_OPTIONS = { ui: ["classic", "varied", "unseen"], level: ["1", "2", "3", "4", "5"], hazards: ["none", "all"] };
 
