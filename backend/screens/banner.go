@@ -23,7 +23,7 @@ const (
 
 // banner opens the home page.
 func (p *painter) banner() wire.Node {
-	offer := "Free shipping from " + shop.FreeShippingFrom.String()
+	offer := freeShipping()
 	fill, ink, second := p.tint, p.ink, p.accent
 	// So much of the accent would glare on a dark page.
 	onLight := lightness(p.page) > brightness/2
@@ -59,6 +59,8 @@ func (p *painter) banner() wire.Node {
 	n.Fill = fill
 	return n
 }
+
+func freeShipping() string { return "Free shipping from " + shop.FreeShippingFrom.String() }
 
 func (p *painter) slogan() string {
 	slogans := [...]string{

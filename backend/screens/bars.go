@@ -97,7 +97,7 @@ func (p *painter) nameplate(room, halves int, leadsHome bool) wire.Node {
 
 // announcement is a line above the bar, which some shops have.
 func (p *painter) announcement() wire.Node {
-	lines := [...]string{"Free shipping from " + shop.FreeShippingFrom.String(), "New arrivals every week", "Thousands of products, one " + p.cart}
+	lines := [...]string{freeShipping(), "New arrivals every week", "Thousands of products, one " + p.cart}
 	i := p.draw("announcement", 2*len(lines))
 	if i >= len(lines) {
 		return wire.Node{}

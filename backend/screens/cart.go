@@ -36,9 +36,11 @@ func (p *painter) cartPage() body {
 // mainHeight is that of the button that leads on from a page.
 func (p *painter) mainHeight() int { return mainButtonHeight + 2*p.vary("main height", 4) }
 
+func (p *painter) sumWidth() int { return 124 + 8*p.draw("sum width", 4) }
+
 // addSumBeside adds a button, and beside it an amount under its caption.
 func (p *painter) addSumBeside(s *stack, caption, amount, button wire.Node) {
-	sum := newStack(0, 0, 124+8*p.draw("sum width", 4), 2)
+	sum := newStack(0, 0, p.sumWidth(), 2)
 	caption.Size, caption.Ink = p.size(regular-1), p.faint
 	row := p.mirrored("main button side", wire.Node{}, button)
 	i := slices.IndexFunc(row, func(n wire.Node) bool { return n.Kind == "" })

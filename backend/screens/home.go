@@ -27,7 +27,15 @@ func (p *painter) homePage() body {
 	if !p.Setup.UI.IsClassic() {
 		order = [...][3]int{{0, 1, 2}, {0, 1, 2}, {1, 0, 2}, {1, 2, 0}, {0, 2, 1}}[p.draw("home order", 5)]
 	}
+	// The search box follows a banner that opens the page, so it is always in view.
+	searchBefore := order[0]
+	if searchBefore == 0 {
+		searchBefore = order[1]
+	}
 	for _, i := range order {
+		if i == searchBefore && searchAxis().of(p).inHome {
+			p.addHomeSearch(list)
+		}
 		sections[i]()
 	}
 	return body{list: list}

@@ -32,9 +32,7 @@ func (p *painter) tiles(skus []string, isAd []bool, width, pictureHeight int) []
 		s.row(0, p.titleOf(product, lines))
 		s.row(0, p.rating(product))
 		s.row(4, p.withPrime(product, p.price(product.Price, large))...)
-		for _, add := range p.itemAction(product) {
-			s.row(gap, aligned(wire.Center, stretched(add)))
-		}
+		p.addTileAction(s, p.itemAction(product))
 		tiles[i] = wide(width, p.item(product, s))
 	}
 	height := slices.MaxFunc(tiles, func(a, b wire.Node) int { return a.Box[3] - b.Box[3] }).Box[3]
@@ -42,6 +40,19 @@ func (p *painter) tiles(skus []string, isAd []bool, width, pictureHeight int) []
 		tiles[i].Box[3] = height
 	}
 	return tiles
+}
+
+// addTileAction has a tile's button, if there is one, fill the tile or keep to one side.
+func (p *painter) addTileAction(s *stack, action []wire.Node) {
+	switch place := p.vary("tile button", 3); {
+	case len(action) == 0:
+	case place == 0 || action[0].Tap == "":
+		s.row(gap, aligned(wire.Center, stretched(action[0])))
+	case place == 1:
+		s.row(gap, action...)
+	default:
+		s.apart(gap, nil, action)
+	}
 }
 
 // stretched lets a node fill its row. An icon alone stays in its middle.

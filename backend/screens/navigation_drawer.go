@@ -34,7 +34,7 @@ func drawer() choice[func(*painter, *bars)] {
 			card.Fill = p.tint
 			content.row(inset, card)
 			p.addDestinationRows(content, 46+2*p.draw("row height", 4))
-			foot.row(inset, aligned(wire.Center, p.text("", "Free shipping from "+shop.FreeShippingFrom.String(), regular-1, p.faint)))
+			foot.row(inset, aligned(wire.Center, p.text("", freeShipping(), regular-1, p.faint)))
 		})
 	}}
 }

@@ -128,6 +128,29 @@ func areAlike(a, b wire.Color) bool {
 	return distance < 90
 }
 
+// addBuyRows adds Add, Buy and Save in one of the ways that shops arrange them, and leaves a space below.
+func (p *painter) addBuyRows(s *stack, below int) {
+	height := 42 + 2*p.vary("buy height", 5)
+	buttons, wish := p.mirrored("buy order", p.pageBuyButtons(height)...), p.wishButton(height)
+	switch p.vary("buy rows", 7) {
+	case 0:
+		s.row(below, wish, buttons[0], buttons[1])
+	case 1, 2:
+		s.row(below, buttons[0], buttons[1], wish)
+	case 3:
+		s.row(6, p.mirrored("wish side", buttons[0], wish)...)
+		s.row(below, buttons[1])
+	case 4:
+		s.row(6, buttons...)
+		s.row(below, stretched(p.wishButton(height-4)))
+	default:
+		price := bold(p.text("", p.product(p.State.Page.Pick.SKU).Price.String(), huge-2, p.ink))
+		p.addSumBeside(s, p.text("", "Price", regular, p.faint), price, buttons[0])
+		s.y -= 2
+		s.row(below, p.mirrored("main button side", wide(p.sumWidth(), stretched(wish)), buttons[1])...)
+	}
+}
+
 // pageBuyButtons are Add and Buy. Where the choices are in a sheet, both only open that.
 func (p *painter) pageBuyButtons(height int) []wire.Node {
 	if p.State.View.Panel(buyPanel) != nil {

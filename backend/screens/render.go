@@ -89,7 +89,7 @@ func (p *painter) body() body {
 	case shop.Results:
 		return p.resultsPage()
 	case shop.Product:
-		return p.withProductExtras(p.productPage())
+		return p.withClosing(p.withProductExtras(p.productPage()))
 	case shop.Cart:
 		return p.cartPage()
 	case shop.Wishlist:

@@ -19,10 +19,14 @@ type searchEntry struct {
 	entry func(*painter, *bars)
 	// atFoot puts that page's field at the window's foot too.
 	atFoot bool
+	// inHome puts a search box among the home page's content.
+	inHome bool
 }
 
 func searchAxis() axis[searchEntry] {
-	return axis[searchEntry]{searchAxisName, []choice[searchEntry]{searchBar(), searchBarAtFoot(), searchByIcon(), searchWithNavigation()}}
+	return axis[searchEntry]{searchAxisName, []choice[searchEntry]{
+		searchBar(), searchBarAtFoot(), searchButtonAtFoot(), searchByIcon(), searchInPage(), searchWithNavigation(),
+	}}
 }
 
 func searchBar() choice[searchEntry] {
@@ -47,18 +51,60 @@ func searchBarAtFoot() choice[searchEntry] {
 	}}}
 }
 
-func searchByIcon() choice[searchEntry] {
-	return choice[searchEntry]{traits{name: "icon"}, searchEntry{entry: func(p *painter, b *bars) {
-		switch control := p.barIcon(searchDestination()); p.draw("search place", 3) {
-		case 0:
-			b.start = append(b.start, control)
-		case 1:
-			b.end = append(b.end, control)
-		default:
-			b.end = slices.Insert(b.end, 0, control)
+// searchButtonAtFoot has a small button in reach of a thumb, beside the offer on shipping.
+func searchButtonAtFoot() choice[searchEntry] {
+	return choice[searchEntry]{traits{name: "button-at-foot"}, searchEntry{atFoot: true, entry: func(p *painter, b *bars) {
+		button := p.button(IDSearchBar, "Search", shop.GoTo(shop.Search), 36+2*p.draw("search height", 5))
+		if button.Fill, button.Ink, button.Pad = p.tint, p.accent, 14; p.iconsAlone {
+			button = p.orIcon(lensIcon(), button)
+		} else {
+			button = p.fitted(15, leading(p.symbol(lensIcon(), p.accent), 16, button))
 		}
+		s, offer := inPanel(), leading(p.symbol(truckIcon(), p.accent), 18, bold(at(wire.Box{3: 24}, p.text("", freeShipping(), regular-1, p.ink))))
+		if p.draw("search place", 2) == 0 {
+			s.apart(gap, []wire.Node{p.fitted(1, offer)}, []wire.Node{button})
+		} else {
+			s.apart(gap, []wire.Node{button}, []wire.Node{p.fitted(1, offer)})
+		}
+		b.foot = slices.Insert(b.foot, 0, p.footer(s))
 		p.showQuery(b)
 	}}}
+}
+
+func searchByIcon() choice[searchEntry] {
+	return choice[searchEntry]{traits{name: "icon"}, searchEntry{entry: (*painter).addSearchIcon}}
+}
+
+func (p *painter) addSearchIcon(b *bars) {
+	switch control := p.barIcon(searchDestination()); p.draw("search place", 3) {
+	case 0:
+		b.start = append(b.start, control)
+	case 1:
+		b.end = append(b.end, control)
+	default:
+		b.end = slices.Insert(b.end, 0, control)
+	}
+	p.showQuery(b)
+}
+
+// searchInPage has a box that scrolls with the home page, and an icon on the other pages.
+func searchInPage() choice[searchEntry] {
+	return choice[searchEntry]{traits{name: "in-page"}, searchEntry{inHome: true, entry: func(p *painter, b *bars) {
+		if p.State.Page.Screen != shop.Home {
+			p.addSearchIcon(b)
+		}
+	}}}
+}
+
+// addHomeSearch adds that box, under a question in most shops.
+func (p *painter) addHomeSearch(list *stack) {
+	if p.draw("search question", 3) > 0 {
+		list.y += 2 * p.draw("above the search", 6)
+		question := p.section("", [...]string{"What are you looking for?", "Looking for something?", "Know what you need?"}[p.draw("search words", 3)])
+		question.Size, question.Box[3] = p.size(large+2), p.height(large+2, 1)
+		list.row(gap, question)
+	}
+	list.row(inset+2, p.searchBox(p.line))
 }
 
 // searchWithNavigation makes the search one more tab, icon or row of the menu.

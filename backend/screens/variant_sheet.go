@@ -41,6 +41,13 @@ func (p *painter) addBuySheet(s *stack, product *catalog.Product) {
 	p.addChoices(choices, product)
 	p.sheet(buyPanel, "Choose options", fromBottom, func(content, foot *stack) {
 		*content = *p.squeeze(choices)
-		foot.row(gap, p.mirrored("buy order", p.buyButtons(shop.Op{}, 46)...)...)
+		buttons := p.mirrored("sheet buy order", p.buyButtons(shop.Op{}, p.mainHeight())...)
+		if p.draw("sheet buy rows", 4) == 0 {
+			foot.row(6, buttons[0])
+			buttons = buttons[1:]
+		}
+		if foot.row(gap, buttons...); p.draw("sheet note", 2) == 0 {
+			foot.row(gap, aligned(wire.Center, p.text("", freeShipping(), regular-1, p.faint)))
+		}
 	})
 }
