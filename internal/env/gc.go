@@ -7,10 +7,11 @@ import (
 	"runtime/metrics"
 )
 
-// The garbage that may gather between two collections: a share of the live heap, and a fixed amount.
+// The garbage that may gather between two collections is an amount, held between two shares of the live heap.
 const (
-	garbagePercent = 40
-	garbageBytes   = 32 << 20
+	garbageBytes = 128 << 20
+	leastPercent = 40
+	mostPercent  = 400
 )
 
 // TuneGC makes the whole process collect garbage less often, so only a main function
@@ -25,9 +26,8 @@ func TuneGC() {
 }
 
 func retuneGC(live []metrics.Sample) {
-	const smallestHeap = 4 << 20
 	metrics.Read(live)
-	debug.SetGCPercent(garbagePercent + int(100*garbageBytes/max(live[0].Value.Uint64(), smallestHeap)))
+	debug.SetGCPercent(int(max(leastPercent, min(100*garbageBytes/max(live[0].Value.Uint64(), 1), mostPercent))))
 	// Nothing refers to this object, so the next collection calls back.
 	runtime.AddCleanup(new([32]byte), retuneGC, live)
 }
