@@ -44,7 +44,10 @@ func CheckDatabase(w Witnesses) (Result, error) {
 	checks := make([]Check, 0, len(names)+1)
 	for _, name := range names {
 		expected, actual := w.Backend.Tables[name], w.Device.Tables[name]
-		_, missing, extra := difference(rowTexts(expected), rowTexts(actual), itself)
+		var missing, extra []string
+		if !slices.EqualFunc(expected, actual, Row.equal) { // Most tables agree even in their order.
+			_, missing, extra = difference(rowTexts(expected), rowTexts(actual), itself)
+		}
 		if len(missing)+len(extra) > 0 {
 			if err := sameShape(expected, actual); err != nil {
 				return Result{}, fmt.Errorf("%w: in %s, %w", ErrIncomparable, name, err)

@@ -3,6 +3,7 @@ package hybrid
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,6 +45,18 @@ func (r Row) Validate() error {
 		}
 	}
 	return nil
+}
+
+// equal is true only of valid rows.
+func (r Row) equal(other Row) bool {
+	return maps.EqualFunc(r, other, func(a, b any) bool {
+		switch a.(type) {
+		case int64, string, nil:
+			return a == b
+		default:
+			return false
+		}
+	})
 }
 
 // String returns the row with its columns in order. Two valid rows have the same

@@ -98,15 +98,21 @@ func (r *Rect) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// parseSides reads just what MarshalJSON writes, far more quickly than a parser of any JSON.
+// parseSides reads what MarshalJSON writes of a place on a screen, far more quickly than a parser of any JSON.
 func parseSides(data []byte) (r Rect, ok bool) {
+	var sides [4]int
 	rest, ok := bytes.CutPrefix(data, []byte("["))
-	for i, side := range [...]*int{&r.Left, &r.Top, &r.Right, &r.Bottom} {
-		number, after, ended := bytes.Cut(rest, []byte(",,,]"[i:i+1]))
-		value, err := strconv.Atoi(string(number))
-		*side, rest, ok = value, after, ok && ended && err == nil
+	for i, end := range []byte(",,,]") {
+		digits := 0
+		for ; digits < min(len(rest), 9) && rest[digits]-'0' <= 9; digits++ {
+			sides[i] = 10*sides[i] + int(rest[digits]-'0')
+		}
+		if digits == 0 || digits == len(rest) || rest[digits] != end {
+			return Rect{}, false
+		}
+		rest = rest[digits+1:]
 	}
-	return r, ok && len(rest) == 0
+	return Rect{sides[0], sides[1], sides[2], sides[3]}, ok && len(rest) == 0
 }
 
 // parseRect reads [left,top][right,bottom].

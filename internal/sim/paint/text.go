@@ -103,11 +103,11 @@ func (c Canvas) Text(r image.Rectangle, text string, style TextStyle) {
 	top := float64(r.Min.Y) + (float64(r.Dy())-pitch*float64(len(lines)))/2
 	for i, line := range lines {
 		x := float64(r.Min.X)
-		switch spare := float64(r.Dx()) - c.fonts.Measure(line, style); style.Align {
+		switch style.Align {
 		case Center:
-			x += spare / 2
+			x += (float64(r.Dx()) - c.fonts.Measure(line, style)) / 2
 		case End:
-			x += spare
+			x += float64(r.Dx()) - c.fonts.Measure(line, style)
 		}
 		c.line(x, top+pitch*float64(i)+style.Size*ascent, line, style)
 	}

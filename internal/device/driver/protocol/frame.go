@@ -36,7 +36,7 @@ const (
 	// maxBody has room for the largest tree and a tablet's screenshot.
 	maxBody = 64 << 20
 	// firstRead is all the memory that a length alone can claim.
-	firstRead = 256 << 10
+	firstRead = 1 << 20
 )
 
 // ErrMalformed means that the other side sent something that is not this protocol.
