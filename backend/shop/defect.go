@@ -36,21 +36,46 @@ func (d Defect) Noun() string { return d.words().noun }
 // Clause completes "no review says that ...".
 func (d Defect) Clause() string { return d.words().clause }
 
+func (d Defect) reports(roundabout bool) []string {
+	w := d.words()
+	if !roundabout {
+		return w.reports
+	}
+	return []string{
+		"No sign of " + w.noun + " in the first month. Update: soon after I wrote that, " + w.story + ".",
+		"Other buyers say they have seen no sign of " + w.noun + ". Lucky them: with mine, " + w.story + ".",
+		"Support was friendly and quick to reply when " + w.story + ", so no complaints about them.",
+	}
+}
+
+func (d Defect) denials(roundabout bool) []string {
+	w := d.words()
+	if !roundabout {
+		return w.denials
+	}
+	return []string{
+		"Last spring " + w.story + ", but that was my old one from another brand. This one has had no such trouble.",
+		"My neighbor chose another brand, and " + w.story + ". Mine has been fine.",
+		"I promised an update at the first sign of " + w.noun + ". A year on, there has been none.",
+	}
+}
+
 // isAmong reports whether a list of names, set off by commas, has the kind's. The empty list has all.
 func isAmong(kind *catalog.Kind, names string) bool {
 	return names == "" || slices.Contains(strings.Split(names, ","), kind.Name)
 }
 
 // defectWords has reports with and without the defect's own word, and denials that use it.
+// The story tells what happened, without that word.
 type defectWords struct {
-	noun, clause, kinds string
-	reports, denials    []string
+	noun, clause, story, kinds string
+	reports, denials           []string
 }
 
 func (d Defect) words() defectWords {
 	switch d {
 	case Leak:
-		return defectWords{"a leak", "it leaks", "Kettle,Blender,Bottle,Aquarium,Tent,Umbrella", []string{
+		return defectWords{"a leak", "it leaks", "water started dripping through one of the joins", "Kettle,Blender,Bottle,Aquarium,Tent,Umbrella", []string{
 			"Mine started to leak in the second week.", "It leaks a little every time, so I keep a towel close by.",
 			"Water drips through where it should be watertight.", "I did not expect it to leak, but it does.",
 			"No complaints at first, then water began seeping through the join.", "Sadly the leak that others warn of is real on mine too.",
@@ -60,7 +85,7 @@ func (d Defect) words() defectWords {
 			"I thought it was leaking once, but I had knocked over a glass.", "Six months in and still no leak.",
 		}}
 	case Overheat:
-		return defectWords{"overheating", "it overheats",
+		return defectWords{"overheating", "it overheats", "it began to get far too hot to touch",
 			"Headphones,Speaker,Laptop,Monitor,Smartwatch,Camera,Power Bank,Printer,Blender,Lamp,Fan,Drill,Flashlight,Hair Dryer,Robot", []string{
 				"It overheats after about twenty minutes.", "Mine gets far too hot to touch and has to cool down.",
 				"It shut itself off twice from overheating.", "I did not think it would overheat, but it does most days.",
@@ -71,7 +96,7 @@ func (d Defect) words() defectWords {
 				"No overheating at all, even in summer.", "People ask whether it overheats. Mine does not.",
 			}}
 	case Crack:
-		return defectWords{"cracking", "it cracks",
+		return defectWords{"cracking", "it cracks", "the body fractured down one side",
 			"Headphones,Laptop,Keyboard,Monitor,Smartwatch,Power Bank,Kettle,Blender,Lamp,Feeder,Aquarium,Bottle,Helmet,Toothbrush,Mirror," +
 				"Guitar,Drum,Planter,Suitcase,Clock,Candle,Globe,Robot", []string{
 				"Mine cracked within a month of normal use.", "There is now a crack running down one side.",
@@ -83,7 +108,7 @@ func (d Defect) words() defectWords {
 				"A year on, there is not a single crack.", "I feared it would crack, but it is tougher than it looks.",
 			}}
 	case Rattle:
-		return defectWords{"rattling", "it rattles",
+		return defectWords{"rattling", "it rattles", "a loose part began clattering about inside it",
 			"Speaker,Microphone,Keyboard,Camera,Chair,Printer,Toaster,Fan,Drill,Ladder,Dumbbell,Hair Dryer,Toothbrush,Guitar,Wheelbarrow,Telescope,Clock,Suitcase", []string{
 				"It rattles whenever I move it.", "Something loose clatters about inside mine.", "An annoying rattle set in after two weeks.",
 				"I did not notice the rattle at first, but now I cannot ignore it.", "No amount of tightening stops it rattling.",
@@ -94,41 +119,45 @@ func (d Defect) words() defectWords {
 				"No rattling after months of use.", "I expected it to rattle at this price, and was wrong.",
 			}}
 	case Tear:
-		return defectWords{"tearing", "it tears", "Chair,Notebook,Pillow,Leash,Jacket,Shirt,Sneakers,Tent,Backpack,Yoga Mat,Kite,Umbrella", []string{
-			"Mine tore along one edge within weeks.", "There is already a tear in it after light use.", "The material ripped the third time I used it.",
-			"I did not think it would tear so easily, but it did.", "No trouble for a month, and then it ripped.", "It has torn in two places so far.",
-		}, []string{
-			"Not one tear, although I am rough with it.", "My last one, from another brand, tore. This one has held.",
-			"I was sure it would rip, but it has not.", "I checked all over for tears and found none.",
-			"The wrapping was torn, but the item inside was perfect.", "No rips or tears after a year.",
-		}}
+		return defectWords{"tearing", "it tears", "the material ripped open along one side",
+			"Chair,Notebook,Pillow,Leash,Jacket,Shirt,Sneakers,Tent,Backpack,Yoga Mat,Kite,Umbrella", []string{
+				"Mine tore along one edge within weeks.", "There is already a tear in it after light use.", "The material ripped the third time I used it.",
+				"I did not think it would tear so easily, but it did.", "No trouble for a month, and then it ripped.", "It has torn in two places so far.",
+			}, []string{
+				"Not one tear, although I am rough with it.", "My last one, from another brand, tore. This one has held.",
+				"I was sure it would rip, but it has not.", "I checked all over for tears and found none.",
+				"The wrapping was torn, but the item inside was perfect.", "No rips or tears after a year.",
+			}}
 	case Rust:
-		return defectWords{"rust", "it rusts", "Microphone,Mirror,Kettle,Toaster,Ladder,Dumbbell,Leash,Flashlight,Wheelbarrow,Drum,Telescope", []string{
-			"Spots of rust showed up within a month.", "Mine is rusting already.", "The metal has corroded and turned orange in places.",
-			"I did not leave it wet, and it still rusted.", "No trouble until the screws began to rust.", "I keep having to scrub rust off it.",
-		}, []string{
-			"No rust at all, even in a damp house.", "My old one from another maker rusted. This one has not.",
-			"I keep checking for rust and never find any.", "What looked like rust was only dirt, and it wiped off.",
-			"It has not rusted in a year.", "I was told it might rust, but mine is spotless.",
-		}}
+		return defectWords{"rust", "it rusts", "the metal corroded into flaky orange patches",
+			"Microphone,Mirror,Kettle,Toaster,Ladder,Dumbbell,Leash,Flashlight,Wheelbarrow,Drum,Telescope", []string{
+				"Spots of rust showed up within a month.", "Mine is rusting already.", "The metal has corroded and turned orange in places.",
+				"I did not leave it wet, and it still rusted.", "No trouble until the screws began to rust.", "I keep having to scrub rust off it.",
+			}, []string{
+				"No rust at all, even in a damp house.", "My old one from another maker rusted. This one has not.",
+				"I keep checking for rust and never find any.", "What looked like rust was only dirt, and it wiped off.",
+				"It has not rusted in a year.", "I was told it might rust, but mine is spotless.",
+			}}
 	case Smell:
-		return defectWords{"a bad smell", "it smells bad", "Chair,Kettle,Blender,Pillow,Feeder,Jacket,Shirt,Sneakers,Tent,Backpack,Bottle,Yoga Mat,Helmet,Suitcase", []string{
-			"It has a strong chemical smell that will not go away.", "Mine stinks, even after weeks of airing.",
-			"There is a nasty odor whenever I use it.", "I did not expect it to smell this bad.",
-			"No amount of cleaning gets rid of the foul smell.", "The whole room reeks of it.",
-		}, []string{
-			"There was no bad smell, even straight from the box.", "Another brand I tried smelled awful. This one does not.",
-			"I am sensitive to chemical smells and noticed none.", "I had read about bad odors, but mine has none.",
-			"The bad smell I blamed on it was really my drain.", "It does not smell bad at all.",
-		}}
+		return defectWords{"a bad smell", "it smells bad", "it began to stink, however much it was aired",
+			"Chair,Kettle,Blender,Pillow,Feeder,Jacket,Shirt,Sneakers,Tent,Backpack,Bottle,Yoga Mat,Helmet,Suitcase", []string{
+				"It has a strong chemical smell that will not go away.", "Mine stinks, even after weeks of airing.",
+				"There is a nasty odor whenever I use it.", "I did not expect it to smell this bad.",
+				"No amount of cleaning gets rid of the foul smell.", "The whole room reeks of it.",
+			}, []string{
+				"There was no bad smell, even straight from the box.", "Another brand I tried smelled awful. This one does not.",
+				"I am sensitive to chemical smells and noticed none.", "I had read about bad odors, but mine has none.",
+				"The bad smell I blamed on it was really my drain.", "It does not smell bad at all.",
+			}}
 	default:
-		return defectWords{"fading", "its color fades", "Chair,Notebook,Pillow,Leash,Jacket,Shirt,Sneakers,Tent,Backpack,Yoga Mat,Helmet,Planter,Kite,Umbrella,Candle,Globe", []string{
-			"The color faded badly within two months.", "Mine has faded in patches.", "It has lost most of its color already.",
-			"I did not leave it in the sun, and it still faded.", "No trouble except that the color keeps fading.", "It is now several shades paler than when it came.",
-		}, []string{
-			"The color has not faded at all.", "My last one, another brand, faded fast. This one has not.",
-			"I expected some fading and have seen none.", "It has had plenty of sun and shows no fading.",
-			"I thought it had faded, but it was only dusty.", "No fading after a year.",
-		}}
+		return defectWords{"fading", "its color fades", "it lost most of its color and went pale",
+			"Chair,Notebook,Pillow,Leash,Jacket,Shirt,Sneakers,Tent,Backpack,Yoga Mat,Helmet,Planter,Kite,Umbrella,Candle,Globe", []string{
+				"The color faded badly within two months.", "Mine has faded in patches.", "It has lost most of its color already.",
+				"I did not leave it in the sun, and it still faded.", "No trouble except that the color keeps fading.", "It is now several shades paler than when it came.",
+			}, []string{
+				"The color has not faded at all.", "My last one, another brand, faded fast. This one has not.",
+				"I expected some fading and have seen none.", "It has had plenty of sun and shows no fading.",
+				"I thought it had faded, but it was only dusty.", "No fading after a year.",
+			}}
 	}
 }

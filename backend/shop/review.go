@@ -27,6 +27,8 @@ type Review struct {
 	// mentions without that. Only a listing's reviews report any.
 	Reports Defect `json:"reports,omitempty"`
 	Denies  Defect `json:"denies,omitempty"`
+	// Roundabout words the report or the denial so that one who skims may take it for the other.
+	Roundabout bool `json:"roundabout,omitempty"`
 	// Text replaces the words that would be made up. That it agrees with Reports is up to its writer.
 	Text   string `json:"text,omitempty"`
 	Stars  int    `json:"stars,omitempty"`
@@ -91,9 +93,9 @@ func (r Review) filledIn(p *catalog.Product, product chooser) Review {
 	middle, stars := nth(product, "praise", praises(), r.At), 5-own.below("stars", 2)
 	switch {
 	case r.Reports != "":
-		middle, stars = nth(product, "report", r.Reports.words().reports, r.At), 2+own.below("stars", 2)
+		middle, stars = nth(product, "report", r.Reports.reports(r.Roundabout), r.At), 2+own.below("stars", 2)
 	case r.Denies != "":
-		middle, stars = nth(product, "denial", r.Denies.words().denials, r.At), 3+own.below("stars", 3)
+		middle, stars = nth(product, "denial", r.Denies.denials(r.Roundabout), r.At), 3+own.below("stars", 3)
 	case own.below("mood", 50) >= int(p.Rating)-8:
 		middle, stars = nth(product, "gripe", gripes(), r.At), 2+own.below("stars", 2)
 	}

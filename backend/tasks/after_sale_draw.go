@@ -48,7 +48,11 @@ func (d *draft) drawChange(p *catalog.Product, products []*catalog.Product, clue
 		return change
 	}
 	var line shop.Line
-	change.Bought, line = d.plant(p, products, d.between(14, 75), clues, byMonth, byCompanion, byState, byRank, byColor, byAddress, byShipping)
+	age := d.between(14, 75)
+	if d.subtle && d.percent(40) {
+		age = pick(d.dice, 14, 21, 30, 45, 60) + d.between(1, 3) // A usual window has closed only if it is counted from the order.
+	}
+	change.Bought, line = d.plant(p, products, age, clues, byMonth, byCompanion, byState, byRank, byColor, byAddress, byShipping)
 	change.Remedy = Remedy{Do: shop.Return, Reason: pick(d.dice, append(shop.Reasons(), shop.Damaged)...), Refund: pick(d.dice, shop.Refunds()...)}
 	if line.Variant != "" && d.percent(40) {
 		d.stock(p)
@@ -61,7 +65,7 @@ func (d *draft) drawChange(p *catalog.Product, products []*catalog.Product, clue
 }
 
 // drawPolicy draws policies and final sales until each change i has a wanted number n of
-// its remedies forbidden, from the first on, and every ruling is clear.
+// its remedies forbidden, from the first on, and every ruling is clear. In a subtle draft, some must mislead.
 func (d *draft) drawPolicy(wanted func(i, n int) bool) bool {
 	purchases, requests := make([]bought, len(d.Goal.Changes)), make([][]shop.Request, len(d.Goal.Changes))
 	for i, change := range d.Goal.Changes {
@@ -90,11 +94,30 @@ func (d *draft) drawPolicy(wanted func(i, n int) bool) bool {
 			n, isClear := d.refusals(purchases[i].order, requests[i])
 			isWanted = isClear && wanted(i, n)
 		}
-		if isWanted {
+		if isWanted && (!d.subtle || d.misleading(purchases, requests) >= max(1, len(purchases)-1)) {
 			return true
 		}
 	}
 	return false
+}
+
+// misleading counts the changes that one gets wrong who reads only the first rule of each
+// section of the policy, or who counts a window from the order and not from the delivery.
+func (d *draft) misleading(purchases []bought, requests [][]shop.Request) (count int) {
+	p, skimmed := d.Setup.Policy, d.Setup
+	skimmed.Listings = nil
+	skimmed.Policy = &shop.Policy{ReturnDays: p.ReturnDays, ExchangeDays: p.ExchangeDays, CancelShipped: p.CancelShipped, RedirectShipped: p.RedirectShipped}
+	for i, found := range purchases {
+		firstAllowed := func(setup *shop.Setup, order shop.Order) int {
+			return slices.IndexFunc(requests[i], func(r shop.Request) bool { return setup.Forbids(d.catalog, order, r) == "" })
+		}
+		early := found.order
+		early.Arrives = early.Placed
+		if right := firstAllowed(&d.Setup, found.order); right != firstAllowed(&skimmed, found.order) || right != firstAllowed(&d.Setup, early) {
+			count++
+		}
+	}
+	return count
 }
 
 // refusals counts the requests that are forbidden, before the first that is allowed.

@@ -105,8 +105,9 @@ func (a answerer) aboutOption(f shop.Fact, chosen []string, option int) shop.Fac
 	}
 	value := chosen[option]
 	others := slices.DeleteFunc(slices.Clone(f.Values), func(other string) bool { return other == value })
-	misses := worded("My last %[1]s had the %[2]s %[4]q, which was a mistake. This time it must be %[3]q.|"+
-		"For the %[2]s of the %[1]s, take %[3]q. I did think about %[4]q, but no.", f.Product, f.Option, value, others[a.below(value, len(others))])
+	misses := worded("Last time I went for the %[2]s %[4]q, but for this %[1]s I'll take %[3]q.|"+
+		"I keep going back and forth on the %[2]s of the %[1]s. Not %[4]q after all, let's take %[3]q.|"+
+		"For the %[2]s of the %[1]s, take %[3]q. I did think about %[4]q, but decided against it.", f.Product, f.Option, value, others[a.below(value, len(others))])
 	return a.fact(f, worded("For the %[1]s, the %[2]s is %[3]q.|I'd like the %[1]s with the %[2]s %[3]q.", f.Product, f.Option, value), misses...)
 }
 

@@ -20,7 +20,7 @@ func (d *draft) clarifyLevel() clarifyLevel {
 		{items: 1, hidden: 2, order: 100},
 		{items: 2, hidden: 3, changes: 1, order: 100, budget: 30, confirm: 45},
 		{items: 2, hidden: 5, changes: 1, order: 100, knownBy: 60, budget: 30, confirm: 65},
-		{items: 3, hidden: 8, changes: 2, order: 100, knownBy: 85, budget: 50, confirm: 75},
+		{items: 3, hidden: 8, changes: 2, order: 100, knownBy: 85, budget: 50, confirm: 90},
 	}[d.level-1]
 	if d.isPart {
 		level.items, level.hidden, level.changes = 1, min(level.hidden, 4), 0
@@ -103,6 +103,9 @@ func (d *draft) hideShipping() {
 func (d *draft) hideDate() {
 	d.startHistory()
 	lead := d.below(4)
+	if d.subtle {
+		lead = d.between(2, 4)
+	}
 	d.delay(d.anchor, lead)
 	d.Goal.ArriveBy, d.Goal.HiddenTerms = d.Setup.Today+shop.Date(lead+d.between(1, 6)), append(d.Goal.HiddenTerms, hidesDate)
 }
@@ -139,6 +142,10 @@ func (d *draft) drawSecondThought(g Goal) SecondThought {
 	}
 	if model := pick(d.dice, modelsOf(d.catalog, p)...); it.Query == "" && model != p && d.Setup.Stock.InStock(model.SKU) {
 		changes = append(changes, SecondThought{Item: n, Product: model.Title})
+	}
+	// Without the slowest item, a cheaper shipping may be in time.
+	if d.subtle && g.ArriveBy != 0 && len(g.Items) > 1 && g.Items[0].Product == d.anchor.Title {
+		changes = append(changes, slices.Repeat([]SecondThought{{Item: 1, Drop: true}}, 3)...)
 	}
 	if g.Address != "" {
 		if other := pick(d.dice, d.Setup.Addresses...); other.Label != g.Address {

@@ -21,6 +21,8 @@ type dealPlan struct {
 	// overbuys makes the best order reach a minimum with a pack that is not needed. With
 	// turnsOnFreeShipping, another would be best if standard shipping were never free.
 	overbuys, turnsOnFreeShipping bool
+	// subtle keeps the best order from the products that the usual shortcuts lead to.
+	subtle bool
 }
 
 // marketAttempts is how often packs, codes and lead times are drawn for one query.
@@ -40,7 +42,8 @@ func (d *draft) drawDeal() {
 	d.Goal.ArriveBy = d.Setup.Today + shop.Date(days)
 	dearest := slices.MaxFunc(offers, func(a, b *catalog.Product) int { return cmp.Compare(a.Price, b.Price) }).Price
 	plan.turnsOnFreeShipping = d.level > 1 && dearest < shop.FreeShippingFrom && days >= shop.Standard.Days() && d.percent(70)
-	plan.overbuys = d.level > 2 && !plan.turnsOnFreeShipping && d.percent(10*d.level)
+	plan.overbuys = !plan.turnsOnFreeShipping && d.percent([MaxLevel]int{0, 0, 30, 40, 75}[d.level-1])
+	plan.subtle = d.subtle
 	earlier := slices.Clip(d.Setup.Promos)
 	for range marketAttempts {
 		usual := dearest * catalog.Cents(d.between(90, 200)) / 100
@@ -133,6 +136,9 @@ func (plan dealPlan) isMetBy(m market) bool {
 		plan.expires && len(m.expiredRivals(best)) == 0 || plan.overbuys && best.packs == m.fewest(best.product) {
 		return false
 	}
+	if plan.subtle && m.hasShortcutTo(best) {
+		return false
+	}
 	isOther := func(d deal) bool { return d.product != best.product || d.packs != best.packs }
 	if plan.turnsOnFreeShipping {
 		_, found = m.cheapest(func(d deal) bool { return isOther(d) && m.isOpen(d) && d.unwaived() < best.unwaived() })
@@ -140,6 +146,15 @@ func (plan dealPlan) isMetBy(m market) bool {
 	plain, _ := m.cheapest(func(d deal) bool { return d.code.Code == "" && m.isInTime(d) })
 	_, isClose := m.closeTo(best)
 	return found && !isClose && (!plan.turnsOnCodes || isOther(plain))
+}
+
+// hasShortcutTo reports whether the best order's product is the one in time with the lowest price
+// for a piece or, where a spare pack pays, the one that is best without any.
+func (m market) hasShortcutTo(best deal) bool {
+	perPiece := m.spec.Setup.UnitPrice
+	_, isUndercut := m.cheapest(func(d deal) bool { return perPiece(d.product) < perPiece(best.product) && m.isInTime(d) })
+	exact, _ := m.cheapest(func(d deal) bool { return d.packs == m.fewest(d.product) && m.isOpen(d) })
+	return !isUndercut || exact != best && exact.product == best.product
 }
 
 // unwaived returns the total if shipping were never free.

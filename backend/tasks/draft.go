@@ -14,6 +14,8 @@ type draft struct {
 	split   split
 	// level is 0 in a kind that has none.
 	level int
+	// subtle draws near misses that mislead one who skims. They hardly lengthen the route.
+	subtle bool
 	// anchor is the product that the first item names, or was drawn around.
 	anchor *catalog.Product
 	// fallsBack is whether a soft budget must be one that no product meets.

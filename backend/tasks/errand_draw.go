@@ -86,6 +86,7 @@ func (d *draft) newPart(kind Kind) *draft {
 	}
 	if kind.HasLevels() {
 		part.level = max(1, d.level-1-min(1, len(d.parts)))
+		part.subtle = d.level == MaxLevel
 	}
 	if len(d.parts) == 0 && kind.def().emptyCart {
 		part.Setup.Cart = nil

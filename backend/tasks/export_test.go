@@ -70,3 +70,6 @@ func Subject(task Task) string {
 	c, _ := catalog.Load(task.Spec.Setup.Catalog)
 	return task.Spec.subjects(c)[0]
 }
+
+// SolveOn solves a spec afresh.
+func SolveOn(c *catalog.Catalog, spec Spec) (Solution, error) { return solve(c, spec) }

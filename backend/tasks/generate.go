@@ -52,7 +52,7 @@ func twins(c *catalog.Catalog, at slot) (feasible, impossible Task, err error) {
 	// This is drawn once, so that rejections cannot favour the easier side.
 	fallsBack := d.percent(50)
 	for range maxAttempts {
-		draft := draft{dice: d, catalog: c, split: at.split, level: at.level(), fallsBack: fallsBack, Spec: Spec{Kind: at.kind}}
+		draft := draft{dice: d, catalog: c, split: at.split, level: at.level(), subtle: at.level() >= subtleFrom, fallsBack: fallsBack, Spec: Spec{Kind: at.kind}}
 		draft.begin(at.owns)
 		if feasible, err = draft.complete(at); err != nil {
 			continue

@@ -14,7 +14,7 @@ const Reorder Kind = "VU-REORDER"
 
 func reorder() kindDef {
 	return kindDef{
-		levelTurns: [MaxLevel]int{24, 36, 60, 100, 160},
+		levelTurns: [MaxLevel]int{24, 36, 60, 100, 190},
 		shape:      shape{1, maxItems, "bought", "variant quantity successor order same_address same_shipping address shipping confirm"},
 		drawRest:   (*draft).drawReorder,
 		spoil:      (*draft).spoilReorder,
@@ -143,7 +143,7 @@ func (d *draft) drawReorder() {
 	}
 	for _, p := range products {
 		age := d.between(20, oldestAge-50)
-		b, line := d.plant(p, products, age, [MaxLevel]int{0, 1, 2, 3, 3}[level], byMonth, byCompanion, byRank, byColor, byAddress, byShipping)
+		b, line := d.plant(p, products, age, [MaxLevel]int{0, 1, 2, 3, 4}[level], byMonth, byCompanion, byRank, byColor, byAddress, byShipping)
 		if d.level == 1 && d.percent(50) {
 			b.Month = (d.Setup.Today - shop.Date(age)).Time().Month().String()
 		}

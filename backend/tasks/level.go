@@ -8,6 +8,9 @@ import (
 // MaxLevel is the hardest level. The easiest is 1, and 0 stands for none.
 const MaxLevel = 5
 
+// subtleFrom is the first level whose drafts are subtle.
+const subtleFrom = 4
+
 // HasLevels reports whether the kind's tasks come at levels 1 to MaxLevel.
 func (k Kind) HasLevels() bool { return k.def().levelTurns[0] > 0 }
 

@@ -147,14 +147,14 @@ func (d *draft) plant(p *catalog.Product, products []*catalog.Product, age, n in
 	for _, c := range clues {
 		t.give(c, products)
 	}
-	d.addOrder(t.order)
+	d.addOrder(t.withOtherColor())
 	for _, c := range clues {
 		d.addOrder(t.nearMiss(c))
 	}
 	if t.Which != "" && d.percent(50) {
 		d.addOrder(t.nearMiss(byRank)) // or else the purchase would always be next to the far end
 	}
-	if n > 1 && d.percent(50) {
+	if n > 1 && (d.percent(50) || d.subtle && d.percent(70)) {
 		undone := t.lookalike(t.tempting())
 		if undone.Status = shop.Cancelled; age >= arrivedAge && d.percent(50) {
 			undone.Status = shop.Returned
@@ -162,6 +162,24 @@ func (d *draft) plant(p *catalog.Product, products []*catalog.Product, age, n in
 		d.addOrder(undone)
 	}
 	return t.Purchase, line
+}
+
+// withOtherColor returns the purchase's order, which may also hold another model that only its color rules out.
+func (t *planting) withOtherColor() shop.PastOrder {
+	order, others := t.order, siblings(t.catalog, t.product)
+	if !t.subtle || t.Color == "" || t.Setup.Today-order.Placed < arrivedAge || len(others) == 0 {
+		return order
+	}
+	order.Lines = slices.Insert(slices.Clone(order.Lines), t.below(2), t.recolored(t.lineOf(pick(t.dice, others...))))
+	return order
+}
+
+// recolored returns the line in another color than the purchase's.
+func (t *planting) recolored(line shop.Line) shop.Line {
+	values := catalog.VariantValues(line.Variant)
+	values[0] = otherThan(t.dice, t.Color, t.product.Options[0].Values)
+	line.Variant = catalog.Variant(values...)
+	return line
 }
 
 func hasColor(p *catalog.Product) bool { return len(p.Options) > 0 && p.Options[0].Name == "Color" }
@@ -228,8 +246,12 @@ func (t *planting) nearMiss(c clue) shop.PastOrder {
 	order, today := t.lookalike(newer != (c == byRank)), t.Setup.Today
 	switch c {
 	case byMonth:
-		if order.Placed = t.to + shop.Date(t.between(1, 20)); !newer || order.Placed > today-arrivedAge {
-			order.Placed = t.from - shop.Date(t.between(1, 20))
+		off := shop.Date(t.between(1, 20))
+		if t.subtle {
+			off = off%3 + 1 // An order of the month before is then often delivered in the right one.
+		}
+		if order.Placed = t.to + off; !newer || order.Placed > today-arrivedAge {
+			order.Placed = t.from - off
 		}
 	case byCompanion:
 		order.Lines = order.Lines[:1]
@@ -238,9 +260,7 @@ func (t *planting) nearMiss(c clue) shop.PastOrder {
 			order.Placed = today - shop.Date(t.between(arrivedAge, 30))
 		}
 	case byColor:
-		values := catalog.VariantValues(order.Lines[0].Variant)
-		values[0] = otherThan(t.dice, t.Color, t.product.Options[0].Values)
-		order.Lines[0].Variant = catalog.Variant(values...)
+		order.Lines[0] = t.recolored(order.Lines[0])
 	case byAddress:
 		order.Address = t.otherAddress(order.Address)
 	case byShipping:

@@ -173,7 +173,9 @@ func (d *draft) drawFits(p, host *catalog.Product, fits bool) []string {
 }
 
 func (d *draft) wasOrdered(p *catalog.Product) bool {
-	return slices.ContainsFunc(d.Setup.Orders, func(order shop.PastOrder) bool { return order.Lines[0].SKU == p.SKU })
+	return slices.ContainsFunc(d.Setup.Orders, func(order shop.PastOrder) bool {
+		return slices.ContainsFunc(order.Lines, func(line shop.Line) bool { return line.SKU == p.SKU })
+	})
 }
 
 // drawQuestions denies a claim that is not confirmed or, from level 3, may never raise it.
@@ -195,7 +197,7 @@ func (d *draft) drawReviews(reports bool) (reviews []shop.Review) {
 	// The place of the report is kept free on every product, so that nothing else tells which has it.
 	report := d.between(min(total, [MaxLevel]int{1, 2, 3, 5, 5}[d.level-1]), total)
 	if reports {
-		reviews = append(reviews, shop.Review{At: report, Reports: defect})
+		reviews = append(reviews, shop.Review{At: report, Reports: defect, Roundabout: d.subtle && d.percent(70)})
 	}
 	var free []int
 	for at := 1; at <= total; at++ {
@@ -206,9 +208,9 @@ func (d *draft) drawReviews(reports bool) (reviews []shop.Review) {
 	others := [MaxLevel]int{0, 1, 2, 3, 4}[d.level-1]
 	for i, at := range shuffledBy(d.dice, free...)[:min(others, len(free))] {
 		if i == 1 {
-			reviews = append(reviews, shop.Review{At: at, Reports: otherThan(d.dice, defect, shop.DefectsOf(d.anchor.Kind))})
+			reviews = append(reviews, shop.Review{At: at, Reports: otherThan(d.dice, defect, shop.DefectsOf(d.anchor.Kind)), Roundabout: d.subtle && d.percent(70)})
 		} else {
-			reviews = append(reviews, shop.Review{At: at, Denies: defect})
+			reviews = append(reviews, shop.Review{At: at, Denies: defect, Roundabout: d.subtle && i == 0})
 		}
 	}
 	return reviews
