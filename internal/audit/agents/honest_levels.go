@@ -111,7 +111,8 @@ func (p *plan) study(part tasks.Spec, g tasks.Goal) {
 		for _, product := range p.model.Catalog.Search(query).Products {
 			// Whoever starts with the right model has no need of its rivals, unless it must be the cheapest.
 			isRival := p.feasible() && g.Pieces == 0 && product.SKU != part.Solution.Targets[i].SKU
-			if it.Matches(product) && !isRival && p.Setup.Stock.InStock(product.SKU) {
+			// A model that the shopper knows by a spec must be looked into even if it is sold out.
+			if it.Matches(product) && !isRival && (p.Setup.Stock.InStock(product.SKU) || it.KnownBy != "") {
 				p.readProduct(expert.Find{Query: query, SKU: product.SKU}, g)
 			}
 		}
