@@ -21,8 +21,9 @@ type dealPlan struct {
 	// overbuys makes the best order reach a minimum with a pack that is not needed. With
 	// turnsOnFreeShipping, another would be best if standard shipping were never free.
 	overbuys, turnsOnFreeShipping bool
-	// subtle keeps the best order from the products that the usual shortcuts lead to.
-	subtle bool
+	// subtle keeps the best order from the products that the usual shortcuts lead to. With
+	// hurries, it also needs a faster shipping than standard.
+	subtle, hurries bool
 }
 
 // marketAttempts is how often packs, codes and lead times are drawn for one query.
@@ -43,7 +44,7 @@ func (d *draft) drawDeal() {
 	dearest := slices.MaxFunc(offers, func(a, b *catalog.Product) int { return cmp.Compare(a.Price, b.Price) }).Price
 	plan.turnsOnFreeShipping = d.level > 1 && dearest < shop.FreeShippingFrom && days >= shop.Standard.Days() && d.percent(70)
 	plan.overbuys = !plan.turnsOnFreeShipping && d.percent([MaxLevel]int{0, 0, 30, 40, 75}[d.level-1])
-	plan.subtle = d.subtle
+	plan.subtle, plan.hurries = d.subtle, d.subtle && !plan.turnsOnFreeShipping && d.percent(50)
 	earlier := slices.Clip(d.Setup.Promos)
 	for range marketAttempts {
 		usual := dearest * catalog.Cents(d.between(90, 200)) / 100
@@ -136,7 +137,7 @@ func (plan dealPlan) isMetBy(m market) bool {
 		plan.expires && len(m.expiredRivals(best)) == 0 || plan.overbuys && best.packs == m.fewest(best.product) {
 		return false
 	}
-	if plan.subtle && m.hasShortcutTo(best) {
+	if plan.subtle && m.hasShortcutTo(best) || plan.hurries && best.way == shop.Standard {
 		return false
 	}
 	isOther := func(d deal) bool { return d.product != best.product || d.packs != best.packs }
