@@ -3,6 +3,7 @@
 package prompt
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -36,6 +37,7 @@ type Settings struct {
 // from nothing else. A copy is not changed by what the original is shown later.
 type Chat struct {
 	settings Settings
+	system   func() string
 	task     string
 	turns    []exchange
 	// told is all that the shopper has said, which outlasts its turns. Of equal messages it has the last.
@@ -61,7 +63,9 @@ type exchange struct {
 }
 
 // NewChat starts a chat.
-func NewChat(settings Settings) Chat { return Chat{settings: settings} }
+func NewChat(settings Settings) Chat {
+	return Chat{settings: settings, system: sync.OnceValue(func() string { return cmp.Or(settings.System, System(settings)) })}
+}
 
 // Show adds an observation. Its screenshot is put in the prompt, unless link is a URL for it.
 func (c *Chat) Show(shown action.Observation, link string) {
@@ -108,7 +112,7 @@ func (c Chat) Messages(shorten int) []Message {
 // messages has none for an empty reply: some servers refuse an empty one, and a
 // stand-in would put our words in the model's mouth. Roles still alternate.
 func (c Chat) messages(turns []exchange, screens int) []Message {
-	messages := append(make([]Message, 0, 2*len(turns)+1), Message{Role: "system", Content: cmp.Or(c.settings.System, System(c.settings))})
+	messages := append(make([]Message, 0, 2*len(turns)+1), Message{Role: "system", Content: c.system()})
 	text := "Task: " + c.task + "\n\n" + c.toldBefore(c.shown-len(turns))
 	var parts []Part
 	for i := range turns {
@@ -209,7 +213,7 @@ func recall(dialect action.Dialect, stored json.RawMessage) string {
 // ReplyText returns a stored action as the text of an assistant's message.
 func ReplyText(stored json.RawMessage) string {
 	var text string
-	if json.Unmarshal(stored, &text) != nil {
+	if bytes.HasPrefix(stored, []byte("{")) || json.Unmarshal(stored, &text) != nil {
 		return string(stored)
 	}
 	// Trajectories of 4fdcdc2 have these notes, which no model wrote.

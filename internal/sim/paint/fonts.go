@@ -40,10 +40,11 @@ type faceKey struct {
 
 func (s TextStyle) face() faceKey { return faceKey{s.Size, typeface.Of(s.Face, s.Bold)} }
 
+// glyphKey has no float and no padding, which would make it several times slower to hash.
 type glyphKey struct {
-	faceKey
-	char  rune
-	phase int
+	font        *typeface.Font
+	sizeBits    uint64
+	char, phase int32
 }
 
 // glyph is a character's coverage, relative to its origin on the baseline.
@@ -58,7 +59,7 @@ func NewFonts() *Fonts {
 }
 
 func (f *Fonts) glyph(char rune, face faceKey, phase int) glyph {
-	key := glyphKey{face, char, phase}
+	key := glyphKey{face.font, math.Float64bits(face.size), char, int32(phase)}
 	f.mu.RLock()
 	g, ok := f.glyphs[key]
 	f.mu.RUnlock()
@@ -71,23 +72,23 @@ func (f *Fonts) glyph(char rune, face faceKey, phase int) glyph {
 		clear(f.glyphs)
 		clear(f.faces)
 	}
-	g = f.render(key)
+	g = f.render(char, face, phase)
 	f.glyphs[key] = g
 	return g
 }
 
-func (f *Fonts) render(key glyphKey) glyph {
-	if figure := symbol(key.char); figure != nil {
-		origin := point{float64(key.phase) / phases, -0.86 * key.size}
+func (f *Fonts) render(char rune, key faceKey, phase int) glyph {
+	if figure := symbol(char); figure != nil {
+		origin := point{float64(phase) / phases, -0.86 * key.size}
 		reach := int(2*key.size) + 1
 		figure = place(figure, key.size/artSize, origin)
 		return glyph{rasterize(&vector.Rasterizer{}, figure, image.Rect(0, -reach, reach, reach)), key.size}
 	}
-	if !key.font.Has(key.char) {
+	if !key.font.Has(char) {
 		key.font = key.font.Fallback // What that lacks too comes back as its empty box.
 	}
-	dot := fixed.Point26_6{X: fixed.Int26_6(key.phase * 64 / phases)}
-	bounds, coverage, from, advance, _ := f.face(key.faceKey).Glyph(dot, key.char)
+	dot := fixed.Point26_6{X: fixed.Int26_6(phase * 64 / phases)}
+	bounds, coverage, from, advance, _ := f.face(key).Glyph(dot, char)
 	mask := image.NewAlpha(bounds)
 	if coverage != nil {
 		draw.Draw(mask, bounds, coverage, from, draw.Src) // the face reuses its buffer
