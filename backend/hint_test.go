@@ -32,7 +32,10 @@ func TestAHintChangesNothing(t *testing.T) {
 	assert.Contains(t, string(closed.Evidence), `"entries":[]`)
 	offline, err := Hints(e.Task, closed.Evidence, []api.Screen{{}})
 	require.NoError(t, err)
-	assert.Equal(t, []api.Hint{live}, offline)
+	require.Len(t, offline, 1)
+	stepsToGo, err := offline[0].stepsToGo()
+	require.NoError(t, err)
+	assert.Equal(t, []any{live.Action, live.Reason, live.StepsToGo}, []any{offline[0].Action, offline[0].Reason, stepsToGo})
 }
 
 func TestHintsAreRefusedOnEvaluationTasksByTheirContent(t *testing.T) {

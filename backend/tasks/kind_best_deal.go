@@ -113,9 +113,7 @@ func (s *solver) needDeal(m market, best deal) {
 		offers = []Proof{eachSight(m.products, inOffers), {{Survey: &Item{Query: s.Goal.Items[0].Query, Best: catalog.PriceLow}, SKUs: skus(near...)}}}
 	}
 	s.need("offers", offers...)
-	if rivals := m.delayedRivals(best); len(rivals) > 0 {
-		s.need("delivery", eachSight(rivals, inArrivals))
-	}
+	s.need("delivery", eachSight(append(m.delayedRivals(best), best.product), inArrivals))
 	if len(m.codes) == 0 {
 		return
 	}

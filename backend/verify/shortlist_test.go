@@ -344,3 +344,29 @@ func TestADealMustCheckWhatLooksCheaperAndNothingElse(t *testing.T) {
 	}
 	require.Len(t, skipped, 2)
 }
+
+func TestADealThatWasNeverShownItsOwnArrivalIsAGuess(t *testing.T) {
+	for _, task := range sampleOf(t, tasks.BestDeal, feasible)[:5] {
+		r := newReader(t, task)
+		best := r.everyOrder(r.Setup)[0]
+		r.reach(expert.ReadResults{Find: r.find(nil)})
+		for _, p := range r.offers() {
+			r.reach(r.pages(p)...)
+		}
+		r.tryCodes(r.Catalog.Product(best.Lines[0].SKU), func(shop.Promo) bool { return true })
+		require.Equal(t, hybrid.Pass, r.order(best), task.ID)
+
+		// The same, as if added from a list and ordered with the shipping folded.
+		blind := r.Session
+		blind.Events = slices.Clone(blind.Events)
+		for i := range blind.Events {
+			switch served := &blind.Events[i].Served; {
+			case served.Screen == shop.Checkout:
+				served.Hidden = []shop.Part{shop.Deliveries}
+			case served.Screen == shop.Product && slices.Contains(served.SKUs, best.Lines[0].SKU):
+				served.Screen = shop.Results
+			}
+		}
+		require.Equal(t, hybrid.InProgress, Judge(task, blind).Status, task.ID)
+	}
+}

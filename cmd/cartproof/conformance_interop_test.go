@@ -38,7 +38,7 @@ func TestInteropConformanceOnADeviceOfTheADBServer(t *testing.T) {
 	}
 
 	var report conformance.Report
-	require.NoError(t, json.Unmarshal([]byte(try("-n", "1", "--interfaces", "0", "--json").stdout), &report))
+	require.NoError(t, json.Unmarshal([]byte(try("-n", "1", "--json").stdout), &report))
 	assert.Equal(t, serial, report.Device)
-	assert.Equal(t, 14, report.Episodes)
+	assert.Equal(t, 11+3+8, report.Episodes, "the scripts, three plays of the task, and the interfaces")
 }

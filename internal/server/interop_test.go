@@ -22,7 +22,8 @@ import (
 func TestInteropSchemathesisFindsNothingWrong(t *testing.T) {
 	python := os.Getenv("CARTPROOF_PYTHON")
 	require.NotEmpty(t, python, "set CARTPROOF_PYTHON to a Python that has .ci/requirements.txt")
-	s := withPhones(t, 64)
+	// Resets that leave out wait_s are never released, and must not find the fleet empty.
+	s := withPhones(t, 400)
 	// Fuzzing alone would never find an episode, so the calls on one get real ids.
 	id := s.Reset(checkout(servertest.Object{"mode": "both", "max_turns": 1000})).EpisodeID
 	dir := t.TempDir()

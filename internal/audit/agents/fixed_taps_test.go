@@ -260,7 +260,7 @@ func fit(runs []blindRun) (best candidate) {
 }
 
 // The script that wins most of classic shows that the fitting is no straw man. The bound for
-// varied only keeps it from getting worse: see docs/rewards.md for the aim, which is lower.
+// varied only keeps it from getting worse: see docs/measurements.md for the aim, which is lower.
 func TestFixedTaps(t *testing.T) {
 	for ui, within := range map[string][2]float64{api.Classic: {65, 100}, api.Varied: {0, 12}} {
 		t.Run(ui, func(t *testing.T) {

@@ -25,6 +25,8 @@ func playOnADevice(t *testing.T, chromium *cdp.Conn) {
 	s := servertest.Start(t, server.Options{})
 	p := openTab(t, chromium, s.URL()).unlock()
 	p.click("#tabs a", "Play")
+	p.click(".segments a", "classic")
+	p.sees("[aria-current=true]", "classic")
 	p.click("[data-play=phone]", "")
 	p.counts(".surface img", 1)
 	id := s.Fleet.Live(nil)[0].Metadata.EpisodeID
@@ -127,7 +129,7 @@ func aGameAcrossARestart(t *testing.T, chromium *cdp.Conn) {
 func doubleClicksInTheStore(t *testing.T, chromium *cdp.Conn) {
 	s := servertest.Start(t, server.Options{})
 	task := envtest.Tasks(t, s.Env, api.Selection{Families: []string{"VU-CHECKOUT"}, N: 1})[0]
-	session := servertest.Decode[server.PlaySession](s.Call(http.MethodPost, "/v1/sessions", servertest.Object{"task_id": task.ID}))
+	session := servertest.Decode[server.PlaySession](s.Call(http.MethodPost, "/v1/sessions", servertest.Object{"task_id": task.ID, "ui": api.Classic}))
 	p := openTab(t, chromium, s.URL())
 	p.call("Page.navigate", cdp.Params{"url": session.URL}, nil)
 	turns := 0
