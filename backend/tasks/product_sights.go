@@ -106,8 +106,9 @@ func (p *planner) mayReadOn(sku string) bool {
 		return true
 	case shop.Product:
 		isToTidy := slices.Contains(p.session.State.Wishlist, sku) != slices.Contains(p.Setup.Wishlist, sku)
+		// The codes are read at the checkout, after the product has been taken.
 		isToTake := p.Solution.Impossible == "" && sku == p.Solution.Targets[0].SKU &&
-			!slices.ContainsFunc(p.Solution.Needs, func(need Need) bool { return !need.Met(p.session) })
+			!slices.ContainsFunc(p.Solution.Needs, func(need Need) bool { return !need.Met(p.session) && need.Proofs[0][0].Of != listedCodes })
 		return !isToTidy && !isToTake
 	default:
 		return false
