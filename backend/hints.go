@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/cartproof/cartproof/backend/api"
+	"github.com/cartproof/cartproof/backend/expert"
 	"github.com/cartproof/cartproof/backend/hint"
 	"github.com/cartproof/cartproof/backend/ledger"
 	"github.com/cartproof/cartproof/backend/tasks"
@@ -53,8 +54,11 @@ func Hints(stored api.Task, evidence json.RawMessage, screens []api.Screen) (hin
 		}
 		hints = append(hints, Hint{next.Action, next.Reason, sync.OnceValues(func() (_ int, err error) {
 			defer survive("expert", stored, &err)
-			counted, err := hint.For(task, session, screens[n])
-			return counted.StepsToGo, err
+			at := expert.Locate(session, screens[n])
+			if len(screens[n].Elements) == 0 {
+				return at.OperationsToGo(task.Spec.Aims) // Only elements tell how far a list has moved.
+			}
+			return at.StepsToGo(task.Spec.Aims)
 		})})
 	}
 	return hints, nil

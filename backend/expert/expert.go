@@ -181,6 +181,12 @@ func (p *Position) StepsToGo(plan Plan) (int, error) {
 	return Turns(steps) + 1, err
 }
 
+// OperationsToGo is StepsToGo without the scrolling.
+func (p *Position) OperationsToGo(plan Plan) (int, error) {
+	steps, err := p.Outline(plan, maxSteps)
+	return Turns(steps) - Scrolls(steps) + 1, err
+}
+
 func (p *Position) play(plan Plan, named bool, limit int) (steps []Step, err error) {
 	for at, turns := *p, 0; turns <= limit; turns += Turns(steps[len(steps)-1:]) {
 		step, err := at.next(plan, named)

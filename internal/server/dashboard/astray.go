@@ -59,9 +59,7 @@ func advances(episode *trajectory.Episode, n int, before, after backend.Hint) (b
 	case after.Action == nil:
 		return meta.TerminalReward != nil && *meta.TerminalReward > 0, nil
 	case step.Observation.Elements == nil && step.Gesture != nil && step.Gesture.Type == action.Swipe:
-		// Without elements the expert cannot see how far a list has moved.
-		wanted, err := action.Parse(before.Action)
-		return err == nil && wanted.Type == action.Scroll, nil
+		return true, nil // Without elements the expert cannot see how far a list has moved.
 	default:
 		return after.NearerThan(before)
 	}
