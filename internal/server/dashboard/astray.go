@@ -34,7 +34,7 @@ func askExpert(episode *trajectory.Episode) *ExpertView {
 	for n := episode.Metadata.PrefixSteps + 1; n < len(hints); n++ {
 		// A tap, the typing and the Enter are one of the expert's steps.
 		last := n
-		for episode.Steps[n].Gesture != nil && last+1 < len(hints) && episode.Steps[last+1].Refunded {
+		for episode.Steps[n].Gesture != nil && last+1 < len(hints) && continues(episode.Steps[last], episode.Steps[last+1]) {
 			last++
 		}
 		before := hints[n-1]
@@ -51,6 +51,11 @@ func askExpert(episode *trajectory.Episode) *ExpertView {
 		return nil // The agent was handed an episode that was already over or lost.
 	}
 	return &ExpertView{}
+}
+
+// continues also takes the Enter after typing into a field that had the focus, which no tap has earned.
+func continues(step, next trajectory.Step) bool {
+	return next.Refunded || step.Parsed != nil && next.Parsed != nil && step.Parsed.Type == action.InputText && next.Parsed.Type == action.KeyboardEnter
 }
 
 func advances(episode *trajectory.Episode, n int, before, after backend.Hint) (bool, error) {
