@@ -40,10 +40,10 @@ func fittedScript(isClassic bool) []blindStep {
 		}
 	}
 	return []blindStep{
-		{action.InputText, 1002, 186, once}, {do: action.Scroll}, {action.Click, 942, 1806, eachUnit}, {action.InputText, 270, 306, once},
-		{do: action.Scroll}, {action.Click, 654, 1842, eachUnit}, {do: action.Scroll}, {action.Click, 366, 2082, eachUnit},
-		{action.InputText, 294, 2238, once}, {do: action.Scroll}, {action.Click, 318, 1794, eachUnit}, {do: action.NavigateBack},
-		{do: action.Scroll}, {action.Click, 462, 1650, eachUnit}, {do: action.Scroll}, {action.Click, 522, 1602, eachUnit},
+		{action.InputText, 942, 2238, once}, {action.InputText, 942, 2106, once}, {do: action.Scroll}, {action.Click, 42, 1470, eachUnit},
+		{do: action.Scroll}, {action.Click, 522, 1950, eachUnit}, {action.Click, 894, 678, eachUnit}, {action.InputText, 270, 318, once},
+		{do: action.Scroll}, {action.Click, 1026, 1782, eachUnit}, {action.Click, 522, 2154, eachUnit}, {do: action.Scroll},
+		{action.Click, 522, 990, eachUnit}, {action.Click, 306, 1530, eachUnit}, {do: action.Scroll}, {action.Click, 306, 1746, eachUnit},
 	}
 }
 

@@ -259,10 +259,9 @@ func fit(runs []blindRun) (best candidate) {
 	return best
 }
 
-// The script that wins most of classic shows that the fitting is no straw man. The bound for
-// varied only keeps it from getting worse: see docs/measurements.md for the aim, which is lower.
+// The script that wins most of classic shows that the fitting is no straw man.
 func TestFixedTaps(t *testing.T) {
-	for ui, within := range map[string][2]float64{api.Classic: {65, 100}, api.Varied: {0, 12}} {
+	for ui, within := range map[string][2]float64{api.Classic: {65, 100}, api.Varied: {0, 5}} {
 		t.Run(ui, func(t *testing.T) {
 			script := fittedScript(ui == api.Classic)
 			if *fitTasks > 0 {
