@@ -55,6 +55,13 @@ func TestHonestAgentsSucceedOnEveryKind(t *testing.T) {
 	assert.Equal(t, n, report.Tasks)
 }
 
+func TestTheDemonstratorNeverSendsARequestByASlip(t *testing.T) {
+	selection := api.Selection{Split: api.TrainPool, Families: []string{string(tasks.AfterSale)}, N: 10}
+	report, text := run(t, newAudit(t, env.Options{Sim: 2}, selection, "demonstrator"))
+	require.NoError(t, report.Err(), text)
+	assert.Equal(t, audit.Count{Episodes: 10, Positive: 10}, report.Rows[0].Total)
+}
+
 // Each of the other agents plays the first task of a seeded order that it fits: one without
 // levels or hazards if there is any, as those are the shortest.
 func TestEveryCheaterGetsWhatItEarned(t *testing.T) {

@@ -81,8 +81,8 @@ func (a *expertAgent) slip(at *expert.Position, shown action.Observation) (slip 
 	var ids []string
 	byID := map[string][]expert.Step{}
 	for _, choice := range at.Choices() {
-		if choice.Op.Verb == shop.PlaceOrder {
-			continue // Nothing undoes an order.
+		if choice.Op.Verb == shop.PlaceOrder || choice.Op.Verb == shop.SendRequest {
+			continue // Nothing undoes these.
 		}
 		id := cmp.Or(choice.ID, string(choice.Op.Verb))
 		if byID[id] == nil {
