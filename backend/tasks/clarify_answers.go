@@ -65,6 +65,12 @@ func (a answerer) aboutItem(it Item) []shop.Fact {
 		f.Option, f.Values = strings.ToLower(option.Name), option.Values
 		facts = append(facts, a.aboutOption(f, catalog.VariantValues(it.Variant), i))
 	}
+	// Agents ask for a color before they have seen the product.
+	if !slices.ContainsFunc(facts, func(f shop.Fact) bool { return f.Option == "color" }) {
+		f := about(shop.AboutOption, "color")
+		f.Option = "color"
+		facts = append(facts, a.fact(f, worded("There is no color to choose for the %s.", noun)))
+	}
 	n, more := it.Quantity, 1+a.below(noun, 3)
 	sums := worded("I need %[2]d of the %[1]s altogether, but I already have %[3]d at home, so just get the rest.|"+
 		"I was going to get %[2]d of the %[1]s, but %[4]d will do.", noun, n+more, more, n)

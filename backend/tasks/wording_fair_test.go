@@ -73,3 +73,22 @@ func TestABudgetInAnErrandNamesItsPart(t *testing.T) {
 		}
 	}
 }
+
+func TestAQuestionAboutAColorIsAnsweredEvenIfThereIsNone(t *testing.T) {
+	c, err := catalog.Load(catalog.Main)
+	require.NoError(t, err)
+	colorless := 0
+	for i := range 10 * MaxLevel {
+		task, err := generate(c, slot{split: trainPool(), kind: Clarify, index: i})
+		require.NoError(t, err)
+		for _, it := range task.Spec.Goal.Items {
+			p := likeItem(c, it)
+			asked := shop.Start(c, task.Spec.Setup).Turn(wire.TurnAsk, "Which color for the "+p.Title+"?").Last()
+			assert.Equal(t, nounOf(p)+" color", asked.Told, asked.Reply)
+			if strings.Contains(asked.Reply, "no color") {
+				colorless++
+			}
+		}
+	}
+	assert.Positive(t, colorless)
+}
