@@ -122,7 +122,7 @@ func (e *engine) patch(im image) error {
 	e.writes++
 	buffer := patchBuffers.Get().(*[patchBatch + maxPageSize]byte)
 	defer patchBuffers.Put(buffer)
-	run, runStart := append(buffer[:0], im.pages[0]...), 0
+	run, runStart := append(buffer[:0], im.pages[0].Value()...), 0
 	run[offWriteVersion], run[offReadVersion] = 1, 1
 	binary.BigEndian.PutUint32(run[offChangeCounter:], e.writes)
 	binary.BigEndian.PutUint32(run[offValidFor:], e.writes)
@@ -139,7 +139,7 @@ func (e *engine) patch(im image) error {
 			if len(run) == 0 {
 				runStart = i
 			}
-			run = append(run, im.pages[i]...)
+			run = append(run, im.pages[i].Value()...)
 		}
 	}
 	if len(im.pages) < len(e.loaded.pages) {

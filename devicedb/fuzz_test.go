@@ -81,8 +81,8 @@ func FuzzFiles(f *testing.F) {
 		}
 		require.LessOrEqual(t, im.size(), int64(MaxSize))
 		for _, page := range im.pages {
-			if len(page) != im.pageSize {
-				t.Fatalf("a page of %d bytes among those of %d", len(page), im.pageSize)
+			if len(page.Value()) != im.pageSize {
+				t.Fatalf("a page of %d bytes among those of %d", len(page.Value()), im.pageSize)
 			}
 		}
 	})

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"unique"
 )
 
 // The database header: https://www.sqlite.org/fileformat2.html#the_database_header
@@ -31,11 +32,11 @@ const (
 	maxPageSize = 65536
 )
 
-// image is a database file in memory. Pages are strings so that snapshots can share them, and so
-// that comparing two shared pages costs one comparison of pointers.
+// image is a database file in memory. Pages are interned, as most of a small database is the same on
+// every phone, and so that comparing two costs one comparison of pointers.
 type image struct {
 	pageSize int
-	pages    []string
+	pages    []unique.Handle[string]
 }
 
 func (im image) size() int64 { return int64(len(im.pages)) * int64(im.pageSize) }
@@ -49,7 +50,7 @@ func (im *image) resize(count int) {
 		im.pages = im.pages[:count]
 		return
 	}
-	zeros := string(make([]byte, im.pageSize))
+	zeros := unique.Make(string(make([]byte, im.pageSize)))
 	for len(im.pages) < count {
 		im.pages = append(im.pages, zeros)
 	}
@@ -57,17 +58,10 @@ func (im *image) resize(count int) {
 
 // put stores a copy of the page at a zero-based index, and reports whether that changed anything.
 func (im *image) put(index int, page []byte) bool {
-	if im.pages[index] == string(page) {
+	if im.pages[index].Value() == string(page) {
 		return false
 	}
-	// Empty tables and indexes lie side by side, and are most of a small database.
-	for _, near := range im.pages[index+1 : min(index+4, len(im.pages))] {
-		if near == string(page) {
-			im.pages[index] = near
-			return true
-		}
-	}
-	im.pages[index] = string(page)
+	im.pages[index] = unique.Make(string(page))
 	return true
 }
 
@@ -75,14 +69,14 @@ func (im *image) put(index int, page []byte) bool {
 func (im image) md5(first, count int) string {
 	hash, buffer := md5.New(), make([]byte, im.pageSize)
 	for _, page := range im.pages[min(first, len(im.pages)):min(first+count, len(im.pages))] {
-		copy(buffer, page)
+		copy(buffer, page.Value())
 		hash.Write(buffer)
 	}
 	return hex.EncodeToString(hash.Sum(nil))
 }
 
 func (im image) field(offset int) uint32 {
-	return binary.BigEndian.Uint32([]byte(im.pages[0][offset : offset+4]))
+	return binary.BigEndian.Uint32([]byte(im.pages[0].Value()[offset : offset+4]))
 }
 
 // sameLayout reports whether two headers agree in all that a connection reads only with the schema.
@@ -100,7 +94,7 @@ func (im image) check() error {
 	if len(im.pages) == 0 {
 		return fmt.Errorf("%w: it has no pages yet", ErrNotFound)
 	}
-	if size, err := readPageSize([]byte(im.pages[0][:minPageSize])); err != nil || size != im.pageSize {
+	if size, err := readPageSize([]byte(im.pages[0].Value()[:minPageSize])); err != nil || size != im.pageSize {
 		return fmt.Errorf("%w: its first page is damaged", ErrCorrupt)
 	}
 	count := int64(im.field(offPageCount))

@@ -71,14 +71,14 @@ func (s *Snapshot) Size() int64 { return s.image.size() }
 func (s *Snapshot) PageSize() int { return s.image.pageSize }
 
 // WAL reports whether the app keeps the database in write-ahead-log mode.
-func (s *Snapshot) WAL() bool { return s.image.pages[0][offWriteVersion] == 2 }
+func (s *Snapshot) WAL() bool { return s.image.pages[0].Value()[offWriteVersion] == 2 }
 
 // WriteTo writes the database as one file that needs no -wal or -journal beside it.
 func (s *Snapshot) WriteTo(w io.Writer) (int64, error) {
 	out := bufio.NewWriterSize(w, maxPageSize)
 	var written int64
 	for _, page := range s.image.pages {
-		n, _ := out.WriteString(page) // Flush returns the first error.
+		n, _ := out.WriteString(page.Value()) // Flush returns the first error.
 		written += int64(n)
 	}
 	if err := out.Flush(); err != nil {

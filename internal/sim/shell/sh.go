@@ -116,7 +116,7 @@ func (r *runner) eval(script string) int {
 
 // readCommands runs each line of standard input as soon as it is complete.
 func (r *runner) readCommands(forgiving bool) int {
-	lines := &lineReader{in: bufio.NewReader(r.Stdin)}
+	lines := &lineReader{in: bufio.NewReaderSize(r.Stdin, 512)} // Every phone keeps two shells.
 	r.Stdin = lines.in
 	for {
 		r.status = r.readUntilError(lines)
