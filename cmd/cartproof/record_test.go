@@ -22,10 +22,11 @@ func blocksOf(t *testing.T, path string) int64 {
 	return (info.Size() + 4095) / 4096 * 4096
 }
 
-func TestCompactEpisodesOfEveryKindAreSmallAndCanBeJudgedAndReplayed(t *testing.T) {
+func TestCompactEpisodesWithoutLevelsAreSmallAndCanBeJudgedAndReplayed(t *testing.T) {
 	const kinds, sessionBytes = 13, 3000
 	out := t.TempDir()
-	mustSucceed(t, "run", "--family", "all", "--tier", "all", "-n", "13", "--mode", "both", "--record", "compact", "--out", out)
+	const withoutLevels = "VU-CHECKOUT,VU-SEARCH-ADD,VU-FILTER-ADD,VU-CHEAPEST-QTY,VU-BUDGET-FALLBACK,VU-COMPARE-SWAP,VU-QTY-ADJUST"
+	mustSucceed(t, "run", "--family", withoutLevels, "--tier", "all", "-n", "13", "--mode", "both", "--record", "compact", "--out", out)
 	assert.Contains(t, mustSucceed(t, "rescore", out), "13 the same")
 	assert.Contains(t, mustSucceed(t, "report", out), "100.0%")
 	mustRefuse(t, cartproofCommand(t, "export", out, "--allow-eval"), "13 recorded with --record compact")

@@ -18,7 +18,7 @@ import (
 	"github.com/cartproof/cartproof/internal/testkit/envtest"
 )
 
-var taskCount = flag.Int("tasks", len(tasks.Kinds()), "how many tasks the real app plays at each API level")
+var taskCount = flag.Int("tasks", len(tasks.Kinds()), "how many tasks the real app plays at the newest API level; it plays a fifth as many at the oldest")
 
 var interfaceCount = flag.Int("interfaces", 0, "how many interfaces the real app plays, if more than have every choice between them")
 
@@ -27,15 +27,19 @@ var interfaceCount = flag.Int("interfaces", 0, "how many interfaces the real app
 // server is the real one too, and passes its self-test.
 func TestInteropRealAppConforms(t *testing.T) {
 	onEachServer(t, func(t *testing.T, api int, server *robolectric.Server) {
+		n := *taskCount
+		if api == robolectric.OldestAPI {
+			n = (n + 4) / 5 // The kinds use the same views, which the interfaces cover.
+		}
 		report, err := conformance.Run(t.Context(), conformance.Options{
 			Env:   env.Options{Sim: 1, SimApps: []app.App{hostFor(t, api)}, SimServer: server.Serve, Profiles: envtest.Impatient(patience)},
-			Tasks: *taskCount, Interfaces: screens.Sample(*interfaceCount),
+			Tasks: n, Interfaces: screens.Sample(*interfaceCount),
 		})
 		require.NoError(t, err)
 		t.Log(report)
 		assert.Empty(t, report.Failures())
 		assert.Equal(t, "builtin", report.Driver, report.Fallback)
 		assert.Zero(t, report.Void)
-		assert.Greater(t, report.Episodes, 2**taskCount)
+		assert.Greater(t, report.Episodes, 2*n)
 	})
 }
