@@ -55,9 +55,9 @@ func TestTheDeviceIsPreparedAgainOnlyAfterAnEpisodeBrokeOff(t *testing.T) {
 func TestAResetOutlastsABrokenConnection(t *testing.T) {
 	for _, command := range []string{"wm size", "pm clear", "am start"} {
 		f := newFixture(t)
-		f.phone.Transport().CutNext(adbd.Cut{Match: command, Drop: true})
+		fired := f.phone.Transport().CutNext(adbd.Cut{Match: command, Drop: true})
 		require.NoError(t, f.reset(), command)
-		assert.Positive(t, f.phone.Transport().Severed(), command)
+		assert.True(t, fired(), command)
 		assert.True(t, f.running(drivertest.Package), command)
 	}
 }

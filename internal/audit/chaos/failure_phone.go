@@ -103,11 +103,7 @@ func readFailures() []Failure {
 	}
 }
 
-func (in *injector) cut(cut adbd.Cut) func() bool {
-	struck := rises(in.phone.Transport().Severed)
-	in.phone.Transport().CutNext(cut)
-	return struck
-}
+func (in *injector) cut(cut adbd.Cut) func() bool { return in.phone.Transport().CutNext(cut) }
 
 func linkFailures() []Failure {
 	return []Failure{

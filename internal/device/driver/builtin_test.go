@@ -93,11 +93,10 @@ func TestACutReplyNeverRepeatsAnInput(t *testing.T) {
 	b.arrives(1, nil)
 
 	// Once the outcome has come, only the reading is lost.
-	b.Transport().CutNext(adbd.Cut{Match: protocol.TagInput, After: 40})
-	severed := b.Transport().Severed()
+	fired := b.Transport().CutNext(adbd.Cut{Match: protocol.TagInput, After: 40})
 	events, err := b.Tap(t.Context(), 1, 100)
 	require.NoError(t, err)
-	require.Greater(t, b.Transport().Severed(), severed)
+	require.True(t, fired())
 	require.Eventually(t, func() bool { _, err := b.Tree(t.Context()); return err == nil }, patience, pollInterval)
 	b.arrives(events, nil)
 }

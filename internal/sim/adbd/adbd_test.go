@@ -111,10 +111,11 @@ func TestForbiddenFiles(t *testing.T) {
 
 func TestACutStrikesItsOwnReplyOnce(t *testing.T) {
 	server, device := start(t)
-	server.CutNext(adbd.Cut{Match: "target", After: 3})
+	fired, otherFired := server.CutNext(adbd.Cut{Match: "target", After: 3}), server.CutNext(adbd.Cut{Match: "never sent"})
 	assert.Equal(t, "other\ntty true\n", converse(t, device, "exec:other", ""))
 	assert.Equal(t, "tar", converse(t, device, "exec:target", ""))
 	assert.Equal(t, "target\ntty true\n", converse(t, device, "exec:target", ""))
+	assert.Equal(t, []bool{true, false}, []bool{fired(), otherFired()})
 
 	server.CutNext(adbd.Cut{After: 1})
 	server.ClearFailures()

@@ -22,7 +22,6 @@ type failures struct {
 	cuts    []Cut
 	latency atomic.Int64
 	split   atomic.Int64
-	severed atomic.Int64
 }
 
 // Cut breaks one exchange in the middle.
@@ -36,17 +35,18 @@ type Cut struct {
 	Before bool
 	// Drop ends the whole connection. Otherwise the stream alone closes, as cleanly as a finished one.
 	Drop bool
+
+	fired *atomic.Bool
 }
 
-// CutNext arms a cut, which fires once.
-func (s *Server) CutNext(cut Cut) {
+// CutNext arms a cut, which fires once. The result reports whether this one has.
+func (s *Server) CutNext(cut Cut) (fired func() bool) {
+	cut.fired = new(atomic.Bool)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.failures.cuts = append(s.failures.cuts, cut)
+	return cut.fired.Load
 }
-
-// Severed counts the cuts that have fired.
-func (s *Server) Severed() int { return int(s.failures.severed.Load()) }
 
 func (s *Server) takeCut(request []byte) *Cut {
 	s.mu.Lock()
@@ -234,7 +234,7 @@ func (s *session) Write(p []byte) (int, error) {
 }
 
 func (s *session) sever(cut *Cut) {
-	s.server.failures.severed.Add(1)
+	cut.fired.Store(true)
 	if cut.Drop {
 		s.conn.Shutdown()
 	}
