@@ -41,6 +41,7 @@ expected-statuses = ["2xx", "404", "409", "410", "422", "503"]
 	for _, filter := range []string{"--exclude-method", "--include-method"} {
 		cmd := exec.CommandContext(t.Context(), filepath.Join(filepath.Dir(python), "schemathesis"), "run", s.Base+"/openapi.json",
 			"--header", "Authorization: Bearer "+servertest.Key, "--seed", "1", "--max-examples", "15", "--phases", "coverage,fuzzing", "--no-color",
+			"--request-timeout", "90", // A group may reset hundreds of phones.
 			// Releasing comes last. A stored episode outlives its release, which is no use after free.
 			filter, "DELETE", "--exclude-checks", "use_after_free")
 		cmd.Dir = dir
