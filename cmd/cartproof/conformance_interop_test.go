@@ -4,14 +4,11 @@ package main
 
 import (
 	"encoding/json"
-	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/cartproof/cartproof/backend/screens"
-	"github.com/cartproof/cartproof/backend/tasks"
 	"github.com/cartproof/cartproof/internal/audit/conformance"
 	"github.com/cartproof/cartproof/internal/sim"
 	"github.com/cartproof/cartproof/internal/sim/phone"
@@ -32,17 +29,16 @@ func TestInteropConformanceOnADeviceOfTheADBServer(t *testing.T) {
 		return result
 	}
 
-	interfaces := len(screens.Sample(0))
 	// Only the stock driver's dump is cut on this phone.
 	for _, name := range []string{"auto", "stock"} {
 		table := try("--driver", name).stdout
 		t.Log(table)
-		assert.Contains(t, table, fmt.Sprintf("ok    oracle         %[1]d of %[1]d", len(tasks.Kinds())+interfaces), "a task of each kind, and one in each interface")
+		assert.Contains(t, table, "ok    oracle         28 of 28", "a task of each kind, and one in each of 9 interfaces")
 		assert.Regexp(t, `reset p50 [\d.]+ ms, p99 [\d.]+ ms.*\nstep  p50 [\d.]+ ms, p99 [\d.]+ ms.*\nvoid  0.0%`, table)
 	}
 
 	var report conformance.Report
 	require.NoError(t, json.Unmarshal([]byte(try("-n", "1", "--json").stdout), &report))
 	assert.Equal(t, serial, report.Device)
-	assert.Equal(t, 11+3+interfaces, report.Episodes, "the scripts, three plays of the task, and the interfaces")
+	assert.Equal(t, 23, report.Episodes, "11 scripts, three plays of the task, and 9 interfaces")
 }
