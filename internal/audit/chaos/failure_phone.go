@@ -56,7 +56,7 @@ func onPhone(most int, kinds ...failures.Kind) func(*injector, *rand.Rand) func(
 		if kind == failures.RunAsUnknown { // It is asked only when the database's shell is opened again.
 			cut := in.databaseCut()
 			cut.Before = cut.After == 0
-			in.phone.Transport().CutNext(cut)
+			in.cut(cut)
 		}
 		return struck
 	}

@@ -213,6 +213,7 @@ func recall(dialect action.Dialect, stored json.RawMessage) string {
 // ReplyText returns a stored action as the text of an assistant's message.
 func ReplyText(stored json.RawMessage) string {
 	var text string
+	// Most actions are objects, which the decoder would scan to the end before it failed.
 	if bytes.HasPrefix(stored, []byte("{")) || json.Unmarshal(stored, &text) != nil {
 		return string(stored)
 	}
